@@ -1,0 +1,93 @@
+package geom
+
+import "math"
+
+// Bearing returns the facing, from 0 up to 360, that looks along d on the
+// ground. Axes and diagonals are exact, and the zero vector gives 0.
+func Bearing(d Vec3) float64 {
+	x, z := math.Abs(d.X), math.Abs(d.Z)
+	var degrees float64
+	switch {
+	case x == 0 && z == 0:
+		return 0
+	case z <= x:
+		degrees = octantDegrees(z / x)
+	default:
+		degrees = 90 - octantDegrees(x/z)
+	}
+	if d.X < 0 {
+		degrees = 180 - degrees
+	}
+	if d.Z < 0 {
+		degrees = 360 - degrees
+	}
+	if degrees == 360 {
+		return 0
+	}
+	return degrees
+}
+
+// octantDegrees returns the angle whose tangent is t, for t from 0 to 1.
+func octantDegrees(t float64) float64 {
+	// Measuring from the nearest multiple of 22.5° keeps the series short.
+	const tan22 = math.Sqrt2 - 1
+	base := 0.0
+	switch {
+	case t > 0.668:
+		base, t = 45, (t-1)/(t+1)
+	case t > 0.199:
+		base, t = 22.5, (t-tan22)/(1+float64(t*tan22))
+	}
+	series := horner(float64(t*t),
+		1, -1./3, 1./5, -1./7, 1./9, -1./11, 1./13, -1./15, 1./17, -1./19, 1./21)
+	return base + float64(float64(t*series)*(180/math.Pi))
+}
+
+// Direction returns the unit vector of a facing. Multiples of 90 are exact.
+func Direction(facing float64) Vec3 {
+	facing = WrapDegrees(facing)
+	quarter := math.Round(facing / 90)
+	r := float64((facing - float64(quarter*90)) * (math.Pi / 180))
+	r2 := float64(r * r)
+	sin := float64(r * horner(r2, 1, -1/f3, 1/f5, -1/f7, 1/f9, -1/f11, 1/f13, -1/f15, 1/f17))
+	cos := horner(r2, 1, -1/f2, 1/f4, -1/f6, 1/f8, -1/f10, 1/f12, -1/f14, 1/f16)
+	switch quarter {
+	case 1:
+		return XZ(0-sin, cos)
+	case 2:
+		return XZ(0-cos, 0-sin)
+	case 3:
+		return XZ(sin, 0-cos)
+	}
+	return XZ(cos, sin)
+}
+
+// WrapDegrees returns the same facing, from 0 up to 360.
+func WrapDegrees(degrees float64) float64 {
+	if degrees > 0 && degrees < 360 {
+		return degrees
+	}
+	if degrees <= -360 || degrees >= 360 {
+		degrees = math.Mod(degrees, 360)
+	}
+	if degrees < 0 {
+		degrees += 360
+	}
+	if degrees == 0 || degrees == 360 {
+		return 0
+	}
+	return degrees
+}
+
+// TurnBetween returns the shortest turn from one facing to another: above -180
+// and at most 180, positive toward rising angles.
+func TurnBetween(from, to float64) float64 {
+	turn := WrapDegrees(to) - WrapDegrees(from)
+	switch {
+	case turn > 180:
+		return turn - 360
+	case turn <= -180:
+		return turn + 360
+	}
+	return turn
+}

@@ -1,0 +1,217 @@
+package abi
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/npchost/npchost/abi/diag"
+)
+
+// ParamType is what a parameter accepts.
+type ParamType uint8
+
+// The types of parameter. The last three take a marker's id.
+const (
+	AnyParam ParamType = iota
+	BoolParam
+	NumberParam
+	IntegerParam
+	StringParam
+	ListParam
+	TableParam
+	PointParam // given as [x, z] or [x, y, z], and read as a table of x, y and z
+	PathParam
+	ZoneParam
+	PostParam
+)
+
+var paramTypeNames = [...]string{
+	"any", "boolean", "number", "integer", "string", "list", "table", "point", "path", "zone", "post",
+}
+
+// String returns the type's name.
+func (t ParamType) String() string { return nameOf(paramTypeNames[:], t) }
+
+// ParseParamType returns the type with a name.
+func ParseParamType(name string) (ParamType, bool) {
+	return parseName[ParamType](paramTypeNames[:], name)
+}
+
+// Marker returns the kind of marker that the type names, if it names one.
+func (t ParamType) Marker() (MarkerKind, bool) {
+	return MarkerKind(t - PathParam), t >= PathParam && t <= PostParam
+}
+
+// Param declares a value that a scene can set.
+type Param struct {
+	Name string
+	Type ParamType
+	// Of is the type of a list's items or a table's values. Min, Max and Choices
+	// then apply to those.
+	Of ParamType
+	// Default is used when a scene gives none. It may be nil.
+	Default  Value
+	Required bool
+	// Min and Max bound a number, inclusive. Nil is no bound.
+	Min, Max Value
+	// Choices, if there are any, are the only strings allowed.
+	Choices []string
+	Help    string
+}
+
+// ParamError is a wrong declaration or value of one parameter.
+type ParamError struct{ Name, Message string }
+
+func (e *ParamError) Error() string { return fmt.Sprintf("parameter %.128q: %s", e.Name, e.Message) }
+
+func (p *Param) validate() error {
+	if int(max(p.Type, p.Of)) >= len(paramTypeNames) {
+		return errors.New("unknown type")
+	}
+	for _, bound := range []Value{p.Min, p.Max} {
+		if !bound.IsNil() && (bound.Kind() != NumberKind || bound.Check() != nil) {
+			return fmt.Errorf("the bound %s is not a finite number", bound)
+		}
+	}
+	if !p.Min.IsNil() && !p.Max.IsNil() && p.Min.Number() > p.Max.Number() {
+		return fmt.Errorf("min %s is above max %s", p.Min, p.Max)
+	}
+	for _, err := range []error{CheckName(p.Name), checkText(p.Help), checkText(strings.Join(p.Choices, ""))} {
+		if err != nil {
+			return err
+		}
+	}
+	_, err := p.accept(p.Default)
+	return about("its default", err)
+}
+
+// accept returns the value in the form that the plugin reads it.
+func (p *Param) accept(v Value) (Value, error) {
+	if v.IsNil() {
+		return v, nil
+	}
+	if err := v.Check(); err != nil {
+		return v, err
+	}
+	v, err := p.acceptAs(p.Type, v)
+	if err != nil || p.Of == AnyParam || p.Type != ListParam && p.Type != TableParam {
+		return v, err
+	}
+	items := make([]Value, v.Len())
+	for i := range items {
+		if items[i], err = p.acceptAs(p.Of, v.Index(i)); err != nil {
+			if p.Type == TableParam {
+				return v, about(v.parts.keys[i], err)
+			}
+			return v, about(fmt.Sprintf("item %d", i+1), err)
+		}
+	}
+	return composite(v.kind, v.parts.keys, items), nil
+}
+
+func (p *Param) acceptAs(t ParamType, v Value) (Value, error) {
+	want := StringKind
+	switch t {
+	case AnyParam:
+		return v, nil
+	case PointParam:
+		if point, ok := v.Point(); ok {
+			return Point(point), nil
+		}
+		return v, fmt.Errorf("expected a point such as [x, z] or [x, y, z], got %.60s", v)
+	case BoolParam:
+		want = BoolKind
+	case NumberParam, IntegerParam:
+		want = NumberKind
+	case ListParam:
+		want = ListKind
+	case TableParam:
+		want = TableKind
+	}
+	if want >= ListKind && v.kind >= ListKind && v.Len() == 0 {
+		return composite(want, nil, nil), nil // Lua cannot tell the two apart
+	}
+	if v.kind != want {
+		return v, fmt.Errorf("expected a %s, got the %s %.60s", want, v.kind, v)
+	}
+	return v, p.checkRange(t, v)
+}
+
+func (p *Param) checkRange(t ParamType, v Value) error {
+	number := v.kind == NumberKind
+	switch {
+	case t == IntegerParam && v.number != math.Trunc(v.number):
+		return fmt.Errorf("expected a whole number, got %s", v)
+	case number && !p.Min.IsNil() && v.number < p.Min.number:
+		return fmt.Errorf("%s is below the minimum of %s", v, p.Min)
+	case number && !p.Max.IsNil() && v.number > p.Max.number:
+		return fmt.Errorf("%s is above the maximum of %s", v, p.Max)
+	case t == StringParam && len(p.Choices) > 0 && !slices.Contains(p.Choices, v.text):
+		return fmt.Errorf("%.60s is not one of %s%s", v, strings.Join(p.Choices, ", "), diag.DidYouMean(v.text, p.Choices))
+	}
+	return nil
+}
+
+// Params holds a checked value for each parameter of a manifest. It never
+// changes, and NPCs with equal parameters share one.
+type Params struct {
+	manifest *Manifest
+	values   []Value
+}
+
+// Bind checks a table of given values, which may be nil, and fills in the
+// defaults. Each problem in the error is a [*ParamError].
+func (m *Manifest) Bind(given Value) (*Params, error) {
+	var problems []error
+	names := make([]string, len(m.Params))
+	params := &Params{manifest: m, values: make([]Value, len(m.Params))}
+	for i := range m.Params {
+		param := &m.Params[i]
+		names[i] = param.Name
+		value := given.Get(param.Name)
+		var err error
+		switch {
+		case !value.IsNil():
+			params.values[i], err = param.accept(value)
+		case param.Required:
+			err = fmt.Errorf("%s needs a value for it", m.Name)
+		default:
+			params.values[i], err = param.accept(param.Default)
+		}
+		if err != nil {
+			problems = append(problems, &ParamError{Name: param.Name, Message: err.Error()})
+		}
+	}
+	for name := range given.Fields() {
+		if m.paramIndex(name) < 0 {
+			problems = append(problems, &ParamError{Name: name, Message: m.Name + " has no such parameter" + diag.DidYouMean(name, names)})
+		}
+	}
+	if problems != nil {
+		return nil, errors.Join(problems...)
+	}
+	return params, nil
+}
+
+// At returns the value of the parameter at an index of [Manifest.Params].
+func (p *Params) At(index int) Value { return p.values[index] }
+
+// Get returns a parameter's value, or nil if there is none of that name.
+func (p *Params) Get(name string) Value {
+	if index := p.manifest.paramIndex(name); index >= 0 {
+		return p.values[index]
+	}
+	return Value{}
+}
+
+// Table returns all the values by name.
+func (p *Params) Table() Value {
+	fields := make(map[string]Value, len(p.values))
+	for i, value := range p.values {
+		fields[p.manifest.Params[i].Name] = value
+	}
+	return Table(fields)
+}
