@@ -1,0 +1,223 @@
+-- The alert cycle of guard, patrol, roam, stand and still: notice, chase, give up.
+-- Give alert.behaviour a calm state, and it adds the other three.
+--
+-- It keeps three things in npc.memory:
+--   quarry   the id of the one it is after, while that one is in sight
+--   sighted  whether it has seen anyone since it was last calm
+--   last     the last known position
+local param = npchost.param
+local alert = {}
+
+---@param npc npchost.NPC
+---@param place npchost.Point
+local function remember(npc, place)
+  npc.memory.last = { x = place.x, y = place.y, z = place.z }
+end
+
+---Goes after the nearest one in sight, if there is one.
+---@param npc npchost.NPC
+local function pick(npc)
+  local target = npc:target()
+  npc.memory.quarry = target and target.id
+  if target then
+    npc.memory.sighted = true
+    remember(npc, target)
+  end
+end
+
+---Returns the place in a squad's report, or nil for any other message.
+---@param name string
+---@param data any
+---@return npchost.Point?
+local function reported(name, data)
+  if name == "sighting" and type(data) == "table"
+    and type(data.x) == "number" and type(data.z) == "number" and type(data.y or 0) == "number" then
+    return { x = data.x, y = data.y or 0, z = data.z }
+  end
+end
+
+---Makes a message handler out of one that takes a place.
+---@param handler fun(npc: npchost.NPC, place: npchost.Point): string?
+local function on_report(handler)
+  return function(npc, name, data)
+    local place = reported(name, data)
+    if place then return handler(npc, place) end
+  end
+end
+
+---@param npc npchost.NPC
+---@param speed number
+local function go_to_last(npc, speed)
+  npc:move_to(npc.memory.last, { speed = speed, arrive_radius = npc.params.arrive_radius })
+end
+
+-- Notice: the pause that gives the player a fair moment.
+
+---@param npc npchost.NPC
+---@param place npchost.Point
+local function turn_to_lead(npc, place)
+  if npc.memory.sighted then return end
+  remember(npc, place)
+  npc:face(place)
+end
+
+---@type npchost.State
+local notice = {
+  lines = { "Who's there?" },
+  enter = function(npc)
+    npc:stop()
+    npc:face(npc.memory.last)
+    npc:set_timer(npc.params.notice_time)
+  end,
+  seen = function(npc)
+    if npc.memory.quarry then return end
+    pick(npc)
+    npc:face(npc.memory.last)
+  end,
+  lost = function(npc, target)
+    if target.id ~= npc.memory.quarry then return end
+    remember(npc, target)
+    pick(npc)
+    npc:face(npc.memory.last)
+  end,
+  heard = turn_to_lead,
+  message = on_report(turn_to_lead),
+  timer = function(npc)
+    return npc.memory.sighted and "chase" or "give_up"
+  end,
+}
+
+-- Chase: the count to giving up runs only while nobody is in sight.
+
+---@param npc npchost.NPC
+local function pursue(npc)
+  local params = npc.params
+  if npc.memory.quarry then
+    npc:cancel_timer()
+    npc:follow(npc.memory.quarry, { speed = params.chase_speed, arrive_radius = 0.9 * params.catch_distance })
+  else
+    go_to_last(npc, params.chase_speed)
+    npc:set_timer(params.give_up_time)
+  end
+end
+
+---@type npchost.State
+local chase = {
+  lines = { "Stop right there!" },
+  enter = function(npc)
+    for _, other in ipairs(npc:perceived()) do
+      if other.id == npc.memory.quarry then remember(npc, other) end
+    end
+    local reach = npc.params.catch_distance
+    npc:watch(reach, { name = "catch", release = reach + 0.5, needs_line = true })
+    npc:send("squad", "sighting", npc.memory.last)
+    pursue(npc)
+  end,
+  seen = function(npc)
+    if npc.memory.quarry then return end
+    pick(npc)
+    pursue(npc)
+  end,
+  lost = function(npc, target)
+    if target.id ~= npc.memory.quarry then return end
+    remember(npc, target)
+    npc:send("squad", "sighting", npc.memory.last)
+    pick(npc)
+    pursue(npc)
+  end,
+  near = function(npc, target)
+    npc:emit("caught", { target = target.name })
+  end,
+  message = on_report(function(npc, place)
+    if npc.memory.quarry then return end
+    remember(npc, place)
+    go_to_last(npc, npc.params.chase_speed)
+  end),
+  timer = function() return "give_up" end,
+}
+
+-- Give up: walk to the last known position and look around.
+
+---@param npc npchost.NPC
+local function look_around(npc)
+  npc:turn(360, npc.params.look_time)
+  npc:set_timer(npc.params.look_time)
+end
+
+---@param npc npchost.NPC
+---@param place npchost.Point
+local function follow_lead(npc, place)
+  remember(npc, place)
+  npc:cancel_timer()
+  go_to_last(npc, npc.params.speed)
+end
+
+---@param calm_name string
+---@return npchost.State
+local function give_up(calm_name)
+  return {
+    lines = { "Must have been the wind." },
+    enter = function(npc) go_to_last(npc, npc.params.speed) end,
+    arrived = look_around,
+    blocked = look_around,
+    heard = follow_lead,
+    message = on_report(follow_lead),
+    seen = function(npc)
+      pick(npc)
+      return "chase"
+    end,
+    timer = function(npc)
+      npc.memory.sighted = nil
+      return calm_name
+    end,
+  }
+end
+
+-- What ends any calm state.
+
+---@param npc npchost.NPC
+local function notice_sighting(npc)
+  if not npc.params.hostile then return end
+  pick(npc)
+  return "notice"
+end
+
+---@param npc npchost.NPC
+---@param place npchost.Point
+local function notice_lead(npc, place)
+  if not npc.params.hostile then return end
+  remember(npc, place)
+  return "notice"
+end
+
+local shared_params = {
+  speed = param.range(2.2, 0.01, 100, { help = "Walking speed" }),
+  chase_speed = param.range(6, 0.01, 100, { help = "Running speed; a player runs at 6.5" }),
+  notice_time = param.range(0.5, 0, 3600, { help = "The pause before it acts" }),
+  give_up_time = param.range(3, 0, 3600, { help = "How long it chases without sight" }),
+  look_time = param.range(2, 0, 3600, { help = "How long it looks around" }),
+  arrive_radius = param.range(0.5, 0, 100, { help = "How near to a point is near enough" }),
+  catch_distance = param.range(0.8, 0, 100, { help = "How near it must come to catch someone" }),
+  hostile = param.boolean(true, { help = "Whether it minds players, noises and reports" }),
+}
+
+---Adds the alert cycle to a behaviour whose initial state is its calm one. That
+---state's seen, heard and message handlers are the cycle's unless it has its own.
+---@param behaviour npchost.Behaviour
+---@return npchost.Behaviour
+function alert.behaviour(behaviour)
+  behaviour.params = behaviour.params or {}
+  for name, declared in pairs(shared_params) do
+    if behaviour.params[name] == nil then behaviour.params[name] = declared end
+  end
+
+  local states = behaviour.states
+  local calm = states[behaviour.initial]
+  calm.seen = calm.seen or notice_sighting
+  calm.heard = calm.heard or notice_lead
+  calm.message = calm.message or on_report(notice_lead)
+  states.notice, states.chase, states.give_up = notice, chase, give_up(behaviour.initial)
+  return behaviour
+end
+
+return alert

@@ -1,0 +1,75 @@
+-- Walks to random places, keeping away from other NPCs and from where they are going.
+local alert = require("npchost.alert")
+local pause = require("npchost.pause")
+local param = npchost.param
+
+local TRIES = 12
+local RETRY_SECONDS = 2
+
+-- Why it had to settle for less, by the grade of its best point.
+local COMPLAINTS = {
+  "no reachable place to roam to; is the zone walled off?",
+  "no place is min_radius away, so it takes a nearer one",
+  "no place keeps its separation from other NPCs, so it takes a closer one",
+}
+local NOTHING, REACHABLE, FAR_ENOUGH, GOOD = 1, 2, 3, 4
+
+---@param npc npchost.NPC
+---@param point npchost.Point?
+---@return integer
+local function grade(npc, point)
+  local params = npc.params
+  if not point then return NOTHING end
+  if npchost.distance(npc:position(), point) < params.min_radius then return REACHABLE end
+  if params.separation > 0 and npc:nearby(params.separation, point)[1] then return FAR_ENOUGH end
+  return GOOD
+end
+
+---@param npc npchost.NPC
+local function walk(npc)
+  local params = npc.params
+  local zone = npc:zone(params.zone)
+  local center, radius = zone or npc.home, zone and zone.radius or params.max_radius
+
+  local best, best_grade = nil, NOTHING
+  for _ = 1, TRIES do
+    local point = npc:random_point(center, radius)
+    local point_grade = grade(npc, point)
+    if point_grade > best_grade then best, best_grade = point, point_grade end
+    if best_grade == GOOD then break end
+  end
+
+  if best_grade < GOOD and best_grade < (npc.memory.worst or GOOD) then
+    npc.memory.worst = best_grade
+    npc:log(COMPLAINTS[best_grade])
+  end
+  if best then
+    npc:move_to(best, { speed = params.speed, arrive_radius = params.arrive_radius })
+  else
+    npc:set_timer(RETRY_SECONDS)
+  end
+end
+
+return alert.behaviour({
+  help = "Walks to random places in a zone, and chases a player that it notices",
+  params = {
+    zone = param.zone({ help = "Where it roams; without one, round its home" }),
+    max_radius = param.range(12, 0, 10000, { help = "How far from home it goes when it has no zone" }),
+    min_radius = param.range(3, 0, 10000, { help = "The shortest walk" }),
+    separation = param.range(6, 0, 100, { help = "How far its goals keep from other NPCs and their goals" }),
+    move_delay = pause.delay(2),
+    move_delay_jitter = pause.jitter(3),
+  },
+  initial = "roam",
+  states = {
+    roam = {
+      lines = { "Nothing to report." },
+      enter = walk,
+      timer = walk,
+      arrived = function(npc)
+        if not pause.start(npc) then walk(npc) end
+      end,
+      blocked = function(npc) npc:set_timer(RETRY_SECONDS) end,
+    },
+  },
+})
