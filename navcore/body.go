@@ -1,0 +1,217 @@
+package navcore
+
+import (
+	"math"
+
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// clearReach is how many cells away [Grid.Clear] looks.
+const clearReach = 32
+
+// margin is a distance in cells that keeps a point in its cell despite rounding.
+func (t *terrain) margin() float64 { return float64(16 * t.tolerance) }
+
+// clearance returns how many cells a body keeps from walls.
+func (t *terrain) clearance(radius float64) float64 {
+	if cells := radius / t.layout.CellSize; cells > t.margin() {
+		return min(cells, 0.5)
+	}
+	return t.margin()
+}
+
+func (s spot) distanceSquared(to spot) float64 {
+	return geom.XZ(s.x, s.z).DistanceSquared(geom.XZ(to.x, to.z))
+}
+
+// ontoGrid returns the nearest spot that is on the grid. NaN counts as low.
+func (t *terrain) ontoGrid(s spot) spot {
+	if s.cell != offGrid {
+		return s
+	}
+	limit := func(value float64, cells int) float64 {
+		if value > 0 {
+			return min(value, float64(cells)-t.margin())
+		}
+		return 0
+	}
+	x, z := limit(s.x, t.layout.Columns), limit(s.z, t.layout.Rows)
+	return spot{x, z, t.index(int(x), int(z))}
+}
+
+// intoCell returns the nearest spot that is in a cell.
+func (t *terrain) intoCell(s spot, column, row int) spot {
+	x, z, m := float64(column), float64(row), t.margin()
+	return spot{min(max(s.x, x+m), x+1-m), min(max(s.z, z+m), z+1-m), t.index(column, row)}
+}
+
+// fit moves a spot within its open cell until it is clear of closed ones. With a
+// clearance of at most half a cell, only the nearest three can be too near.
+func (g *Grid) fit(s spot, clearance float64) spot {
+	if g.moves[s.cell] == allMoves {
+		return s
+	}
+	cornerX, cornerZ := math.Floor(s.x+0.5), math.Floor(s.z+0.5)
+	sideX, sideZ := int32(1), int32(1)
+	if cornerX <= s.x {
+		sideX = -1
+	}
+	if cornerZ <= s.z {
+		sideZ = -1
+	}
+	x, z := math.Abs(s.x-cornerX), math.Abs(s.z-cornerZ)
+	near := clearance - g.tolerance/2
+	wallX, wallZ := g.closed.has(s.cell+sideX), g.closed.has(s.cell+sideZ*g.stride)
+	switch {
+	case wallX && x < near || wallZ && z < near:
+		if wallX {
+			x = max(x, clearance)
+		}
+		if wallZ {
+			z = max(z, clearance)
+		}
+	case float64(x*x)+float64(z*z) < float64(near*near) && g.closed.has(s.cell+sideX+sideZ*g.stride):
+		x, z = max(x, g.margin()), max(z, g.margin())
+		scale := clearance / math.Sqrt(float64(x*x)+float64(z*z))
+		x, z = max(float64(x*scale), g.margin()), max(float64(z*scale), g.margin())
+	default:
+		return s
+	}
+	return spot{cornerX - float64(float64(sideX)*x), cornerZ - float64(float64(sideZ)*z), s.cell}
+}
+
+// Clear returns the nearest place where a body fits, with Y on the ground. A
+// point on an open cell stays on that cell, and one off the grid is first brought
+// to the edge. It returns p and false if no cell within 32 is open, or if x or z
+// is not finite.
+func (g *Grid) Clear(p geom.Vec3, radius float64) (geom.Vec3, bool) {
+	var work effort
+	return g.clear(p, g.clearance(radius), &work)
+}
+
+func (g *Grid) clear(p geom.Vec3, clearance float64, work *effort) (geom.Vec3, bool) {
+	if !geom.Finite(p.X) || !geom.Finite(p.Z) {
+		return p, false
+	}
+	given := g.locate(p)
+	s := g.ontoGrid(given)
+	if g.closed.has(s.cell) {
+		s = g.nearestFit(s, clearance, work)
+	} else {
+		s = g.fit(s, clearance)
+	}
+	switch {
+	case s.cell == offGrid:
+		return p, false
+	case s == given:
+		return geom.Vec3{X: p.X, Y: g.height(s.cell), Z: p.Z}, true
+	}
+	return g.position(g.intoCell(s, int(s.x), int(s.z))), true
+}
+
+// nearestFit looks at ever wider rings of cells round a closed one.
+func (g *Grid) nearestFit(s spot, clearance float64, work *effort) spot {
+	best, least := spot{cell: offGrid}, math.Inf(1)
+	for ring := 1; ring <= clearReach && float64((ring-1)*(ring-1)) < least; ring++ {
+		*work += effort(ring) * node
+		for dz := -ring; dz <= ring; dz++ {
+			step := 2 * ring
+			if dz == -ring || dz == ring {
+				step = 1
+			}
+			for dx := -ring; dx <= ring; dx += step {
+				column, row := int(s.x)+dx, int(s.z)+dz
+				if !g.openCell(column, row) {
+					continue
+				}
+				*work += node / 2
+				candidate := g.fit(g.intoCell(s, column, row), clearance)
+				if distance := s.distanceSquared(candidate); distance < least {
+					best, least = candidate, distance
+				}
+			}
+		}
+	}
+	return best
+}
+
+func (g *Grid) openCell(column, row int) bool {
+	return uint(column) < uint(g.layout.Columns) && uint(row) < uint(g.layout.Rows) && !g.closed.has(g.index(column, row))
+}
+
+// Slide moves a body toward a point as far as the rules allow, along any wall or
+// cliff that it meets, and returns where it ends, with Y on the ground. A body
+// that is not on an open cell stays where it is: see [Grid.Clear].
+func (g *Grid) Slide(from, to geom.Vec3, radius float64) geom.Vec3 {
+	a, b := g.locate(from), g.locate(to)
+	inOpen := g.moves[a.cell]&g.moves[b.cell] == allMoves && math.Abs(b.x-a.x) < 1 && math.Abs(b.z-a.z) < 1
+	if !inOpen {
+		var work effort
+		clearance := g.clearance(radius)
+		if _, ok := g.walkLine(a, b, clearance, &work); !ok {
+			if end := g.scrape(a, b, clearance); end.cell != offGrid {
+				return g.position(end)
+			}
+			from.Y = g.Ground(from)
+			return from
+		}
+	}
+	to.Y = g.height(b.cell)
+	return to
+}
+
+// scrape moves in short steps, each pushed back out of the walls. It returns a
+// spot off the grid if the body cannot move at all.
+func (g *Grid) scrape(from, to spot, clearance float64) spot {
+	end := spot{cell: offGrid}
+	length := math.Sqrt(from.distanceSquared(to))
+	if g.closed.has(from.cell) || !(length > 0 && geom.Finite(length)) {
+		return end
+	}
+	travel := min(length, float64(g.layout.Columns+g.layout.Rows))
+	steps := math.Ceil(travel / max(clearance/2, 1./16))
+	scale := travel / length / steps
+	dx, dz := float64((to.x-from.x)*scale), float64((to.z-from.z)*scale)
+	stride := float64(dx*dx) + float64(dz*dz)
+	for range int(steps) {
+		room := max(g.room(from, clearance), g.margin())
+		next := g.fit(g.nudge(from, dx, dz), room)
+		// Being pushed off a corner must not make a step longer.
+		if moved := from.distanceSquared(next); moved > stride {
+			next = g.fit(g.nudge(from, float64(dx*(stride/moved)), float64(dz*(stride/moved))), room)
+		}
+		if from.distanceSquared(next) <= float64(g.tolerance*g.tolerance) {
+			break
+		}
+		from, end = next, next
+	}
+	return end
+}
+
+// room returns the distance to the nearest closed cell, if that is below limit.
+func (g *Grid) room(s spot, limit float64) float64 {
+	room := limit
+	for d, offset := range &g.offsets {
+		if g.closed.has(s.cell + offset) {
+			room = min(room, s.distanceToCell(int32(s.x)+stepX[d], int32(s.z)+stepZ[d]))
+		}
+	}
+	if room >= limit-g.margin() {
+		return limit
+	}
+	return room
+}
+
+// nudge moves by less than a cell, and stops at any edge that cannot be crossed.
+func (g *Grid) nudge(s spot, dx, dz float64) spot {
+	column, row := int32(s.x), int32(s.z)
+	to := spot{x: s.x + dx, z: s.z + dz}
+	overX, overZ := int32(math.Floor(to.x))-column, int32(math.Floor(to.z))-row
+	for _, over := range [...][2]int32{{overX, overZ}, {overX, 0}, {0, overZ}} {
+		if over != [2]int32{} && g.canMove(s.cell, direction(over[0], over[1])) {
+			column, row = column+over[0], row+over[1]
+			break
+		}
+	}
+	return g.intoCell(to, int(column), int(row))
+}

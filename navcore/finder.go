@@ -1,0 +1,212 @@
+package navcore
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// Status says how a request ended.
+type Status uint8
+
+// The ways in which a request can end.
+const (
+	Found       Status = iota // the path ends at the goal
+	Nearest                   // the goal is closed, and the path ends within 3 cells of it
+	Unreachable               // there is no path
+	TooFar                    // there is a path, but finding it takes more than MaxNodes
+)
+
+// String returns "found", "nearest", "unreachable" or "too_far".
+func (s Status) String() string {
+	if s > TooFar {
+		return fmt.Sprintf("Status(%d)", uint8(s))
+	}
+	return [...]string{"found", "nearest", "unreachable", "too_far"}[s]
+}
+
+// Request asks for a path. Heights in it are ignored.
+type Request struct {
+	From, To geom.Vec3
+	Radius   float64
+	// Raw asks for the cheapest path from cell to cell, with no shortcuts. Between
+	// its ends it has the centres of the first and last cells and of those where
+	// it turns.
+	Raw bool
+	// MaxNodes, if above 0, stops a [Finder]'s search. A [Planner] ignores it.
+	MaxNodes int
+}
+
+// Path answers a request.
+type Path struct {
+	Status Status
+	// Points run from the start to the end, with Y on the ground. A start on a
+	// closed cell and an end too near to a wall are moved as by [Grid.Clear]. There
+	// is one point when start and end are the same, and none without a path. The
+	// next search overwrites them.
+	Points []geom.Vec3
+	Length float64 // on the ground
+	Cost   float64 // of the ground crossed and the height climbed
+	Nodes  int     // work done
+}
+
+// nearestReach is how many columns and rows from a closed goal a path may end.
+const nearestReach = 3
+
+// Finder finds one path at a time. It is for one goroutine, and allocates nothing
+// once warm.
+type Finder struct {
+	grid   *Grid
+	turns  []int32
+	trail  []waypoint
+	points []geom.Vec3
+}
+
+// NewFinder returns a finder that follows the changes to g.
+func NewFinder(g *Grid) *Finder { return &Finder{grid: g} }
+
+// Find returns the cheapest path, smoothed unless the request is raw.
+func (f *Finder) Find(r Request) Path {
+	t := f.grid.prepare(r)
+	if path, ok := f.answerAtOnce(&t); ok {
+		return path
+	}
+	limit := math.MaxInt
+	if r.MaxNodes > 0 {
+		limit = r.MaxNodes - t.work.nodes()
+	}
+	s := f.grid.searchFor(&t)
+	defer s.release()
+	done := s.run(limit)
+	t.work += s.work
+	if !done {
+		return Path{Status: TooFar, Nodes: t.work.nodes()}
+	}
+	return f.finish(&t, s)
+}
+
+// trip is a request with its ends settled.
+type trip struct {
+	status      Status
+	from, to    geom.Vec3
+	start, goal int32
+	clearance   float64
+	raw         bool
+	work        effort
+}
+
+func (g *Grid) prepare(r Request) trip {
+	t := trip{status: Unreachable, from: r.From, clearance: g.clearance(r.Radius), raw: r.Raw, work: 3 * node}
+	if !g.Open(t.from) {
+		t.from, _ = g.clear(t.from, t.clearance, &t.work)
+	}
+	t.start = g.locate(t.from).cell
+	if g.closed.has(t.start) {
+		return t
+	}
+	t.from.Y = g.height(t.start)
+	switch goal := g.locate(r.To); {
+	case g.closed.has(goal.cell):
+		if t.goal = g.nearestReachable(&t, goal); t.goal != offGrid {
+			t.status, t.to = Nearest, g.center(t.goal)
+		}
+	case g.reachable(t.start, goal.cell, &t.work):
+		t.status, t.goal = Found, goal.cell
+		t.to, _ = g.clear(r.To, t.clearance, &t.work)
+	}
+	return t
+}
+
+// nearestReachable returns the cell that stands in for a closed goal, or offGrid.
+// Of equally near ones it takes the nearest to the start.
+func (g *Grid) nearestReachable(t *trip, goal spot) int32 {
+	best := int32(offGrid)
+	if !(math.Abs(goal.x) < 2*geom.MaxSide && math.Abs(goal.z) < 2*geom.MaxSide) {
+		return best
+	}
+	t.work += 8 * node
+	start, toGoal, toStart := g.locate(t.from), math.Inf(1), 0.0
+	goalColumn, goalRow := int(math.Floor(goal.x)), int(math.Floor(goal.z))
+	for row := goalRow - nearestReach; row <= goalRow+nearestReach; row++ {
+		for column := goalColumn - nearestReach; column <= goalColumn+nearestReach; column++ {
+			if !g.openCell(column, row) {
+				continue
+			}
+			s := spot{float64(column) + 0.5, float64(row) + 0.5, g.index(column, row)}
+			a, b := s.distanceSquared(goal), s.distanceSquared(start)
+			nearer := a < toGoal-g.margin() || a <= toGoal+g.margin() && b < toStart
+			if nearer && g.reachable(t.start, s.cell, &t.work) {
+				best, toGoal, toStart = s.cell, a, b
+			}
+		}
+	}
+	return best
+}
+
+// answerAtOnce answers a trip that needs no search: one with no path, or whose
+// straight line is allowed and cannot be beaten.
+func (f *Finder) answerAtOnce(t *trip) (Path, bool) {
+	g := f.grid
+	if t.status == Unreachable {
+		return Path{Status: Unreachable, Nodes: t.work.nodes()}, true
+	}
+	if t.raw {
+		return Path{}, false
+	}
+	from, to := g.locate(t.from), g.locate(t.to)
+	cost, ok := g.walkLine(from, to, t.clearance, &t.work)
+	if !ok {
+		return Path{}, false
+	}
+	if !g.uniform() && t.start != t.goal {
+		climb := abs(g.footings[t.start].level - g.footings[t.goal].level)
+		ideal := float64(math.Sqrt(from.distanceSquared(to))*straightUnits) + float64(climb)
+		if cost > max(ideal, float64(g.leastCost(t.start, t.goal)))+costSlack {
+			return Path{}, false
+		}
+	}
+	f.points = append(f.points[:0], t.from)
+	f.addPoint(t.to)
+	return f.path(t, cost), true
+}
+
+// finish turns a completed search into a path.
+func (f *Finder) finish(t *trip, s *search) Path {
+	g := f.grid
+	f.turns = s.turns(f.turns[:0], &t.work)
+	f.points = append(f.points[:0], t.from)
+	if !t.raw {
+		return f.path(t, f.smooth(t))
+	}
+	for _, at := range f.turns {
+		f.addPoint(g.center(at))
+	}
+	f.addPoint(t.to)
+	return f.path(t, float64(s.best())+g.costToCenter(t.from, t.start)+g.costToCenter(t.to, t.goal))
+}
+
+// costToCenter returns the cost from a point to the middle of its cell.
+func (t *terrain) costToCenter(p geom.Vec3, at int32) float64 {
+	return float64(p.Distance(t.center(at)) / t.layout.CellSize * (2 * float64(t.footing(at).half)))
+}
+
+func (f *Finder) addPoint(p geom.Vec3) {
+	if p != f.points[len(f.points)-1] {
+		f.points = append(f.points, p)
+	}
+}
+
+// path wraps up f.points, given their cost in search units.
+func (f *Finder) path(t *trip, units float64) Path {
+	g := f.grid
+	t.work += effort(len(f.points)) * node / 4
+	p := Path{Status: t.status, Points: f.points, Nodes: t.work.nodes()}
+	for i, point := range f.points[1:] {
+		p.Length += f.points[i].Distance(point)
+	}
+	// This makes climbs count in full and descents not at all: see footing.
+	rise := g.footing(t.goal).level - g.footing(t.start).level
+	p.Cost = float64((units + float64(rise)) * g.unitCost)
+	return p
+}

@@ -1,0 +1,124 @@
+package navcore
+
+// Jump point search, for uniform ground. Of all equally short paths it follows
+// those that take their diagonal moves first, and so queues only the cells where
+// a straight run passes the end of a wall. Those cells and the walls are bits in
+// passage.stops, which depend on a cell's neighbours alone and are cheap to mend
+// when a door moves.
+
+// scanOrder returns a cell's index in each of the stops, which are laid out so
+// that a jump always runs toward higher bits.
+func (t *terrain) scanOrder(column, row int32) [4]int32 {
+	byRow := (row+1)*t.stride + column + 1
+	byColumn := (column+1)*int32(t.layout.Rows+2) + row + 1
+	return [4]int32{byRow, byColumn, t.size - 1 - byRow, t.size - 1 - byColumn}
+}
+
+// markStops ends jumps at a closed cell, and at one with an open side that was
+// closed one cell before.
+func (g *Grid) markStops(at int32, open uint8, order [4]int32) {
+	closed := g.closed.has(at)
+	for d, i := range order {
+		right := open >> ((d + 1) & 3) &^ (open >> (firstDiagonal + (d+1)&3))
+		left := open >> ((d + 3) & 3) &^ (open >> (firstDiagonal + (d+2)&3))
+		g.stops[d].set(i, closed || (left|right)&1 != 0)
+	}
+}
+
+// jumper is a cell that jumps start from, on the way from the parent.
+type jumper struct {
+	parent, at  int32
+	column, row int32
+	cost        int64
+}
+
+func (s *search) jumpFrom(at int32, best int64) {
+	g := s.grid
+	r := s.records[at]
+	j := jumper{parent: at, at: at, cost: r.cost}
+	j.column, j.row = g.place(at)
+	s.work += node
+	if best-s.queue.Floor() < straightUnits && r.cost+int64(g.estimate(&s.aim, at, j.column, j.row, 0)) >= best {
+		return
+	}
+	moves := g.moves[at]
+	if at != s.root {
+		d := r.mark & 3
+		// A side needs trying only if the cell before could not cut across to it.
+		uncut := ^g.moves[at-g.offsets[d]] >> firstDiagonal
+		right, left := uncut>>d&1, uncut>>((d+3)&3)&1
+		moves &= 1<<d | right<<((d+1)&3) | right<<(firstDiagonal+d) | left*(1|1<<firstDiagonal)<<((d+3)&3)
+	}
+	order := g.scanOrder(j.column, j.row)
+	for d := range firstDiagonal {
+		if moves>>d&1 != 0 {
+			s.land(&j, d, order[d], g.stops[d].gap(order[d]))
+		}
+		if moves>>(firstDiagonal+d)&1 != 0 {
+			s.jumpDiagonally(j, d, &order)
+		}
+	}
+}
+
+// jumpDiagonally walks between direction a and the next, and jumps in both from
+// each cell on the way.
+func (s *search) jumpDiagonally(j jumper, a int, order *[4]int32) {
+	g := s.grid
+	a &= 3
+	b, d := (a+1)&3, firstDiagonal+a
+	moves, stopsA, stopsB := g.moves, g.stops[a], g.stops[b]
+	origin, shifted := g.scanOrder(0, 0), g.scanOrder(stepX[d], stepZ[d])
+	scanA, strideA, offsetA, targetA := order[a], shifted[a]-origin[a], g.offsets[a], s.targetScan[a]
+	scanB, strideB, offsetB, targetB := order[b], shifted[b]-origin[b], g.offsets[b], s.targetScan[b]
+	start, at, steps, scanned := j, j.at, int32(0), int32(0)
+	for moves[at]>>d&1 != 0 {
+		at, scanA, scanB, steps = at+offsetA+offsetB, scanA+strideA, scanB+strideB, steps+1
+		gapA, gapB := stopsA.gap(scanA), stopsB.gap(scanB)
+		scanned += gapA + gapB
+		if moves[at+gapA*offsetA]|moves[at+gapB*offsetB] == 0 &&
+			uint32(targetA-scanA) > uint32(gapA) && uint32(targetB-scanB) > uint32(gapB) {
+			continue
+		}
+		j.at, j.cost = at, start.cost+int64(steps)*diagonalUnits
+		j.column, j.row = start.column+steps*stepX[d], start.row+steps*stepZ[d]
+		s.land(&j, a, scanA, gapA)
+		s.land(&j, b, scanB, gapB)
+	}
+	s.work += effort(steps)*node/4 + effort(scanned/64)
+}
+
+// land queues the cell where a straight jump of gap cells ends, or the target if
+// it is on the way. A jump that ends in a wall leads nowhere.
+func (s *search) land(j *jumper, d int, scan, gap int32) {
+	g := s.grid
+	d &= 3
+	if toTarget := s.targetScan[d] - scan; uint32(toTarget) <= uint32(gap) {
+		gap = toTarget
+	}
+	at := j.at + gap*g.offsets[d]
+	if g.moves[at] == 0 {
+		return
+	}
+	s.work += node / 4
+	cost, r := j.cost+int64(gap)*straightUnits, &s.records[at]
+	if r.mark >= s.epoch && cost >= r.cost {
+		return
+	}
+	s.work += node
+	*r = record{cost, j.parent, s.epoch | uint32(d)}
+	s.queue.Push(at, cost+int64(g.estimate(&s.aim, at, j.column+gap*stepX[d], j.row+gap*stepZ[d], 0)))
+}
+
+// appendBend appends the cell where the way from a cell's parent turns from
+// diagonal to straight, if it does.
+func (s *search) appendBend(cells []int32, at int32) []int32 {
+	g, parent := s.grid, s.records[at].note
+	column, row := g.place(at)
+	fromColumn, fromRow := g.place(parent)
+	dx, dz := column-fromColumn, row-fromRow
+	bend := parent + min(abs(dx), abs(dz))*g.offsets[direction(dx, dz)]
+	if bend == parent || bend == at {
+		return cells
+	}
+	return append(cells, bend)
+}

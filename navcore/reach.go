@@ -1,0 +1,158 @@
+package navcore
+
+import (
+	"slices"
+
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// network joins regions into areas, within which a body can walk to and fro,
+// and holds the one-way edges between areas.
+type network struct {
+	first []int32   // for each tile, where its regions start in areas
+	areas unionFind // for each region, its area
+
+	drops        []drop
+	onward, back adjacency
+	// Most questions are settled by how two areas stand to the largest one.
+	fromHub, toHub visit
+
+	borders []border // scratch
+	sizes   []int32  // scratch
+}
+
+type drop struct{ from, to int32 }
+
+// adjacency lists the neighbours of area a in to[start[a]:start[a+1]].
+type adjacency struct{ start, to []int32 }
+
+// visit is a walk over areas.
+type visit struct {
+	seen  bitset
+	order []int32
+}
+
+// connect rebuilds the network from the tiles' borders.
+func (g *Grid) connect() {
+	n := &g.network
+	n.first, n.areas, n.drops = n.first[:0], n.areas[:0], n.drops[:0]
+	for i := range g.tiles {
+		n.first = append(n.first, int32(len(n.areas)))
+		for range g.tiles[i].count {
+			n.areas = append(n.areas, int32(len(n.areas)))
+		}
+	}
+	for i := range g.tiles {
+		for _, b := range g.tiles[i].borders {
+			here, there := n.first[i]+int32(b.region)-1, n.first[b.otherTile]+int32(b.other)-1
+			switch {
+			case b.out && b.back:
+				n.areas.join(here, there)
+			case b.out:
+				n.drops = append(n.drops, drop{here, there})
+			default:
+				n.drops = append(n.drops, drop{there, here})
+			}
+		}
+	}
+	count := n.areas.number()
+	for i, d := range n.drops {
+		n.drops[i] = drop{n.areas[d.from], n.areas[d.to]}
+	}
+	n.drops = slices.Compact(slices.DeleteFunc(n.drops, func(d drop) bool { return d.from == d.to }))
+	if len(n.drops) > 0 {
+		n.linkAreas(count)
+	}
+}
+
+func (n *network) linkAreas(count int32) {
+	n.back.build(count, n.drops, true)
+	n.onward.build(count, n.drops, false)
+	n.sizes = zeroed(n.sizes, int(count))
+	for _, area := range n.areas {
+		n.sizes[area]++
+	}
+	hub := int32(slices.Index(n.sizes, slices.Max(n.sizes)))
+	n.fromHub.explore(&n.onward, hub, nil)
+	n.toHub.explore(&n.back, hub, nil)
+}
+
+func (a *adjacency) build(count int32, drops []drop, reversed bool) {
+	ends := func(d drop) (from, to int32) {
+		if reversed {
+			return d.to, d.from
+		}
+		return d.from, d.to
+	}
+	a.start, a.to = zeroed(a.start, int(count)+1), zeroed(a.to, len(drops))
+	for _, d := range drops {
+		from, _ := ends(d)
+		a.start[from]++
+	}
+	for i := range count {
+		a.start[i+1] += a.start[i]
+	}
+	for _, d := range drops {
+		from, to := ends(d)
+		a.start[from]--
+		a.to[a.start[from]] = to
+	}
+}
+
+// explore marks every area that can be reached from one without entering avoid.
+func (v *visit) explore(a *adjacency, from int32, avoid bitset) {
+	v.seen = zeroed(v.seen, len(a.start)/64+1)
+	v.seen.set(from, true)
+	v.order = append(v.order[:0], from)
+	for i := 0; i < len(v.order); i++ {
+		area := v.order[i]
+		for _, next := range a.to[a.start[area]:a.start[area+1]] {
+			if !v.seen.has(next) && (avoid == nil || !avoid.has(next)) {
+				v.seen.set(next, true)
+				v.order = append(v.order, next)
+			}
+		}
+	}
+}
+
+// Reachable reports whether both points are open and a path leads from the
+// first to the second.
+func (g *Grid) Reachable(from, to geom.Vec3) bool {
+	var work effort
+	return g.reachable(g.locate(from).cell, g.locate(to).cell, &work)
+}
+
+func (g *Grid) reachable(from, to int32, work *effort) bool {
+	if g.closed.has(from) || g.closed.has(to) {
+		return false
+	}
+	*work += node
+	n := &g.network
+	a, b := g.area(from), g.area(to)
+	if a == b || len(n.drops) == 0 {
+		return a == b
+	}
+	fromHub, toHub := n.fromHub.seen, n.toHub.seen
+	switch {
+	case toHub.has(a) && fromHub.has(b):
+		return true
+	case fromHub.has(a) && !fromHub.has(b), toHub.has(b) && !toHub.has(a):
+		return false
+	}
+	var avoid bitset
+	if !fromHub.has(b) {
+		avoid = fromHub
+	}
+	v := g.visits.take()
+	defer g.visits.give(v)
+	v.explore(&n.onward, a, avoid)
+	*work += effort(1+len(v.order)) * node
+	return v.seen.has(b)
+}
+
+// area returns the area of an open cell.
+func (g *Grid) area(at int32) int32 {
+	column, row := g.place(at)
+	i := g.tileIndex(int(column), int(row))
+	return g.network.areas[g.network.first[i]+int32(g.tiles[i].regions[inTile(int(column), int(row))])-1]
+}

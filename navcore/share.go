@@ -1,0 +1,67 @@
+package navcore
+
+// Requests with one goal share a flood from it, which spreads only as far as the
+// request being served needs. They are served one after another, ahead of the
+// rest of the queue. Later requests do not join them, so the rest is not starved.
+
+// minSharers is the fewest requests that share a flood.
+const minSharers = 4
+
+// worthSharing compares rough costs: a flood grows with the square of the
+// distance, and a search in proportion to it.
+func (p *Planner) worthSharing(e *entry, t *trip) bool {
+	g := p.finder.grid
+	sharers := int64(p.queue.goals[e.goal])
+	if e.Alone || e.Restarts > 0 || e.goal == offGrid || sharers < minSharers {
+		return false
+	}
+	cells := int64(g.leastCost(t.start, t.goal)/straightUnits) + 1
+	nodesPerCell := int64(10)
+	if g.uniform() {
+		nodesPerCell = 2
+	}
+	return sharers*cells*nodesPerCell >= min(3*cells*cells, int64(g.walkable))
+}
+
+func (p *Planner) startSharing(e *entry, t *trip) (spent int) {
+	g := p.finder.grid
+	p.queue.band(e.goal)
+	p.search = g.startSearch(flooding, t.goal, offGrid)
+	column, row := g.place(t.goal)
+	p.active = Progress{
+		Nodes: p.search.work.nodes(), Blocks: g.fingerprint,
+		Shared: true, Column: int(column), Row: int(row),
+	}
+	return t.work.nodes() + p.active.Nodes + p.Len()/8
+}
+
+// resumeFlood makes the flood's memory again after a restore.
+func (p *Planner) resumeFlood() {
+	g := p.finder.grid
+	p.search = g.startSearch(flooding, g.index(p.active.Column, p.active.Row), offGrid)
+	p.search.run(p.active.Nodes)
+}
+
+func (p *Planner) serveShared(nodes int, done func(uint32, Path)) (spent int) {
+	if p.search == nil {
+		p.resumeFlood()
+	}
+	e := p.queue.nextSharing()
+	t := p.finder.grid.prepare(e.Request)
+	path, ok := p.finder.answerAtOnce(&t)
+	switch {
+	case ok:
+	case t.goal != p.search.root:
+		// The goal is closed, and from this start another cell stands in for it.
+		p.queue.leave(e)
+		return t.work.nodes()
+	default:
+		p.search.target = t.start
+		if spent, ok = p.advance(nodes); !ok {
+			return spent + t.work.nodes()
+		}
+		path = p.finder.finish(&t, p.search)
+	}
+	p.deliver(e.ID, path, done)
+	return spent + t.work.nodes()
+}

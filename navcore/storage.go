@@ -1,0 +1,73 @@
+package navcore
+
+import (
+	"math"
+	"math/bits"
+	"sync"
+)
+
+type bitset []uint64
+
+func newBitset(size int32) bitset { return make(bitset, size>>6+1) }
+
+func (b bitset) has(i int32) bool { return b[i>>6]>>(i&63)&1 != 0 }
+
+func (b bitset) set(i int32, on bool) {
+	if on {
+		b[i>>6] |= 1 << (i & 63)
+	} else {
+		b[i>>6] &^= 1 << (i & 63)
+	}
+}
+
+func (b bitset) fill() {
+	for i := range b {
+		b[i] = math.MaxUint64
+	}
+}
+
+// gap returns the distance from i to the next set bit, which must exist.
+func (b bitset) gap(i int32) int32 {
+	w := (i + 1) >> 6
+	word := b[w] & (math.MaxUint64 << ((i + 1) & 63))
+	for word == 0 {
+		w++
+		word = b[w]
+	}
+	return w<<6 + int32(bits.TrailingZeros64(word)) - i
+}
+
+// pool lends scratch memory. Unlike sync.Pool it keeps it through collections,
+// so that a warm search never allocates.
+type pool[T any] struct {
+	mutex sync.Mutex
+	idle  []*T
+}
+
+func (p *pool[T]) take() *T {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	last := len(p.idle) - 1
+	if last < 0 {
+		return new(T)
+	}
+	item := p.idle[last]
+	p.idle[last], p.idle = nil, p.idle[:last]
+	return item
+}
+
+func (p *pool[T]) give(item *T) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.idle = append(p.idle, item)
+}
+
+// zeroed returns size zero values, in the memory of s if they fit.
+func zeroed[T any](s []T, size int) []T {
+	if cap(s) < size {
+		return make([]T, size, size+size/8)
+	}
+	s = s[:size]
+	clear(s)
+	return s
+}
