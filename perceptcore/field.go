@@ -1,0 +1,154 @@
+package perceptcore
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// field holds the length of the way from a noise to each cell corner in range.
+//
+// Shortest ways bend only at corners, so it searches over those, in 16 directions.
+// That costs the same for each corner, and unlike an any-angle search its result
+// does not depend on the order of ties, which mirroring would change.
+type field struct {
+	corners geom.Span
+	stride  int
+	// Both of these have a margin round corners. A cell has the index of its
+	// corner with the lowest column and row.
+	closed []bool
+	ways   []float64 // in cells; +Inf if not reached
+	seeds  []visit
+	// queue[n%4] holds the visits whose way rounds down to n. No step is shorter
+	// than 1, so their order does not matter, and none is as long as 3.
+	queue [4][]visit
+}
+
+// margin is as wide as the longest step, so that no step needs a bounds check.
+const margin = 2
+
+type visit struct {
+	corner int
+	way    float64
+}
+
+// cornersWithin returns the map's corners in a rectangle given in cells.
+func cornersWithin(m *Map, left, top, right, bottom float64) geom.Span {
+	clamp := func(v float64, cells int) int { return int(min(max(v, 0), float64(cells+1))) }
+	return geom.Span{
+		MinColumn: clamp(math.Ceil(left), m.layout.Columns), MaxColumn: clamp(math.Floor(right)+1, m.layout.Columns),
+		MinRow: clamp(math.Ceil(top), m.layout.Rows), MaxRow: clamp(math.Floor(bottom)+1, m.layout.Rows),
+	}
+}
+
+func (f *field) index(column, row int) int {
+	return (row-f.corners.MinRow+margin)*f.stride + column - f.corners.MinColumn + margin
+}
+
+// survey copies the cells within reach of a source, and reports whether any of
+// them stops sound. If so the field is ready for seeds.
+func (f *field) survey(m *Map, source geom.Vec3, reach float64) (work int, muffled bool) {
+	reach++ // takes in every corner of the cells in reach
+	f.corners = cornersWithin(m, source.X-reach, source.Z-reach, source.X+reach, source.Z+reach)
+	if f.corners.Empty() {
+		return 0, false
+	}
+	f.stride = f.corners.MaxColumn - f.corners.MinColumn + 2*margin
+	size := f.stride * (f.corners.MaxRow - f.corners.MinRow + 2*margin)
+	f.closed = resized(f.closed, size)
+	clear(f.closed)
+	for row := max(f.corners.MinRow-1, 0); row < min(f.corners.MaxRow, m.layout.Rows); row++ {
+		for column := max(f.corners.MinColumn-1, 0); column < min(f.corners.MaxColumn, m.layout.Columns); column++ {
+			work++
+			if m.traitsAt(column, row)&stopsSound != 0 {
+				f.closed[f.index(column, row)], muffled = true, true
+			}
+		}
+	}
+	if muffled {
+		f.reset(size)
+	}
+	return work, muffled
+}
+
+// reset marks every corner as not reached. The margin's ways are 0, so no step
+// improves on them.
+func (f *field) reset(size int) {
+	f.seeds, f.ways = f.seeds[:0], resized(f.ways, size)
+	clear(f.ways)
+	for row := f.corners.MinRow; row < f.corners.MaxRow; row++ {
+		ways := f.ways[f.index(f.corners.MinColumn, row):f.index(f.corners.MaxColumn, row)]
+		for i := range ways {
+			ways[i] = math.Inf(1)
+		}
+	}
+}
+
+func resized[T any](s []T, size int) []T { return slices.Grow(s[:0], size)[:size] }
+
+// pinched reports whether two closed cells touch at a corner and nowhere else.
+func (f *field) pinched(corner int) bool {
+	a, b, c, d := f.closed[corner], f.closed[corner-1], f.closed[corner-f.stride], f.closed[corner-f.stride-1]
+	return a == d && b == c && a != b
+}
+
+func (f *field) seed(corner int, way float64) { f.seeds = append(f.seeds, visit{corner, way}) }
+
+// flood finds every way from the seeds up to a length, and returns how many
+// corners it reached.
+func (f *field) flood(reach float64) (work int) {
+	slices.SortFunc(f.seeds, func(a, b visit) int { return cmp.Compare(a.way, b.way) })
+	seeds, level := f.seeds, int64(0)
+	for {
+		if len(f.queue[0])+len(f.queue[1])+len(f.queue[2])+len(f.queue[3]) == 0 {
+			if len(seeds) == 0 {
+				return work
+			}
+			level = int64(seeds[0].way)
+		}
+		for ; len(seeds) > 0 && int64(seeds[0].way) == level; seeds = seeds[1:] {
+			f.offer(seeds[0].corner, seeds[0].way)
+		}
+		for _, v := range f.queue[level&3] {
+			if v.way == f.ways[v.corner] && v.way < reach && !f.pinched(v.corner) {
+				work++
+				f.expand(v)
+			}
+		}
+		f.queue[level&3] = f.queue[level&3][:0]
+		level++
+	}
+}
+
+func (f *field) offer(corner int, way float64) {
+	if way < f.ways[corner] {
+		f.ways[corner] = way
+		bucket := &f.queue[int64(way)&3]
+		*bucket = append(*bucket, visit{corner, way})
+	}
+}
+
+// expand steps from a corner through each open cell that it touches: along the
+// cell's two edges, over its diagonal, and by a knight's move through it and the next.
+func (f *field) expand(v visit) {
+	const sqrt5 = 2.23606797749979
+	for _, dz := range [2]int{-f.stride, f.stride} {
+		for _, dx := range [2]int{-1, 1} {
+			cell := v.corner + min(dx, 0) + min(dz, 0)
+			if f.closed[cell] {
+				continue
+			}
+			f.offer(v.corner+dx, v.way+1)
+			f.offer(v.corner+dz, v.way+1)
+			f.offer(v.corner+dx+dz, v.way+math.Sqrt2)
+			if !f.closed[cell+dx] {
+				f.offer(v.corner+2*dx+dz, v.way+sqrt5)
+			}
+			if !f.closed[cell+dz] {
+				f.offer(v.corner+dx+2*dz, v.way+sqrt5)
+			}
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package perceptcore
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// Eye is someone who looks.
+type Eye struct {
+	// At is where its feet are, and Height how far above them it looks from.
+	At     geom.Vec3
+	Height float64
+	// Facing is the middle of its cone and FOV the cone's whole width, in degrees.
+	Facing, FOV float64
+	// Range is how far it sees, measured on the ground.
+	Range float64
+}
+
+// Body is something to look at.
+type Body struct {
+	// At is where its feet are, and Height how far above them the ray aims.
+	At     geom.Vec3
+	Height float64
+}
+
+// Verdict is the first test of sight that failed, if any did.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Visible Verdict = iota
+	OutOfRange
+	OutOfCone
+	Hidden
+)
+
+// String returns "visible", "out of range", "out of cone" or "hidden".
+func (v Verdict) String() string {
+	return nameOf(uint8(v), "visible", "out of range", "out of cone", "hidden")
+}
+
+// Look tests the range, then the cone, and then a [Map.Ray]. Limits are inclusive,
+// the cone is measured on the ground, and a body at distance zero is visible.
+func (m *Map) Look(eye Eye, body Body) Verdict {
+	verdict, needsRay := eye.judge(&body.At)
+	if needsRay {
+		var r ray
+		if r.castSight(m, raised(eye.At, eye.Height), raised(body.At, body.Height)) {
+			return Hidden
+		}
+	}
+	return verdict
+}
+
+// judge makes the tests that need no map.
+func (e *Eye) judge(target *geom.Vec3) (verdict Verdict, needsRay bool) {
+	squared := e.At.DistanceSquared(*target)
+	switch {
+	case !(squared <= squaredLimit(e.Range)):
+		return OutOfRange, false
+	case squared <= squaredLimit(0):
+		return Visible, false
+	case e.FOV >= 360:
+		return Visible, true
+	}
+	// The cone is widened by a length, as it is positions that get rounded.
+	excess := e.angleTo(target) - float64(e.FOV/2)
+	if excess <= 0 || excess*math.Sqrt(squared) <= slack*180/math.Pi {
+		return Visible, true
+	}
+	return OutOfCone, false
+}
+
+func (e *Eye) angleTo(target *geom.Vec3) float64 {
+	return math.Abs(geom.TurnBetween(e.Facing, geom.Bearing(target.Sub(e.At))))
+}
+
+func raised(p geom.Vec3, height float64) geom.Vec3 { return geom.Vec3{X: p.X, Y: p.Y + height, Z: p.Z} }
+
+// Sighting is a verdict with the measures behind it.
+type Sighting struct {
+	Verdict
+	// Distance is on the ground, and Range is its limit.
+	Distance, Range float64
+	// Angle is in degrees off the facing, and HalfFOV is its limit.
+	Angle, HalfFOV float64
+	// Hit is zero if the verdict needed no ray.
+	Hit Hit
+}
+
+// Explain gives the verdict of [Map.Look] and its reasons.
+func (m *Map) Explain(eye Eye, body Body) Sighting {
+	verdict, needsRay := eye.judge(&body.At)
+	s := Sighting{Verdict: verdict, Distance: eye.At.Distance(body.At), Range: eye.Range, HalfFOV: eye.FOV / 2}
+	if s.Distance > slack {
+		s.Angle = eye.angleTo(&body.At)
+	}
+	if needsRay {
+		if s.Hit = m.Ray(raised(eye.At, eye.Height), raised(body.At, body.Height)); s.Hit.Blocked {
+			s.Verdict = Hidden
+		}
+	}
+	return s
+}
+
+// String says which test failed and by how much, or what stopped the ray.
+func (s Sighting) String() string {
+	switch {
+	case s.Verdict == OutOfRange:
+		distance, limit := toldApart(s.Distance, s.Range)
+		return fmt.Sprintf("%s m away, limit %s m", distance, limit)
+	case s.Verdict == OutOfCone:
+		angle, limit := toldApart(s.Angle, s.HalfFOV)
+		return fmt.Sprintf("%s° off its facing, limit %s°", angle, limit)
+	case s.Verdict == Hidden && s.Hit.By == ByNothing:
+		return "a position or height is out of range"
+	case s.Verdict == Hidden:
+		return fmt.Sprintf("blocked by the %s at (%s, %s)", s.Hit.By, decimal(s.Hit.At.X, 2), decimal(s.Hit.At.Z, 2))
+	}
+	return fmt.Sprintf("in sight, %s m away and %s° off its facing", decimal(s.Distance, 1), decimal(s.Angle, 1))
+}
+
+// toldApart writes two numbers with the fewest decimals that show them to differ.
+func toldApart(a, b float64) (string, string) {
+	const mostPlaces = 9
+	places := 1
+	for places < mostPlaces && decimal(a, places) == decimal(b, places) {
+		places++
+	}
+	return decimal(a, places), decimal(b, places)
+}
+
+func decimal(x float64, places int) string {
+	text := strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', places, 64), "0"), ".")
+	if text == "-0" {
+		return "0"
+	}
+	return text
+}
