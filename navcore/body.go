@@ -106,6 +106,9 @@ func (g *Grid) clear(p geom.Vec3, clearance float64, work *effort) (geom.Vec3, b
 	case s == given:
 		return geom.Vec3{X: p.X, Y: g.height(s.cell), Z: p.Z}, true
 	}
+	if cleared := g.position(s); g.locate(cleared).cell == s.cell {
+		return cleared, true
+	}
 	return g.position(g.intoCell(s, int(s.x), int(s.z))), true
 }
 

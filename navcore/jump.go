@@ -32,15 +32,12 @@ type jumper struct {
 	cost        int64
 }
 
-func (s *search) jumpFrom(at int32, best int64) {
+func (s *search) jumpFrom(at int32) {
 	g := s.grid
 	r := s.records[at]
 	j := jumper{parent: at, at: at, cost: r.cost}
 	j.column, j.row = g.place(at)
 	s.work += node
-	if best-s.queue.Floor() < straightUnits && r.cost+int64(g.estimate(&s.aim, at, j.column, j.row, 0)) >= best {
-		return
-	}
 	moves := g.moves[at]
 	if at != s.root {
 		d := r.mark & 3

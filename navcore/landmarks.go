@@ -23,8 +23,10 @@ const minLandmarkArea = 256
 func landmarkCount(t *terrain) int32 {
 	cells := t.layout.Columns * t.layout.Rows
 	switch {
-	case cells <= 64*64, t.uniform() && t.walkable == cells:
+	case cells <= 40*40, t.uniform() && t.walkable == cells:
 		return 0
+	case cells <= 64*64:
+		return 8
 	case cells <= 1024*1024:
 		return 16
 	case cells <= 2048*2048:
@@ -115,7 +117,6 @@ func (s *surveyor) measure(from int32) {
 	s.reached = s.reached[:0]
 	s.costs[from] = 1
 	s.queue.Reset(0)
-	// Any move leaves the bucket, so a cell's cost is final when it comes out.
 	for at, ok := from, true; ok; at, ok = s.queue.Pop() {
 		cost := s.costs[at]
 		if cost < 0 {
@@ -133,7 +134,7 @@ func (s *surveyor) measure(from int32) {
 			}
 			if total := cost + moveCost(here, s.footing(next), d); known == 0 || total < known {
 				s.costs[next] = total
-				s.queue.Push(next, total)
+				s.queue.Push(next, roughKey(total))
 			}
 		}
 	}

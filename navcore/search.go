@@ -123,13 +123,9 @@ func (s *search) best() int64 {
 
 // run carries on until the cheapest path to the target is known, or the search
 // has done limit nodes in all. It reports which.
-//
-// A bucket is not sorted, so a cell may be expanded again at a lower cost, and
-// the search ends only when nothing in the queue can beat the best path.
 func (s *search) run(limit int) (done bool) {
 	for {
-		best := s.best()
-		if s.queue.Floor() >= best {
+		if s.queue.Floor() >= s.best() {
 			return true
 		}
 		if s.work.nodes() >= limit {
@@ -147,29 +143,30 @@ func (s *search) run(limit int) (done bool) {
 		r.mark |= expanded
 		switch s.method {
 		case jumping:
-			s.jumpFrom(at, best)
+			s.jumpFrom(at)
 		case stepping:
-			s.stepFrom(at, best)
+			s.stepFrom(at)
 		case flooding:
 			s.floodFrom(at)
 		}
 	}
 }
 
-func (s *search) stepFrom(at int32, best int64) {
+func (s *search) stepFrom(at int32) {
 	g, records, epoch := s.grid, s.records, s.epoch
 	r := records[at]
 	s.work += node
-	if r.cost+int64(r.note) >= best {
-		return
-	}
 	footings := g.footings
 	here := footings[at]
 	column, row := g.place(at)
 	for left := g.moves[at]; left != 0; left &= left - 1 {
 		d := bits.TrailingZeros8(left) & 7
 		next := at + g.offsets[d]
-		there, n := footings[next], &records[next]
+		n := &records[next]
+		if n.mark >= epoch|expanded {
+			continue
+		}
+		there := footings[next]
 		cost := r.cost + moveCost(here, there, d)
 		if n.mark < epoch {
 			n.note = g.estimate(&s.aim, next, column+stepX[d], row+stepZ[d], there.level)
@@ -183,6 +180,10 @@ func (s *search) stepFrom(at int32, best int64) {
 	}
 }
 
+// roughKey is a key that is near enough for Dijkstra's search, and quicker to
+// queue. Any move costs more than it rounds off, so costs come out final.
+func roughKey(cost int64) int64 { return cost &^ (1<<13 - 1) }
+
 func (s *search) floodFrom(at int32) {
 	g, records, epoch := s.grid, s.records, s.epoch
 	here, sofar := g.footing(at), records[at].cost
@@ -195,7 +196,7 @@ func (s *search) floodFrom(at int32) {
 		}
 		if cost := sofar + moveCost(here, g.footing(next), d); n.mark < epoch || cost < n.cost {
 			n.cost, n.mark = cost, epoch|uint32(d)
-			s.queue.Push(next, cost)
+			s.queue.Push(next, roughKey(cost))
 		}
 	}
 }

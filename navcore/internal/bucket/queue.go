@@ -7,128 +7,139 @@ import (
 )
 
 const (
-	widthBits = 9
-	ringSize  = 2048
-	ringMask  = ringSize - 1
-
-	// Width is the range of keys that share a bucket.
-	Width = 1 << widthBits
+	digitBits = 12
+	digitMask = 1<<digitBits - 1
 )
 
-// Queue gives out items bucket by bucket, and within a bucket the newest first.
-// Near buckets lie in a ring and the rest in a heap, so keys may leap by any
-// amount. Call [Queue.Reset] before use.
+// Queue gives out the item with the lowest key, in constant time. Items are filed
+// by the highest digit in which their key differs from the last one given out, and
+// filed again as that comes near. Call [Queue.Reset] before use.
 type Queue struct {
-	now   int64 // the bucket being emptied
-	links []link
-	spare int32
-	far   []distant
-	used  [ringSize / 64]uint64
-	heads [ringSize]int32
+	floor        int64
+	links        []link
+	spare        int32 // list of unused links
+	far          int32 // list of items that differ above both digits
+	fine, coarse shelf
 }
 
-// link is an element of a bucket's list. Index 0 ends a list.
-type link struct{ item, next int32 }
-
-type distant struct {
-	bucket int64
-	item   int32
+// link is an element of a list. Index 0 ends a list.
+type link struct {
+	key        int64
+	item, next int32
 }
 
-// Reset empties the queue, for keys from lowest up.
-func (q *Queue) Reset(lowest int64) {
-	for w, word := range &q.used {
-		for ; word != 0; word &= word - 1 {
-			q.heads[w<<6+bits.TrailingZeros64(word)] = 0
-		}
+// shelf has a list for each value of a digit.
+type shelf struct {
+	words uint64 // which of used are not zero
+	used  [64]uint64
+	heads [digitMask + 1]int32
+}
+
+// add puts a link at the head of a list, and returns the head that it replaces.
+func (s *shelf) add(digit int64, at int32) (next int32) {
+	digit &= digitMask
+	next, s.heads[digit] = s.heads[digit], at
+	s.used[digit>>6] |= 1 << (digit & 63)
+	s.words |= 1 << (digit >> 6)
+	return next
+}
+
+// lowest returns the first digit in use, of a shelf that has one.
+func (s *shelf) lowest() int {
+	word := bits.TrailingZeros64(s.words) & 63
+	return word<<6 | bits.TrailingZeros64(s.used[word])&63
+}
+
+// take empties a digit's list and returns its head.
+func (s *shelf) take(digit int) (head int32) {
+	digit &= digitMask
+	head, s.heads[digit] = s.heads[digit], 0
+	if s.used[digit>>6] &^= 1 << (digit & 63); s.used[digit>>6] == 0 {
+		s.words &^= 1 << (digit >> 6)
 	}
-	clear(q.used[:])
-	q.now, q.spare = lowest>>widthBits, 0
-	q.links, q.far = append(q.links[:0], link{}), q.far[:0]
+	return head
 }
 
-// Floor returns a key that no item in the queue is below.
-func (q *Queue) Floor() int64 { return q.now << widthBits }
+func (s *shelf) empty() {
+	for s.words != 0 {
+		s.take(s.lowest())
+	}
+}
+
+// Reset empties the queue, for keys from floor up.
+func (q *Queue) Reset(floor int64) {
+	q.fine.empty()
+	q.coarse.empty()
+	q.floor, q.spare, q.far, q.links = floor, 0, 0, append(q.links[:0], link{})
+}
+
+// Floor returns the key of the item last given out. No other is below it.
+func (q *Queue) Floor() int64 { return q.floor }
 
 // Push adds an item. Its key must not be below [Queue.Floor].
 func (q *Queue) Push(item int32, key int64) {
-	bucket := key >> widthBits
-	if bucket-q.now >= ringSize {
-		q.pushFar(distant{bucket, item})
-		return
-	}
-	slot := bucket & ringMask
 	at := q.spare
 	if at == 0 {
 		at = int32(len(q.links))
 		q.links = append(q.links, link{})
 	}
 	l := &q.links[at]
-	q.spare = l.next
-	*l = link{item, q.heads[slot]}
-	q.heads[slot] = at
-	q.used[slot>>6] |= 1 << (slot & 63)
+	q.spare, l.key, l.item = l.next, key, item
+	switch differs := key ^ q.floor; {
+	case differs>>digitBits == 0:
+		l.next = q.fine.add(key, at)
+	case differs>>(2*digitBits) == 0:
+		l.next = q.coarse.add(key>>digitBits, at)
+	default:
+		l.next, q.far = q.far, at
+	}
 }
 
-// Pop removes an item of the lowest bucket, and returns false when there is none.
+// Pop removes an item with the lowest key, and returns false when there is none.
 func (q *Queue) Pop() (int32, bool) {
-	if q.heads[q.now&ringMask] == 0 && !q.advance() {
+	if q.fine.words == 0 && !q.refill() {
 		return 0, false
 	}
-	head := &q.heads[q.now&ringMask]
-	at := *head
+	digit := q.fine.lowest()
+	at := q.fine.heads[digit]
 	l := &q.links[at]
-	*head, l.next, q.spare = l.next, q.spare, at
+	if l.next == 0 {
+		q.fine.take(digit)
+	}
+	q.fine.heads[digit], l.next, q.spare, q.floor = l.next, q.spare, at, l.key
 	return l.item, true
 }
 
-// advance moves from an empty bucket to the next that holds something.
-func (q *Queue) advance() bool {
-	slot := q.now & ringMask
-	q.used[slot>>6] &^= 1 << (slot & 63)
-	next := int64(math.MaxInt64)
-	for at := q.now; at < q.now+ringSize; at = at | 63 + 1 {
-		if word := q.used[at&ringMask>>6] >> (at & 63); word != 0 {
-			next = at + int64(bits.TrailingZeros64(word))
-			break
+// refill brings the next items to the empty fine shelf.
+func (q *Queue) refill() bool {
+	if q.coarse.words == 0 {
+		if q.far == 0 {
+			return false
 		}
+		q.approach()
 	}
-	if len(q.far) > 0 {
-		next = min(next, q.far[0].bucket)
-	}
-	if next == math.MaxInt64 {
-		return false
-	}
-	q.now = next
-	for len(q.far) > 0 && q.far[0].bucket == next {
-		q.Push(q.popFar(), q.Floor())
+	for at := q.coarse.take(q.coarse.lowest()); at != 0; {
+		l := &q.links[at]
+		at, l.next = l.next, q.fine.add(l.key, at)
 	}
 	return true
 }
 
-func (q *Queue) pushFar(d distant) {
-	i := len(q.far)
-	q.far = append(q.far, d)
-	for ; i > 0 && q.far[(i-1)/2].bucket > d.bucket; i = (i - 1) / 2 {
-		q.far[i] = q.far[(i-1)/2]
+// approach brings the nearest far items to the empty coarse shelf.
+func (q *Queue) approach() {
+	lowest := int64(math.MaxInt64)
+	for at := q.far; at != 0; at = q.links[at].next {
+		lowest = min(lowest, q.links[at].key)
 	}
-	q.far[i] = d
-}
-
-func (q *Queue) popFar() int32 {
-	size := len(q.far) - 1
-	item, last := q.far[0].item, q.far[size]
-	i := 0
-	for child := 1; child < size; child = 2*i + 1 {
-		if child+1 < size && q.far[child+1].bucket < q.far[child].bucket {
-			child++
+	at := q.far
+	for q.far = 0; at != 0; {
+		l := &q.links[at]
+		next := l.next
+		if (l.key^lowest)>>(2*digitBits) == 0 {
+			l.next = q.coarse.add(l.key>>digitBits, at)
+		} else {
+			l.next, q.far = q.far, at
 		}
-		if q.far[child].bucket >= last.bucket {
-			break
-		}
-		q.far[i], i = q.far[child], child
+		at = next
 	}
-	q.far[i] = last
-	q.far = q.far[:size]
-	return item
 }
