@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -78,7 +79,7 @@ func readRegular(fsys fs.FS, name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	data, err := io.ReadAll(io.LimitReader(file, min(limit, math.MaxInt64-1)+1))
 	if int64(len(data)) > limit {
 		return nil, tooLarge
 	}
@@ -92,11 +93,7 @@ func DecodeText(shown string, data []byte) (string, error) {
 		if len(data)%2 != 0 {
 			return "", Errorf(shown, 0, "the file looks like UTF-16 but is cut short; save it as UTF-8")
 		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		data = []byte(string(utf16.Decode(units)))
+		data = fromUTF16(data, order)
 	}
 	text := strings.TrimLeft(string(data), "\ufeff")
 	text = strings.TrimSuffix(text, "\x1a") // the end mark that DOS tools append
@@ -112,6 +109,25 @@ func DecodeText(shown string, data []byte) (string, error) {
 		}
 	}
 	return "", Errorf(shown, number, "this line is not UTF-8 text; save the file as UTF-8")
+}
+
+// fromUTF16 turns half of a surrogate pair into a byte that is not UTF-8, so that
+// its line is refused and not quietly changed.
+func fromUTF16(data []byte, order binary.ByteOrder) []byte {
+	text := make([]byte, 0, len(data)/2)
+	for ; len(data) > 0; data = data[2:] {
+		r := rune(order.Uint16(data))
+		if utf16.IsSurrogate(r) && len(data) >= 4 {
+			if whole := utf16.DecodeRune(r, rune(order.Uint16(data[2:]))); whole != utf8.RuneError {
+				r, data = whole, data[2:]
+			}
+		}
+		if utf16.IsSurrogate(r) {
+			return append(text, 0xff)
+		}
+		text = utf8.AppendRune(text, r)
+	}
+	return text
 }
 
 // utf16Order recognises UTF-16 by its mark, or by the zero bytes of two ASCII
