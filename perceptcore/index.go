@@ -3,6 +3,7 @@ package perceptcore
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
 )
@@ -162,11 +163,17 @@ func (x *Index) search(dst []int32, cx, cz, radius float64) []int32 {
 func padded(radius float64) float64 { return float64((radius + slack) * (1 + 1e-12)) }
 
 func appendNear(dst []int32, entries []entry, cx, cz, limit float64) []int32 {
+	// Writing every index and keeping only the near ones needs no branch.
+	kept := len(dst)
+	dst = slices.Grow(dst, len(entries))[:kept+len(entries)]
 	for i := range entries {
 		e := &entries[i]
+		dst[kept] = e.index
+		near := 0
 		if dx, dz := e.x-cx, e.z-cz; float64(dx*dx)+float64(dz*dz) <= limit {
-			dst = append(dst, e.index)
+			near = 1
 		}
+		kept += near
 	}
-	return dst
+	return dst[:kept]
 }

@@ -1,6 +1,10 @@
 package perceptcore
 
-import "github.com/npchost/npchost/abi/geom"
+import (
+	"math"
+
+	"github.com/npchost/npchost/abi/geom"
+)
 
 // touching is how near, in cells, counts as on a grid line or through a corner.
 const touching = 1e-6
@@ -86,11 +90,13 @@ type axis struct {
 func (a *axis) span(from, to float64) (float64, float64) {
 	from, fromBelow, fromAbove := settle(from)
 	to, toBelow, toAbove := settle(to)
-	if to < from {
-		*a = axis{first: fromBelow, last: toAbove, step: -1, length: from - to, toLine: from - float64(fromBelow)}
-	} else {
-		*a = axis{first: fromAbove, last: toBelow, step: 1, length: to - from, toLine: float64(fromAbove+1) - from}
-	}
+	// Directions are unpredictable, so a mask is much faster than a branch.
+	back := int(int64(math.Float64bits(to-from)) >> 63)
+	a.first = fromAbove + (fromBelow-fromAbove)&back
+	a.last = toBelow + (toAbove-toBelow)&back
+	a.step = back | 1
+	a.length = math.Abs(to - from)
+	a.toLine = math.Abs(float64(a.first+1+back) - from)
 	return from, to
 }
 

@@ -1,0 +1,34 @@
+package perceptcore
+
+import (
+	"fmt"
+	"hash/fnv"
+	"testing"
+
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// If this hash changes, recorded simulations may change too.
+func TestSameBitsOnEveryProcessor(t *testing.T) {
+	const want = 0xa0e635e60c58d2a5
+	hash, r := fnv.New64a(), geom.Rand(1)
+	m := roughLevel(seeded(14), 40, 40).buildAt(t, geom.XZ(-13.1, -14.3), 0.7)
+	points := make([]geom.Vec3, 100)
+	for i := range points {
+		points[i] = r.InCircle(geom.Vec3{}, 18)
+	}
+	var sound Sound
+	var index Index
+	index.Build(points, 4)
+	for _, from := range points {
+		fmt.Fprintln(hash, sound.Spread(m, from, 15), index.Within(nil, from, 4))
+		for _, to := range points {
+			s := m.Explain(Eye{from, 1.7, r.Between(0, 360), 200, 20}, Body{to, 0.9})
+			travelled, _ := sound.Reaches(to)
+			fmt.Fprintln(hash, s.Verdict, s.Distance, s.Angle, s.Hit, travelled)
+		}
+	}
+	if got := hash.Sum64(); got != want {
+		t.Errorf("the hash is %#x", got)
+	}
+}
