@@ -1,0 +1,156 @@
+package wasm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/plugins/wasm/internal/meter"
+)
+
+// guest is one instantiation of a module. It is dropped after a trap, because
+// the guest's own stack is not unwound.
+type guest struct {
+	// A guest is the context of its calls, which is how imports find it.
+	context.Context
+	plugin *plugin
+
+	module             api.Module
+	memory             *linearMemory
+	fuel, pause, depth api.MutableGlobal
+	handle             api.Function
+	stack              [1]uint64
+	frame              frame
+
+	allowed, charged int64 // the fuel of this call, and what imports have used of it
+	failure          error // why an import stopped the guest
+
+	npc     abi.NPC // these three are set only while an event is handled
+	params  *abi.Params
+	markers []*abi.Marker // what find_marker has returned
+
+	onDeclare func(declaration []byte) error
+	output    output
+	random    geom.Rand
+	seconds   float64           // the last time that it was told
+	texts     map[string]string // so that a name that it has used before is not allocated again
+}
+
+// Value spares wazero's lookup on each call a trip through the embedded context.
+func (*guest) Value(any) any { return nil }
+
+func newGuest(p *plugin, options abi.InstanceOptions) *guest {
+	return &guest{
+		Context: context.Background(),
+		plugin:  p,
+		memory:  &linearMemory{limit: uint64(p.limits.MemoryBytes)},
+		output:  output{startLog: options.Log},
+		random:  geom.NewRand(options.Seed, "wasi"),
+		texts:   map[string]string{},
+	}
+}
+
+// start instantiates the module and runs it up to the end of npchost_describe.
+func (g *guest) start() (err error) {
+	c := g.plugin.code
+	ctx := experimental.WithMemoryAllocator(context.Background(), g.memory)
+	g.module, err = c.engine.InstantiateModule(ctx, c.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	if err != nil {
+		return fmt.Errorf("the module cannot be started: %w", err)
+	}
+	defer func() {
+		if err != nil {
+			g.close()
+		}
+	}()
+	global := func(name string) api.MutableGlobal { return g.module.ExportedGlobal(name).(api.MutableGlobal) }
+	g.fuel, g.pause, g.depth = global(meter.FuelGlobal), global(meter.PauseGlobal), global(meter.DepthGlobal)
+	g.depth.Set(uint64(min(g.plugin.limits.CallDepth, 1<<30)))
+	g.handle = g.module.ExportedFunction(handleExport)
+	g.allow(g.plugin.limits.StartFuel)
+	for _, name := range []string{meter.StartFunction, initializeExport, describeExport} {
+		if function := g.module.ExportedFunction(name); function != nil {
+			if _, err := g.call(function, name); err != nil {
+				return err
+			}
+		}
+	}
+	g.frame, err = readFrame(g.memory.bytes, uint32(g.stack[0]), g.plugin.limits)
+	return err
+}
+
+func (g *guest) close() { _ = g.module.Close(context.Background()) } // it has no files to fail on
+
+// allow sets the fuel for the calls to come.
+func (g *guest) allow(fuel int64) {
+	g.allowed, g.charged = fuel, 0
+	g.fuel.Set(uint64(fuel))
+	g.pause.Set(uint64(max(fuel-meter.PauseFuel, 0)))
+}
+
+// call runs an export, and returns the fuel spent since [guest.allow].
+func (g *guest) call(function api.Function, name string) (spent int64, err error) {
+	err = function.CallWithStack(g, g.stack[:])
+	spent = g.allowed - int64(g.fuel.Get()) + g.charged
+	if g.output.unfinished() {
+		g.flushOutput()
+	}
+	if err != nil || spent > g.allowed {
+		return spent, g.explain(err, name, spent)
+	}
+	return spent, nil
+}
+
+// charge counts the host's work. The guest's code does not see it, which saves
+// each import a trip to the fuel global, so a call can run for at most twice its
+// fuel before it is stopped.
+func (g *guest) charge(fuel int64) {
+	if g.charged += fuel; g.charged > g.allowed {
+		g.stop(nil)
+	}
+}
+
+var errStopped = errors.New("stopped by the host")
+
+// stop ends the guest's call from inside an import.
+func (g *guest) stop(failure error) {
+	g.failure = failure
+	panic(errStopped)
+}
+
+func (g *guest) fail(format string, args ...any) { g.stop(fmt.Errorf(format, args...)) }
+
+func (g *guest) checkNPC() {
+	if err := g.npc.Err(); err != nil {
+		g.stop(err)
+	}
+}
+
+// linearMemory is a guest's memory. It doubles, so that growing page by page stays cheap.
+type linearMemory struct {
+	bytes   []byte
+	limit   uint64
+	refused bool // it was asked to grow past its limit
+}
+
+func (m *linearMemory) Allocate(_, _ uint64) experimental.LinearMemory { return m }
+
+func (m *linearMemory) Reallocate(size uint64) []byte {
+	if size > m.limit {
+		m.refused = true
+		return nil
+	}
+	if room := uint64(cap(m.bytes)); size > room {
+		m.bytes = append(make([]byte, 0, min(max(size, 2*room), m.limit)), m.bytes...)
+	}
+	m.bytes = m.bytes[:size]
+	return m.bytes
+}
+
+func (m *linearMemory) Free() { m.bytes = nil }

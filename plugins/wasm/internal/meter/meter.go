@@ -1,0 +1,148 @@
+// Package meter validates a WebAssembly module and rewrites it so that it counts
+// its own work.
+//
+// Validation is complete and comes first, so nothing in a valid module can name
+// what the rewriter adds. Additions go at the end of each index space, which
+// leaves the module's own indices as they were.
+package meter
+
+import (
+	"fmt"
+	"strings"
+)
+
+// The exports that a rewritten module gains. The globals start at zero.
+const (
+	// FuelGlobal is the i64 fuel that is left. Code traps soon after it is negative.
+	FuelGlobal = reservedPrefix + "fuel"
+	// PauseGlobal is the i64 level of fuel, at least zero, below which code next
+	// leaves to Go, so that the collector can stop its goroutine.
+	PauseGlobal = reservedPrefix + "pause"
+	// DepthGlobal is the i32 call depth that is left. Code traps when it is negative.
+	DepthGlobal = reservedPrefix + "depth"
+	// StartFunction stands in for the start section, if there was one.
+	StartFunction = reservedPrefix + "start"
+
+	reservedPrefix = "npchost:"
+)
+
+// PauseFuel is how much fuel code burns between pauses.
+const PauseFuel = 200_000
+
+// Module is a rewritten module, and what the original declared.
+type Module struct {
+	Binary  []byte
+	Imports []Extern
+	Exports []Extern
+	// MemoryBytes is the size that its memory starts at.
+	MemoryBytes int64
+	// Functions counts the original's functions, imported ones included.
+	Functions uint32
+	// Names holds function names from the name section, or else from the exports.
+	Names map[uint32]string
+}
+
+// ExternKind says what is imported or exported.
+type ExternKind byte
+
+// The kinds of import and export.
+const (
+	Function ExternKind = iota
+	Table
+	Memory
+	Global
+)
+
+func (k ExternKind) String() string { return [...]string{"function", "table", "memory", "global"}[k] }
+
+// Extern is an import or an export.
+type Extern struct {
+	Module, Name string
+	Kind         ExternKind
+	Signature    Signature // of a function
+}
+
+// Signature is a function's type, as the binary format's value type codes.
+type Signature struct{ Params, Results string }
+
+func (s Signature) String() string {
+	list := func(types string) string {
+		names := make([]string, len(types))
+		for i := range names {
+			names[i] = typeName(types[i])
+		}
+		return "(" + strings.Join(names, ", ") + ")"
+	}
+	return list(s.Params) + " -> " + list(s.Results)
+}
+
+// Cause sorts the reasons for which a module is refused.
+type Cause int
+
+// The causes.
+const (
+	Invalid     Cause = iota // it breaks the rules of WebAssembly
+	Unsupported              // it needs a feature that is not offered
+	TooLarge                 // it passes a limit
+)
+
+// Error says why a module is refused.
+type Error struct {
+	Cause    Cause
+	Function string // where, if in a function's code
+	Message  string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// The parser leaves by panicking with an *Error, which Rewrite returns.
+func invalid(format string, args ...any) {
+	panic(&Error{Cause: Invalid, Message: "invalid WebAssembly: " + fmt.Sprintf(format, args...)})
+}
+
+func unsupported(feature string) {
+	message := fmt.Sprintf("the module uses the WebAssembly feature %q, which is not supported; build it without", feature)
+	panic(&Error{Cause: Unsupported, Message: message})
+}
+
+func atMost(count, limit int64, what string) {
+	if count > limit {
+		panic(&Error{Cause: TooLarge, Message: fmt.Sprintf("%d %s are more than the limit of %d", count, what, limit)})
+	}
+}
+
+// Rewrite validates a module and returns it metered. Its time and memory are in
+// proportion to the module's length. The error is an [*Error].
+func Rewrite(binary []byte) (_ *Module, err error) {
+	m := &module{current: -1, names: map[uint32]string{}, declared: map[uint32]bool{}}
+	m.typeOf, m.globalOf = map[string]int{}, map[uint32]int{}
+	defer func() {
+		switch problem := recover().(type) {
+		case nil:
+		case *Error:
+			if m.current >= 0 {
+				problem.Function = FunctionName(m.names, uint32(m.current))
+			}
+			err = problem
+		default:
+			panic(problem)
+		}
+	}()
+	m.parse(binary)
+	return &Module{
+		Binary:      m.assemble(),
+		Imports:     m.imports,
+		Exports:     m.exports,
+		MemoryBytes: m.memoryPages * pageBytes,
+		Functions:   uint32(len(m.functions)),
+		Names:       m.names,
+	}, nil
+}
+
+// FunctionName returns a function's name, or its number if it has none.
+func FunctionName(names map[uint32]string, index uint32) string {
+	if name := names[index]; name != "" {
+		return name
+	}
+	return fmt.Sprintf("function %d", index)
+}

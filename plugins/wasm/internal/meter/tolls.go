@@ -1,0 +1,150 @@
+package meter
+
+import (
+	"math/bits"
+	"strings"
+)
+
+// toll is a place in a body that pays in advance for the straight run of code after it.
+type toll struct {
+	offset int
+	fuel   int64
+	// payer is an earlier toll that is passed every time that this one is reached.
+	// It can pay in this one's place. Function entries and loop heads have none, and
+	// are where the fuel is checked.
+	payer    int
+	advanced int64 // how much of fuel is for code that may be skipped
+}
+
+const (
+	noPayer = -1
+	// maxAdvance bounds what a toll pays for code that may not run, in exchange for
+	// fewer tolls.
+	maxAdvance = 48
+	// A function this short can run without a check of its own: callers bound how
+	// often it is entered, and the call depth how often it is returned to.
+	shortLeafBytes, shortCallerBytes = 256, 2048
+)
+
+// scratchTypes are the locals added to each function.
+const scratchTypes = "\x7f\x7d\x7c"
+
+func (f *function) scratch(t byte) int { return len(f.locals) + strings.IndexByte(scratchTypes, t) }
+
+func (f *function) currentToll() int { return len(f.tolls) - 1 }
+
+func (f *function) spend(fuel int64) { f.tolls[f.currentToll()].fuel += fuel }
+
+func (f *function) startToll(payer int) {
+	moves := int64(len(f.locals)+f.mutableGlobals+len(f.operands)) / localsPerFuel
+	f.tolls = append(f.tolls, toll{offset: len(f.body), payer: payer, fuel: moves})
+}
+
+// mergeTolls moves small tolls to their payers.
+func (f *function) mergeTolls() {
+	for i := len(f.tolls) - 1; i > 0; i-- {
+		t := &f.tolls[i]
+		if t.payer == noPayer {
+			continue
+		}
+		if payer := &f.tolls[t.payer]; payer.advanced+t.fuel <= maxAdvance {
+			payer.fuel += t.fuel
+			payer.advanced += t.fuel
+			t.fuel = 0
+		}
+	}
+}
+
+// emitBody appends the body with its tolls. It goes inside a block, so that every
+// way out passes the code that gives back the call depth.
+func (f *function) emitBody(results string) {
+	f.mergeTolls()
+	depth := 1 + (f.values+int64(len(f.locals)))/valuesPerFrame
+	if f.callsGuest {
+		f.out = f.appendDepthChange(f.out, -depth)
+		f.out = append(appendU32(append(f.out, opGlobalGet), f.added(depthGlobal)),
+			opI32Const, 0, opI32LtS, opIf, emptyBlock, opUnreachable, opEnd)
+	}
+	f.out = f.appendBlockType(append(f.out, opBlock), results)
+	copied := 0
+	for i, t := range f.tolls {
+		f.out, copied = append(f.out, f.body[copied:t.offset]...), t.offset
+		if t.fuel > 0 {
+			f.out = appendSigned(append(f.appendGetFuel(f.out), opI64Const), t.fuel)
+			f.out = f.appendSubtractFuel(f.out)
+		}
+		if t.payer == noPayer && (i > 0 || f.callsGuest || len(f.body) > shortLeafBytes) {
+			f.out = f.appendCheck(f.out)
+		}
+	}
+	f.out = append(f.out, f.body[copied:]...)
+	if f.callsGuest {
+		if len(f.body) > shortCallerBytes {
+			f.out = f.appendCheck(f.out)
+		}
+		f.out = f.appendDepthChange(f.out, depth)
+	}
+	f.out = append(f.out, opEnd)
+}
+
+// emitBulkToll charges for the count on top of the stack before it is acted on.
+// Each item costs as much as moving itemBytes bytes.
+func (f *function) emitBulkToll(itemBytes int64) {
+	f.spend(bulkFuel)
+	f.branches++
+	f.calls++
+	count := f.scratch(i32)
+	b := f.appendGetFuel(appendU32(append(f.body, opLocalTee), count))
+	b = append(appendU32(append(b, opLocalGet), count), opI64ExtendU)
+	if itemBytes != 1 {
+		b = append(appendSigned(append(b, opI64Const), itemBytes), opI64Mul)
+	}
+	b = append(b, opI64Const, byte(bits.TrailingZeros(bytesPerFuel)), opI64ShrU)
+	f.body = f.appendCheck(f.appendSubtractFuel(b))
+}
+
+// emitCanonicalNaN replaces a NaN on top of the stack with the positive quiet one.
+func (f *function) emitCanonicalNaN(t byte) {
+	nan, equal := "\x44\x00\x00\x00\x00\x00\x00\xf8\x7f", byte(opF64Eq)
+	if t == f32 {
+		nan, equal = "\x43\x00\x00\xc0\x7f", opF32Eq
+	}
+	value := f.scratch(t)
+	b := append(appendU32(append(f.body, opLocalTee), value), nan...)
+	b = appendU32(append(b, opLocalGet), value)
+	b = appendU32(append(b, opLocalGet), value)
+	f.body = append(b, equal, opSelect)
+}
+
+func (m *module) appendGetFuel(dst []byte) []byte {
+	return appendU32(append(dst, opGlobalGet), m.added(fuelGlobal))
+}
+
+func (m *module) appendSubtractFuel(dst []byte) []byte {
+	return appendU32(append(dst, opI64Sub, opGlobalSet), m.added(fuelGlobal))
+}
+
+// appendCheck calls the pause function if the fuel is below the pause level.
+func (m *module) appendCheck(dst []byte) []byte {
+	dst = appendU32(append(m.appendGetFuel(dst), opGlobalGet), m.added(pauseGlobal))
+	return append(appendU32(append(dst, opI64LtS, opIf, emptyBlock, opCall), len(m.functions)), opEnd)
+}
+
+func (m *module) appendDepthChange(dst []byte, change int64) []byte {
+	dst = appendU32(append(dst, opGlobalGet), m.added(depthGlobal))
+	dst = appendSigned(append(dst, opI32Const), change)
+	return appendU32(append(dst, opI32Add, opGlobalSet), m.added(depthGlobal))
+}
+
+// pauseBody returns the function that traps if the fuel is spent, and otherwise
+// lowers the pause level and visits Go by growing the memory by nothing.
+func (m *module) pauseBody() []byte {
+	b := append(m.appendGetFuel([]byte{0}), opI64Const, 0, opI64LtS, opIf, emptyBlock, opUnreachable, opEnd)
+	b = append(appendSigned(append(m.appendGetFuel(b), opI64Const), PauseFuel), opI64Sub, opI64Const, 0)
+	b = append(appendSigned(append(m.appendGetFuel(b), opI64Const), PauseFuel), opI64GtS, opSelect)
+	b = appendU32(append(b, opGlobalSet), m.added(pauseGlobal))
+	if m.hasMemory {
+		b = append(b, opI32Const, 0, opMemoryGrow, 0, opDrop)
+	}
+	return append(b, opEnd)
+}
