@@ -110,3 +110,18 @@ func BenchmarkIndex(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkIndexMiss(b *testing.B) {
+	r := seeded(23)
+	var index Index
+	index.Build(spread(r, 32, 512), 10)
+	var centers []geom.Vec3
+	for len(centers) < benchCases {
+		if p := spread(r, 1, 512)[0]; len(index.Within(nil, p, 10)) == 0 {
+			centers = append(centers, p)
+		}
+	}
+	for i := 0; b.Loop(); i = (i + 1) % benchCases {
+		index.Within(nil, centers[i], 10)
+	}
+}

@@ -3,7 +3,6 @@ package perceptcore
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
 )
@@ -56,7 +55,7 @@ func (r *ruler) cells(low, high float64) (first, more int64) {
 	return first & r.mask, min(r.cell(high)-first, r.mask)
 }
 
-func indexable(p *geom.Vec3) bool { return math.Abs(p.X) <= farthest && math.Abs(p.Z) <= farthest }
+func indexable(p *geom.Vec3) bool { return usable(geom.XZ(p.X, p.Z)) }
 
 // Build replaces the index's points with a copy of these, reusing its memory.
 // Queries of any radius are right, and those of typicalRadius or a little less are
@@ -163,17 +162,11 @@ func (x *Index) search(dst []int32, cx, cz, radius float64) []int32 {
 func padded(radius float64) float64 { return float64((radius + slack) * (1 + 1e-12)) }
 
 func appendNear(dst []int32, entries []entry, cx, cz, limit float64) []int32 {
-	// Writing every index and keeping only the near ones needs no branch.
-	kept := len(dst)
-	dst = slices.Grow(dst, len(entries))[:kept+len(entries)]
 	for i := range entries {
 		e := &entries[i]
-		dst[kept] = e.index
-		near := 0
 		if dx, dz := e.x-cx, e.z-cz; float64(dx*dx)+float64(dz*dz) <= limit {
-			near = 1
+			dst = append(dst, e.index)
 		}
-		kept += near
 	}
-	return dst[:kept]
+	return dst
 }

@@ -43,6 +43,7 @@ type Map struct {
 // terrain is the part of a map that never changes, and that clones share.
 type terrain struct {
 	layout        geom.Layout
+	cellsPerMetre float64
 	tileColumns   int
 	bare          []*tile
 	ground, cover layer   // cover holds finite covers only
@@ -107,7 +108,7 @@ func NewMap(layout geom.Layout, cell func(column, row int) Cell) (*Map, error) {
 	if err := layout.Validate(); err != nil {
 		return nil, err
 	}
-	m := &Map{terrain: terrain{layout: layout, highest: math.Inf(-1)}}
+	m := &Map{terrain: terrain{layout: layout, cellsPerMetre: 1 / layout.CellSize, highest: math.Inf(-1)}}
 	m.tileColumns = (layout.Columns + tileSide - 1) / tileSide
 	m.bare = make([]*tile, m.tileColumns*((layout.Rows+tileSide-1)/tileSide))
 	for i := range m.bare {
@@ -174,7 +175,12 @@ func (m *Map) traitsAt(column, row int) traits { return *m.tileAt(column, row).c
 
 // usable reports whether queries can work with a point.
 func usable(p geom.Vec3) bool {
-	return math.Abs(p.X) <= farthest && math.Abs(p.Y) <= farthest && math.Abs(p.Z) <= farthest
+	return p.X*p.X <= farthest*farthest && p.Y*p.Y <= farthest*farthest && p.Z*p.Z <= farthest*farthest
+}
+
+// local is [geom.Layout.Local] without its divisions. Rays allow for the rounding.
+func (m *Map) local(x, z float64) (float64, float64) {
+	return float64((x - m.layout.Origin.X) * m.cellsPerMetre), float64((z - m.layout.Origin.Z) * m.cellsPerMetre)
 }
 
 // squaredLimit returns the largest squared distance that counts as within a

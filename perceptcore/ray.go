@@ -79,8 +79,8 @@ func (r *ray) castSight(m *Map, from, to geom.Vec3) bool {
 	if r.low < m.ground.usual {
 		r.solid |= usualGround
 	}
-	r.from.X, r.from.Z = m.layout.Local(from)
-	r.to.X, r.to.Z = m.layout.Local(to)
+	r.from.X, r.from.Z = m.local(from.X, from.Z)
+	r.to.X, r.to.Z = m.local(to.X, to.Z)
 	r.from.Y, r.to.Y = from.Y, to.Y
 	return r.cast()
 }

@@ -110,10 +110,10 @@ func (s *Sound) eachCornerNear(p geom.Vec3, visit func(corner int, at geom.Vec3,
 	}
 }
 
-func (m *Map) inCells(p geom.Vec3) geom.Vec3 { return geom.XZ(m.layout.Local(p)) }
+func (m *Map) inCells(p geom.Vec3) geom.Vec3 { return geom.XZ(m.local(p.X, p.Z)) }
 
 // carries reports whether sound goes straight between two points given in cells.
-func (m *Map) carries(from, to geom.Vec3) (clear bool, cells int) {
+func (m *Map) carries(from, to geom.Vec3) (direct bool, cells int) {
 	r := ray{m: m, from: from, to: to, solid: stopsSound}
 	blocked := r.cast()
 	return !blocked, r.cells

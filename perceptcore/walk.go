@@ -27,7 +27,9 @@ type place struct {
 
 // cast reports whether the ray is blocked, and if so sets stop.
 func (r *ray) cast() bool {
-	if !r.clip() {
+	width, depth := float64(r.m.layout.Columns), float64(r.m.layout.Rows)
+	inside := func(x, z float64) bool { return x >= 0 && x <= width && z >= 0 && z <= depth }
+	if !(inside(r.from.X, r.from.Z) && inside(r.to.X, r.to.Z)) && !r.clip(width, depth) {
 		return false
 	}
 	var x, z axis
@@ -45,12 +47,7 @@ func (r *ray) cast() bool {
 }
 
 // clip cuts the ray down to the map, and reports whether any of it is left.
-func (r *ray) clip() bool {
-	width, depth := float64(r.m.layout.Columns), float64(r.m.layout.Rows)
-	inside := func(p *geom.Vec3) bool { return p.X >= 0 && p.X <= width && p.Z >= 0 && p.Z <= depth }
-	if inside(&r.from) && inside(&r.to) {
-		return true
-	}
+func (r *ray) clip(width, depth float64) bool {
 	enterX, leaveX := between(r.from.X, r.to.X, 0, width)
 	enterZ, leaveZ := between(r.from.Z, r.to.Z, 0, depth)
 	enter, leave := max(enterX, enterZ, 0), min(leaveX, leaveZ, 1)
