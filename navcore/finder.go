@@ -174,7 +174,7 @@ func (f *Finder) answerAtOnce(t *trip) (Path, bool) {
 // finish turns a completed search into a path.
 func (f *Finder) finish(t *trip, s *search) Path {
 	g := f.grid
-	f.turns = s.turns(f.turns[:0], &t.work)
+	f.turns = s.turns(f.turns, &t.work)
 	f.points = append(f.points[:0], t.from)
 	if !t.raw {
 		return f.path(t, f.smooth(t))
@@ -183,7 +183,7 @@ func (f *Finder) finish(t *trip, s *search) Path {
 		f.addPoint(g.center(at))
 	}
 	f.addPoint(t.to)
-	return f.path(t, float64(s.best())+g.costToCenter(t.from, t.start)+g.costToCenter(t.to, t.goal))
+	return f.path(t, float64(s.best)+g.costToCenter(t.from, t.start)+g.costToCenter(t.to, t.goal))
 }
 
 // costToCenter returns the cost from a point to the middle of its cell.

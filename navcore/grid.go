@@ -70,6 +70,7 @@ func NewGrid(layout geom.Layout, rules Rules, cell func(column, row int) Cell) (
 	}
 	g.tiles = make([]tile, tilesFor(layout.Columns)*tilesFor(layout.Rows))
 	g.refresh(geom.Span{MaxColumn: layout.Columns, MaxRow: layout.Rows})
+	t.corners = g.rankCorners()
 	t.landmarks = placeLandmarks(t, g.moves)
 	return g, nil
 }

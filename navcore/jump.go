@@ -1,5 +1,7 @@
 package navcore
 
+import "math"
+
 // Jump point search, for uniform ground. Of all equally short paths it follows
 // those that take their diagonal moves first, and so queues only the cells where
 // a straight run passes the end of a wall. Those cells and the walls are bits in
@@ -25,6 +27,55 @@ func (g *Grid) markStops(at int32, open uint8, order [4]int32) {
 	}
 }
 
+// rankCorners ranks the open cells at which a jump ends.
+func (g *Grid) rankCorners() ranking {
+	if !g.uniform() {
+		return ranking{}
+	}
+	corners := newBitset(g.size)
+	for row := range g.layout.Rows {
+		for column := range g.layout.Columns {
+			at := g.index(column, row)
+			if g.moves[at] == 0 || g.moves[at] == allMoves {
+				continue
+			}
+			for d, i := range g.scanOrder(int32(column), int32(row)) {
+				if g.stops[d].has(i) && g.canMove(at, d^2) {
+					corners.set(at, true)
+				}
+			}
+		}
+	}
+	return newRanking(corners)
+}
+
+// slot returns a cell's index in the tables that jumps read. Jump points are few
+// and far apart, so they come first and together, where they stay in the cache.
+func (t *terrain) slot(at int32) int32 { return t.corners.rank(at) }
+
+// jumpMemory is what a jump point search knows.
+type jumpMemory struct {
+	points     []jumpPoint // by slot
+	epoch      uint32      // marks below this are from earlier searches
+	targetScan [4]int32
+}
+
+type jumpPoint struct {
+	cost   int64
+	parent int32
+	mark   uint32 // the epoch and flags
+}
+
+func (s *search) startJumping() {
+	g, m := s.grid, &s.jumps
+	if m.points == nil || m.epoch > math.MaxUint32-2<<flagBits {
+		m.points, m.epoch = zeroed(m.points, int(g.size)), 0
+	}
+	m.epoch += 1 << flagBits
+	m.points[g.slot(s.root)] = jumpPoint{mark: m.epoch}
+	m.targetScan = g.scanOrder(s.aim.column, s.aim.row)
+}
+
 // jumper is a cell that jumps start from, on the way from the parent.
 type jumper struct {
 	parent, at  int32
@@ -34,7 +85,12 @@ type jumper struct {
 
 func (s *search) jumpFrom(at int32) {
 	g := s.grid
-	r := s.records[at]
+	r := &s.jumps.points[g.slot(at)]
+	if r.mark&expanded != 0 {
+		s.work += node / 4
+		return
+	}
+	r.mark |= expanded
 	j := jumper{parent: at, at: at, cost: r.cost}
 	j.column, j.row = g.place(at)
 	s.work += node
@@ -65,8 +121,8 @@ func (s *search) jumpDiagonally(j jumper, a int, order *[4]int32) {
 	b, d := (a+1)&3, firstDiagonal+a
 	moves, stopsA, stopsB := g.moves, g.stops[a], g.stops[b]
 	origin, shifted := g.scanOrder(0, 0), g.scanOrder(stepX[d], stepZ[d])
-	scanA, strideA, offsetA, targetA := order[a], shifted[a]-origin[a], g.offsets[a], s.targetScan[a]
-	scanB, strideB, offsetB, targetB := order[b], shifted[b]-origin[b], g.offsets[b], s.targetScan[b]
+	scanA, strideA, offsetA, targetA := order[a], shifted[a]-origin[a], g.offsets[a], s.jumps.targetScan[a]
+	scanB, strideB, offsetB, targetB := order[b], shifted[b]-origin[b], g.offsets[b], s.jumps.targetScan[b]
 	start, at, steps, scanned := j, j.at, int32(0), int32(0)
 	for moves[at]>>d&1 != 0 {
 		at, scanA, scanB, steps = at+offsetA+offsetB, scanA+strideA, scanB+strideB, steps+1
@@ -89,7 +145,7 @@ func (s *search) jumpDiagonally(j jumper, a int, order *[4]int32) {
 func (s *search) land(j *jumper, d int, scan, gap int32) {
 	g := s.grid
 	d &= 3
-	if toTarget := s.targetScan[d] - scan; uint32(toTarget) <= uint32(gap) {
+	if toTarget := s.jumps.targetScan[d] - scan; uint32(toTarget) <= uint32(gap) {
 		gap = toTarget
 	}
 	at := j.at + gap*g.offsets[d]
@@ -97,25 +153,33 @@ func (s *search) land(j *jumper, d int, scan, gap int32) {
 		return
 	}
 	s.work += node / 4
-	cost, r := j.cost+int64(gap)*straightUnits, &s.records[at]
-	if r.mark >= s.epoch && cost >= r.cost {
+	slot := g.slot(at)
+	cost, r := j.cost+int64(gap)*straightUnits, &s.jumps.points[slot]
+	if r.mark >= s.jumps.epoch && cost >= r.cost {
 		return
 	}
 	s.work += node
-	*r = record{cost, j.parent, s.epoch | uint32(d)}
-	s.queue.Push(at, cost+int64(g.estimate(&s.aim, at, j.column+gap*stepX[d], j.row+gap*stepZ[d], 0)))
+	*r = jumpPoint{cost, j.parent, s.jumps.epoch | uint32(d)}
+	if at == s.target {
+		s.best = cost
+	}
+	direct := s.aim.octile(j.column+gap*stepX[d], j.row+gap*stepZ[d])
+	s.queue.Push(at, cost+max(direct, g.landmarks.bound(slot, s.aim.landmarks)))
 }
 
-// appendBend appends the cell where the way from a cell's parent turns from
-// diagonal to straight, if it does.
-func (s *search) appendBend(cells []int32, at int32) []int32 {
-	g, parent := s.grid, s.records[at].note
-	column, row := g.place(at)
-	fromColumn, fromRow := g.place(parent)
-	dx, dz := column-fromColumn, row-fromRow
-	bend := parent + min(abs(dx), abs(dz))*g.offsets[direction(dx, dz)]
-	if bend == parent || bend == at {
-		return cells
+func (s *search) traceJumps(cells []int32, work *effort) []int32 {
+	g, at := s.grid, s.target
+	for column, row := s.aim.column, s.aim.row; at != s.root; {
+		parent := s.jumps.points[g.slot(at)].parent
+		fromColumn, fromRow := g.place(parent)
+		dx, dz := column-fromColumn, row-fromRow
+		// The way from the parent is diagonal at first, and then straight.
+		if bend := parent + min(abs(dx), abs(dz))*g.offsets[direction(dx, dz)]; bend != parent && bend != at {
+			cells = append(cells, bend)
+		}
+		cells = append(cells, parent)
+		at, column, row = parent, fromColumn, fromRow
+		*work += node / 2
 	}
-	return append(cells, bend)
+	return cells
 }

@@ -12,7 +12,7 @@ import (
 // of those costs differ, whatever is blocked later.
 type landmarks struct {
 	count int32   // for each cell; a multiple of 4
-	costs []int32 // cell by cell
+	costs []int32 // slot by slot
 }
 
 // minLandmarkArea is the fewest connected cells that are given landmarks.
@@ -35,19 +35,19 @@ func landmarkCount(t *terrain) int32 {
 	return 0
 }
 
-func (l *landmarks) of(at int32) []int32 { return l.costs[at*l.count:][:l.count] }
+func (l *landmarks) of(slot int32) []int32 { return l.costs[slot*l.count:][:l.count] }
 
 // bound returns a cost that no path between two cells is below, given the
 // second one's costs.
-func (l *landmarks) bound(at int32, goal []int32) int32 {
-	here := l.costs[int(at)*len(goal):][:len(goal)]
+func (l *landmarks) bound(slot int32, goal []int32) int64 {
+	here := l.costs[int(slot)*len(goal):][:len(goal)]
 	var most, least int32
 	for i := 0; i+4 <= len(here); i += 4 {
 		h, g := (*[4]int32)(here[i:i+4:i+4]), (*[4]int32)(goal[i:i+4:i+4])
 		a, b, c, d := h[0]-g[0], h[1]-g[1], h[2]-g[2], h[3]-g[3]
 		most, least = max(most, max(a, b), max(c, d)), min(least, min(a, b), min(c, d))
 	}
-	return max(most, -least)
+	return int64(max(most, -least))
 }
 
 // surveyor measures the cost from one cell to all that are connected to it.
@@ -85,7 +85,7 @@ func placeLandmarks(t *terrain, moves []uint8) landmarks {
 			s.measure(next)
 			for _, at := range s.reached {
 				cost := int32(min(-s.costs[at]-1, math.MaxInt32))
-				l.costs[at*l.count+i] = cost
+				l.costs[t.slot(at)*l.count+i] = cost
 				if i == 0 || cost < nearest[at] {
 					nearest[at] = cost
 				}

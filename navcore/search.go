@@ -2,7 +2,6 @@ package navcore
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/npchost/npchost/navcore/internal/bucket"
@@ -31,28 +30,17 @@ type search struct {
 	method method
 	root   int32 // where it began
 	target int32 // the cell to be reached
+	best   int64 // the cost of the cheapest path to the target so far
 	work   effort
+	aim    aim
 
-	aim        aim
-	targetScan [4]int32
-
-	records []record
-	epoch   uint32 // marks below this are from earlier searches
-	queue   bucket.Queue
+	jumps jumpMemory
+	steps stepMemory
+	queue bucket.Queue
 }
 
-// record is what a search knows of a cell.
-type record struct {
-	cost int64
-	note int32  // the parent when jumping, else the estimate
-	mark uint32 // epoch, expanded flag and direction of arrival
-}
-
-const (
-	arrivalMask = 7
-	expanded    = 8
-	epochStep   = 16
-)
+// unreached is the cost of a cell that no path has been found to.
+const unreached = math.MaxInt64
 
 // aim estimates the cost from any cell to one goal, and never too high.
 type aim struct {
@@ -63,39 +51,38 @@ type aim struct {
 
 func (t *terrain) aimAt(goal int32) aim {
 	column, row := t.place(goal)
-	return aim{column, row, t.footing(goal).level, t.landmarks.of(goal)}
+	return aim{column, row, t.footing(goal).level, t.landmarks.of(t.slot(goal))}
 }
 
-func (t *terrain) estimate(a *aim, at, column, row, level int32) int32 {
+// octile returns the cost to the goal over the cheapest ground, with no walls.
+func (a *aim) octile(column, row int32) int64 {
 	dx, dz := abs(column-a.column), abs(row-a.row)
-	direct := int64(max(dx, dz)*straightUnits+min(dx, dz)*(diagonalUnits-straightUnits)) + int64(abs(level-a.level))
-	return max(int32(min(direct, math.MaxInt32)), t.landmarks.bound(at, a.landmarks))
+	return int64(max(dx, dz)*straightUnits + min(dx, dz)*(diagonalUnits-straightUnits))
 }
 
 // leastCost returns a cost that no path between two cells is below.
-func (t *terrain) leastCost(from, to int32) int32 {
+func (t *terrain) leastCost(from, to int32) int64 {
 	a := t.aimAt(to)
-	column, row := t.place(from)
-	return t.estimate(&a, from, column, row, t.footing(from).level)
+	direct := a.octile(t.place(from)) + int64(abs(t.footing(from).level-a.level))
+	return max(direct, t.landmarks.bound(t.slot(from), a.landmarks))
 }
 
 // startSearch borrows scratch memory, which [search.release] returns.
 func (g *Grid) startSearch(m method, root, target int32) *search {
 	s := g.searches.take()
-	if s.records == nil || s.epoch > math.MaxUint32-2*epochStep {
-		s.records, s.epoch = make([]record, g.size), 0
-	}
-	s.epoch += epochStep
-	s.grid, s.method, s.root, s.target, s.work = g, m, root, target, 2*node
-	first := record{mark: s.epoch}
+	s.grid, s.method, s.root, s.work = g, m, root, 2*node
+	var key int64
 	if m != flooding {
-		s.aim = g.aimAt(target)
-		s.targetScan = g.scanOrder(s.aim.column, s.aim.row)
-		first.note = g.leastCost(root, target)
+		s.aim, key = g.aimAt(target), g.leastCost(root, target)
 	}
-	s.records[root] = first
-	s.queue.Reset(int64(first.note))
-	s.queue.Push(root, int64(first.note))
+	if m == jumping {
+		s.startJumping()
+	} else {
+		s.startStepping()
+	}
+	s.seek(target)
+	s.queue.Reset(key)
+	s.queue.Push(root, key)
 	return s
 }
 
@@ -113,34 +100,27 @@ func (s *search) release() {
 	g.searches.give(s)
 }
 
-// best returns the cost of the cheapest path to the target so far.
-func (s *search) best() int64 {
-	if r := &s.records[s.target]; r.mark >= s.epoch {
-		return r.cost
+// seek sets the target. Only a flood may be given another on its way.
+func (s *search) seek(target int32) {
+	s.target, s.best = target, unreached
+	if target == s.root {
+		s.best = 0
+	} else if s.method == flooding {
+		s.best = s.steps.cost(target)
 	}
-	return math.MaxInt64
 }
 
 // run carries on until the cheapest path to the target is known, or the search
 // has done limit nodes in all. It reports which.
 func (s *search) run(limit int) (done bool) {
-	for {
-		if s.queue.Floor() >= s.best() {
-			return true
-		}
+	for s.queue.Floor() < s.best {
 		if s.work.nodes() >= limit {
 			return false
 		}
 		at, ok := s.queue.Pop()
 		if !ok {
-			return true
+			break
 		}
-		r := &s.records[at]
-		if r.mark&expanded != 0 {
-			s.work += node / 8
-			continue
-		}
-		r.mark |= expanded
 		switch s.method {
 		case jumping:
 			s.jumpFrom(at)
@@ -150,72 +130,17 @@ func (s *search) run(limit int) (done bool) {
 			s.floodFrom(at)
 		}
 	}
+	return true
 }
 
-func (s *search) stepFrom(at int32) {
-	g, records, epoch := s.grid, s.records, s.epoch
-	r := records[at]
-	s.work += node
-	footings := g.footings
-	here := footings[at]
-	column, row := g.place(at)
-	for left := g.moves[at]; left != 0; left &= left - 1 {
-		d := bits.TrailingZeros8(left) & 7
-		next := at + g.offsets[d]
-		n := &records[next]
-		if n.mark >= epoch|expanded {
-			continue
-		}
-		there := footings[next]
-		cost := r.cost + moveCost(here, there, d)
-		if n.mark < epoch {
-			n.note = g.estimate(&s.aim, next, column+stepX[d], row+stepZ[d], there.level)
-			s.work += node / 2
-		} else if cost >= n.cost {
-			continue
-		}
-		n.cost, n.mark = cost, epoch|uint32(d)
-		s.queue.Push(next, cost+int64(n.note))
-		s.work += node / 2
-	}
-}
-
-// roughKey is a key that is near enough for Dijkstra's search, and quicker to
-// queue. Any move costs more than it rounds off, so costs come out final.
-func roughKey(cost int64) int64 { return cost &^ (1<<13 - 1) }
-
-func (s *search) floodFrom(at int32) {
-	g, records, epoch := s.grid, s.records, s.epoch
-	here, sofar := g.footing(at), records[at].cost
-	s.work += 3 * node / 2
-	for d, offset := range &g.offsets {
-		next := at + offset
-		n := &records[next]
-		if n.mark >= epoch|expanded || !g.canMove(next, d^2) {
-			continue
-		}
-		if cost := sofar + moveCost(here, g.footing(next), d); n.mark < epoch || cost < n.cost {
-			n.cost, n.mark = cost, epoch|uint32(d)
-			s.queue.Push(next, roughKey(cost))
-		}
-	}
-}
-
-// turns appends the path found, from start to goal: its two ends, and the cells
-// where it may change direction.
+// turns lists the path found, from start to goal, in the memory of cells: its two
+// ends, and the cells where it may change direction.
 func (s *search) turns(cells []int32, work *effort) []int32 {
-	cells = append(cells, s.target)
-	for at := s.target; at != s.root; cells = append(cells, at) {
-		if s.method == jumping {
-			cells, at = s.appendBend(cells, at), s.records[at].note
-			*work += node / 2
-			continue
-		}
-		d := s.records[at].mark & arrivalMask
-		for at != s.root && s.records[at].mark&arrivalMask == d {
-			at -= s.grid.offsets[d]
-			*work += node / 8
-		}
+	cells = append(cells[:0], s.target)
+	if s.method == jumping {
+		cells = s.traceJumps(cells, work)
+	} else {
+		cells = s.traceSteps(cells, work)
 	}
 	if s.method != flooding {
 		slices.Reverse(cells)

@@ -15,7 +15,7 @@ func (p *Planner) worthSharing(e *entry, t *trip) bool {
 	if e.Alone || e.Restarts > 0 || e.goal == offGrid || sharers < minSharers {
 		return false
 	}
-	cells := int64(g.leastCost(t.start, t.goal)/straightUnits) + 1
+	cells := g.leastCost(t.start, t.goal)/straightUnits + 1
 	nodesPerCell := int64(10)
 	if g.uniform() {
 		nodesPerCell = 2
@@ -56,7 +56,7 @@ func (p *Planner) serveShared(nodes int, done func(uint32, Path)) (spent int) {
 		p.queue.leave(e)
 		return t.work.nodes()
 	default:
-		p.search.target = t.start
+		p.search.seek(t.start)
 		if spent, ok = p.advance(nodes); !ok {
 			return spent + t.work.nodes()
 		}

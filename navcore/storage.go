@@ -37,6 +37,39 @@ func (b bitset) gap(i int32) int32 {
 	return w<<6 + int32(bits.TrailingZeros64(word)) - i
 }
 
+// ranking reorders indices so that the members of a set come first. Its zero
+// value keeps their order.
+type ranking struct {
+	words   []rankedWord
+	members int32
+}
+
+type rankedWord struct {
+	bits   uint64
+	before int32 // members in earlier words
+}
+
+func newRanking(set bitset) ranking {
+	r := ranking{words: make([]rankedWord, len(set))}
+	for i, word := range set {
+		r.words[i] = rankedWord{word, r.members}
+		r.members += int32(bits.OnesCount64(word))
+	}
+	return r
+}
+
+func (r *ranking) rank(i int32) int32 {
+	if r.members == 0 {
+		return i
+	}
+	w, bit := r.words[i>>6], uint64(1)<<(i&63)
+	before := w.before + int32(bits.OnesCount64(w.bits&(bit-1)))
+	if w.bits&bit != 0 {
+		return before
+	}
+	return r.members + i - before
+}
+
 // pool lends scratch memory. Unlike sync.Pool it keeps it through collections,
 // so that a warm search never allocates.
 type pool[T any] struct {
@@ -65,7 +98,7 @@ func (p *pool[T]) give(item *T) {
 // zeroed returns size zero values, in the memory of s if they fit.
 func zeroed[T any](s []T, size int) []T {
 	if cap(s) < size {
-		return make([]T, size, size+size/8)
+		return make([]T, size)
 	}
 	s = s[:size]
 	clear(s)

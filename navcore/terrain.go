@@ -49,14 +49,16 @@ type terrain struct {
 	offsets      [8]int32 // from a cell to its neighbour in each direction
 	tolerance    float64  // in cells: more than rounding can move a position
 
-	solid     bitset
-	walkable  int
-	heights   []float64 // nil when every cell is at flat
-	flat      float64
-	footings  []footing // nil when all walkable cells are alike
-	unitCost  float64   // what one search unit costs
-	oneWay    bool      // some edge can be crossed in one direction only
-	landmarks landmarks
+	solid       bitset
+	walkable    int
+	heights     []float64 // nil when every cell is at flat
+	flat        float64
+	footings    []footing // nil when all walkable cells are alike
+	unitCost    float64   // what one search unit costs
+	oneWay      bool      // some edge can be crossed in one direction only
+	dearestPath int64     // no path costs as much, in search units
+	corners     ranking   // the jump points of the bare terrain
+	landmarks   landmarks
 
 	searches pool[search]
 	visits   pool[visit]
@@ -187,6 +189,7 @@ func (t *terrain) setSparse(table *[]float64, usual float64, at int32, value flo
 // costs straightUnits a cell.
 func (t *terrain) weigh(s *survey) error {
 	t.unitCost = s.cheapest * t.layout.CellSize / straightUnits
+	t.dearestPath = int64(t.walkable+2) * diagonalUnits
 	if t.walkable == 0 || s.cheapest == s.dearest && s.lowest == s.highest {
 		return nil
 	}
@@ -195,6 +198,7 @@ func (t *terrain) weigh(s *survey) error {
 		return fmt.Errorf("walkable heights from %g to %g are too far apart: with these costs and cells the limit is %.6g",
 			s.lowest, s.highest, math.MaxInt32/perMetre)
 	}
+	t.dearestPath = int64(t.walkable+2) * (int64(s.dearest/s.cheapest+1)*diagonalUnits + int64((s.highest-s.lowest)*perMetre) + 2)
 	t.footings = make([]footing, t.size)
 	for at := range t.size {
 		if t.solid.has(at) {
