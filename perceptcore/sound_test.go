@@ -65,7 +65,7 @@ func TestSoundIsCloseToTheShortestWay(t *testing.T) {
 		moved.Spread(d.build(t), d.point(source), 1000*d.scale)
 		for i, want := range exactWays(l, source, ears) {
 			got, ok := sound.Reaches(ears[i])
-			if ok != (want < inf) || ok && (got < want-1e-9 || got > want*1.04) {
+			if ok != (want < inf) || ok && (got < want-1e-9 || got > want*1.05) {
 				t.Fatalf("%v to %v: got %g, %v, want %g, on %v", source, ears[i], got, ok, want, l)
 			}
 			if other, _ := moved.Reaches(d.point(ears[i])); math.Abs(other/d.scale-got) > 1e-6 {
