@@ -1,0 +1,165 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// behaviour is a plugin as one world runs it.
+type behaviour struct {
+	name string
+	code
+	count  int // of its NPCs
+	faults int // since it was loaded
+	lanes  lanes
+
+	// debt is the work that its allowance has yet to pay for, in budgets of one
+	// call. It is not saved, because a guest's collector makes its spending vary.
+	debt  float64
+	usage Usage
+}
+
+// code is the part of a behaviour that a reload replaces.
+type code struct {
+	manifest *abi.Manifest
+	instance abi.Instance
+	// bound lets NPCs with equal parameters share them.
+	bound map[string]*abi.Params
+}
+
+func (c *code) handles(state int, kind abi.EventKind) bool {
+	return c.manifest.States[state].Handles.Has(kind)
+}
+
+// behaviour returns the behaviour with a name, and starts it if need be.
+func (w *World) behaviour(name string) (*behaviour, error) {
+	place, found := w.placeOfBehaviour(name)
+	if found {
+		return w.behaviours[place], nil
+	}
+	plugin, err := w.library.Plugin(name)
+	if err != nil {
+		return nil, err
+	}
+	c, err := w.start(name, plugin)
+	if err != nil {
+		return nil, err
+	}
+	b := &behaviour{name: name, code: c}
+	w.behaviours = slices.Insert(w.behaviours, place, b)
+	return b, nil
+}
+
+func (w *World) placeOfBehaviour(name string) (int, bool) {
+	return slices.BinarySearchFunc(w.behaviours, name, func(b *behaviour, name string) int { return cmp.Compare(b.name, name) })
+}
+
+func (w *World) start(name string, plugin abi.Plugin) (code, error) {
+	manifest := plugin.Manifest()
+	if err := manifest.Validate(); err != nil {
+		return code{}, diag.In(manifest.File, 0, err)
+	}
+	lines, loading := 0, true
+	instance, err := plugin.NewInstance(abi.InstanceOptions{
+		Seed: uint64(geom.NewRand(w.seed, "")),
+		Log: func(text string) {
+			if lines++; loading && lines <= w.limits.Commands {
+				event := w.record(EventLog, nil)
+				event.Plugin, event.Text = diag.Printable(name), logText(text)
+			}
+		},
+	})
+	loading = false
+	return code{manifest: manifest, instance: instance, bound: map[string]*abi.Params{}}, err
+}
+
+func logText(text string) string {
+	if len(text) > abi.MaxTextBytes {
+		text = text[:abi.MaxTextBytes] + "…"
+	}
+	return diag.Printable(text)
+}
+
+// bind checks parameters against a manifest and the world's markers.
+func (w *World) bind(c *code, given abi.Value) (*abi.Params, error) {
+	if given.EncodedSize() > abi.MaxParams*abi.MaxDataBytes {
+		return nil, &FieldError{"params", "they are too large"}
+	}
+	key := given.Append(nil)
+	if params := c.bound[string(key)]; params != nil {
+		return params, nil
+	}
+	params, err := c.manifest.Bind(given)
+	if err == nil {
+		err = CheckMarkers(c.manifest, params, w.markerList)
+	}
+	if err != nil {
+		return nil, err
+	}
+	const mostShared = 1024 // a game may make up new parameters for ever
+	if len(c.bound) >= mostShared {
+		clear(c.bound)
+	}
+	c.bound[string(key)] = params
+	return params, nil
+}
+
+// CheckMarkers returns a [*abi.ParamError] for each parameter that names a marker
+// which is not among the given ones.
+func CheckMarkers(manifest *abi.Manifest, params *abi.Params, markers []abi.Marker) error {
+	var problems []error
+	for i, param := range manifest.Params {
+		check := func(t abi.ParamType, value abi.Value) {
+			if kind, isMarker := t.Marker(); isMarker && value.Text() != "" {
+				if err := checkMarkerID(kind, value.Text(), markers); err != nil {
+					problems = append(problems, &abi.ParamError{Name: param.Name, Message: err.Error()})
+				}
+			}
+		}
+		value := params.At(i)
+		check(param.Type, value)
+		for item := range value.Len() {
+			check(param.Of, value.Index(item))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func checkMarkerID(kind abi.MarkerKind, id string, markers []abi.Marker) error {
+	folded := fold(id)
+	if slices.ContainsFunc(markers, func(m abi.Marker) bool { return m.Kind == kind && fold(m.ID) == folded }) {
+		return nil
+	}
+	var known []string
+	for _, marker := range markers {
+		if fold(marker.ID) == folded {
+			return fmt.Errorf("%.128q is a %s, not a %s", id, marker.Kind, kind)
+		}
+		if marker.Kind == kind {
+			known = append(known, marker.ID)
+		}
+	}
+	return fmt.Errorf("there is no %s %.128q%s", kind, id, diag.DidYouMean(id, known))
+}
+
+func (w *World) newMind(n NPC) (*mind, error) {
+	b, err := w.behaviour(n.Behaviour)
+	if err != nil {
+		return nil, err
+	}
+	params, err := w.bind(&b.code, n.Params)
+	if err != nil {
+		return nil, err
+	}
+	brain, err := b.instance.NewBrain(params, nil)
+	if err != nil {
+		return nil, err
+	}
+	return &mind{behaviour: b, brain: brain, given: n.Params, params: params, state: b.manifest.StateIndex(b.manifest.Initial)}, nil
+}

@@ -1,0 +1,93 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/npchost/npchost/abi"
+)
+
+// The prices of what a handler asks for, in the unit of [abi.Limits.QueryWork]:
+// about one node of a path search.
+const (
+	queryWork     = 4
+	entityWork    = 4
+	commandWork   = 200
+	footprintWork = 10_000 // blocking or freeing cells
+)
+
+// call is the [abi.NPC] that a handler sees. A world has one, used again for each.
+type call struct {
+	world    *World
+	npc      *entity
+	event    abi.Event
+	commands []command
+	given    int // commands and logs
+	work     int
+	err      error
+	entities []abi.Entity
+}
+
+// run calls an NPC's handler for c.event, and returns the state that it asks for.
+func (c *call) run(e *entity) (next int) {
+	w, b := c.world, e.behaviour
+	c.npc, c.commands, c.given, c.work, c.err = e, c.commands[:0], 0, 0, nil
+	c.event.State = e.state
+	kind := c.event.Kind
+	result, err := c.invoke()
+	if err == nil {
+		err = c.err
+	}
+
+	share := min(float64(c.work)/float64(w.limits.QueryWork), 1)
+	if result.Budget > 0 {
+		share += float64(result.Spent) / float64(result.Budget)
+	}
+	b.usage.add(result, c.work)
+	e.lastSpent = result.Spent
+	next = e.state
+	if err == nil && result.Next != "" && kind != abi.Exit {
+		if next = b.manifest.StateIndex(result.Next); next < 0 {
+			err = fmt.Errorf("the %s handler of %q returned an %w", kind, e.stateName(), b.manifest.UnknownState(result.Next))
+		}
+	}
+	if overspent := w.spend(b, share); err == nil {
+		err = overspent
+	}
+	if err != nil {
+		w.fail(e, err)
+		return e.state
+	}
+	for i := range c.commands {
+		w.obey(e, &c.commands[i])
+	}
+	w.fitFootprint(e)
+	return next
+}
+
+func (c *call) invoke() (result abi.Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the plugin panicked: %v", cause)
+		}
+	}()
+	return c.npc.brain.Handle(c, &c.event)
+}
+
+func (c *call) Err() error { return c.err }
+
+// allow checks a query or command and charges for it. It returns false once the
+// call has a fault.
+func (c *call) allow(name string, work int, problem error) bool {
+	if c.err == nil && problem == nil {
+		if c.work += work; c.work > c.world.limits.QueryWork {
+			problem = errQueryBudget
+		}
+	}
+	if c.err == nil && problem != nil {
+		c.err = fmt.Errorf("%s: %w", name, problem)
+	}
+	return c.err == nil
+}
+
+var errQueryBudget = errors.New("this call has spent its budget for paths, rays and commands; spread the work over timers")

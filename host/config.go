@@ -1,0 +1,138 @@
+package host
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// Limits on a world.
+const (
+	MaxEntities = 1_000_000
+	MaxTickRate = 1000
+	MaxWorkers  = 256
+)
+
+// Config describes a world at its start. A world does not change it, so one
+// Config can start many.
+type Config struct {
+	Level      *Level
+	Behaviours Behaviours
+	Seed       uint64
+	// TickRate is in ticks a second. 0 means 60.
+	TickRate int
+	// Workers is how many goroutines sense, plan and move. 0 means 1. The result is
+	// the same for any number.
+	Workers int
+	Limits  abi.Limits
+
+	Markers []abi.Marker
+	Doors   []Door
+	// NPCs get their ids in order, and Players theirs after them.
+	NPCs    []NPC
+	Players []Player
+	Cues    []Cue
+}
+
+// Behaviours finds the plugin behind a behaviour's name. A world asks once for each.
+type Behaviours interface {
+	Plugin(name string) (abi.Plugin, error)
+}
+
+// Plugins is a fixed set of [Behaviours].
+type Plugins map[string]abi.Plugin
+
+// Plugin returns the plugin with a name.
+func (p Plugins) Plugin(name string) (abi.Plugin, error) {
+	if plugin := p[name]; plugin != nil {
+		return plugin, nil
+	}
+	return nil, fmt.Errorf("unknown behaviour %q%s", name, diag.DidYouMean(name, slices.Collect(maps.Keys(p))))
+}
+
+// NPC describes a non-player character. As an [Input] it spawns one. A nil
+// number takes its default.
+type NPC struct {
+	// Name is unique among NPCs and players, in any letter case.
+	Name      string `json:"name"`
+	Behaviour string `json:"behaviour"`
+	// Params is a table of the behaviour's parameters, or nil.
+	Params abi.Value `json:"params,omitzero"`
+	At     geom.Vec3 `json:"at"`
+	// Airborne keeps the height of At. Otherwise the NPC stands on the ground.
+	Airborne bool    `json:"airborne,omitzero"`
+	Facing   float64 `json:"facing,omitzero"`
+
+	SightRange *float64 `json:"sight_range,omitzero"` // 10 m
+	FOV        *float64 `json:"fov,omitzero"`         // 60°
+	EyeHeight  *float64 `json:"eye_height,omitzero"`  // 1.5 m
+	BodyHeight *float64 `json:"body_height,omitzero"` // 1 m: where others' sight aims
+	Radius     *float64 `json:"radius,omitzero"`      // 0.35 m
+	TurnRate   *float64 `json:"turn_rate,omitzero"`   // 360° a second
+	// Avoid, which is true by default, makes it step round NPCs and them round it.
+	Avoid *bool `json:"avoid,omitzero"`
+
+	Squad string   `json:"squad,omitzero"`
+	Tags  []string `json:"tags,omitzero"`
+	// Notices lists the tags of the NPCs that it senses as it does players.
+	Notices []string `json:"notices,omitzero"`
+	// Mood colours its dialogue.
+	Mood string `json:"mood,omitzero"`
+}
+
+// Player describes a body that the game or a script moves. As an [Input] it
+// spawns one.
+type Player struct {
+	Name       string    `json:"name"`
+	At         geom.Vec3 `json:"at"`
+	Facing     float64   `json:"facing,omitzero"`
+	BodyHeight *float64  `json:"body_height,omitzero"` // 1 m
+	Radius     *float64  `json:"radius,omitzero"`      // 0.35 m
+	Tags       []string  `json:"tags,omitzero"`
+	// Script is what it does by itself, in order, and again from the top if Loop.
+	Script []Action `json:"script,omitzero"`
+	Loop   bool     `json:"loop,omitzero"`
+}
+
+// Action is one step of a player's script. Set one of Wait, MoveTo, Teleport and
+// Interact.
+type Action struct {
+	Wait   float64    `json:"wait,omitzero"`
+	MoveTo *geom.Vec3 `json:"move_to,omitzero"`
+	// Speed is that of MoveTo. 0 means [PlayerWalk].
+	Speed    float64    `json:"speed,omitzero"`
+	Teleport *geom.Vec3 `json:"teleport,omitzero"`
+	Interact bool       `json:"interact,omitzero"`
+}
+
+// A player's usual speeds, in metres a second.
+const (
+	PlayerWalk = 3.0
+	PlayerRun  = 6.5
+)
+
+// Door is a door or an obstacle: it blocks the cells under it unless it is open.
+// As an [Input] it adds one.
+type Door struct {
+	// ID is unique among doors, in any letter case.
+	ID string `json:"id"`
+	// From and To are opposite corners.
+	From geom.Vec3 `json:"from"`
+	To   geom.Vec3 `json:"to"`
+	Open bool      `json:"open,omitzero"`
+	// Transparent lets sight through, like glass. Passable lets bodies and sound
+	// through, like smoke. Cover makes it low, as for a [Cell].
+	Transparent bool    `json:"transparent,omitzero"`
+	Passable    bool    `json:"passable,omitzero"`
+	Cover       float64 `json:"cover,omitzero"`
+}
+
+// Cue is an input that the world gives itself at a time, in seconds.
+type Cue struct {
+	Time  float64
+	Input Input
+}

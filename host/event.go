@@ -1,0 +1,105 @@
+package host
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// EventKind is the kind of an [Event], spelt as traces spell it. Later releases
+// may add kinds.
+type EventKind string
+
+// The kinds of event, each with the fields that it sets beside Tick and NPC.
+const (
+	EventState   EventKind = "state"   // State, and Cause
+	EventSeen    EventKind = "seen"    // Target
+	EventLost    EventKind = "lost"    // Target, Reason
+	EventHeard   EventKind = "heard"   // Name, At
+	EventContact EventKind = "contact" // Target began to touch the NPC
+	EventSignal  EventKind = "signal"  // Name, Data, and Target who caused it
+	EventArrived EventKind = "arrived" // Reason, if it stopped short
+	EventBlocked EventKind = "blocked" // Reason
+	EventSay     EventKind = "say"     // Text, Seconds
+	EventPrompt  EventKind = "prompt"  // Text, which is empty when withdrawn
+	EventEmit    EventKind = "emit"    // Name, Data
+	EventLog     EventKind = "log"     // Text; Plugin in place of NPC while a plugin loads
+	EventNoise   EventKind = "noise"   // Name, At, Range; NPC only if one made it
+	EventDoor    EventKind = "door"    // Name, and State "open", "closed" or "removed"; no NPC
+	EventSpawn   EventKind = "spawn"   // At; Target in place of NPC for a player
+	EventRemove  EventKind = "remove"  // Target in place of NPC for a player
+	EventReload  EventKind = "reload"  // Plugin; no NPC
+	EventFault   EventKind = "fault"   // Plugin, Message, Traceback
+
+	// A world does not make these. They are for those who add to its trace.
+	EventLine EventKind = "line" // Text, Source
+	EventPos  EventKind = "pos"  // At, Facing
+	EventEnd  EventKind = "end"  // Hash; no NPC
+)
+
+// Event is something that happened in a tick. Its text has no control characters.
+// As JSON it is one line of a trace.
+type Event struct {
+	Tick   int       `json:"tick"`
+	NPC    string    `json:"npc,omitzero"`
+	Kind   EventKind `json:"event"`
+	Name   string    `json:"name,omitzero"`
+	State  string    `json:"state,omitzero"`
+	Target string    `json:"target,omitzero"`
+	Reason string    `json:"reason,omitzero"`
+	// Cause is the event whose handler changed the state. Ports of one behaviour may
+	// differ in it, so traces leave it out.
+	Cause     string    `json:"-"`
+	Text      string    `json:"text,omitzero"`
+	Seconds   float64   `json:"seconds,omitzero"`
+	Source    string    `json:"source,omitzero"`
+	Data      abi.Value `json:"data,omitzero"`
+	At        geom.Vec3 `json:"at,omitzero"`
+	Facing    float64   `json:"facing,omitzero"`
+	Range     float64   `json:"range,omitzero"`
+	Plugin    string    `json:"plugin,omitzero"`
+	Message   string    `json:"message,omitzero"`
+	Traceback []string  `json:"traceback,omitzero"`
+	Hash      string    `json:"hash,omitzero"`
+}
+
+// MarshalJSON writes the fields of the event's kind, even where they are zero.
+func (e Event) MarshalJSON() ([]byte, error) {
+	type fields Event
+	line := struct {
+		fields
+		Text   *string    `json:"text,omitzero"`
+		At     *geom.Vec3 `json:"at,omitzero"`
+		Facing *float64   `json:"facing,omitzero"`
+		Source string     `json:"source,omitzero"`
+	}{fields: fields(e), Source: e.Source}
+	switch e.Kind {
+	case EventSay, EventPrompt, EventLog, EventLine:
+		line.Text = &e.Text
+	case EventPos:
+		line.At, line.Facing = &e.At, &e.Facing
+	case EventHeard, EventNoise, EventSpawn:
+		line.At = &e.At
+	}
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(line)
+	return bytes.TrimSpace(out.Bytes()), err
+}
+
+// record adds an event about an entity, which may be nil, for the caller to fill in.
+func (w *World) record(kind EventKind, e *entity) *Event {
+	w.events = append(w.events, Event{Kind: kind})
+	event := &w.events[len(w.events)-1]
+	switch {
+	case e == nil:
+	case e.isPlayer():
+		event.Target = e.name
+	default:
+		event.NPC = e.name
+	}
+	return event
+}

@@ -1,0 +1,106 @@
+package host
+
+import (
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// Input is something that the game does to a world. Nothing else changes one, so
+// a world's inputs are enough to repeat it. The inputs are the types below, and
+// [NPC], [Player] and [Door], which add one of their kind.
+type Input interface {
+	// apply changes the world, or leaves it alone and says why not.
+	apply(w *World) error
+}
+
+// Place says where a body really is. A game sends one each tick for a player that
+// it moves, which ends that player's script. A game with its own physics sends
+// them for NPCs too, which carry on from there.
+type Place struct {
+	Name   string    `json:"name"`
+	At     geom.Vec3 `json:"at"`
+	Facing *float64  `json:"facing,omitzero"`
+	// Airborne keeps the height of At. Otherwise the body stands on the ground.
+	Airborne bool `json:"airborne,omitzero"`
+}
+
+// Walk moves a player for one tick at a velocity, sliding along walls. It ends
+// the player's script.
+type Walk struct {
+	Name     string    `json:"name"`
+	Velocity geom.Vec3 `json:"velocity"`
+}
+
+// Shove pushes a body as far as walls allow. An NPC gets the signal "shoved".
+type Shove struct {
+	Name string    `json:"name"`
+	By   geom.Vec3 `json:"by"`
+}
+
+// Remove takes an NPC or a player out of the world.
+type Remove struct {
+	Name string `json:"name"`
+}
+
+// SetDoor opens or closes a door. Closing pushes bodies clear.
+type SetDoor struct {
+	ID   string `json:"id"`
+	Open bool   `json:"open"`
+}
+
+// RemoveDoor takes a door or an obstacle out of the world.
+type RemoveDoor struct {
+	ID string `json:"id"`
+}
+
+// Noise is a sound that travels round walls for Range metres.
+type Noise struct {
+	Name  string    `json:"name,omitzero"`
+	At    geom.Vec3 `json:"at"`
+	Range float64   `json:"range"`
+}
+
+// Signal tells NPCs of something in the game, such as "hit". It goes to the NPC
+// called To, or those with Tag, or those in Squad, or with none of these to all.
+type Signal struct {
+	Name  string    `json:"name"`
+	To    string    `json:"to,omitzero"`
+	Tag   string    `json:"tag,omitzero"`
+	Squad string    `json:"squad,omitzero"`
+	From  string    `json:"from,omitzero"` // who caused it, if anyone
+	Data  abi.Value `json:"data,omitzero"`
+}
+
+// Interact has a player use the nearest NPC in reach, which gets the signal
+// "interact". One that offers a prompt comes first. With none in reach nothing happens.
+type Interact struct {
+	Player string `json:"player"`
+}
+
+// Update gives a living NPC the parameters, senses, size, squad and tags of a
+// description, and sends it the event reloaded. Its place, state and memory stay,
+// unless the behaviour is another, in which case it starts that one afresh.
+type Update struct {
+	NPC NPC `json:"npc"`
+}
+
+// Reload swaps a behaviour's code. State, memory, timers and moves carry on, and
+// parked NPCs wake. Compile the plugin beforehand, off the tick.
+type Reload struct {
+	Behaviour string     `json:"behaviour"`
+	Plugin    abi.Plugin `json:"-"`
+	// Params replaces the parameters of the NPCs that it names, in the same step.
+	Params map[string]abi.Value `json:"params,omitzero"`
+}
+
+// InputError is an input that a world refused. It changed nothing.
+type InputError struct {
+	// Index is the input's place in the call to Step, or -1 for a cue.
+	Index int
+	Err   error
+}
+
+func (e *InputError) Error() string { return e.Err.Error() }
+
+// Unwrap returns the cause.
+func (e *InputError) Unwrap() error { return e.Err }

@@ -1,0 +1,182 @@
+// Package codec reads and writes a save's fields with the same calls, so that the
+// two directions cannot drift apart.
+//
+// Whole numbers are unsigned varints, real numbers are little-endian float64, and
+// strings and lists start with their length.
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// Codec writes the fields that it is shown, or fills them in. The zero value
+// writes. After a failure it reads zeros.
+type Codec struct {
+	data    []byte
+	reading bool
+	err     error
+}
+
+// NewReader returns a codec that reads untrusted bytes.
+func NewReader(data []byte) *Codec { return &Codec{data: data, reading: true} }
+
+// Reading reports whether the codec fills fields in.
+func (c *Codec) Reading() bool { return c.reading }
+
+// Data returns what has been written, or what is left to read.
+func (c *Codec) Data() []byte { return c.data }
+
+// Err returns the first failure.
+func (c *Codec) Err() error { return c.err }
+
+// Check makes the reading fail if err is not nil.
+func (c *Codec) Check(err error) {
+	if c.reading && c.err == nil && err != nil {
+		c.err, c.data = err, nil
+	}
+}
+
+// Require makes the reading fail unless a field is as it must be.
+func (c *Codec) Require(ok bool, what string) {
+	if !ok && c.reading {
+		c.Check(fmt.Errorf("%s is out of range", what))
+	}
+}
+
+var errCutShort = errors.New("it ends too soon")
+
+func (c *Codec) take(n int) []byte {
+	if n > len(c.data) {
+		c.Check(errCutShort)
+		return make([]byte, n)
+	}
+	taken := c.data[:n:n]
+	c.data = c.data[n:]
+	return taken
+}
+
+// Uint codes a whole number from 0 to most.
+func Uint[T ~int | ~uint8 | ~uint32 | ~uint64](c *Codec, value *T, most T) {
+	if !c.reading {
+		c.data = binary.AppendUvarint(c.data, uint64(*value))
+		return
+	}
+	n, size := binary.Uvarint(c.data)
+	if *value = 0; size <= 0 {
+		c.Check(errCutShort)
+		return
+	}
+	c.data = c.data[size:]
+	if c.Require(n <= uint64(most), "a whole number"); c.err == nil {
+		*value = T(n)
+	}
+}
+
+// Count codes the length of a list whose items take at least a byte each.
+func (c *Codec) Count(length, most int) int {
+	if Uint(c, &length, most); c.reading && length > len(c.data) {
+		c.Check(errCutShort)
+		return 0
+	}
+	return length
+}
+
+// List codes a list with a function that codes one item.
+func List[T any](c *Codec, list *[]T, most int, item func(*T)) {
+	count := c.Count(len(*list), most)
+	for i := 0; i < count && c.err == nil; i++ {
+		if c.reading {
+			*list = append(*list, *new(T)) // grown by what is really there, not by the count
+		}
+		item(&(*list)[i])
+	}
+}
+
+// Optional codes whether there is a value, and returns true if there is one to code.
+func Optional[T any](c *Codec, value **T) bool {
+	present := *value != nil
+	if c.Bool(&present); present && c.reading {
+		*value = new(T)
+	}
+	return present
+}
+
+// Bool codes booleans.
+func (c *Codec) Bool(values ...*bool) {
+	for _, value := range values {
+		var n uint8
+		if *value {
+			n = 1
+		}
+		if Uint(c, &n, 1); c.reading {
+			*value = n == 1
+		}
+	}
+}
+
+// Float codes a number from low to high.
+func (c *Codec) Float(value *float64, low, high float64) {
+	if !c.reading {
+		c.data = binary.LittleEndian.AppendUint64(c.data, math.Float64bits(*value))
+		return
+	}
+	*value = math.Float64frombits(binary.LittleEndian.Uint64(c.take(8)))
+	c.Require(*value >= low && *value <= high, "a number")
+}
+
+// Far bounds any length or speed that a world can reach.
+const Far = 1e12
+
+// Point codes points.
+func (c *Codec) Point(points ...*geom.Vec3) {
+	for _, p := range points {
+		c.Float(&p.X, -Far, Far)
+		c.Float(&p.Y, -Far, Far)
+		c.Float(&p.Z, -Far, Far)
+	}
+}
+
+// Bytes codes bytes. What it reads is part of the input, not a copy.
+func (c *Codec) Bytes(value *[]byte) {
+	if count := c.Count(len(*value), math.MaxInt32); c.reading {
+		*value = c.take(count)
+	} else {
+		c.data = append(c.data, *value...)
+	}
+}
+
+// Text codes any string.
+func (c *Codec) Text(value *string) {
+	if count := c.Count(len(*value), math.MaxInt32); c.reading {
+		*value = string(c.take(count))
+	} else {
+		c.data = append(c.data, *value...)
+	}
+}
+
+// Name codes strings that are empty or pass [abi.CheckName].
+func (c *Codec) Name(values ...*string) {
+	for _, value := range values {
+		if c.Text(value); c.reading && *value != "" {
+			c.Check(abi.CheckName(*value))
+		}
+	}
+}
+
+// Value codes a value that passes [abi.Value.Check].
+func (c *Codec) Value(value *abi.Value) {
+	count := c.Count(value.EncodedSize(), abi.MaxDataBytes)
+	if !c.reading {
+		c.data = value.Append(c.data)
+		return
+	}
+	var err error
+	*value, err = abi.DecodeValue(c.take(count))
+	c.Check(err)
+}

@@ -1,0 +1,139 @@
+package host
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/navcore"
+	"github.com/npchost/npchost/perceptcore"
+)
+
+// Cell is one square of a level. The zero value is flat, open floor.
+type Cell struct {
+	// Height is the ground's. Ground far enough below the water level is deep water.
+	Height float64
+	// Cost is what a metre here counts for in a path search. 0 means 1.
+	Cost float64
+	// Solid stops bodies and Opaque stops sight: a wall is both, glass is only
+	// solid and smoke is only opaque.
+	Solid, Opaque bool
+	// Cover is the height of something low that hides what is behind it. A solid
+	// cell stops sound unless it has cover.
+	Cover float64
+}
+
+// Terrain describes the ground of a level.
+type Terrain struct {
+	Layout geom.Layout
+	Rules  navcore.Rules
+	// Cell returns one cell. Nil means open floor everywhere.
+	Cell func(column, row int) Cell
+}
+
+// Level is terrain made ready for searching and seeing. It never changes, so
+// worlds on any goroutine can share it.
+type Level struct {
+	layout  geom.Layout
+	rules   navcore.Rules
+	palette []Cell
+	cells   []uint32 // indexes into palette
+	grid    *navcore.Grid
+	sight   *perceptcore.Map
+	digest  [8]byte
+}
+
+// NewLevel builds a level. One past the limits of [geom.Layout] is refused before
+// any memory is taken for it.
+func NewLevel(terrain Terrain) (*Level, error) {
+	if err := terrain.Layout.Validate(); err != nil {
+		return nil, err
+	}
+	l := &Level{layout: terrain.Layout, rules: terrain.Rules}
+	if err := l.readCells(terrain.Cell); err != nil {
+		return nil, err
+	}
+	var err error
+	l.grid, err = navcore.NewGrid(l.layout, l.rules, func(column, row int) navcore.Cell {
+		cell := l.Cell(column, row)
+		return navcore.Cell{Height: cell.Height, Cost: cell.Cost, Solid: cell.Solid}
+	})
+	if err != nil {
+		return nil, err
+	}
+	l.sight, err = perceptcore.NewMap(l.layout, func(column, row int) perceptcore.Cell {
+		cell := l.Cell(column, row)
+		return perceptcore.Cell{
+			Height:     cell.Height,
+			Cover:      coverOf(cell.Opaque, cell.Cover),
+			StopsSound: cell.Solid && cell.Cover == 0,
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	l.digest = l.fingerprint()
+	return l, nil
+}
+
+func coverOf(opaque bool, cover float64) float64 {
+	if opaque && cover == 0 {
+		return math.Inf(1)
+	}
+	return cover
+}
+
+func (l *Level) readCells(at func(column, row int) Cell) error {
+	l.cells = make([]uint32, l.layout.Columns*l.layout.Rows)
+	l.palette = []Cell{{}}
+	if at == nil {
+		return nil
+	}
+	known := map[Cell]uint32{{}: 0}
+	var index uint32
+	for i := range l.cells {
+		column, row := i%l.layout.Columns, i/l.layout.Columns
+		if cell := at(column, row); cell != l.palette[index] {
+			var found bool
+			if index, found = known[cell]; !found {
+				if !geom.InRange(geom.Vec3{X: cell.Cost, Y: cell.Height, Z: cell.Cover}) || cell.Cover < 0 {
+					return fmt.Errorf("the cell at column %d of row %d has a height, cost or cover out of range", column, row)
+				}
+				index = uint32(len(l.palette))
+				known[cell], l.palette = index, append(l.palette, cell)
+			}
+		}
+		l.cells[i] = index
+	}
+	return nil
+}
+
+// fingerprint lets a save tell its own level from another. It is part of the
+// save format.
+func (l *Level) fingerprint() [8]byte {
+	hash := sha256.New()
+	put := func(values ...any) {
+		for _, value := range values {
+			_ = binary.Write(hash, binary.LittleEndian, value) // a hash never fails
+		}
+	}
+	put(int64(l.layout.Columns), int64(l.layout.Rows), l.layout.CellSize, l.layout.Origin, l.cells)
+	for _, cell := range l.palette {
+		put(cell.Height, cell.Cost, cell.Solid, cell.Opaque, cell.Cover)
+	}
+	return [8]byte(hash.Sum(nil))
+}
+
+// Layout returns where the cells lie.
+func (l *Level) Layout() geom.Layout { return l.layout }
+
+// Rules returns the rules that the level was built with.
+func (l *Level) Rules() navcore.Rules { return l.rules }
+
+// Cell returns the cell at a column and row inside the layout.
+func (l *Level) Cell(column, row int) Cell { return l.palette[l.cells[row*l.layout.Columns+column]] }
+
+// Grid returns the caller's own navigation grid of the bare level.
+func (l *Level) Grid() *navcore.Grid { return l.grid.Clone() }

@@ -1,0 +1,163 @@
+package host
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/navcore"
+	"github.com/npchost/npchost/perceptcore"
+)
+
+func (c *call) Self() abi.Self {
+	e, agent := c.npc, c.world.agent(c.npc)
+	return abi.Self{
+		ID: e.id, Name: e.name, Position: agent.Position, Facing: agent.Facing,
+		Home: e.home, HomeFacing: e.homeFacing, Radius: agent.Radius,
+	}
+}
+
+func (c *call) Time() float64 { return float64(c.world.tick) / float64(c.world.rate) }
+
+func (c *call) Random() float64 { return c.npc.random.Float64() }
+
+func (c *call) Marker(kind abi.MarkerKind, id string) *abi.Marker {
+	if len(id) > abi.MaxNameBytes || !c.allow("marker", queryWork, nil) {
+		return nil
+	}
+	if marker := c.world.markers[markerKey{kind, id}]; marker != nil {
+		return marker
+	}
+	return c.world.markers[markerKey{kind, fold(id)}]
+}
+
+func (c *call) HasTag(id abi.EntityID, tag string) bool {
+	other := c.world.byID[id]
+	return c.allow("has_tag", queryWork, nil) && other != nil && len(tag) <= abi.MaxNameBytes && other.hasTag(fold(tag))
+}
+
+func (c *call) Perceived() []abi.Entity {
+	e := c.npc
+	c.entities = c.entities[:0]
+	if c.allow("perceived", queryWork+entityWork*len(e.percepts), nil) {
+		for i := range e.percepts {
+			if p := &e.percepts[i]; p.isKnown() {
+				c.entities = append(c.entities, p.entity(c.world.agent(e).Position))
+			}
+		}
+	}
+	return c.nearestFirst()
+}
+
+func (c *call) nearestFirst() []abi.Entity {
+	if len(c.entities) > 1 {
+		slices.SortFunc(c.entities, func(a, b abi.Entity) int {
+			return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.ID, b.ID))
+		})
+	}
+	return c.entities[:min(len(c.entities), abi.MaxEntities)]
+}
+
+func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
+	w := c.world
+	c.entities = c.entities[:0]
+	if !c.allow("nearby", queryWork, firstError(checkPoint("center", center), checkDistance("radius", radius))) {
+		return nil
+	}
+	standing := len(w.within(center, radius))
+	h := &w.hands[0]
+	var work int
+	h.found, work = w.headingFor(h.found, center, radius)
+	if !c.allow("nearby", work+entityWork*len(h.found), nil) {
+		return nil
+	}
+	if len(h.found) > standing {
+		slices.Sort(h.found)
+		h.found = slices.Compact(h.found)
+	}
+	from := w.agent(c.npc).Position
+	h.found = slices.DeleteFunc(h.found, func(slot int32) bool { return slot == c.npc.slot || w.entities[slot].isPlayer() })
+	for _, slot := range w.nearest(h.found, from, abi.MaxEntities) {
+		other := w.entities[slot]
+		described := w.describeOther(other, from)
+		described.Seen = c.npc.sees(other.id)
+		if other.move.hasGoal() {
+			described.Goal, described.HasGoal = other.move.goal, true
+		}
+		c.entities = append(c.entities, described)
+	}
+	return c.nearestFirst()
+}
+
+// nearest cuts a list of slots down to those of the bodies nearest to a point.
+func (w *World) nearest(slots []int32, to geom.Vec3, most int) []int32 {
+	if len(slots) <= most {
+		return slots
+	}
+	slices.SortFunc(slots, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(w.agents[a].Position.DistanceSquared(to), w.agents[b].Position.DistanceSquared(to)), cmp.Compare(a, b))
+	})
+	return slots[:most]
+}
+
+func (e *entity) sees(id abi.EntityID) bool {
+	p := e.percept(id)
+	return p != nil && p.seen
+}
+
+func (c *call) RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool) {
+	const tries = 32
+	grid, agent := c.world.grid, c.world.agent(c.npc)
+	if !c.allow("random_point", queryWork, firstError(checkPoint("center", center), checkDistance("radius", radius))) {
+		return geom.Vec3{}, false
+	}
+	from, _ := grid.Clear(agent.Position, agent.Radius)
+	for try := 0; try < tries && c.allow("random_point", queryWork, nil); try++ {
+		point := c.world.randomNear(&c.npc.random, center, radius)
+		if !grid.Reachable(from, point) {
+			continue
+		}
+		if point, _ = grid.Clear(point, agent.Radius); point.Distance(center) <= radius+slack {
+			return point, true
+		}
+	}
+	return geom.Vec3{}, false
+}
+
+// randomNear draws from the square round a circle, cut to the level, so that a
+// radius far larger than the level still finds places in it.
+func (w *World) randomNear(random *geom.Rand, center geom.Vec3, radius float64) geom.Vec3 {
+	layout := w.level.layout
+	low := layout.Origin
+	high := low.Add(geom.XZ(float64(layout.Columns), float64(layout.Rows)).Scale(layout.CellSize))
+	x := random.Between(max(center.X-radius, low.X), min(center.X+radius, high.X))
+	return geom.XZ(x, random.Between(max(center.Z-radius, low.Z), min(center.Z+radius, high.Z)))
+}
+
+func (c *call) LineOfSight(to geom.Vec3) bool {
+	if !c.allow("line_of_sight", queryWork, checkPoint("point", to)) {
+		return false
+	}
+	hit := c.world.ray(c.npc, perceptcore.Body{At: c.world.onGround(to), Height: defaultBodyHeight})
+	return c.allow("line_of_sight", hit.Cells, nil) && !hit.Blocked
+}
+
+func (c *call) PathLength(to geom.Vec3) (float64, bool) {
+	w, agent := c.world, c.world.agent(c.npc)
+	if !c.allow("path_length", queryWork, checkPoint("point", to)) {
+		return 0, false
+	}
+	if w.finder == nil {
+		w.finder = navcore.NewFinder(w.grid)
+	}
+	left := w.limits.QueryWork - c.work + 1
+	path := w.finder.Find(navcore.Request{From: agent.Position, To: to, Radius: agent.Radius, MaxNodes: left})
+	if path.Status == navcore.TooFar {
+		path.Nodes = left
+	}
+	if !c.allow("path_length", path.Nodes, nil) || path.Status == navcore.Unreachable {
+		return 0, false
+	}
+	return path.Length, true
+}
