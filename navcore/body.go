@@ -147,10 +147,12 @@ func (g *Grid) openCell(column, row int) bool {
 // that is not on an open cell stays where it is: see [Grid.Clear].
 func (g *Grid) Slide(from, to geom.Vec3, radius float64) geom.Vec3 {
 	a, b := g.locate(from), g.locate(to)
-	inOpen := g.moves[a.cell]&g.moves[b.cell] == allMoves && math.Abs(b.x-a.x) < 1 && math.Abs(b.z-a.z) < 1
-	if !inOpen {
+	if g.moves[a.cell]&g.moves[b.cell] == allMoves && math.Abs(b.x-a.x) < 1 && math.Abs(b.z-a.z) < 1 {
+		to.Y = g.height(b.cell)
+		return to
+	}
+	if clearance := g.clearance(radius); !g.withinCell(a, b, clearance) {
 		var work effort
-		clearance := g.clearance(radius)
 		if _, ok := g.walkLine(a, b, clearance, &work); !ok {
 			if end := g.scrape(a, b, clearance); end.cell != offGrid {
 				return g.position(end)
@@ -161,6 +163,23 @@ func (g *Grid) Slide(from, to geom.Vec3, radius float64) geom.Vec3 {
 	}
 	to.Y = g.height(b.cell)
 	return to
+}
+
+// withinCell reports whether two spots share an open cell and keep away from each
+// side of it that may have a wall beyond it or at its end.
+func (g *Grid) withinCell(a, b spot, clearance float64) bool {
+	moves := g.moves[a.cell]
+	if a.cell != b.cell || moves == 0 {
+		return false
+	}
+	sides := moves & 0xf
+	corners := sides & (sides>>1 | sides<<3) &^ (moves >> firstDiagonal)
+	wary := ^sides | corners | corners<<1 | corners>>3
+	x, z, far := float64(int32(a.x)), float64(int32(a.z)), 1-clearance
+	return (wary&(1<<east) == 0 || a.x-x <= far && b.x-x <= far) &&
+		(wary&(1<<south) == 0 || a.z-z <= far && b.z-z <= far) &&
+		(wary&(1<<west) == 0 || a.x-x >= clearance && b.x-x >= clearance) &&
+		(wary&(1<<north) == 0 || a.z-z >= clearance && b.z-z >= clearance)
 }
 
 // scrape moves in short steps, each pushed back out of the walls. It returns a

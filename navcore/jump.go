@@ -55,9 +55,10 @@ func (t *terrain) slot(at int32) int32 { return t.corners.rank(at) }
 
 // jumpMemory is what a jump point search knows.
 type jumpMemory struct {
-	points     []jumpPoint // by slot
-	epoch      uint32      // marks below this are from earlier searches
-	targetScan [4]int32
+	points      []jumpPoint // by slot
+	epoch       uint32      // marks below this are from earlier searches
+	targetScan  [4]int32
+	targetCosts []int32 // to the landmarks
 }
 
 type jumpPoint struct {
@@ -73,6 +74,7 @@ func (s *search) startJumping() {
 	}
 	m.epoch += 1 << flagBits
 	m.points[g.slot(s.root)] = jumpPoint{mark: m.epoch}
+	m.targetCosts = g.landmarks.of(g.slot(s.target))
 	m.targetScan = g.scanOrder(s.aim.column, s.aim.row)
 }
 
@@ -164,7 +166,7 @@ func (s *search) land(j *jumper, d int, scan, gap int32) {
 		s.best = cost
 	}
 	direct := s.aim.octile(j.column+gap*stepX[d], j.row+gap*stepZ[d])
-	s.queue.Push(at, cost+max(direct, g.landmarks.bound(slot, s.aim.landmarks)))
+	s.queue.Push(at, cost+max(direct, g.landmarks.bound(slot, s.jumps.targetCosts)))
 }
 
 func (s *search) traceJumps(cells []int32, work *effort) []int32 {

@@ -3,6 +3,7 @@ package navcore
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/npchost/npchost/navcore/internal/bucket"
 )
@@ -11,8 +12,11 @@ import (
 // door open and every edge two-way. Two cells are at least as far apart as any
 // of those costs differ, whatever is blocked later.
 type landmarks struct {
-	count int32   // for each cell; a multiple of 4
-	costs []int32 // slot by slot
+	count int32 // for each cell; a multiple of 4
+	costs []int32
+	// A jump reads all of a cell's costs, so on uniform ground they lie together.
+	// A step reads a few costs of many neighbours, so there a landmark's do.
+	slotStride, landmarkStride int32
 }
 
 // minLandmarkArea is the fewest connected cells that are given landmarks.
@@ -21,20 +25,19 @@ const minLandmarkArea = 256
 // landmarkCount keeps the table within 64 MB, and leaves it out where it could
 // not repay the time to build it.
 func landmarkCount(t *terrain) int32 {
-	cells := t.layout.Columns * t.layout.Rows
+	cells, wanted := t.layout.Columns*t.layout.Rows, 32
 	switch {
 	case cells <= 40*40, t.uniform() && t.walkable == cells:
 		return 0
 	case cells <= 64*64:
-		return 8
-	case cells <= 1024*1024:
-		return 16
-	case cells <= 2048*2048:
-		return 4
+		wanted = 8
+	case t.uniform():
+		wanted = 16
 	}
-	return 0
+	return int32(min(wanted, 1<<24/cells)) &^ 3
 }
 
+// of returns all of a slot's costs, on uniform ground.
 func (l *landmarks) of(slot int32) []int32 { return l.costs[slot*l.count:][:l.count] }
 
 // bound returns a cost that no path between two cells is below, given the
@@ -54,7 +57,8 @@ func (l *landmarks) bound(slot int32, goal []int32) int64 {
 type surveyor struct {
 	*terrain
 	moves   []uint8
-	costs   []int64 // 1 more than the cost; negative once final; 0 if not reached
+	costs   []int64
+	nearest []int32 // the cost to the nearest landmark so far
 	reached []int32 // by rising cost
 	queue   bucket.Queue
 }
@@ -66,36 +70,45 @@ func placeLandmarks(t *terrain, moves []uint8) landmarks {
 	if l.count == 0 {
 		return l
 	}
-	l.costs = make([]int32, t.size*l.count)
-	s := &surveyor{terrain: t, moves: twoWay(t, moves), costs: make([]int64, t.size)}
-	nearest := make([]int32, t.size)
+	l.slotStride, l.landmarkStride = l.count, 1
+	if !t.uniform() {
+		// An odd number of cache lines keeps the landmarks from evicting each other.
+		l.slotStride, l.landmarkStride = 1, ((t.size/16+1)|1)*16
+	}
+	l.costs = make([]int32, max(t.size, l.landmarkStride)*l.count)
+	s := &surveyor{terrain: t, moves: twoWay(t, moves), costs: make([]int64, t.size), nearest: make([]int32, t.size)}
+	for at := range t.size {
+		s.costs[at], s.nearest[at] = unreached, math.MaxInt32
+	}
 	for seed := range t.size {
-		if s.moves[seed] == 0 || s.costs[seed] != 0 {
+		if s.moves[seed] == 0 || s.costs[seed] != unreached {
 			continue
 		}
-		s.measure(seed)
-		if len(s.reached) < minLandmarkArea {
-			continue
-		}
-		next := s.reached[len(s.reached)-1]
-		for i := range l.count {
-			for _, at := range s.reached {
-				s.costs[at] = 0
-			}
-			s.measure(next)
-			for _, at := range s.reached {
-				cost := int32(min(-s.costs[at]-1, math.MaxInt32))
-				l.costs[t.slot(at)*l.count+i] = cost
-				if i == 0 || cost < nearest[at] {
-					nearest[at] = cost
-				}
-				if nearest[at] > nearest[next] {
-					next = at
-				}
-			}
+		if s.measure(seed); len(s.reached) >= minLandmarkArea {
+			s.settle(&l)
 		}
 	}
 	return l
+}
+
+// settle fills in the landmarks of the cells that were just reached.
+func (s *surveyor) settle(l *landmarks) {
+	next, cells := s.reached[len(s.reached)-1], slices.Clone(s.reached)
+	slices.Sort(cells)
+	for i := range l.count {
+		for _, at := range cells {
+			s.costs[at] = unreached
+		}
+		s.measure(next)
+		farthest := int32(0)
+		for _, at := range cells {
+			cost := int32(min(^s.costs[at], math.MaxInt32))
+			l.costs[s.slot(at)*l.slotStride+i*l.landmarkStride] = cost
+			if s.nearest[at] = min(s.nearest[at], cost); s.nearest[at] > farthest {
+				next, farthest = at, s.nearest[at]
+			}
+		}
+	}
 }
 
 func twoWay(t *terrain, moves []uint8) []uint8 {
@@ -113,29 +126,28 @@ func twoWay(t *terrain, moves []uint8) []uint8 {
 	return both
 }
 
+// measure leaves each cost with its bits inverted, which marks it as final.
 func (s *surveyor) measure(from int32) {
-	s.reached = s.reached[:0]
-	s.costs[from] = 1
+	costs := s.costs
+	s.reached, costs[from] = s.reached[:0], 0
 	s.queue.Reset(0)
 	for at, ok := from, true; ok; at, ok = s.queue.Pop() {
-		cost := s.costs[at]
+		cost := costs[at]
 		if cost < 0 {
 			continue
 		}
-		s.costs[at] = -cost
-		s.reached = append(s.reached, at)
+		costs[at], s.reached = ^cost, append(s.reached, at)
+		var offers [8]int64
+		var better uint8
 		here := s.footing(at)
-		for left := s.moves[at]; left != 0; left &= left - 1 {
-			d := bits.TrailingZeros8(left) & 7
-			next := at + s.offsets[d]
-			known := s.costs[next]
-			if known < 0 {
-				continue
-			}
-			if total := cost + moveCost(here, s.footing(next), d); known == 0 || total < known {
-				s.costs[next] = total
-				s.queue.Push(next, roughKey(total))
-			}
+		for d, offset := range &s.offsets {
+			offers[d] = cost + moveCost(here, s.footing(at+offset), d)
+			better |= uint8(uint64(offers[d]-costs[at+offset])>>63) << d
+		}
+		for better &= s.moves[at]; better != 0; better &= better - 1 {
+			d := bits.TrailingZeros8(better) & 7
+			costs[at+s.offsets[d]] = offers[d]
+			s.queue.Push(at+s.offsets[d], roughKey(offers[d]))
 		}
 	}
 }

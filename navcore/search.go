@@ -46,12 +46,11 @@ const unreached = math.MaxInt64
 type aim struct {
 	column, row int32
 	level       int32
-	landmarks   []int32
 }
 
 func (t *terrain) aimAt(goal int32) aim {
 	column, row := t.place(goal)
-	return aim{column, row, t.footing(goal).level, t.landmarks.of(t.slot(goal))}
+	return aim{column, row, t.footing(goal).level}
 }
 
 // octile returns the cost to the goal over the cheapest ground, with no walls.
@@ -64,25 +63,23 @@ func (a *aim) octile(column, row int32) int64 {
 func (t *terrain) leastCost(from, to int32) int64 {
 	a := t.aimAt(to)
 	direct := a.octile(t.place(from)) + int64(abs(t.footing(from).level-a.level))
-	return max(direct, t.landmarks.bound(t.slot(from), a.landmarks))
+	_, bound := t.landmarks.bestGuide(t.slot(from), t.slot(to))
+	return max(direct, bound)
 }
 
 // startSearch borrows scratch memory, which [search.release] returns.
 func (g *Grid) startSearch(m method, root, target int32) *search {
 	s := g.searches.take()
-	s.grid, s.method, s.root, s.work = g, m, root, 2*node
-	var key int64
-	if m != flooding {
-		s.aim, key = g.aimAt(target), g.leastCost(root, target)
-	}
+	s.grid, s.method, s.root, s.target, s.work = g, m, root, target, 2*node
+	s.aim = g.aimAt(target)
 	if m == jumping {
 		s.startJumping()
 	} else {
 		s.startStepping()
 	}
 	s.seek(target)
-	s.queue.Reset(key)
-	s.queue.Push(root, key)
+	s.queue.Reset(0)
+	s.queue.Push(root, 0)
 	return s
 }
 

@@ -13,6 +13,9 @@ import (
 type stepMemory struct {
 	labels         []int64
 	floor, ceiling int64
+
+	guides      []guide
+	untilReview int // cells to go until the landmarks are looked at again
 }
 
 // Flags of a label, or of a jump point's mark.
@@ -31,6 +34,7 @@ func (s *search) startStepping() {
 	m.floor = m.ceiling + flagMask
 	m.ceiling += span
 	m.labels[s.root] = m.ceiling
+	m.guides, m.untilReview = m.guides[:0], 0
 }
 
 func (m *stepMemory) cost(at int32) int64 {
@@ -40,23 +44,25 @@ func (m *stepMemory) cost(at int32) int64 {
 	return unreached
 }
 
-// expand marks a cell and returns its label without flags, or false if it came
-// out of the queue before.
-func (s *search) expand(at int32) (label int64, first bool) {
-	label = s.steps.labels[at]
-	s.steps.labels[at] |= expanded
-	s.work += node / 4
-	return label &^ flagMask, label&expanded == 0
+// expand marks a cell, and returns its label without flags.
+func (m *stepMemory) expand(at int32) int64 {
+	m.labels[at] |= expanded
+	return m.labels[at] &^ flagMask
 }
 
 // stepFrom weighs all eight moves before it acts on any. That has no branches to
 // guess wrong, and waits for memory once.
-func (s *search) stepFrom(at int32) {
-	label, first := s.expand(at)
-	if !first {
+func (s *search) stepFrom(item int32) {
+	g, m, labels, at := s.grid, &s.steps, s.steps.labels, item&cellMask
+	s.work += node / 4
+	if labels[at]&expanded != 0 {
 		return
 	}
-	g, labels := s.grid, s.steps.labels
+	m.untilReview--
+	if (m.untilReview < 0 || int(item>>cellBits) < len(m.guides)) && s.postpone(at) {
+		return
+	}
+	label := m.expand(at)
 	above, below := int(at-g.stride), int(at+g.stride)
 	f0, f1, f2 := rowOfThree(g.footings, above), rowOfThree(g.footings, int(at)), rowOfThree(g.footings, below)
 	l0, l1, l2 := rowOfThree(labels, above), rowOfThree(labels, int(at)), rowOfThree(labels, below)
@@ -80,8 +86,7 @@ func (s *search) stepFrom(at int32) {
 	for better &= g.moves[at]; better != 0; better &= better - 1 {
 		d := bits.TrailingZeros8(better) & 7
 		next := at + g.offsets[d]
-		direct := s.aim.octile(column+stepX[d], row+stepZ[d]) + int64(abs(g.footings[next].level-s.aim.level))
-		s.queue.Push(next, s.reach(next, offers[d], d)+max(direct, g.landmarks.bound(next, s.aim.landmarks)))
+		s.enqueue(next, s.reach(next, offers[d], d)+s.estimate(next, column+stepX[d], row+stepZ[d]))
 		s.work += node
 	}
 }
@@ -103,11 +108,11 @@ func (s *search) reach(at int32, label int64, direction int) int64 {
 func roughKey(cost int64) int64 { return cost &^ (1<<13 - 1) }
 
 func (s *search) floodFrom(at int32) {
-	label, first := s.expand(at)
-	if !first {
+	s.work += node / 4
+	if s.steps.labels[at]&expanded != 0 {
 		return
 	}
-	g, here := s.grid, s.grid.footing(at)
+	g, here, label := s.grid, s.grid.footing(at), s.steps.expand(at)
 	s.work += node
 	for d, offset := range &g.offsets {
 		next := at + offset

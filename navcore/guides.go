@@ -1,0 +1,68 @@
+package navcore
+
+// A search from cell to cell is too busy to read every landmark for every cell.
+// It starts with none, and every so often takes on as a guide the one that gives
+// the best estimate where it has got to. Estimates only rise, so cells that were
+// expanded keep their costs, and queued ones are put right as they come out.
+
+const (
+	maxGuides   = 16
+	reviewEvery = 32 // cells
+	// A queued item is a cell, below the number of guides that made its key.
+	cellBits = 25
+	cellMask = 1<<cellBits - 1
+)
+
+// guide is one landmark's bound on the cost to a goal.
+type guide struct {
+	offset int // of its costs in the table
+	goal   int32
+	sign   int32 // 1 if it lies beyond the goal, and -1 if behind the start
+}
+
+// bestGuide returns the landmark that gives the highest bound between two slots.
+func (l *landmarks) bestGuide(from, to int32) (best guide, bound int64) {
+	for i := range l.count {
+		offset := i * l.landmarkStride
+		goal := l.costs[offset+to*l.slotStride]
+		if gap := l.costs[offset+from*l.slotStride] - goal; int64(abs(gap)) > bound {
+			best, bound = guide{int(offset), goal, gap>>31 | 1}, int64(abs(gap))
+		}
+	}
+	return best, bound
+}
+
+func (s *search) enqueue(at int32, key int64) {
+	s.queue.Push(at|int32(len(s.steps.guides))<<cellBits, key)
+}
+
+func (s *search) estimate(at, column, row int32) int64 {
+	costs, bound := s.grid.landmarks.costs, int32(0)
+	for _, l := range s.steps.guides {
+		bound = max(bound, (costs[l.offset+int(at)]-l.goal)*l.sign)
+	}
+	return max(int64(bound), s.aim.octile(column, row)+int64(abs(s.grid.footings[at].level-s.aim.level)))
+}
+
+// postpone queues a cell again if newer guides raise its estimate.
+func (s *search) postpone(at int32) bool {
+	m := &s.steps
+	column, row := s.grid.place(at)
+	estimate := s.estimate(at, column, row)
+	s.work += node / 2
+	if m.untilReview < 0 {
+		m.untilReview = reviewEvery
+		if len(m.guides) < maxGuides {
+			s.work += effort(s.grid.landmarks.count) * node / 16
+			if l, bound := s.grid.landmarks.bestGuide(at, s.target); bound > estimate {
+				m.guides, estimate = append(m.guides, l), bound
+			}
+		}
+	}
+	key := m.cost(at) + estimate
+	if key <= s.queue.Floor() {
+		return false
+	}
+	s.enqueue(at, key)
+	return true
+}
