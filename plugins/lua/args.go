@@ -1,0 +1,148 @@
+package lua
+
+import (
+	"iter"
+	"math"
+	"strings"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/plugins/lua/internal/vm"
+)
+
+// expected raises the error for an argument or option of the wrong type.
+func expected(m *vm.VM, name, want string, got vm.Value) {
+	kind := "a " + got.Type().String()
+	if vm.IsNil(got) {
+		kind = "nil"
+	}
+	m.Fail("%s: %s must be %s, not %s", m.Running(), name, want, kind)
+}
+
+func asNumber(m *vm.VM, name string, v vm.Value) float64 {
+	n, ok := v.(vm.Number)
+	if !ok {
+		expected(m, name, "a number", v)
+	}
+	return float64(n)
+}
+
+func asBool(m *vm.VM, name string, v vm.Value) bool {
+	b, ok := v.(vm.Bool)
+	if !ok {
+		expected(m, name, "true or false", v)
+	}
+	return bool(b)
+}
+
+func asText(m *vm.VM, name string, v vm.Value) string {
+	text, ok := m.ToText(v)
+	if !ok {
+		expected(m, name, "a string", v)
+	}
+	m.ChargeBytes(len(text))
+	return text
+}
+
+// optional reads a value that may be nil, which gives zero.
+func optional[T any](read func(*vm.VM, string, vm.Value) T, m *vm.VM, name string, v vm.Value) (value T) {
+	if vm.IsNil(v) {
+		return value
+	}
+	return read(m, name, v)
+}
+
+// asPoint reads a point, and reports whether it has a y.
+func asPoint(m *vm.VM, name string, v vm.Value) (p geom.Vec3, hasY bool) {
+	t := vm.AsTable(v)
+	if t == nil {
+		expected(m, name, "a point such as { x = 1, z = 2 }", v)
+	}
+	xValue, yValue, zValue := t.Field("x"), t.Field("y"), t.Field("z")
+	if t.Meta() != nil {
+		xValue, yValue, zValue = m.Index(v, keyX), m.Index(v, keyY), m.Index(v, keyZ)
+	}
+	x, hasX := xValue.(vm.Number)
+	y, hasY := yValue.(vm.Number)
+	z, hasZ := zValue.(vm.Number)
+	if !hasX || !hasZ || !hasY && !vm.IsNil(yValue) {
+		m.Fail("%s: %s needs the numbers x and z, as in { x = 1, z = 2 }; y is the height and may be left out", m.Running(), name)
+	}
+	return geom.Vec3{X: float64(x), Y: float64(y), Z: float64(z)}, hasY
+}
+
+// point reads a point, at the NPC's own height if it has no y.
+func (in *instance) point(name string, v vm.Value) geom.Vec3 {
+	p, hasY := asPoint(in.m, name, v)
+	if !hasY {
+		p.Y = in.npc.Self().Position.Y
+	}
+	return p
+}
+
+func asEntityID(m *vm.VM, v vm.Value) abi.EntityID {
+	id := v
+	if t := vm.AsTable(v); t != nil {
+		id = m.Index(v, vm.String("id"))
+	}
+	n, ok := id.(vm.Number)
+	if !ok {
+		expected(m, "the entity", "an entity or its id", v)
+	}
+	if !(n >= 0 && n <= math.MaxUint32) || n != vm.Number(math.Trunc(float64(n))) {
+		m.Fail("%s: %s is not an entity's id", m.Running(), vm.FormatNumber(float64(n)))
+	}
+	return abi.EntityID(n)
+}
+
+// optionEntries returns the entries of an argument that is nil or a table of
+// options. Their keys are strings.
+func optionEntries(m *vm.VM, arg int) []vm.Entry {
+	v := m.Arg(arg)
+	t := vm.AsTable(v)
+	if t == nil {
+		if !vm.IsNil(v) {
+			expected(m, "the options", "a table", v)
+		}
+		return nil
+	}
+	named := len(t.List()) == 0 && !t.HasObjectKeys()
+	for _, entry := range t.Entries() {
+		_, isName := entry.Key.(vm.String)
+		named = named && isName
+	}
+	if !named {
+		m.Charge(len(t.Entries()))
+		m.Fail("%s: each option needs a name, as in { name = value }", m.Running())
+	}
+	return t.Entries()
+}
+
+// options yields the options in an argument.
+func options(m *vm.VM, arg int) iter.Seq2[string, vm.Value] {
+	return func(yield func(string, vm.Value) bool) {
+		for _, entry := range optionEntries(m, arg) {
+			name, ok := entry.Key.(vm.String) // a point's __index may have changed the table
+			if !ok || !yield(string(name), entry.Value) {
+				return
+			}
+		}
+	}
+}
+
+// hintSteps is the charge for comparing a wrong name with one that is known.
+const hintSteps = 50
+
+func didYouMean(m *vm.VM, wrong string, known []string) string {
+	m.Charge(hintSteps * len(known))
+	return diag.DidYouMean(wrong, known)
+}
+
+func unknownOption(m *vm.VM, name string, known ...string) {
+	hint := didYouMean(m, name, known)
+	if hint == "" {
+		hint = "; the options are " + strings.Join(known, ", ")
+	}
+	m.Fail("%s: unknown option %.60q%s", m.Running(), name, hint)
+}

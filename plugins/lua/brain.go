@@ -1,0 +1,191 @@
+package lua
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/plugins/lua/internal/memory"
+	"github.com/npchost/npchost/plugins/lua/internal/vm"
+)
+
+// brain is one NPC's share of an instance.
+type brain struct {
+	instance *instance
+	params   *paramSet
+	memory   *vm.Table // nil once released
+	// saved is a restored memory that refers to markers, kept until the first call
+	// can look them up. Until then memory holds copies of them.
+	saved []byte
+	bytes int // what memory holds; if loose is set, at least that
+	loose int // 1 + its place in the ledger's list, or 0
+}
+
+func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error) {
+	if in.closed {
+		return nil, errClosed
+	}
+	if params == nil {
+		var err error
+		if params, err = in.manifest.Bind(abi.Value{}); err != nil {
+			return nil, err
+		}
+	}
+	in.m.Begin(unlimited())
+	b := &brain{instance: in, params: in.useParams(params), memory: in.m.NewTable(0)}
+	in.brains++
+	var problem *diag.Error
+	if saved != nil {
+		problem = b.restore(saved)
+	}
+	if in.measure(b); problem == nil && b.bytes > in.runtime.limits.MemoryBytes {
+		problem = diag.Errorf("", 0, "the saved memory is larger than the limit of %d bytes", in.runtime.limits.MemoryBytes)
+	}
+	if problem != nil {
+		b.Release()
+		return nil, errors.New(problem.Message)
+	}
+	return b, nil
+}
+
+func (b *brain) restore(saved []byte) *diag.Error {
+	const slack = 16 // copies of shared tables, and keys that a stranger put out of order
+	m, limit := b.instance.m, int64(b.instance.runtime.limits.MemoryBytes)
+	m.Begin(vm.Budget{Instructions: slack * limit, Bytes: slack * limit})
+	b.saved = nil
+	return m.Run(func() {
+		b.memory = memory.Decode(m, saved, func(origin vm.Origin) *vm.Table {
+			t, needsCall := b.findShared(origin)
+			if needsCall && b.saved == nil {
+				b.saved = slices.Clone(saved)
+			}
+			return t
+		})
+	})
+}
+
+func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
+	in := b.instance
+	result := abi.Result{Budget: int64(in.runtime.limits.Instructions)}
+	switch {
+	case in.closed || b.memory == nil:
+		return result, errClosed
+	case event.State < 0 || event.State >= len(in.states) || event.Kind > abi.Reloaded:
+		return result, fmt.Errorf("there is no event %d or no state %d", event.Kind, event.State)
+	}
+	handler := in.states[event.State].handlers[event.Kind]
+	if handler == nil {
+		return result, nil
+	}
+	in.npc, in.brain, in.state = npc, b, event.State
+	problem := b.call(handler, event, &result)
+	in.npc, in.brain = nil, nil
+	if problem == nil {
+		return result, nil
+	}
+	if problem.File == "" {
+		problem.File = in.manifest.File
+		if info := vm.InfoOf(handler); info != nil {
+			problem.File, problem.Line = info.File, info.Line
+		}
+	}
+	result.Next = ""
+	return result, problem
+}
+
+func (b *brain) call(handler *vm.Function, event *abi.Event, result *abi.Result) *diag.Error {
+	in, m := b.instance, b.instance.m
+	if b.saved != nil {
+		if problem := b.restore(b.saved); problem != nil {
+			return problem
+		}
+		in.exposed = nil
+		in.measure(b)
+	}
+	in.expose(b)
+	m.Begin(in.callBudget())
+	problem := m.Run(func() {
+		l := m.L
+		l.Push(handler)
+		l.Push(in.object.Value())
+		l.Call(1+pushEvent(m, event), 1)
+		next := l.Get(-1)
+		l.Pop(1)
+		result.Next = in.nextState(next, event.Kind)
+	})
+	result.Spent = m.Spent()
+	if tooLarge := in.settle(b); problem == nil {
+		return tooLarge
+	}
+	return problem
+}
+
+func (in *instance) nextState(returned vm.Value, kind abi.EventKind) string {
+	name, ok := returned.(vm.String)
+	switch {
+	case !ok && vm.Truthy(returned):
+		in.m.Abort("the %s handler returned a %s; return a state's name, or nothing", kind, returned.Type())
+	case name != "" && in.manifest.StateIndex(string(name)) < 0:
+		in.m.Abort("%v", in.manifest.UnknownState(string(name)))
+	}
+	return string(name)
+}
+
+// pushEvent pushes a handler's arguments after npc, and returns their count.
+func pushEvent(m *vm.VM, e *abi.Event) int {
+	switch e.Kind {
+	case abi.Enter, abi.Exit:
+		return m.Return(textOrNil(e.Name))
+	case abi.Seen:
+		return m.Return(newEntity(m, &e.Entity))
+	case abi.Lost:
+		return m.Return(newEntity(m, &e.Entity), textOrNil(e.Reason.String()))
+	case abi.Near, abi.Far:
+		return m.Return(newEntity(m, &e.Entity), vm.String(e.Name))
+	case abi.Heard:
+		return m.Return(m.Record([]vm.Value{vm.String("distance"), vm.String("name"), keyX, keyY, keyZ},
+			vm.Box(e.Number), vm.String(e.Name), vm.Box(e.At.X), vm.Box(e.At.Y), vm.Box(e.At.Z)).Value())
+	case abi.Signal, abi.Message:
+		return m.Return(vm.String(e.Name), fromData(m, e.Data), newEntity(m, &e.Entity))
+	case abi.Arrived, abi.Blocked:
+		return m.Return(textOrNil(e.Reason.String()))
+	case abi.Timer:
+		return m.Return(vm.String(e.Name))
+	case abi.Tick:
+		return m.Return(vm.Number(e.Number))
+	case abi.Reloaded:
+		return m.Return(m.Record([]vm.Value{vm.String("memory_version"), vm.String("state")},
+			vm.Box(e.Number), textOrNil(e.Name)).Value())
+	}
+	return m.Return(glua.LNil)
+}
+
+func (b *brain) Memory(dst []byte) ([]byte, error) {
+	switch {
+	case b.memory == nil:
+		return dst, errClosed
+	case b.saved != nil:
+		return append(dst, b.saved...), nil
+	}
+	return memory.Encode(dst, b.memory)
+}
+
+func (b *brain) Inspect() abi.Value {
+	if b.memory == nil {
+		return abi.Value{}
+	}
+	return memory.Inspect(b.memory)
+}
+
+func (b *brain) Release() {
+	if in := b.instance; b.memory != nil && !in.closed {
+		in.record(b, 0)
+		in.dropParams(b.params)
+		in.brains--
+	}
+	b.memory, b.saved = nil, nil
+}

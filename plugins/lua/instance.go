@@ -1,0 +1,154 @@
+package lua
+
+import (
+	"errors"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/plugins/lua/internal/stdlib"
+	"github.com/npchost/npchost/plugins/lua/internal/vm"
+)
+
+// maxLoadLines is how many lines a plugin may print while it loads.
+const maxLoadLines = 256
+
+// instance is one VM, which serves all of a plugin's NPCs in a world.
+type instance struct {
+	*plugin
+	m      *vm.VM
+	script *vm.Table // what the entry file returned
+	states []state
+	object *vm.Table // the npc that every handler gets
+	shared
+	ledger
+	closed bool
+
+	// The call that is running.
+	npc   abi.NPC
+	brain *brain
+	state int
+	// exposed is the brain whose memory the npc object shows, and shown its params.
+	exposed *brain
+	shown   *paramSet
+}
+
+type state struct {
+	name     vm.Value
+	handlers [abi.Reloaded + 1]*vm.Function
+}
+
+func (p *plugin) loadBudget() vm.Budget {
+	return vm.Budget{Instructions: int64(p.runtime.limits.LoadInstructions), Bytes: int64(p.runtime.limits.LoadBytes)}
+}
+
+func (p *plugin) callBudget() vm.Budget {
+	return vm.Budget{Instructions: int64(p.runtime.limits.Instructions), Bytes: int64(p.runtime.limits.CallBytes)}
+}
+
+// load runs the plugin's files in a new VM, and freezes what they made.
+func (p *plugin) load(files *reader, log func(string)) (*instance, *diag.Error) {
+	limits := p.runtime.limits
+	m := vm.New(vm.Config{CallDepth: limits.CallDepth, StringBytes: limits.StringBytes, Unmetered: p.runtime.unmetered})
+	in := &instance{plugin: p, m: m}
+	stdlib.Open(m, stdlib.Host{Print: in.printer(log), Random: in.random})
+	modules := &loader{m: m, files: files, results: map[*module]vm.Value{}, param: openHelpers(m).Value()}
+	if files != nil {
+		m.Places = map[vm.Field]vm.Place{}
+	}
+	m.Begin(p.loadBudget())
+	problem := m.Run(func() { in.script = vm.AsTable(modules.run(p.entry)) })
+	in.loaded = m.Allocated()
+	m.Freeze()
+	return in, problem
+}
+
+func (in *instance) printer(log func(string)) func(string) {
+	lines := 0
+	return func(text string) {
+		if in.npc != nil {
+			in.npc.Log(text)
+			in.check()
+		} else if lines++; log != nil && lines <= maxLoadLines {
+			log(text[:min(len(text), abi.MaxTextBytes)])
+		}
+	}
+}
+
+func (in *instance) random() float64 {
+	if in.npc == nil {
+		in.m.Fail("math.random works only in a handler, where it draws from the NPC's own stream")
+	}
+	n := in.npc.Random()
+	in.check()
+	return n
+}
+
+// check stops the script on the running line if the host has found a fault.
+func (in *instance) check() {
+	if err := in.npc.Err(); err != nil {
+		in.m.Abort("%v", err)
+	}
+}
+
+// openHelpers makes the global npchost, and returns its param.
+func openHelpers(m *vm.VM) *vm.Table {
+	point := func(arg int, name string) geom.Vec3 {
+		p, _ := asPoint(m, name, m.Arg(arg))
+		return p
+	}
+	helpers, param := m.NewTable(0), newParamLibrary(m)
+	m.Register(helpers, map[string]func(*vm.VM) int{
+		"distance": func(m *vm.VM) int { return m.Return(vm.Box(point(1, "a").Distance(point(2, "b")))) },
+		"bearing": func(m *vm.VM) int {
+			m.Charge(vm.PowerSteps)
+			from := point(1, "from")
+			return m.Return(vm.Box(geom.Bearing(point(2, "to").Sub(from))))
+		},
+		"offset": func(m *vm.VM) int {
+			m.Charge(2 * vm.PowerSteps)
+			from, hasY := asPoint(m, "the point", m.Arg(1))
+			step := geom.Direction(asNumber(m, "degrees", m.Arg(2))).Scale(asNumber(m, "the distance", m.Arg(3)))
+			moved := newPoint(m, from.Add(step))
+			if !hasY {
+				m.Set(moved, keyY, glua.LNil)
+			}
+			return m.Return(moved.Value())
+		},
+	})
+	m.SetField(helpers, "param", param.Value())
+	m.SetField(m.Globals, "npchost", helpers.Value())
+	return param
+}
+
+// prepare readies a loaded VM for calls.
+func (in *instance) prepare() {
+	in.m.Begin(unlimited())
+	states, everywhere := vm.AsTable(in.script.Field("states")), vm.AsTable(in.script.Field("on"))
+	in.states = make([]state, len(in.manifest.States))
+	for i, described := range in.manifest.States {
+		s := &in.states[i]
+		s.name = vm.String(described.Name)
+		for kind, name := range abi.EventNames() {
+			for _, t := range []*vm.Table{vm.AsTable(states.Get(s.name)), everywhere} {
+				if t != nil && s.handlers[kind] == nil {
+					s.handlers[kind], _ = t.Field(name).(*vm.Function)
+				}
+			}
+		}
+	}
+	in.object = in.newObject()
+	in.catalogueScript()
+}
+
+// unlimited is the budget for work that the host's own limits bound.
+func unlimited() vm.Budget { return vm.Budget{Instructions: 1 << 50, Bytes: 1 << 50} }
+
+var errClosed = errors.New("the Lua instance is closed, or the NPC has been released")
+
+func (in *instance) Close() error {
+	in.closed, in.shared, in.ledger = true, shared{}, ledger{}
+	return nil
+}

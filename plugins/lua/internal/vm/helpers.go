@@ -1,0 +1,165 @@
+package vm
+
+import lua "github.com/yuin/gopher-lua"
+
+// Helper is a function that compiled code calls in place of an instruction.
+type Helper uint8
+
+// The helpers, with their arguments.
+const (
+	Store     Helper = iota // object, key, value
+	Length                  // value
+	Concat                  // values
+	Modulo                  // a, b
+	Power                   // a, b
+	Equal                   // a, b
+	Less                    // a, b
+	LessEqual               // a, b
+	NewRecord               // shape, a value for each key
+	NewList                 // items
+	Extend                  // table, first index, items
+	NewCell                 // value
+	GetCell                 // cell
+	SetCell                 // cell, value
+	Closure                 // how many variables the next closure captures
+	Spread                  // values, which it charges for and returns
+	LoopBound               // a number of a numeric for
+)
+
+// Function returns the helper as a constant that any VM can call.
+func (h Helper) Function() Value {
+	return helper([...]lua.LGFunction{
+		Store: store, Length: length, Concat: concat, Modulo: arithmetic("__mod", modulo), Power: power,
+		Equal: equal, Less: less, LessEqual: lessEqual, NewRecord: newRecord, NewList: newList, Extend: extend,
+		NewCell: newCell, GetCell: getCell, SetCell: setCell, Closure: closure, Spread: spread, LoopBound: loopBound,
+	}[h])
+}
+
+// Shape describes a table constructor whose keys are all different names.
+type Shape struct {
+	opaque
+	Fields []ShapeField // sorted by key
+}
+
+// ShapeField is a key, which argument holds its value, and its line.
+type ShapeField struct {
+	Key            Value
+	Argument, Line int
+}
+
+func newRecord(l *lua.LState) int {
+	m, fields := of(l), l.Get(1).(*Shape).Fields
+	t := m.NewTable(len(fields))
+	m.Allocate(len(fields) * entryBytes)
+	for _, field := range fields {
+		if value := l.Get(field.Argument); !IsNil(value) {
+			t.entries = append(t.entries, Entry{field.Key, value})
+		}
+	}
+	if m.Places != nil {
+		m.notePlace(t, "", 0)
+		for _, field := range fields {
+			m.notePlace(t, field.Key.String(), field.Line)
+		}
+	}
+	return result(l, t.Value())
+}
+
+func newList(l *lua.LState) int {
+	m := of(l)
+	t := m.NewTable(0)
+	if m.Places != nil {
+		m.notePlace(t, "", 0)
+	}
+	m.fill(t, 1, 1)
+	return result(l, t.Value())
+}
+
+func extend(l *lua.LState) int {
+	of(l).fill(AsTable(l.Get(1)), int(l.Get(2).(Number)), 3)
+	return 0
+}
+
+// fill stores the arguments from one on under the keys from index on.
+func (m *VM) fill(t *Table, index, argument int) {
+	t.span = 0
+	for top := m.L.GetTop(); argument <= top; argument++ {
+		m.SetAt(t, index, m.L.Get(argument))
+		index++
+	}
+	m.SetLen(t, index-1)
+}
+
+// cell holds a local that is both captured and assigned. Closures copy every
+// other local, so the interpreter never has an open upvalue to lose in an error.
+type cell struct {
+	opaque
+	value  Value
+	mark   uint32
+	access access
+}
+
+func newCell(l *lua.LState) int {
+	m, box := of(l), &cell{value: l.Get(1)}
+	m.Allocate(cellBytes)
+	if m.loading {
+		box.access = madeAtLoad
+	}
+	return result(l, box)
+}
+
+func getCell(l *lua.LState) int { return result(l, l.Get(1).(*cell).value) }
+
+func setCell(l *lua.LState) int {
+	m, box, value := of(l), l.Get(1).(*cell), l.Get(2)
+	if m.frozen(box.access) {
+		f, _ := m.caller()
+		m.refuseShared(f.site.Changed)
+	}
+	if box.mark != 0 {
+		m.replace(box.value, value)
+	}
+	box.value = value
+	return 0
+}
+
+func closure(l *lua.LState) int {
+	of(l).Allocate(functionBytes + upvalueBytes*int(l.Get(1).(Number)))
+	return 0
+}
+
+func spread(l *lua.LState) int {
+	of(l).Charge(l.GetTop() / 2)
+	return l.GetTop()
+}
+
+func loopBound(l *lua.LState) int {
+	if _, ok := l.Get(1).(Number); ok {
+		return 1
+	}
+	n, ok := of(l).ToNumber(l.Get(1))
+	if !ok {
+		of(l).failType("count a 'for' loop with", 0, l.Get(1))
+	}
+	return result(l, Number(n))
+}
+
+// Holding returns a Go function that counts as holding some text, for when a
+// memory keeps it.
+func (m *VM) Holding(fn func(*VM) int, texts ...string) *Function {
+	m.Allocate(2*functionBytes + upvalueBytes*len(texts))
+	wrapped, loaded := m.Func("", fn), m.loading
+	inner := wrapped.GFunction
+	wrapped.GFunction = func(l *lua.LState) int {
+		if loaded && !m.loading {
+			m.refuseShared("an iterator made at load")
+		}
+		return inner(l)
+	}
+	for _, text := range texts {
+		upvalue := &lua.Upvalue{}
+		upvalue.SetValue(String(text))
+		wrapped.Upvalues = append(wrapped.Upvalues, upvalue)
+	}
+	return wrapped
+}

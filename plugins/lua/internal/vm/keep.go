@@ -1,0 +1,263 @@
+package vm
+
+import (
+	"encoding/binary"
+	"hash/fnv"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// keeper follows how NPCs' memories grow. Stores into a marked table are added
+// up as they happen, so most calls end with no walk at all.
+type keeper struct {
+	grown   int
+	loose   bool    // something that may have been the last link to a table is gone
+	pending []Value // stored, and not yet counted
+	stamp   uint32
+}
+
+// account notes a store into a table that a memory holds.
+func (m *VM) account(t *Table, key, value Value) Value {
+	old := t.Get(key)
+	switch was, is := !IsNil(old), !IsNil(value); {
+	case rank(key) == objectRank:
+		m.grown += 2 * entryBytes
+		m.loose = true
+		m.replace(lua.LNil, key)
+	case is && !was:
+		m.grown += entryBytes + textBytes(key)
+	case was && !is:
+		m.grown -= entryBytes + textBytes(key)
+	}
+	m.replace(old, value)
+	return unpinned(value)
+}
+
+func (m *VM) replace(old, value Value) {
+	m.grown += textBytes(value) - textBytes(old)
+	m.loose = m.loose || isObject(old)
+	if isObject(value) {
+		m.pending = append(m.pending, value)
+	}
+}
+
+// unpinned copies a number out of the block that the interpreter made it in,
+// which it would otherwise keep alive.
+func unpinned(v Value) Value {
+	if n, ok := v.(Number); ok && !(n >= 0 && n < 128 && n == Number(int(n))) {
+		return n
+	}
+	return v
+}
+
+func isObject(v Value) bool {
+	switch v.(type) {
+	case *lua.LTable, *Function, *cell:
+		return true
+	}
+	return false
+}
+
+func textBytes(v Value) int {
+	text, _ := v.(String)
+	return len(text)
+}
+
+// Growth returns how much the memory that the last run wrote to has grown. If
+// loose is true the figure may be too high, and Measure gives the truth.
+func (m *VM) Growth() (bytes int, loose bool) {
+	bytes, loose = m.grown, m.loose
+	if len(m.pending) > 0 {
+		bytes += m.weigh(false)
+		loose = true // it may have been stored and removed again
+	}
+	m.grown, m.loose = 0, false
+	return bytes, loose
+}
+
+// Adopt notes that a table has taken the place of a whole memory.
+func (m *VM) Adopt(memory *Table) { m.replace(memory.Value(), memory.Value()) }
+
+// Measure returns the bytes that a memory holds, and follows it from now on.
+func (m *VM) Measure(memory *Table) int {
+	m.pending = append(m.pending, memory.Value())
+	return m.weigh(true)
+}
+
+// weigh empties pending. Unless all is set it skips what is marked already.
+func (m *VM) weigh(all bool) (bytes int) {
+	m.stamp = max(m.stamp+1, 1)
+	visit := func(mark *uint32, a access) bool {
+		if a != writable || *mark == m.stamp || !all && *mark != 0 {
+			return false
+		}
+		*mark = m.stamp
+		return true
+	}
+	add := func(v Value) {
+		if bytes += textBytes(v); isObject(v) {
+			m.pending = append(m.pending, v)
+		}
+	}
+	var functions map[*Function]bool
+	for len(m.pending) > 0 {
+		last := len(m.pending) - 1
+		next := m.pending[last]
+		m.pending[last], m.pending = nil, m.pending[:last]
+		switch v := next.(type) {
+		case *cell:
+			if visit(&v.mark, v.access) {
+				bytes += cellBytes
+				add(v.value)
+			}
+		case *Function:
+			if functions == nil {
+				functions = map[*Function]bool{}
+			}
+			if !functions[v] {
+				functions[v] = true
+				bytes += functionBytes + upvalueBytes*len(v.Upvalues)
+				for _, upvalue := range v.Upvalues {
+					add(upvalue.Value())
+				}
+			}
+		default:
+			t := AsTable(v)
+			if fresh := t.mark == 0; visit(&t.mark, t.access) {
+				own := t.weigh(fresh, add) // add changes bytes too
+				bytes += own
+			}
+		}
+	}
+	return bytes
+}
+
+// weigh returns the table's own bytes and passes on all that it holds.
+func (t *Table) weigh(unpin bool, add func(Value)) int {
+	for i, item := range t.list {
+		if add(item); unpin {
+			t.list[i] = unpinned(item)
+		}
+	}
+	for i, entry := range t.entries {
+		add(entry.Key)
+		if add(entry.Value); unpin {
+			t.entries[i].Value = unpinned(entry.Value)
+		}
+	}
+	if t.meta != nil {
+		add(t.meta.Value())
+	}
+	count := len(t.list) + len(t.entries)
+	if t.rare != nil {
+		count += 2 * len(t.rare.objects)
+		for _, entry := range t.rare.objects {
+			add(entry.Key)
+			add(entry.Value)
+		}
+	}
+	return tableBytes + entryBytes*count
+}
+
+// Origin names a shared table so that another VM can find it again.
+type Origin struct {
+	// Root is what the table is part of, and "" if it has no origin.
+	Root string
+	// Path is a hash of the keys or the variable that lead to it.
+	Path uint64
+}
+
+// Origin returns the name that [Catalogue] gave the table.
+func (t *Table) Origin() Origin {
+	if t.rare == nil {
+		return Origin{}
+	}
+	return t.rare.origin
+}
+
+// Catalogue gives an origin to each table that can be reached from some shared
+// ones, and returns them nearest first.
+func Catalogue(root string, starts ...*Table) []*Table {
+	c := cataloguer{root: root, seen: map[Value]bool{}, taken: map[uint64]bool{}}
+	for i, start := range starts {
+		c.reach(start.Value(), uint64(i), "")
+	}
+	for i := 0; i < len(c.queue); i++ {
+		if fn, ok := c.queue[i].(*Function); ok {
+			c.function(fn)
+		} else {
+			c.table(AsTable(c.queue[i]))
+		}
+	}
+	return c.tables
+}
+
+type cataloguer struct {
+	root   string
+	queue  []Value
+	tables []*Table
+	seen   map[Value]bool
+	taken  map[uint64]bool
+	last   map[uint64]uint64 // for each path that clashed, where its latest clash went
+}
+
+func (c *cataloguer) reach(v Value, parent uint64, step string) {
+	if box, ok := v.(*cell); ok {
+		v = box.value
+	}
+	if !isObject(v) || c.seen[v] {
+		return
+	}
+	c.seen[v] = true
+	c.queue = append(c.queue, v)
+	if t := AsTable(v); t != nil {
+		hash := fnv.New64a()
+		hash.Write(binary.LittleEndian.AppendUint64(nil, parent))
+		hash.Write([]byte(step))
+		t.extras().origin = Origin{c.root, c.free(hash.Sum64())}
+		c.tables = append(c.tables, t)
+	}
+}
+
+// free tells apart tables with the same path, such as two locals of one name.
+func (c *cataloguer) free(wanted uint64) uint64 {
+	path := wanted
+	if c.taken[path] {
+		if c.last == nil {
+			c.last = map[uint64]uint64{}
+		}
+		for path = max(path, c.last[wanted]); c.taken[path]; {
+			path++
+		}
+		c.last[wanted] = path
+	}
+	c.taken[path] = true
+	return path
+}
+
+func (c *cataloguer) function(fn *Function) {
+	for i := 0; !fn.IsG && i < len(fn.Upvalues); i++ {
+		c.reach(fn.Upvalues[i].Value(), 0, InfoOf(fn).Module+":"+fn.Proto.DbgUpvalues[i])
+	}
+}
+
+func (c *cataloguer) table(t *Table) {
+	path := t.rare.origin.Path
+	for i, item := range t.list {
+		if isObject(item) {
+			c.reach(item, path, FormatNumber(float64(i+1)))
+		}
+	}
+	for _, entry := range t.entries {
+		if isObject(entry.Value) {
+			c.reach(entry.Value, path, KeyText(entry.Key))
+		}
+	}
+	for _, entry := range t.rare.objects {
+		c.reach(entry.Key, path, "(key)")
+		c.reach(entry.Value, path, "(value)")
+	}
+	if t.meta != nil {
+		c.reach(t.meta.Value(), path, "(metatable)")
+	}
+}

@@ -1,0 +1,241 @@
+package vm
+
+import (
+	"math"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Field names one field of a table. The name "" stands for the table itself.
+type Field struct {
+	Table *Table
+	Name  string
+}
+
+// maxPlaces bounds [VM.Places]; a manifest needs far fewer.
+const maxPlaces = 20_000
+
+func (m *VM) notePlace(t *Table, name string, line int) {
+	if len(m.Places) < maxPlaces {
+		place := m.Where()
+		if line > 0 {
+			place.Line = line
+		}
+		m.Places[Field{t, name}] = place
+	}
+}
+
+func (m *VM) frozen(a access) bool { return a == readOnly || a == madeAtLoad && !m.loading }
+
+// CheckWritable refuses a change to a table that all NPCs share.
+func (m *VM) CheckWritable(t *Table) {
+	if !m.frozen(t.access) {
+		return
+	}
+	name := "this table"
+	if frame, ok := m.caller(); ok && frame.site.Changed != "" {
+		name = frame.site.Changed
+	}
+	if t.access == readOnly {
+		m.Fail("cannot change %s: it is read-only; keep a copy in npc.memory", name)
+	}
+	m.refuseShared(name)
+}
+
+func (m *VM) refuseShared(name string) {
+	m.Fail("cannot change %s in a handler: all NPCs would share it and a save would lose it; keep it in npc.memory, "+
+		"or in a local of the handler", name)
+}
+
+// SetMeta sets or removes a metatable.
+func (m *VM) SetMeta(t, meta *Table) {
+	m.CheckWritable(t)
+	if t.meta = meta; meta != nil && t.mark != 0 {
+		m.replace(lua.LNil, meta.Value())
+	}
+}
+
+// SetField is Set for a string key.
+func (m *VM) SetField(t *Table, name string, value Value) { m.Set(t, String(name), value) }
+
+// Append is Set for the key after the list's last.
+func (m *VM) Append(t *Table, value Value) { m.SetAt(t, len(t.list)+1, value) }
+
+// SetAt is Set for a whole-number key.
+func (m *VM) SetAt(t *Table, i int, value Value) {
+	if i < 1 || i > len(t.list)+1 || t.mark != 0 || t.span != 0 {
+		m.Set(t, Number(i), value)
+		return
+	}
+	m.CheckWritable(t)
+	m.setItem(t, i-1, value)
+}
+
+// Set stores a value, without metamethods.
+func (m *VM) Set(t *Table, key, value Value) {
+	m.CheckWritable(t)
+	m.chargeKey(key)
+	if t.mark != 0 {
+		value = m.account(t, key, value)
+	}
+	switch k := key.(type) {
+	case String:
+		if m.Places != nil {
+			m.notePlace(t, string(k), 0)
+		}
+		if i, found := t.findName(k); found && !IsNil(value) {
+			t.entries[i].Value = value
+			return
+		}
+		m.setEntry(t, key, value)
+	case Number:
+		m.setNumber(t, k, value)
+	case Bool:
+		m.setEntry(t, key, value)
+	case *lua.LNilType:
+		m.Fail("table index is nil")
+	default:
+		m.setObject(t.extras(), key, value)
+	}
+}
+
+func (m *VM) chargeKey(key Value) {
+	if name, ok := key.(String); ok && len(name) >= bytesPerStep {
+		m.ChargeBytes(len(name))
+	}
+}
+
+func (m *VM) setNumber(t *Table, key Number, value Value) {
+	if math.IsNaN(float64(key)) {
+		m.Fail("table index is NaN")
+	}
+	if i := t.listIndex(key); i >= 0 {
+		m.setItem(t, i, value)
+	} else {
+		m.setEntry(t, key+0, value) // adding 0 turns -0 into 0
+	}
+	if t.span != 0 {
+		m.SetLen(t, int(t.span))
+	}
+}
+
+// SetLen makes a table with holes as long as its constructor was, as Lua does,
+// if that is still a length that Lua allows: an item with a nil after it.
+func (m *VM) SetLen(t *Table, n int) {
+	t.span = 0
+	if n <= len(t.list) || n > math.MaxInt32/2 || IsNil(t.At(n)) {
+		return
+	}
+	for !IsNil(t.At(n + 1)) {
+		m.Charge(1)
+		n++
+	}
+	t.span = int32(n)
+}
+
+func (m *VM) setItem(t *Table, i int, value Value) {
+	switch {
+	case IsNil(value):
+		if i < len(t.list) {
+			m.cutList(t, i)
+		}
+	case i < len(t.list):
+		t.list[i] = value
+	default:
+		m.Allocate(entryBytes)
+		t.list = append(t.list, value)
+		joined := 0
+		for ; joined < len(t.entries) && t.entries[joined].Key == Number(len(t.list)+1); joined++ {
+			t.list = append(t.list, t.entries[joined].Value)
+		}
+		if joined > 0 {
+			m.Charge(joined)
+			t.dropFront(joined)
+		}
+	}
+}
+
+// cutList removes an item. Those after it become entries.
+func (m *VM) cutList(t *Table, i int) {
+	if tail := t.list[i+1:]; len(tail) > 0 {
+		m.Charge(2*len(tail) + len(t.entries)/4)
+		entries := make([]Entry, len(tail), len(tail)+len(t.entries))
+		for j, value := range tail {
+			entries[j] = Entry{Number(i + j + 2), value}
+		}
+		entries = append(entries, t.entries...)
+		clear(t.entries)
+		t.entries, t.dropped = entries, 0
+	}
+	clear(t.list[i:])
+	if t.list = t.list[:i]; cap(t.list) > 3*i+4 {
+		t.list = append([]Value(nil), t.list...)
+	}
+}
+
+func (m *VM) setEntry(t *Table, key, value Value) {
+	i, found := t.search(key)
+	switch {
+	case found && !IsNil(value):
+		t.entries[i].Value = value
+	case found && i == 0:
+		t.dropFront(1)
+	case found:
+		m.Charge((len(t.entries) - i) / movesPerStep)
+		t.entries = slices.Delete(t.entries, i, i+1)
+		t.shrink()
+	case !IsNil(value):
+		m.Allocate(entryBytes)
+		m.Charge((len(t.entries) - i) / movesPerStep)
+		old := t.entries
+		if t.entries = slices.Insert(old, i, Entry{key, value}); cap(old) == len(old) {
+			clear(old) // it may be part of the table's own allocation
+			t.dropped = 0
+		}
+	}
+}
+
+// dropFront removes the first entries without moving the rest, as a queue needs.
+func (t *Table) dropFront(n int) {
+	clear(t.entries[:n])
+	t.entries = t.entries[n:]
+	t.dropped += int32(n)
+	t.shrink()
+}
+
+func (t *Table) shrink() {
+	if cap(t.entries)+int(t.dropped) > 3*len(t.entries)+4 {
+		t.entries, t.dropped = append([]Entry(nil), t.entries...), 0
+	}
+}
+
+// setObject keeps a removed key in its place until a new key comes, so that a
+// traversal can go on from it.
+func (m *VM) setObject(r *rare, key, value Value) {
+	if i, found := r.index[key]; found {
+		if IsNil(r.objects[i].Value) {
+			r.dead--
+		}
+		if r.objects[i].Value = value; IsNil(value) {
+			r.dead++
+		}
+		return
+	}
+	if IsNil(value) {
+		return
+	}
+	m.Allocate(2 * entryBytes)
+	if 2*r.dead >= len(r.objects) {
+		old := r.objects
+		r.objects, r.index, r.dead = nil, map[Value]int{}, 0
+		for _, entry := range old {
+			if !IsNil(entry.Value) {
+				r.index[entry.Key] = len(r.objects)
+				r.objects = append(r.objects, entry)
+			}
+		}
+	}
+	r.index[key] = len(r.objects)
+	r.objects = append(r.objects, Entry{key, value})
+}

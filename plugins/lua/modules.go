@@ -1,0 +1,209 @@
+package lua
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/plugins/lua/internal/compile"
+	"github.com/npchost/npchost/plugins/lua/internal/vm"
+)
+
+// totalSources is how many files of the largest size a plugin's files may add up to.
+const totalSources = 4
+
+// module is a compiled file, and what each of its requires led to.
+type module struct {
+	chunk    *compile.Chunk
+	requires map[string]requirement
+}
+
+// requirement is a module, or why there is none.
+type requirement struct {
+	module  *module
+	missing string
+}
+
+type location struct {
+	source *abi.Source
+	file   string
+}
+
+// reader finds and compiles one plugin's files. Only Compile has one.
+type reader struct {
+	runtime *Runtime
+	modules []*module
+	known   map[location]*module
+	places  map[*module]location
+	hash    hash.Hash
+	bytes   int
+}
+
+func newReader(r *Runtime) *reader {
+	return &reader{runtime: r, known: map[location]*module{}, places: map[*module]location{}, hash: sha256.New()}
+}
+
+func (r *reader) digest() string { return hex.EncodeToString(r.hash.Sum(nil)[:16]) }
+
+// read compiles a file once. Its name is the one by which it was first required.
+func (r *reader) read(source *abi.Source, file, name string) (*module, *diag.Error) {
+	at, limits := location{source, file}, r.runtime.limits
+	if known := r.known[at]; known != nil {
+		return known, nil
+	}
+	shown := filepath.Join(source.Dir, filepath.FromSlash(file))
+	if source.FS == nil {
+		return nil, diag.Errorf(shown, 0, "the source has no file system")
+	}
+	data, err := diag.ReadFile(source.FS, file, shown, int64(limits.SourceBytes))
+	var text string
+	if err == nil {
+		text, err = diag.DecodeText(shown, data)
+	}
+	if problem, ok := errors.AsType[*diag.Error](err); ok {
+		return nil, problem
+	}
+	if r.bytes += len(text); len(r.modules) >= limits.Files || r.bytes > totalSources*limits.SourceBytes {
+		return nil, diag.Errorf(shown, 0, "the plugin loads more than the limit of %d files or %d bytes",
+			limits.Files, totalSources*limits.SourceBytes)
+	}
+	chunk, problem := compile.Compile(shown, name, text)
+	if problem != nil {
+		return nil, problem
+	}
+	fmt.Fprintf(r.hash, "%q %d %s", name, len(text), text)
+	mod := &module{chunk: chunk, requires: map[string]requirement{}}
+	r.known[at], r.places[mod], r.modules = mod, at, append(r.modules, mod)
+	return mod, nil
+}
+
+// find returns the file that a name means to a module.
+func (r *reader) find(from location, name string) (location, error) {
+	if name == "base" {
+		return findBase(from.source)
+	}
+	file := strings.ReplaceAll(name, ".", "/") + extension
+	if abi.CheckName(name) != nil || !fs.ValidPath(file) || strings.ContainsAny(name, `\:`) || strings.HasSuffix(name, ".") {
+		return location{}, errors.New(`a module's name is words joined by dots, such as "lib.routes", inside the plugin's own folder`)
+	}
+	source, folders := from.source, []string{path.Dir(from.file), "."}
+	if first, rest, nested := strings.Cut(file, "/"); nested && first == "npchost" {
+		source, folders, file = r.runtime.builtins, []string{".", "lib"}, rest
+	} else if mod := source.Depends[first]; nested && mod != nil && mod.FS != nil {
+		source, folders, file = mod, []string{"behaviours", "."}, rest
+	}
+	var tried, others []string
+	for _, folder := range slices.Compact(folders) {
+		candidate := path.Join(folder, file)
+		if _, err := fs.Stat(source.FS, candidate); !errors.Is(err, fs.ErrNotExist) {
+			return location{source, candidate}, nil
+		}
+		tried = append(tried, candidate)
+		others = append(others, neighbours(source.FS, candidate, name)...)
+	}
+	hint := diag.DidYouMean(name, others)
+	if strings.HasSuffix(name, extension) {
+		hint = "; leave out " + extension
+	} else if hint == "" && source == from.source && strings.Contains(name, ".") {
+		hint = "; another mod must be listed in depends" + diag.DidYouMean(name[:strings.Index(name, ".")], slices.Collect(maps.Keys(source.Depends)))
+	}
+	return location{}, fmt.Errorf("there is no file %s%s", strings.Join(tried, " or "), hint)
+}
+
+// neighbours returns the names of the modules in a missing one's folder.
+func neighbours(files fs.FS, missing, name string) (names []string) {
+	entries, _ := fs.ReadDir(files, path.Dir(missing)) // they only feed a hint
+	for _, entry := range entries {
+		if other, ok := strings.CutSuffix(entry.Name(), extension); ok {
+			names = append(names, name[:strings.LastIndexAny(name, "./")+1]+other)
+		}
+	}
+	return names
+}
+
+func findBase(source *abi.Source) (location, error) {
+	switch base := source.Base; {
+	case base == nil:
+		return location{}, errors.New("this file overrides no behaviour")
+	case !strings.EqualFold(path.Ext(base.File), extension):
+		return location{}, fmt.Errorf("the behaviour that this file overrides, %s, is not written in Lua", cmp.Or(base.File, base.Name))
+	default:
+		return location{base, base.File}, nil
+	}
+}
+
+// loader runs a plugin's modules in one VM.
+type loader struct {
+	m       *vm.VM
+	files   *reader // nil when every require is known already
+	results map[*module]vm.Value
+	running []*module
+	param   vm.Value
+}
+
+func (l *loader) run(mod *module, args ...vm.Value) vm.Value {
+	if value, done := l.results[mod]; done {
+		return value
+	}
+	if start := slices.Index(l.running, mod); start >= 0 {
+		var circle []string
+		for _, waiting := range l.running[start:] {
+			circle = append(circle, path.Base(filepath.ToSlash(waiting.chunk.File)))
+		}
+		l.m.Abort("the files require each other in a circle: %s -> %s", strings.Join(circle, " -> "), circle[0])
+	}
+	l.running = append(l.running, mod)
+	defer func() { l.running = l.running[:len(l.running)-1] }()
+	value := mod.chunk.Run(l.m, l.m.Func("require", func(m *vm.VM) int { return m.Return(l.require(mod)) }), args...)
+	l.results[mod] = value
+	return value
+}
+
+func (l *loader) require(from *module) vm.Value {
+	const searchSteps = 5000 // a search reads folders
+	m, name := l.m, l.m.StringArg(1)
+	if !m.Loading() {
+		m.Fail("require works only while the plugin loads; call it at the top of the file")
+	}
+	if name == "npchost.param" {
+		return l.param
+	}
+	m.Charge(searchSteps)
+	found, known := from.requires[name]
+	if !known && l.files != nil {
+		found = l.search(from, name)
+		from.requires[name] = found
+	}
+	if found.module == nil {
+		m.Fail("cannot require %.128q: %s", name, found.missing)
+	}
+	if value := l.run(found.module, vm.String(name)); !vm.IsNil(value) {
+		return value
+	}
+	return glua.LTrue
+}
+
+func (l *loader) search(from *module, name string) requirement {
+	at, err := l.files.find(l.files.places[from], name)
+	if err != nil {
+		return requirement{missing: err.Error()}
+	}
+	mod, problem := l.files.read(at.source, at.file, name)
+	if problem != nil {
+		l.m.AbortWith(problem)
+	}
+	return requirement{module: mod}
+}
