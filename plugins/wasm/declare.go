@@ -40,7 +40,7 @@ func (p *plugin) declare(encoded []byte) error {
 		err = errors.New("it is not a table")
 	}
 	if err != nil {
-		return fmt.Errorf("a declaration cannot be read: %w", err)
+		return fmt.Errorf("the declaration %.80q cannot be read: %w", encoded, err)
 	}
 	d := &declaration{table: table, read: map[string]bool{}}
 	subject := "the plugin"

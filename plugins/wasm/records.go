@@ -22,10 +22,10 @@ type recordKind struct {
 
 var (
 	frameRecord  = recordKind{"frame", 32}
-	eventRecord  = recordKind{"event", 184}
-	entityRecord = recordKind{"entity", 200}
-	selfRecord   = recordKind{"self", 216}
-	markerRecord = recordKind{"marker", 184}
+	eventRecord  = recordKind{"event", 192}
+	entityRecord = recordKind{"entity", 208}
+	selfRecord   = recordKind{"self", 224}
+	markerRecord = recordKind{"marker", 192}
 	moveRecord   = recordKind{"move", 32}
 	watchRecord  = recordKind{"watch", 56}
 )
@@ -50,8 +50,11 @@ func (r record) putPoint(offset int, p geom.Vec3) {
 	r.putF64(16, p.Z)
 }
 
+// putName ends the name with a zero byte, so that C can use it as it is.
 func (r record) putName(lengthOffset, offset int, name string) {
-	r.putU32(lengthOffset, uint32(copy(r[offset:offset+abi.MaxNameBytes], name)))
+	length := copy(r[offset:offset+abi.MaxNameBytes], name)
+	r[offset+length] = 0
+	r.putU32(lengthOffset, uint32(length))
 }
 
 func (r record) putEvent(e *abi.Event, dataBytes int) {

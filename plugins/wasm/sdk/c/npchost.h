@@ -1,0 +1,408 @@
+// The npchost guest SDK for C. It needs clang and no C library:
+//
+//   clang --target=wasm32 -O2 -nostdlib -Wl,--no-entry,--stack-first -o plugin.wasm plugin.c
+//
+// Keep what an NPC remembers in the struct given to NPC_PLUGIN. Any other variable
+// is shared by all NPCs and lost by a save. Strings and values that the SDK returns
+// last until the handler returns.
+#ifndef NPCHOST_H
+#define NPCHOST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define NPC_MAX_DATA_BYTES 16384
+#define NPC_MAX_ENTITIES 64
+#define NPC_COUNT(array) (sizeof(array) / sizeof *(array))
+
+// ---- Records ----
+
+typedef struct { double x, y, z; } npc_vec3;
+typedef uint32_t npc_id; // 0 is nobody
+typedef char npc_name[136];
+
+typedef enum {
+  NPC_ENTER, NPC_EXIT, NPC_LOST, NPC_SEEN, NPC_FAR, NPC_NEAR, NPC_HEARD, NPC_SIGNAL,
+  NPC_MESSAGE, NPC_ARRIVED, NPC_BLOCKED, NPC_TIMER, NPC_TICK, NPC_RELOADED, NPC_EVENT_KINDS
+} npc_event_kind;
+
+typedef enum {
+  NPC_NO_REASON, NPC_RANGE, NPC_ANGLE, NPC_HIDDEN, NPC_GONE, NPC_UNREACHABLE, NPC_STUCK, NPC_NEAREST
+} npc_reason;
+
+typedef struct {
+  uint32_t size_; npc_id id; bool player, seen, has_goal; uint32_t name_length;
+  npc_vec3 position; double distance; npc_vec3 goal; npc_name name;
+} npc_entity;
+
+typedef struct {
+  uint32_t size_; npc_event_kind kind; int state; npc_reason reason;
+  npc_vec3 at; double number; uint32_t data_size_, name_length; npc_name name;
+  npc_entity entity;
+} npc_event;
+
+typedef struct {
+  uint32_t size_; npc_id id; npc_vec3 position; double facing;
+  npc_vec3 home; double home_facing, radius; uint32_t name_length, unused_; npc_name name;
+} npc_body;
+
+// A marker and one of its points. count is 0 if there is no such marker.
+typedef struct {
+  uint32_t size_, kind_, count, id_length; npc_vec3 point; double radius, facing; npc_name id;
+} npc_marker;
+
+// These name a marker or a parameter for one call. A handle of 0 is none.
+typedef struct { uint32_t handle; } npc_path;
+typedef struct { uint32_t handle; } npc_zone;
+typedef struct { uint32_t handle; } npc_post;
+typedef struct { uint32_t handle; } npc_data;
+
+typedef struct { uint32_t size_; bool glide, ease; double speed, arrive_radius, seconds; } npc_move;
+
+typedef struct {
+  uint32_t size_; bool fixed, needs_sight, needs_line, outlive;
+  double radius, release; npc_vec3 at; const char *tag; uint32_t tag_length_;
+} npc_watch_options;
+
+enum { NPC_ONCE = 0, NPC_REPEAT = 1, NPC_OUTLIVE = 2 }; // timer flags
+typedef enum { NPC_TO_SQUAD, NPC_TO_NAME, NPC_TO_TAG } npc_address;
+
+// ---- Imports, and the little that clang expects of a C library ----
+
+#define NPC_IMPORT_(result, name, ...) \
+  __attribute__((import_module("npchost"), import_name(#name))) result npc_host_##name(__VA_ARGS__);
+#define NPC_TEXT_ const char *, size_t
+#define NPC_XYZ_ double, double, double
+NPC_IMPORT_(void, declare, const void *, size_t)       NPC_IMPORT_(double, math, int, double, double)
+NPC_IMPORT_(void, log, NPC_TEXT_)                      NPC_IMPORT_(void, fail, NPC_TEXT_)
+NPC_IMPORT_(void, self, npc_body *)                    NPC_IMPORT_(double, time, void)
+NPC_IMPORT_(size_t, param, uint32_t, void *, size_t)   NPC_IMPORT_(uint32_t, find_marker, int, NPC_TEXT_)
+NPC_IMPORT_(int, marker, uint32_t, uint64_t, void *)   NPC_IMPORT_(size_t, perceived, void *, size_t)
+NPC_IMPORT_(size_t, nearby, NPC_XYZ_, double, void *, size_t)
+NPC_IMPORT_(int, has_tag, npc_id, NPC_TEXT_)           NPC_IMPORT_(double, random, void)
+NPC_IMPORT_(int, random_point, NPC_XYZ_, double, void *)
+NPC_IMPORT_(int, line_of_sight, NPC_XYZ_)              NPC_IMPORT_(double, path_length, NPC_XYZ_)
+NPC_IMPORT_(void, move_to, NPC_XYZ_, const void *)     NPC_IMPORT_(void, follow, npc_id, const void *)
+NPC_IMPORT_(void, stop, void)                          NPC_IMPORT_(void, face, double)
+NPC_IMPORT_(void, face_toward, NPC_XYZ_)               NPC_IMPORT_(void, turn, double, double)
+NPC_IMPORT_(void, watch, NPC_TEXT_, const void *)      NPC_IMPORT_(void, unwatch, NPC_TEXT_)
+NPC_IMPORT_(void, set_timer, NPC_TEXT_, double, int)   NPC_IMPORT_(void, cancel_timer, NPC_TEXT_)
+NPC_IMPORT_(void, set_solid, int)                      NPC_IMPORT_(void, set_prompt, NPC_TEXT_)
+NPC_IMPORT_(void, say, NPC_TEXT_, double)              NPC_IMPORT_(void, noise, NPC_TEXT_, NPC_XYZ_, double)
+NPC_IMPORT_(void, send, int, NPC_TEXT_, NPC_TEXT_, const void *, size_t)
+NPC_IMPORT_(void, emit, NPC_TEXT_, const void *, size_t)
+
+#ifndef __wasi__
+#define NPC_LIBC_ __attribute__((weak, no_builtin))
+NPC_LIBC_ void *memmove(void *to, const void *from, size_t n) {
+  char *t = to; const char *f = from;
+  if (t < f) for (size_t i = 0; i < n; i++) t[i] = f[i];
+  else while (n--) t[n] = f[n];
+  return to;
+}
+NPC_LIBC_ void *memcpy(void *to, const void *from, size_t n) {
+  char *t = to; const char *f = from;
+  for (; n >= 8; n -= 8, t += 8, f += 8) __builtin_memcpy(t, f, 8);
+  while (n--) *t++ = *f++;
+  return to;
+}
+NPC_LIBC_ void *memset(void *to, int byte, size_t n) { while (n--) ((char *)to)[n] = (char)byte; return to; }
+NPC_LIBC_ size_t strlen(const char *text) { size_t n = 0; while (text[n]) n++; return n; }
+#endif
+
+#define NPC_API static inline __attribute__((unused))
+NPC_API size_t npc_length_(const char *text) { return text ? __builtin_strlen(text) : 0; }
+#define NPC_PASS_TEXT_(text) text, npc_length_(text)
+#define NPC_PASS_XYZ_(p) p.x, p.y, p.z
+
+// npc_fail ends the call as a fault, with a message.
+NPC_API _Noreturn void npc_fail(const char *message) { npc_host_fail(NPC_PASS_TEXT_(message)); __builtin_trap(); }
+NPC_API bool npc_equal(const char *a, const char *b) { while (*a && *a == *b) a++, b++; return *a == *b; }
+
+// ---- Plain data ----
+
+typedef enum { NPC_NIL_KIND, NPC_BOOL_KIND, NPC_NUMBER_KIND, NPC_STRING_KIND, NPC_LIST_KIND, NPC_TABLE_KIND } npc_kind;
+
+// The zero npc_value is nil. Reading a value as another kind gives that kind's zero.
+typedef struct { const uint8_t *bytes_; size_t size_; } npc_value;
+typedef struct { const char *key; npc_value value; } npc_pair;
+#define NPC_NIL ((npc_value){0})
+
+#ifndef NPC_SCRATCH_BYTES // room for the values and strings of one call
+#define NPC_SCRATCH_BYTES (8 * NPC_MAX_DATA_BYTES)
+#endif
+__attribute__((weak)) struct { size_t used; uint8_t scratch[NPC_SCRATCH_BYTES], data[NPC_MAX_DATA_BYTES]; } npc_room_;
+
+NPC_API uint8_t *npc_end_(void) { return npc_room_.scratch + npc_room_.used; }
+NPC_API uint8_t *npc_take_(size_t n) {
+  if (n > NPC_SCRATCH_BYTES - npc_room_.used) npc_fail("this call has built too much data; raise NPC_SCRATCH_BYTES");
+  npc_room_.used += n;
+  return npc_end_() - n;
+}
+NPC_API void npc_put_(const void *bytes, size_t n) { __builtin_memcpy(npc_take_(n), bytes, n); }
+NPC_API uint8_t *npc_begin_(npc_kind kind) { uint8_t *start = npc_take_(1); *start = (uint8_t)kind; return start; }
+NPC_API npc_value npc_since_(const uint8_t *start) { return (npc_value){start, (size_t)(npc_end_() - start)}; }
+NPC_API void npc_put_text_(const char *text) { size_t n = npc_length_(text); npc_put_(&n, 4); npc_put_(text, n); }
+NPC_API void npc_put_value_(npc_value v) { if (v.size_) npc_put_(v.bytes_, v.size_); else npc_begin_(NPC_NIL_KIND); }
+
+NPC_API npc_value npc_bool(bool b) { uint8_t *s = npc_begin_(NPC_BOOL_KIND); npc_put_(&b, 1); return npc_since_(s); }
+NPC_API npc_value npc_number(double n) { uint8_t *s = npc_begin_(NPC_NUMBER_KIND); npc_put_(&n, 8); return npc_since_(s); }
+// npc_string gives nil for NULL.
+NPC_API npc_value npc_string(const char *text) {
+  if (!text) return NPC_NIL;
+  uint8_t *start = npc_begin_(NPC_STRING_KIND);
+  npc_put_text_(text);
+  return npc_since_(start);
+}
+NPC_API npc_value npc_list(const npc_value *items, size_t count) {
+  uint8_t *start = npc_begin_(NPC_LIST_KIND);
+  npc_put_(&count, 4);
+  for (size_t i = 0; i < count; i++) npc_put_value_(items[i]);
+  return npc_since_(start);
+}
+NPC_API npc_value npc_table(const npc_pair *pairs, size_t count) {
+  uint8_t *start = npc_begin_(NPC_TABLE_KIND);
+  npc_put_(&count, 4);
+  for (size_t i = 0; i < count; i++) npc_put_text_(pairs[i].key), npc_put_value_(pairs[i].value);
+  return npc_since_(start);
+}
+// NPC_LIST(npc_number(1), npc_number(2)) and NPC_TABLE({"key", npc_bool(true)}, ...).
+#define NPC_LIST(...) npc_list((npc_value[]){__VA_ARGS__}, NPC_COUNT(((npc_value[]){__VA_ARGS__})))
+#define NPC_TABLE(...) npc_table((npc_pair[]){__VA_ARGS__}, NPC_COUNT(((npc_pair[]){__VA_ARGS__})))
+NPC_API npc_value npc_point(npc_vec3 p) {
+  return NPC_TABLE({"x", npc_number(p.x)}, {"y", npc_number(p.y)}, {"z", npc_number(p.z)});
+}
+
+NPC_API size_t npc_u32_(const uint8_t *at) { uint32_t n; __builtin_memcpy(&n, at, 4); return n; }
+NPC_API const uint8_t *npc_skip_text_(const uint8_t *at) { return at + 4 + npc_u32_(at); }
+NPC_API const uint8_t *npc_skip_(const uint8_t *at) {
+  npc_kind kind = *at++;
+  if (kind < NPC_STRING_KIND) return at + (kind == NPC_NUMBER_KIND ? 8 : kind == NPC_BOOL_KIND);
+  if (kind == NPC_STRING_KIND) return npc_skip_text_(at);
+  size_t count = npc_u32_(at);
+  for (at += 4; count--;) at = npc_skip_(kind == NPC_TABLE_KIND ? npc_skip_text_(at) : at);
+  return at;
+}
+NPC_API npc_value npc_value_at_(const uint8_t *at) { return (npc_value){at, (size_t)(npc_skip_(at) - at)}; }
+NPC_API const char *npc_copy_text_(const uint8_t *at) {
+  const char *text = (const char *)npc_end_();
+  npc_put_(at + 4, npc_u32_(at));
+  *npc_take_(1) = 0;
+  return text;
+}
+
+NPC_API npc_kind npc_kind_of(npc_value v) { return v.size_ ? v.bytes_[0] : NPC_NIL_KIND; }
+NPC_API bool npc_as_bool(npc_value v) { return npc_kind_of(v) == NPC_BOOL_KIND && v.bytes_[1]; }
+NPC_API double npc_as_number(npc_value v) {
+  double n = 0;
+  if (npc_kind_of(v) == NPC_NUMBER_KIND) __builtin_memcpy(&n, v.bytes_ + 1, 8);
+  return n;
+}
+NPC_API const char *npc_as_string(npc_value v) { return npc_kind_of(v) == NPC_STRING_KIND ? npc_copy_text_(v.bytes_ + 1) : ""; }
+// npc_count returns how many items a list has, or fields a table.
+NPC_API size_t npc_count(npc_value v) { return npc_kind_of(v) >= NPC_LIST_KIND ? npc_u32_(v.bytes_ + 1) : 0; }
+NPC_API const uint8_t *npc_entry_(npc_value v, size_t index) {
+  const uint8_t *at = v.bytes_ + 5;
+  while (index--) at = npc_skip_(npc_kind_of(v) == NPC_TABLE_KIND ? npc_skip_text_(at) : at);
+  return at;
+}
+// npc_item returns a list's item or a table's value, and npc_key a table's key, counting from 0.
+NPC_API npc_value npc_item(npc_value v, size_t index) {
+  if (index >= npc_count(v)) return NPC_NIL;
+  const uint8_t *at = npc_entry_(v, index);
+  return npc_value_at_(npc_kind_of(v) == NPC_TABLE_KIND ? npc_skip_text_(at) : at);
+}
+NPC_API const char *npc_key(npc_value v, size_t index) {
+  return npc_kind_of(v) == NPC_TABLE_KIND && index < npc_count(v) ? npc_copy_text_(npc_entry_(v, index)) : "";
+}
+NPC_API npc_value npc_get(npc_value v, const char *key) {
+  if (npc_kind_of(v) != NPC_TABLE_KIND) return NPC_NIL;
+  const uint8_t *at = v.bytes_ + 5;
+  for (size_t left = npc_count(v), length = npc_length_(key); left--; at = npc_skip_(npc_skip_text_(at))) {
+    size_t same = 0;
+    if (npc_u32_(at) != length) continue;
+    while (same < length && at[4 + same] == (uint8_t)key[same]) same++;
+    if (same == length) return npc_value_at_(npc_skip_text_(at));
+  }
+  return NPC_NIL;
+}
+// npc_as_point reads [x, z], [x, y, z] or a table of x, z and perhaps y.
+NPC_API bool npc_as_point(npc_value v, npc_vec3 *point) {
+  npc_value x = npc_get(v, "x"), y = npc_get(v, "y"), z = npc_get(v, "z");
+  size_t count = npc_kind_of(v) == NPC_LIST_KIND ? npc_count(v) : 0;
+  if (count == 2 || count == 3) x = npc_item(v, 0), y = count == 3 ? npc_item(v, 1) : NPC_NIL, z = npc_item(v, count - 1);
+  if (npc_kind_of(x) != NPC_NUMBER_KIND || npc_kind_of(z) != NPC_NUMBER_KIND) return false;
+  if (npc_kind_of(y) != NPC_NUMBER_KIND && npc_kind_of(y) != NPC_NIL_KIND) return false;
+  *point = (npc_vec3){npc_as_number(x), npc_as_number(y), npc_as_number(z)};
+  return true;
+}
+
+// ---- Queries ----
+
+NPC_API npc_value npc_event_data(const npc_event *event) { return (npc_value){npc_room_.data, event->data_size_}; }
+// npc_read returns the value of a parameter that is a string, a list, a table or of any type.
+NPC_API npc_value npc_read(npc_data param) {
+  size_t size = npc_host_param(param.handle, npc_end_(), NPC_SCRATCH_BYTES - npc_room_.used);
+  return npc_since_(npc_take_(size));
+}
+NPC_API npc_body npc_self(void) { npc_body self; self.size_ = sizeof self; npc_host_self(&self); return self; }
+NPC_API double npc_time(void) { return npc_host_time(); }
+
+NPC_API npc_path npc_find_path(const char *id) { return (npc_path){npc_host_find_marker(0, NPC_PASS_TEXT_(id))}; }
+NPC_API npc_zone npc_find_zone(const char *id) { return (npc_zone){npc_host_find_marker(1, NPC_PASS_TEXT_(id))}; }
+NPC_API npc_post npc_find_post(const char *id) { return (npc_post){npc_host_find_marker(2, NPC_PASS_TEXT_(id))}; }
+// npc_read_path gives the point at index, modulo the number of points.
+NPC_API npc_marker npc_read_path(npc_path path, uint64_t index) {
+  npc_marker marker;
+  marker.size_ = sizeof marker;
+  npc_host_marker(path.handle, index, &marker);
+  return marker;
+}
+NPC_API npc_marker npc_read_zone(npc_zone zone) { return npc_read_path((npc_path){zone.handle}, 0); }
+NPC_API npc_marker npc_read_post(npc_post post) { return npc_read_path((npc_path){post.handle}, 0); }
+
+// These two fill an array of at least one entity, nearest first, and return how many they gave.
+NPC_API size_t npc_perceived(npc_entity *out, size_t capacity) {
+  out->size_ = sizeof *out;
+  return npc_host_perceived(out, capacity);
+}
+NPC_API size_t npc_nearby(npc_vec3 center, double radius, npc_entity *out, size_t capacity) {
+  out->size_ = sizeof *out;
+  return npc_host_nearby(NPC_PASS_XYZ_(center), radius, out, capacity);
+}
+NPC_API bool npc_has_tag(npc_id id, const char *tag) { return npc_host_has_tag(id, NPC_PASS_TEXT_(tag)); }
+NPC_API double npc_random(void) { return npc_host_random(); }
+NPC_API bool npc_random_point(npc_vec3 center, double radius, npc_vec3 *point) {
+  return npc_host_random_point(NPC_PASS_XYZ_(center), radius, point);
+}
+NPC_API bool npc_line_of_sight(npc_vec3 to) { return npc_host_line_of_sight(NPC_PASS_XYZ_(to)); }
+// npc_path_length is negative if the NPC cannot get there.
+NPC_API double npc_path_length(npc_vec3 to) { return npc_host_path_length(NPC_PASS_XYZ_(to)); }
+
+// Portable maths. Facings are in degrees, and other angles in radians.
+#define NPC_MATH1_(n, name) NPC_API double npc_##name(double a) { return npc_host_math(n, a, 0); }
+#define NPC_MATH2_(n, name) NPC_API double npc_##name(double a, double b) { return npc_host_math(n, a, b); }
+NPC_MATH1_(0, sin) NPC_MATH1_(1, cos) NPC_MATH1_(2, tan) NPC_MATH1_(3, asin) NPC_MATH1_(4, acos) NPC_MATH2_(5, atan2)
+NPC_MATH1_(6, exp) NPC_MATH1_(7, ln) NPC_MATH1_(8, log10) NPC_MATH2_(9, pow) NPC_MATH2_(10, mod)
+NPC_MATH1_(14, wrap_degrees) NPC_MATH2_(15, turn_between)
+NPC_API double npc_bearing(npc_vec3 direction) { return npc_host_math(11, direction.x, direction.z); }
+NPC_API npc_vec3 npc_direction(double facing) { return (npc_vec3){npc_host_math(12, facing, 0), 0, npc_host_math(13, facing, 0)}; }
+// npc_distance is measured on the ground.
+NPC_API double npc_distance(npc_vec3 a, npc_vec3 b) { return __builtin_sqrt((b.x - a.x) * (b.x - a.x) + (b.z - a.z) * (b.z - a.z)); }
+
+// ---- Commands ----
+
+NPC_API void npc_move_to(npc_vec3 to, npc_move move) { move.size_ = sizeof move; npc_host_move_to(NPC_PASS_XYZ_(to), &move); }
+NPC_API void npc_follow(npc_id id, npc_move move) { move.size_ = sizeof move; npc_host_follow(id, &move); }
+NPC_API void npc_stop(void) { npc_host_stop(); }
+NPC_API void npc_face(double degrees) { npc_host_face(degrees); }
+NPC_API void npc_face_toward(npc_vec3 point) { npc_host_face_toward(NPC_PASS_XYZ_(point)); }
+NPC_API void npc_turn(double degrees, double seconds) { npc_host_turn(degrees, seconds); }
+NPC_API void npc_watch(const char *name, npc_watch_options watch) {
+  watch.size_ = sizeof watch;
+  watch.tag_length_ = npc_length_(watch.tag);
+  npc_host_watch(NPC_PASS_TEXT_(name), &watch);
+}
+NPC_API void npc_unwatch(const char *name) { npc_host_unwatch(NPC_PASS_TEXT_(name)); }
+NPC_API void npc_set_timer(const char *name, double seconds, int flags) { npc_host_set_timer(NPC_PASS_TEXT_(name), seconds, flags); }
+NPC_API void npc_cancel_timer(const char *name) { npc_host_cancel_timer(NPC_PASS_TEXT_(name)); }
+NPC_API void npc_set_solid(bool solid) { npc_host_set_solid(solid); }
+NPC_API void npc_set_prompt(const char *text) { npc_host_set_prompt(NPC_PASS_TEXT_(text)); }
+NPC_API void npc_say(const char *text, double seconds) { npc_host_say(NPC_PASS_TEXT_(text), seconds); }
+NPC_API void npc_noise(const char *name, npc_vec3 at, double distance) { npc_host_noise(NPC_PASS_TEXT_(name), NPC_PASS_XYZ_(at), distance); }
+// npc_send(NPC_TO_SQUAD, "", ...) reaches the NPC's own squad.
+NPC_API void npc_send(npc_address kind, const char *to, const char *name, npc_value data) {
+  npc_host_send(kind, NPC_PASS_TEXT_(to), NPC_PASS_TEXT_(name), data.bytes_, data.size_);
+}
+NPC_API void npc_emit(const char *name, npc_value data) { npc_host_emit(NPC_PASS_TEXT_(name), data.bytes_, data.size_); }
+NPC_API void npc_log(const char *text) { npc_host_log(NPC_PASS_TEXT_(text)); }
+
+// ---- Describing a plugin ----
+
+// A handler returns the index of the next state, or NPC_STAY.
+enum { NPC_STAY = -1 };
+typedef int (*npc_handler)(const npc_event *event);
+
+typedef struct {
+  const char *name;
+  const char *const *lines; // NPC_TEXTS("What it says when no model gives a line.")
+  union {
+    struct { npc_handler enter, exit, lost, seen, far, near, heard, signal, message, arrived, blocked, timer, tick, reloaded; };
+    npc_handler handlers_[NPC_EVENT_KINDS];
+  };
+} npc_state;
+#define NPC_TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct { const char *help, *profile, *initial; int memory_version; } npc_about;
+typedef struct { const char *help, *type, *of, *const *choices; npc_value fallback, min, max; bool required; } npc_param;
+
+NPC_API npc_value npc_texts_(const char *const *texts) {
+  size_t count = 0;
+  while (texts && texts[count]) count++;
+  uint8_t *start = npc_begin_(NPC_LIST_KIND);
+  npc_put_(&count, 4);
+  for (size_t i = 0; i < count; i++) npc_string(texts[i]);
+  return npc_since_(start);
+}
+NPC_API void npc_declare_(npc_value table) { npc_host_declare(table.bytes_, table.size_); }
+NPC_API void npc_describe(npc_about about) {
+  npc_declare_(NPC_TABLE({"help", npc_string(about.help)}, {"profile", npc_string(about.profile)},
+    {"initial", npc_string(about.initial)}, {"memory_version", npc_number(about.memory_version)}));
+}
+NPC_API void npc_declare_param_(const char *name, const char *type, size_t offset, const npc_param *p) {
+  size_t used = npc_room_.used;
+  npc_declare_(NPC_TABLE({"param", npc_string(name)}, {"type", npc_string(p->type ? p->type : type)},
+    {"offset", npc_number(offset)}, {"of", npc_string(p->of)}, {"default", p->fallback}, {"min", p->min}, {"max", p->max},
+    {"required", npc_bool(p->required)}, {"choices", npc_texts_(p->choices)}, {"help", npc_string(p->help)}));
+  npc_room_.used = used;
+}
+NPC_API void npc_declare_field_(const char *name, const char *type, size_t offset, npc_value count) {
+  npc_declare_(NPC_TABLE({"field", npc_string(name)}, {"type", npc_string(type)}, {"offset", npc_number(offset)}, {"count", count}));
+}
+NPC_API void npc_declare_state_(const npc_state *state) {
+  static const char *const events[] = {"enter", "exit", "lost", "seen", "far", "near", "heard",
+    "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded"};
+  const char *handles[NPC_EVENT_KINDS + 1] = {0}, **next = handles;
+  for (int kind = 0; kind < NPC_EVENT_KINDS; kind++) if (state->handlers_[kind]) *next++ = events[kind];
+  npc_room_.used = 0;
+  npc_declare_(NPC_TABLE({"state", npc_string(state->name ? state->name : "")}, {"handles", npc_texts_(handles)}, {"lines", npc_texts_(state->lines)}));
+}
+
+// NPC_PARAM(params, speed, .fallback = npc_number(2.2), .help = "...") declares a member of
+// the parameter struct. An npc_data member takes .type = "string", "list" or "table".
+#define NPC_PARAM(params, member, ...) npc_declare_param_(#member, _Generic((params).member, bool: "boolean", \
+  double: "number", int64_t: "integer", npc_vec3: "point", npc_path: "path", npc_zone: "zone", npc_post: "post", \
+  npc_data: "any"), offsetof(__typeof__(params), member), &(npc_param){__VA_ARGS__})
+
+// NPC_FIELD(memory, member) and NPC_ARRAY(memory, member) name a member of the memory
+// struct, so that the host can show it.
+#define NPC_TYPE_(x) _Generic(x, bool: "bool", uint8_t: "u8", int8_t: "i8", uint16_t: "u16", int16_t: "i16", \
+  uint32_t: "u32", int32_t: "i32", uint64_t: "u64", int64_t: "i64", float: "f32", double: "f64", npc_vec3: "point")
+#define NPC_FIELD(memory, member) \
+  npc_declare_field_(#member, NPC_TYPE_((memory).member), offsetof(__typeof__(memory), member), NPC_NIL)
+#define NPC_ARRAY(memory, member) npc_declare_field_(#member, NPC_TYPE_((memory).member[0]), \
+  offsetof(__typeof__(memory), member), npc_number(NPC_COUNT((memory).member)))
+
+// NPC_PLUGIN goes once at the end of a plugin. params and memory are static structs that
+// the host fills before each call, states is an array of npc_state, and describe is a
+// function that calls npc_describe, NPC_PARAM and NPC_FIELD.
+#define NPC_PLUGIN(params, memory, states, describe) \
+  static npc_event npc_event_; \
+  __attribute__((export_name("npchost_abi_1"))) void npchost_abi_1(void) {} \
+  __attribute__((export_name("npchost_describe"))) const void *npchost_describe(void) { \
+    static const struct { size_t size; void *event, *entity, *data, *npc; size_t npc_size; void *given; size_t given_size; } \
+      frame = {sizeof frame, &npc_event_, &npc_event_.entity, npc_room_.data, &(memory), sizeof(memory), &(params), sizeof(params)}; \
+    npc_event_.size_ = offsetof(npc_event, entity); \
+    npc_event_.entity.size_ = sizeof(npc_entity); \
+    describe(); \
+    for (size_t i = 0; i < NPC_COUNT(states); i++) npc_declare_state_(&(states)[i]); \
+    return &frame; \
+  } \
+  __attribute__((export_name("npchost_handle"))) int npchost_handle(void) { \
+    npc_handler handler = (states)[npc_event_.state].handlers_[npc_event_.kind]; \
+    npc_room_.used = 0; \
+    return handler ? handler(&npc_event_) + 1 : 0; \
+  }
+
+#endif

@@ -1,0 +1,125 @@
+// Package npc is the npchost guest SDK for Go. A plugin is a main package that
+// calls [Register] from an init function, built with
+//
+//	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -o plugin.wasm
+//
+// Keep what an NPC remembers in its Memory struct. A package-level variable is
+// shared by all NPCs and lost by a save.
+package npc
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Behaviour describes a plugin. T is a struct with the fields Params and Memory,
+// usually embedded, which the host fills with the current NPC's before each call.
+// Either may be left out.
+//
+// Each field of Params is a parameter, named in snake case. Its type is bool,
+// float64, int, int64, [Vec3], [Path], [Zone], [Post], [Text] or [Data]. Its tags
+// are help, default, min, max, required:"true" and choices:"a,b", and for Data
+// also type and of. A default is JSON, except for Text and markers.
+//
+// Memory holds numbers, booleans, and arrays and structs of those. It starts as zero.
+type Behaviour[T any] struct {
+	Help    string
+	Profile string // the conformance profile that it claims
+	// MemoryVersion is the author's number for the shape of Memory.
+	MemoryVersion int
+	// Initial names the state that an NPC starts in. The default is the first.
+	Initial string
+	States  []State[T]
+}
+
+// Handler answers an event with the name of the next state, or [Stay].
+type Handler[T any] func(npc *T, event *Event) string
+
+// Stay is what a handler returns to remain in its state.
+const Stay = ""
+
+// State is one state and its handlers. The plugin is not called for a nil one.
+type State[T any] struct {
+	Name  string
+	Lines []string // what it may say on entering when no model gives a line
+
+	Enter, Exit, Lost, Seen, Far, Near, Heard, Signal Handler[T]
+	Message, Arrived, Blocked, Timer, Tick, Reloaded  Handler[T]
+}
+
+func (s *State[T]) handlers() [eventKinds]Handler[T] {
+	return [...]Handler[T]{
+		s.Enter, s.Exit, s.Lost, s.Seen, s.Far, s.Near, s.Heard,
+		s.Signal, s.Message, s.Arrived, s.Blocked, s.Timer, s.Tick, s.Reloaded,
+	}
+}
+
+// plugin is what the exports reach, and the memory that the host writes to.
+var plugin struct {
+	describe func()
+	handle   func() int32
+
+	frame    struct{ size, event, entity, data, memory, memorySize, params, paramsSize uint32 }
+	event    Event
+	data     [maxDataBytes]byte
+	entities [maxEntities]Entity
+	tag      []byte
+}
+
+func address(p unsafe.Pointer) uint32 { return uint32(uintptr(p)) }
+
+// Register makes a behaviour the module's plugin.
+func Register[T any](b Behaviour[T]) {
+	npc := new(T)
+	handlers := make([][eventKinds]Handler[T], len(b.States))
+	for i := range handlers {
+		handlers[i] = b.States[i].handlers()
+	}
+	plugin.describe = func() {
+		b.declare()
+		placeRecords(reflect.TypeFor[T](), unsafe.Pointer(npc))
+	}
+	plugin.handle = func() int32 {
+		event := &plugin.event
+		handler := handlers[event.state][event.Kind]
+		if handler == nil {
+			return 0
+		}
+		return b.stateNumber(handler(npc, event))
+	}
+}
+
+func (b *Behaviour[T]) stateNumber(name string) int32 {
+	if name == Stay {
+		return 0
+	}
+	for i := range b.States {
+		if b.States[i].Name == name {
+			return int32(i + 1)
+		}
+	}
+	hostFail("unknown state " + quote(name))
+	return 0
+}
+
+// placeRecords tells the host where to write, and declares the parameters and the memory.
+func placeRecords(t reflect.Type, npc unsafe.Pointer) {
+	frame, event := &plugin.frame, &plugin.event
+	frame.size = uint32(unsafe.Sizeof(*frame))
+	frame.event, event.size = address(unsafe.Pointer(event)), uint32(unsafe.Offsetof(event.Entity))
+	frame.entity, event.Entity.size = address(unsafe.Pointer(&event.Entity)), uint32(unsafe.Sizeof(event.Entity))
+	frame.data = address(unsafe.Pointer(&plugin.data))
+	for field := range structFields(t) {
+		at, size := address(npc)+uint32(field.Offset), uint32(field.Type.Size())
+		switch field.Name {
+		case "Params":
+			frame.params, frame.paramsSize = at, size
+			declareParams(field.Type)
+		case "Memory":
+			frame.memory, frame.memorySize = at, size
+			declareFields("", field.Type, 0, true)
+		default:
+			hostFail("the field " + field.Name + " would be shared by all NPCs and lost by a save; move it into Memory")
+		}
+	}
+}
