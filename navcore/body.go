@@ -60,7 +60,7 @@ func (g *Grid) fit(s spot, clearance float64) spot {
 		sideZ = -1
 	}
 	x, z := math.Abs(s.x-cornerX), math.Abs(s.z-cornerZ)
-	near := clearance - g.tolerance/2
+	near := clearance - float64(g.tolerance/2)
 	wallX, wallZ := g.closed.has(s.cell+sideX), g.closed.has(s.cell+sideZ*g.stride)
 	switch {
 	case wallX && x < near || wallZ && z < near:

@@ -74,8 +74,7 @@ func TestSmoothedPathsKeepTheRules(t *testing.T) {
 				continue
 			}
 			cost := m.checkLegs(t, g, p.Points, q.Radius)
-			// A line may beat the cell path by a little where it cuts between cells.
-			if !sameCost(p.Cost, cost) || cost > raw.Cost*1.001+0.75*m.layout.CellSize {
+			if !sameCost(p.Cost, cost) || cost > raw.Cost && !sameCost(cost, raw.Cost) {
 				t.Fatalf("seed %d: %v costs %v (said %v), and raw %v", seed, q, cost, p.Cost, raw.Cost)
 			}
 		}

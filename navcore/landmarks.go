@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/npchost/npchost/navcore/internal/bucket"
 )
 
 // landmarks holds the cost from each cell to a few far-flung cells, with every
@@ -53,14 +51,12 @@ func (l *landmarks) bound(slot int32, goal []int32) int64 {
 	return int64(max(most, -least))
 }
 
-// surveyor measures the cost from one cell to all that are connected to it.
+// surveyor floods a grid whose edges are all two-way.
 type surveyor struct {
-	*terrain
-	moves   []uint8
-	costs   []int64
+	*Grid
+	flood   search
 	nearest []int32 // the cost to the nearest landmark so far
 	reached []int32 // by rising cost
-	queue   bucket.Queue
 }
 
 // placeLandmarks gives each connected piece of ground landmarks of its own, each
@@ -76,15 +72,18 @@ func placeLandmarks(t *terrain, moves []uint8) landmarks {
 		l.slotStride, l.landmarkStride = 1, ((t.size/16+1)|1)*16
 	}
 	l.costs = make([]int32, max(t.size, l.landmarkStride)*l.count)
-	s := &surveyor{terrain: t, moves: twoWay(t, moves), costs: make([]int64, t.size), nearest: make([]int32, t.size)}
-	for at := range t.size {
-		s.costs[at], s.nearest[at] = unreached, math.MaxInt32
-	}
+	s := &surveyor{Grid: &Grid{t, &passage{moves: twoWay(t, moves)}}, nearest: make([]int32, t.size)}
+	surveyed := newBitset(t.size)
 	for seed := range t.size {
-		if s.moves[seed] == 0 || s.costs[seed] != unreached {
+		if s.moves[seed] == 0 || surveyed.has(seed) {
 			continue
 		}
-		if s.measure(seed); len(s.reached) >= minLandmarkArea {
+		s.measure(seed)
+		for _, at := range s.reached {
+			surveyed.set(at, true)
+			s.nearest[at] = math.MaxInt32
+		}
+		if len(s.reached) >= minLandmarkArea {
 			s.settle(&l)
 		}
 	}
@@ -96,17 +95,24 @@ func (s *surveyor) settle(l *landmarks) {
 	next, cells := s.reached[len(s.reached)-1], slices.Clone(s.reached)
 	slices.Sort(cells)
 	for i := range l.count {
-		for _, at := range cells {
-			s.costs[at] = unreached
-		}
 		s.measure(next)
 		farthest := int32(0)
 		for _, at := range cells {
-			cost := int32(min(^s.costs[at], math.MaxInt32))
+			cost := int32(min(s.flood.steps.cost(at), math.MaxInt32))
 			l.costs[s.slot(at)*l.slotStride+i*l.landmarkStride] = cost
 			if s.nearest[at] = min(s.nearest[at], cost); s.nearest[at] > farthest {
 				next, farthest = at, s.nearest[at]
 			}
+		}
+	}
+}
+
+func (s *surveyor) measure(from int32) {
+	s.reached = s.reached[:0]
+	s.flood.start(s.Grid, flooding, from, offGrid)
+	for at, ok := s.flood.queue.Pop(); ok; at, ok = s.flood.queue.Pop() {
+		if s.flood.floodFrom(at) {
+			s.reached = append(s.reached, at)
 		}
 	}
 }
@@ -124,30 +130,4 @@ func twoWay(t *terrain, moves []uint8) []uint8 {
 		}
 	}
 	return both
-}
-
-// measure leaves each cost with its bits inverted, which marks it as final.
-func (s *surveyor) measure(from int32) {
-	costs := s.costs
-	s.reached, costs[from] = s.reached[:0], 0
-	s.queue.Reset(0)
-	for at, ok := from, true; ok; at, ok = s.queue.Pop() {
-		cost := costs[at]
-		if cost < 0 {
-			continue
-		}
-		costs[at], s.reached = ^cost, append(s.reached, at)
-		var offers [8]int64
-		var better uint8
-		here := s.footing(at)
-		for d, offset := range &s.offsets {
-			offers[d] = cost + moveCost(here, s.footing(at+offset), d)
-			better |= uint8(uint64(offers[d]-costs[at+offset])>>63) << d
-		}
-		for better &= s.moves[at]; better != 0; better &= better - 1 {
-			d := bits.TrailingZeros8(better) & 7
-			costs[at+s.offsets[d]] = offers[d]
-			s.queue.Push(at+s.offsets[d], roughKey(offers[d]))
-		}
-	}
 }

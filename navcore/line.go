@@ -65,9 +65,9 @@ func (g *Grid) crossCells(l *line, to spot, work *effort) (cost float64, ok bool
 	at, done, climbed := l.from.cell, 0.0, int64(0)
 	for {
 		moves := g.moves[at]
-		*work += node / 8
+		*work += 3 * node / 16
 		if moves != allMoves {
-			*work += node / 4
+			*work += node / 2
 			if !g.passesCorners(l, at, x.cell, z.cell) {
 				return 0, false
 			}
@@ -95,7 +95,7 @@ func (g *Grid) crossCells(l *line, to spot, work *effort) (cost float64, ok bool
 		}
 		next := at + g.offsets[d&7]
 		if !g.uniform() {
-			*work += node / 16
+			*work += node / 8
 			here, fraction := g.footings[at], reach/span
 			cost += float64((fraction - done) * float64(here.half))
 			climbed += int64(abs(g.footings[next].level - here.level))

@@ -247,7 +247,7 @@ func TestRestoreRefusesOrSurvivesAnyState(t *testing.T) {
 		accepted++
 		answers := 0
 		for run := 0; run < 100 && p.Len() > 0; run++ {
-			p.Run(5000, func(_ uint32, path navcore.Path) { answers++ })
+			p.Run(5000, func(uint32, navcore.Path) { answers++ })
 		}
 		if answers != len(s.Pending) {
 			t.Fatalf("%+v gave %d answers", s, answers)

@@ -70,6 +70,11 @@ func (t *terrain) leastCost(from, to int32) int64 {
 // startSearch borrows scratch memory, which [search.release] returns.
 func (g *Grid) startSearch(m method, root, target int32) *search {
 	s := g.searches.take()
+	s.start(g, m, root, target)
+	return s
+}
+
+func (s *search) start(g *Grid, m method, root, target int32) {
 	s.grid, s.method, s.root, s.target, s.work = g, m, root, target, 2*node
 	s.aim = g.aimAt(target)
 	if m == jumping {
@@ -80,7 +85,6 @@ func (g *Grid) startSearch(m method, root, target int32) *search {
 	s.seek(target)
 	s.queue.Reset(0)
 	s.queue.Push(root, 0)
-	return s
 }
 
 // searchFor starts the search that suits the ground.

@@ -13,6 +13,8 @@ import (
 type stepMemory struct {
 	labels         []int64
 	floor, ceiling int64
+	offers         [8]int64   // from the cell last expanded
+	even           [3]footing // stands in for any row of uniform ground
 
 	guides      []guide
 	untilReview int // cells to go until the landmarks are looked at again
@@ -34,6 +36,8 @@ func (s *search) startStepping() {
 	m.floor = m.ceiling + flagMask
 	m.ceiling += span
 	m.labels[s.root] = m.ceiling
+	even := s.grid.footing(s.root)
+	m.even = [3]footing{even, even, even}
 	m.guides, m.untilReview = m.guides[:0], 0
 }
 
@@ -44,34 +48,62 @@ func (m *stepMemory) cost(at int32) int64 {
 	return unreached
 }
 
-// expand marks a cell, and returns its label without flags.
-func (m *stepMemory) expand(at int32) int64 {
-	m.labels[at] |= expanded
-	return m.labels[at] &^ flagMask
-}
-
-// stepFrom weighs all eight moves before it acts on any. That has no branches to
-// guess wrong, and waits for memory once.
 func (s *search) stepFrom(item int32) {
-	g, m, labels, at := s.grid, &s.steps, s.steps.labels, item&cellMask
+	g, m, at := s.grid, &s.steps, item&cellMask
 	s.work += node / 4
-	if labels[at]&expanded != 0 {
+	if m.labels[at]&expanded != 0 {
 		return
 	}
 	m.untilReview--
 	if (m.untilReview < 0 || int(item>>cellBits) < len(m.guides)) && s.postpone(at) {
 		return
 	}
-	label := m.expand(at)
+	column, row := g.place(at)
+	s.work += node
+	for better := s.expand(at) & g.moves[at]; better != 0; better &= better - 1 {
+		d := bits.TrailingZeros8(better) & 7
+		next := at + g.offsets[d]
+		s.enqueue(next, s.reach(next, d)+s.estimate(next, column+stepX[d], row+stepZ[d]))
+		s.work += node
+	}
+}
+
+// floodFrom follows backward the moves that lead to a cell. It reports whether
+// the cell was new.
+func (s *search) floodFrom(at int32) bool {
+	s.work += node / 4
+	if s.steps.labels[at]&expanded != 0 {
+		return false
+	}
+	s.work += 5 * node / 4
+	for better := s.expand(at); better != 0; better &= better - 1 {
+		d := bits.TrailingZeros8(better) & 7
+		if next := at + s.grid.offsets[d]; s.grid.canMove(next, d^2) {
+			// Any move costs more than this rounds off, so costs still come out final,
+			// and the queue has less to sort.
+			s.queue.Push(next, s.reach(next, d)&^(1<<13-1))
+		}
+	}
+	return true
+}
+
+// expand marks a cell, offers each neighbour a label, and returns the directions
+// in which that would be an improvement. Weighing all eight before acting on any
+// leaves no branches to guess wrong, and waits for memory once.
+func (s *search) expand(at int32) (better uint8) {
+	g, m := s.grid, &s.steps
 	above, below := int(at-g.stride), int(at+g.stride)
-	f0, f1, f2 := rowOfThree(g.footings, above), rowOfThree(g.footings, int(at)), rowOfThree(g.footings, below)
-	l0, l1, l2 := rowOfThree(labels, above), rowOfThree(labels, int(at)), rowOfThree(labels, below)
-	here := f1[1]
-	var offers [8]int64
-	var better uint8
+	l0, l1, l2 := rowOfThree(m.labels, above), rowOfThree(m.labels, int(at)), rowOfThree(m.labels, below)
+	f0, f1, f2 := &m.even, &m.even, &m.even
+	if !g.uniform() {
+		f0, f1, f2 = rowOfThree(g.footings, above), rowOfThree(g.footings, int(at)), rowOfThree(g.footings, below)
+	}
+	here, label := f1[1], l1[1]&^flagMask
+	l1[1] |= expanded
 	weigh := func(d int, there footing, known int64) {
-		offers[d] = label - moveCost(here, there, d)<<flagBits
-		better |= uint8(uint64(known-offers[d])>>63) << d
+		offer := label - moveCost(here, there, d)<<flagBits
+		m.offers[d] = offer
+		better |= uint8(uint64(known-offer)>>63) << d
 	}
 	weigh(0, f1[2], l1[2])
 	weigh(1, f2[1], l2[1])
@@ -81,46 +113,20 @@ func (s *search) stepFrom(item int32) {
 	weigh(5, f2[0], l2[0])
 	weigh(6, f0[0], l0[0])
 	weigh(7, f0[2], l0[2])
-	column, row := g.place(at)
-	s.work += node / 2
-	for better &= g.moves[at]; better != 0; better &= better - 1 {
-		d := bits.TrailingZeros8(better) & 7
-		next := at + g.offsets[d]
-		s.enqueue(next, s.reach(next, offers[d], d)+s.estimate(next, column+stepX[d], row+stepZ[d]))
-		s.work += node
-	}
+	return better
 }
 
 func rowOfThree[T any](cells []T, middle int) *[3]T { return (*[3]T)(cells[middle-1 : middle+2]) }
 
-// reach gives a cell a better label, and returns its cost.
-func (s *search) reach(at int32, label int64, direction int) int64 {
+// reach gives a cell the label that it was offered, and returns its cost.
+func (s *search) reach(at int32, direction int) int64 {
+	label := s.steps.offers[direction]
 	s.steps.labels[at] = label | int64(direction)
 	cost := (s.steps.ceiling - label) >> flagBits
 	if at == s.target {
 		s.best = cost
 	}
 	return cost
-}
-
-// roughKey is a key that is near enough for Dijkstra's search, and quicker to
-// queue. Any move costs more than it rounds off, so costs come out final.
-func roughKey(cost int64) int64 { return cost &^ (1<<13 - 1) }
-
-func (s *search) floodFrom(at int32) {
-	s.work += node / 4
-	if s.steps.labels[at]&expanded != 0 {
-		return
-	}
-	g, here, label := s.grid, s.grid.footing(at), s.steps.expand(at)
-	s.work += node
-	for d, offset := range &g.offsets {
-		next := at + offset
-		offer := label - moveCost(here, g.footing(next), d)<<flagBits
-		if offer > s.steps.labels[next] && g.canMove(next, d^2) {
-			s.queue.Push(next, roughKey(s.reach(next, offer, d)))
-		}
-	}
 }
 
 func (s *search) traceSteps(cells []int32, work *effort) []int32 {
