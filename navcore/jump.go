@@ -1,6 +1,9 @@
 package navcore
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Jump point search, for uniform ground. Of all equally short paths it follows
 // those that take their diagonal moves first, and so queues only the cells where
@@ -57,6 +60,10 @@ func (t *terrain) slot(at int32) int32 { return t.corners.rank(at) }
 type jumpMemory struct {
 	points      []jumpPoint // by slot
 	epoch       uint32      // marks below this are from earlier searches
+	dash        []int32     // where the last dash began and turned
+	dashed      bool        // it reached the target
+	landings    []landing
+	touched     int32 // keeps reads that only warm the cache from being left out
 	targetScan  [4]int32
 	targetCosts []int32 // to the landmarks
 }
@@ -73,6 +80,7 @@ func (s *search) startJumping() {
 		m.points, m.epoch = zeroed(m.points, int(g.size)), 0
 	}
 	m.epoch += 1 << flagBits
+	m.dashed = false
 	m.points[g.slot(s.root)] = jumpPoint{mark: m.epoch}
 	m.targetCosts = g.landmarks.of(g.slot(s.target))
 	m.targetScan = g.scanOrder(s.aim.column, s.aim.row)
@@ -80,7 +88,7 @@ func (s *search) startJumping() {
 
 // jumper is a cell that jumps start from, on the way from the parent.
 type jumper struct {
-	parent, at  int32
+	at          int32
 	column, row int32
 	cost        int64
 }
@@ -93,9 +101,15 @@ func (s *search) jumpFrom(at int32) {
 		return
 	}
 	r.mark |= expanded
-	j := jumper{parent: at, at: at, cost: r.cost}
+	j := jumper{at: at, cost: r.cost}
 	j.column, j.row = g.place(at)
 	s.work += node
+	total := r.cost + s.aim.octile(j.column, j.row)
+	if (at == s.root || total == s.queue.Floor()) && s.dash(at, j.column, j.row) {
+		s.best, s.jumps.dashed = total, true
+		s.queue.Reset(total)
+		return
+	}
 	moves := g.moves[at]
 	if at != s.root {
 		d := r.mark & 3
@@ -113,6 +127,35 @@ func (s *search) jumpFrom(at int32) {
 			s.jumpDiagonally(j, d, &order)
 		}
 	}
+	s.queueLandings(at)
+}
+
+// dash tries to reach the target by moves that all lead toward it. From a cell
+// whose key assumes no detour, such a path cannot be beaten.
+func (s *search) dash(at, column, row int32) bool {
+	g, m := s.grid, &s.jumps
+	dx, dz := s.aim.column-column, s.aim.row-row
+	diagonals := min(abs(dx), abs(dz))
+	straights := max(abs(dx), abs(dz)) - diagonals
+	diagonal := direction(dx, dz)
+	straight := direction(dx-diagonals*stepX[diagonal], dz-diagonals*stepZ[diagonal])
+	m.dash = m.dash[:0]
+	for last := -1; at != s.target; s.work++ {
+		d := diagonal
+		switch {
+		case diagonals > 0 && g.canMove(at, diagonal):
+			diagonals--
+		case straights > 0 && g.canMove(at, straight):
+			d, straights = straight, straights-1
+		default:
+			return false
+		}
+		if d != last {
+			m.dash, last = append(m.dash, at), d
+		}
+		at += g.offsets[d]
+	}
+	return true
 }
 
 // jumpDiagonally walks between direction a and the next, and jumps in both from
@@ -142,7 +185,7 @@ func (s *search) jumpDiagonally(j jumper, a int, order *[4]int32) {
 	s.work += effort(steps)*node/4 + effort(scanned/64)
 }
 
-// land queues the cell where a straight jump of gap cells ends, or the target if
+// land notes the cell where a straight jump of gap cells ends, or the target if
 // it is on the way. A jump that ends in a wall leads nowhere.
 func (s *search) land(j *jumper, d int, scan, gap int32) {
 	g := s.grid
@@ -154,24 +197,52 @@ func (s *search) land(j *jumper, d int, scan, gap int32) {
 	if g.moves[at] == 0 {
 		return
 	}
-	s.work += node / 4
-	slot := g.slot(at)
-	cost, r := j.cost+int64(gap)*straightUnits, &s.jumps.points[slot]
-	if r.mark >= s.jumps.epoch && cost >= r.cost {
-		return
+	m, slot := &s.jumps, g.slot(at)
+	// Reading these now lets the waits for memory overlap.
+	m.touched += m.points[slot].parent
+	if l := &g.landmarks; l.count > 0 {
+		m.touched += l.costs[slot*l.count]
 	}
-	s.work += node
-	*r = jumpPoint{cost, j.parent, s.jumps.epoch | uint32(d)}
-	if at == s.target {
-		s.best = cost
+	m.landings = append(m.landings, landing{
+		cost: j.cost + int64(gap)*straightUnits, at: at, slot: slot, direction: uint32(d),
+		octile: int32(s.aim.octile(j.column+gap*stepX[d], j.row+gap*stepZ[d])),
+	})
+}
+
+// landing is the end of a jump, before it is queued.
+type landing struct {
+	cost             int64
+	at, slot, octile int32
+	direction        uint32
+}
+
+func (s *search) queueLandings(parent int32) {
+	m := &s.jumps
+	for i := range m.landings {
+		l := &m.landings[i]
+		s.work += node / 4
+		p := &m.points[l.slot]
+		if p.mark >= m.epoch && l.cost >= p.cost {
+			continue
+		}
+		s.work += node
+		*p = jumpPoint{l.cost, parent, m.epoch | l.direction}
+		if l.at == s.target {
+			s.best = l.cost
+		}
+		s.queue.Push(l.at, l.cost+max(int64(l.octile), s.grid.landmarks.bound(l.slot, m.targetCosts)))
 	}
-	direct := s.aim.octile(j.column+gap*stepX[d], j.row+gap*stepZ[d])
-	s.queue.Push(at, cost+max(direct, g.landmarks.bound(slot, s.jumps.targetCosts)))
+	m.landings = m.landings[:0]
 }
 
 func (s *search) traceJumps(cells []int32, work *effort) []int32 {
 	g, at := s.grid, s.target
-	for column, row := s.aim.column, s.aim.row; at != s.root; {
+	if s.jumps.dashed {
+		for _, at = range slices.Backward(s.jumps.dash) {
+			cells = append(cells, at)
+		}
+	}
+	for column, row := g.place(at); at != s.root; {
 		parent := s.jumps.points[g.slot(at)].parent
 		fromColumn, fromRow := g.place(parent)
 		dx, dz := column-fromColumn, row-fromRow

@@ -24,13 +24,14 @@ const minLandmarkArea = 256
 // not repay the time to build it.
 func landmarkCount(t *terrain) int32 {
 	cells, wanted := t.layout.Columns*t.layout.Rows, 32
-	switch {
-	case cells <= 40*40, t.uniform() && t.walkable == cells:
+	if cells <= 40*40 || t.uniform() && t.walkable == cells {
 		return 0
-	case cells <= 64*64:
-		wanted = 8
-	case t.uniform():
-		wanted = 16
+	}
+	if t.uniform() {
+		wanted /= 2
+	}
+	if cells <= 64*64 {
+		wanted /= 2
 	}
 	return int32(min(wanted, 1<<24/cells)) &^ 3
 }
@@ -60,7 +61,7 @@ type surveyor struct {
 }
 
 // placeLandmarks gives each connected piece of ground landmarks of its own, each
-// as far as can be from the earlier ones.
+// far from the earlier ones.
 func placeLandmarks(t *terrain, moves []uint8) landmarks {
 	l := landmarks{count: landmarkCount(t)}
 	if l.count == 0 {
@@ -94,14 +95,19 @@ func placeLandmarks(t *terrain, moves []uint8) landmarks {
 func (s *surveyor) settle(l *landmarks) {
 	next, cells := s.reached[len(s.reached)-1], slices.Clone(s.reached)
 	slices.Sort(cells)
+	totals := make([]float64, len(cells))
 	for i := range l.count {
 		s.measure(next)
-		farthest := int32(0)
-		for _, at := range cells {
+		farthest := 0.0
+		for j, at := range cells {
 			cost := int32(min(s.flood.steps.cost(at), math.MaxInt32))
 			l.costs[s.slot(at)*l.slotStride+i*l.landmarkStride] = cost
-			if s.nearest[at] = min(s.nearest[at], cost); s.nearest[at] > farthest {
-				next, farthest = at, s.nearest[at]
+			s.nearest[at] = min(s.nearest[at], cost)
+			totals[j] += float64(cost)
+			// Landmarks do most good on the rim, where the total is high.
+			rim := totals[j] * totals[j]
+			if score := float64(s.nearest[at]) * rim * rim; score > farthest {
+				next, farthest = at, score
 			}
 		}
 	}
