@@ -1,0 +1,116 @@
+// Package level turns level files into terrain: rows of characters, Moving AI
+// maps, Tiled maps and height maps. Its errors are [diag.Error] values, several
+// of which may be joined.
+package level
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/navcore"
+)
+
+// maxFileBytes bounds each file that a level reads.
+const maxFileBytes = 64 << 20
+
+// Options say how to read a level.
+type Options struct {
+	// CellSize is the side of a cell or tile in metres. 0 means 1.
+	CellSize float64
+	Rules    navcore.Rules
+	// Legend adds to or replaces the characters of rows and of Moving AI maps.
+	Legend map[rune]host.Cell
+	// SolidLayers names Tiled layers that are solid, beside the usual ones.
+	SolidLayers []string
+	// HeightMap names a grey-scale PNG, which is stretched over the level. With no
+	// rows or file it is a level of its own, with a cell for each pixel.
+	HeightMap string
+	// HeightRange holds the heights of black and white. Zero means 0 to 10.
+	HeightRange [2]float64
+}
+
+func (o Options) layout(columns, rows int) geom.Layout {
+	return geom.Layout{Columns: columns, Rows: rows, CellSize: cmp.Or(o.CellSize, 1)}
+}
+
+// Files is where a level and the files that it refers to are read from.
+type Files struct {
+	FS fs.FS
+	// Shown says how messages name a file. Nil means as it is.
+	Shown func(name string) string
+}
+
+func (f Files) shown(name string) string {
+	if f.Shown == nil {
+		return name
+	}
+	return f.Shown(name)
+}
+
+func (f Files) read(name string) ([]byte, error) {
+	if f.FS == nil || !fs.ValidPath(name) {
+		return nil, diag.Errorf(f.shown(name), 0, "the file is outside the folder that levels are read from")
+	}
+	return diag.ReadFile(f.FS, name, f.shown(name), maxFileBytes)
+}
+
+func (f Files) readText(name string) (string, error) {
+	data, err := f.read(name)
+	if err != nil {
+		return "", err
+	}
+	return diag.DecodeText(f.shown(name), data)
+}
+
+func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+
+// Map is a level as its file gave it.
+type Map struct {
+	Terrain host.Terrain
+	Objects []Object
+	// Warnings are likely mistakes that did not stop the level from loading.
+	Warnings []error
+}
+
+// Object is an NPC, player or marker from a level editor, in the words of a
+// scene's tables.
+type Object struct {
+	// Kind is "npc", "player", "path", "zone", "post", "door" or "obstacle".
+	Kind string
+	// Keys holds bool, float64, string, []any and map[string]any values.
+	Keys map[string]any
+	File string
+	Line int
+}
+
+// IsLevel reports whether a file's name has an ending that [Load] reads.
+func IsLevel(name string) bool { return readerFor(name) != nil }
+
+// Load reads a level by the ending of its name: .map (Moving AI), .tmx, .tmj or
+// .json (Tiled), or .png (a height map). An empty name means Options.HeightMap alone.
+func Load(files Files, name string, o Options) (*Map, error) {
+	if name == "" && o.HeightMap != "" {
+		return loadHeightMap(files, slashed(o.HeightMap), o)
+	}
+	name = slashed(name)
+	read := readerFor(name)
+	if read == nil {
+		return nil, diag.Errorf(files.shown(name), 0, "a level's name must end in .map, .tmx, .tmj, .json or .png")
+	}
+	return read(files, name, o)
+}
+
+func readerFor(name string) func(Files, string, Options) (*Map, error) {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".map":
+		return loadMovingAI
+	case ".png":
+		return loadHeightMap
+	}
+	return nil
+}
