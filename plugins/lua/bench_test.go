@@ -2,7 +2,10 @@ package lua
 
 import (
 	"runtime"
+	"strings"
 	"testing"
+
+	glua "github.com/yuin/gopher-lua"
 
 	"github.com/npchost/npchost/abi"
 )
@@ -42,7 +45,46 @@ func BenchmarkGuardArrives(b *testing.B) {
 	}
 }
 
+// BenchmarkGuardArrivesOnStockLua runs the same handler with no sandbox, on
+// gopher-lua's own compiler and tables, and with methods that do nothing.
+func BenchmarkGuardArrivesOnStockLua(b *testing.B) {
+	l := glua.NewState()
+	defer l.Close()
+	l.Register("require", func(l *glua.LState) int {
+		name := strings.TrimPrefix(l.CheckString(1), "npchost.") + ".lua"
+		text, err := builtinFiles.ReadFile("builtin/" + name)
+		if err != nil {
+			text = must(builtinFiles.ReadFile("builtin/lib/" + name))
+		}
+		must(0, l.DoString(string(text)))
+		return 1
+	})
+	l.Register("move_to", func(*glua.LState) int { return 0 })
+	var wall glua.LValue
+	l.Register("path", func(l *glua.LState) int { l.Push(wall); return 1 })
+	must(0, l.DoString(`
+		npchost = { param = setmetatable({}, { __index = function() return function(default) return default end end }) }
+		local guard, npcs = require("npchost.guard"), {}
+		for i = 1, 1000 do
+			npcs[i] = { params = guard.params, memory = {}, path = path, move_to = move_to }
+		end
+		return guard.states.patrol.enter, guard.states.patrol.arrived, npcs, { {}, {}, {} }`))
+	enter, arrived, npcs := l.Get(-4), l.Get(-3), l.ToTable(-2)
+	wall = l.Get(-1)
+	call := func(handler glua.LValue, i int) {
+		must(0, l.CallByParam(glua.P{Fn: handler, Protect: true}, npcs.RawGetInt(i%npcs.Len()+1)))
+	}
+	for i := range npcs.Len() {
+		call(enter, i)
+	}
+	b.ReportAllocs()
+	for i := 0; b.Loop(); i++ {
+		call(arrived, i)
+	}
+}
+
 // BenchmarkGuardMemory reports the heap that a guard keeps after a sighting.
+// With parameters of its own, that includes the host's copy of them.
 func BenchmarkGuardMemory(b *testing.B) {
 	const count = 10_000
 	for _, name := range []string{"shared_params", "own_params"} {

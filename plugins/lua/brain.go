@@ -19,7 +19,7 @@ type brain struct {
 	params   *paramSet
 	memory   *vm.Table // nil once released
 	// saved is a restored memory that refers to markers, kept until the first call
-	// can look them up. Until then memory holds copies of them.
+	// can look them up. Until then memory holds stand-ins for them.
 	saved []byte
 	bytes int // what memory holds; if loose is set, at least that
 	loose int // 1 + its place in the ledger's list, or 0
@@ -53,19 +53,34 @@ func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error
 }
 
 func (b *brain) restore(saved []byte) *diag.Error {
+	b.saved = nil
+	restored, problem := b.decode(saved, func() *vm.Table {
+		if b.saved == nil {
+			b.saved = slices.Clone(saved)
+		}
+		return b.instance.script // any shared table counts the same as the marker will
+	})
+	if problem == nil {
+		b.memory = restored
+	}
+	return problem
+}
+
+// decode reads a saved memory. Outside a call, standIn gives each marker's table.
+func (b *brain) decode(saved []byte, standIn func() *vm.Table) (t *vm.Table, problem *diag.Error) {
 	const slack = 16 // copies of shared tables, and keys that a stranger put out of order
 	m, limit := b.instance.m, int64(b.instance.runtime.limits.MemoryBytes)
 	m.Begin(vm.Budget{Instructions: slack * limit, Bytes: slack * limit})
-	b.saved = nil
-	return m.Run(func() {
-		b.memory = memory.Decode(m, saved, func(origin vm.Origin) *vm.Table {
-			t, needsCall := b.findShared(origin)
-			if needsCall && b.saved == nil {
-				b.saved = slices.Clone(saved)
+	problem = m.Run(func() {
+		t = memory.Decode(m, saved, func(origin vm.Origin) *vm.Table {
+			found, needsCall := b.findShared(origin)
+			if needsCall {
+				return standIn()
 			}
-			return t
+			return found
 		})
 	})
+	return t, problem
 }
 
 func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
@@ -178,7 +193,14 @@ func (b *brain) Inspect() abi.Value {
 	if b.memory == nil {
 		return abi.Value{}
 	}
-	return memory.Inspect(b.memory)
+	if b.saved == nil {
+		return memory.Inspect(b.memory)
+	}
+	withCopies, problem := b.decode(b.saved, func() *vm.Table { return nil })
+	if problem != nil {
+		return abi.String(problem.Message)
+	}
+	return memory.Inspect(withCopies)
 }
 
 func (b *brain) Release() {

@@ -83,13 +83,17 @@ func (d *describer) checkGlobals(modules []*module) {
 }
 
 func globalHint(read vm.Literal, globals []string, mod *module) string {
+	const longestName, mostNames = 40, 2000 // comparing is slow
+	known := slices.Concat(mod.chunk.Locals, globals)
 	switch {
+	case len(read.Text) > longestName:
+		return ""
 	case read.Text == "npc":
 		return "; a handler gets it as its first argument: function(npc)"
 	case slices.Contains(mod.chunk.Locals, read.Text):
 		return "; the local of that name is declared further down, or in another block"
 	}
-	return diag.DidYouMean(read.Text, slices.Concat(globals, mod.chunk.Locals))
+	return diag.DidYouMean(read.Text, known[:min(len(known), mostNames)])
 }
 
 func fieldNames(t *vm.Table) (names []string) {
@@ -161,6 +165,7 @@ func (d *describer) texts(t *vm.Table, name string) (texts []string) {
 	d.m.Charge(len(list.List()))
 	for _, item := range list.List() {
 		if text, ok := item.(vm.String); ok {
+			d.m.Allocate(len(text)) // one string may be there many times
 			texts = append(texts, string(text))
 		}
 	}
@@ -170,9 +175,13 @@ func (d *describer) texts(t *vm.Table, name string) (texts []string) {
 	return texts
 }
 
+func behaviourKeys() []string {
+	return []string{"params", "initial", "states", "on", "help", "profile", "memory_version", "abi"}
+}
+
 func (d *describer) behaviour() {
 	script, manifest := d.script, d.manifest
-	d.onlyKeys(script, "the behaviour", "params", "initial", "states", "on", "help", "profile", "memory_version", "abi")
+	d.onlyKeys(script, "the behaviour", behaviourKeys()...)
 	manifest.ABI = abi.Version
 	if !vm.IsNil(script.Field("abi")) {
 		manifest.ABI = d.whole(script, "abi")

@@ -28,9 +28,9 @@ func objectFields() []string {
 
 // newObject returns the npc. One object stands for whichever NPC is running.
 func (in *instance) newObject() *vm.Table {
-	functions := map[string]func(*vm.VM) int{}
-	for name, run := range methods() {
-		functions[name] = func(m *vm.VM) int {
+	object := in.m.NewTable(0)
+	for name, run := range methods() { // a table sorts its keys, so this order is not seen
+		in.m.SetField(object, name, in.m.Method(name, func(m *vm.VM) int {
 			if vm.AsTable(m.Arg(1)) != in.object {
 				m.Fail("call it with a colon: npc:%s(...), not npc.%s(...)", name, name)
 			}
@@ -40,10 +40,8 @@ func (in *instance) newObject() *vm.Table {
 				return 0
 			}
 			return m.Return(result)
-		}
+		}))
 	}
-	object := in.m.NewTable(len(functions))
-	in.m.Register(object, functions)
 	object.SetHooks(vm.Hooks{Missing: in.readField, Assign: in.assignField})
 	object.Seal()
 	object.Mirror()

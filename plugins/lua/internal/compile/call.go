@@ -95,20 +95,42 @@ func (c *compiler) call(op int, e *ast.FuncCallExpr, results int) {
 	if len(e.Args) > 0 {
 		site.Changed = spell(e.Args[0]) // as in table.insert(list, item)
 	}
-	open := c.pushAll(e.Args)
+	open := c.pushArguments(e, base)
 	c.line = e.Line()
 	c.finishOpenCall(op, base, open, results, site)
 }
 
+// pushArguments is pushAll, but lets a method's last table be a reused one.
+func (c *compiler) pushArguments(e *ast.FuncCallExpr, function int) (open bool) {
+	if e.Func != nil || len(e.Args) == 0 {
+		return c.pushAll(e.Args)
+	}
+	last, ok := e.Args[len(e.Args)-1].(*ast.TableExpr)
+	if !ok || shapeOf(last) == nil {
+		return c.pushAll(e.Args)
+	}
+	for _, arg := range e.Args[:len(e.Args)-1] {
+		c.push(arg)
+	}
+	base := c.startRecord(vm.NewOptions, shapeOf(last), last)
+	c.move(c.reserve(), function)
+	c.finishCall(base, 1, vm.Site{})
+	return false
+}
+
+func (c *compiler) startRecord(h vm.Helper, shape *vm.Shape, e *ast.TableExpr) (base int) {
+	base = c.helper(h)
+	c.loadConstant(c.reserve(), shape)
+	for _, field := range e.Fields {
+		c.pushNamed(field.Value, fieldName(field))
+	}
+	c.line = e.Line()
+	return base
+}
+
 func (c *compiler) table(e *ast.TableExpr) {
 	if shape := shapeOf(e); shape != nil {
-		base := c.helper(vm.NewRecord)
-		c.loadConstant(c.reserve(), shape)
-		for _, field := range e.Fields {
-			c.pushNamed(field.Value, fieldName(field))
-		}
-		c.line = e.Line()
-		c.finishCall(base, 1, vm.Site{})
+		c.finishCall(c.startRecord(vm.NewRecord, shape, e), 1, vm.Site{})
 		return
 	}
 	base := c.helper(vm.NewList)

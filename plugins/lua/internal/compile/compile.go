@@ -183,7 +183,7 @@ func (c *compiler) compileFunction(e *ast.FunctionExpr, name string, method bool
 	c.emit(lua.OP_RETURN, 0, 1, 0)
 	proto.NumUpvalues = uint8(len(f.upvalues))
 	for _, v := range f.upvalues {
-		proto.DbgUpvalues = append(proto.DbgUpvalues, v.name)
+		proto.DbgUpvalues = append(proto.DbgUpvalues, shorten(v.name))
 	}
 	c.function = outer
 	return proto, f.upvalues

@@ -13,7 +13,7 @@ import (
 // numberSteps is the charge for turning a number into text.
 const numberSteps = 8
 
-// smallNumbers is never written after it is made.
+// smallNumbers is never written after it is made. It spares an allocation.
 var smallNumbers = func() (numbers [256]Value) {
 	for i := range numbers {
 		numbers[i] = Number(i)

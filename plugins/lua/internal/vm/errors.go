@@ -102,8 +102,8 @@ func (m *VM) Level(n int) Place {
 	for level := 1; ; level++ {
 		m.Charge(1 + level/8)
 		f, ok := m.frame(level)
-		if ok && f.fn.IsG && f.fn.Env == nil {
-			continue // a helper, which Lua itself would not have called
+		if ok && isHelper(f.fn) {
+			continue // Lua itself would have made no call
 		}
 		switch n--; {
 		case n == 0 && f.info != nil:
@@ -164,8 +164,15 @@ func (m *VM) ThrowAt(place Place, message string) {
 	m.Throw(m.raised.text)
 }
 
-// Fail raises an error on the running line.
-func (m *VM) Fail(format string, args ...any) { m.ThrowAt(m.Where(), fmt.Sprintf(format, args...)) }
+// Fail raises an error on the running line. As in Lua, a Go function that was
+// called by another, such as pcall, gives no line.
+func (m *VM) Fail(format string, args ...any) {
+	place := m.Where()
+	if f, ok := m.frame(0); ok && f.fn.IsG && !isHelper(f.fn) {
+		place = m.Level(1)
+	}
+	m.ThrowAt(place, fmt.Sprintf(format, args...))
+}
 
 // Abort ends the run with an error that pcall cannot catch.
 func (m *VM) Abort(format string, args ...any) { m.AbortWith(diag.Errorf("", 0, format, args...)) }
@@ -227,7 +234,7 @@ func (m *VM) Run(body func()) (err *diag.Error) {
 	defer func() {
 		if thrown := recover(); thrown != nil {
 			err = m.explain(thrown)
-			m.fatal, m.raised = nil, raised{}
+			m.fatal, m.raised, m.loose = nil, raised{}, true // a store may have been cut short
 			m.resetInterpreter()
 		}
 	}()

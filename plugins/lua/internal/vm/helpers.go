@@ -7,23 +7,24 @@ type Helper uint8
 
 // The helpers, with their arguments.
 const (
-	Store     Helper = iota // object, key, value
-	Length                  // value
-	Concat                  // values
-	Modulo                  // a, b
-	Power                   // a, b
-	Equal                   // a, b
-	Less                    // a, b
-	LessEqual               // a, b
-	NewRecord               // shape, a value for each key
-	NewList                 // items
-	Extend                  // table, first index, items
-	NewCell                 // value
-	GetCell                 // cell
-	SetCell                 // cell, value
-	Closure                 // how many variables the next closure captures
-	Spread                  // values, which it charges for and returns
-	LoopBound               // a number of a numeric for
+	Store      Helper = iota // object, key, value
+	Length                   // value
+	Concat                   // values
+	Modulo                   // a, b
+	Power                    // a, b
+	Equal                    // a, b
+	Less                     // a, b
+	LessEqual                // a, b
+	NewRecord                // shape, a value for each key
+	NewOptions               // shape, a value for each key, the function that is about to get it
+	NewList                  // items
+	Extend                   // table, first index, items
+	NewCell                  // value
+	GetCell                  // cell
+	SetCell                  // cell, value
+	Closure                  // how many variables the next closure captures
+	Spread                   // values, which it charges for and returns
+	LoopBound                // a number of a numeric for
 )
 
 // Function returns the helper as a constant that any VM can call.
@@ -31,7 +32,7 @@ func (h Helper) Function() Value {
 	return helper([...]lua.LGFunction{
 		Store: store, Length: length, Concat: concat, Modulo: arithmetic("__mod", modulo), Power: power,
 		Equal: equal, Less: less, LessEqual: lessEqual, NewRecord: newRecord, NewList: newList, Extend: extend,
-		NewCell: newCell, GetCell: getCell, SetCell: setCell, Closure: closure, Spread: spread, LoopBound: loopBound,
+		NewOptions: newOptions, NewCell: newCell, GetCell: getCell, SetCell: setCell, Closure: closure, Spread: spread, LoopBound: loopBound,
 	}[h])
 }
 
@@ -50,12 +51,7 @@ type ShapeField struct {
 func newRecord(l *lua.LState) int {
 	m, fields := of(l), l.Get(1).(*Shape).Fields
 	t := m.NewTable(len(fields))
-	m.Allocate(len(fields) * entryBytes)
-	for _, field := range fields {
-		if value := l.Get(field.Argument); !IsNil(value) {
-			t.entries = append(t.entries, Entry{field.Key, value})
-		}
-	}
+	m.fillRecord(t, fields)
 	if m.Places != nil {
 		m.notePlace(t, "", 0)
 		for _, field := range fields {
@@ -63,6 +59,42 @@ func newRecord(l *lua.LState) int {
 		}
 	}
 	return result(l, t.Value())
+}
+
+func (m *VM) fillRecord(t *Table, fields []ShapeField) {
+	m.Allocate(len(fields) * entryBytes)
+	for _, field := range fields {
+		if value := m.L.Get(field.Argument); !IsNil(value) {
+			t.entries = append(t.entries, Entry{field.Key, value})
+		}
+	}
+}
+
+// newOptions makes the table in a call such as npc:move_to(goal, { speed = 3 }).
+// A method lets no argument out, so one table can serve every such call.
+func newOptions(l *lua.LState) int {
+	m := of(l)
+	if fn, ok := l.Get(-1).(*Function); !ok || fn.Env != &m.methodMark || m.inMethod {
+		return newRecord(l)
+	}
+	m.options.entries = m.options.entries[:0]
+	m.fillRecord(m.options, l.Get(1).(*Shape).Fields)
+	return result(l, m.options.Value())
+}
+
+// Method is Func for a function that neither keeps an argument nor hands one to
+// the script. Only a metamethod of another argument can run inside it.
+func (m *VM) Method(name string, fn func(*VM) int) *Function {
+	method := m.Func(name, nil)
+	method.Env = &m.methodMark
+	method.GFunction = func(*lua.LState) int {
+		outer := m.inMethod
+		m.inMethod = true
+		results := fn(m)
+		m.inMethod = outer
+		return results
+	}
+	return method
 }
 
 func newList(l *lua.LState) int {

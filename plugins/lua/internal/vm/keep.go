@@ -44,8 +44,8 @@ func (m *VM) replace(old, value Value) {
 // unpinned copies a number out of the block that the interpreter made it in,
 // which it would otherwise keep alive.
 func unpinned(v Value) Value {
-	if n, ok := v.(Number); ok && !(n >= 0 && n < 128 && n == Number(int(n))) {
-		return n
+	if n, ok := v.(Number); ok && n != 0 {
+		return Box(float64(n))
 	}
 	return v
 }

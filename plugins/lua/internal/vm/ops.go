@@ -30,6 +30,9 @@ func newDispatch() *lua.LTable {
 
 func helper(fn lua.LGFunction) Value { return &Function{IsG: true, GFunction: fn} }
 
+// isHelper tells a helper from a library function, to which Func gives an Env.
+func isHelper(fn *Function) bool { return fn.IsG && fn.Env == nil }
+
 func result(l *lua.LState, v Value) int {
 	l.Push(v)
 	return 1

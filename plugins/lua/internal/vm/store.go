@@ -75,26 +75,35 @@ func (m *VM) SetAt(t *Table, i int, value Value) {
 // Set stores a value, without metamethods.
 func (m *VM) Set(t *Table, key, value Value) {
 	m.CheckWritable(t)
-	m.chargeKey(key)
-	if t.mark != 0 {
-		value = m.account(t, key, value)
-	}
 	switch k := key.(type) {
 	case String:
+		m.ChargeBytes(len(k))
 		if m.Places != nil {
 			m.notePlace(t, string(k), 0)
 		}
 		if i, found := t.findName(k); found && !IsNil(value) {
+			if t.mark != 0 {
+				m.replace(t.entries[i].Value, value)
+				value = unpinned(value)
+			}
 			t.entries[i].Value = value
 			return
 		}
-		m.setEntry(t, key, value)
 	case Number:
-		m.setNumber(t, k, value)
-	case Bool:
-		m.setEntry(t, key, value)
+		if math.IsNaN(float64(k)) {
+			m.Fail("table index is NaN")
+		}
 	case *lua.LNilType:
 		m.Fail("table index is nil")
+	}
+	if t.mark != 0 {
+		value = m.account(t, key, value)
+	}
+	switch k := key.(type) {
+	case Number:
+		m.setNumber(t, k, value)
+	case String, Bool:
+		m.setEntry(t, key, value)
 	default:
 		m.setObject(t.extras(), key, value)
 	}
@@ -107,9 +116,6 @@ func (m *VM) chargeKey(key Value) {
 }
 
 func (m *VM) setNumber(t *Table, key Number, value Value) {
-	if math.IsNaN(float64(key)) {
-		m.Fail("table index is NaN")
-	}
 	if i := t.listIndex(key); i >= 0 {
 		m.setItem(t, i, value)
 	} else {

@@ -64,6 +64,10 @@ type VM struct {
 	raised   raised
 	guard    Value
 	keeper
+
+	options    *Table     // reused by newOptions
+	methodMark lua.LTable // the Env of each Method
+	inMethod   bool       // options may be in use; an error leaves it set for the run
 }
 
 // New returns a VM with no globals.
@@ -71,7 +75,7 @@ func New(config Config) *VM {
 	m := &VM{config: config, loading: true, names: map[*Function]string{}, dispatch: newDispatch()}
 	m.guard = helper(guarded)
 	m.Begin(Budget{Instructions: 1 << 40, Bytes: 1 << 40})
-	m.Globals, m.StringMeta = m.NewTable(0), m.NewTable(0)
+	m.Globals, m.StringMeta, m.options = m.NewTable(0), m.NewTable(0), m.NewTable(0)
 	m.resetInterpreter()
 	return m
 }
@@ -119,7 +123,7 @@ func (c *meter) Done() <-chan struct{} {
 
 // Begin gives the next run its budget.
 func (m *VM) Begin(budget Budget) {
-	m.budget, m.left, m.labels = budget, budget, nil
+	m.budget, m.left, m.labels, m.inMethod = budget, budget, nil, false
 }
 
 // Spent returns the instructions and charges since Begin.
