@@ -1,8 +1,8 @@
 package lua
 
 import (
-	"iter"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/npchost/npchost/abi"
@@ -96,37 +96,38 @@ func asEntityID(m *vm.VM, v vm.Value) abi.EntityID {
 	return abi.EntityID(n)
 }
 
-// optionEntries returns the entries of an argument that is nil or a table of
-// options. Their keys are strings.
-func optionEntries(m *vm.VM, arg int) []vm.Entry {
-	v := m.Arg(arg)
-	t := vm.AsTable(v)
-	if t == nil {
-		if !vm.IsNil(v) {
-			expected(m, "the options", "a table", v)
-		}
-		return nil
+// readOptions reads an argument that is nil or a table of options. Each name has
+// a target: a *float64, *bool, *string, or *vm.Value for any type.
+func readOptions(m *vm.VM, arg int, names []string, targets ...any) {
+	const unnamed = "%s: each option needs a name, as in { name = value }"
+	t := vm.AsTable(m.Arg(arg))
+	switch {
+	case vm.IsNil(m.Arg(arg)):
+		return
+	case t == nil:
+		expected(m, "the options", "a table", m.Arg(arg))
+	case len(t.List()) > 0 || t.HasObjectKeys():
+		m.Fail(unnamed, m.Running())
 	}
-	named := len(t.List()) == 0 && !t.HasObjectKeys()
 	for _, entry := range t.Entries() {
-		_, isName := entry.Key.(vm.String)
-		named = named && isName
-	}
-	if !named {
-		m.Charge(len(t.Entries()))
-		m.Fail("%s: each option needs a name, as in { name = value }", m.Running())
-	}
-	return t.Entries()
-}
-
-// options yields the options in an argument.
-func options(m *vm.VM, arg int) iter.Seq2[string, vm.Value] {
-	return func(yield func(string, vm.Value) bool) {
-		for _, entry := range optionEntries(m, arg) {
-			name, ok := entry.Key.(vm.String) // a point's __index may have changed the table
-			if !ok || !yield(string(name), entry.Value) {
-				return
-			}
+		key, ok := entry.Key.(vm.String)
+		if !ok {
+			m.Fail(unnamed, m.Running())
+		}
+		name := string(key)
+		i := slices.Index(names, name)
+		if i < 0 {
+			unknownOption(m, name, names)
+		}
+		switch target := targets[i].(type) {
+		case *float64:
+			*target = asNumber(m, name, entry.Value)
+		case *bool:
+			*target = asBool(m, name, entry.Value)
+		case *string:
+			*target = asText(m, name, entry.Value)
+		case *vm.Value:
+			*target = entry.Value
 		}
 	}
 }
@@ -139,7 +140,7 @@ func didYouMean(m *vm.VM, wrong string, known []string) string {
 	return diag.DidYouMean(wrong, known)
 }
 
-func unknownOption(m *vm.VM, name string, known ...string) {
+func unknownOption(m *vm.VM, name string, known []string) {
 	hint := didYouMean(m, name, known)
 	if hint == "" {
 		hint = "; the options are " + strings.Join(known, ", ")

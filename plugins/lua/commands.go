@@ -36,37 +36,14 @@ func commands() map[string]method {
 
 func (in *instance) moveTo(m *vm.VM) {
 	goal, move := in.point("the goal", m.Arg(2)), abi.Move{}
-	for name, value := range options(m, 3) {
-		switch name {
-		case "speed":
-			move.Speed = asNumber(m, name, value)
-		case "arrive_radius":
-			move.ArriveRadius = asNumber(m, name, value)
-		case "glide":
-			move.Glide = asBool(m, name, value)
-		case "seconds":
-			move.Seconds = asNumber(m, name, value)
-		case "ease":
-			move.Ease = asBool(m, name, value)
-		default:
-			unknownOption(m, name, "speed", "arrive_radius", "glide", "seconds", "ease")
-		}
-	}
+	readOptions(m, 3, []string{"speed", "arrive_radius", "glide", "seconds", "ease"},
+		&move.Speed, &move.ArriveRadius, &move.Glide, &move.Seconds, &move.Ease)
 	in.npc.MoveTo(goal, move)
 }
 
 func (in *instance) follow(m *vm.VM) {
 	id, move := asEntityID(m, m.Arg(2)), abi.Move{}
-	for name, value := range options(m, 3) {
-		switch name {
-		case "speed":
-			move.Speed = asNumber(m, name, value)
-		case "arrive_radius":
-			move.ArriveRadius = asNumber(m, name, value)
-		default:
-			unknownOption(m, name, "speed", "arrive_radius")
-		}
-	}
+	readOptions(m, 3, []string{"speed", "arrive_radius"}, &move.Speed, &move.ArriveRadius)
 	in.npc.Follow(id, move)
 }
 
@@ -79,114 +56,67 @@ func (in *instance) face(m *vm.VM) {
 }
 
 func (in *instance) watch(m *vm.VM) {
-	watch, watchName := abi.Watch{Radius: asNumber(m, "the radius", m.Arg(2))}, ""
-	for name, value := range options(m, 3) {
-		switch name {
-		case "name":
-			watchName = asText(m, name, value)
-		case "release":
-			watch.Release = asNumber(m, name, value)
-		case "at":
-			watch.Fixed, watch.At = true, in.point(name, value)
-		case "tag":
-			watch.Tag = asText(m, name, value)
-		case "needs_sight":
-			watch.NeedsSight = asBool(m, name, value)
-		case "needs_line":
-			watch.NeedsLine = asBool(m, name, value)
-		case "outlive":
-			watch.Outlive = asBool(m, name, value)
-		default:
-			unknownOption(m, name, "name", "release", "at", "tag", "needs_sight", "needs_line", "outlive")
-		}
+	var at vm.Value
+	watch, name := abi.Watch{Radius: asNumber(m, "the radius", m.Arg(2))}, ""
+	readOptions(m, 3, []string{"name", "release", "at", "tag", "needs_sight", "needs_line", "outlive"},
+		&name, &watch.Release, &at, &watch.Tag, &watch.NeedsSight, &watch.NeedsLine, &watch.Outlive)
+	if at != nil {
+		watch.Fixed, watch.At = true, in.point("at", at)
 	}
-	in.npc.Watch(watchName, watch)
+	in.npc.Watch(name, watch)
 }
 
 func (in *instance) setTimer(m *vm.VM) {
-	seconds, timer := asNumber(m, "seconds", m.Arg(2)), abi.TimerOptions{}
-	timerName, onlyName := m.Arg(3).(vm.String)
-	if onlyName {
-		m.L.SetTop(2)
+	seconds, name, timer := asNumber(m, "seconds", m.Arg(2)), "", abi.TimerOptions{}
+	if text, ok := m.Arg(3).(vm.String); ok {
+		name = string(text)
+	} else {
+		readOptions(m, 3, []string{"name", "outlive", "repeating"}, &name, &timer.Outlive, &timer.Repeat)
 	}
-	for name, value := range options(m, 3) {
-		switch name {
-		case "name":
-			timerName = vm.String(asText(m, name, value))
-		case "outlive":
-			timer.Outlive = asBool(m, name, value)
-		case "repeating":
-			timer.Repeat = asBool(m, name, value)
-		default:
-			unknownOption(m, name, "name", "outlive", "repeating")
-		}
-	}
-	in.npc.SetTimer(string(timerName), seconds, timer)
+	in.npc.SetTimer(name, seconds, timer)
 }
 
 func (in *instance) setBody(m *vm.VM) {
-	// Both are read first, so that a wrong option gives no command at all.
 	var solid, prompt vm.Value
-	for name, value := range options(m, 2) {
-		switch {
-		case name == "solid":
-			solid = vm.Bool(asBool(m, name, value))
-		case name == "prompt" && vm.Truthy(value):
-			prompt = vm.String(asText(m, name, value))
-		case name == "prompt":
-			prompt = vm.String("")
-		default:
-			unknownOption(m, name, "solid", "prompt")
-		}
+	readOptions(m, 2, []string{"solid", "prompt"}, &solid, &prompt)
+	text := "" // read first, so that a wrong prompt gives no command at all
+	if prompt != nil && vm.Truthy(prompt) {
+		text = asText(m, "prompt", prompt)
 	}
 	if solid != nil {
-		in.npc.SetSolid(vm.Truthy(solid))
+		in.npc.SetSolid(asBool(m, "solid", solid))
 	}
 	if prompt != nil {
-		in.npc.SetPrompt(prompt.String())
+		in.npc.SetPrompt(text)
 	}
 }
 
 func (in *instance) say(m *vm.VM) {
 	text, seconds := asText(m, "the text", m.Arg(2)), 0.0
-	for name, value := range options(m, 3) {
-		if name != "seconds" {
-			unknownOption(m, name, "seconds")
-		}
-		seconds = asNumber(m, name, value)
-	}
+	readOptions(m, 3, []string{"seconds"}, &seconds)
 	in.npc.Say(text, seconds)
 }
 
 func (in *instance) noise(m *vm.VM) {
-	distance, at, noiseName := asNumber(m, "the range", m.Arg(2)), in.npc.Self().Position, ""
-	for name, value := range options(m, 3) {
-		switch name {
-		case "at":
-			at = in.point(name, value)
-		case "name":
-			noiseName = asText(m, name, value)
-		default:
-			unknownOption(m, name, "at", "name")
-		}
+	var at vm.Value
+	distance, place, name := asNumber(m, "the range", m.Arg(2)), in.npc.Self().Position, ""
+	if readOptions(m, 3, []string{"at", "name"}, &at, &name); at != nil {
+		place = in.point("at", at)
 	}
-	in.npc.Noise(noiseName, at, distance)
+	in.npc.Noise(name, place, distance)
 }
 
 func address(m *vm.VM) (to abi.Address) {
 	if m.Arg(2) == vm.String("squad") {
 		return to
 	}
-	if t := vm.AsTable(m.Arg(2)); t == nil || len(t.Entries()) != 1 {
+	t := vm.AsTable(m.Arg(2))
+	if t == nil || len(t.Entries()) != 1 {
 		m.Fail(`send: the address must be "squad", { squad = "..." }, { name = "..." } or { tag = "..." }`)
 	}
 	kinds := []string{abi.ToSquad: "squad", abi.ToName: "name", abi.ToTag: "tag"}
-	for name, value := range options(m, 2) {
-		if !slices.Contains(kinds, name) {
-			unknownOption(m, name, kinds...)
-		}
-		to = abi.Address{Kind: abi.AddressKind(slices.Index(kinds, name)), Name: asText(m, name, value)}
-	}
+	readOptions(m, 2, kinds, &to.Name, &to.Name, &to.Name)
+	to.Kind = abi.AddressKind(slices.Index(kinds, t.Entries()[0].Key.String()))
 	return to
 }
 

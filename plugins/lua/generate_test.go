@@ -75,7 +75,7 @@ var grammar = map[string]string{
 		¦ try(pcall(string.find, <s>, <pattern>, <int>)); ¦ try(pcall(string.match, <s>, <pattern>)); ¦ show((<s>):find(<text>, <int>, true));
 		¦ try(pcall(string.gsub, <s>, <pattern>, <with>)); ¦ try(pcall(string.gsub, <s>, <pattern>, <with>, <int>));
 		¦ try(pcall(function(...) for a, b in string.gmatch(<s>, <pattern>) do show(a, b) end end));
-		¦ show(string.format("%<flags><width><precision><verb> %%", tidy(<n>))); ¦ show(("%<width><precision>s %-4s %q %c"):format(<s>, <int>, <s>, 65));`,
+		¦ show(string.format("%<directive> %%", tidy(<n>))); ¦ show(("%<width><precision>s %-4s %q %c"):format(<s>, <int>, <s>, 65));`,
 	"exit":   `¦ ¦ if <b> then break end ¦ do break end ¦ if <b> then return <values> end`,
 	"step":   `1 ¦ 2 ¦ 0.75`,
 	"nv":     `n1 ¦ n2`,
@@ -105,13 +105,15 @@ var grammar = map[string]string{
 	"values": `<v> ¦ <v>, <v> ¦ <many> ¦ <v>, <many> ¦ <many>, <v> ¦ <v>, <v>, <v>, <v>`,
 	"risky": `<vv> + 1 ¦ <vv>.a ¦ <vv>() ¦ <vv> < <vv> ¦ <vv> <= 1 ¦ - <vv> ¦ #(v1 and "ab") ¦ (v2 and 1) .. "" ¦ assert(<values>) ¦ {[v1] = 1} and 1
 		¦ setmetatable({}, {__index = t}).a ¦ getmetatable(setmetatable({}, {__metatable = <v>})) == 1 ¦ ("x"):bad() ¦ math.floor(<vv>)`,
-	"pattern":   `"<items>" ¦ "^<items>" ¦ "<items>$" ¦ "(<items>)<items>" ¦ "(<item>)(<item>)"`,
-	"items":     `<item> ¦ <item><item> ¦ <item><items> ¦ (<items>)`,
-	"item":      `<class> ¦ <class>* ¦ <class>+ ¦ <class>- ¦ <class>? ¦ <class>+ ¦ <odd>`,
-	"class":     `. ¦ a ¦ b ¦ l ¦ %a ¦ %d ¦ %s ¦ %w ¦ %p ¦ %A ¦ %l ¦ %u ¦ %x ¦ %c ¦ %( ¦ [a-f] ¦ [^%s] ¦ []a] ¦ [%d.-] ¦ [^]b]`,
-	"odd":       `() ¦ %b() ¦ %f[%w] ¦ %f[%W] ¦ %1 ¦ () ¦ %bab ¦ [ ¦ ) ¦ ( ¦ % ¦ $ ¦ ^ ¦ %f`,
-	"with":      `"" ¦ "-" ¦ "%0%0" ¦ "[%1]" ¦ "%2%%" ¦ 7 ¦ {a = "A", l = false, b = 1} ¦ id ¦ none ¦ string.upper`,
-	"flags":     `¦ ¦ - ¦ + ¦ 0 ¦ # ¦ +0 ¦ -#`,
+	"pattern": `"<items>" ¦ "^<items>" ¦ "<items>$" ¦ "(<items>)<items>" ¦ "(<item>)(<item>)"`,
+	"items":   `<item> ¦ <item><item> ¦ <item><items> ¦ (<items>)`,
+	"item":    `<class> ¦ <class>* ¦ <class>+ ¦ <class>- ¦ <class>? ¦ <class>+ ¦ <odd>`,
+	"class":   `. ¦ a ¦ b ¦ l ¦ %a ¦ %d ¦ %s ¦ %w ¦ %p ¦ %A ¦ %l ¦ %u ¦ %x ¦ %c ¦ %( ¦ [a-f] ¦ [^%s] ¦ []a] ¦ [%d.-] ¦ [^]b]`,
+	"odd":     `() ¦ %b() ¦ %f[%w] ¦ %f[%W] ¦ %1 ¦ () ¦ %bab ¦ [ ¦ ) ¦ ( ¦ % ¦ $ ¦ ^ ¦ %f`,
+	"with":    `"" ¦ "-" ¦ "%0%0" ¦ "[%1]" ¦ "%2%%" ¦ 7 ¦ {a = "A", l = false, b = 1} ¦ id ¦ none ¦ string.upper`,
+	"flags":   `¦ ¦ - ¦ + ¦ 0 ¦ +0`,
+	// No %#g: glibc drops its zeros when rounding adds a digit, against the C standard.
+	"directive": `<flags><width><precision><verb> ¦ <flags><width><precision><verb> ¦ #<flags><width><precision>f ¦ #<precision>e`,
 	"width":     `¦ ¦ 3 ¦ 12`,
 	"precision": `¦ ¦ .0 ¦ .2 ¦ .14`,
 	"verb":      `d ¦ i ¦ f ¦ e ¦ g ¦ G ¦ E ¦ d ¦ g`,

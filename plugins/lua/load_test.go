@@ -167,9 +167,11 @@ func TestWorldsShareAPlugin(t *testing.T) {
 }
 
 func FuzzCompile(f *testing.F) {
-	g := newGenerator()
-	for seed := range 8 {
-		f.Add("local function id(...) return ... end local show, try, tidy, run = id, id, id, pcall " + g.program(seed) + idle)
+	for _, c := range runaways {
+		f.Add(c[0])
+	}
+	for line := range strings.Lines(corners) {
+		f.Add(line + idle)
 	}
 	f.Add("local n = 0 return { params = { a = npchost.param.list({ 1 }) }, states = { a = { tick = function(npc) npc.memory[1] = { npc:path('wall'), n } end } } }")
 	runtime := New(Options{Limits: Limits{Instructions: 5000, LoadInstructions: 20_000}})

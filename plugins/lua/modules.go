@@ -117,8 +117,8 @@ func (r *reader) find(from location, name string) (location, error) {
 	hint := diag.DidYouMean(name, others)
 	if strings.HasSuffix(name, extension) {
 		hint = "; leave out " + extension
-	} else if hint == "" && source == from.source && strings.Contains(name, ".") {
-		hint = "; another mod must be listed in depends" + diag.DidYouMean(name[:strings.Index(name, ".")], slices.Collect(maps.Keys(source.Depends)))
+	} else if first, _, nested := strings.Cut(name, "."); nested && hint == "" && source == from.source {
+		hint = "; another mod must be listed in depends" + diag.DidYouMean(first, slices.Collect(maps.Keys(source.Depends)))
 	}
 	return location{}, fmt.Errorf("there is no file %s%s", strings.Join(tried, " or "), hint)
 }

@@ -134,8 +134,8 @@ func TestAnnotationsMatchTheAPI(t *testing.T) {
 	fields := func(class string) []string {
 		return matches(`@field (\w+)`, matches(`---@class npchost\.`+class+`\b.*\n((?:---@field.*\n)*)`, Annotations())[0])
 	}
-	same := func(what string, annotated, real []string) {
-		if diff := cmp.Diff(slices.Sorted(slices.Values(real)), slices.Sorted(slices.Values(annotated))); diff != "" {
+	same := func(what string, annotated, actual []string) {
+		if diff := cmp.Diff(slices.Sorted(slices.Values(actual)), slices.Sorted(slices.Values(annotated))); diff != "" {
 			t.Errorf("%s (-real +annotated):\n%s", what, diff)
 		}
 	}

@@ -70,10 +70,8 @@ func TestGeneratedProgramsAgreeWithLua(t *testing.T) {
 	}
 }
 
-// Each line is a program whose output, messages included, must be Lua's own.
-func TestCornersAgreeWithLua(t *testing.T) {
-	for line := range strings.Lines(`
-print(pcall(function() local t = {} return t.a.b end))
+// Each line of corners is a program whose output, messages included, must be Lua's own.
+const corners = `print(pcall(function() local t = {} return t.a.b end))
 print(pcall(function() local n return n + 1 end))
 print(pcall(function() local n = {} return "a" .. n .. "b" end))
 print(pcall(function() return #nowhere end))
@@ -86,6 +84,7 @@ print(pcall(function() return string.rep() .. "" end)) print(pcall(function() se
 print(1e15, 1e14, 2^53, -1/0, 1/3, 1e-5, 123456789012345678, math.huge, math.pi)
 print(tonumber("1e1"), tonumber(" 0x1p4 "), tonumber("1_0"), tonumber(""), tonumber("- 1"), tonumber("z", 36), tonumber("8", 8))
 print(("%5.2s|%x|%X|%#o|%#x|%u|% d|%.3d|%d"):format("abc", -1, 255, 8, 255, 3, 4, 5, 2^63))
+print(("%#g %#.3g %#g"):format(1.5, 100, 1e-9))
 print(5 % -3, -5 % 3, 5.5 % 2, 2^3^2, -2^2, not 1 == 2, 1 .. 2, #{ 1, nil, 3 }, #{ nil, nil }, #{ n = 1 })
 print(math.sinh(0.3), math.sinh(2), math.cosh(1), math.tanh(0.7), math.atan(2), math.deg(1), math.rad(30), math.ldexp(3, 4))
 local function count(n) if n == 0 then return "done" end return count(n - 1) end print(count(100000))
@@ -95,7 +94,10 @@ local function f() return 1 + f() end print((pcall(f))) print(xpcall(error, func
 local a, b, t = {}, print, {} t[a], t[b] = 1, 2 local s = 0 for k, v in pairs(t) do s = s + v t[k] = nil end print(s, next(t))
 local t = {} for i = 1, 5000 do t[i] = "ab" end print(#table.concat(t), select("#", unpack(t)))
 for a in next, { 5 } do print(a) end for a, b, c, d in pairs({ 5 }) do print(a, b, c, d) end
-local t = setmetatable({}, { __call = function(_, _, i) if not i then return 1 end end }) for i in t do print(i) end`[1:]) {
+local t = setmetatable({}, { __call = function(_, _, i) if not i then return 1 end end }) for i in t do print(i) end`
+
+func TestCornersAgreeWithLua(t *testing.T) {
+	for line := range strings.Lines(corners) {
 		if got, want := strings.Join(runOurs(t, line), "\n"), strings.Join(runReal(t, line), "\n"); got != want {
 			t.Errorf("%s got: %s\nwant: %s", line, got, want)
 		}

@@ -2,7 +2,6 @@ package lua
 
 import (
 	"fmt"
-	"slices"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -55,11 +54,16 @@ func declaration(kind string, keys ...string) func(*vm.VM) int {
 		for i, key := range keys {
 			m.SetField(t, key, m.Arg(i+1))
 		}
-		for name, value := range options(m, len(keys)+1) {
-			if !slices.Contains(paramKeys()[1:], name) {
-				unknownOption(m, name, paramKeys()[1:]...)
+		names := paramKeys()[1:]
+		values, targets := make([]vm.Value, len(names)), make([]any, len(names))
+		for i := range values {
+			targets[i] = &values[i]
+		}
+		readOptions(m, len(keys)+1, names, targets...)
+		for i, value := range values {
+			if value != nil {
+				m.SetField(t, names[i], value)
 			}
-			m.SetField(t, name, value)
 		}
 		return m.Return(t.Value())
 	}

@@ -101,14 +101,13 @@ func (c *compiler) operation(op int, at ast.Expr, b, cc, target int, site vm.Sit
 }
 
 // apply pushes what a helper gives for some arguments.
-func (c *compiler) apply(h vm.Helper, at ast.Expr, site vm.Site, args ...ast.Expr) int {
+func (c *compiler) apply(h vm.Helper, at ast.Expr, site vm.Site, args ...ast.Expr) {
 	base := c.helper(h)
 	for _, arg := range args {
 		c.push(arg)
 	}
 	c.line = at.Line()
 	c.finishCall(base, 1, site)
-	return base
 }
 
 // register returns a register that holds an expression's value.

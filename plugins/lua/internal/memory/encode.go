@@ -22,9 +22,9 @@ const (
 
 // The tags.
 const (
-	tagNil    = iota
-	tagFalse  //
-	tagTrue   //
+	tagNil = iota
+	tagFalse
+	tagTrue
 	tagWhole  // a count
 	tagNumber // 8 bytes, little-endian
 	tagString // a length and the bytes

@@ -109,7 +109,7 @@ func mergeSort(items, spare []vm.Value, less func(a, b vm.Value) bool) {
 	middle := len(items) / 2
 	mergeSort(items[:middle], spare, less)
 	mergeSort(items[middle:], spare, less)
-	left, right := append(spare[:0], items[:middle]...), items[middle:]
+	left, right := spare[:copy(spare, items[:middle])], items[middle:]
 	for i := 0; len(left) > 0; i++ {
 		if len(right) > 0 && less(right[0], left[0]) {
 			items[i], right = right[0], right[1:]

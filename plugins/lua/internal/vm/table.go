@@ -98,8 +98,8 @@ func (m *VM) NewTable(fields int) *Table {
 	return t
 }
 
-// Record returns a table of entries whose keys are sorted strings. It leaves
-// out nil values.
+// Record returns a table with a value for each key. The keys must be strings, in
+// order. It leaves out nil values.
 func (m *VM) Record(keys []Value, values ...Value) *Table {
 	t := m.NewTable(len(keys))
 	m.Allocate(len(keys) * entryBytes)
