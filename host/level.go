@@ -126,6 +126,9 @@ func (l *Level) fingerprint() [8]byte {
 	return [8]byte(hash.Sum(nil))
 }
 
+// Equal reports whether two levels have the same terrain.
+func (l *Level) Equal(other *Level) bool { return l.digest == other.digest && l.rules == other.rules }
+
 // Layout returns where the cells lie.
 func (l *Level) Layout() geom.Layout { return l.layout }
 

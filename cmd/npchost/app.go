@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/examples"
+	"github.com/npchost/npchost/host/scene"
+	"github.com/npchost/npchost/plugins/lua"
+	"github.com/npchost/npchost/plugins/wasm"
+)
+
+// app is what the commands share. Results go to stdout and diagnostics to stderr.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	wasm           *wasm.Runtime
+	runtimes       []abi.Runtime
+}
+
+// sceneOptions returns the options that load from the disk with some mods.
+func (a *app) sceneOptions(mods []string) scene.Options {
+	if a.runtimes == nil {
+		a.wasm = wasm.New(wasm.Options{CacheDir: cacheDir()})
+		a.runtimes = []abi.Runtime{lua.New(lua.Options{}), a.wasm}
+	}
+	return scene.Options{Runtimes: a.runtimes, Mods: mods}
+}
+
+// cacheDir is where compiled modules are kept, or "" for nowhere.
+func cacheDir() string {
+	if dir, set := os.LookupEnv("NPCHOST_CACHE"); set {
+		return dir
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "npchost")
+}
+
+func (a *app) close() {
+	if a.wasm != nil {
+		_ = a.wasm.Close() // the process is about to end
+	}
+}
+
+// loadScene loads the scene that the arguments name, or with none the demo, and
+// prints its warnings.
+func (a *app) loadScene(args []string, options scene.Options) (*scene.Scene, error) {
+	name := examples.Demo
+	if len(args) > 0 {
+		name = args[0]
+	} else {
+		options.FS, options.ModsOnDisk = examples.Files(), true
+	}
+	s, err := scene.Load(name, options)
+	if err == nil {
+		for _, warning := range s.Warnings {
+			a.reportAs("warning: ", warning)
+		}
+	}
+	return s, err
+}
+
+func addModFlag(cmd *cobra.Command, mods *[]string) {
+	cmd.Flags().StringArrayVar(mods, "mod", nil, "load a mod's folder or zip, or one plugin file, from `PATH`; a later one overrides an earlier")
+}
+
+// readFile reads a file that the user named, of at most limit bytes.
+func readFile(name string, limit int64) ([]byte, error) {
+	return diag.ReadFile(os.DirFS(filepath.Dir(name)), filepath.Base(name), name, limit)
+}
+
+// needsArgs checks the number of arguments, and shows the usage when it is wrong.
+// A most below zero is no limit.
+func needsArgs(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// isTerminal reports whether colour and progress may be shown on a stream.
+func isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	if !ok || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
+}
+
+// plural returns a count with its noun.
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

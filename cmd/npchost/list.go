@@ -1,0 +1,161 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host/scene"
+)
+
+type listedBehaviour struct {
+	Name string `json:"name"`
+	// From is "built-in", a mod's name, or a plugin's file.
+	From      string        `json:"from"`
+	Version   string        `json:"version,omitzero"`
+	Overrides []string      `json:"overrides,omitzero"`
+	Help      string        `json:"help,omitzero"`
+	States    []string      `json:"states"`
+	Params    []listedParam `json:"params"`
+}
+
+type listedParam struct {
+	Name     string    `json:"name"`
+	Type     string    `json:"type"`
+	Default  abi.Value `json:"default,omitzero"`
+	Required bool      `json:"required,omitzero"`
+	Min      abi.Value `json:"min,omitzero"`
+	Max      abi.Value `json:"max,omitzero"`
+	Choices  []string  `json:"choices,omitzero"`
+	Help     string    `json:"help,omitzero"`
+}
+
+const builtIn = "built-in"
+
+func (a *app) listCommand() *cobra.Command {
+	var mods []string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "list [BEHAVIOUR...]",
+		Short:   "Show behaviours with their parameters, and which mod supplies each",
+		Example: "  npchost list\n  npchost list guard --mod braver\n  npchost list sentry.wasm --json",
+		RunE: func(_ *cobra.Command, args []string) error {
+			library, err := scene.NewLibrary(a.sceneOptions(mods))
+			if err != nil {
+				return err
+			}
+			listed, broken := a.describeAll(library, args)
+			if asJSON {
+				err = json.NewEncoder(a.stdout).Encode(listed)
+			} else {
+				err = a.printBehaviours(listed)
+			}
+			if err == nil && broken {
+				return exitStatus(statusBadInput)
+			}
+			return err
+		},
+	}
+	addModFlag(cmd, &mods)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (a *app) describeAll(library *scene.Library, names []string) (listed []listedBehaviour, broken bool) {
+	origins, all := map[string]scene.Behaviour{}, len(names) == 0
+	for _, origin := range library.List() {
+		if origins[strings.ToLower(origin.Name)] = origin; all {
+			names = append(names, origin.Name)
+		}
+	}
+	listed = []listedBehaviour{}
+	for _, name := range names {
+		plugin, err := library.Plugin(name)
+		if err != nil {
+			a.report(err)
+			broken = true
+			continue
+		}
+		b := describeManifest(plugin.Manifest())
+		if origin, named := origins[strings.ToLower(name)]; named {
+			b.From, b.Version = cmp.Or(origin.Mod, builtIn), origin.Version
+			for _, mod := range origin.Overrides {
+				b.Overrides = append(b.Overrides, cmp.Or(mod, builtIn))
+			}
+		}
+		listed = append(listed, b)
+	}
+	return listed, broken
+}
+
+func describeManifest(m *abi.Manifest) listedBehaviour {
+	b := listedBehaviour{Name: m.Name, From: m.File, Help: m.Help, States: []string{m.Initial}, Params: []listedParam{}}
+	for _, state := range m.States {
+		if state.Name != m.Initial {
+			b.States = append(b.States, state.Name)
+		}
+	}
+	for _, p := range m.Params {
+		kind := p.Type.String()
+		if p.Of != abi.AnyParam {
+			kind += " of " + p.Of.String()
+		}
+		b.Params = append(b.Params, listedParam{p.Name, kind, p.Default, p.Required, p.Min, p.Max, p.Choices, p.Help})
+	}
+	return b
+}
+
+// accepts says which values a parameter takes.
+func (p listedParam) accepts() string {
+	switch {
+	case len(p.Choices) > 0:
+		return p.Type + ": " + strings.Join(p.Choices, ", ")
+	case !p.Min.IsNil() && !p.Max.IsNil():
+		return fmt.Sprintf("%s, %s to %s", p.Type, p.Min, p.Max)
+	case !p.Min.IsNil():
+		return fmt.Sprintf("%s, at least %s", p.Type, p.Min)
+	case !p.Max.IsNil():
+		return fmt.Sprintf("%s, at most %s", p.Type, p.Max)
+	}
+	return p.Type
+}
+
+func (p listedParam) fallback() string {
+	switch {
+	case p.Required:
+		return "required"
+	case p.Default.IsNil():
+		return "none"
+	}
+	return p.Default.String()
+}
+
+func (a *app) printBehaviours(listed []listedBehaviour) error {
+	const longestDefault = 32
+	out := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	for i, b := range listed {
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		from := strings.TrimSpace(b.From + " " + b.Version)
+		if len(b.Overrides) > 0 {
+			from += ", overrides " + strings.Join(b.Overrides, ", ")
+		}
+		fmt.Fprintln(out, diag.Printable(strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", b.Name, from, b.Help), ": ")))
+		fmt.Fprintf(out, "  states: %s\n", strings.Join(b.States, ", "))
+		for _, p := range b.Params {
+			fallback := []rune(p.fallback())
+			if len(fallback) > longestDefault {
+				fallback = append(fallback[:longestDefault-1], '…')
+			}
+			fmt.Fprintln(out, diag.Printable(fmt.Sprintf("  %s\t%s\t%s\t%s", p.Name, string(fallback), p.accepts(), p.Help)))
+		}
+	}
+	return out.Flush()
+}

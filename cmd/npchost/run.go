@@ -1,0 +1,255 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/cmd/npchost/internal/atomicfile"
+	"github.com/npchost/npchost/cmd/npchost/internal/session"
+	"github.com/npchost/npchost/cmd/npchost/internal/timeline"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/dialogue"
+	"github.com/npchost/npchost/host/scene"
+)
+
+const maxSaveBytes = 1 << 30
+
+// playFlags are the flags of every command that plays a scene.
+type playFlags struct {
+	mods             []string
+	seed             uint64
+	workers          int
+	load             string
+	llmURL, llmModel string
+}
+
+func (f *playFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	addModFlag(cmd, &f.mods)
+	flags.Uint64Var(&f.seed, "seed", 0, "use this seed in place of the scene's")
+	flags.IntVar(&f.workers, "workers", 0, "sense, plan and move on `N` goroutines; the result is the same (default: one a core, up to 8)")
+	flags.StringVar(&f.load, "load", "", "carry on from the save in `FILE`")
+	flags.StringVar(&f.llmURL, "llm-url", "", "ask the OpenAI-style chat endpoint at `URL` for lines; the key is in NPCHOST_LLM_KEY")
+	flags.StringVar(&f.llmModel, "llm-model", "", "the `NAME` of the model to ask")
+}
+
+// open loads the scene, and works out the options of its session.
+func (a *app) open(cmd *cobra.Command, args []string, f *playFlags) (s *scene.Scene, o session.Options, err error) {
+	options := a.sceneOptions(f.mods)
+	switch {
+	case f.workers < 0 || f.workers > host.MaxWorkers:
+		return nil, o, fmt.Errorf("--workers must be from 1 to %d", host.MaxWorkers)
+	case f.llmModel != "" && f.llmURL == "":
+		return nil, o, errors.New("--llm-model needs --llm-url")
+	case cmd.Flags().Changed("seed") && f.load != "":
+		return nil, o, errors.New("--seed cannot change a save, which has its own")
+	case cmd.Flags().Changed("seed"):
+		options.Seed = &f.seed
+	}
+	if s, err = a.loadScene(args, options); err != nil {
+		return nil, o, err
+	}
+	if s.Config.Workers = f.workers; f.workers == 0 {
+		s.Config.Workers = min(runtime.GOMAXPROCS(0), 8)
+	}
+	if f.llmURL != "" {
+		o.Model = &dialogue.Model{URL: f.llmURL, Name: f.llmModel, Key: os.Getenv("NPCHOST_LLM_KEY")}
+	}
+	if f.load != "" {
+		o.Save, err = readFile(f.load, maxSaveBytes)
+	}
+	return s, o, err
+}
+
+type runFlags struct {
+	playFlags
+	ticks                            int
+	json, positions, realtime, watch bool
+	save, record                     string
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [SCENE]",
+		Short: "Simulate a scene and print what happens; with no scene, the demo",
+		Example: "  npchost run\n  npchost run keep.toml --ticks 1200 --json\n  npchost run keep.toml --mod braver --watch\n" +
+			"  npchost run keep.toml --save keep.save && npchost run keep.toml --load keep.save",
+		Args: needsArgs(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, args, &f) },
+	}
+	f.addTo(cmd)
+	flags := cmd.Flags()
+	flags.IntVar(&f.ticks, "ticks", 600, "run `N` ticks; with --watch the default is until Ctrl-C")
+	flags.BoolVar(&f.json, "json", false, "print one JSON object a line")
+	flags.BoolVar(&f.positions, "positions", false, "print every NPC's position on every tick")
+	flags.BoolVar(&f.realtime, "realtime", false, "run at the speed of the clock")
+	flags.BoolVar(&f.watch, "watch", false, "reload behaviours and parameters when their files change; implies --realtime")
+	flags.StringVar(&f.save, "save", "", "save the world to `FILE` at the end")
+	flags.StringVar(&f.record, "record", "", "record the run in `FILE`, for replay")
+	return cmd
+}
+
+func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
+	if f.ticks < 0 {
+		return errors.New("--ticks cannot be below 0")
+	}
+	endless := f.watch && !cmd.Flags().Changed("ticks")
+	if endless {
+		f.ticks = math.MaxInt
+	}
+	for _, name := range []string{f.save, f.record} {
+		if name != "" {
+			if err := atomicfile.Check(name); err != nil {
+				return err
+			}
+		}
+	}
+	s, options, err := a.open(cmd, args, &f.playFlags)
+	if err != nil {
+		return err
+	}
+	options.Record = f.record != ""
+	play, err := session.New(s, options)
+	if err != nil {
+		return diag.In(f.load, 0, err)
+	}
+	defer play.Close()
+
+	r := runner{app: a, runFlags: f, play: play, faults: faultLog{app: a}}
+	r.printer = a.newPrinter(f.json, play.World.TickRate(), namesIn(play.World))
+	if err := r.loop(cmd.Context()); err != nil {
+		return err
+	}
+	switch err := r.finish(); {
+	case err != nil:
+		return err
+	case cmd.Context().Err() != nil && !endless:
+		return exitStatus(statusInterrupted)
+	case r.faults.total > 0 || r.refused:
+		return exitStatus(statusFailed)
+	}
+	return nil
+}
+
+func (a *app) newPrinter(json bool, tickRate int, names []string) *timeline.Printer {
+	return timeline.New(a.stdout, timeline.Options{JSON: json, Colour: isTerminal(a.stdout), TickRate: tickRate, Names: names})
+}
+
+func namesIn(world *host.World) (names []string) {
+	for body := range world.Bodies() {
+		names = append(names, body.Name)
+	}
+	return names
+}
+
+type runner struct {
+	*app
+	*runFlags
+	play    *session.Session
+	printer *timeline.Printer
+	faults  faultLog
+	refused bool // a cue was
+}
+
+func (r *runner) loop(ctx context.Context) error {
+	var clock <-chan time.Time
+	if r.realtime || r.watch || r.llmURL != "" {
+		ticker := time.NewTicker(time.Second / time.Duration(r.play.World.TickRate()))
+		defer ticker.Stop()
+		clock = ticker.C
+	}
+	var loads <-chan session.Loaded
+	if r.watch {
+		watcher, err := session.Watch(r.play.Scene)
+		if err != nil {
+			return fmt.Errorf("cannot watch files: %w", err)
+		}
+		defer watcher.Close()
+		loads = watcher.Loads
+	}
+	for ran := 0; ran < r.ticks && ctx.Err() == nil; {
+		if clock != nil {
+			select {
+			case <-ctx.Done():
+				continue
+			case loaded := <-loads:
+				r.reload(loaded)
+				continue
+			case <-clock:
+			}
+		}
+		r.step()
+		if ran++; clock != nil || ran%1024 == 0 {
+			if err := r.printer.Flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *runner) reload(loaded session.Loaded) {
+	var needRestart []string
+	err := loaded.Err
+	if err == nil {
+		needRestart, err = r.play.Reload(loaded.Scene)
+	}
+	if err != nil {
+		r.report(err)
+		fmt.Fprintln(r.stderr, "not reloaded; the old code runs on")
+		return
+	}
+	r.faults.seen = nil // the same fault after a mend is news
+	if len(needRestart) > 0 {
+		fmt.Fprintf(r.stderr, "restart to see the change to %s\n", strings.Join(needRestart, ", "))
+	}
+}
+
+func (r *runner) step() {
+	events, err := r.play.Step()
+	world := r.play.World
+	r.printer.Print(events...)
+	if r.positions {
+		for body := range world.Bodies() {
+			if !body.Player {
+				r.printer.Print(host.Event{Tick: world.Tick(), NPC: body.Name, Kind: host.EventPos, At: body.Position, Facing: body.Facing})
+			}
+		}
+	}
+	if fresh := r.faults.note(events); len(fresh) > 0 || err != nil {
+		_ = r.printer.Flush() // keeps the two streams in order; a failure shows at the next flush
+		r.faults.print(fresh)
+		r.reportAs(fmt.Sprintf("tick %d: ", world.Tick()), err)
+		r.refused = r.refused || err != nil && !r.watch
+	}
+}
+
+func (r *runner) finish() error {
+	world := r.play.World
+	r.printer.Print(r.play.LastLines()...)
+	r.printer.Print(host.Event{Tick: world.Tick(), Kind: host.EventEnd, Hash: world.Hash()})
+	flushed := r.printer.Flush()
+	r.faults.summarise()
+	return errors.Join(flushed, writeIfNamed(r.save, world.Save), writeIfNamed(r.record, r.play.Recording))
+}
+
+func writeIfNamed(name string, content func() ([]byte, error)) error {
+	if name == "" {
+		return nil
+	}
+	data, err := content()
+	if err != nil {
+		return diag.In(name, 0, fmt.Errorf("not written: %w", err))
+	}
+	return atomicfile.Write(name, data)
+}

@@ -1,0 +1,185 @@
+package replay
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/scene"
+)
+
+// Rerun is a live world that is given a recording's frames.
+type Rerun struct {
+	Scene *scene.Scene
+	World *host.World
+
+	later   []scene.Bundle
+	options scene.Options
+}
+
+// Rerun makes the world as it was at the recording's start. The options give the
+// runtimes, and any mods to try on top of the recorded ones. Close the world when done.
+func (r *Recording) Rerun(options scene.Options) (*Rerun, error) {
+	bundles := r.Scenes()
+	s, err := bundles[0].Load(options)
+	if err != nil {
+		return nil, err
+	}
+	run := &Rerun{Scene: s, later: bundles[1:], options: options}
+	if r.header.Save != nil {
+		run.World, err = host.Restore(s.Config, r.header.Save, host.RestoreOptions{})
+	} else {
+		run.World, err = s.NewWorld()
+	}
+	return run, err
+}
+
+// Step runs a frame's reload and inputs. Give it every frame in order.
+func (run *Rerun) Step(f Frame) ([]host.Event, error) {
+	var changes []host.Input
+	if f.Reload && len(run.later) > 0 {
+		next, err := run.later[0].Load(run.options)
+		if err == nil {
+			changes, _, err = next.Changes(run.Scene, run.World)
+		}
+		if err != nil {
+			return nil, err
+		}
+		run.Scene, run.later = next, run.later[1:]
+	}
+	// An input that changed behaviours make the world refuse shows as a difference.
+	events, _ := run.World.Step(append(changes, f.Inputs...)...)
+	return events, nil
+}
+
+// Difference is the first place at which two runs part.
+type Difference struct {
+	Tick int
+	// Recorded and Now say what happened in each.
+	Recorded, Now string
+}
+
+func (d *Difference) String() string {
+	return diag.Printable(fmt.Sprintf("tick %d: the recording has %s, and this run has %s", d.Tick, d.Recorded, d.Now))
+}
+
+// ErrOtherRevision is returned by [Recording.Verify] for a recording that another
+// revision of the simulation made. It still plays back, and still compares.
+const ErrOtherRevision = constantError("the recording was made by another revision of the simulation")
+
+type constantError string
+
+func (e constantError) Error() string { return string(e) }
+
+// Verify runs the recording again, and returns nil if all its events and hashes come
+// out the same.
+func (r *Recording) Verify(ctx context.Context, options scene.Options) (*Difference, error) {
+	if r.header.Revision != host.Revision {
+		return nil, ErrOtherRevision
+	}
+	run, err := r.Rerun(options)
+	if err != nil {
+		return nil, err
+	}
+	defer run.World.Close()
+	for f := range r.Frames() {
+		events, err := run.Step(f)
+		if err == nil {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return nil, err
+		}
+		if d := differ(f.Tick, actionsOf(f.Events), actionsOf(events)); d != nil {
+			return d, nil
+		}
+		if d := hashDiffers(f.hash, run.World); d != nil {
+			return d, nil
+		}
+	}
+	return hashDiffers(r.header.Hash, run.World), nil
+}
+
+func hashDiffers(recorded string, world *host.World) *Difference {
+	if recorded == "" {
+		return nil
+	}
+	return differ(world.Tick(), []string{"the hash " + recorded}, []string{"the hash " + world.Hash()})
+}
+
+// actionsOf leaves out reloads, and what plugins print as they load. Those tell of
+// files, not of what anyone did.
+func actionsOf(events []host.Event) []string {
+	var lines []string
+	for _, event := range events {
+		if event.Kind != host.EventReload && (event.Kind != host.EventLog || event.NPC != "") {
+			line, _ := json.Marshal(event) // a world's events always encode
+			lines = append(lines, string(line))
+		}
+	}
+	return lines
+}
+
+func differ(tick int, recorded, now []string) *Difference {
+	if slices.Equal(recorded, now) {
+		return nil
+	}
+	for len(recorded) > 0 && len(now) > 0 && recorded[0] == now[0] {
+		recorded, now = recorded[1:], now[1:]
+	}
+	first := func(lines []string) string {
+		if len(lines) == 0 {
+			return "nothing"
+		}
+		return lines[0]
+	}
+	return &Difference{Tick: tick, Recorded: first(recorded), Now: first(now)}
+}
+
+// Compare runs the recorded inputs with the recorded behaviours, and beside that with
+// the options' mods on top. It returns the first event or step that differs, or nil.
+func (r *Recording) Compare(ctx context.Context, options scene.Options) (*Difference, error) {
+	before, err := r.Rerun(scene.Options{Runtimes: options.Runtimes})
+	if err != nil {
+		return nil, err
+	}
+	defer before.World.Close()
+	after, err := r.Rerun(options)
+	if err != nil {
+		return nil, err
+	}
+	defer after.World.Close()
+	for f := range r.Frames() {
+		var actions [2][]string
+		for i, run := range []*Rerun{before, after} {
+			events, err := run.Step(f)
+			if err != nil {
+				return nil, err
+			}
+			actions[i] = actionsOf(events)
+		}
+		d := differ(f.Tick, actions[0], actions[1])
+		if d == nil {
+			d = posesDiffer(before.World, after.World)
+		}
+		if d != nil || ctx.Err() != nil {
+			return d, ctx.Err()
+		}
+	}
+	return nil, nil
+}
+
+func posesDiffer(before, after *host.World) *Difference {
+	describe := func(b host.Body) string {
+		return fmt.Sprintf("%s at (%.6g, %.6g) facing %.6g", b.Name, b.Position.X, b.Position.Z, b.Facing)
+	}
+	for a := range before.Bodies() {
+		if b, _ := after.Body(a.Name); a.Position != b.Position || a.Facing != b.Facing {
+			return &Difference{Tick: before.Tick(), Recorded: describe(a), Now: describe(b)}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,195 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+)
+
+// Library finds behaviours: the runtimes' built-ins, then each mod's in turn, and
+// plugin files by their path. It compiles each once, when first asked, and is safe
+// for concurrent use.
+type Library struct {
+	files    *files
+	dir      string // where plugin files' paths start
+	runtimes []abi.Runtime
+	named    map[string]*entry
+
+	mutex    sync.Mutex
+	compiled map[string]compiled
+}
+
+type compiled struct {
+	plugin abi.Plugin
+	err    error
+}
+
+type entry struct {
+	Behaviour
+	source  abi.Source
+	runtime abi.Runtime
+	isTrial bool
+}
+
+// Behaviour says where a named behaviour comes from.
+type Behaviour struct {
+	Name string
+	// Mod and Version are those of the mod that supplies it, or "" for a built-in.
+	Mod, Version string
+	// Overrides lists the earlier mods that had one of this name, with "" for the built-in.
+	Overrides []string
+}
+
+// NewLibrary loads the mods of the options. Plugin files are found as the paths in
+// the options are.
+func NewLibrary(options Options) (*Library, error) {
+	files, err := newFiles(options)
+	if err != nil {
+		return nil, err
+	}
+	var found problems
+	l := newLibrary(files, files.dir, options, nil, &found)
+	return l, found.err()
+}
+
+func newLibrary(files *files, dir string, options Options, trials []*mod, found *problems) *Library {
+	l := &Library{files: files, dir: dir, runtimes: options.Runtimes, named: map[string]*entry{}, compiled: map[string]compiled{}}
+	for _, runtime := range l.runtimes {
+		for _, source := range runtime.Builtins() {
+			l.add(&entry{Behaviour: Behaviour{Name: source.Name}, source: source, runtime: runtime})
+		}
+	}
+	mods := readMods(files, options, found)
+	for _, trial := range trials {
+		trial.isTrial = true
+		if index := slices.IndexFunc(mods, func(m *mod) bool { return m.name == trial.name }); index >= 0 {
+			mods[index] = trial
+		} else {
+			mods = append(mods, trial)
+		}
+	}
+	for _, m := range inOrder(mods, found) {
+		l.addMod(m, found)
+	}
+	return l
+}
+
+func (l *Library) addMod(m *mod, found *problems) {
+	for _, file := range m.behaviours {
+		runtime := runtimeFor(l.runtimes, file)
+		if runtime == nil {
+			continue
+		}
+		source := m.root
+		source.File, source.Name = file, stem(file)
+		if other := l.named[fold(source.Name)]; other != nil && other.Mod == m.name {
+			found.add(diag.Errorf(path.Join(source.Dir, file), 0, "the mod has %s too; keep one", other.source.File))
+			continue
+		}
+		l.add(&entry{Behaviour: Behaviour{Name: source.Name, Mod: m.name, Version: m.version}, source: source, runtime: runtime, isTrial: m.isTrial})
+	}
+}
+
+func (l *Library) add(e *entry) {
+	if base := l.named[fold(e.Name)]; base != nil {
+		e.source.Base, e.Overrides = &base.source, append(slices.Clone(base.Overrides), base.Mod)
+	}
+	l.named[fold(e.Name)] = e
+}
+
+func fold(id string) string { return strings.ToLower(id) }
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+func runtimeFor(runtimes []abi.Runtime, file string) abi.Runtime {
+	for _, runtime := range runtimes {
+		if strings.EqualFold(path.Ext(file), runtime.Extension()) {
+			return runtime
+		}
+	}
+	return nil
+}
+
+// IsPluginFile reports whether a path has the ending of one of the runtimes.
+func (l *Library) IsPluginFile(file string) bool { return runtimeFor(l.runtimes, file) != nil }
+
+// List returns the named behaviours, sorted by name.
+func (l *Library) List() []Behaviour {
+	var list []Behaviour
+	for _, name := range slices.Sorted(maps.Keys(l.named)) {
+		list = append(list, l.named[name].Behaviour)
+	}
+	return list
+}
+
+// canonical returns the one spelling of a behaviour's name or path.
+func (l *Library) canonical(name string) string {
+	if l.IsPluginFile(name) {
+		return path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	}
+	return fold(name)
+}
+
+// Plugin returns the behaviour with a name, in any letter case, or in a plugin file.
+func (l *Library) Plugin(name string) (abi.Plugin, error) {
+	name = l.canonical(name)
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	result, known := l.compiled[name]
+	if !known {
+		e, err := l.find(name)
+		if err != nil {
+			return nil, err
+		}
+		result.plugin, result.err = e.runtime.Compile(e.source)
+		l.compiled[name] = result
+	}
+	return result.plugin, result.err
+}
+
+func (l *Library) find(name string) (*entry, error) {
+	if runtime := runtimeFor(l.runtimes, name); runtime != nil {
+		file := l.files.join(l.dir, name)
+		if _, err := l.files.Stat(file); err != nil {
+			if errors.Is(err, errOutside) {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+			return nil, fmt.Errorf("there is no file %s%s", l.files.shown(file), l.files.similar(file))
+		}
+		dir := path.Dir(file)
+		source := abi.Source{Name: stem(file), FS: folder{l.files, dir}, File: path.Base(file), Dir: l.files.shown(dir)}
+		if base := l.named[fold(source.Name)]; base != nil && base.isTrial {
+			return base, nil
+		} else if base != nil {
+			source.Base = &base.source
+		}
+		return &entry{source: source, runtime: runtime}, nil
+	}
+	if e := l.named[name]; e != nil {
+		return e, nil
+	}
+	hint := diag.DidYouMean(name, slices.Collect(maps.Keys(l.named)))
+	for _, runtime := range l.runtimes {
+		if _, err := l.files.Stat(l.files.join(l.dir, name+runtime.Extension())); err == nil {
+			hint = fmt.Sprintf("; did you mean %q?", name+runtime.Extension())
+		}
+	}
+	return nil, fmt.Errorf("unknown behaviour %.128q%s", name, hint)
+}
+
+// similar suggests a file beside a missing one.
+func (f *files) similar(missing string) string {
+	entries, _ := f.ReadDir(path.Dir(missing)) // with no folder there is nothing to suggest
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return diag.DidYouMean(path.Base(missing), names)
+}

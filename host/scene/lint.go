@@ -1,0 +1,231 @@
+package scene
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/navcore"
+)
+
+// Lint returns the mistakes that would load and then go wrong in silence, such as
+// an NPC inside a wall or a point that it cannot reach.
+func (s *Scene) Lint() []error {
+	l := linter{Scene: s, start: s.StartingGrid(), markers: map[subject]abi.Marker{}}
+	// A door may open later, so only walls and obstacles make a place unreachable.
+	l.lasting = s.gridWith(func(door host.Door) bool { return s.places[subject{"door", fold(door.ID)}].name != "door" })
+	l.finder = navcore.NewFinder(l.lasting)
+
+	for _, marker := range s.Config.Markers {
+		l.markers[subject{marker.Kind.String(), fold(marker.ID)}] = marker
+		l.marker(marker)
+	}
+	for _, door := range s.Config.Doors {
+		if s.Config.Level.Layout().Footprint(geom.Rect{From: door.From, To: door.To}).Empty() {
+			t := s.places[subject{"door", fold(door.ID)}]
+			l.warn(t.node, "%s %q is outside the level", t.name, door.ID)
+		}
+	}
+	for _, player := range s.Config.Players {
+		l.player(player)
+	}
+	l.npcs()
+	return l.found.sorted()
+}
+
+type linter struct {
+	*Scene
+	found          problems
+	start, lasting *navcore.Grid
+	finder         *navcore.Finder
+	markers        map[subject]abi.Marker
+}
+
+func (l *linter) warn(at node, format string, args ...any) { l.found.add(at.errorf(format, args...)) }
+
+// obstruction says what is at a point in place of open ground, or "".
+func (l *linter) obstruction(grid *navcore.Grid, p geom.Vec3) string {
+	column, row, inside := l.Config.Level.Layout().CellAt(p)
+	switch {
+	case grid.Open(p):
+		return ""
+	case !inside:
+		return "outside the level"
+	case l.Config.Level.Cell(column, row).Solid:
+		return "inside a wall"
+	case !l.Config.Level.Grid().Open(p):
+		return "in deep water"
+	}
+	return "inside a closed door or an obstacle"
+}
+
+func (l *linter) marker(m abi.Marker) {
+	t := l.places[subject{m.Kind.String(), fold(m.ID)}]
+	switch m.Kind {
+	case abi.Post:
+		if where := l.obstruction(l.lasting, m.Points[0]); where != "" {
+			l.warn(t.get("at"), "post %q is %s", m.ID, where)
+		}
+	case abi.Zone:
+		if !l.anyIn(m, l.lasting.Open) {
+			l.warn(t.node, "zone %q has no open ground: it is %s", m.ID, l.obstruction(l.lasting, m.Points[0]))
+		}
+	case abi.Path:
+		for i, at := range t.get("points").items("") {
+			if where := l.obstruction(l.lasting, m.Points[i]); where != "" {
+				l.warn(at, "point %d of path %q, (%g, %g), is %s", i+1, m.ID, m.Points[i].X, m.Points[i].Z, where)
+			}
+		}
+		l.legs(t, m)
+	}
+}
+
+// legs finds a leg far longer than the others, as a slip of the keyboard or a point
+// from another path makes.
+func (l *linter) legs(t *table, m abi.Marker) {
+	const always, sometimes, times = 200.0, 30.0, 8
+	var lengths []float64
+	for i := range len(m.Points) - 1 {
+		lengths = append(lengths, m.Points[i].Distance(m.Points[i+1]))
+	}
+	if len(lengths) == 0 {
+		return
+	}
+	usual := slices.Sorted(slices.Values(lengths))[(len(lengths)-1)/3]
+	for i, length := range lengths {
+		if length > always || length > sometimes && length > times*usual {
+			l.warn(t.get("points").items("")[i+1], "points %d and %d of path %q are %.0f m apart, which is implausibly far", i+1, i+2, m.ID, length)
+			return
+		}
+	}
+}
+
+// anyIn tries the centre of a zone and of each cell in it.
+func (l *linter) anyIn(zone abi.Marker, good func(geom.Vec3) bool) bool {
+	layout, center, corner := l.Config.Level.Layout(), zone.Points[0], geom.XZ(zone.Radius, zone.Radius)
+	span := layout.Footprint(geom.Rect{From: center.Sub(corner), To: center.Add(corner)})
+	if good(center) {
+		return true
+	}
+	for row := span.MinRow; row < span.MaxRow; row++ {
+		for column := span.MinColumn; column < span.MaxColumn; column++ {
+			if p := layout.Center(column, row); p.Distance(center) <= zone.Radius && good(p) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// reaches is true also for a blocked point with open ground near, which has its own warning.
+func (l *linter) reaches(from, to geom.Vec3) bool {
+	return l.finder.Find(navcore.Request{From: from, To: to, MaxNodes: 1}).Status != navcore.Unreachable
+}
+
+func (l *linter) player(p host.Player) {
+	t := l.places[subject{bodyKind, fold(p.Name)}]
+	if where := l.obstruction(l.start, p.At); where != "" {
+		l.warn(t.get("at"), "player %q starts %s", p.Name, where)
+	}
+	from := p.At
+	for i, at := range t.get("script").items("") {
+		switch step := p.Script[i]; {
+		case step.Teleport != nil:
+			from = *step.Teleport
+		case step.MoveTo != nil && !l.reaches(from, *step.MoveTo):
+			l.warn(at, "player %q cannot reach (%g, %g)", p.Name, step.MoveTo.X, step.MoveTo.Z)
+		case step.MoveTo != nil:
+			from = *step.MoveTo
+		}
+	}
+}
+
+// npcs runs one tick, because only a behaviour knows whether its NPC glides.
+func (l *linter) npcs() {
+	world, err := l.NewWorld()
+	if err != nil {
+		l.found.add(err)
+		return
+	}
+	defer world.Close()
+	events, err := world.Step()
+	l.found.add(err)
+	for _, event := range events {
+		if event.Kind == host.EventFault {
+			l.found.add(errors.New(event.Message))
+		}
+	}
+	warned := map[*table]bool{}
+	for _, npc := range l.Config.NPCs {
+		t := l.places[subject{bodyKind, fold(npc.Name)}]
+		if body, _ := world.Body(npc.Name); !body.Airborne && !warned[t] {
+			before := len(l.found.list)
+			l.npc(t, npc, world.Manifest(npc.Behaviour))
+			warned[t] = len(l.found.list) > before // once for a whole group
+		}
+	}
+}
+
+func (l *linter) npc(t *table, npc host.NPC, manifest *abi.Manifest) {
+	if where := l.obstruction(l.start, npc.At); where != "" {
+		l.warn(t.get("at"), "npc %q starts %s", npc.Name, where)
+	}
+	params, err := manifest.Bind(npc.Params)
+	if err != nil {
+		return
+	}
+	nodes := paramNodes(t)
+	at := func(name string) node {
+		if n := nodes[name]; n.present() {
+			return n
+		}
+		return t.node
+	}
+	roams := params.Get("max_radius")
+	for i, param := range manifest.Params {
+		kind, isMarker := param.Type.Marker()
+		if marker, ok := l.markers[subject{kind.String(), fold(params.At(i).Text())}]; isMarker && ok {
+			l.reachable(at(param.Name), npc, marker)
+			if kind == abi.Zone {
+				roams = abi.Number(marker.Radius)
+			}
+		}
+	}
+	if least := params.Get("min_radius").Number(); !roams.IsNil() && roams.Number() < least {
+		l.warn(at("min_radius"), "npc %q has a zone of radius %g, which is too small for its min_radius of %g", npc.Name, roams.Number(), least)
+	}
+	speed := "chase_speed"
+	if params.Get(speed).IsNil() && manifest.StateIndex("chase") >= 0 {
+		speed = "speed"
+	}
+	if chase, run := params.Get(speed).Number(), l.playerSpeed(); chase > run {
+		l.warn(at(speed), "npc %q chases at %g m/s, faster than the player, who runs at %g and cannot escape", npc.Name, chase, run)
+	}
+}
+
+func (l *linter) playerSpeed() float64 {
+	speed := host.PlayerRun
+	for _, player := range l.Config.Players {
+		for _, step := range player.Script {
+			speed = max(speed, step.Speed)
+		}
+	}
+	return speed
+}
+
+func (l *linter) reachable(at node, npc host.NPC, m abi.Marker) {
+	if m.Kind == abi.Zone {
+		from, _ := l.lasting.Clear(npc.At, 0)
+		if !l.anyIn(m, func(p geom.Vec3) bool { return l.lasting.Reachable(from, p) }) {
+			l.warn(at, "npc %q cannot reach any part of zone %q", npc.Name, m.ID)
+		}
+		return
+	}
+	for _, point := range m.Points {
+		if !l.reaches(npc.At, point) {
+			l.warn(at, "npc %q cannot reach (%g, %g) of %s %q", npc.Name, point.X, point.Z, m.Kind, m.ID)
+		}
+	}
+}

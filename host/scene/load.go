@@ -1,0 +1,128 @@
+package scene
+
+import (
+	"math"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/level"
+	"github.com/npchost/npchost/host/scene/internal/tomlpos"
+	"github.com/npchost/npchost/navcore"
+)
+
+// loader fills in a Scene, going on after a problem to find the others.
+type loader struct {
+	*Scene
+	dir   string // the scene's folder
+	found problems
+	// objects holds the tables that came from a level editor, by kind.
+	objects map[string][]*table
+	// numbered holds the last number given to each group's name.
+	numbered map[string]int
+	spots    spots
+	grid     *navcore.Grid // with the closed doors, once it is needed
+}
+
+func (l *loader) load(name string) {
+	top := l.topTable(name)
+	if top == nil {
+		return
+	}
+	l.Config.Seed = readSeed(top.get("seed"))
+	if l.options.Seed != nil {
+		l.Config.Seed = *l.options.Seed
+	}
+	l.Config.TickRate = top.get("tick_rate").whole(1, host.MaxTickRate)
+	if settings := top.get("level"); settings.present() {
+		l.readLevel(settings.table())
+	} else if !top.hasTypoOf("level") {
+		top.fail(`the scene needs a [level] with "rows" or a "file"`)
+	}
+
+	for _, step := range []struct {
+		kind string
+		read func(*table)
+	}{
+		{"path", l.readPath}, {"zone", l.readZone}, {"post", l.readPost}, {"door", l.readDoor}, {"obstacle", l.readDoor},
+		{"template", l.readTemplate}, {"npc", l.readNPC}, {"player", l.readPlayer}, {"cue", l.readCue}, {"expect", l.readExpect},
+	} {
+		for _, t := range append(l.objects[step.kind], top.get(step.kind).tables()...) {
+			step.read(t)
+		}
+	}
+	l.readDialogue(top.get("dialogue").table())
+	top.finish()
+}
+
+// topTable reads the scene's file, or makes up the scene that a level file stands for.
+func (l *loader) topTable(name string) *table {
+	shown := l.files.shown(name)
+	if level.IsLevel(name) {
+		values := map[string]any{"level": map[string]any{"file": path.Base(name)}}
+		return node{value: values, file: shown, place: &tomlpos.Place{}, found: &l.found}.table()
+	}
+	if l.Library.IsPluginFile(name) {
+		l.found.add(diag.Errorf(shown, 0, `this is a behaviour, not a scene; name it in a scene's [[npc]] as behaviour = %q`, path.Base(name)))
+		return nil
+	}
+	return readTOML(l.files, name, shown, &l.found)
+}
+
+func readSeed(n node) uint64 {
+	if seed, ok := n.value.(int64); ok {
+		return uint64(seed)
+	}
+	return uint64(n.whole(0, math.MaxInt32))
+}
+
+// claim notes where something was written, and refuses a second of the same id.
+func (l *loader) claim(kind, id string, t *table, at node) bool {
+	if id == "" {
+		return false
+	}
+	if first := l.places[subject{kind, fold(id)}]; first != nil {
+		at.fail("%s %.128q is taken by the %s at %s:%d", at.name, id, first.name, first.file, first.place.Line)
+		return false
+	}
+	l.places[subject{kind, fold(id)}] = t
+	return true
+}
+
+// refer checks that an id names something of a kind, and returns it.
+func (l *loader) refer(kind string, at node) string {
+	id := at.id()
+	if _, isText := at.value.(string); !isText || l.places[subject{kind, fold(id)}] != nil {
+		return id
+	}
+	var known []string
+	for s := range l.places {
+		if s.kind == kind {
+			known = append(known, s.id)
+		}
+	}
+	at.fail("%s: there is no %s %.128q%s", at.name, kind, id, diag.DidYouMean(id, known))
+	return id
+}
+
+func (l *loader) readDialogue(t *table) {
+	d := &l.Dialogue
+	d.Timeout = time.Duration(t.get("timeout").between(0.001, 600) * float64(time.Second))
+	d.MaxLength = t.get("max_length").whole(1, 1000)
+	d.BlockedWords = t.get("blocked_words").texts()
+	lines := t.get("lines").table()
+	for _, state := range lines.keys() {
+		if d.Lines == nil {
+			d.Lines = map[string][]string{}
+		}
+		d.Lines[state] = lines.child(state).texts()
+	}
+	for _, key := range t.unknown() {
+		if strings.Contains(key, "url") || strings.Contains(key, "key") || key == "model" || key == "endpoint" {
+			t.get(key).fail("a scene cannot set %q; use --llm-url, --llm-model and NPCHOST_LLM_KEY", key)
+		}
+	}
+	t.finish()
+}

@@ -1,0 +1,58 @@
+package scene
+
+import (
+	"fmt"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+)
+
+func (l *loader) readPath(t *table) {
+	marker := abi.Marker{Kind: abi.Path}
+	for _, point := range t.need("points").items("a list of points") {
+		marker.Points = append(marker.Points, point.ground())
+	}
+	l.addMarker(t, marker)
+}
+
+func (l *loader) readZone(t *table) {
+	const defaultRadius = 5
+	marker := abi.Marker{Kind: abi.Zone, Points: []geom.Vec3{t.need("center", "centre").ground()}, Radius: defaultRadius}
+	if radius := t.get("radius"); radius.present() {
+		marker.Radius = radius.number()
+	}
+	l.addMarker(t, marker)
+}
+
+func (l *loader) readPost(t *table) {
+	l.addMarker(t, abi.Marker{Kind: abi.Post, Points: []geom.Vec3{t.need("at").ground()}, Facing: t.get("facing").number()})
+}
+
+func (l *loader) addMarker(t *table, marker abi.Marker) {
+	id := t.need("id")
+	marker.ID = id.id()
+	t.finish()
+	t.check(host.ValidateMarker(marker))
+	if l.claim(marker.Kind.String(), marker.ID, t, id) {
+		l.Config.Markers = append(l.Config.Markers, marker)
+	}
+}
+
+// readDoor reads a door or an obstacle. A door is closed unless it says otherwise.
+func (l *loader) readDoor(t *table) {
+	id := t.get("id")
+	door := host.Door{ID: id.id(), From: t.need("from").ground(), To: t.need("to").ground(), Cover: t.get("cover").number()}
+	door.Passable, door.Transparent = !t.get("solid").flagOr(true), !t.get("opaque").flagOr(true)
+	if t.name == "door" {
+		door.Open = t.get("open").flag()
+	}
+	if !id.present() {
+		door.ID = fmt.Sprintf("%s-%d", t.name, len(l.Config.Doors)+1)
+	}
+	t.finish()
+	t.check(door.Validate())
+	if l.claim("door", door.ID, t, id) {
+		l.Config.Doors = append(l.Config.Doors, door)
+	}
+}

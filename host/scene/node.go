@@ -1,0 +1,208 @@
+package scene
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/scene/internal/tomlpos"
+)
+
+// node is a value in a user's file, with its place. Reading it as the wrong type
+// adds a problem and gives a zero. Reading an absent one gives a zero quietly.
+type node struct {
+	value any
+	name  string // its key, for messages
+	file  string
+	place *tomlpos.Place
+	found *problems
+}
+
+func (n node) present() bool { return n.value != nil }
+
+func (n node) errorf(format string, args ...any) error {
+	return diag.Errorf(n.file, n.place.Line, format, args...)
+}
+
+func (n node) fail(format string, args ...any) { n.found.add(n.errorf(format, args...)) }
+
+func (n node) wrongType(expected string) {
+	if n.present() {
+		n.fail("%s: expected %s, got %s", n.name, expected, describe(n.value))
+	}
+}
+
+func describe(value any) string {
+	switch value := value.(type) {
+	case string:
+		return fmt.Sprintf("the text %.40q", value)
+	case bool, int64, float64:
+		return fmt.Sprint(value)
+	case []any:
+		return fmt.Sprintf("a list of %d", len(value))
+	case []map[string]any:
+		return "a list of tables"
+	case map[string]any:
+		return "a table"
+	}
+	return "a date or time"
+}
+
+func asNumber(value any) (float64, bool) {
+	switch value := value.(type) {
+	case int64:
+		return float64(value), true
+	case float64:
+		return value, geom.Finite(value)
+	}
+	return 0, false
+}
+
+func (n node) number() float64 {
+	number, ok := asNumber(n.value)
+	if !ok {
+		n.wrongType("a number")
+		return 0
+	}
+	return number
+}
+
+// between reads a number in a range.
+func (n node) between(low, high float64) float64 {
+	number := n.number()
+	if _, ok := asNumber(n.value); ok && (number < low || number > high) {
+		n.fail("%s: %s is not between %s and %s", n.name, abi.Number(number), abi.Number(low), abi.Number(high))
+		return 0
+	}
+	return number
+}
+
+func (n node) whole(low, high int) int {
+	number := n.between(float64(low), float64(high))
+	if number != math.Trunc(number) {
+		n.wrongType("a whole number")
+	}
+	return int(number)
+}
+
+func (n node) optionalNumber() *float64 {
+	if _, ok := asNumber(n.value); !ok {
+		n.wrongType("a number")
+		return nil
+	}
+	return new(n.number())
+}
+
+func (n node) flag() bool {
+	flag, ok := n.value.(bool)
+	if !ok {
+		n.wrongType("true or false")
+	}
+	return flag
+}
+
+func (n node) flagOr(fallback bool) bool {
+	if !n.present() {
+		return fallback
+	}
+	return n.flag()
+}
+
+func (n node) text() string {
+	text, ok := n.value.(string)
+	if !ok {
+		n.wrongType("text in quotes")
+	}
+	return text
+}
+
+// id reads a name. Space round it is never meant.
+func (n node) id() string { return strings.TrimSpace(n.text()) }
+
+// checkedID reads a name that nothing else will check before it is used.
+func (n node) checkedID() string {
+	id := n.id()
+	if _, isText := n.value.(string); isText {
+		if err := abi.CheckName(id); err != nil {
+			n.fail("%s: %v", n.name, err)
+		}
+	}
+	return id
+}
+
+// texts reads a list of texts, or a single one.
+func (n node) texts() []string {
+	if text, ok := n.value.(string); ok {
+		return []string{text}
+	}
+	var texts []string
+	for _, item := range n.items("a list of texts") {
+		texts = append(texts, item.text())
+	}
+	return texts
+}
+
+// ids reads a list of names, or one text with commas, as a level editor gives it.
+func (n node) ids() []string {
+	texts := n.texts()
+	if text, ok := n.value.(string); ok {
+		texts = strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
+	}
+	for i := range texts {
+		texts[i] = strings.TrimSpace(texts[i])
+	}
+	return texts
+}
+
+func (n node) items(expected string) []node {
+	var values []any
+	switch list := n.value.(type) {
+	case []any:
+		values = list
+	case []map[string]any:
+		for _, item := range list {
+			values = append(values, item)
+		}
+	default:
+		n.wrongType(expected)
+	}
+	items := make([]node, len(values))
+	for i, value := range values {
+		items[i] = node{value: value, name: n.name, file: n.file, place: n.place.Item(i), found: n.found}
+	}
+	return items
+}
+
+// point reads [x, z] or [x, y, z], and reports whether it had a height.
+func (n node) point() (_ geom.Vec3, hasHeight bool) {
+	value, _ := abi.ValueOf(n.value)
+	point, ok := value.Point()
+	if !ok || !point.Finite() {
+		n.wrongType("a point such as [x, z] or [x, y, z]")
+		return geom.Vec3{}, false
+	}
+	return point, value.Len() == 3
+}
+
+func (n node) ground() geom.Vec3 {
+	point, _ := n.point()
+	return point
+}
+
+func (n node) optionalPoint() *geom.Vec3 {
+	if !n.present() {
+		return nil
+	}
+	return new(n.ground())
+}
+
+func (n node) data() abi.Value {
+	value, err := abi.ValueOf(n.value)
+	if err != nil {
+		n.fail("%s: %v", n.name, err)
+	}
+	return value
+}

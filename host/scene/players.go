@@ -1,0 +1,138 @@
+package scene
+
+import (
+	"fmt"
+
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+)
+
+func (l *loader) readPlayer(t *table) {
+	name := t.get("name")
+	player := host.Player{
+		Name:       name.id(),
+		At:         t.need("at").ground(),
+		Facing:     t.get("facing").number(),
+		Radius:     t.get("radius").optionalNumber(),
+		BodyHeight: t.get("body_height").optionalNumber(),
+		Tags:       t.get("tags").ids(),
+		Loop:       t.get("loop").flag(),
+	}
+	if !name.present() {
+		if player.Name = "player"; len(l.Config.Players) > 0 {
+			player.Name = fmt.Sprintf("player-%d", len(l.Config.Players)+1)
+		}
+	}
+	t.check(player.Validate())
+	for _, item := range t.get("script").items("a list of steps such as { wait = 2 }") {
+		step := item.table()
+		action := host.Action{
+			Wait:     step.get("wait").number(),
+			MoveTo:   step.get("move_to").optionalPoint(),
+			Speed:    step.get("speed").between(0.01, 1000),
+			Teleport: step.get("teleport").optionalPoint(),
+			Interact: step.get("interact").flag(),
+		}
+		if step.finish(); len(step.unknown()) == 0 {
+			step.check(action.Validate())
+		}
+		player.Script = append(player.Script, action)
+	}
+	t.finish()
+	if l.claim(bodyKind, player.Name, t, name) {
+		l.Config.Players = append(l.Config.Players, player)
+	}
+}
+
+const maxCueTime = 1e9
+
+func (l *loader) readCue(t *table) {
+	time := t.need("time").between(0, maxCueTime)
+	var inputs []host.Input
+	for _, action := range []struct {
+		key  string
+		read func(t *table, n node) host.Input
+	}{
+		{"close", l.doorCue}, {"open", l.doorCue}, {"noise", noiseCue}, {"signal", l.signalCue},
+		{"shove", l.shoveCue}, {"remove", l.removeCue},
+	} {
+		if n := t.get(action.key); n.present() {
+			inputs = append(inputs, action.read(t, n))
+		}
+	}
+	if t.finish(); len(inputs) == 0 && len(t.unknown()) == 0 {
+		t.fail("this cue needs one of close, open, noise, signal, shove and remove")
+	}
+	for _, input := range inputs {
+		l.Config.Cues = append(l.Config.Cues, host.Cue{Time: time, Input: input})
+	}
+}
+
+func (l *loader) doorCue(_ *table, n node) host.Input {
+	return host.SetDoor{ID: l.refer("door", n), Open: n.name == "open"}
+}
+
+// details returns the table that holds a cue's further keys: its own value, if that
+// is a table, and else the cue.
+func details(cue *table, n node) (t *table, name node) {
+	if _, isTable := n.value.(map[string]any); isTable {
+		t = n.table()
+		return t, t.get("name")
+	}
+	return cue, n
+}
+
+func noiseCue(cue *table, n node) host.Input {
+	noise := host.Noise{Range: 10}
+	t, name := details(cue, n)
+	if _, isPoint := name.value.([]any); isPoint {
+		noise.At = name.ground()
+	} else {
+		noise.Name, noise.At = name.checkedID(), t.need("at").ground()
+	}
+	if distance := t.get("range"); distance.present() {
+		noise.Range = distance.between(0, geom.MaxCoordinate)
+	}
+	if t != cue {
+		t.finish()
+	}
+	return noise
+}
+
+func (l *loader) signalCue(cue *table, n node) host.Input {
+	t, name := details(cue, n)
+	to, tag, squad := t.get("to", "npc"), t.get("tag"), t.get("squad")
+	signal := host.Signal{
+		Name: name.checkedID(), To: l.referNPC(to), Tag: tag.id(), Squad: squad.id(),
+		From: l.refer(bodyKind, t.get("from")), Data: t.get("data").data(),
+	}
+	if !name.present() {
+		t.need("name")
+	}
+	if to.present() && (tag.present() || squad.present()) || tag.present() && squad.present() {
+		n.fail("a signal takes only one of to, tag and squad")
+	}
+	if err := signal.Data.Check(); err != nil {
+		t.get("data").fail("data: %v", err)
+	}
+	if t != cue {
+		t.finish()
+	}
+	return signal
+}
+
+func (l *loader) referNPC(n node) string {
+	name := l.refer(bodyKind, n)
+	if t := l.places[subject{bodyKind, fold(name)}]; t != nil && t.name == "player" {
+		n.fail("%s: %q is a player, not an NPC", n.name, name)
+	}
+	return name
+}
+
+func (l *loader) shoveCue(t *table, n node) host.Input {
+	return host.Shove{Name: l.refer(bodyKind, n), By: t.need("by").ground()}
+}
+
+func (l *loader) removeCue(_ *table, n node) host.Input {
+	return host.Remove{Name: l.refer(bodyKind, n)}
+}

@@ -1,0 +1,127 @@
+package scene
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+)
+
+// Reload loads the scene's files again, and compiles what it uses. It touches no
+// world, so it can run on another goroutine while the old scene plays.
+func (s *Scene) Reload() (*Scene, error) {
+	next, err := Load(s.path, s.options)
+	if err == nil {
+		next.Config.Workers, next.Config.Limits = s.Config.Workers, s.Config.Limits
+	}
+	return next, err
+}
+
+// Changes returns the inputs that bring a running world from an older load of the
+// scene to this one: new code, and changed, added and removed NPCs. It also names
+// the changes that only a new world can show.
+func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, needRestart []string, err error) {
+	before := map[string]host.NPC{}
+	for _, npc := range old.Config.NPCs {
+		before[fold(npc.Name)] = npc
+	}
+	reloads, err := s.reloads(world)
+	if err != nil {
+		return nil, nil, err
+	}
+	var updates []host.Input
+	for _, npc := range s.Config.NPCs {
+		was, known := before[fold(npc.Name)]
+		delete(before, fold(npc.Name))
+		body, living := world.Body(npc.Name)
+		switch {
+		case !known && !living:
+			updates = append(updates, npc)
+		case living && !body.Player && !sameNPC(was, npc):
+			updates = append(updates, host.Update{NPC: npc})
+			if reload, ok := reloads[body.Behaviour]; ok && body.Behaviour == npc.Behaviour {
+				reload.Params[npc.Name] = npc.Params
+			}
+		}
+	}
+	for _, npc := range old.Config.NPCs {
+		if _, living := world.Body(npc.Name); living && before[fold(npc.Name)].Name != "" {
+			inputs = append(inputs, host.Remove{Name: npc.Name})
+		}
+	}
+	for _, usage := range world.Usage() {
+		if reload, ok := reloads[usage.Behaviour]; ok {
+			inputs = append(inputs, reload)
+			delete(reloads, usage.Behaviour)
+		}
+	}
+	for _, npc := range s.Config.NPCs {
+		if reload, ok := reloads[npc.Behaviour]; ok {
+			inputs = append(inputs, reload)
+			delete(reloads, npc.Behaviour)
+		}
+	}
+	return append(inputs, updates...), s.fixedChanges(old), nil
+}
+
+// reloads returns a reload for each behaviour whose code the world does not have.
+func (s *Scene) reloads(world *host.World) (map[string]host.Reload, error) {
+	var names []string
+	for _, usage := range world.Usage() {
+		if usage.NPCs > 0 {
+			names = append(names, usage.Behaviour)
+		}
+	}
+	for _, npc := range s.Config.NPCs {
+		if !slices.Contains(names, npc.Behaviour) {
+			names = append(names, npc.Behaviour)
+		}
+	}
+	reloads := map[string]host.Reload{}
+	for _, name := range names {
+		plugin, err := s.Library.Plugin(name)
+		if err != nil {
+			if _, unfound := s.Library.find(s.Library.canonical(name)); unfound == nil {
+				return nil, err
+			}
+			continue // its file has gone, and the NPCs that have it keep the old code
+		}
+		if running := world.Manifest(name); running == nil || running.Digest != plugin.Manifest().Digest {
+			reloads[name] = host.Reload{Behaviour: name, Plugin: plugin, Params: map[string]abi.Value{}}
+		}
+	}
+	return reloads, nil
+}
+
+// sameNPC leaves out where an NPC starts, which a running world has moved on from.
+func sameNPC(a, b host.NPC) bool {
+	sameParams := a.Params.Equal(b.Params)
+	for _, npc := range []*host.NPC{&a, &b} {
+		npc.Params, npc.At, npc.Facing, npc.Airborne = abi.Value{}, geom.Vec3{}, 0, false
+	}
+	return sameParams && reflect.DeepEqual(a, b)
+}
+
+func (s *Scene) fixedChanges(old *Scene) (changed []string) {
+	a, b := old.Config, s.Config
+	for _, part := range []struct {
+		name string
+		same bool
+	}{
+		{"the level", a.Level.Equal(b.Level)},
+		{"the seed", a.Seed == b.Seed},
+		{"the tick rate", a.TickRate == b.TickRate},
+		{"markers", reflect.DeepEqual(a.Markers, b.Markers)},
+		{"doors", reflect.DeepEqual(a.Doors, b.Doors)},
+		{"players", reflect.DeepEqual(a.Players, b.Players)},
+		{"cues", reflect.DeepEqual(a.Cues, b.Cues)},
+		{"dialogue", reflect.DeepEqual(old.Dialogue, s.Dialogue)},
+	} {
+		if !part.same {
+			changed = append(changed, part.name)
+		}
+	}
+	return changed
+}
