@@ -194,20 +194,27 @@ func (g *Grid) scrape(from, to spot, clearance float64) spot {
 	steps := math.Ceil(travel / max(clearance/2, 1./16))
 	scale := travel / length / steps
 	dx, dz := float64((to.x-from.x)*scale), float64((to.z-from.z)*scale)
-	stride := float64(dx*dx) + float64(dz*dz)
 	for range int(steps) {
-		room := max(g.room(from, clearance), g.margin())
-		next := g.fit(g.nudge(from, dx, dz), room)
-		// Being pushed off a corner must not make a step longer.
-		if moved := from.distanceSquared(next); moved > stride {
-			next = g.fit(g.nudge(from, float64(dx*(stride/moved)), float64(dz*(stride/moved))), room)
-		}
+		next := g.scrapeOnce(from, dx, dz, max(g.room(from, clearance), g.margin()))
 		if from.distanceSquared(next) <= float64(g.tolerance*g.tolerance) {
 			break
 		}
 		from, end = next, next
 	}
 	return end
+}
+
+// scrapeOnce takes one step. Being pushed off a corner can make a step longer, and
+// then a shorter one is tried.
+func (g *Grid) scrapeOnce(from spot, dx, dz, clearance float64) spot {
+	longest := math.Sqrt(float64(dx*dx)+float64(dz*dz)) + float64(2*g.margin())
+	for range 6 {
+		if next := g.fit(g.nudge(from, dx, dz), clearance); from.distanceSquared(next) <= longest*longest {
+			return next
+		}
+		dx, dz = float64(dx*0.9), float64(dz*0.9)
+	}
+	return from
 }
 
 // room returns the distance to the nearest closed cell, if that is below limit.

@@ -11,8 +11,8 @@ import (
 
 func TestSearchAndReachableMatchDijkstra(t *testing.T) {
 	t.Parallel()
-	found, oneWay := 0, 0
-	for seed := range uint64(120) {
+	var found, oneWay uint64
+	for seed := range scaled(120) {
 		m, r := randomModel(seed)
 		g := m.grid(t)
 		f := navcore.NewFinder(g)
@@ -50,14 +50,14 @@ func TestSearchAndReachableMatchDijkstra(t *testing.T) {
 			}
 		}
 	}
-	if found < 2000 || oneWay < 100 {
+	if found < scaled(2000) || oneWay < scaled(100) {
 		t.Errorf("only %d paths, %d of them one-way", found, oneWay)
 	}
 }
 
 func TestSmoothedPathsKeepTheRules(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(150) {
+	for seed := range scaled(150) {
 		m, r := randomModel(seed)
 		g := m.grid(t)
 		f := navcore.NewFinder(g)

@@ -80,8 +80,8 @@ func (m *model) spare(from, to geom.Vec3, radius float64, forgiveStart bool) flo
 
 func TestStraightMatchesGeometry(t *testing.T) {
 	t.Parallel()
-	verdicts := map[bool]int{}
-	for seed := range uint64(100) {
+	verdicts := map[bool]uint64{}
+	for seed := range scaled(100) {
 		m, r := randomModel(seed)
 		g := m.grid(t)
 		m.toggleDoor(r, g)
@@ -101,14 +101,14 @@ func TestStraightMatchesGeometry(t *testing.T) {
 			}
 		}
 	}
-	if verdicts[true] < 5000 || verdicts[false] < 5000 {
+	if verdicts[true] < scaled(5000) || verdicts[false] < scaled(5000) {
 		t.Errorf("too few cases: %v", verdicts)
 	}
 }
 
 func TestSlideKeepsTheRules(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(100) {
+	for seed := range scaled(100) {
 		m, r := randomModel(seed)
 		g, radius := m.grid(t), randomRadius(r)
 		at, ok := g.Clear(m.center(m.randomCell(r)), radius)
@@ -125,7 +125,7 @@ func TestSlideKeepsTheRules(t *testing.T) {
 				t.Fatalf("seed %d: tunnelled from %v to %v", seed, a, b)
 			case m.spare(end, end, radius, false) < -1e-6, end.Y != m.at(b).Height:
 				t.Fatalf("seed %d: %v does not fit", seed, m.local(end))
-			case at.Distance(end) > heading.Length()*1.001+1e-6:
+			case at.Distance(end) > heading.Length()+1e-5:
 				t.Fatalf("seed %d: moved %v of %v", seed, at.Distance(end), heading.Length())
 			case g.Straight(at, to, radius) && end.Distance(to) > 0:
 				t.Fatalf("seed %d: stopped at %v, short of %v", seed, end, to)
@@ -153,7 +153,7 @@ func TestSlideAlongWallsAndCliffs(t *testing.T) {
 
 func TestClearFindsTheNearestPlace(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(40) {
+	for seed := range scaled(40) {
 		m, r := randomModel(seed)
 		g := m.grid(t)
 		for range 20 {
@@ -191,7 +191,7 @@ func TestAnyNumberIsSafe(t *testing.T) {
 				}
 			}
 		}
-		for range 20_000 {
+		for range scaled(20_000) {
 			q := navcore.Request{From: point(), To: point(), Radius: number()}
 			check(0, f.Find(q))
 			p.Add(0, q)

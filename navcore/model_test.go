@@ -3,11 +3,21 @@ package navcore_test
 import (
 	"container/heap"
 	"math"
+	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/navcore"
 )
+
+// scaled returns n, or a fifth of it under the race detector, which is slow.
+func scaled(n int) uint64 {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		n /= 5
+	}
+	return uint64(n)
+}
 
 // model states the default rules as plainly as possible, apart from the package.
 type model struct {

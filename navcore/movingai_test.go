@@ -110,7 +110,7 @@ func TestMovingAILengths(t *testing.T) {
 			t.Parallel()
 			m, scenarios := readMovingAI(t, path)
 			f := navcore.NewFinder(m.grid(t))
-			for _, s := range scenarios {
+			for _, s := range sample(scenarios, int(scaled(len(scenarios)))) {
 				if p := f.Find(s.request(m)); p.Status != navcore.Found || math.Abs(p.Length-s.length) > 0.01 {
 					t.Fatalf("%v: %v, length %v", s, p.Status, p.Length)
 				}

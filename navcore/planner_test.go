@@ -56,8 +56,8 @@ func (m *model) churn(r *geom.Rand, asked map[uint32]navcore.Request, planners .
 
 func TestPlannerIsRightAndRestoresExactly(t *testing.T) {
 	t.Parallel()
-	carried, shared := 0, 0
-	for seed := range uint64(60) {
+	var carried, shared uint64
+	for seed := range scaled(60) {
 		m, r := randomModel(seed)
 		bare := m.grid(t)
 		g, other := bare.Clone(), bare.Clone()
@@ -102,7 +102,7 @@ func TestPlannerIsRightAndRestoresExactly(t *testing.T) {
 			}
 		}
 	}
-	if carried < 100 || shared < 100 {
+	if carried < scaled(100) || shared < scaled(100) {
 		t.Errorf("only %d searches and %d shared ones were carried over", carried, shared)
 	}
 }
@@ -228,8 +228,8 @@ func TestRestoreRefusesOrSurvivesAnyState(t *testing.T) {
 	g := m.grid(t)
 	count := func() int { return []int{0, 0, 0, 1, 1, 4, 4, 20, 300, 1 << 29, -1, math.MaxInt}[r.IntN(12)] }
 	flag := func() bool { return r.IntN(3) == 0 }
-	accepted := 0
-	for range 20_000 {
+	var accepted uint64
+	for range scaled(20_000) {
 		p := navcore.NewPlanner(g)
 		s := navcore.PlannerState{Active: navcore.Progress{Nodes: count(), Blocks: uint64(r.IntN(2)), Shared: flag(), Column: count(), Row: count()}}
 		for range r.IntN(3) {
@@ -253,7 +253,7 @@ func TestRestoreRefusesOrSurvivesAnyState(t *testing.T) {
 			t.Fatalf("%+v gave %d answers", s, answers)
 		}
 	}
-	if accepted < 500 || accepted > 15_000 {
+	if accepted < scaled(500) || accepted > scaled(15_000) {
 		t.Errorf("%d states were accepted", accepted)
 	}
 }
