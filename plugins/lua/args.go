@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
@@ -132,16 +131,8 @@ func readOptions(m *vm.VM, arg int, names []string, targets ...any) {
 	}
 }
 
-// hintSteps is the charge for comparing a wrong name with one that is known.
-const hintSteps = 50
-
-func didYouMean(m *vm.VM, wrong string, known []string) string {
-	m.Charge(hintSteps * len(known))
-	return diag.DidYouMean(wrong, known)
-}
-
 func unknownOption(m *vm.VM, name string, known []string) {
-	hint := didYouMean(m, name, known)
+	hint := m.DidYouMean(name, known)
 	if hint == "" {
 		hint = "; the options are " + strings.Join(known, ", ")
 	}

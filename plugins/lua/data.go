@@ -23,7 +23,7 @@ func toData(m *vm.VM, v vm.Value) (abi.Value, error) {
 
 // convert counts values in left: each takes at least a byte once encoded.
 func convert(m *vm.VM, v vm.Value, depth int, left *int) (abi.Value, error) {
-	const valueSteps = 4
+	const valueSteps = 8
 	m.Charge(valueSteps)
 	if *left--; *left < 0 {
 		return abi.Value{}, fmt.Errorf("the data is larger than the limit of %d bytes", abi.MaxDataBytes)

@@ -108,9 +108,10 @@ func openHelpers(m *vm.VM) *vm.Table {
 			return m.Return(vm.Box(geom.Bearing(point(2, "to").Sub(from))))
 		},
 		"offset": func(m *vm.VM) int {
-			m.Charge(2 * vm.PowerSteps)
 			from, hasY := asPoint(m, "the point", m.Arg(1))
-			step := geom.Direction(asNumber(m, "degrees", m.Arg(2))).Scale(asNumber(m, "the distance", m.Arg(3)))
+			degrees := asNumber(m, "degrees", m.Arg(2))
+			stdlib.ChargeAngle(m, degrees)
+			step := geom.Direction(degrees).Scale(asNumber(m, "the distance", m.Arg(3)))
 			moved := newPoint(m, from.Add(step))
 			if !hasY {
 				m.Set(moved, keyY, glua.LNil)

@@ -80,7 +80,7 @@ func (in *instance) readField(key vm.Value) vm.Value {
 	case "radius":
 		return vm.Box(in.npc.Self().Radius)
 	}
-	hint := didYouMean(in.m, string(name), append(fieldNames(in.object), objectFields()...))
+	hint := in.m.DidYouMean(string(name), append(fieldNames(in.object), objectFields()...))
 	if slices.Contains([]vm.String{keyX, keyY, keyZ}, name) {
 		hint = "; npc:position() gives where it stands"
 	} else if hint == "" {

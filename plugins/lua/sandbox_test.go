@@ -33,6 +33,8 @@ var runaways = [][2]string{
 	{long + `while true do tonumber(a) end`, overBudget},
 	{`while true do tonumber("2.4703282292062327e-324") end`, overBudget},
 	{`while true do local _ = ("%.99f"):format(1e308) end`, overBudget},
+	{`while true do math.sin(1e300) end`, overBudget},
+	{`while true do pcall(function() string:zzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzz() end) end`, overBudget},
 	{`while true do math.fmod(1e308, 3e-308) end`, overBudget},
 	{wide + `local function f(...) while true do select("#", ...) end end f(unpack(t))`, overBudget},
 	{wide + `while true do table.insert(t, 1, table.remove(t, 1)) end`, overBudget},
@@ -154,6 +156,27 @@ func TestChurnKeepsNothing(t *testing.T) {
 		must(0, r.tick())
 	}
 	if grown := heap() - before; grown > 500_000 || r.brain.Inspect().Len() != 1001 {
+		t.Errorf("the heap grew by %d bytes", grown)
+	}
+}
+
+// The interpreter leaves values in registers above a frame. Calls that end at
+// ever lower depths would each leave one there for good.
+func TestDeadRegistersKeepLittle(t *testing.T) {
+	r := start(t, Limits{}, script(`
+		local function leaf() end
+		local function dive(n)
+			if n > 0 then dive(n - 1) return end
+			local big = {}
+			for i = 1, 25 do big[i] = ("x"):rep(60000) end
+			do local a, b, c, d, e, f, g, h = 1, 1, 1, 1, 1, 1, 1, big end
+			leaf()
+		end`, `local n = #npc.memory npc.memory[n + 1] = function() return n end dive(190 - 6 * n)`))
+	before := heap()
+	for range 30 {
+		must(0, r.tick())
+	}
+	if grown := heap() - before; grown > 16<<20 || r.brain.Inspect().Len() != 30 {
 		t.Errorf("the heap grew by %d bytes", grown)
 	}
 }

@@ -107,7 +107,7 @@ func (in *instance) missingParam(key vm.Value) vm.Value {
 		for _, param := range in.manifest.Params {
 			known = append(known, param.Name)
 		}
-		in.m.Fail("npc.params%s is not declared in params%s", vm.KeyText(key), didYouMean(in.m, string(name), known))
+		in.m.Fail("npc.params%s is not declared in params%s", vm.KeyText(key), in.m.DidYouMean(string(name), known))
 	}
 	return glua.LNil
 }

@@ -80,8 +80,8 @@ func (d directive) apply(m *vm.VM, arg int) string {
 		return d.float(n)
 	case 'q':
 		text := m.StringArg(arg)
-		m.Charge(2*directiveSteps + len(text)/4)
-		return `"` + strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`).Replace(text) + `"`
+		m.Charge(len(text) / 4)
+		return quote(text)
 	case 's':
 		text := m.StringArg(arg)
 		if d.precision >= 0 {
@@ -91,6 +91,23 @@ func (d directive) apply(m *vm.VM, arg int) string {
 	}
 	m.Fail("invalid option '%%%c' to 'format'", d.verb)
 	return ""
+}
+
+func quote(text string) string {
+	out := []byte{'"'}
+	for _, c := range []byte(text) {
+		switch c {
+		case '"', '\\', '\n':
+			out = append(out, '\\', c)
+		case '\r':
+			out = append(out, `\r`...)
+		case 0:
+			out = append(out, `\000`...)
+		default:
+			out = append(out, c)
+		}
+	}
+	return string(append(out, '"'))
 }
 
 func (d directive) pad(prefix, body string, mayZero bool) string {

@@ -13,7 +13,7 @@ func openMath(m *vm.VM, host Host) {
 	const slow = vm.PowerSteps
 	t := library(m, "math", functions{
 		"abs": unary(0, math.Abs), "ceil": unary(0, math.Ceil), "floor": unary(0, math.Floor), "sqrt": unary(0, math.Sqrt),
-		"sin": unary(slow, geom.Sin), "cos": unary(slow, geom.Cos), "tan": unary(slow, geom.Tan),
+		"sin": periodic(geom.Sin), "cos": periodic(geom.Cos), "tan": periodic(geom.Tan),
 		"asin": unary(slow, geom.Asin), "acos": unary(slow, geom.Acos),
 		"atan": unary(slow, func(x float64) float64 { return geom.Atan2(x, 1) }),
 		"exp":  unary(slow, geom.Exp), "log": unary(slow, geom.Log), "log10": unary(slow, geom.Log10),
@@ -35,6 +35,21 @@ func unary(steps int, f func(float64) float64) func(*vm.VM) int {
 		m.Charge(steps)
 		return m.Return(vm.Box(f(m.NumberArg(1))))
 	}
+}
+
+func periodic(f func(float64) float64) func(*vm.VM) int {
+	return func(m *vm.VM) int {
+		angle := m.NumberArg(1)
+		ChargeAngle(m, angle)
+		return m.Return(vm.Box(f(angle)))
+	}
+}
+
+// ChargeAngle charges for trigonometry, which takes a round for each bit of a
+// large angle.
+func ChargeAngle(m *vm.VM, angle float64) {
+	_, bits := math.Frexp(angle)
+	m.Charge(vm.PowerSteps + max(bits, 0))
 }
 
 func binary(f func(a, b float64) float64) func(*vm.VM) int {

@@ -3,6 +3,8 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -239,6 +241,9 @@ func (m *VM) Run(body func()) (err *diag.Error) {
 		}
 	}()
 	body()
+	if m.garbage += m.Allocated(); m.garbage > maxGarbage {
+		m.resetInterpreter()
+	}
 	return nil
 }
 
@@ -280,14 +285,20 @@ func (m *VM) suggest(name string) string {
 		return ""
 	}
 	m.Charge(len(m.names))
-	known := make([]string, 0, len(m.names))
-	for _, other := range m.names {
-		if other == name {
-			return ""
-		}
-		known = append(known, other)
+	known := slices.Sorted(maps.Values(m.names))
+	if slices.Contains(known, name) {
+		return ""
 	}
-	return diag.DidYouMean(name, known)
+	return m.DidYouMean(name, known)
+}
+
+// DidYouMean is [diag.DidYouMean] with a charge.
+func (m *VM) DidYouMean(wrong string, known []string) string {
+	const longestWord, pairsPerStep = 128, 8
+	for _, word := range known {
+		m.Charge(4 + min(len(wrong), longestWord)*min(len(word), longestWord)/pairsPerStep)
+	}
+	return diag.DidYouMean(wrong, known)
 }
 
 func (m *VM) failCompare(left, right string) {

@@ -189,9 +189,7 @@ func (m *VM) Holding(fn func(*VM) int, texts ...string) *Function {
 		return inner(l)
 	}
 	for _, text := range texts {
-		upvalue := &lua.Upvalue{}
-		upvalue.SetValue(String(text))
-		wrapped.Upvalues = append(wrapped.Upvalues, upvalue)
+		wrapped.Upvalues = append(wrapped.Upvalues, detached(String(text)))
 	}
 	return wrapped
 }

@@ -50,6 +50,14 @@ func unpinned(v Value) Value {
 	return v
 }
 
+// detached returns an upvalue that, unlike the interpreter's own, does not keep
+// the interpreter's registers alive.
+func detached(v Value) *lua.Upvalue {
+	upvalue := &lua.Upvalue{}
+	upvalue.SetValue(v)
+	return upvalue
+}
+
 func isObject(v Value) bool {
 	switch v.(type) {
 	case *lua.LTable, *Function, *cell:
@@ -117,7 +125,8 @@ func (m *VM) weigh(all bool) (bytes int) {
 			if !functions[v] {
 				functions[v] = true
 				bytes += functionBytes + upvalueBytes*len(v.Upvalues)
-				for _, upvalue := range v.Upvalues {
+				for i, upvalue := range v.Upvalues {
+					v.Upvalues[i] = detached(upvalue.Value())
 					add(upvalue.Value())
 				}
 			}

@@ -13,11 +13,12 @@ type Field struct {
 	Name  string
 }
 
-// maxPlaces bounds [VM.Places]; a manifest needs far fewer.
-const maxPlaces = 20_000
+// maxNotes bounds the stores that [VM.Places] learns of, which are not charged
+// for. A manifest needs far fewer.
+const maxNotes = 50_000
 
 func (m *VM) notePlace(t *Table, name string, line int) {
-	if len(m.Places) < maxPlaces {
+	if m.notes++; m.notes <= maxNotes {
 		place := m.Where()
 		if line > 0 {
 			place.Line = line

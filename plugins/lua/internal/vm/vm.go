@@ -45,7 +45,7 @@ type Budget struct{ Instructions, Bytes int64 }
 
 // VM is one sandbox. It starts out loading, until [VM.Freeze].
 type VM struct {
-	// L is the interpreter. It is replaced after a run fails.
+	// L is the interpreter. It may be replaced when a run ends.
 	L       *lua.LState
 	Globals *Table
 	// StringMeta is the metatable of strings.
@@ -63,6 +63,8 @@ type VM struct {
 	fatal    *diag.Error
 	raised   raised
 	guard    Value
+	garbage  int // bytes allocated since L was made
+	notes    int
 	keeper
 
 	options    *Table     // reused by newOptions
@@ -80,7 +82,12 @@ func New(config Config) *VM {
 	return m
 }
 
+// maxGarbage is how much scripts may allocate before the interpreter is replaced.
+// Its dead registers could otherwise keep all of that alive.
+const maxGarbage = 8 << 20
+
 func (m *VM) resetInterpreter() {
+	m.garbage, m.options.entries = 0, nil
 	m.L = lua.NewState(lua.Options{
 		SkipOpenLibs: true, CallStackSize: m.config.CallDepth,
 		RegistrySize: 256, RegistryGrowStep: 2048, RegistryMaxSize: 3*MaxValues + 64*m.config.CallDepth,
