@@ -37,11 +37,16 @@ type Options struct {
 // Model is a language model behind an OpenAI-style chat endpoint.
 type Model struct {
 	// URL is the server, its /v1 folder, or the whole of .../chat/completions. Name
-	// is the model's name there. Key, if set, is sent as a bearer token.
-	URL, Name, Key string
+	// is the model's name there.
+	URL, Name string
+	// Key, if set, is sent as a bearer token.
+	Key string `json:"-"`
 	// Client is optional. Whatever it says, redirects are not followed.
 	Client *http.Client `json:"-"`
 }
+
+// String names the model and leaves out its URL and key, so that a log cannot leak them.
+func (m Model) String() string { return "model " + m.Name }
 
 // Speaker turns one world's state changes into lines. Call its methods from the
 // goroutine that steps the world.

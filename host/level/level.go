@@ -109,6 +109,8 @@ func readerFor(name string) func(Files, string, Options) (*Map, error) {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".map":
 		return loadMovingAI
+	case ".tmx", ".tmj", ".json":
+		return loadTiled
 	case ".png":
 		return loadHeightMap
 	}
