@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -50,10 +51,10 @@ func (c diskCache) around(binary []byte, build func(wazero.RuntimeConfig) error)
 		return build(config)
 	}
 	// Another version of wazero, or another processor, makes a file of another name.
-	made, _ := filepath.Glob(filepath.Join(private, "*", "*"))
-	for _, file := range made {
-		if file != restored {
-			c.save(entry, private, file)
+	made, _ := fs.Glob(os.DirFS(private), "*/*")
+	for _, name := range made {
+		if name != restored {
+			c.save(entry, private, name)
 		}
 	}
 	return nil
@@ -66,7 +67,7 @@ func checksum(entry string, content []byte) []byte {
 	return hash.Sum(nil)
 }
 
-// restore unpacks an entry if it is whole, and returns the file that it made.
+// restore unpacks an entry if it is whole, and returns the name of the file that it made.
 func (c diskCache) restore(entry, private string) string {
 	data, err := diag.ReadFile(os.DirFS(c.dir), entry, entry, c.maxBytes)
 	if err != nil || len(data) < sha256.Size || !bytes.Equal(data[:sha256.Size], checksum(entry, data[sha256.Size:])) {
@@ -78,11 +79,11 @@ func (c diskCache) restore(entry, private string) string {
 		return ""
 	}
 	_ = os.Chtimes(filepath.Join(c.dir, entry), time.Time{}, time.Now()) // so that prune keeps it
-	return file
+	return string(name)
 }
 
-func (c diskCache) save(entry, private, file string) {
-	content, err := os.ReadFile(file)
+func (c diskCache) save(entry, private, name string) {
+	content, err := os.ReadFile(filepath.Join(private, name))
 	if err != nil || os.MkdirAll(c.dir, 0o700) != nil {
 		return
 	}
@@ -91,7 +92,7 @@ func (c diskCache) save(entry, private, file string) {
 		return
 	}
 	defer os.Remove(temporary.Name())
-	content = slices.Concat([]byte(file[len(private)+1:]), []byte{0}, content)
+	content = slices.Concat([]byte(name), []byte{0}, content)
 	_, err = temporary.Write(append(checksum(entry, content), content...))
 	if temporary.Close() == nil && err == nil && os.Rename(temporary.Name(), filepath.Join(c.dir, entry)) == nil {
 		c.prune()

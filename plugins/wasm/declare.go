@@ -12,14 +12,18 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 )
 
-const maxFields = 1024
+const (
+	maxFields           = 1024
+	declarationFuel     = 5000
+	fuelPerDeclaredByte = 32
+)
 
 func (g *guest) declare(stack []uint64) {
 	declaration := g.bytes(stack)
 	if g.npc != nil {
 		g.fail("declare is called in a handler; it belongs in %s", describeExport)
 	}
-	g.charge(int64(len(declaration)) * fuelPerDataByte)
+	g.charge(declarationFuel + int64(len(declaration))*fuelPerDeclaredByte)
 	if g.onDeclare != nil {
 		if err := g.onDeclare(declaration); err != nil {
 			g.stop(err)

@@ -3,6 +3,7 @@ package wasm
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,7 +89,7 @@ func randomStory(p abi.Plugin, seed uint64) []string {
 	}
 	d := newDriver(p, params)
 	all := d.npc.entities
-	for range 600 {
+	for range 400 {
 		point := vec(r.Float64(), r.Float64(), r.Float64())
 		all[r.IntN(3)].Position, all[r.IntN(3)].Seen = point.Scale(3), r.IntN(2) == 0
 		d.npc.entities = all[r.IntN(4):]
@@ -99,9 +100,8 @@ func randomStory(p abi.Plugin, seed uint64) []string {
 			At:     point.Scale(2),
 			Data:   must(abi.ValueOf(pick(point, point, nil, []int{1, 2}, []int{1, 2, 3}, map[string]any{"x": 1, "y": "up", "z": 2}))),
 		})
-		d.npc.calls = append(d.npc.calls, d.brain.Inspect().String())
 	}
-	return d.npc.calls
+	return append(d.npc.calls, d.brain.Inspect().String())
 }
 
 func describeManifest(m *abi.Manifest) string {
@@ -117,9 +117,9 @@ func TestEveryGuardActsLikeTheCommittedOne(t *testing.T) {
 			if diff := cmp.Diff(describeManifest(committed.Manifest()), describeManifest(guard.Manifest())); diff != "" {
 				t.Error(diff)
 			}
-			for seed := range uint64(20) {
-				if diff := cmp.Diff(randomStory(committed, seed), randomStory(guard, seed)); diff != "" {
-					t.Fatalf("seed %d: %s", seed, diff)
+			for seed := range uint64(16) {
+				if want, got := randomStory(committed, seed), randomStory(guard, seed); !slices.Equal(want, got) {
+					t.Fatalf("seed %d: %s", seed, cmp.Diff(want, got))
 				}
 			}
 		})

@@ -26,7 +26,7 @@ const (
 const (
 	importFuel      = 50 // each call
 	fuelPerByte     = 1  // of text or records that cross over
-	fuelPerDataByte = 8  // of data that is decoded
+	fuelPerDataByte = 16 // of data that is decoded
 )
 
 // hostFunction is something that a guest can import. It reads its arguments from

@@ -55,13 +55,15 @@ func (c *code) traceback(trace string) []string {
 func culprit(traceback []string) string {
 	libraries := []string{
 		"runtime.", "internal_", "syscall.", "os.", "fmt.", "gcWriteBarrier", "callRet", "wasm_", // Go
-		"core::", "std::", "alloc::", "__rustc::", "rust_", "__rust", "npchost::", // Rust
-		"~lib/", "npchost/", // AssemblyScript
-		"npc_", // C
+		"core::", "std::", "alloc::", "__rustc::", "dlmalloc::", "<", "rust_", "__rust", "npchost::", // Rust
+		"~lib/", // AssemblyScript
+		"npc_",  // C
 	}
+	sdkFolders := []string{"_sdk_go.", "_npc.", "sdk/assemblyscript/", "npchost/"}
 	for _, name := range traceback {
 		inLibrary := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-		if !slices.ContainsFunc(libraries, inLibrary) && !strings.Contains(name, "_sdk_go.") && !strings.Contains(name, "_npc.") {
+		inSDK := func(part string) bool { return strings.Contains(name, part) }
+		if !slices.ContainsFunc(libraries, inLibrary) && !slices.ContainsFunc(sdkFolders, inSDK) {
 			return name
 		}
 	}
@@ -74,6 +76,9 @@ func culprit(traceback []string) string {
 // demangle turns a Rust symbol such as _ZN5guard4walk17h0123456789abcdefE into
 // guard::walk. Any other name is returned as it is.
 func demangle(symbol string) string {
+	if path, ok := strings.CutPrefix(symbol, "_R"); ok {
+		return cmp.Or(demangleV0(path), symbol)
+	}
 	rest, ok := strings.CutPrefix(symbol, "_ZN")
 	var parts []string
 	for ok && !strings.HasPrefix(rest, "E") {
@@ -89,4 +94,27 @@ func demangle(symbol string) string {
 	}
 	return strings.NewReplacer("_$LT$", "<", "$LT$", "<", "$GT$", ">", "$u20$", " ", "$RF$", "&", "$C$", ",",
 		"_$u7b$", "{", "$u7b$", "{", "$u7d$", "}", "..", "::").Replace(strings.Join(parts[:len(parts)-1], "::"))
+}
+
+// demangleV0 joins the names in a symbol of Rust's newer form, up to the crate that
+// ends it. That is not its exact path, but it says which function is meant.
+func demangleV0(rest string) string {
+	var parts []string
+	for rest != "" {
+		name := strings.TrimLeft(rest, "0123456789")
+		length, err := strconv.Atoi(rest[:len(rest)-len(name)])
+		switch name = strings.TrimPrefix(name, "_"); {
+		case err == nil && length <= len(name):
+			parts, rest = append(parts, cmp.Or(name[:length], "{closure}")), name[length:]
+		case rest[0] == 'N': // and the letter of a namespace
+			rest = rest[min(2, len(rest)):]
+		case rest[0] == 's' || rest[0] == 'B': // a hash or a reference back
+			_, rest, _ = strings.Cut(rest, "_")
+		case rest[0] == 'C' && len(parts) > 0 && !strings.Contains(rest, "N"):
+			rest = ""
+		default:
+			rest = rest[1:]
+		}
+	}
+	return strings.Join(parts, "::")
 }

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed go/*.go c/*.h
+//go:embed go/*.go c/*.h rust/Cargo.toml rust/src/*.rs assemblyscript/*.ts
 var files embed.FS
 
 // Files returns the SDK for "go", "c", "rust" or "assemblyscript", and nil for any

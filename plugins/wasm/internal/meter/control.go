@@ -24,6 +24,7 @@ func (f *function) control(op byte, start []byte) {
 		f.pop(i32)
 		f.branch(target)
 		f.pushAll(target.labelTypes())
+		f.fork()
 		splits = true
 	case opBrTable:
 		f.branchTable()
@@ -63,13 +64,17 @@ func (f *function) open(op byte) {
 	}
 	if op == opLoop {
 		f.loops++
+		f.fork() // its check of the fuel
 		atMost(int64(f.loops), maxLoopNesting, "loops inside each other")
 	}
 	f.popAll(signature.Params)
 	f.frames = append(f.frames, frame{Signature: signature, op: op, height: len(f.operands), toll: f.currentToll()})
 	atMost(int64(len(f.frames)), maxNesting, "blocks inside each other")
 	f.pushAll(signature.Params)
-	f.branches++
+	f.targets++
+	if op != opBlock {
+		f.fork()
+	}
 }
 
 // popResults checks that the innermost frame's results, and nothing else, are on its stack.
@@ -112,7 +117,7 @@ func (f *function) label() *frame {
 func (f *function) branch(target *frame) {
 	f.popAll(target.labelTypes())
 	target.targeted = true
-	f.branches++
+	f.targets++
 }
 
 // leave marks the rest of the innermost frame as unreachable.
@@ -149,6 +154,7 @@ func (f *function) call(op byte) {
 			invalid("call_indirect needs a table of funcref")
 		}
 		f.pop(i32)
+		f.checks += 3
 	}
 	f.popAll(callee.Params)
 	f.pushAll(callee.Results)

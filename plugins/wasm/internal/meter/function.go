@@ -17,13 +17,6 @@ type function struct {
 	shape
 }
 
-// shape is what the cost of compiling and calling a function depends on.
-type shape struct {
-	values, branches, calls int64
-	carried                 int64 // values passed along branches and to calls
-	callsGuest              bool
-}
-
 // frame is an open block, loop or if.
 type frame struct {
 	Signature
@@ -54,20 +47,13 @@ func (f *function) rewrite(signature Signature, code []byte) []byte {
 		f.instruction()
 	}
 	f.finish("a function")
-	f.module.effort += f.effort()
-	atMost(f.module.effort, maxEffort, "steps to compile the functions so far")
+	f.addEffort()
 	f.out = append(appendU32(f.out[:0], groups+len(scratchTypes)), declarations...)
 	for _, t := range []byte(scratchTypes) {
 		f.out = append(f.out, 1, t)
 	}
 	f.emitBody(signature.Results)
 	return f.out
-}
-
-// effort estimates the part of the compiler's work that is not linear.
-func (f *function) effort() int64 {
-	variables := int64(len(f.locals) + f.mutableGlobals)
-	return variables * (f.branches + f.calls)
 }
 
 func (f *function) readLocals(params string) (groups int, declarations []byte) {
@@ -125,9 +111,8 @@ func (f *function) popAll(types string) {
 
 // carry accounts for values that one instruction moves.
 func (f *function) carry(values int) {
-	f.carried += int64(values)
+	f.instructions += int64(values)
 	f.spend(int64(values))
-	atMost(f.carried, maxFunctionSize, "values passed to calls and branches in a function")
 }
 
 // instruction checks the next instruction and appends it to the body.
@@ -140,6 +125,7 @@ func (f *function) instruction() {
 	}
 	f.pendingNaN = 0
 	f.spend(1)
+	f.instructions++
 	switch {
 	case arithmetic.operands > 0:
 		f.numeric(arithmetic)

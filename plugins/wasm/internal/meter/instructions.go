@@ -10,6 +10,9 @@ func (f *function) numeric(n numeric) {
 	if n.traits&slow != 0 {
 		f.spend(slowFuel - 1)
 	}
+	if n.traits&slow != 0 || n.from != n.to && (n.from == f32 || n.from == f64) {
+		f.checks++
+	}
 	if n.traits&makesNaN != 0 {
 		f.pendingNaN = n.to
 	}
@@ -25,6 +28,7 @@ func (f *function) access(op byte) {
 		invalid("an access is aligned to more than its size")
 	}
 	f.u32()
+	f.checks++
 	if op >= opFirstStore {
 		f.pop(access.valueType)
 	}
@@ -69,9 +73,11 @@ func (f *function) simple(op byte) {
 	case opTableGet:
 		f.pop(i32)
 		f.push(f.table())
+		f.checks++
 	case opTableSet:
 		f.pop(f.table())
 		f.pop(i32)
+		f.checks++
 	case opMemorySize:
 		f.memory()
 		f.push(i32)
@@ -131,6 +137,7 @@ func (f *function) prefixed() {
 	case op < memoryInit:
 		f.pop([]byte{f32, f64}[op>>1&1])
 		f.push([]byte{i32, i64}[op>>2])
+		f.checks++
 	case op <= memoryFill:
 		f.bulkMemory(op)
 	case op <= tableFill:

@@ -19,10 +19,6 @@ const (
 	maxLoopNesting  = 64
 	maxFunctionSize = 512 << 10
 	maxNameBytes    = 512 // longer function names are cut
-
-	// Compiling is slower than linear in a function's branches and variables. See
-	// [function.effort].
-	maxEffort = 1 << 30
 )
 
 const (

@@ -91,7 +91,8 @@ func (f *function) emitBody(results string) {
 // Each item costs as much as moving itemBytes bytes.
 func (f *function) emitBulkToll(itemBytes int64) {
 	f.spend(bulkFuel)
-	f.branches++
+	f.forks += 3
+	f.checks += 4
 	f.calls++
 	count := f.scratch(i32)
 	b := f.appendGetFuel(appendU32(append(f.body, opLocalTee), count))

@@ -1,0 +1,184 @@
+package wasm
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/plugins/wasm/sdk"
+)
+
+// The probes under testdata use every event field, query, command and option. Each
+// must do what the native code here does.
+
+func probeIn(t testing.TB, language string) abi.Plugin {
+	probe, _ := buildPlugin(t, language, filepath.Join("testdata", "probe-"+language))
+	return probe
+}
+
+func list(items ...any) abi.Value { return must(abi.ValueOf(items)) }
+
+func entityValue(e abi.Entity) abi.Value {
+	var goal any
+	if e.HasGoal {
+		goal = e.Goal
+	}
+	return list(e.ID, e.Name, e.Position, e.Distance, e.Player, e.Seen, goal)
+}
+
+var probeManifest = abi.Manifest{
+	Help: "Probes", Initial: "second", MemoryVersion: 7,
+	States: []abi.State{
+		{Name: "first", Handles: 1<<(abi.Reloaded+1) - 1, Lines: []string{"One", `"Two"`}},
+		{Name: "second", Handles: abi.Events(abi.Tick, abi.Signal)},
+	},
+	Params: []abi.Param{
+		{Name: "flag", Type: abi.BoolParam, Default: abi.Bool(true), Help: "A flag"},
+		{Name: "count", Type: abi.IntegerParam, Default: abi.Number(3), Min: abi.Number(-5), Max: abi.Number(10)},
+		{Name: "rate", Type: abi.NumberParam, Default: abi.Number(1.5)},
+		{Name: "spot", Type: abi.PointParam, Default: list(1, 2)},
+		{Name: "label", Type: abi.StringParam, Default: abi.String("a"), Choices: []string{"a", "b"}},
+		{Name: "route", Type: abi.PathParam, Required: true},
+		{Name: "area", Type: abi.ZoneParam, Required: true},
+		{Name: "stand", Type: abi.PostParam},
+		{Name: "items", Type: abi.ListParam, Of: abi.NumberParam},
+	},
+}
+
+var probeParams = map[string]any{"count": -4, "label": "b", "route": "wall", "area": "yard", "items": []int{5, 6}}
+
+func nativeEverything(n *fakeNPC) {
+	a, b, s := vec(1, 2, 3), vec(4, 5, 6), n.Self()
+	marker := func(i int) abi.Value {
+		m := n.markers[i]
+		return list(m.ID, len(m.Points), m.Points[0], m.Radius, m.Facing)
+	}
+	first := func(value any, _ bool) any { return value }
+	second := func(_ any, ok bool) bool { return ok }
+	n.Emit("params", list(true, -4, 1.5, vec(1, 0, 2), "b", []int{5, 6}))
+	n.Emit("self", list(s.ID, s.Name, s.Position, s.Facing, s.Home, s.HomeFacing, s.Radius, n.Time()))
+	n.Emit("markers", list(marker(0), vec(2, 0, 2), marker(2), nil, marker(1), nil, marker(3)))
+	for _, e := range n.Perceived() {
+		n.Emit("perceived", entityValue(e))
+	}
+	for _, e := range n.Nearby(a, 4) {
+		n.Emit("nearby", entityValue(e))
+	}
+	n.Emit("answers", list(n.HasTag(2, "tag"), n.Random(), first(n.RandomPoint(a, 2)), second(n.RandomPoint(a, 0)),
+		n.LineOfSight(a), n.LineOfSight(b), first(n.PathLength(a)), second(n.PathLength(b))))
+	n.Emit("maths", list(geom.Sin(.5), geom.Cos(.5), geom.Tan(.5), geom.Asin(.5), geom.Acos(.5), geom.Atan2(1, 2), geom.Exp(.5),
+		geom.Log(.5), geom.Log10(.5), geom.Pow(3, .5), 3, geom.Bearing(a), geom.Direction(30), 350, -20, a.Distance(b)))
+	n.MoveTo(a, abi.Move{Speed: 4, ArriveRadius: 5, Glide: true, Seconds: 6})
+	n.Follow(9, abi.Move{Ease: true})
+	n.Stop()
+	n.Face(10)
+	n.FaceToward(b)
+	n.Turn(20, 30)
+	n.Watch("w", abi.Watch{Radius: 1, Release: 2, Fixed: true, At: b, Tag: "tag", NeedsSight: true})
+	n.Watch("x", abi.Watch{NeedsLine: true, NeedsSight: true})
+	n.Watch("y", abi.Watch{Outlive: true})
+	n.Unwatch("w")
+	n.SetTimer("t", 1, abi.TimerOptions{Repeat: true})
+	n.SetTimer("", 2, abi.TimerOptions{Outlive: true})
+	n.CancelTimer("t")
+	n.SetSolid(true)
+	n.SetPrompt("Press É")
+	n.Say("Hello", 3)
+	n.Noise("bang", a, 8)
+	n.Send(abi.Address{Kind: abi.ToSquad, Name: "red"}, "m", abi.Value{})
+	n.Send(abi.Address{Kind: abi.ToName, Name: "bob"}, "m", abi.Number(1))
+	n.Send(abi.Address{Kind: abi.ToTag, Name: "tag"}, "m", abi.Table(map[string]abi.Value{"k": abi.Bool(false)}))
+	n.Log("logged")
+}
+
+func echoEveryEvent(t *testing.T, brain abi.Brain, got, want *fakeNPC) {
+	payload := must(abi.ValueOf(map[string]any{"b": true, "l": []any{nil, map[string]any{"deep": []int{1}}, 3}, "n": -2.5, "s": "é"}))
+	for kind := range abi.Reloaded + 1 {
+		e := &abi.Event{
+			Kind: kind, Reason: abi.Reason(kind % 8), Name: strings.Repeat("x", abi.MaxNameBytes>>kind),
+			Entity: got.entities[kind%3], At: vec(1, 2, float64(kind)), Number: 0.1,
+			Data: []abi.Value{payload, {}, abi.String(strings.Repeat("y", 9000))}[kind%3],
+		}
+		if next := must(brain.Handle(got, e)).Next; next != map[bool]string{true: "second"}[kind == abi.Timer] {
+			t.Errorf("%s leads to %q", kind, next)
+		}
+		want.Emit("event", list(e.Kind, e.Reason, e.Name, e.At, e.Number, entityValue(e.Entity), e.Data))
+		want.Emit("read", list(e.Data.Get("n").Number(), e.Data.Get("s").Text(), e.Data.Get("b").Bool(), e.Data.Get("l").Index(1)))
+	}
+}
+
+func TestEveryBindingMakesTheSameCalls(t *testing.T) {
+	for _, language := range languages {
+		t.Run(language, func(t *testing.T) {
+			probe := probeIn(t, language)
+			if diff := cmp.Diff(describeManifest(&probeManifest), describeManifest(probe.Manifest())); diff != "" {
+				t.Error(diff)
+			}
+			brain, got, want := newBrain(probe, probeParams), newFakeNPC(), newFakeNPC()
+			got.queries, want.queries = true, true
+			echoEveryEvent(t, brain, got, want)
+
+			_, err := brain.Handle(got, &abi.Event{State: 1, Kind: abi.Signal})
+			wantError(t, err, "mod/test.wasm: in ", "boom")
+			if fault, _ := errors.AsType[*diag.Error](err); !strings.HasSuffix(fault.Function, "explode") {
+				t.Errorf("the fault is in %q, by way of %q", fault.Function, fault.Traceback)
+			}
+
+			if next := must(brain.Handle(got, &abi.Event{State: 1, Kind: abi.Tick})).Next; next != "first" {
+				t.Errorf("tick leads to %q", next)
+			}
+			nativeEverything(want)
+			if diff := cmp.Diff(want.calls, got.calls); diff != "" {
+				t.Error(diff)
+			}
+			if got, want := brain.Inspect().String(), `{"calls":14,"marks":[-12,-13,-14],"where":{"x":1,"y":2,"z":13}}`; got != want {
+				t.Errorf("memory is %s, want %s", got, want)
+			}
+		})
+	}
+}
+
+// These guests make garbage on each call, so their collectors run many times.
+func TestCollectorsStayWithinTheReserve(t *testing.T) {
+	for _, language := range []string{"go", "assemblyscript"} {
+		t.Run(language, func(t *testing.T) {
+			probe, npc := probeIn(t, language), newFakeNPC()
+			npc.silent = true
+			b := newBrain(probe, probeParams).(*brain)
+			event := &abi.Event{Kind: abi.Message, Data: abi.String(strings.Repeat("y", 2000))}
+			full := b.instance.reserve
+			lowest := full
+			for range 10_000 {
+				must(b.Handle(npc, event))
+				lowest = min(lowest, b.instance.reserve)
+			}
+			t.Logf("the reserve fell by at most %d, and the footprint is %d", full-lowest, b.instance.Footprint())
+			if lowest < full/2 || b.instance.Footprint() > 16<<20 {
+				t.Fail()
+			}
+		})
+	}
+}
+
+func TestSDKFilesAreWhole(t *testing.T) {
+	for _, language := range languages {
+		onDisk := os.DirFS(filepath.Join("sdk", language))
+		must(0, fs.WalkDir(onDisk, ".", func(name string, _ fs.DirEntry, _ error) error {
+			if _, err := fs.Stat(sdk.Files(language), name); err != nil && filepath.Ext(name) != ".lock" {
+				t.Errorf("%s: %v", language, err)
+			}
+			return nil
+		}))
+	}
+	if sdk.Files("lua") != nil {
+		t.Error("there is an SDK for Lua")
+	}
+}

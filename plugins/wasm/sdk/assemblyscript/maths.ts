@@ -1,0 +1,48 @@
+import { math } from "./host";
+
+/** A point or a direction. The ground is x and z, and y is up. */
+export class Vec3 {
+  constructor(readonly x: f64 = 0, readonly y: f64 = 0, readonly z: f64 = 0) {}
+
+  add(other: Vec3): Vec3 { return new Vec3(this.x + other.x, this.y + other.y, this.z + other.z); }
+  sub(other: Vec3): Vec3 { return new Vec3(this.x - other.x, this.y - other.y, this.z - other.z); }
+  scale(k: f64): Vec3 { return new Vec3(this.x * k, this.y * k, this.z * k); }
+
+  /** The distance on the ground. */
+  distance(other: Vec3): f64 {
+    const dx = other.x - this.x, dz = other.z - this.z;
+    return sqrt(dx * dx + dz * dz);
+  }
+
+  /** @internal */
+  static load(at: usize): Vec3 { return new Vec3(load<f64>(at), load<f64>(at, 8), load<f64>(at, 16)); }
+
+  /** @internal */
+  store(at: usize): void {
+    store<f64>(at, this.x);
+    store<f64>(at, this.y, 8);
+    store<f64>(at, this.z, 16);
+  }
+}
+
+/**
+ * The host's portable maths, which agrees to the bit with every other language.
+ * Facings are in degrees, and other angles in radians.
+ */
+export namespace maths {
+  export function sin(x: f64): f64 { return math(0, x, 0); }
+  export function cos(x: f64): f64 { return math(1, x, 0); }
+  export function tan(x: f64): f64 { return math(2, x, 0); }
+  export function asin(x: f64): f64 { return math(3, x, 0); }
+  export function acos(x: f64): f64 { return math(4, x, 0); }
+  export function atan2(y: f64, x: f64): f64 { return math(5, y, x); }
+  export function exp(x: f64): f64 { return math(6, x, 0); }
+  export function ln(x: f64): f64 { return math(7, x, 0); }
+  export function log10(x: f64): f64 { return math(8, x, 0); }
+  export function pow(x: f64, y: f64): f64 { return math(9, x, y); }
+  export function mod(x: f64, y: f64): f64 { return math(10, x, y); }
+  export function bearing(direction: Vec3): f64 { return math(11, direction.x, direction.z); }
+  export function direction(facing: f64): Vec3 { return new Vec3(math(12, facing, 0), 0, math(13, facing, 0)); }
+  export function wrapDegrees(degrees: f64): f64 { return math(14, degrees, 0); }
+  export function turnBetween(from: f64, to: f64): f64 { return math(15, from, to); }
+}

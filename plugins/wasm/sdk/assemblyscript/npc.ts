@@ -1,0 +1,185 @@
+import * as host from "./host";
+import { firstText, since } from "./host";
+import { Vec3 } from "./maths";
+import { Body, Entity, EntityId, Marker, recordBytes } from "./records";
+import { Value } from "./value";
+
+/** The options of `moveTo` and `follow`. */
+export class Move {
+  /** 0 is the host's walking speed. */
+  speed: f64 = 0;
+  arriveRadius: f64 = 0;
+  /** Go straight, ignoring the level. */
+  glide: bool = false;
+  /** How long a glide takes, in place of `speed`. */
+  seconds: f64 = 0;
+  ease: bool = false;
+}
+
+/** What `watch` senses. */
+export class Watch {
+  radius: f64 = 0;
+  release: f64 = 0;
+  /** Measure from here, not from the NPC. */
+  at: Vec3 | null = null;
+  tag: string = "";
+  needsSight: bool = false;
+  needsLine: bool = false;
+  /** Keep the watch when the state changes. */
+  outlive: bool = false;
+}
+
+/** The options of `setTimer`, which can be joined with `|`. */
+export enum Timer { Once = 0, Repeat = 1, Outlive = 2 }
+/** How a message finds its readers. */
+export enum To { Squad, Name, Tag }
+export enum MarkerKind { Path, Zone, Post }
+
+const MAX_ENTITIES = 64, MOVE_BYTES = 32, WATCH_BYTES = 56;
+const entityRoom = memory.data(MAX_ENTITIES * 208, 8);
+const bodyRoom = memory.data(224, 8), markerRoom = memory.data(192, 8), optionsRoom = memory.data(WATCH_BYTES, 8);
+
+function sized(room: usize, bytes: i32): usize {
+  store<i32>(room, bytes);
+  return room;
+}
+
+function entities(count: i32): Entity[] {
+  const found = new Array<Entity>(count);
+  for (let i = 0; i < count; i++) found[i] = changetype<Entity>(entityRoom + i * recordBytes<Entity>());
+  return found;
+}
+
+function moveRecord(move: Move): usize {
+  store<bool>(optionsRoom, move.glide, 4);
+  store<bool>(optionsRoom, move.ease, 5);
+  store<f64>(optionsRoom, move.speed, 8);
+  store<f64>(optionsRoom, move.arriveRadius, 16);
+  store<f64>(optionsRoom, move.seconds, 24);
+  return sized(optionsRoom, MOVE_BYTES);
+}
+
+function watchRecord(watch: Watch): usize {
+  const tag = host.text(watch.tag), at = watch.at;
+  store<bool>(optionsRoom, at != null, 4);
+  store<bool>(optionsRoom, watch.needsSight, 5);
+  store<bool>(optionsRoom, watch.needsLine, 6);
+  store<bool>(optionsRoom, watch.outlive, 7);
+  store<f64>(optionsRoom, watch.radius, 8);
+  store<f64>(optionsRoom, watch.release, 16);
+  (at ? at : new Vec3()).store(optionsRoom + 24);
+  store<usize>(optionsRoom, tag, 48);
+  store<i32>(optionsRoom, since(tag), 52);
+  return sized(optionsRoom, WATCH_BYTES);
+}
+
+/** @internal */
+export function readMarker(handle: u32, index: u64): Marker {
+  host.marker(handle, index, sized(markerRoom, recordBytes<Marker>()));
+  return changetype<Marker>(markerRoom);
+}
+
+/** The NPC that a call is about. Queries answer at once, and commands take effect when the handler returns. */
+export namespace npc {
+  export function body(): Body {
+    host.self(sized(bodyRoom, recordBytes<Body>()));
+    return changetype<Body>(bodyRoom);
+  }
+
+  /** The seconds since the world began. */
+  export function time(): f64 { return host.time(); }
+
+  /** The marker with an id in any letter case, and its point at index modulo their number. */
+  export function marker(kind: MarkerKind, id: string, index: u64 = 0): Marker {
+    const at = firstText(id);
+    return readMarker(host.findMarker(kind, at, since(at)), index);
+  }
+
+  /** The entities in sight or inside a watch, nearest first. */
+  export function perceived(): Entity[] {
+    return entities(host.perceived(sized(entityRoom, recordBytes<Entity>()), MAX_ENTITIES));
+  }
+
+  /** The other NPCs that stand within radius of center or are walking there. */
+  export function nearby(center: Vec3, radius: f64): Entity[] {
+    return entities(host.nearby(center.x, center.y, center.z, radius, sized(entityRoom, recordBytes<Entity>()), MAX_ENTITIES));
+  }
+
+  export function hasTag(id: EntityId, tag: string): bool {
+    const at = firstText(tag);
+    return host.hasTag(id, at, since(at));
+  }
+
+  /** The next number of the NPC's own stream, from 0 up to 1. */
+  export function random(): f64 { return host.random(); }
+
+  /** A point within radius of center that the NPC can walk to. */
+  export function randomPoint(center: Vec3, radius: f64): Vec3 | null {
+    return host.randomPoint(center.x, center.y, center.z, radius, optionsRoom) ? Vec3.load(optionsRoom) : null;
+  }
+
+  export function lineOfSight(to: Vec3): bool { return host.lineOfSight(to.x, to.y, to.z); }
+
+  /** How far the NPC would walk to a point, or a negative number if it cannot get there. */
+  export function pathLength(to: Vec3): f64 { return host.pathLength(to.x, to.y, to.z); }
+
+  export function moveTo(to: Vec3, move: Move = new Move()): void { host.moveTo(to.x, to.y, to.z, moveRecord(move)); }
+  export function follow(id: EntityId, move: Move = new Move()): void { host.follow(id, moveRecord(move)); }
+  export function stop(): void { host.stop(); }
+  export function face(degrees: f64): void { host.face(degrees); }
+  export function faceToward(point: Vec3): void { host.faceToward(point.x, point.y, point.z); }
+  export function turn(degrees: f64, seconds: f64 = 0): void { host.turn(degrees, seconds); }
+  export function setSolid(solid: bool): void { host.setSolid(solid); }
+
+  export function watch(name: string, options: Watch): void {
+    const at = firstText(name);
+    host.watch(at, since(at), watchRecord(options));
+  }
+
+  export function unwatch(name: string): void {
+    const at = firstText(name);
+    host.unwatch(at, since(at));
+  }
+
+  /** Starts or replaces the timer with a name, which may be "". */
+  export function setTimer(name: string, seconds: f64, options: Timer = Timer.Once): void {
+    const at = firstText(name);
+    host.setTimer(at, since(at), seconds, options);
+  }
+
+  export function cancelTimer(name: string): void {
+    const at = firstText(name);
+    host.cancelTimer(at, since(at));
+  }
+
+  export function setPrompt(text: string): void {
+    const at = firstText(text);
+    host.setPrompt(at, since(at));
+  }
+
+  export function say(text: string, seconds: f64 = 0): void {
+    const at = firstText(text);
+    host.say(at, since(at), seconds);
+  }
+
+  export function noise(name: string, place: Vec3, distance: f64): void {
+    const at = firstText(name);
+    host.noise(at, since(at), place.x, place.y, place.z, distance);
+  }
+
+  /** `send(To.Squad, "", ...)` reaches the NPC's own squad. */
+  export function send(kind: To, to: string, name: string, data: Value = Value.nil()): void {
+    const toAt = firstText(to), nameAt = host.text(name), dataAt = data.encode();
+    host.send(kind, toAt, <i32>(nameAt - toAt), nameAt, <i32>(dataAt - nameAt), dataAt, since(dataAt));
+  }
+
+  export function emit(name: string, data: Value = Value.nil()): void {
+    const nameAt = firstText(name), dataAt = data.encode();
+    host.emit(nameAt, <i32>(dataAt - nameAt), dataAt, since(dataAt));
+  }
+
+  export function log(text: string): void {
+    const at = firstText(text);
+    host.log(at, since(at));
+  }
+}

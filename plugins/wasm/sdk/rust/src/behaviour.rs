@@ -1,0 +1,132 @@
+use crate::declare::declare;
+use crate::{host, Event, Memory, Npc, Params, Value};
+use std::mem::{size_of, zeroed};
+
+/// A handler's answer: the name of the next state, or `None` to stay.
+pub type Next = Option<&'static str>;
+
+/// Answers an event.
+pub type Handler<P, M> = fn(&mut Npc<P, M>, &Event) -> Next;
+
+/// One state and its handlers. The plugin is not called for other events.
+pub struct State<P, M> {
+    name: &'static str,
+    lines: &'static [&'static str],
+    handlers: [Option<(&'static str, Handler<P, M>)>; 14],
+}
+
+macro_rules! handlers {
+    ($($event:ident $kind:ident)*) => {$(
+        pub fn $event(mut self, handler: Handler<P, M>) -> Self {
+            self.handlers[crate::EventKind::$kind as usize] = Some((stringify!($event), handler));
+            self
+        }
+    )*};
+}
+
+impl<P, M> State<P, M> {
+    pub fn new(name: &'static str) -> Self {
+        Self { name, lines: &[], handlers: [None; 14] }
+    }
+
+    /// What it may say on entering when no model gives a line.
+    pub fn lines(self, lines: &'static [&'static str]) -> Self {
+        Self { lines, ..self }
+    }
+
+    handlers!(enter Enter exit Exit lost Lost seen Seen far Far near Near heard Heard signal Signal
+        message Message arrived Arrived blocked Blocked timer Timer tick Tick reloaded Reloaded);
+}
+
+/// Describes a plugin.
+pub struct Behaviour<P, M> {
+    pub help: &'static str,
+    /// The conformance profile that it claims.
+    pub profile: &'static str,
+    /// The author's number for the shape of `M`.
+    pub memory_version: u32,
+    /// The state that an NPC starts in. The default is the first.
+    pub initial: &'static str,
+    pub states: Vec<State<P, M>>,
+}
+
+impl<P, M> Default for Behaviour<P, M> {
+    fn default() -> Self {
+        Self { help: "", profile: "", memory_version: 0, initial: "", states: Vec::new() }
+    }
+}
+
+/// What the exports of [`plugin!`](crate::plugin) reach.
+pub struct Plugin<P, M> {
+    states: Vec<State<P, M>>,
+    npc: Npc<P, M>,
+    event: Event,
+    pub frame: [usize; 8],
+}
+
+impl<P: Params, M: Memory> Plugin<P, M> {
+    pub fn start(describe: fn() -> Behaviour<P, M>) -> *mut Self {
+        std::panic::set_hook(Box::new(|panic| {
+            let message = panic.to_string().replace('\n', " ");
+            host::fail(message.as_ptr(), message.len());
+        }));
+        let b = describe();
+        let version = b.memory_version.into();
+        declare([("help", b.help.into()), ("profile", b.profile.into()), ("initial", b.initial.into()), ("memory_version", version)]);
+        for state in &b.states {
+            let handles: Value = state.handlers.iter().flatten().map(|handler| handler.0).collect();
+            declare([("state", state.name.into()), ("handles", handles), ("lines", state.lines.iter().copied().collect())]);
+        }
+        P::declare();
+        M::declare();
+        // SAFETY: both traits promise that zero is valid, and the box is never freed.
+        unsafe {
+            let p = Box::into_raw(Box::new(Self { states: b.states, npc: zeroed(), event: Event::blank(), frame: [0; 8] }));
+            (*p).frame = [
+                size_of::<[usize; 8]>(),
+                &raw mut (*p).event as usize,
+                &raw mut (*p).event.entity as usize,
+                &raw mut (*p).event.data as usize,
+                &raw mut (*p).npc.memory as usize,
+                size_of::<M>(),
+                &raw mut (*p).npc.params as usize,
+                size_of::<P>(),
+            ];
+            p
+        }
+    }
+
+    pub fn handle(&mut self) -> usize {
+        let handler = self.states[self.event.state].handlers[self.event.kind as usize];
+        let Some(next) = handler.and_then(|handler| handler.1(&mut self.npc, &self.event)) else { return 0 };
+        1 + self.states.iter().position(|state| state.name == next).unwrap_or_else(|| panic!("unknown state {next:?}"))
+    }
+}
+
+/// Makes the crate a plugin: `plugin!(describe: Behaviour<Params, Memory>)`, where
+/// `describe` is a function that returns the [`Behaviour`].
+#[macro_export]
+macro_rules! plugin {
+    ($describe:ident: Behaviour<$params:ty, $memory:ty>) => {
+        const _: () = {
+            static mut PLUGIN: *mut $crate::Plugin<$params, $memory> = ::core::ptr::null_mut();
+
+            #[unsafe(no_mangle)]
+            extern "C" fn npchost_abi_1() {}
+
+            // SAFETY: there is one thread, and the host calls this one first.
+            #[unsafe(no_mangle)]
+            unsafe extern "C" fn npchost_describe() -> *const [usize; 8] {
+                unsafe {
+                    PLUGIN = $crate::Plugin::start($describe);
+                    &raw const (*PLUGIN).frame
+                }
+            }
+
+            #[unsafe(no_mangle)]
+            unsafe extern "C" fn npchost_handle() -> usize {
+                unsafe { (*PLUGIN).handle() }
+            }
+        };
+    };
+}

@@ -1,0 +1,27 @@
+//! The npchost guest SDK for Rust. A plugin is a `cdylib` that declares its
+//! [`params!`] and [`memory!`] and names its [`Behaviour`] in [`plugin!`]. Build it with
+//!
+//! ```text
+//! cargo build --release --target wasm32-unknown-unknown
+//! ```
+//!
+//! Keep what an NPC remembers in its memory struct. A `static` is shared by all
+//! NPCs and lost by a save.
+
+mod behaviour;
+mod declare;
+mod host;
+pub mod maths;
+mod npc;
+mod records;
+mod value;
+
+pub use behaviour::{Behaviour, Handler, Next, State};
+pub use declare::{Data, Field, Memory, Param, ParamType, Params, Text};
+pub use maths::Vec3;
+pub use npc::{Address, Move, Npc, Path, Post, Timer, Watch, Zone};
+pub use records::{Body, Entity, EntityId, Event, EventKind, Marker, Reason};
+pub use value::Value;
+
+#[doc(hidden)]
+pub use behaviour::Plugin;

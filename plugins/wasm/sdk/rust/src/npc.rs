@@ -1,0 +1,267 @@
+use crate::host::{self, MoveRecord, WatchRecord};
+use crate::{Body, Entity, EntityId, Marker, Value, Vec3};
+use std::mem::size_of;
+
+/// The NPC that a call is about. The host fills both fields before each call.
+pub struct Npc<P, M> {
+    pub params: P,
+    pub memory: M,
+}
+
+/// The options of `move_to` and `follow`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Move {
+    /// 0 is the host's walking speed.
+    pub speed: f64,
+    pub arrive_radius: f64,
+    /// Go straight, ignoring the level.
+    pub glide: bool,
+    /// How long a glide takes, in place of `speed`.
+    pub seconds: f64,
+    /// Start and end a glide gently.
+    pub ease: bool,
+}
+
+impl Move {
+    /// A move at a speed that ends within a radius of its goal.
+    pub fn new(speed: f64, arrive_radius: f64) -> Self {
+        Self { speed, arrive_radius, ..Self::default() }
+    }
+
+    fn record(self) -> MoveRecord {
+        MoveRecord {
+            size: size_of::<MoveRecord>(),
+            flags: [self.glide, self.ease],
+            numbers: [self.speed, self.arrive_radius, self.seconds],
+        }
+    }
+}
+
+/// What `watch` senses.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Watch<'a> {
+    pub radius: f64,
+    pub release: f64,
+    /// Measure from here, not from the NPC.
+    pub at: Option<Vec3>,
+    pub tag: &'a str,
+    pub needs_sight: bool,
+    pub needs_line: bool,
+    /// Keep the watch when the state changes.
+    pub outlive: bool,
+}
+
+/// The options of `set_timer_with`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timer {
+    pub repeat: bool,
+    /// Keep the timer when the state changes.
+    pub outlive: bool,
+}
+
+/// A message's readers.
+#[derive(Clone, Copy, Debug)]
+pub enum Address<'a> {
+    OwnSquad,
+    Squad(&'a str),
+    Name(&'a str),
+    Tag(&'a str),
+}
+
+fn read_marker(handle: u32, index: u64) -> Option<Marker> {
+    let mut marker = Marker::blank();
+    host::marker(handle, index, &mut marker).then_some(marker)
+}
+
+macro_rules! markers {
+    ($($name:ident $kind:literal)*) => {$(
+        /// Names a marker, or none, for one call.
+        #[repr(transparent)]
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct $name(u32);
+
+        impl $name {
+            /// Looks for an id in any letter case.
+            pub fn find(id: &str) -> Self {
+                Self(host::find_marker($kind, id.as_ptr(), id.len()))
+            }
+
+            pub fn read(self) -> Option<Marker> {
+                read_marker(self.0, 0)
+            }
+        }
+    )*};
+}
+
+markers!(Path 0 Zone 1 Post 2);
+
+impl Path {
+    /// How many points it has, or 0 if there is no path.
+    pub fn count(self) -> u32 {
+        self.read().map_or(0, |path| path.count)
+    }
+
+    /// The point at an index, modulo the number of points.
+    pub fn point(self, index: u64) -> Option<Vec3> {
+        read_marker(self.0, index).map(|path| path.point)
+    }
+}
+
+fn entities(fill: impl FnOnce(*mut Entity, usize) -> usize) -> Vec<Entity> {
+    const MOST: usize = 64;
+    let mut found = Vec::<Entity>::with_capacity(MOST);
+    // SAFETY: the host reads the first size, and writes every field of the entities that it counts.
+    unsafe {
+        (&raw mut (*found.as_mut_ptr()).size).write(size_of::<Entity>());
+        let count = fill(found.as_mut_ptr(), MOST);
+        found.set_len(count);
+    }
+    found
+}
+
+/// Queries, which answer at once.
+impl<P, M> Npc<P, M> {
+    pub fn body(&self) -> Body {
+        let mut body = Body::blank();
+        host::body(&mut body);
+        body
+    }
+
+    /// The seconds since the world began.
+    pub fn time(&self) -> f64 {
+        host::time()
+    }
+
+    /// The entities in sight or inside a watch, nearest first.
+    pub fn perceived(&self) -> Vec<Entity> {
+        // SAFETY: `entities` passes room for `capacity` records.
+        entities(|out, capacity| unsafe { host::perceived(out, capacity) })
+    }
+
+    /// The other NPCs that stand within `radius` of `center` or are walking there.
+    pub fn nearby(&self, center: Vec3, radius: f64) -> Vec<Entity> {
+        // SAFETY: `entities` passes room for `capacity` records.
+        entities(|out, capacity| unsafe { host::nearby(center.x, center.y, center.z, radius, out, capacity) })
+    }
+
+    pub fn has_tag(&self, id: EntityId, tag: &str) -> bool {
+        host::has_tag(id.0, tag.as_ptr(), tag.len())
+    }
+
+    /// The next number of the NPC's own stream, from 0 up to 1.
+    pub fn random(&self) -> f64 {
+        host::random()
+    }
+
+    /// A point within `radius` of `center` that the NPC can walk to.
+    pub fn random_point(&self, center: Vec3, radius: f64) -> Option<Vec3> {
+        let mut point = Vec3::default();
+        host::random_point(center.x, center.y, center.z, radius, &mut point).then_some(point)
+    }
+
+    /// Whether nothing hides a body that stands at a point.
+    pub fn line_of_sight(&self, to: Vec3) -> bool {
+        host::line_of_sight(to.x, to.y, to.z)
+    }
+
+    /// How far the NPC would walk to a point, if it can get there.
+    pub fn path_length(&self, to: Vec3) -> Option<f64> {
+        Some(host::path_length(to.x, to.y, to.z)).filter(|length| *length >= 0.0)
+    }
+}
+
+/// Commands, which take effect when the handler returns.
+impl<P, M> Npc<P, M> {
+    pub fn move_to(&self, to: Vec3, options: Move) {
+        host::move_to(to.x, to.y, to.z, &options.record());
+    }
+
+    pub fn follow(&self, id: EntityId, options: Move) {
+        host::follow(id.0, &options.record());
+    }
+
+    pub fn stop(&self) {
+        host::stop();
+    }
+
+    pub fn face(&self, degrees: f64) {
+        host::face(degrees);
+    }
+
+    pub fn face_toward(&self, point: Vec3) {
+        host::face_toward(point.x, point.y, point.z);
+    }
+
+    /// Turns by an angle over some seconds, or at the body's own rate if that is 0.
+    pub fn turn(&self, degrees: f64, seconds: f64) {
+        host::turn(degrees, seconds);
+    }
+
+    pub fn watch(&self, name: &str, watch: Watch) {
+        let record = WatchRecord {
+            size: size_of::<WatchRecord>(),
+            flags: [watch.at.is_some(), watch.needs_sight, watch.needs_line, watch.outlive],
+            radius: watch.radius,
+            release: watch.release,
+            at: watch.at.unwrap_or_default(),
+            tag: watch.tag.as_ptr(),
+            tag_length: watch.tag.len(),
+        };
+        host::watch(name.as_ptr(), name.len(), &record);
+    }
+
+    pub fn unwatch(&self, name: &str) {
+        host::unwatch(name.as_ptr(), name.len());
+    }
+
+    /// Starts or replaces the timer with a name, which may be "".
+    pub fn set_timer(&self, name: &str, seconds: f64) {
+        self.set_timer_with(name, seconds, Timer::default());
+    }
+
+    pub fn set_timer_with(&self, name: &str, seconds: f64, timer: Timer) {
+        host::set_timer(name.as_ptr(), name.len(), seconds, timer.repeat as u32 | (timer.outlive as u32) << 1);
+    }
+
+    pub fn cancel_timer(&self, name: &str) {
+        host::cancel_timer(name.as_ptr(), name.len());
+    }
+
+    pub fn set_solid(&self, solid: bool) {
+        host::set_solid(solid.into());
+    }
+
+    /// Offers the player an interaction, or withdraws it with "".
+    pub fn set_prompt(&self, text: &str) {
+        host::set_prompt(text.as_ptr(), text.len());
+    }
+
+    /// Shows a line for some seconds, or for the game's own time if that is 0.
+    pub fn say(&self, text: &str, seconds: f64) {
+        host::say(text.as_ptr(), text.len(), seconds);
+    }
+
+    pub fn noise(&self, name: &str, at: Vec3, distance: f64) {
+        host::noise(name.as_ptr(), name.len(), at.x, at.y, at.z, distance);
+    }
+
+    pub fn send(&self, to: Address, name: &str, data: impl Into<Value>) {
+        let (kind, to) = match to {
+            Address::OwnSquad => (0, ""),
+            Address::Squad(squad) => (0, squad),
+            Address::Name(npc) => (1, npc),
+            Address::Tag(tag) => (2, tag),
+        };
+        let data = data.into().encode();
+        host::send(kind, to.as_ptr(), to.len(), name.as_ptr(), name.len(), data.as_ptr(), data.len());
+    }
+
+    pub fn emit(&self, name: &str, data: impl Into<Value>) {
+        let data = data.into().encode();
+        host::emit(name.as_ptr(), name.len(), data.as_ptr(), data.len());
+    }
+
+    pub fn log(&self, text: &str) {
+        host::log_text(text.as_ptr(), text.len());
+    }
+}

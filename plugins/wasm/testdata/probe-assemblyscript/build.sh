@@ -1,0 +1,1 @@
+cd "$(dirname "$0")" && asc probe.ts --debug --outFile "$1"
