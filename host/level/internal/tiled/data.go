@@ -53,8 +53,31 @@ func (r *reader) readChunks(m *Map, layer *element) (chunks []Chunk) {
 		if r.tiles += c.Width * c.Height; r.tiles > maxTiles {
 			r.fail(c.data, "the layers hold more than the limit of %d tiles", maxTiles)
 		}
+		if c.Width*c.Height/c.densest() > len(c.data.text) {
+			r.fail(c.data, "%v", c.explain(errTooFew))
+		}
 	}
 	return chunks
+}
+
+// densest is the most tiles that one character of data can hold. It refuses a size
+// that the data cannot reach before any memory is taken for it.
+func (c Chunk) densest() int {
+	const deflateRatio, zstdRatio, tileBytes = 1032, 32768, 4
+	switch {
+	case c.encoding == "csv" || c.compression == "":
+		return 1
+	case c.compression == "zstd":
+		return zstdRatio / tileBytes
+	}
+	return deflateRatio / tileBytes
+}
+
+func (c Chunk) explain(err error) string {
+	if errors.Is(err, errTooFew) || errors.Is(err, errTooMany) {
+		err = fmt.Errorf("%w than its size of %d by %d", err, c.Width, c.Height)
+	}
+	return fmt.Sprintf("layer %.80q: %v", c.layer, err)
 }
 
 // Tiles decodes the chunk's tiles, row by row.
@@ -67,11 +90,8 @@ func (c Chunk) Tiles() ([]GID, error) {
 	if err == nil && len(tiles) < c.Width*c.Height {
 		err = errTooFew
 	}
-	if errors.Is(err, errTooFew) || errors.Is(err, errTooMany) {
-		err = fmt.Errorf("%w than its size of %d by %d", err, c.Width, c.Height)
-	}
 	if err != nil {
-		return nil, c.data.errorf("layer %.80q: %v", c.layer, err)
+		return nil, c.data.errorf("%s", c.explain(err))
 	}
 	return tiles, nil
 }
@@ -128,17 +148,12 @@ func (c Chunk) fromBase64() ([]GID, error) {
 // unpacker keeps one zstd decoder for a map's many chunks. It starts no goroutines.
 type unpacker struct{ zstd *zstd.Decoder }
 
-// unpack stops soon after size bytes, and takes no memory for a size that the
-// packed bytes cannot reach.
+// unpack stops soon after size bytes, however many there would be.
 func (u *unpacker) unpack(compression string, packed []byte, size int) (data []byte, err error) {
-	const deflateRatio, zstdRatio = 1032, 32768 // the best that each format can do
-	switch {
-	case compression == "zstd" && size/zstdRatio <= len(packed):
+	if compression == "zstd" {
 		data, err = u.unzstd(packed, size)
-	case size/deflateRatio <= len(packed):
+	} else {
 		data, err = inflate(compression, packed, size)
-	default:
-		return nil, errTooFew
 	}
 	if errors.Is(err, zstd.ErrDecoderSizeExceeded) {
 		return nil, errTooMany
