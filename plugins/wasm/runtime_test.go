@@ -122,6 +122,28 @@ func TestFuelAndNaNsArePortable(t *testing.T) {
 	}
 }
 
+// The guest spins until a collection has finished, which needs it to pause.
+func TestASpinningGuestLetsTheCollectorRun(t *testing.T) {
+	b := parts{
+		funcs:  []w.Func{imported(hostModule, "stop")},
+		handle: w.Call(1) + w.Loop + w.Const(freeAt) + w.Load + w.BrIf(0) + w.End, data: "\x01",
+	}.brain(Limits{Fuel: 1 << 36})
+	memory := b.(*brain).instance.guest.memory.bytes
+	must(b.Handle(onStop{newFakeNPC(), func() {
+		runtime.GC()
+		runtime.GC()
+		memory[freeAt] = 0
+	}}, tick))
+}
+
+// onStop starts a goroutine when it is told to stop.
+type onStop struct {
+	*fakeNPC
+	start func()
+}
+
+func (n onStop) Stop() { go n.start() }
+
 func TestWorldsShareAPluginAcrossGoroutines(t *testing.T) {
 	r := New(Options{})
 	shared := must(compileBytes(r, committedGuard()))

@@ -113,8 +113,7 @@ func (f *function) emitCanonicalNaN(t byte) {
 	value := f.scratch(t)
 	b := append(appendU32(append(f.body, opLocalTee), value), nan...)
 	b = appendU32(append(b, opLocalGet), value)
-	b = appendU32(append(b, opLocalGet), value)
-	f.body = append(b, equal, opSelect)
+	f.body = append(appendU32(append(b, opLocalGet), value), equal, opSelect)
 }
 
 func (m *module) appendGetFuel(dst []byte) []byte {

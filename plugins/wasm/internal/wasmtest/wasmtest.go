@@ -12,12 +12,23 @@ const Header = "\x00asm\x01\x00\x00\x00"
 
 // Value types, and instructions that take no operand or always the same one.
 const (
-	I32, I64, F32, F64, FuncRef = "\x7f", "\x7e", "\x7d", "\x7c", "\x70"
+	I32 = "\x7f"
 
-	Unreachable, Nop, Else, End, Return, Drop = "\x00", "\x01", "\x05", "\x0b", "\x0f", "\x1a"
-	Block, Loop, If                           = "\x02\x40", "\x03\x40", "\x04\x40"
-	Load, Store                               = "\x28\x02\x00", "\x36\x02\x00"
-	Add, Grow, Fill, Copy                     = "\x6a", "\x40\x00", "\xfc\x0b\x00", "\xfc\x0a\x00\x00"
+	Unreachable = "\x00"
+	Nop         = "\x01"
+	Else        = "\x05"
+	End         = "\x0b"
+	Return      = "\x0f"
+	Drop        = "\x1a"
+	Block       = "\x02\x40"
+	Loop        = "\x03\x40"
+	If          = "\x04\x40"
+	Load        = "\x28\x02\x00"
+	Store       = "\x36\x02\x00"
+	Add         = "\x6a"
+	Grow        = "\x40\x00"
+	Fill        = "\xfc\x0b\x00"
+	Copy        = "\xfc\x0a\x00\x00"
 )
 
 // U encodes an unsigned integer.

@@ -41,10 +41,7 @@ func quoteAll(texts []string) string {
 }
 
 func (b *Behaviour[T]) declare() {
-	events := [eventKinds]string{
-		"enter", "exit", "lost", "seen", "far", "near", "heard",
-		"signal", "message", "arrived", "blocked", "timer", "tick", "reloaded",
-	}
+	events := strings.Fields("enter exit lost seen far near heard signal message arrived blocked timer tick reloaded")
 	declare("help", quote(b.Help), "profile", quote(b.Profile), "initial", quote(b.Initial),
 		"memory_version", strconv.Itoa(b.MemoryVersion))
 	for _, state := range b.States {
