@@ -84,7 +84,7 @@ func (s *Speaker) Hear(w *host.World, events []host.Event) []host.Event {
 	if s.asker != nil {
 		lines = s.asker.collect(w, s.changed)
 	}
-	for _, change := range slices.Backward(s.changes) {
+	for left, change := range slices.Backward(s.changes) {
 		delete(s.changed, change.NPC)
 		body, present := w.Body(change.NPC)
 		if !present {
@@ -92,7 +92,8 @@ func (s *Speaker) Hear(w *host.World, events []host.Event) []host.Event {
 		}
 		text := s.script.pick(w, body)
 		if text != "" && (s.asker == nil || !s.asker.ask(body, text)) {
-			lines = append(lines, line(w, body.Name, text, sourceFallback))
+			// Events are large, so room is made once for all that may follow.
+			lines = append(slices.Grow(lines, left+1), line(w, body.Name, text, sourceFallback))
 		}
 	}
 	return lines

@@ -252,7 +252,7 @@ func TestHugeClaimsTakeNoMemory(t *testing.T) {
 	cases := map[string]string{
 		tmx(100_000, 100_000, ""):                             "too large",
 		tmx(1, 1, tiles(`width="90000" height="90000"`, "1")): "too large",
-		tmx(4096, 4096, strings.Repeat(tiles("", "1"), 9)):    "more than the limit",
+		tmx(4096, 4096, strings.Repeat(`<layer><data encoding="base64" compression="zstd">`+strings.Repeat("A", 4096)+"</data></layer>", 9)): "more than the limit",
 		with(`infinite="1"`, tmx(1, 1, tiles("", `<chunk width="1" height="1">1</chunk><chunk x="9000000" width="1" height="1">1</chunk>`))): "too large",
 	}
 	for _, compression := range []string{"zlib", "gzip", "zstd"} {
