@@ -49,15 +49,15 @@ func (t ParamType) Marker() (MarkerKind, bool) {
 type Param struct {
 	Name string
 	Type ParamType
-	// Of is the type of a list's items or a table's values. Min, Max and Choices
-	// then apply to those.
+	// Of is the type of a list's items or a table's values. Min and Max then apply
+	// to those.
 	Of ParamType
 	// Default is used when a scene gives none. It may be nil.
 	Default  Value
 	Required bool
 	// Min and Max bound a number, inclusive. Nil is no bound.
 	Min, Max Value
-	// Choices, if there are any, are the only strings allowed.
+	// Choices, if there are any, are the only strings allowed, or a table's only keys.
 	Choices []string
 	Help    string
 }
@@ -97,6 +97,11 @@ func (p *Param) accept(v Value) (Value, error) {
 		return v, err
 	}
 	v, err := p.acceptAs(p.Type, v)
+	for key := range v.Fields() {
+		if err == nil && p.Type == TableParam {
+			err = p.checkChoice(key)
+		}
+	}
 	if err != nil || p.Of == AnyParam || p.Type != ListParam && p.Type != TableParam {
 		return v, err
 	}
@@ -149,10 +154,17 @@ func (p *Param) checkRange(t ParamType, v Value) error {
 		return fmt.Errorf("%s is below the minimum of %s", v, p.Min)
 	case number && !p.Max.IsNil() && v.number > p.Max.number:
 		return fmt.Errorf("%s is above the maximum of %s", v, p.Max)
-	case t == StringParam && len(p.Choices) > 0 && !slices.Contains(p.Choices, v.text):
-		return fmt.Errorf("%.60s is not one of %s%s", v, strings.Join(p.Choices, ", "), diag.DidYouMean(v.text, p.Choices))
+	case t == StringParam && p.Type != TableParam:
+		return p.checkChoice(v.text)
 	}
 	return nil
+}
+
+func (p *Param) checkChoice(text string) error {
+	if len(p.Choices) == 0 || slices.Contains(p.Choices, text) {
+		return nil
+	}
+	return fmt.Errorf("%.60q is not one of %s%s", text, strings.Join(p.Choices, ", "), diag.DidYouMean(text, p.Choices))
 }
 
 // Params holds a checked value for each parameter of a manifest. It never

@@ -2,8 +2,6 @@ package host
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
@@ -97,7 +95,7 @@ func (w *World) bind(c *code, given abi.Value) (*abi.Params, error) {
 	}
 	params, err := c.manifest.Bind(given)
 	if err == nil {
-		err = CheckMarkers(c.manifest, params, w.markerList)
+		err = w.markers.Check(c.manifest, params)
 	}
 	if err != nil {
 		return nil, err
@@ -108,44 +106,6 @@ func (w *World) bind(c *code, given abi.Value) (*abi.Params, error) {
 	}
 	c.bound[string(key)] = params
 	return params, nil
-}
-
-// CheckMarkers returns a [*abi.ParamError] for each parameter that names a marker
-// which is not among the given ones.
-func CheckMarkers(manifest *abi.Manifest, params *abi.Params, markers []abi.Marker) error {
-	var problems []error
-	for i, param := range manifest.Params {
-		check := func(t abi.ParamType, value abi.Value) {
-			if kind, isMarker := t.Marker(); isMarker && value.Text() != "" {
-				if err := checkMarkerID(kind, value.Text(), markers); err != nil {
-					problems = append(problems, &abi.ParamError{Name: param.Name, Message: err.Error()})
-				}
-			}
-		}
-		value := params.At(i)
-		check(param.Type, value)
-		for item := range value.Len() {
-			check(param.Of, value.Index(item))
-		}
-	}
-	return errors.Join(problems...)
-}
-
-func checkMarkerID(kind abi.MarkerKind, id string, markers []abi.Marker) error {
-	folded := fold(id)
-	if slices.ContainsFunc(markers, func(m abi.Marker) bool { return m.Kind == kind && fold(m.ID) == folded }) {
-		return nil
-	}
-	var known []string
-	for _, marker := range markers {
-		if fold(marker.ID) == folded {
-			return fmt.Errorf("%.128q is a %s, not a %s", id, marker.Kind, kind)
-		}
-		if marker.Kind == kind {
-			known = append(known, marker.ID)
-		}
-	}
-	return fmt.Errorf("there is no %s %.128q%s", kind, id, diag.DidYouMean(id, known))
 }
 
 func (w *World) newMind(n NPC) (*mind, error) {

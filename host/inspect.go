@@ -67,9 +67,6 @@ func (w *World) bodyOf(e *entity) Body {
 // Doors returns the doors and obstacles as they are now.
 func (w *World) Doors() []Door { return slices.Clone(w.doors) }
 
-// Markers returns the paths, zones and posts, on the ground. Do not change them.
-func (w *World) Markers() []abi.Marker { return w.markerList }
-
 // Manifest returns the manifest of a behaviour that the world has started, or nil.
 func (w *World) Manifest(behaviour string) *abi.Manifest {
 	if place, found := w.placeOfBehaviour(behaviour); found {

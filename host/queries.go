@@ -26,10 +26,7 @@ func (c *call) Marker(kind abi.MarkerKind, id string) *abi.Marker {
 	if len(id) > abi.MaxNameBytes || !c.allow("marker", queryWork, nil) {
 		return nil
 	}
-	if marker := c.world.markers[markerKey{kind, id}]; marker != nil {
-		return marker
-	}
-	return c.world.markers[markerKey{kind, fold(id)}]
+	return c.world.markers.Find(kind, id)
 }
 
 func (c *call) HasTag(id abi.EntityID, tag string) bool {

@@ -161,8 +161,7 @@ func (d Door) Validate() error {
 		checkRange("cover", d.Cover, 0, 1000))
 }
 
-// ValidateMarker returns a [*FieldError] for each value that no world would accept.
-func ValidateMarker(m abi.Marker) error {
+func validateMarker(m abi.Marker) error {
 	problems := []error{checkName("id", m.ID), checkDistance("radius", m.Radius), checkAngle("facing", m.Facing)}
 	field := "points"
 	switch {

@@ -30,10 +30,8 @@ type World struct {
 	seed    uint64
 	rate    int
 	seconds float64 // in a tick
-	markers map[markerKey]*abi.Marker
-	// markerList holds the same markers in the config's order.
-	markerList []abi.Marker
-	cues       []Cue // in order of time
+	markers Markers
+	cues    []Cue // in order of time
 
 	tick      int
 	grid      *navcore.Grid
@@ -123,32 +121,8 @@ func newEmpty(config Config) (*World, error) {
 	return w, errors.Join(w.setMarkers(config.Markers), w.setCues(config.Cues))
 }
 
-type markerKey struct {
-	kind abi.MarkerKind
-	id   string
-}
-
 // fold makes ids that differ only in letter case equal.
 func fold(id string) string { return strings.ToLower(id) }
-
-func (w *World) setMarkers(markers []abi.Marker) error {
-	w.markers = make(map[markerKey]*abi.Marker, len(markers))
-	for _, marker := range markers {
-		if err := ValidateMarker(marker); err != nil {
-			return about(marker.Kind.String(), marker.ID, err)
-		}
-		key := markerKey{marker.Kind, fold(marker.ID)}
-		if w.markers[key] != nil {
-			return fmt.Errorf("there are two of %s %q", marker.Kind, marker.ID)
-		}
-		marker.Points = slices.Clone(marker.Points)
-		for i, point := range marker.Points {
-			marker.Points[i] = w.onGround(point)
-		}
-		w.markers[key], w.markerList = &marker, append(w.markerList, marker)
-	}
-	return nil
-}
 
 func (w *World) setCues(cues []Cue) error {
 	for i, cue := range cues {

@@ -13,13 +13,12 @@ import (
 // Lint returns the mistakes that would load and then go wrong in silence, such as
 // an NPC inside a wall or a point that it cannot reach.
 func (s *Scene) Lint() []error {
-	l := linter{Scene: s, start: s.StartingGrid(), markers: map[subject]abi.Marker{}}
+	l := linter{Scene: s, start: s.StartingGrid()}
 	// A door may open later, so only walls and obstacles make a place unreachable.
 	l.lasting = s.gridWith(func(door host.Door) bool { return s.places[subject{"door", fold(door.ID)}].name != "door" })
 	l.finder = navcore.NewFinder(l.lasting)
 
 	for _, marker := range s.Config.Markers {
-		l.markers[subject{marker.Kind.String(), fold(marker.ID)}] = marker
 		l.marker(marker)
 	}
 	for _, door := range s.Config.Doors {
@@ -40,7 +39,6 @@ type linter struct {
 	found          problems
 	start, lasting *navcore.Grid
 	finder         *navcore.Finder
-	markers        map[subject]abi.Marker
 }
 
 func (l *linter) warn(at node, format string, args ...any) { l.found.add(at.errorf(format, args...)) }
@@ -186,8 +184,8 @@ func (l *linter) npc(t *table, npc host.NPC, manifest *abi.Manifest) {
 	roams := params.Get("max_radius")
 	for i, param := range manifest.Params {
 		kind, isMarker := param.Type.Marker()
-		if marker, ok := l.markers[subject{kind.String(), fold(params.At(i).Text())}]; isMarker && ok {
-			l.reachable(at(param.Name), npc, marker)
+		if marker := l.markers.Find(kind, params.At(i).Text()); isMarker && marker != nil {
+			l.reachable(at(param.Name), npc, *marker)
 			if kind == abi.Zone {
 				roams = abi.Number(marker.Radius)
 			}

@@ -33,8 +33,8 @@ func (l *loader) addMarker(t *table, marker abi.Marker) {
 	id := t.need("id")
 	marker.ID = id.id()
 	t.finish()
-	t.check(host.ValidateMarker(marker))
-	if l.claim(marker.Kind.String(), marker.ID, t, id) {
+	if !id.present() || l.claim(marker.Kind.String(), marker.ID, t, id) || marker.ID == "" {
+		t.check(l.markers.Add(marker))
 		l.Config.Markers = append(l.Config.Markers, marker)
 	}
 }

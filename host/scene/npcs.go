@@ -124,12 +124,11 @@ func (l *loader) addNPC(t *table, npc host.NPC, zone string) bool {
 
 // scatter picks a free place in a zone, clear of the others that it has placed if it can.
 func (l *loader) scatter(t *table, npc *host.NPC, zoneID string) bool {
-	index := slices.IndexFunc(l.Config.Markers, func(m abi.Marker) bool { return m.Kind == abi.Zone && fold(m.ID) == fold(zoneID) })
-	grid := l.walkable()
-	if index < 0 || grid == nil || len(l.found.list) > 0 {
+	zone, grid := l.markers.Find(abi.Zone, zoneID), l.walkable()
+	if zone == nil || grid == nil || len(l.found.list) > 0 {
 		return true // the scene will not load, and its name is all that matters now
 	}
-	zone, random := l.Config.Markers[index], geom.NewRand(l.Config.Seed, "place of "+fold(npc.Name))
+	random := geom.NewRand(l.Config.Seed, "place of "+fold(npc.Name))
 	if !t.get("facing").present() {
 		npc.Facing = float64(random.IntN(360))
 	}
@@ -212,7 +211,7 @@ func (l *loader) readParams(t *table, manifest *abi.Manifest, nodes map[string]n
 	given := abi.Table(values)
 	params, err := manifest.Bind(given)
 	if err == nil && l.Config.Level != nil {
-		err = host.CheckMarkers(manifest, params, l.Config.Markers)
+		err = l.markers.Check(manifest, params)
 	}
 	for _, problem := range diag.Split(err) {
 		at := t.node

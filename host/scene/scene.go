@@ -47,6 +47,7 @@ type Scene struct {
 	options Options
 	files   *files
 	expects []expectation
+	markers host.Markers
 	// places says where each NPC, player and marker was written.
 	places map[subject]*table
 }

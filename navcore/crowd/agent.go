@@ -34,7 +34,8 @@ type Agent struct {
 	// Speed is in metres and TurnRate in degrees a second.
 	Speed, TurnRate float64
 	ArriveRadius    float64
-	// Patience is how many seconds without progress make it Stuck.
+	// Patience is how many seconds without progress make it Stuck. It waits five
+	// times as long while the bodies round it are moving.
 	Patience float64
 	// Progress belongs to the package, and is exported so that it can be saved.
 	Progress Progress

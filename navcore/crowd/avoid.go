@@ -13,7 +13,8 @@ const Lookahead = 0.8
 
 const (
 	elbowRoom    = 0.05 // the gap that it aims to pass with, in metres
-	lostAfter    = 0.25 // seconds of no progress before it checks its line
+	trafficShare = 0.2  // how much a second of waiting in traffic counts
+	lostAfter    = 0.1  // seconds of no progress before it checks its line
 	cornerCutoff = 1.5  // metres from a corner at which it looks past it
 )
 
@@ -100,14 +101,28 @@ func (a *Agent) judge(grid *navcore.Grid, stride, seconds float64, neighbours []
 		return Walking
 	}
 	before := p.Stalled
+	if a.isInTraffic(neighbours) {
+		seconds = float64(seconds * trafficShare)
+	}
 	p.Stalled += seconds
+	isStuck := p.Stalled >= a.Patience
 	switch {
-	case before < lostAfter && p.Stalled >= lostAfter && !grid.Straight(a.Position, p.Waypoint, a.Radius):
+	case (isStuck || before < lostAfter && p.Stalled >= lostAfter) && !grid.Straight(a.Position, p.Waypoint, a.Radius):
 		return OffRoute
-	case p.Stalled >= a.Patience:
+	case isStuck:
 		return Stuck
 	}
 	return Walking
+}
+
+// isInTraffic reports whether a neighbour is on the move, so that waiting may help.
+func (a *Agent) isInTraffic(neighbours []Neighbour) bool {
+	for i := range neighbours {
+		if v := neighbours[i].Velocity; dot(v, v) > float64(0.01*float64(a.Speed*a.Speed)) {
+			return true
+		}
+	}
+	return false
 }
 
 // goalIsTaken reports whether it has come up to a body that stands on its goal.

@@ -1,0 +1,55 @@
+-- Sensing by distance, for prowl, chase, defend and flee. It keeps the ids of those
+-- who are near in npc.memory.near.
+local param = npchost.param
+local near = {}
+
+-- It lets go a little further out than it starts, so that it does not flicker at the edge.
+local RELEASE = 1.15
+
+---The parameters that these behaviours share.
+---@param radius_help string
+function near.params(radius_help)
+  return {
+    radius = param.range(6, 0.1, 1000, { help = radius_help }),
+    speed = param.range(2.2, 0.01, 100, { help = "Its full speed" }),
+    needs_sight = param.boolean(false, { help = "Whether it must also see the player" }),
+  }
+end
+
+---Watches for players within a distance of the NPC, or of a point, in every state.
+---@param npc npchost.NPC
+---@param distance number
+---@param at? npchost.Point
+function near.watch(npc, distance, at)
+  npc.memory.near = npc.memory.near or {}
+  npc:watch(distance, { at = at, release = distance * RELEASE, needs_sight = npc.params.needs_sight, outlive = true })
+end
+
+---Returns the nearest one inside the watch, or nil.
+---@param npc npchost.NPC
+---@return npchost.Entity?
+function near.nearest(npc)
+  for _, other in ipairs(npc:perceived()) do
+    if npc.memory.near[other.id] then return other end
+  end
+end
+
+---Returns the handlers that keep npc.memory.near, for a behaviour's `on`. They call
+---`changed` after someone has come or gone, and return what it returns.
+---@param watch fun(npc: npchost.NPC) starts the watch; called again when parameters change
+---@param changed fun(npc: npchost.NPC): string?
+function near.handlers(watch, changed)
+  return {
+    reloaded = watch,
+    near = function(npc, other)
+      npc.memory.near[other.id] = true
+      return changed(npc)
+    end,
+    far = function(npc, other)
+      npc.memory.near[other.id] = nil
+      return changed(npc)
+    end,
+  }
+end
+
+return near
