@@ -129,11 +129,14 @@ func TestASpinningGuestLetsTheCollectorRun(t *testing.T) {
 		handle: w.Call(1) + w.Loop + w.Const(freeAt) + w.Load + w.BrIf(0) + w.End, data: "\x01",
 	}.brain(Limits{Fuel: 1 << 36})
 	memory := b.(*brain).instance.guest.memory.bytes
-	must(b.Handle(onStop{newFakeNPC(), func() {
+	_, err := b.Handle(onStop{newFakeNPC(), func() {
 		runtime.GC()
 		runtime.GC()
 		memory[freeAt] = 0
-	}}, tick))
+	}}, tick)
+	if err != nil {
+		t.Error(err)
+	}
 }
 
 // onStop starts a goroutine when it is told to stop.

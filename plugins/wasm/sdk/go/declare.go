@@ -41,9 +41,9 @@ func quoteAll(texts []string) string {
 }
 
 func (b *Behaviour[T]) declare() {
-	events := strings.Fields("enter exit lost seen far near heard signal message arrived blocked timer tick reloaded")
 	declare("help", quote(b.Help), "profile", quote(b.Profile), "initial", quote(b.Initial),
 		"memory_version", strconv.Itoa(b.MemoryVersion))
+	events := strings.Fields("enter exit lost seen far near heard signal message arrived blocked timer tick reloaded")
 	for _, state := range b.States {
 		var handles []string
 		for kind, handler := range state.handlers() {
