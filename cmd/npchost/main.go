@@ -47,6 +47,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.AddCommand(
 		a.runCommand(),
 		a.checkCommand(),
+		a.conformCommand(),
 		a.testCommand(),
 		a.listCommand(),
 		a.replayCommand(),

@@ -1,0 +1,50 @@
+package conformance
+
+import (
+	_ "embed"
+	"fmt"
+	"hash/crc32"
+	"html/template"
+	"io"
+	"slices"
+
+	"github.com/npchost/npchost/conformance/internal/trial"
+)
+
+//go:embed page.html
+var pageSource string
+
+// WriteHTML writes one page that needs no other file and has no script. It draws
+// both routes and both state timelines of each scenario that [Check] compared.
+func WriteHTML(w io.Writer, reports ...*Report) error {
+	page, err := template.New("page").Funcs(template.FuncMap{
+		"headline":   (*Report).headline,
+		"heading":    (*Comparison).heading,
+		"measures":   (*Comparison).facts,
+		"facts":      (*Finding).facts,
+		"picture":    func(o Outcome) *picture { return o.picture },
+		"outcomes":   worstFirst,
+		"stateClass": stateClass,
+		"share":      func(ticks, all int) string { return fmt.Sprintf("%.2f", 100*float64(ticks)/float64(all)) },
+	}).Parse(pageSource)
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, reports)
+}
+
+func worstFirst(c *Comparison) []Outcome {
+	order := []Verdict{Differs, Conforms, Identical}
+	return slices.SortedStableFunc(slices.Values(c.Scenarios), func(a, b Outcome) int {
+		return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict)
+	})
+}
+
+// stateClass gives a state the same colour wherever it is drawn.
+func stateClass(state string) string {
+	const calmColours = 4
+	if trial.IsCalm(state) {
+		return fmt.Sprint("calm", crc32.ChecksumIEEE([]byte(state))%calmColours)
+	}
+	return state
+}

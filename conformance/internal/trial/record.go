@@ -1,0 +1,186 @@
+// Package trial runs a scenario, and finds where two runs part.
+package trial
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/conformance/internal/scenario"
+	"github.com/npchost/npchost/host"
+)
+
+// Pose is a body at the end of a tick.
+type Pose struct {
+	At     geom.Vec3
+	Facing float64
+	State  string
+}
+
+// Track is one body's poses, from the tick First on.
+type Track struct {
+	Name            string
+	Player, Subject bool
+	First           int
+	Poses           []Pose
+}
+
+// At returns the pose at the end of a tick, if the body was there.
+func (t *Track) At(tick int) (Pose, bool) {
+	if i := tick - t.First; i >= 0 && i < len(t.Poses) {
+		return t.Poses[i], true
+	}
+	return Pose{}, false
+}
+
+// Recording is all that a run showed.
+type Recording struct {
+	Ticks int
+	// Events leaves out reloads and what a plugin prints as it starts.
+	Events []host.Event
+	Tracks []Track // by id
+	// Ran lists the ticks on which the plugin was called.
+	Ran   []int
+	Usage host.Usage
+	// Load is the budgets of one call that it spent for each NPC and tick.
+	Load float64
+	// Overspent means that the run was cut short, since a crowd could not afford it.
+	Overspent bool
+	Hash      string
+	// Minds holds the plugin's NPCs as they ended.
+	Minds []host.Mind
+}
+
+// Fault returns the first fault of the run.
+func (r *Recording) Fault() (host.Event, bool) {
+	if i := slices.IndexFunc(r.Events, func(e host.Event) bool { return e.Kind == host.EventFault }); i >= 0 {
+		return r.Events[i], true
+	}
+	return host.Event{}, false
+}
+
+// Plan says what is done to a world as it runs.
+type Plan struct {
+	Ticks int
+	// Inputs, if not nil, gives those of a tick.
+	Inputs func(tick int) []host.Input
+	// Restores lists in order the ticks after which the world is saved, and a new
+	// one carries on from the save.
+	Restores []int
+	// Observe, if not nil, is called after each tick.
+	Observe func(*host.World, host.Usage)
+}
+
+// Error is something that a world refused to do.
+type Error struct {
+	Tick int
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("tick %d: %v", e.Tick, e.Err) }
+
+// Run records a cast world. The error is the context's or an [*Error].
+func Run(ctx context.Context, config host.Config, plan Plan) (*Recording, error) {
+	world, err := host.New(config)
+	if err != nil {
+		return nil, &Error{Err: err}
+	}
+	r := &runner{Recording: &Recording{}, config: config, plan: plan, world: world}
+	defer func() { _ = r.world.Close() }() // the recording stands, whatever the plugin says
+	for r.Ticks < plan.Ticks && !r.Overspent {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := r.step(); err != nil {
+			return nil, &Error{r.Ticks, err}
+		}
+	}
+	r.Hash = r.world.Hash()
+	for _, track := range r.Tracks {
+		if mind, err := r.world.Inspect(track.Name); track.Subject && err == nil {
+			r.Minds = append(r.Minds, mind)
+		}
+	}
+	return r.Recording, nil
+}
+
+type runner struct {
+	*Recording
+	config   host.Config
+	plan     Plan
+	world    *host.World
+	npcTicks int
+}
+
+func (r *runner) step() error {
+	r.Ticks++
+	var inputs []host.Input
+	if r.plan.Inputs != nil {
+		inputs = r.plan.Inputs(r.Ticks)
+	}
+	events, err := r.world.Step(inputs...)
+	if err != nil {
+		return err
+	}
+	for _, event := range events {
+		if event.Kind != host.EventReload && (event.Kind != host.EventLog || event.NPC != "") {
+			r.Events = append(r.Events, event)
+		}
+	}
+	r.notePoses()
+	r.noteUsage()
+	if r.plan.Observe != nil {
+		r.plan.Observe(r.world, r.Usage)
+	}
+	if len(r.plan.Restores) > 0 && r.plan.Restores[0] == r.Ticks {
+		r.plan.Restores = r.plan.Restores[1:]
+		return r.restore()
+	}
+	return nil
+}
+
+func (r *runner) notePoses() {
+	for body := range r.world.Bodies() {
+		for len(r.Tracks) < int(body.ID) {
+			r.Tracks = append(r.Tracks, Track{})
+		}
+		track := &r.Tracks[body.ID-1]
+		if track.First == 0 {
+			*track = Track{Name: body.Name, Player: body.Player, Subject: body.Behaviour == scenario.Subject, First: r.Ticks}
+			if !body.Player {
+				track.Poses = make([]Pose, 0, r.plan.Ticks-r.Ticks+1)
+			}
+		}
+		track.Poses = append(track.Poses, Pose{body.Position, body.Facing, body.State})
+	}
+}
+
+func (r *runner) noteUsage() {
+	all := r.world.Usage()
+	usage := all[slices.IndexFunc(all, func(u host.Usage) bool { return u.Behaviour == scenario.Subject })]
+	if usage.Calls != r.Usage.Calls {
+		r.Ran = append(r.Ran, r.Ticks)
+	}
+	r.Usage = usage
+	if r.npcTicks += usage.NPCs; usage.Budget > 0 {
+		// A world's credit covers a burst, so only what is spent beyond it counts.
+		limits, spent := r.config.Limits.WithDefaults(), float64(usage.Spent)/float64(usage.Budget)
+		r.Load = spent / float64(r.npcTicks)
+		r.Overspent = spent > limits.TickCalls+float64(limits.TickShare*float64(r.npcTicks))
+	}
+}
+
+func (r *runner) restore() error {
+	save, err := r.world.Save()
+	if err != nil {
+		return err
+	}
+	restored, err := host.Restore(r.config, save, host.RestoreOptions{})
+	if err != nil {
+		return err
+	}
+	old := r.world
+	r.world = restored
+	return old.Close()
+}

@@ -1,0 +1,64 @@
+package conformance
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/conformance/internal/scenario"
+)
+
+// parametersResult checks that a guard takes what the reference does. Its defaults
+// are its own affair.
+func (s *suite) parametersResult() Result {
+	reference := s.reference.Manifest().Params
+	result := Result{Name: checkParameters, Status: Passed, Detail: "all " + count(len(reference), "parameter") + " of the guard"}
+	var otherDefaults []string
+	for _, want := range reference {
+		got, declared := scenario.Find(s.manifest, want.Name)
+		problem := fmt.Sprintf("it has no parameter %q", want.Name)
+		if declared {
+			problem = refusal(want, got)
+		}
+		if problem != "" {
+			result.Status = Failed
+			result.Findings = append(result.Findings, Finding{
+				Rule: ruleParameters, Expected: describeParam(want), Actual: diag.Printable(problem), Command: diag.Printable(s.Command),
+			})
+		} else if !got.Default.Equal(want.Default) {
+			otherDefaults = append(otherDefaults, want.Name)
+		}
+	}
+	switch {
+	case result.Status == Failed:
+		result.Detail = fmt.Sprintf("%d of the guard's %d are missing or wrong", len(result.Findings), len(reference))
+	case len(otherDefaults) > 0:
+		result.Detail += ", with other defaults for " + strings.Join(otherDefaults, ", ")
+	}
+	return result
+}
+
+// refusal returns why got does not take all that want does, or "".
+func refusal(want, got abi.Param) string {
+	if got.Required {
+		return fmt.Sprintf("parameter %q is required", got.Name)
+	}
+	if want.Type == abi.PathParam && got.Type != want.Type {
+		return fmt.Sprintf("parameter %q has the type %s", got.Name, got.Type)
+	}
+	for _, value := range []abi.Value{want.Default, want.Min, want.Max} {
+		if err := scenario.Accepts(got, value); err != nil {
+			return err.Error()
+		}
+	}
+	return ""
+}
+
+func describeParam(param abi.Param) string {
+	text := fmt.Sprintf("the optional %s %q", param.Type, param.Name)
+	if !param.Min.IsNil() {
+		text += fmt.Sprintf(", from %s to %s", param.Min, param.Max)
+	}
+	return text
+}

@@ -1,0 +1,168 @@
+package conformance
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+)
+
+// mostShown is how many of a check's findings the text gives.
+const mostShown = 3
+
+// WriteText writes each report for a person to read.
+func WriteText(w io.Writer, reports ...*Report) error {
+	var out bytes.Buffer
+	for _, report := range reports {
+		fmt.Fprintf(&out, "%s: %s\n", report.File, report.headline())
+		for _, check := range report.Checks {
+			status := string(check.Status)
+			if check.Status == Failed || check.Status == Warned {
+				status = strings.ToUpper(status)
+			}
+			fmt.Fprintf(&out, "  %s  %-10s  %s\n", status, check.Name, check.Detail)
+		}
+		for i := range report.Comparisons {
+			report.Comparisons[i].writeText(&out, report.Plugin)
+		}
+		for _, check := range report.Checks {
+			for _, finding := range check.Findings[:min(len(check.Findings), mostShown)] {
+				fmt.Fprintf(&out, "\n  %s %s: %s\n%s", strings.ToUpper(string(check.Status)), check.Name, finding.Rule, finding.text("    "))
+			}
+			if hidden := len(check.Findings) - mostShown; hidden > 0 {
+				fmt.Fprintf(&out, "\n  and %d more under %s; --json and --html list them all\n", hidden, check.Name)
+			}
+		}
+		out.WriteByte('\n')
+	}
+	_, err := out.WriteTo(w)
+	return err
+}
+
+// headline gives the answer in a few words.
+func (r *Report) headline() string {
+	names := map[Status][]string{}
+	for _, check := range r.Checks {
+		names[check.Status] = append(names[check.Status], check.Name)
+	}
+	switch {
+	case !r.Passed:
+		return "FAILS " + strings.Join(names[Failed], ", ")
+	case len(names[Warned]) > 0:
+		return "passes, with " + count(len(names[Warned]), "warning")
+	}
+	return "passes"
+}
+
+// fact is a row of a table.
+type fact struct{ Name, Value, Other string }
+
+func (f *Finding) facts() []fact {
+	var facts []fact
+	add := func(name, value string) {
+		if value != "" {
+			facts = append(facts, fact{Name: name, Value: value})
+		}
+	}
+	if f.Scenario != "" {
+		add("scenario", f.Scenario+": "+f.About)
+	}
+	if f.Tick > 0 {
+		add("tick", strings.TrimSuffix(fmt.Sprintf("%d, NPC %s", f.Tick, f.NPC), ", NPC "))
+	}
+	add("expected", f.Expected)
+	add("actual", f.Actual)
+	for _, frame := range f.Traceback {
+		add("", frame)
+	}
+	const mostNamed = 4
+	also := strings.Join(f.Also[:min(len(f.Also), mostNamed)], ", ")
+	if len(f.Also) > mostNamed {
+		also += fmt.Sprintf(" and %d more", len(f.Also)-mostNamed)
+	}
+	add("also in", also)
+	add("repeat", f.Command)
+	return facts
+}
+
+func (f *Finding) text(indent string) string {
+	var out strings.Builder
+	for _, fact := range f.facts() {
+		fmt.Fprintf(&out, "%s%-8s  %s\n", indent, fact.Name, fact.Value)
+	}
+	return out.String()
+}
+
+func (c *Comparison) facts() []fact {
+	if c.Plugin == nil {
+		return nil
+	}
+	row := func(name string, show func(*Measures) string) fact { return fact{name, show(c.Plugin), show(c.Other)} }
+	seconds := func(time *float64) string {
+		if time == nil {
+			return "never"
+		}
+		return fmt.Sprintf("%.2f s", *time)
+	}
+	return []fact{
+		row("reaction time", func(m *Measures) string { return seconds(m.Reaction) }),
+		row("time to give up", func(m *Measures) string { return seconds(m.GiveUp) }),
+		row("distance covered", func(m *Measures) string { return fmt.Sprintf("%.1f m", m.Distance) }),
+		row("events handled", func(m *Measures) string { return fmt.Sprint(m.Events) }),
+		row("cost per event", func(m *Measures) string {
+			if m.Budget == 0 {
+				return "not metered"
+			}
+			return fmt.Sprintf("%.0f of %d", m.Cost, m.Budget)
+		}),
+	}
+}
+
+// heading says how the plugin compares, and whether that matters.
+func (c *Comparison) heading() string {
+	text := "It " + c.summary()
+	if c.Verdict == Identical || c.Verdict == "" {
+		text = "It is " + c.summary()
+	}
+	if c.Verdict == Differs && !c.Required {
+		text += ", and need not be like it"
+	}
+	return text + "."
+}
+
+func (c *Comparison) writeText(out *bytes.Buffer, plugin string) {
+	fmt.Fprintf(out, "\n  %s\n", c.heading())
+	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	if facts := c.facts(); facts != nil {
+		for _, fact := range append([]fact{{"", plugin, c.With}}, facts...) {
+			fmt.Fprintf(table, "    %s\t%s\t%s\n", fact.Name, fact.Value, fact.Other)
+		}
+	}
+	_ = table.Flush() // a buffer takes any write
+	if len(c.Scenarios) != 1 || c.Scenarios[0].picture == nil {
+		return
+	}
+	// Whoever runs one scenario wants to see what happened in it.
+	only := c.Scenarios[0]
+	for _, line := range only.picture.Timelines {
+		for _, row := range line.Rows {
+			fmt.Fprintf(out, "    %s, %-8s  %s\n", line.NPC, row.Side, spansText(row.Spans))
+		}
+	}
+	if only.Verdict == Conforms {
+		fmt.Fprintf(out, "  The traces first part here:\n%s", only.Difference.text("    "))
+	}
+}
+
+func spansText(spans []span) string {
+	const most = 12
+	var parts []string
+	for _, span := range spans[:min(len(spans), most)] {
+		parts = append(parts, fmt.Sprintf("%s@%d", span.State, span.First))
+	}
+	if len(spans) > most {
+		parts = append(parts, "…")
+	}
+	return strings.Join(parts, " ")
+}
