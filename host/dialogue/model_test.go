@@ -56,13 +56,11 @@ func eventually(t testing.TB, what string, done func() bool) {
 	}
 }
 
-func (s *stage) nextLines(inputs ...host.Input) []string {
+func (s *stage) nextLines() []string {
 	s.Helper()
-	lines := s.step(inputs...)
+	var lines []string
 	eventually(s, "a line", func() bool {
-		if lines == nil {
-			lines = s.step()
-		}
+		lines = s.step()
 		return lines != nil
 	})
 	return lines

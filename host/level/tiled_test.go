@@ -270,6 +270,12 @@ func TestHugeClaimsTakeNoMemory(t *testing.T) {
 	}
 }
 
+func TestJSONPropertiesCountAsElements(t *testing.T) {
+	document := tmj(1, 1, `{"properties":[`+strings.Repeat("{},", 600_000)+`{}]}`)
+	_, err := level.Load(folder("a.tmj", document), "a.tmj", level.Options{})
+	refused(t, err, "a.tmj:2: the map and its files have more than the limit")
+}
+
 func TestOneTemplateCannotMultiplyForEver(t *testing.T) {
 	_, err := level.Load(folder(
 		"a.tmx", tmx(1, 1, collisions(strings.Repeat(`<object template="t.tx"/>`, 2000))),

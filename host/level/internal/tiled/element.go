@@ -46,13 +46,17 @@ func (f *file) parse(text string) (*element, error) {
 
 func (f *file) newElement(name string, line, depth int) (*element, error) {
 	e := &element{file: f, line: line, name: name}
-	if *f.elements++; *f.elements > maxElements {
-		return nil, e.errorf("the map and its files have more than the limit of %d elements", maxElements)
-	}
 	if depth > maxDepth {
 		return nil, e.errorf("elements are nested deeper than the limit of %d", maxDepth)
 	}
-	return e, nil
+	return e, e.count(1)
+}
+
+func (e *element) count(elements int) error {
+	if *e.file.elements += elements; *e.file.elements > maxElements {
+		return e.errorf("the map and its files have more than the limit of %d elements", maxElements)
+	}
+	return nil
 }
 
 func (f *file) parseXML(text string) (*element, error) {

@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -130,9 +131,7 @@ func (p *jsonParser) member(e *element, key string, depth int) error {
 		err = p.decoder.Decode(&raw)
 		e.text = tileText(raw)
 	case "properties":
-		var properties any
-		err = p.decoder.Decode(&properties)
-		e.values = jsonProperties(properties)
+		return p.properties(e)
 	case "polygon", "polyline":
 		var points []Point
 		err = p.decoder.Decode(&points)
@@ -144,6 +143,23 @@ func (p *jsonParser) member(e *element, key string, depth int) error {
 	if err != nil {
 		return diag.Errorf(p.file.shown, line, "%q is not in the form that Tiled saves", key)
 	}
+	return nil
+}
+
+func (p *jsonParser) properties(e *element) error {
+	var raw json.RawMessage
+	if err := p.decoder.Decode(&raw); err != nil {
+		return p.errorf("this is not valid JSON: %v", err)
+	}
+	// They are decoded all at once, so they are counted first.
+	if err := e.count(bytes.Count(raw, []byte(",")) + bytes.Count(raw, []byte("{")) + bytes.Count(raw, []byte("["))); err != nil {
+		return err
+	}
+	var properties any
+	if json.Unmarshal(raw, &properties) != nil {
+		return e.errorf("a property's number is out of range")
+	}
+	e.values = jsonProperties(properties)
 	return nil
 }
 

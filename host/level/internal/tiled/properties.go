@@ -1,7 +1,6 @@
 package tiled
 
 import (
-	"encoding/json"
 	"math"
 	"strconv"
 )
@@ -108,11 +107,10 @@ func jsonValue(kind string, value any) any {
 	switch value := value.(type) {
 	case nil:
 		return ""
-	case json.Number:
-		if kind != "object" {
-			kind = "float"
+	case float64:
+		if kind == "object" && math.Abs(value) <= math.MaxInt32 {
+			return Reference(value)
 		}
-		return scalar(kind, value.String())
 	case []any:
 		for i, item := range value {
 			value[i] = jsonItem(item)
