@@ -52,6 +52,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		a.listCommand(),
 		a.replayCommand(),
 		a.pathCommand(),
+		a.serveCommand(),
 		a.versionCommand(),
 	)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

@@ -16,9 +16,11 @@ import (
 // Options says what a session has beside its world.
 type Options struct {
 	// Save, if not nil, is restored in place of starting the scene.
-	Save   []byte
-	Record bool
-	Model  *dialogue.Model
+	Save []byte
+	// AnyLevel accepts a save that was made on other terrain.
+	AnyLevel bool
+	Record   bool
+	Model    *dialogue.Model
 }
 
 // Session is a world being played. Use it from one goroutine.
@@ -39,7 +41,7 @@ type Session struct {
 func New(s *scene.Scene, options Options) (_ *Session, err error) {
 	session := &Session{Scene: s, applied: s}
 	if options.Save != nil {
-		session.World, err = host.Restore(s.Config, options.Save, host.RestoreOptions{})
+		session.World, err = host.Restore(s.Config, options.Save, host.RestoreOptions{AnyLevel: options.AnyLevel})
 	} else {
 		session.World, err = s.NewWorld()
 	}
@@ -96,6 +98,9 @@ func (s *Session) Step(inputs ...host.Input) (events []host.Event, err error) {
 
 // LastLines returns fallback lines for the requests that a model has yet to answer.
 func (s *Session) LastLines() []host.Event { return s.speaker.Drain(s.World) }
+
+// ModelErr says why the model last failed to give a line, if it did.
+func (s *Session) ModelErr() error { return s.speaker.Err() }
 
 // Recording returns the file of a session that records.
 func (s *Session) Recording() ([]byte, error) { return s.recorder.Bytes() }

@@ -1,0 +1,168 @@
+package bridge
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+// SocketPath is where the WebSocket is served.
+const SocketPath = "/bridge"
+
+// StatusReplaced closes the socket of a client that another has taken over from.
+const StatusReplaced websocket.StatusCode = 4000
+
+const (
+	headerTimeout = 10 * time.Second
+	sendTimeout   = 30 * time.Second
+	// farewellTimeout is how long a replaced client has to agree to close.
+	farewellTimeout = 250 * time.Millisecond
+)
+
+// Listener is a loopback port with a random token.
+type Listener struct {
+	listener net.Listener
+	port     string
+	token    string
+
+	mutex sync.Mutex
+	// replace ends the latest client's turn, and ended is closed when it has.
+	replace func()
+	ended   chan struct{}
+}
+
+// Listen opens a port on 127.0.0.1, or with 0 any that is free.
+func Listen(port int) (*Listener, error) {
+	if port < 0 || port > 65535 {
+		return nil, errors.New("--port must be from 0 to 65535")
+	}
+	listener, err := net.Listen("tcp4", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+	const windowsInUse = syscall.Errno(10048)
+	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsInUse) {
+		return nil, fmt.Errorf("port %d is in use by another program; choose another with --port, or leave it out for any free one", port)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Listener{listener: listener, port: strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), token: rand.Text()}, nil
+}
+
+// SocketURL returns the WebSocket's address, with the token.
+func (l *Listener) SocketURL() string {
+	return "ws://127.0.0.1:" + l.port + SocketPath + "?token=" + l.token
+}
+
+// PageURL returns the page's address. The token is in its fragment, as "#token=...".
+func (l *Listener) PageURL() string { return "http://127.0.0.1:" + l.port + "/#token=" + l.token }
+
+// Close frees the port of a listener that will not serve.
+func (l *Listener) Close() error { return l.listener.Close() }
+
+// Serve answers clients until the context ends, and returns its error. A page that is
+// not nil gets every other path. It is guarded by Host and Origin but not by the token,
+// so it must hold nothing of the user's.
+func (l *Listener) Serve(ctx context.Context, server *Server, page http.Handler) error {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET "+SocketPath, func(w http.ResponseWriter, r *http.Request) { l.socket(ctx, server, w, r) })
+	if page != nil {
+		mux.Handle("GET /", page)
+	}
+	web := &http.Server{
+		Handler: l.guard(mux), ErrorLog: log.New(io.Discard, "", 0), MaxHeaderBytes: 64 << 10,
+		ReadTimeout: headerTimeout, WriteTimeout: sendTimeout,
+	}
+	defer context.AfterFunc(ctx, func() { _ = web.Close() })()
+	if err := web.Serve(l.listener); ctx.Err() == nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+// guard keeps out other sites' pages: by Origin, and by Host for a site whose name has
+// been pointed at this machine.
+func (l *Listener) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		host := strings.ToLower(r.Host)
+		switch origin := r.Header.Values("Origin"); {
+		case host != "127.0.0.1:"+l.port && host != "localhost:"+l.port:
+			http.Error(w, "the Host must be 127.0.0.1 or localhost, with the port", http.StatusForbidden)
+		case len(origin) > 1 || len(origin) == 1 && !strings.EqualFold(origin[0], "http://"+host):
+			http.Error(w, "a page from another origin may not connect", http.StatusForbidden)
+		default:
+			w.Header().Set("X-Content-Type-Options", "nosniff")
+			w.Header().Set("X-Frame-Options", "DENY")
+			w.Header().Set("Referrer-Policy", "no-referrer")
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+func (l *Listener) socket(ctx context.Context, server *Server, w http.ResponseWriter, r *http.Request) {
+	if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(l.token)) != 1 {
+		http.Error(w, "the token is wrong; use the whole URL that npchost printed", http.StatusUnauthorized)
+		return
+	}
+	conn, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return // Accept has told the client why
+	}
+	defer conn.CloseNow()
+	conn.SetReadLimit(-1) // receive has the limit, and keeps the socket open
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer l.takeTurn(func() {
+		time.AfterFunc(farewellTimeout, cancel)
+		_ = conn.Close(StatusReplaced, "another client has connected") // it may be dead already
+	})()
+	_ = server.converse(ctx, socket{conn}) // however a client leaves, the world waits for the next
+}
+
+// takeTurn puts out the client before, which may be dead without having closed, and waits
+// for it to go. The caller ends its own turn with the result.
+func (l *Listener) takeTurn(replace func()) (end func()) {
+	ended := make(chan struct{})
+	l.mutex.Lock()
+	replaceLast, lastEnded := l.replace, l.ended
+	l.replace, l.ended = replace, ended
+	l.mutex.Unlock()
+	if replaceLast != nil {
+		go replaceLast()
+		<-lastEnded
+	}
+	return func() { close(ended) }
+}
+
+type socket struct{ conn *websocket.Conn }
+
+func (s socket) receive(ctx context.Context, into []byte) ([]byte, error) {
+	_, reader, err := s.conn.Reader(ctx)
+	if err != nil {
+		return nil, err
+	}
+	message := bytes.NewBuffer(into)
+	if _, err = message.ReadFrom(io.LimitReader(reader, MaxMessageBytes+1)); err == nil && message.Len() > MaxMessageBytes {
+		_, err = io.Copy(io.Discard, reader)
+	}
+	return message.Bytes(), err
+}
+
+func (s socket) send(ctx context.Context, message []byte) error {
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	return s.conn.Write(ctx, websocket.MessageText, message)
+}

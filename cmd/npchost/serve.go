@@ -1,0 +1,138 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/session"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/dialogue"
+	"github.com/npchost/npchost/host/scene"
+)
+
+type serveFlags struct {
+	playFlags
+	listen, watch, wait bool
+	port                int
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve [SCENE]",
+		Short: "Run NPCs for a game engine, over standard input and output or a WebSocket",
+		Long: "Run NPCs for a game engine. Requests and replies are JSON, one a line, as docs/bridge.md describes.\n" +
+			"With no scene, the engine sends its own scene or terrain.",
+		Example: "  npchost serve keep.toml --watch\n  npchost serve --listen\n  echo '{\"type\":\"step\"}' | npchost serve keep.toml",
+		Args:    needsArgs(0, 1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.serve(cmd, args, &f) },
+	}
+	f.addTo(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&f.listen, "listen", false, "serve a WebSocket on 127.0.0.1, and print its URL")
+	flags.IntVar(&f.port, "port", 0, "listen on port `N`; implies --listen (default: any that is free)")
+	flags.BoolVar(&f.watch, "watch", false, "reload behaviours and parameters when their files change")
+	flags.BoolVar(&f.wait, "wait", false, "load the scene only when the engine sends start, so that it needs no [level] of its own")
+	return cmd
+}
+
+func (a *app) serve(cmd *cobra.Command, args []string, f *serveFlags) error {
+	server, err := a.newServer(cmd, args, f)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	if !f.listen && !cmd.Flags().Changed("port") {
+		return server.ServeLines(cmd.Context(), a.stdin, a.stdout)
+	}
+	listener, err := bridge.Listen(f.port)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(cmd.Context())
+	defer stop()
+	if isPipe(a.stdin) {
+		go func() {
+			_, _ = io.Copy(io.Discard, a.stdin) // an error too means that the parent has gone
+			stop()
+		}()
+	}
+	fmt.Fprintln(a.stdout, listener.SocketURL())
+	if err := listener.Serve(ctx, server, nil); ctx.Err() == nil {
+		return err
+	}
+	return cmd.Context().Err()
+}
+
+func (a *app) newServer(cmd *cobra.Command, args []string, f *serveFlags) (*bridge.Server, error) {
+	starts := len(args) > 0 && !f.wait
+	if f.load != "" && !starts {
+		return nil, errors.New(`--load needs a scene that starts at once; otherwise the engine sends "load"`)
+	}
+	loading, playing, err := a.playOptions(cmd, &f.playFlags)
+	if err != nil {
+		return nil, err
+	}
+	workers := cmp.Or(f.workers, min(runtime.GOMAXPROCS(0), 8))
+	options := bridge.Options{Loading: loading, Session: playing, Workers: workers, Watch: f.watch, OnReload: a.reportReload}
+	if len(args) > 0 {
+		options.Scene, options.Loading.Mods = args[0], withOwnMod(args[0], loading.Mods)
+	}
+	server := bridge.New(options)
+	if !starts {
+		return server, nil
+	}
+	s, err := a.loadScene(args, loading)
+	if err != nil {
+		return nil, err
+	}
+	return server, diag.In(f.load, 0, server.Start(s, playing.Save))
+}
+
+// playOptions checks the flags, and works out the options of any scene and its session.
+func (a *app) playOptions(cmd *cobra.Command, f *playFlags) (loading scene.Options, playing session.Options, err error) {
+	loading = a.sceneOptions(f.mods)
+	if cmd.Flags().Changed("seed") {
+		loading.Seed = &f.seed
+	}
+	if f.llmURL != "" {
+		playing.Model = &dialogue.Model{URL: f.llmURL, Name: f.llmModel, Key: os.Getenv("NPCHOST_LLM_KEY")}
+	}
+	switch {
+	case f.workers < 0 || f.workers > host.MaxWorkers:
+		err = fmt.Errorf("--workers must be from 1 to %d", host.MaxWorkers)
+	case f.llmModel != "" && f.llmURL == "":
+		err = errors.New("--llm-model needs --llm-url")
+	case loading.Seed != nil && f.load != "":
+		err = errors.New("--seed cannot change a save, which has its own")
+	case f.load != "":
+		playing.Save, err = readFile(f.load, maxSaveBytes)
+	}
+	return loading, playing, err
+}
+
+func (a *app) reportReload(err error) {
+	if err != nil {
+		a.report(err)
+		fmt.Fprintln(a.stderr, "not reloaded; the old code runs on")
+	}
+}
+
+// isPipe reports whether a stream ends when the process at its other end does.
+func isPipe(stream io.Reader) bool {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0
+}
