@@ -25,6 +25,7 @@ func WriteHTML(w io.Writer, reports ...*Report) error {
 		"picture":    func(o Outcome) *picture { return o.picture },
 		"outcomes":   worstFirst,
 		"stateClass": stateClass,
+		"fits":       labelFits,
 		"share":      func(ticks, all int) string { return fmt.Sprintf("%.2f", 100*float64(ticks)/float64(all)) },
 	}).Parse(pageSource)
 	if err != nil {
@@ -38,6 +39,12 @@ func worstFirst(c *Comparison) []Outcome {
 	return slices.SortedStableFunc(slices.Values(c.Scenarios), func(a, b Outcome) int {
 		return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict)
 	})
+}
+
+// labelFits reports whether a state's name has room in its part of a timeline.
+func labelFits(s span, ticks int) bool {
+	const lettersInBar = 33
+	return s.Ticks*lettersInBar >= len(s.State)*ticks
 }
 
 // stateClass gives a state the same colour wherever it is drawn.

@@ -43,7 +43,9 @@ type Finding struct {
 	Rule     string `json:"rule"`
 	Scenario string `json:"scenario,omitzero"`
 	// About says what the scenario shows.
-	About     string   `json:"about,omitzero"`
+	About string `json:"about,omitzero"`
+	// Params lists the NPC's starting parameters that are not the plugin's defaults.
+	Params    string   `json:"params,omitzero"`
 	NPC       string   `json:"npc,omitzero"`
 	Tick      int      `json:"tick,omitzero"`
 	Expected  string   `json:"expected"`

@@ -15,10 +15,11 @@ import (
 )
 
 // The most restores in one scenario, spread evenly over the ticks on which the
-// plugin ran.
+// plugin ran. They are sampled for one that runs on every tick or is dear to start.
 const (
-	mostRestores      = 250
-	mostLargeRestores = 3
+	mostRestores        = 600
+	mostTickingRestores = 40
+	mostLargeRestores   = 3
 )
 
 // run is all that is learnt from one scenario.
@@ -78,9 +79,26 @@ func (r *run) plan() trial.Plan { return trial.Plan{Ticks: r.scenario.Ticks()} }
 func (r *run) finding(rule string, d *trial.Difference) *Finding {
 	return &Finding{
 		Rule: diag.Printable(rule), Scenario: r.scenario.Name, About: r.scenario.About, NPC: d.NPC, Tick: d.Tick,
-		Expected: diag.Printable(d.Expected), Actual: diag.Printable(d.Actual),
+		Params: r.paramsOf(d.NPC), Expected: diag.Printable(d.Expected), Actual: diag.Printable(d.Actual),
 		Command: diag.Printable(r.Command) + " --scenario " + r.scenario.Name,
 	}
+}
+
+// paramsOf lists the values that the scenario changes for an NPC that is there from
+// the start. With no name it takes the first.
+func (r *run) paramsOf(name string) string {
+	npcs := slices.DeleteFunc(slices.Clone(r.config.NPCs), func(n host.NPC) bool { return n.Behaviour != scenario.Subject })
+	i := slices.IndexFunc(npcs, func(n host.NPC) bool { return n.Name == name || name == "" })
+	if i < 0 {
+		return ""
+	}
+	var changed []string
+	for _, param := range r.manifest.Params {
+		if value := npcs[i].Params.Get(param.Name); !value.IsNil() && !value.Equal(param.Default) {
+			changed = append(changed, fmt.Sprintf("%s = %.60s", param.Name, value))
+		}
+	}
+	return diag.Printable(strings.Join(changed, ", "))
 }
 
 // note keeps a check's first difference, if there is one.
@@ -129,8 +147,11 @@ func (r *run) disturb(ctx context.Context) error {
 		return err
 	}
 	restoring, most := r.plan(), mostRestores
-	if r.large {
+	switch {
+	case r.large:
 		most = mostLargeRestores
+	case r.handles(abi.Tick):
+		most = mostTickingRestores
 	}
 	restoring.Restores, r.ranTicks = spread(r.plain.Ran, most), len(r.plain.Ran)
 	if r.ranTicks == 0 {
@@ -189,10 +210,14 @@ func (r *run) reload(ctx context.Context) error {
 		r.note(checkReload, &trial.Difference{Tick: fault.Tick, NPC: fault.NPC, Expected: "no fault", Actual: fault.Message})
 	}
 	// A plugin that handles reloaded means to do something else then.
-	if !slices.ContainsFunc(r.manifest.States, func(s abi.State) bool { return s.Handles.Has(abi.Reloaded) }) {
+	if !r.handles(abi.Reloaded) {
 		r.note(checkReload, trial.Exact(r.plain, again))
 	}
 	return nil
+}
+
+func (s *suite) handles(kind abi.EventKind) bool {
+	return slices.ContainsFunc(s.manifest.States, func(state abi.State) bool { return state.Handles.Has(kind) })
 }
 
 // subjects returns the tracks of the plugin's NPCs in the plain run.

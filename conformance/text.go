@@ -68,6 +68,7 @@ func (f *Finding) facts() []fact {
 	if f.Scenario != "" {
 		add("scenario", f.Scenario+": "+f.About)
 	}
+	add("params", f.Params)
 	if f.Tick > 0 {
 		add("tick", strings.TrimSuffix(fmt.Sprintf("%d, NPC %s", f.Tick, f.NPC), ", NPC "))
 	}

@@ -47,7 +47,8 @@ func (r *run) burst(kind host.EventKind, most int, noun string) *trial.Differenc
 		if event.Kind != kind {
 			continue
 		}
-		events := append(recent[event.NPC], event)
+		events := recent[event.NPC]
+		events = append(events, event)
 		for event.Tick-events[0].Tick >= r.scenario.Rate() {
 			events = events[1:]
 		}

@@ -182,7 +182,7 @@ func (c *conformer) inFolder(dir string) (found []candidate, err error) {
 		switch {
 		case err != nil:
 			found = append(found, candidate{name: full, err: err})
-			return nil
+			return nil //nolint:nilerr // it is listed as a failure, and the rest go on
 		case name == ".":
 			return nil
 		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || entry.Name() == "target":

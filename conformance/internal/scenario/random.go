@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
@@ -40,6 +41,9 @@ func (d *dice) place() geom.Vec3 {
 	}
 }
 
+// tenths returns a number that is short enough to read in a report.
+func (d *dice) tenths(low, high float64) float64 { return math.Round(10*d.Between(low, high)) / 10 }
+
 func (d *dice) parts(seconds float64) []part {
 	parts := []part{
 		gate(), rate([]int{30, 60, 50}[d.IntN(3)]),
@@ -51,9 +55,9 @@ func (d *dice) parts(seconds float64) []part {
 	for _, name := range npcs {
 		p := d.place()
 		parts = append(parts, npc(name, p.X, p.Z, d.Between(0, 360), wishes{
-			"speed": d.Between(1, 4), "chase_speed": d.Between(2, 7), "start_index": float64(d.IntN(5)),
-			"notice_time": d.Between(0.2, 1), "give_up_time": d.Between(0.5, 2), "look_time": d.Between(0.5, 2),
-			"move_delay_jitter": d.Between(0, 1),
+			"speed": d.tenths(1, 4), "chase_speed": d.tenths(2, 7), "start_index": float64(d.IntN(5)),
+			"notice_time": d.tenths(0.2, 1), "give_up_time": d.tenths(0.5, 2), "look_time": d.tenths(0.5, 2),
+			"move_delay_jitter": d.tenths(0, 1),
 		}))
 	}
 	for _, name := range []string{"hero", "rogue"} {

@@ -1,0 +1,100 @@
+package conformance_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/npchost/npchost/conformance"
+)
+
+// rudeReports have markup and control characters wherever a plugin can put text.
+func rudeReports(t *testing.T) []*conformance.Report {
+	plugin := script(t, `
+		local state = '"><script>alert(1)</script>'
+		return { initial = state, states = { [state] = {
+			enter = function(npc) npc:emit("<img src=x>", "\27[2J]]>") end,
+			seen = function() error("\27[31m</td><script>\r\n\0") end,
+		} } }`)
+	return []*conformance.Report{
+		check(t, plugin, conformance.Options{Scenario: "sighting", Profile: "guard", Against: builtin(t, "guard")}),
+		conformance.Unloadable("<b>\x1b.lua", errors.New("\x1b]0;<script>\a")),
+		check(t, conformance.Reference(), conformance.Options{Scenario: "squad"}),
+	}
+}
+
+func write(t *testing.T, format func(io.Writer, ...*conformance.Report) error) string {
+	var out bytes.Buffer
+	if err := format(&out, rudeReports(t)...); err != nil {
+		t.Fatal(err)
+	}
+	if control := regexp.MustCompile(`[\x00-\x08\x0b-\x1f]`).FindString(out.String()); control != "" {
+		t.Errorf("the output has %q", control)
+	}
+	return out.String()
+}
+
+func wantAll(t *testing.T, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("no %q in\n%s", part, got)
+		}
+	}
+}
+
+func TestText(t *testing.T) {
+	wantAll(t, write(t, conformance.WriteText), "test.lua: FAILS faults, parameters, guard, against", `\x1b[31m`,
+		"repeat    npchost conform test.lua --scenario sighting", "ada, expected  patrol@1 notice@60 chase@90 give_up@300 patrol@421",
+		"and 9 more under parameters", "reference: passes")
+}
+
+func TestAFindingGivesTheScenariosParameters(t *testing.T) {
+	report := check(t, luaVariant(t, "guard", luaMutants[1].edits...), conformance.Options{Scenario: "notice-time"})
+	wantAll(t, text(report), "params    notice_time = 1.3\n")
+}
+
+func TestJSON(t *testing.T) {
+	var got []conformance.Report
+	for line := range strings.Lines(write(t, conformance.WriteJSON)) {
+		var report conformance.Report
+		if err := json.Unmarshal([]byte(line), &report); err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, report)
+	}
+	if len(got) != 3 || got[0].Checks[1].Findings[0].Tick != 60 || got[1].Passed || got[2].Comparisons[0].Verdict != conformance.Identical {
+		t.Fatalf("%+v", got)
+	}
+	if err := errors.Join(conformance.WriteHTML(io.Discard, &got[0]), conformance.WriteText(io.Discard, &got[0])); err != nil {
+		t.Errorf("a report that was read back cannot be written: %v", err)
+	}
+}
+
+func TestJUnit(t *testing.T) {
+	var got struct {
+		Failures int      `xml:"failures,attr"`
+		Texts    []string `xml:"testsuite>testcase>failure"`
+	}
+	if err := xml.Unmarshal([]byte(write(t, conformance.WriteJUnit)), &got); err != nil {
+		t.Fatal(err)
+	}
+	if got.Failures != 5 || len(got.Texts) != 5 {
+		t.Fatalf("%+v", got)
+	}
+	wantAll(t, got.Texts[0], "</td><script>", "--scenario sighting")
+}
+
+func TestHTML(t *testing.T) {
+	page := write(t, conformance.WriteHTML)
+	if found := regexp.MustCompile(`<script|<img|<link|<b>|https?:|url\(|ZgotmplZ`).FindString(page); found != "" {
+		t.Errorf("the page has %q", found)
+	}
+	wantAll(t, page, "&lt;script&gt;alert(1)", `class="other" d="M10.00 12.00`, `class="plugin" d="M10.00 12.00`,
+		"bob, expected", "bob, actual", `title="chase from tick 90, for 210"`)
+}
