@@ -48,13 +48,13 @@ type Limits struct {
 func (l Limits) WithDefaults() Limits {
 	return Limits{
 		Commands:     cmp.Or(l.Commands, 256),
-		QueryWork:    cmp.Or(l.QueryWork, 500_000),
+		QueryWork:    cmp.Or(l.QueryWork, 200_000),
 		Timers:       cmp.Or(l.Timers, 16),
 		Watches:      cmp.Or(l.Watches, 8),
 		StateChanges: cmp.Or(l.StateChanges, 16),
 		Inbox:        cmp.Or(l.Inbox, 32),
-		TickCalls:    cmp.Or(l.TickCalls, 16),
-		TickShare:    cmp.Or(l.TickShare, 0.05),
+		TickCalls:    cmp.Or(l.TickCalls, 8),
+		TickShare:    cmp.Or(l.TickShare, 0.01),
 		PathNodes:    cmp.Or(l.PathNodes, 16_000),
 		Faults:       cmp.Or(l.Faults, 8),
 	}

@@ -12,8 +12,9 @@ import (
 const (
 	queryWork     = 4
 	entityWork    = 4
-	commandWork   = 200
-	footprintWork = 10_000 // blocking or freeing cells
+	searchWork    = 50 // starting a search, beside its nodes
+	commandWork   = 50
+	footprintWork = 2000 // blocking or freeing cells
 )
 
 // call is the [abi.NPC] that a handler sees. A world has one, used again for each.

@@ -9,7 +9,7 @@ import (
 
 // creditTicks is how many ticks' allowance a plugin can save up, so that all its
 // NPCs can start, or take fright, at once.
-const creditTicks = 4
+const creditTicks = 10
 
 func (w *World) allowance(b *behaviour) float64 {
 	return w.limits.TickCalls + float64(w.limits.TickShare*float64(b.count))

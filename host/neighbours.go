@@ -25,7 +25,10 @@ type neighbours struct {
 	widest  float64
 }
 
-type pose struct{ x, z, vx, vz, radius float64 }
+type pose struct {
+	x, z, vx, vz, radius float64
+	heldUp               bool
+}
 
 // absent is the radius of a pose that nobody avoids.
 const absent = -1
@@ -90,7 +93,7 @@ func (w *World) posePart(_, index int) {
 	first, end := w.slotsOf(index)
 	for slot := first; slot < end; slot++ {
 		agent, p := &w.agents[slot], &w.pulses[slot]
-		n.poses[slot] = pose{agent.Position.X, agent.Position.Z, agent.Velocity.X, agent.Velocity.Z, agent.Radius}
+		n.poses[slot] = pose{agent.Position.X, agent.Position.Z, agent.Velocity.X, agent.Velocity.Z, agent.Radius, p.motion.hasRoute() && agent.HeldUp()}
 		if !p.avoids || p.airborne {
 			n.poses[slot].radius = absent
 		}
@@ -163,7 +166,8 @@ func (w *World) neighboursOf(slot int, h *hand, part *part) []crowd.Neighbour {
 	for _, other := range near {
 		p := &n.poses[other]
 		h.neighbours = append(h.neighbours, crowd.Neighbour{
-			Position: geom.XZ(p.x, p.z), Velocity: geom.XZ(p.vx, p.vz), Radius: p.radius, GoesFirst: int(other) < slot,
+			Position: geom.XZ(p.x, p.z), Velocity: geom.XZ(p.vx, p.vz), Radius: p.radius,
+			GoesFirst: int(other) < slot, HeldUp: p.heldUp,
 		})
 	}
 	return h.neighbours

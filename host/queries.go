@@ -142,7 +142,7 @@ func (c *call) LineOfSight(to geom.Vec3) bool {
 
 func (c *call) PathLength(to geom.Vec3) (float64, bool) {
 	w, agent := c.world, c.world.agent(c.npc)
-	if !c.allow("path_length", queryWork, checkPoint("point", to)) {
+	if !c.allow("path_length", searchWork, checkPoint("point", to)) {
 		return 0, false
 	}
 	if w.finder == nil {

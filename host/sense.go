@@ -194,11 +194,9 @@ func (s *sensing) candidates() []int32 {
 		slot := w.targets.slots[target]
 		if other := w.entities[slot]; other.isPlayer() {
 			kept = append(kept, slot)
-		} else if watched := e.watchesFor(other); other != e && (watched || e.notices(other)) {
+		} else if other != e && (e.watchesFor(other) || e.notices(other)) {
 			kept, npcs = append(kept, slot), npcs+1
-			if watched || len(e.watches) > 0 {
-				s.work += entityWork
-			}
+			s.work += entityWork * len(e.watches)
 		}
 	}
 	slices.Sort(kept)
@@ -293,7 +291,7 @@ func (s *sensing) holds(watch *watch, old *percept, body perceptcore.Body, verdi
 		return false
 	}
 	hit := s.world.ray(s.npc, body)
-	s.work += hit.Cells
+	s.work += queryWork + hit.Cells
 	return !hit.Blocked
 }
 

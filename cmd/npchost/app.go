@@ -52,11 +52,11 @@ func (a *app) close() {
 }
 
 // loadScene loads the scene that the arguments name, or with none the demo, and
-// prints its warnings.
+// prints its warnings. A scene that lies in a mod is loaded with that mod.
 func (a *app) loadScene(args []string, options scene.Options) (*scene.Scene, error) {
 	name := examples.Demo
 	if len(args) > 0 {
-		name = args[0]
+		name, options.Mods = args[0], withOwnMod(args[0], options.Mods)
 	} else {
 		options.FS, options.ModsOnDisk = examples.Files(), true
 	}

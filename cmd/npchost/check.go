@@ -89,7 +89,7 @@ func isMod(name string) bool {
 }
 
 // withOwnMod adds the mod that a scene lies in, or in whose tests folder it lies,
-// unless that is among the mods already.
+// unless that is among the mods already. It comes first, so that they can override it.
 func withOwnMod(sceneFile string, mods []string) []string {
 	dir := filepath.Dir(sceneFile)
 	if absolute, err := filepath.Abs(dir); err == nil && filepath.Base(absolute) == "tests" {
@@ -111,7 +111,7 @@ func withMod(name string, mods []string) []string {
 			return mods
 		}
 	}
-	return append(mods[:len(mods):len(mods)], name)
+	return append([]string{name}, mods...)
 }
 
 func (a *app) check(name string, mods []string) exitStatus {
@@ -140,7 +140,7 @@ func (a *app) inspect(name string, mods []string) (summary string, mistakes []er
 		summary, err = a.inspectPlugin(name, mods)
 		return summary, nil, err
 	}
-	s, err := a.loadScene([]string{name}, a.sceneOptions(withOwnMod(name, mods)))
+	s, err := a.loadScene([]string{name}, a.sceneOptions(mods))
 	if err != nil {
 		return "", nil, err
 	}

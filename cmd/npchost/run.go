@@ -240,6 +240,7 @@ func (r *runner) finish() error {
 	r.printer.Print(host.Event{Tick: world.Tick(), Kind: host.EventEnd, Hash: world.Hash()})
 	flushed := r.printer.Flush()
 	r.faults.summarise()
+	r.reportAs("warning: fallback lines were used: ", r.play.ModelErr())
 	return errors.Join(flushed, writeIfNamed(r.save, world.Save), writeIfNamed(r.record, r.play.Recording))
 }
 

@@ -45,7 +45,7 @@ func (t *tester) test(name string) exitStatus {
 	if isMod(name) {
 		return 0
 	}
-	s, err := t.loadScene([]string{name}, t.sceneOptions(withOwnMod(name, t.mods)))
+	s, err := t.loadScene([]string{name}, t.sceneOptions(t.mods))
 	if err == nil && s.Expectations() == 0 {
 		if !slices.Contains(t.named, name) {
 			return 0

@@ -19,7 +19,7 @@ import (
 const maxTOMLBytes = 32 << 20
 
 // problems collects what is wrong, so that one run reports all of it.
-type problems struct{ list []error }
+type problems struct{ list, warnings []error }
 
 func (p *problems) add(err error) { p.list = append(p.list, diag.Split(err)...) }
 

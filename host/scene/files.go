@@ -45,12 +45,24 @@ func newFiles(options Options) (*files, error) {
 	if options.FS == nil {
 		f.dir = f.modDir
 	} else {
-		f.tree, f.dir = mounted{f.tree, options.FS}, path.Join(mountPoint, f.dir)
+		f.tree, f.dir = mounted{f.tree, options.FS, f.modRoots(options)}, path.Join(mountPoint, f.dir)
 	}
 	return f, nil
 }
 
 func (f *files) modPath(written string) string { return f.join(f.modDir, written) }
+
+// modRoots returns the folders and zips that the options' mods are read from.
+func (f *files) modRoots(options Options) (roots []string) {
+	for _, written := range options.Mods {
+		name := f.modPath(written)
+		if path.Base(name) == modFile || runtimeFor(options.Runtimes, name) != nil {
+			name = path.Dir(name)
+		}
+		roots = append(roots, name)
+	}
+	return roots
+}
 
 // join returns the name of a path as a user wrote it, in a folder.
 func (f *files) join(dir, written string) string {

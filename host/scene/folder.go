@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"testing/fstest"
 )
 
 // folder is a plugin's or a mod's own part of the tree. No link leads out of it.
@@ -65,14 +66,22 @@ func (d folder) Open(name string) (fs.File, error) {
 const mountPoint = "(embedded)"
 
 // mounted is the disk with an embedded tree in it, so that one tree holds a scene
-// and its mods.
-type mounted struct{ disk, embedded fs.FS }
+// and its mods. Of the disk, only the mods show.
+type mounted struct {
+	disk, embedded fs.FS
+	mods           []string
+}
 
 func (m mounted) pick(name string) (fs.FS, string) {
 	if rest, inside := strings.CutPrefix(name+"/", mountPoint+"/"); inside {
 		return m.embedded, path.Clean(rest)
 	}
-	return m.disk, name
+	for _, mod := range m.mods {
+		if mod == "." || strings.HasPrefix(name+"/", mod+"/") {
+			return m.disk, name
+		}
+	}
+	return fstest.MapFS{}, name
 }
 
 func (m mounted) Open(name string) (fs.File, error) {

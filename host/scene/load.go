@@ -36,7 +36,9 @@ func (l *loader) load(name string) {
 		l.Config.Seed = *l.options.Seed
 	}
 	l.Config.TickRate = top.get("tick_rate").whole(1, host.MaxTickRate)
-	if settings := top.get("level"); settings.present() {
+	if settings := top.get("level"); l.options.Level != nil {
+		l.found.add(l.useLevel(l.options.Level, "."))
+	} else if settings.present() {
 		l.readLevel(settings.table())
 	} else if !top.hasTypoOf("level") {
 		top.fail(`the scene needs a [level] with "rows" or a "file"`)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/level"
 )
 
 // Options says where a scene's files and behaviours come from.
@@ -25,10 +26,13 @@ type Options struct {
 	// Dir is the folder of FS in which relative paths start. It is not for the disk.
 	Dir string
 	// ModsOnDisk reads the mods from the disk even though the scene is in FS, as for a
-	// game that embeds its scenes.
+	// game that embeds its scenes. The rest of the disk stays out of the scene's reach.
 	ModsOnDisk bool
 	// Seed, if not nil, replaces the scene's.
 	Seed *uint64
+	// Level, if not nil, replaces the scene's [level], as for a game that samples its own
+	// terrain. A [Bundle] does not hold it, so give it to [Bundle.Load] again.
+	Level *level.Map
 
 	modDir string // of a bundle
 }
@@ -82,6 +86,7 @@ func load(name string, options Options, trials []*mod) (*Scene, error) {
 	if len(l.found.list) > 0 {
 		return nil, &LoadError{Problems: l.found.sorted(), Paths: files.onDisk()}
 	}
+	s.Warnings = l.found.warnings
 	return s, nil
 }
 
@@ -149,5 +154,5 @@ func (b Bundle) Load(options Options) (*Scene, error) {
 	for name, data := range b.Files {
 		tree[name] = &fstest.MapFile{Data: data}
 	}
-	return load(b.Scene, Options{Runtimes: options.Runtimes, Mods: b.Mods, FS: tree, Dir: b.Dir, Seed: &b.Seed, modDir: b.ModDir}, trials)
+	return load(b.Scene, Options{Runtimes: options.Runtimes, Mods: b.Mods, FS: tree, Dir: b.Dir, Seed: &b.Seed, Level: options.Level, modDir: b.ModDir}, trials)
 }

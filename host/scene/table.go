@@ -99,8 +99,10 @@ func (t *table) unknown() []string {
 // finish refuses the keys that nobody asked for.
 func (t *table) finish() {
 	for _, key := range t.unknown() {
-		if !t.fromEditor || diag.DidYouMean(key, t.asked) != "" {
+		if !t.fromEditor {
 			t.refuseKey(key)
+		} else if hint := diag.DidYouMean(key, t.asked); hint != "" {
+			t.found.warnings = append(t.found.warnings, t.errorf("the property %.128q is left to the game%s", key, hint))
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"path"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/npchost/npchost/abi/diag"
@@ -38,11 +40,16 @@ func (l *loader) readLevel(t *table) {
 		t.fail(`the level needs "rows" or a "file"`)
 	}
 	if m != nil && err == nil {
-		l.Warnings = m.Warnings
-		l.addObjects(m.Objects)
-		l.Config.Level, err = host.NewLevel(m.Terrain)
+		err = l.useLevel(m, path.Dir(strings.ReplaceAll(fileName, `\`, "/")))
 	}
 	l.found.add(diag.In(t.file, t.place.Line, err))
+}
+
+func (l *loader) useLevel(m *level.Map, dir string) (err error) {
+	l.found.warnings = m.Warnings
+	l.addObjects(m.Objects, dir)
+	l.Config.Level, err = host.NewLevel(m.Terrain)
+	return err
 }
 
 func (l *loader) loadLevel(files level.Files, name string, at node, options level.Options) (*level.Map, error) {
@@ -101,9 +108,16 @@ func readLegend(legend *table) map[rune]host.Cell {
 	return cells
 }
 
-func (l *loader) addObjects(objects []level.Object) {
+// addObjects takes a level's objects. A plugin file that one names lies from the
+// level's folder, which is dir from the scene's.
+func (l *loader) addObjects(objects []level.Object, dir string) {
 	l.objects = map[string][]*table{}
 	for _, object := range objects {
+		for _, key := range []string{"behaviour", "behavior"} {
+			if file, _ := object.Keys[key].(string); l.Library.IsPluginFile(file) && !path.IsAbs(file) {
+				object.Keys[key] = path.Join(dir, file)
+			}
+		}
 		n := node{value: object.Keys, name: object.Kind, file: object.File, place: &tomlpos.Place{Line: object.Line}, found: &l.found}
 		t := n.table()
 		t.fromEditor = true

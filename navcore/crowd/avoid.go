@@ -22,9 +22,10 @@ const (
 type Neighbour struct {
 	Position, Velocity geom.Vec3
 	Radius             float64
-	// GoesFirst settles who leaves first when both are on the very same spot. It
-	// must be true for just one of each pair.
+	// GoesFirst settles who gives way. It must be true for just one of each pair.
 	GoesFirst bool
+	// HeldUp is what [Agent.HeldUp] says of it, if it is walking.
+	HeldUp bool
 }
 
 // steer is a step for an agent that has company or has left its leg.
@@ -43,7 +44,11 @@ func (a *Agent) steer(grid *navcore.Grid, seconds float64, neighbours []Neighbou
 
 	ahead := ground(p.Waypoint.Sub(a.Position)).Scale(1 / max(distance, tolerance))
 	wanted := ahead.Scale(min(stride, remaining))
-	step := a.keepApart(a.sidestep(wanted, remaining, seconds, neighbours), neighbours)
+	step, givesWay := a.giveWay(stride, neighbours)
+	if !givesWay {
+		step = a.sidestep(wanted, remaining, seconds, neighbours)
+	}
+	step = a.keepApart(step, neighbours)
 	if step == wanted && !p.Strayed {
 		status := a.followLegs(min(stride, remaining))
 		a.Position.Y = grid.Ground(a.Position)
@@ -56,7 +61,7 @@ func (a *Agent) steer(grid *navcore.Grid, seconds float64, neighbours []Neighbou
 		to, moved = a.Position, geom.Vec3{} // the wall would push it into someone
 	}
 	a.Position, p.Strayed = to, true
-	if dot(moved, moved) > float64(0.01*float64(stride*stride)) {
+	if !givesWay && dot(moved, moved) > float64(0.01*float64(stride*stride)) {
 		p.Heading = geom.Bearing(moved)
 	}
 	if len(neighbours) == 0 {
@@ -141,6 +146,28 @@ func (a *Agent) goalIsTaken(neighbours []Neighbour) bool {
 func (a *Agent) covers(other *Neighbour) bool {
 	return len(a.Progress.Later) == 0 &&
 		other.Position.Distance(a.Progress.Waypoint)+a.ArriveRadius < a.Radius+other.Radius+elbowRoom
+}
+
+// HeldUp reports whether a walking agent is making no progress.
+func (a *Agent) HeldUp() bool { return a.Progress.Stalled > 0 }
+
+// giveWay backs off from a body that goes first, when the two are jammed together as
+// in a doorway.
+func (a *Agent) giveWay(stride float64, neighbours []Neighbour) (step geom.Vec3, givesWay bool) {
+	if !a.HeldUp() {
+		return step, false
+	}
+	for i := range neighbours {
+		other := &neighbours[i]
+		if distance := a.Position.Distance(other.Position); other.GoesFirst && other.HeldUp &&
+			distance > tolerance && distance < a.Radius+other.Radius+2*elbowRoom {
+			step = step.Add(ground(a.Position.Sub(other.Position)).Scale(1 / distance))
+		}
+	}
+	if length := step.Length(); length > tolerance {
+		return step.Scale(stride / length), true
+	}
+	return step, false
 }
 
 // sidestep turns a step to pass the nearest body that it would run into.

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// liveRun is a command that runs while the test edits its files.
+type liveRun struct {
+	t      *testing.T
+	lines  chan string
+	status chan int
+	stop   context.CancelFunc
+}
+
+func startLive(t *testing.T, args ...string) *liveRun {
+	ctx, stop := context.WithCancel(t.Context())
+	l := &liveRun{t: t, lines: make(chan string, 100_000), status: make(chan int, 1), stop: stop}
+	reader, writer := io.Pipe()
+	go func() {
+		l.status <- execute(ctx, args, strings.NewReader(""), writer, writer)
+		writer.Close()
+	}()
+	go func() {
+		for lines := bufio.NewScanner(reader); lines.Scan(); {
+			l.lines <- lines.Text()
+		}
+		close(l.lines)
+	}()
+	return l
+}
+
+func (l *liveRun) await(text string) string {
+	l.t.Helper()
+	var skipped []string
+	for giveUp := time.After(time.Minute); ; {
+		select {
+		case line, open := <-l.lines:
+			if strings.Contains(line, text) {
+				return line
+			}
+			if skipped = append(skipped, line); open {
+				continue
+			}
+		case <-giveUp:
+		}
+		l.t.Fatalf("no %q in\n%s", text, strings.Join(skipped[max(len(skipped)-20, 0):], "\n"))
+	}
+}
+
+func writeFiles(t testing.TB, dir string, files map[string]string) {
+	t.Helper()
+	for name, text := range files {
+		name = filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestWatchReloadsWithStateAndSurvivesBrokenFiles(t *testing.T) {
+	const scene = "level.rows = '.'\n[[npc]]\nname = 'ada'\nbehaviour = 'a.lua'\nat = [0.5, 0.5]\n"
+	const script = `local word = require("%s")
+return { params = { mark = "." }, states = { a = {
+  enter = function(npc) npc.memory.born = word npc:set_timer(0.05, { repeating = true }) end,
+  timer = function(npc) npc:say(npc.memory.born .. " " .. word .. npc.params.mark) end,
+} } }`
+	dir := t.TempDir()
+	edit := func(name, text string) { writeFiles(t, dir, map[string]string{name: text}) }
+	writeFiles(t, dir, map[string]string{"s.toml": scene, "a.lua": fmt.Sprintf(script, "lib.word"), "lib/word.lua": `return "one"`})
+	recording := filepath.Join(dir, "run.rec")
+	run := startLive(t, "run", filepath.Join(dir, "s.toml"), "--watch", "--record", recording)
+	run.await(`"one one."`)
+
+	edit("lib/word.lua", `return "two"`)
+	run.await(`"one two."`)
+
+	edit("a.lua", "\n\nreturn { states = {")
+	run.await("a.lua:3: ")
+	run.await("the old code runs on")
+	run.await(`"one two."`)
+
+	// Saved by renaming, and in need of a file that is not there yet.
+	edit(".a.lua.swp", fmt.Sprintf(script, "later.word"))
+	if err := os.Rename(filepath.Join(dir, ".a.lua.swp"), filepath.Join(dir, "a.lua")); err != nil {
+		t.Fatal(err)
+	}
+	run.await("later.word")
+	edit("later/word.lua", `return "three"`)
+	run.await(`"one three."`)
+
+	edit("s.toml", "seed = 4\n"+scene+"params.mark = '!'")
+	run.await("restart to see the change to the seed")
+	run.await(`"one three!"`)
+
+	run.stop()
+	run.await("end at tick")
+	if status := <-run.status; status != 0 {
+		t.Errorf("exit status %d", status)
+	}
+	if out, diagnostics, status := npchost(t, "replay", recording); status != 0 || !strings.Contains(out, "one three!") {
+		t.Errorf("replay: status %d, %s", status, diagnostics)
+	}
+}
+
+func TestWatchSwapsAModule(t *testing.T) {
+	guard, err := os.ReadFile("../../examples/guard-c/guard.wasm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"g.wasm": string(guard),
+		"s.toml": "level.rows = '....'\nnpc = [{ name = 'ada', behaviour = 'g.wasm', at = [0.5, 0.5] }]\nplayer = [{ at = [3.5, 0.5] }]",
+	})
+	run := startLive(t, "run", filepath.Join(dir, "s.toml"), "--watch")
+	run.await("enters chase")
+	writeFiles(t, dir, map[string]string{"g.wasm": string(guard[:len(guard)/2])})
+	run.await("the old code runs on")
+	writeFiles(t, dir, map[string]string{"g.wasm": string(guard) + "\x00\x02\x01x"}) // one more custom section
+	run.await("reloaded g.wasm")
+	run.stop()
+	for line := range run.lines {
+		if strings.Contains(line, "enters") {
+			t.Errorf("the reload changed its state: %s", line)
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package host_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/examples"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/scene"
+	"github.com/npchost/npchost/plugins/lua"
+	"github.com/npchost/npchost/plugins/wasm"
+)
+
+// A game loads a scene, then each frame says where its player is and reads what happened.
+func Example() {
+	modules := wasm.New(wasm.Options{})
+	defer modules.Close()
+	keep, err := scene.Load(examples.Demo, scene.Options{FS: examples.Files(), Runtimes: []abi.Runtime{lua.New(lua.Options{}), modules}})
+	if err != nil {
+		log.Panic(err)
+	}
+	world, err := keep.NewWorld()
+	if err != nil {
+		log.Panic(err)
+	}
+	defer world.Close()
+
+	for range 60 {
+		events, _ := world.Step(host.Place{Name: "hero", At: geom.XZ(9.5, 7.5)})
+		for _, event := range events {
+			if event.NPC == "ada" {
+				fmt.Println(event.Tick, event.Kind, event.State+event.Target+event.Name)
+			}
+		}
+	}
+	// Output:
+	// 1 state patrol
+	// 1 seen hero
+	// 1 state notice
+	// 31 state chase
+}

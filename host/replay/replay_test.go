@@ -1,0 +1,166 @@
+package replay_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/replay"
+	"github.com/npchost/npchost/host/scene"
+	"github.com/npchost/npchost/plugins/lua"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func options(files map[string]string, mods ...string) scene.Options {
+	tree := fstest.MapFS{}
+	for name, text := range files {
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return scene.Options{FS: tree, Mods: mods, Runtimes: []abi.Runtime{lua.New(lua.Options{})}}
+}
+
+func guardWith(change string) string {
+	return `local g = require("npchost.guard") ` + change + ` return g`
+}
+
+// record plays 150 ticks after a warm-up. The hero appears on its tick 20, a new kind
+// of NPC is spawned on tick 30, and the guard's file changes on tick 100.
+func record(warmUp int) []byte {
+	o := options(map[string]string{
+		"game/s.toml":     "level.file = '../open.map'\n[[npc]]\nname = 'ada'\nbehaviour = 'sentry.lua'\nat = [1.5, 0.5]\n",
+		"open.map":        "type octile\nheight 1\nwidth 12\nmap\n............\n",
+		"game/sentry.lua": guardWith(""), "game/late.lua": `return require("npchost.wander")`,
+	})
+	s := must(scene.Load("game/s.toml", o))
+	world := must(s.NewWorld())
+	defer world.Close()
+	for range warmUp {
+		must(world.Step())
+	}
+	recorder := must(replay.NewRecorder(s, world))
+	for tick := 1; tick <= 150; tick++ {
+		if tick == 100 {
+			o.FS.(fstest.MapFS)["game/sentry.lua"].Data = []byte(guardWith(`g.on = { reloaded = function(npc) npc:say("new") end }`))
+			must(recorder.Reload(must(s.Reload())))
+			must(recorder.Bytes()) // taking a copy does not disturb the recording
+		}
+		_, _ = recorder.Step(map[int][]host.Input{
+			20: {host.Player{Name: "hero", At: geom.XZ(10.1, 0.5)}, host.Place{Name: "hero", At: geom.XZ(math.NaN(), 0)}},
+			30: {host.NPC{Name: "bo", Behaviour: "late.lua", At: geom.XZ(11.5, 0.5), Params: must(abi.ValueOf(map[string]any{"radius": 0.4}))}},
+		}[tick]...)
+	}
+	return must(recorder.Bytes())
+}
+
+func TestRecordingVerifiesWithNoFilesAtHand(t *testing.T) {
+	for _, warmUp := range []int{0, 7} {
+		recording := must(replay.Read(record(warmUp)))
+		if d, err := recording.Verify(t.Context(), options(nil)); d != nil || err != nil {
+			t.Errorf("after %d ticks: %v, %v", warmUp, d, err)
+		}
+		var said []int
+		for frame := range recording.Frames() {
+			if slices.ContainsFunc(frame.Events, func(e host.Event) bool { return e.Text == "new" }) {
+				said = append(said, frame.Tick)
+			}
+		}
+		if info := recording.Info(); info.End != warmUp+150 || !slices.Equal(said, []int{warmUp + 100}) {
+			t.Errorf("%+v, and the new code spoke on %v", info, said)
+		}
+	}
+}
+
+func TestCompareFindsTheFirstTickThatDiffers(t *testing.T) {
+	recording := must(replay.Read(record(0)))
+	for change, want := range map[string]string{
+		`g.params.notice_time.default = 0.25`: `tick 35: the recording has nothing, and this run has {"tick":35,"npc":"ada","event":"state","state":"chase"}`,
+		`g.params.chase_speed.default = 3`:    "tick 50: the recording has ada at (1.6, 0.5) facing 0, and this run has ada at (1.55, 0.5) facing 0",
+		`print("only loading")`:               `tick 100: the recording has {"tick":100,"npc":"ada","event":"say","text":"new"}, and this run has nothing`,
+	} {
+		d, err := recording.Compare(t.Context(), options(map[string]string{"sentry.lua": guardWith(change)}, "sentry.lua"))
+		if err != nil || d == nil || d.String() != want {
+			t.Errorf(" got %v, %v\nwant %s", d, err, want)
+		}
+	}
+	if d, err := recording.Compare(t.Context(), options(map[string]string{"other.lua": guardWith("")}, "other.lua")); d != nil || err != nil {
+		t.Errorf("an unused mod: %v, %v", d, err)
+	}
+}
+
+const prefix = 12
+
+func unpack(data []byte) string {
+	return string(must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(data[prefix:]))))))
+}
+
+func pack(text string) []byte {
+	out := bytes.NewBufferString("NPCHRECD\x01\x00\x00\x00")
+	zip := gzip.NewWriter(out)
+	must(io.WriteString(zip, text))
+	zip.Close()
+	return out.Bytes()
+}
+
+func TestVerifyCatchesAChangedInput(t *testing.T) {
+	recording := must(replay.Read(pack(strings.Replace(unpack(record(0)), `"radius":0.4`, `"radius":0.3`, 1))))
+	if d, err := recording.Verify(t.Context(), options(nil)); err != nil || d == nil || d.Tick < 30 || d.Tick > 60 {
+		t.Errorf("%v, %v", d, err)
+	}
+}
+
+func TestAnotherRevisionPlaysBackButDoesNotVerify(t *testing.T) {
+	recording := must(replay.Read(pack(strings.Replace(unpack(record(0)), `{"revision":`, `{"revision":9`, 1))))
+	if _, err := recording.Verify(t.Context(), options(nil)); !errors.Is(err, replay.ErrOtherRevision) || len(slices.Collect(recording.Frames())) != 150 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBadRecordingsAreRefusedByCause(t *testing.T) {
+	data := record(0)
+	for size := 1; size < len(data); size += 7 {
+		if _, err := replay.Read(data[:size]); err == nil || !strings.Contains(err.Error(), "cut short") {
+			t.Fatalf("%d of %d bytes: %v", size, len(data), err)
+		}
+	}
+	newer, damaged := slices.Clone(data), slices.Clone(data)
+	newer[8]++
+	damaged[len(data)-6]++
+	for want, bad := range map[string][]byte{"is empty": nil, "not an npchost recording": []byte("NPCHSAVE and so on"), "from a newer": newer, "damaged": damaged} {
+		if _, err := replay.Read(bad); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(unpack(record(0)))
+	f.Add(unpack(record(3)))
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := replay.Read([]byte("NPCHRECD\x01\x00\x00\x00" + text)); err == nil {
+			return
+		}
+		recording, err := replay.Read(pack(text))
+		if err != nil {
+			return
+		}
+		if info, frames := recording.Info(), len(slices.Collect(recording.Frames())); frames != info.End-info.Start {
+			t.Fatalf("%d frames in %+v", frames, info)
+		}
+		_, _ = recording.Verify(t.Context(), options(nil))
+	})
+}

@@ -1,0 +1,166 @@
+package host_test
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/plugins/lua"
+)
+
+func script(t testing.TB, source string) abi.Plugin {
+	t.Helper()
+	p, err := lua.New(lua.Options{}).Compile(abi.Source{FS: fstest.MapFS{"test.lua": {Data: []byte(source)}}, File: "test.lua"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestRestoringOnEveryTickIsAnUnbrokenRun(t *testing.T) {
+	const ticks = 250
+	plugins := townPlugins(t)
+	for seed := range uint64(4) {
+		town := newTown(plugins, seed, 30, 24, ticks, seed%2 == 1)
+		unbroken, broken := start(t, town.Config).World, must(host.New(town.Config))
+		for unbroken.Tick() < ticks {
+			save := must(broken.Save())
+			broken.Close()
+			broken = must(host.Restore(town.Config, save, host.RestoreOptions{}))
+			if want, got := town.step(unbroken), town.step(broken); got != want || broken.Hash() != unbroken.Hash() {
+				t.Fatalf("seed %d, tick %d:\n got %s\nwant %s", seed, unbroken.Tick(), got, want)
+			}
+		}
+		broken.Close()
+	}
+}
+
+func TestHashCoversPluginMemory(t *testing.T) {
+	hashWith := func(value string) string {
+		return alone(t, field(3), geom.XZ(1, 1), script(t, `return { states = { a = { enter = function(npc) npc.memory.x = `+value+` end } } }`)).until(1).Hash()
+	}
+	if hashWith("1") == hashWith("2") || hashWith("2") != hashWith("1 + 1") {
+		t.Error("the hash does not follow the memory alone")
+	}
+}
+
+// resealed mends a changed save's length and checksum.
+func resealed(save []byte) []byte {
+	if len(save) < 24 {
+		return save
+	}
+	save = slices.Clone(save)
+	binary.LittleEndian.PutUint32(save[16:], uint32(len(save)-24))
+	binary.LittleEndian.PutUint32(save[len(save)-4:], crc32.ChecksumIEEE(save[:len(save)-4]))
+	return save
+}
+
+func changed(data []byte, index int, to byte) []byte {
+	data = slices.Clone(data)
+	data[index] = to
+	return data
+}
+
+func TestBadSavesAreRefusedByCause(t *testing.T) {
+	config := host.Config{Level: field(9), Behaviours: host.Plugins{"test": inert}, NPCs: []host.NPC{{Name: "npc", Behaviour: "test"}}}
+	save := must(start(t, config).until(3).Save())
+	elsewhere, without := config, config
+	elsewhere.Level, without.Behaviours = field(10), nil
+	for _, c := range []struct {
+		want   string
+		data   []byte
+		config host.Config
+	}{
+		{"is empty", nil, config},
+		{"not an npchost save", []byte("seed = 1\n[level]\nrows = '...'"), config},
+		{"cut short", save[:5], config},
+		{"cut short: it has", save[:len(save)-1], config},
+		{"checksum", changed(save, 40, 99), config},
+		{"checksum", append(slices.Clone(save), 0), config},
+		{"version 2, from a newer npchost", changed(save, 8, 2), config},
+		{"damaged: it ends too soon", resealed(save[:60]), config},
+		{"another level", save, elsewhere},
+		{`needs the behaviour "test"`, save, without},
+	} {
+		if _, err := host.Restore(c.config, c.data, host.RestoreOptions{}); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("want %q, got %v", c.want, err)
+		}
+	}
+}
+
+func TestSaveFromAnotherRevisionOrLevelCarriesOn(t *testing.T) {
+	goal := geom.XZ(0.5, 5.5)
+	config := host.Config{
+		Level: levelOf(t, strings.ReplaceAll(corner, "#", ".")), Behaviours: host.Plugins{"test": walker(goal, abi.Move{})},
+		NPCs: []host.NPC{{Name: "npc", Behaviour: "test", At: geom.XZ(0.5, 0.5)}},
+	}
+	save := must(start(t, config).until(50).Save())
+	older := &run{t: t, World: must(host.Restore(config, resealed(changed(save, 12, 0)), host.RestoreOptions{}))}
+	older.until(300).want(endings, "138 npc arrived")
+
+	config.Level = levelOf(t, corner) // a wall now stands where the NPC was
+	patched := &run{t: t, World: must(host.Restore(config, save, host.RestoreOptions{AnyLevel: true}))}
+	if got := patched.keepsClear(700).at("npc"); got != goal {
+		t.Errorf("on the new level it ends at %v", got)
+	}
+}
+
+func TestMemoryThatCannotBeSavedIsNamed(t *testing.T) {
+	r := alone(t, field(3), geom.XZ(1, 1), script(t, `return { states = { a = { enter = function(npc)
+		npc.memory.route = { {}, { callback = function() end } }
+	end } } }`)).until(1)
+	if _, err := r.Save(); err == nil || !strings.Contains(err.Error(), `npc "npc"`) || !strings.Contains(err.Error(), "memory.route[2].callback") {
+		t.Errorf("got %v", err)
+	}
+}
+
+const counter = `return { memory_version = %d, params = { %s }, initial = "%s", states = { %[3]s = {
+	enter = function(npc) npc:set_timer(0.1, { repeating = true }) end,
+	timer = function(npc) npc.memory.n = (npc.memory.n or 0) + 1 print(npc.memory.n) end,
+} }, on = { reloaded = function(npc, old)
+	if old.memory_version == 1 then npc.memory.n = npc.memory.n * 100 end
+	print("from", old.state, old.memory_version)
+end } }`
+
+func TestSaveLoadsWithANewerPlugin(t *testing.T) {
+	config := host.Config{
+		Level: field(3), Behaviours: host.Plugins{"test": script(t, fmt.Sprintf(counter, 1, "old = 1", "count"))},
+		NPCs: []host.NPC{{Name: "npc", Behaviour: "test", Params: must(abi.ValueOf(map[string]any{"old": 2}))}},
+	}
+	save := must(start(t, config).until(15).Save())
+	config.Behaviours = host.Plugins{"test": script(t, fmt.Sprintf(counter, 2, "", "count"))}
+	r := &run{t: t, World: must(host.Restore(config, save, host.RestoreOptions{}))}
+	r.until(20).want(nil, "16 reload", `16 npc log dropped parameter "old": test has no such parameter`, "16 npc log from count 1", "19 npc log 201")
+}
+
+func FuzzRestore(f *testing.F) {
+	town := newTown(townPlugins(f), 1, 20, 12, 200, true)
+	world := start(f, town.Config).World
+	for world.Tick() < 200 {
+		if town.step(world); world.Tick()%50 == 2 {
+			f.Add(must(world.Save()))
+		}
+	}
+	f.Fuzz(func(t *testing.T, save []byte) {
+		world, err := host.Restore(town.Config, resealed(save), host.RestoreOptions{AnyLevel: true})
+		if err != nil {
+			return
+		}
+		defer world.Close()
+		for range 5 {
+			town.step(world)
+		}
+		for body := range world.Bodies() {
+			if !body.Position.Finite() || !geom.Finite(body.Facing) {
+				t.Fatalf("%+v", body)
+			}
+		}
+	})
+}
