@@ -3,12 +3,9 @@ package conformance
 import (
 	_ "embed"
 	"fmt"
-	"hash/crc32"
 	"html/template"
 	"io"
 	"slices"
-
-	"github.com/npchost/npchost/conformance/internal/trial"
 )
 
 //go:embed page.html
@@ -18,15 +15,14 @@ var pageSource string
 // both routes and both state timelines of each scenario that [Check] compared.
 func WriteHTML(w io.Writer, reports ...*Report) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"headline":   (*Report).headline,
-		"heading":    (*Comparison).heading,
-		"measures":   (*Comparison).facts,
-		"facts":      (*Finding).facts,
-		"picture":    func(o Outcome) *picture { return o.picture },
-		"outcomes":   worstFirst,
-		"stateClass": stateClass,
-		"fits":       labelFits,
-		"share":      func(ticks, all int) string { return fmt.Sprintf("%.2f", 100*float64(ticks)/float64(all)) },
+		"headline": (*Report).headline,
+		"heading":  (*Comparison).heading,
+		"measures": (*Comparison).facts,
+		"facts":    (*Finding).facts,
+		"picture":  func(o Outcome) *picture { return o.picture },
+		"outcomes": worstFirst,
+		"fits":     labelFits,
+		"share":    func(ticks, all int) string { return fmt.Sprintf("%.2f", 100*float64(ticks)/float64(all)) },
 	}).Parse(pageSource)
 	if err != nil {
 		return err
@@ -45,13 +41,4 @@ func worstFirst(c *Comparison) []Outcome {
 func labelFits(s span, ticks int) bool {
 	const lettersInBar = 33
 	return s.Ticks*lettersInBar >= len(s.State)*ticks
-}
-
-// stateClass gives a state the same colour wherever it is drawn.
-func stateClass(state string) string {
-	const calmColours = 4
-	if trial.IsCalm(state) {
-		return fmt.Sprint("calm", crc32.ChecksumIEEE([]byte(state))%calmColours)
-	}
-	return state
 }

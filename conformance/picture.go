@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/npchost/npchost/abi"
@@ -24,6 +25,8 @@ type picture struct {
 
 	Ticks     int
 	Timelines []timeline
+
+	calmStates []string // as they first appear
 }
 
 // timeline is the states of one NPC on both sides.
@@ -38,8 +41,8 @@ type row struct {
 }
 
 type span struct {
-	State        string
-	First, Ticks int
+	State, Colour string
+	First, Ticks  int
 }
 
 // Before returns how many ticks come before the span.
@@ -60,7 +63,7 @@ func draw(sc *scenario.Scenario, want, got *trial.Recording) *picture {
 		other, _ := route(a)
 		plugin, starts := route(b)
 		p.Other, p.Plugin, p.Starts = p.Other+other, p.Plugin+plugin, p.Starts+starts
-		p.Timelines = append(p.Timelines, timeline{a.Name, [2]row{{"expected", spans(a)}, {"actual", spans(b)}}})
+		p.Timelines = append(p.Timelines, timeline{a.Name, [2]row{{"expected", p.spans(a)}, {"actual", p.spans(b)}}})
 		for _, poses := range [][]trial.Pose{a.Poses, b.Poses} {
 			for _, pose := range poses {
 				view.add(pose.At)
@@ -140,12 +143,24 @@ func route(track *trial.Track) (line, starts string) {
 	return path.String(), starts
 }
 
-func spans(track *trial.Track) []span {
+func (p *picture) spans(track *trial.Track) []span {
 	var all []span
 	for _, stay := range stays(track) {
-		all = append(all, span{diag.Printable(stay.state), stay.first, stay.last - stay.first + 1})
+		all = append(all, span{diag.Printable(stay.state), p.colour(stay.state), stay.first, stay.last - stay.first + 1})
 	}
 	return all
+}
+
+// colour returns a state's class in the page. The alert states have their own.
+func (p *picture) colour(state string) string {
+	const calmColours = 4
+	if !trial.IsCalm(state) {
+		return state
+	}
+	if !slices.Contains(p.calmStates, state) {
+		p.calmStates = append(p.calmStates, state)
+	}
+	return fmt.Sprint("calm", slices.Index(p.calmStates, state)%calmColours)
 }
 
 // bounds is the smallest rectangle round some points.

@@ -34,17 +34,16 @@ func patrolRules() []Scenario {
 
 // returnRules need the alert cycle as well as the calm state, so they come last.
 func returnRules() []Scenario {
-	brief := wishes{"give_up_time": 0.5, "look_time": 0.5}
 	peaceful := abi.Table(map[string]abi.Value{"hostile": abi.Bool(false)})
 	return []Scenario{
 		build(Patrol, "home", 4.5, "With no path it walks home after a shove and takes its first facing, where it then sees a player.",
 			shove(0.5, 3, 1), appear(3.5, "hero", 17, 12)),
 		build(Patrol, "home-cut-off", 6, "When it cannot get home, it tries again each second.",
 			fence(12, true), shove(0.5, 8, 0), setDoor(0.6, "fence", false), setDoor(2.9, "fence", true)),
-		build(Patrol, "home-after-alert", 8, "With no path it walks home after an alert.",
-			ada(brief), appear(1, "hero", 16, 12), hide(1.6, "hero")),
+		build(Patrol, "home-after-alert", 8.5, "With no path it walks home after an alert.",
+			ada(wishes{"give_up_time": 1.5, "look_time": 0.5}), appear(1, "hero", 16, 12), hide(1.6, "hero")),
 		build(Patrol, "patrol-resume", 10, "After an alert it resumes with the point that it was heading for.",
-			square(), ada(brief), noise(4, 13, 18)),
+			square(), ada(wishes{"look_time": 0.5}), noise(4, 13, 18)),
 		build(Alert, "not-hostile", 4, "With hostile = false it ignores sightings, noises and reports.",
 			add(subject("ada", 10, 12, 0, peaceful)), withHerald(), appear(1, "hero", 15, 12), noise(2, 6, 12), report(3, 10, 6)),
 	}
