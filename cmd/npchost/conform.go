@@ -282,6 +282,14 @@ func (c *conformer) runSuite(ctx context.Context, found candidate) (*conformance
 
 var plainWord = regexp.MustCompile(`^[\pL\pN_./=:+,@-]+$`)
 
+// shellWord quotes a word for a POSIX shell, if it needs that.
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
 // commandFor returns the command that checks one plugin alone, for a POSIX shell.
 func (c *conformer) commandFor(found candidate, params abi.Value) string {
 	words := []string{"npchost", "conform", found.name}
@@ -302,9 +310,7 @@ func (c *conformer) commandFor(found candidate, params abi.Value) string {
 		flag("--param", name+"="+value.String())
 	}
 	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		words[i] = shellWord(word)
 	}
 	return strings.Join(words, " ")
 }

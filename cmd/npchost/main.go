@@ -49,6 +49,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		a.checkCommand(),
 		a.conformCommand(),
 		a.testCommand(),
+		a.newCommand(),
 		a.listCommand(),
 		a.replayCommand(),
 		a.pathCommand(),
