@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
 )
 
 // The prices of what a handler asks for, in the unit of [abi.Limits.QueryWork]:
@@ -89,6 +90,16 @@ func (c *call) allow(name string, work int, problem error) bool {
 		c.err = fmt.Errorf("%s: %w", name, problem)
 	}
 	return c.err == nil
+}
+
+// takePoint checks a plugin's point, and brings one that is absurdly far within range.
+// That is no fault, because the point may have come in another plugin's message.
+func takePoint(field string, p *geom.Vec3) error {
+	if p.Finite() {
+		const far = geom.MaxCoordinate
+		*p = geom.Vec3{X: min(max(p.X, -far), far), Y: min(max(p.Y, -far), far), Z: min(max(p.Z, -far), far)}
+	}
+	return checkPoint(field, *p)
 }
 
 var errQueryBudget = errors.New("this call has spent its budget for paths, rays and commands; spread the work over timers")

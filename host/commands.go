@@ -74,7 +74,7 @@ func (c *call) moveWork() int {
 }
 
 func (c *call) MoveTo(to geom.Vec3, move abi.Move) {
-	problem := firstError(checkPoint("point", to), checkMove(move))
+	problem := firstError(takePoint("point", &to), checkMove(move))
 	if problem == nil && !move.Glide && (move.Seconds != 0 || move.Ease) {
 		problem = errors.New("seconds and ease are for a glide only")
 	}
@@ -98,7 +98,8 @@ func (c *call) Face(degrees float64) {
 }
 
 func (c *call) FaceToward(point geom.Vec3) {
-	c.add(faceToward, "face", 0, checkPoint("point", point)).point = point
+	order := c.add(faceToward, "face", 0, takePoint("point", &point))
+	order.point = point
 }
 
 func (c *call) Turn(degrees, seconds float64) {
@@ -107,7 +108,7 @@ func (c *call) Turn(degrees, seconds float64) {
 }
 
 func (c *call) Watch(name string, watch abi.Watch) {
-	problem := firstError(checkOptionalName("name", name), checkOptionalName("tag", watch.Tag), checkPoint("at", watch.At),
+	problem := firstError(checkOptionalName("name", name), checkOptionalName("tag", watch.Tag), takePoint("at", &watch.At),
 		checkDistance("radius", watch.Radius), checkDistance("release", watch.Release))
 	order := c.add(setWatch, "watch", 0, problem)
 	order.name, order.watch = name, watch
@@ -176,7 +177,7 @@ func (c *call) Say(text string, seconds float64) {
 }
 
 func (c *call) Noise(name string, at geom.Vec3, distance float64) {
-	problem := firstError(checkOptionalName("name", name), checkPoint("at", at), checkDistance("range", distance))
+	problem := firstError(checkOptionalName("name", name), takePoint("at", &at), checkDistance("range", distance))
 	work := 0
 	if problem == nil && c.err == nil {
 		layout := c.world.level.layout

@@ -27,11 +27,13 @@ type entity struct {
 
 // traits are the parts of a description that outlast the spawn.
 type traits struct {
-	sightRange, fov       float64
-	eyeHeight, bodyHeight float64
-	squad, mood           string
-	tags, notices         []string // folded
+	gaze
+	bodyHeight    float64
+	squad, mood   string
+	tags, notices []string // folded
 }
+
+type gaze struct{ sightRange, fov, eyeHeight float64 }
 
 // mind is what only an NPC has.
 type mind struct {
@@ -73,11 +75,14 @@ type mind struct {
 type pulse struct {
 	// reach is how far away a target may matter, or below 0 if none can.
 	reach float64
+	gaze  gaze
 	// wake is the next tick on which it has something to handle.
 	wake   int
 	motion motion
 	// alert means that it must sense even with no target in reach.
 	alert bool
+	// plain means that it senses only players, by sight and touch.
+	plain bool
 	// avoids is its own wish. It is airborne from a glide until its next walk.
 	avoids, airborne bool
 }
@@ -131,7 +136,7 @@ func (w *World) refreshPulse(e *entity) {
 		return
 	}
 	p.reach = max(e.traits.sightRange, w.agent(e).Radius+w.widestPlayer+contactRelease)
-	p.alert = len(e.percepts) > 0
+	p.alert, p.plain, p.gaze = len(e.percepts) > 0, len(e.watches)+len(e.traits.notices) == 0, e.traits.gaze
 	for i := range e.watches {
 		if watch := &e.watches[i]; watch.Fixed {
 			p.alert = true

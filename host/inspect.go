@@ -98,7 +98,7 @@ func (w *World) Explain(npc, target string) (perceptcore.Sighting, error) {
 	if err != nil {
 		return perceptcore.Sighting{}, err
 	}
-	return w.sight.Explain(w.eye(e), w.body(other)), nil
+	return w.sight.Explain(e.traits.from(w.agent(e)), w.body(other)), nil
 }
 
 // Mind is the inside of an NPC, for tools.

@@ -59,7 +59,7 @@ func (c *call) nearestFirst() []abi.Entity {
 func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 	w := c.world
 	c.entities = c.entities[:0]
-	if !c.allow("nearby", queryWork, firstError(checkPoint("center", center), checkDistance("radius", radius))) {
+	if !c.allow("nearby", queryWork, firstError(takePoint("center", &center), checkDistance("radius", radius))) {
 		return nil
 	}
 	standing := len(w.within(center, radius))
@@ -75,7 +75,7 @@ func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 	}
 	from := w.agent(c.npc).Position
 	h.found = slices.DeleteFunc(h.found, func(slot int32) bool { return slot == c.npc.slot || w.entities[slot].isPlayer() })
-	for _, slot := range w.nearest(h.found, from, abi.MaxEntities) {
+	for _, slot := range nearest(h.found, w.points, from) {
 		other := w.entities[slot]
 		described := w.describeOther(other, from)
 		described.Seen = c.npc.sees(other.id)
@@ -87,15 +87,28 @@ func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 	return c.nearestFirst()
 }
 
-// nearest cuts a list of slots down to those of the bodies nearest to a point.
-func (w *World) nearest(slots []int32, to geom.Vec3, most int) []int32 {
-	if len(slots) <= most {
-		return slots
+// nearest cuts a list of indexes into points down to as many as a query may give,
+// keeping those nearest to a place.
+func nearest(indexes []int32, points []geom.Vec3, to geom.Vec3) []int32 {
+	if len(indexes) <= abi.MaxEntities {
+		return indexes
 	}
-	slices.SortFunc(slots, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(w.agents[a].Position.DistanceSquared(to), w.agents[b].Position.DistanceSquared(to)), cmp.Compare(a, b))
-	})
-	return slots[:most]
+	// The kept ones stay sorted, so most of a crowd fails one comparison with the last.
+	var distances [abi.MaxEntities]float64
+	kept := indexes[:0]
+	for _, index := range indexes {
+		distance, place := points[index].DistanceSquared(to), len(kept)
+		for place > 0 && (distance < distances[place-1] || distance == distances[place-1] && index < kept[place-1]) {
+			place--
+		}
+		if place < abi.MaxEntities {
+			kept = kept[:min(len(kept)+1, abi.MaxEntities)]
+			copy(kept[place+1:], kept[place:])
+			copy(distances[place+1:], distances[place:])
+			kept[place], distances[place] = index, distance
+		}
+	}
+	return kept
 }
 
 func (e *entity) sees(id abi.EntityID) bool {
@@ -106,7 +119,7 @@ func (e *entity) sees(id abi.EntityID) bool {
 func (c *call) RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool) {
 	const tries = 32
 	grid, agent := c.world.grid, c.world.agent(c.npc)
-	if !c.allow("random_point", queryWork, firstError(checkPoint("center", center), checkDistance("radius", radius))) {
+	if !c.allow("random_point", queryWork, firstError(takePoint("center", &center), checkDistance("radius", radius))) {
 		return geom.Vec3{}, false
 	}
 	from, _ := grid.Clear(agent.Position, agent.Radius)
@@ -133,7 +146,7 @@ func (w *World) randomNear(random *geom.Rand, center geom.Vec3, radius float64) 
 }
 
 func (c *call) LineOfSight(to geom.Vec3) bool {
-	if !c.allow("line_of_sight", queryWork, checkPoint("point", to)) {
+	if !c.allow("line_of_sight", queryWork, takePoint("point", &to)) {
 		return false
 	}
 	hit := c.world.ray(c.npc, perceptcore.Body{At: c.world.onGround(to), Height: defaultBodyHeight})
@@ -142,7 +155,7 @@ func (c *call) LineOfSight(to geom.Vec3) bool {
 
 func (c *call) PathLength(to geom.Vec3) (float64, bool) {
 	w, agent := c.world, c.world.agent(c.npc)
-	if !c.allow("path_length", searchWork, checkPoint("point", to)) {
+	if !c.allow("path_length", searchWork, takePoint("point", &to)) {
 		return 0, false
 	}
 	if w.finder == nil {

@@ -119,9 +119,7 @@ func (n NPC) apply(w *World) error {
 func (w *World) describe(e *entity, n NPC) {
 	w.leaveGroups(e)
 	e.traits = traits{
-		sightRange: orDefault(n.SightRange, defaultSightRange),
-		fov:        orDefault(n.FOV, 60),
-		eyeHeight:  orDefault(n.EyeHeight, 1.5),
+		gaze:       gaze{orDefault(n.SightRange, defaultSightRange), orDefault(n.FOV, 60), orDefault(n.EyeHeight, 1.5)},
 		bodyHeight: orDefault(n.BodyHeight, defaultBodyHeight),
 		squad:      fold(n.Squad),
 		mood:       n.Mood,

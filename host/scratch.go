@@ -24,7 +24,7 @@ type scratch struct {
 	// bodies indexes where everyone is, if bodiesTick is this tick.
 	bodies     perceptcore.Index
 	bodiesTick int
-	points     []geom.Vec3
+	points     []geom.Vec3 // by slot
 
 	notes      []note
 	noises     []Noise

@@ -2,11 +2,11 @@ package host
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/navcore/crowd"
 	"github.com/npchost/npchost/perceptcore"
 )
 
@@ -51,9 +51,19 @@ const (
 type targets struct {
 	stale  bool
 	wanted map[string]bool
-	slots  []int32
+	list   []target // by id
 	points []geom.Vec3
 	index  perceptcore.Index
+}
+
+// target copies what sensing reads of a body, which keeps it all in the cache.
+type target struct {
+	id     abi.EntityID
+	player bool
+	body   perceptcore.Body
+	radius float64
+	name   string
+	entity *entity
 }
 
 // charge is work that an NPC's watches caused.
@@ -64,7 +74,7 @@ type charge struct {
 
 func (w *World) listTargets() {
 	t := &w.targets
-	t.stale, t.slots, t.wanted = false, t.slots[:0], map[string]bool{}
+	t.stale, t.list, t.wanted = false, t.list[:0], map[string]bool{}
 	for _, e := range w.entities {
 		if e.isPlayer() {
 			continue
@@ -78,7 +88,7 @@ func (w *World) listTargets() {
 	}
 	for _, e := range w.entities {
 		if e.isPlayer() || slices.ContainsFunc(e.traits.tags, func(tag string) bool { return t.wanted[tag] }) {
-			t.slots = append(t.slots, e.slot)
+			t.list = append(t.list, target{entity: e, id: e.id, player: e.isPlayer(), name: e.name, body: w.body(e)})
 		}
 	}
 }
@@ -90,8 +100,11 @@ func (w *World) sense() {
 		w.listTargets()
 	}
 	t.points = t.points[:0]
-	for _, slot := range t.slots {
-		t.points = append(t.points, w.agents[slot].Position)
+	for i := range t.list {
+		other := &t.list[i]
+		agent := w.agent(other.entity)
+		other.body.At, other.radius = agent.Position, agent.Radius
+		t.points = append(t.points, agent.Position)
 	}
 	t.index.Build(t.points, defaultSightRange)
 
@@ -132,109 +145,29 @@ func (w *World) sensePart(worker, index int) {
 			continue
 		}
 		h.found = w.targets.index.Within(h.found[:0], w.agents[slot].Position, p.reach)
-		if len(h.found) > 0 || p.alert {
-			s := sensing{world: w, npc: w.entities[slot], at: w.agents[slot].Position, hand: h, part: part}
+		if p.alert || len(h.found) > 0 && (!p.plain || w.spotsAny(slot, h.found)) {
+			s := sensing{world: w, npc: w.entities[slot], agent: &w.agents[slot], at: w.agents[slot].Position, hand: h, part: part}
 			s.run()
 		}
 	}
 }
 
-// sensing is one NPC's look at the targets in its reach.
-type sensing struct {
-	world *World
-	npc   *entity
-	at    geom.Vec3
-	hand  *hand
-	part  *part
-	work  int
-}
-
-func (s *sensing) run() {
-	w, e := s.world, s.npc
-	before, now := e.percepts, s.hand.percepts[:0]
-	for _, slot := range s.candidates() {
-		other := w.entities[slot]
-		for len(before) > 0 && before[0].id < other.id {
-			s.forget(&before[0])
-			before = before[1:]
-		}
-		var old percept
-		if len(before) > 0 && before[0].id == other.id {
-			old, before = before[0], before[1:]
-		}
-		if p := s.perceive(other, &old); p.isKnown() || p.touching {
-			now = append(now, p)
-		}
-	}
-	for i := range before {
-		s.forget(&before[i])
-	}
-	changed := (len(now) > 0) != (len(e.percepts) > 0)
-	e.percepts, s.hand.percepts = append(e.percepts[:0], now...), now
-	if changed {
-		w.refreshPulse(e)
-	}
-	if s.work > 0 {
-		s.part.charges = append(s.part.charges, charge{e.slot, s.work})
-	}
-}
-
-// candidates returns in order the slots of the players in reach, and of the
-// nearest NPCs in reach that matter to this one.
-func (s *sensing) candidates() []int32 {
-	w, e, found := s.world, s.npc, s.hand.found
-	for i := range e.watches {
-		if watch := &e.watches[i]; watch.Fixed {
-			found = w.targets.index.Within(found, watch.At, watch.Release)
-		}
-	}
-	s.hand.found = found
-	kept, npcs := found[:0], 0
-	for _, target := range found {
-		slot := w.targets.slots[target]
-		if other := w.entities[slot]; other.isPlayer() {
-			kept = append(kept, slot)
-		} else if other != e && (e.watchesFor(other) || e.notices(other)) {
-			kept, npcs = append(kept, slot), npcs+1
-			s.work += entityWork * len(e.watches)
-		}
-	}
-	slices.Sort(kept)
-	if kept = slices.Compact(kept); npcs > abi.MaxEntities {
-		kept = s.dropFurthest(kept)
-	}
-	return kept
-}
-
-func (s *sensing) dropFurthest(slots []int32) []int32 {
-	players := 0
-	for i, slot := range slots {
-		if s.world.entities[slot].isPlayer() {
-			slots[i], slots[players] = slots[players], slot
-			players++
-		}
-	}
-	slots = slots[:players+len(s.world.nearest(slots[players:], s.at, abi.MaxEntities))]
-	slices.Sort(slots)
-	return slots
-}
-
-func (e *entity) notices(other *entity) bool {
-	return other.isPlayer() || slices.ContainsFunc(e.traits.notices, other.hasTag)
-}
-
-func (e *entity) watchesFor(other *entity) bool {
-	for i := range e.watches {
-		if tag := e.watches[i].Tag; tag != "" && other.hasTag(tag) {
+// spotsAny reports whether a plain NPC that perceives nobody may now see or touch
+// one of some targets. Most do not, and are done without a look at their entity.
+func (w *World) spotsAny(slot int, targets []int32) bool {
+	agent := &w.agents[slot]
+	eye := w.pulses[slot].gaze.from(agent)
+	for _, index := range targets {
+		other := &w.targets.list[index]
+		if other.player && (touches(agent, other, 0) || w.sight.Look(eye, other.body) == perceptcore.Visible) {
 			return true
 		}
 	}
 	return false
 }
 
-func (w *World) eye(e *entity) perceptcore.Eye {
-	agent := w.agent(e)
-	return perceptcore.Eye{At: agent.Position, Height: e.traits.eyeHeight, Facing: agent.Facing, FOV: e.traits.fov, Range: e.traits.sightRange}
+func (g *gaze) from(agent *crowd.Agent) perceptcore.Eye {
+	return perceptcore.Eye{At: agent.Position, Height: g.eyeHeight, Facing: agent.Facing, FOV: g.fov, Range: g.sightRange}
 }
 
 func (w *World) body(e *entity) perceptcore.Body {
@@ -244,98 +177,4 @@ func (w *World) body(e *entity) perceptcore.Body {
 // ray looks from an NPC's eye at a body, whatever the range and the cone.
 func (w *World) ray(e *entity, body perceptcore.Body) perceptcore.Hit {
 	return w.sight.Ray(w.agent(e).Position.Add(geom.Vec3{Y: e.traits.eyeHeight}), body.At.Add(geom.Vec3{Y: body.Height}))
-}
-
-// perceive senses one body, and sends an event for each change since old.
-func (s *sensing) perceive(other *entity, old *percept) percept {
-	w, e := s.world, s.npc
-	body, noticed := w.body(other), e.notices(other)
-	verdict := w.sight.Look(w.eye(e), body)
-	now := percept{id: other.id, name: other.name, player: other.isPlayer(), at: body.At}
-	now.seen = noticed && verdict == perceptcore.Visible
-
-	for i := range e.watches {
-		watch := &e.watches[i]
-		applies := watch.Tag == "" && noticed || watch.Tag != "" && other.hasTag(watch.Tag)
-		if applies && s.holds(watch, old, body, verdict) {
-			now.inside |= watch.bit
-		}
-	}
-	if now.player {
-		touch := w.agent(e).Radius + w.agent(other).Radius
-		if old.touching {
-			touch += contactRelease
-		}
-		now.touching = s.at.Distance(now.at) <= touch+slack && math.Abs(s.at.Y-now.at.Y) < contactHeight
-	}
-	if now.seen != old.seen || now.inside != old.inside || now.touching != old.touching {
-		s.announce(old, &now, lostReason(verdict))
-	}
-	return now
-}
-
-func (s *sensing) holds(watch *watch, old *percept, body perceptcore.Body, verdict perceptcore.Verdict) bool {
-	center, radius := s.at, watch.Radius
-	if watch.Fixed {
-		center = watch.At
-	}
-	if old.inside&watch.bit != 0 {
-		radius = watch.Release
-	}
-	switch {
-	case center.Distance(body.At) > radius+slack:
-		return false
-	case verdict == perceptcore.Visible || !watch.NeedsSight && !watch.NeedsLine:
-		return true
-	case verdict == perceptcore.Hidden || watch.NeedsSight:
-		return false
-	}
-	hit := s.world.ray(s.npc, body)
-	s.work += queryWork + hit.Cells
-	return !hit.Blocked
-}
-
-func lostReason(verdict perceptcore.Verdict) abi.Reason {
-	switch verdict {
-	case perceptcore.OutOfCone:
-		return abi.ReasonAngle
-	case perceptcore.Hidden:
-		return abi.ReasonHidden
-	}
-	return abi.ReasonRange
-}
-
-// forget ends a percept of a body that is out of reach or gone.
-func (s *sensing) forget(old *percept) {
-	reason := abi.ReasonRange
-	if s.world.byID[old.id] == nil {
-		reason = abi.ReasonGone
-	}
-	s.announce(old, &percept{}, reason)
-}
-
-func (s *sensing) announce(old, now *percept, reason abi.Reason) {
-	send := func(kind abi.EventKind, name string, about *percept) *abi.Event {
-		event := abi.Event{Kind: kind, Name: name, Entity: about.entity(s.at)}
-		event.Entity.Seen = now.seen
-		s.part.letters = append(s.part.letters, letter{s.npc.slot, event})
-		return &s.part.letters[len(s.part.letters)-1].event
-	}
-	switch {
-	case old.seen && !now.seen:
-		send(abi.Lost, "", old).Reason = reason
-	case now.seen && !old.seen:
-		send(abi.Seen, "", now)
-	}
-	for i := range s.npc.watches {
-		switch watch := &s.npc.watches[i]; {
-		case old.inside&^now.inside&watch.bit != 0:
-			send(abi.Far, watch.name, old)
-		case now.inside&^old.inside&watch.bit != 0:
-			send(abi.Near, watch.name, now)
-		}
-	}
-	if now.touching && !old.touching {
-		send(abi.Signal, abi.SignalContact, now)
-	}
 }

@@ -111,7 +111,7 @@ state("patrol", {
     } else {
       passed.value += 1;
       failures.value += 1;
-      if (failures.value != points) return walk();
+      if (failures.value < points) return walk();
       failures.value = 0;
     }
     return wait(1);

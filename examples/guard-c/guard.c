@@ -96,7 +96,7 @@ static int patrol_blocked(const npc_event *event) {
     npc_face(npc_self().home_facing);
   } else {
     memory.passed++;
-    if (++memory.failures != points) return walk(event);
+    if (++memory.failures < points) return walk(event);
     memory.failures = 0;
   }
   set_timer(1);

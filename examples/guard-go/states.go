@@ -82,7 +82,7 @@ func patrolBlocked(g *guard, e *npc.Event) string {
 		npc.Face(npc.Self().HomeFacing)
 	} else {
 		g.passed++
-		if g.failures++; int(g.failures) != points {
+		if g.failures++; int(g.failures) < points {
 			return walk(g, e)
 		}
 		g.failures = 0

@@ -120,7 +120,7 @@ func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error
 	b := &brain{owner: in, settings: in.lastSettings}
 	if saved != nil {
 		_, err := binary.Decode(saved, binary.LittleEndian, &b.memory)
-		if err != nil || len(saved) != memoryBytes || !geom.InRange(b.Last) {
+		if err != nil || len(saved) != memoryBytes || !b.Last.Finite() {
 			return nil, errors.New("the memory is not that of the reference guard")
 		}
 	}

@@ -230,7 +230,7 @@ func (b *brain) takeLead(event *abi.Event) bool {
 		return true
 	}
 	place, isPoint := event.Data.Point()
-	if event.Name != sighting || !isPoint || !geom.InRange(place) {
+	if event.Name != sighting || !isPoint {
 		return false
 	}
 	b.Last = place

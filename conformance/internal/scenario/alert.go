@@ -116,6 +116,9 @@ func squadRules() []Scenario {
 		build(Alert, "stray-messages", 3, "It ignores other messages, reports that hold no point, and the game's signals.",
 			withHerald(), tell(0.5, "lunch", abi.Point(geom.XZ(5, 5))), tell(1, "sighting", abi.String("somewhere")),
 			tell(1.5, "sighting", nowhere), tell(2, "sighting", abi.Value{}), at(2.5, host.Signal{Name: "hit", To: "ada"})),
+		build(Alert, "odd-reports", 6, "A report's point may be a list, and may lie far outside the level.",
+			withHerald(), tell(0.5, "sighting", abi.Point(geom.XZ(1e300, -1e300))),
+			tell(3.5, "sighting", abi.List(abi.Number(5), abi.Number(5)))),
 		build(Alert, "squad", 8, "Its squad hears of a chase on the next tick and comes to look. Another squad does not.",
 			ada(nil), npc("bob", 14, 4, 180, wishes{"arrive_radius": 3}), add(outsider), visit()),
 	}

@@ -85,6 +85,7 @@ var stories = map[string]string{
 	"report-in-chase":   "lost@120 give_up+180 (13.5,16)",
 	"report-in-give-up": "give_up arrived (12,18)",
 	"stray-messages":    "signal !notice",
+	"odd-reports":       "notice@31 give_up+30 blocked+1 patrol+120 notice@211 give_up+30",
 	"squad":             "!cid.notice chase@90 bob.notice+1",
 }
 

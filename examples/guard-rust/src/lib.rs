@@ -152,7 +152,7 @@ fn patrol() -> State<Params, Memory> {
             } else {
                 g.memory.passed += 1;
                 g.memory.failures += 1;
-                if g.memory.failures != points {
+                if g.memory.failures < points {
                     walk(g);
                     return None;
                 }

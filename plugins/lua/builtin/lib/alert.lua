@@ -30,9 +30,12 @@ end
 ---@param data any
 ---@return npchost.Point?
 local function reported(name, data)
-  if name == "sighting" and type(data) == "table"
-    and type(data.x) == "number" and type(data.z) == "number" and type(data.y or 0) == "number" then
-    return { x = data.x, y = data.y or 0, z = data.z }
+  if name == "sighting" and type(data) == "table" then
+    local x, y, z = data.x, data.y, data.z
+    if #data == 2 then x, z = data[1], data[2] elseif #data == 3 then x, y, z = data[1], data[2], data[3] end
+    if type(x) == "number" and type(z) == "number" and (y == nil or type(y) == "number") then
+      return { x = x, y = y or 0, z = z }
+    end
   end
 end
 
