@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 )
 
@@ -165,9 +166,9 @@ func (s Signal) apply(w *World) error {
 		}
 		readers = []*entity{to}
 	case s.Tag != "":
-		readers = w.groups[abi.Address{Kind: abi.ToTag, Name: fold(s.Tag)}]
+		readers = w.groups[abi.Address{Kind: abi.ToTag, Name: diag.Fold(s.Tag)}]
 	case s.Squad != "":
-		readers = w.groups[abi.Address{Kind: abi.ToSquad, Name: fold(s.Squad)}]
+		readers = w.groups[abi.Address{Kind: abi.ToSquad, Name: diag.Fold(s.Squad)}]
 	}
 	for _, e := range readers {
 		if !e.isPlayer() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 )
 
@@ -198,7 +199,7 @@ func (c *call) Send(to abi.Address, name string, data abi.Value) {
 		to.Name = c.npc.traits.squad
 	case problem == nil:
 		if problem = checkName("to", to.Name); problem == nil {
-			to.Name = fold(to.Name)
+			to.Name = diag.Fold(to.Name)
 		}
 	}
 	// Each reader has to unpack the data, and that must not be free for the sender.

@@ -23,7 +23,7 @@ func (d Door) blocker() perceptcore.Blocker {
 
 func (d Door) apply(w *World) error {
 	err := d.Validate()
-	switch _, taken := w.doorIndex[fold(d.ID)]; {
+	switch _, taken := w.doorIndex[diag.Fold(d.ID)]; {
 	case taken:
 		err = &FieldError{"id", "it is taken"}
 	case len(w.doors) >= maxDoors:
@@ -32,7 +32,7 @@ func (d Door) apply(w *World) error {
 	if err != nil {
 		return about("door", d.ID, err)
 	}
-	w.doorIndex[fold(d.ID)] = len(w.doors)
+	w.doorIndex[diag.Fold(d.ID)] = len(w.doors)
 	w.doors = append(w.doors, d)
 	if !d.Open {
 		w.shut(d)
@@ -65,10 +65,10 @@ func (r RemoveDoor) apply(w *World) error {
 	if !door.Open {
 		w.unshut(door)
 	}
-	delete(w.doorIndex, fold(door.ID))
+	delete(w.doorIndex, diag.Fold(door.ID))
 	w.doors = slices.Delete(w.doors, index, index+1)
 	for ; index < len(w.doors); index++ {
-		w.doorIndex[fold(w.doors[index].ID)] = index
+		w.doorIndex[diag.Fold(w.doors[index].ID)] = index
 	}
 	event := w.record(EventDoor, nil)
 	event.Name, event.State = door.ID, "removed"
@@ -76,7 +76,7 @@ func (r RemoveDoor) apply(w *World) error {
 }
 
 func (w *World) findDoor(id string) (int, error) {
-	if index, found := w.doorIndex[fold(id)]; found {
+	if index, found := w.doorIndex[diag.Fold(id)]; found {
 		return index, nil
 	}
 	ids := make([]string, len(w.doors))

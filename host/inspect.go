@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/perceptcore"
 )
@@ -45,7 +46,7 @@ func (w *World) Bodies() iter.Seq[Body] {
 
 // Body returns the NPC or player with a name.
 func (w *World) Body(name string) (Body, bool) {
-	if e := w.byName[fold(name)]; e != nil {
+	if e := w.byName[diag.Fold(name)]; e != nil {
 		return w.bodyOf(e), true
 	}
 	return Body{}, false
@@ -77,7 +78,7 @@ func (w *World) Manifest(behaviour string) *abi.Manifest {
 
 // Route appends the points that a body has yet to walk or glide through.
 func (w *World) Route(dst []geom.Vec3, name string) []geom.Vec3 {
-	switch e := w.byName[fold(name)]; {
+	switch e := w.byName[diag.Fold(name)]; {
 	case e == nil:
 	case w.pulses[e.slot].motion.hasRoute():
 		return w.agent(e).Route(dst)

@@ -27,7 +27,7 @@ func (m *Markers) Add(marker abi.Marker) error {
 	if m.byID[marker.Kind] == nil {
 		m.byID[marker.Kind] = map[string]*abi.Marker{}
 	}
-	m.byID[marker.Kind][fold(marker.ID)], m.list = &marker, append(m.list, &marker)
+	m.byID[marker.Kind][diag.Fold(marker.ID)], m.list = &marker, append(m.list, &marker)
 	return nil
 }
 
@@ -36,7 +36,7 @@ func (m *Markers) Find(kind abi.MarkerKind, id string) *abi.Marker {
 	if kind > abi.Post {
 		return nil
 	}
-	return m.byID[kind][fold(id)]
+	return m.byID[kind][diag.Fold(id)]
 }
 
 // Check returns a [*abi.ParamError] for each parameter that names an unknown marker.
@@ -60,7 +60,7 @@ func (m *Markers) Check(manifest *abi.Manifest, params *abi.Params) error {
 func (m *Markers) whyNot(kind abi.MarkerKind, id string) string {
 	var known []string
 	for _, marker := range m.list {
-		if fold(marker.ID) == fold(id) {
+		if diag.Fold(marker.ID) == diag.Fold(id) {
 			return fmt.Sprintf("%.128q is a %s, not a %s", id, marker.Kind, kind)
 		}
 		if marker.Kind == kind {

@@ -81,7 +81,7 @@ func (w *World) setTimer(e *entity, c *command) {
 
 // setWatch starts a watch. One that replaces another keeps who is inside it.
 func (w *World) setWatch(e *entity, name string, options abi.Watch) {
-	options.Release, options.Tag = max(options.Release, options.Radius), fold(options.Tag)
+	options.Release, options.Tag = max(options.Release, options.Radius), diag.Fold(options.Tag)
 	if !w.targets.wanted[options.Tag] && w.groups[abi.Address{Kind: abi.ToTag, Name: options.Tag}] != nil {
 		w.targets.stale = true
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/navcore"
 	"github.com/npchost/npchost/perceptcore"
@@ -31,7 +32,7 @@ func (c *call) Marker(kind abi.MarkerKind, id string) *abi.Marker {
 
 func (c *call) HasTag(id abi.EntityID, tag string) bool {
 	other := c.world.byID[id]
-	return c.allow("has_tag", queryWork, nil) && other != nil && len(tag) <= abi.MaxNameBytes && other.hasTag(fold(tag))
+	return c.allow("has_tag", queryWork, nil) && other != nil && len(tag) <= abi.MaxNameBytes && other.hasTag(diag.Fold(tag))
 }
 
 func (c *call) Perceived() []abi.Entity {

@@ -126,7 +126,7 @@ func (w *World) swap(r Reload, c code) error {
 	b := w.behaviours[place]
 	replaced := make(map[string]abi.Value, len(r.Params))
 	for name, params := range r.Params {
-		replaced[fold(name)] = params
+		replaced[diag.Fold(name)] = params
 	}
 	var npcs []*entity
 	var grafts []graft
@@ -134,7 +134,7 @@ func (w *World) swap(r Reload, c code) error {
 		if e.isPlayer() || e.removed || e.behaviour != b {
 			continue
 		}
-		given, isReplaced := replaced[fold(e.name)]
+		given, isReplaced := replaced[diag.Fold(e.name)]
 		if !isReplaced {
 			given = e.given
 		} else if _, err := w.bind(&c, given); err != nil {

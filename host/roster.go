@@ -45,7 +45,7 @@ func orDefault[T any](value *T, fallback T) T {
 func foldAll(ids []string) []string {
 	var folded []string
 	for _, id := range ids {
-		folded = append(folded, fold(id))
+		folded = append(folded, diag.Fold(id))
 	}
 	slices.Sort(folded)
 	return slices.Compact(folded)
@@ -57,7 +57,7 @@ func (w *World) reserve(count int) {
 }
 
 func (w *World) find(name string) (*entity, error) {
-	if e := w.byName[fold(name)]; e != nil {
+	if e := w.byName[diag.Fold(name)]; e != nil {
 		return e, nil
 	}
 	// A game may send the same wrong name on every tick, so the search is bounded.
@@ -87,7 +87,7 @@ func (w *World) findPlayer(name string) (*entity, error) {
 }
 
 func (w *World) checkRoomFor(name string) error {
-	if w.byName[fold(name)] != nil {
+	if w.byName[diag.Fold(name)] != nil {
 		return &FieldError{"name", "it is taken"}
 	}
 	if len(w.entities) >= MaxEntities || w.lastID == math.MaxUint32 {
@@ -104,7 +104,7 @@ func (n NPC) apply(w *World) error {
 	if err != nil {
 		return about("npc", n.Name, err)
 	}
-	m.home, m.homeFacing, m.random = n.At, geom.WrapDegrees(n.Facing), geom.NewRand(w.seed, fold(n.Name))
+	m.home, m.homeFacing, m.random = n.At, geom.WrapDegrees(n.Facing), geom.NewRand(w.seed, diag.Fold(n.Name))
 	if !n.Airborne {
 		m.home = w.onGround(n.At)
 	}
@@ -121,7 +121,7 @@ func (w *World) describe(e *entity, n NPC) {
 	e.traits = traits{
 		gaze:       gaze{orDefault(n.SightRange, defaultSightRange), orDefault(n.FOV, 60), orDefault(n.EyeHeight, 1.5)},
 		bodyHeight: orDefault(n.BodyHeight, defaultBodyHeight),
-		squad:      fold(n.Squad),
+		squad:      diag.Fold(n.Squad),
 		mood:       n.Mood,
 		tags:       foldAll(n.Tags),
 		notices:    foldAll(n.Notices),
@@ -172,7 +172,7 @@ func (w *World) enrol(e *entity, agent crowd.Agent, p pulse) {
 	agent.Patience = 1.5 + float64(0.125*float64(e.id%4))
 	e.slot = int32(len(w.entities))
 	w.entities, w.agents, w.pulses = append(w.entities, e), append(w.agents, agent), append(w.pulses, p)
-	w.byID[e.id], w.byName[fold(e.name)] = e, e
+	w.byID[e.id], w.byName[diag.Fold(e.name)] = e, e
 	if e.script != nil {
 		w.scripted = append(w.scripted, e)
 	}
@@ -231,7 +231,7 @@ func (r Remove) apply(w *World) error {
 		e.behaviour.count--
 	}
 	delete(w.byID, e.id)
-	delete(w.byName, fold(e.name))
+	delete(w.byName, diag.Fold(e.name))
 	e.script, e.removed, w.hasRemoved = nil, true, true
 	w.record(EventRemove, e)
 	return nil

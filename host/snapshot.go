@@ -106,10 +106,10 @@ func (s *snapshot) door(d *Door) {
 		return
 	}
 	w := s.world
-	_, taken := w.doorIndex[fold(d.ID)]
+	_, taken := w.doorIndex[diag.Fold(d.ID)]
 	s.Require(!taken, "a door's id")
 	if s.Check(d.Validate()); s.ok() {
-		if w.doorIndex[fold(d.ID)] = len(w.doors) - 1; !d.Open {
+		if w.doorIndex[diag.Fold(d.ID)] = len(w.doors) - 1; !d.Open {
 			w.shut(*d)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/codec"
 	"github.com/npchost/npchost/navcore/crowd"
@@ -36,7 +37,7 @@ func (s *snapshot) entity(e *entity, behaviours []*behaviour) {
 		return
 	}
 	s.Require(e.id > 0 && (len(w.entities) == 0 || e.id > w.entities[len(w.entities)-1].id), "an id")
-	s.Require(e.name != "" && w.byName[fold(e.name)] == nil, "a name")
+	s.Require(e.name != "" && w.byName[diag.Fold(e.name)] == nil, "a name")
 	s.Require(e.isPlayer() && e.move.kind != followMove || !e.isPlayer() && e.script == nil, "a player")
 	if s.ok() {
 		w.enrol(e, agent, p)

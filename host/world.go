@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -120,9 +119,6 @@ func newEmpty(config Config) (*World, error) {
 	w.call.world = w
 	return w, errors.Join(w.setMarkers(config.Markers), w.setCues(config.Cues))
 }
-
-// fold makes ids that differ only in letter case equal.
-func fold(id string) string { return strings.ToLower(id) }
 
 func (w *World) setCues(cues []Cue) error {
 	for i, cue := range cues {

@@ -12,6 +12,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Printable returns text that is safe on one line of a terminal. Control
@@ -42,6 +44,17 @@ func Printable(text string) string {
 func unsafeRune(r rune) bool {
 	return r != '\t' && unicode.IsControl(r) ||
 		r >= 0x2028 && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+}
+
+// Fold makes ids equal that differ only in letter case, or in whether an editor saved
+// an accent as part of its letter.
+func Fold(id string) string {
+	for i := range len(id) {
+		if id[i] >= utf8.RuneSelf {
+			return norm.NFC.String(strings.ToLower(id))
+		}
+	}
+	return strings.ToLower(id)
 }
 
 // ReadFile reads a regular file of at most limit bytes. A larger one is refused

@@ -70,7 +70,7 @@ func (a *app) listCommand() *cobra.Command {
 func (a *app) describeAll(library *scene.Library, names []string) (listed []listedBehaviour, broken bool) {
 	origins, all := map[string]scene.Behaviour{}, len(names) == 0
 	for _, origin := range library.List() {
-		if origins[strings.ToLower(origin.Name)] = origin; all {
+		if origins[diag.Fold(origin.Name)] = origin; all {
 			names = append(names, origin.Name)
 		}
 	}
@@ -83,7 +83,7 @@ func (a *app) describeAll(library *scene.Library, names []string) (listed []list
 			continue
 		}
 		b := describeManifest(plugin.Manifest())
-		if origin, named := origins[strings.ToLower(name)]; named {
+		if origin, named := origins[diag.Fold(name)]; named {
 			b.From, b.Version = cmp.Or(origin.Mod, builtIn), origin.Version
 			for _, mod := range origin.Overrides {
 				b.Overrides = append(b.Overrides, cmp.Or(mod, builtIn))

@@ -42,12 +42,12 @@ func (m *importer) objects() ([]Object, error) {
 	paths := map[string][]*claim{}
 	for _, c := range claims {
 		if c.numbered {
-			paths[strings.ToLower(c.name)] = append(paths[strings.ToLower(c.name)], c)
+			paths[diag.Fold(c.name)] = append(paths[diag.Fold(c.name)], c)
 		}
 	}
 	var objects []Object
 	for _, c := range claims {
-		points := paths[strings.ToLower(c.name)]
+		points := paths[diag.Fold(c.name)]
 		if c.numbered && points[0] != c {
 			continue
 		}
@@ -117,7 +117,7 @@ func (c *claim) misfit(ours bool) string {
 func (m *importer) nameClaims(claims []*claim) {
 	type subject struct{ key, name string }
 	taken, used := map[subject]bool{}, map[subject]bool{}
-	subjectOf := func(c *claim) subject { return subject{c.nameKey(), strings.ToLower(c.name)} }
+	subjectOf := func(c *claim) subject { return subject{c.nameKey(), diag.Fold(c.name)} }
 	for _, c := range claims {
 		if given, ok := c.Properties.Get(c.nameKey()).(string); ok && c.name == "" && m.work.spend(float64(len(given))) {
 			c.name = given

@@ -80,7 +80,7 @@ func (l *loader) statesOf(name string) []string {
 	var states []string
 	done := map[string]bool{}
 	for _, npc := range l.Config.NPCs {
-		if done[npc.Behaviour] || name != "" && fold(npc.Name) != fold(name) {
+		if done[npc.Behaviour] || name != "" && diag.Fold(npc.Name) != diag.Fold(name) {
 			continue
 		}
 		done[npc.Behaviour] = true
@@ -174,7 +174,7 @@ func (t *trial) meet(who string, tick int) {
 }
 
 func (t *trial) concerns(name string) bool {
-	return t.npc == "" && name != "" || fold(name) == fold(t.npc)
+	return t.npc == "" && name != "" || diag.Fold(name) == diag.Fold(t.npc)
 }
 
 func (t *trial) observe(world *host.World, events []host.Event) {

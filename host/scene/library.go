@@ -89,7 +89,7 @@ func (l *Library) addMod(m *mod, found *problems) {
 		}
 		source := m.root
 		source.File, source.Name = file, stem(file)
-		if other := l.named[fold(source.Name)]; other != nil && other.Mod == m.name {
+		if other := l.named[diag.Fold(source.Name)]; other != nil && other.Mod == m.name {
 			found.add(diag.Errorf(path.Join(source.Dir, file), 0, "the mod has %s too; keep one", other.source.File))
 			continue
 		}
@@ -98,13 +98,11 @@ func (l *Library) addMod(m *mod, found *problems) {
 }
 
 func (l *Library) add(e *entry) {
-	if base := l.named[fold(e.Name)]; base != nil {
+	if base := l.named[diag.Fold(e.Name)]; base != nil {
 		e.source.Base, e.Overrides = &base.source, append(slices.Clone(base.Overrides), base.Mod)
 	}
-	l.named[fold(e.Name)] = e
+	l.named[diag.Fold(e.Name)] = e
 }
-
-func fold(id string) string { return strings.ToLower(id) }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
@@ -134,7 +132,7 @@ func (l *Library) canonical(name string) string {
 	if l.IsPluginFile(name) {
 		return path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	}
-	return fold(name)
+	return diag.Fold(name)
 }
 
 // Plugin returns the behaviour with a name, in any letter case, or in a plugin file.
@@ -165,7 +163,7 @@ func (l *Library) find(name string) (*entry, error) {
 		}
 		dir := path.Dir(file)
 		source := abi.Source{Name: stem(file), FS: folder{l.files, dir}, File: path.Base(file), Dir: l.files.shown(dir)}
-		if base := l.named[fold(source.Name)]; base != nil && base.isTrial {
+		if base := l.named[diag.Fold(source.Name)]; base != nil && base.isTrial {
 			return base, nil
 		} else if base != nil {
 			source.Base = &base.source

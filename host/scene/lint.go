@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/navcore"
@@ -15,7 +16,7 @@ import (
 func (s *Scene) Lint() []error {
 	l := linter{Scene: s, start: s.StartingGrid()}
 	// A door may open later, so only walls and obstacles make a place unreachable.
-	l.lasting = s.gridWith(func(door host.Door) bool { return s.places[subject{"door", fold(door.ID)}].name != "door" })
+	l.lasting = s.gridWith(func(door host.Door) bool { return s.places[subject{"door", diag.Fold(door.ID)}].name != "door" })
 	l.finder = navcore.NewFinder(l.lasting)
 
 	for _, marker := range s.Config.Markers {
@@ -23,7 +24,7 @@ func (s *Scene) Lint() []error {
 	}
 	for _, door := range s.Config.Doors {
 		if s.Config.Level.Layout().Footprint(geom.Rect{From: door.From, To: door.To}).Empty() {
-			t := s.places[subject{"door", fold(door.ID)}]
+			t := s.places[subject{"door", diag.Fold(door.ID)}]
 			l.warn(t.node, "%s %q is outside the level", t.name, door.ID)
 		}
 	}
@@ -60,7 +61,7 @@ func (l *linter) obstruction(grid *navcore.Grid, p geom.Vec3) string {
 }
 
 func (l *linter) marker(m abi.Marker) {
-	t := l.places[subject{m.Kind.String(), fold(m.ID)}]
+	t := l.places[subject{m.Kind.String(), diag.Fold(m.ID)}]
 	switch m.Kind {
 	case abi.Post:
 		if where := l.obstruction(l.lasting, m.Points[0]); where != "" {
@@ -123,7 +124,7 @@ func (l *linter) reaches(from, to geom.Vec3) bool {
 }
 
 func (l *linter) player(p host.Player) {
-	t := l.places[subject{bodyKind, fold(p.Name)}]
+	t := l.places[subject{bodyKind, diag.Fold(p.Name)}]
 	if where := l.obstruction(l.start, p.At); where != "" {
 		l.warn(t.get("at"), "player %q starts %s", p.Name, where)
 	}
@@ -157,7 +158,7 @@ func (l *linter) npcs() {
 	}
 	warned := map[*table]bool{}
 	for _, npc := range l.Config.NPCs {
-		t := l.places[subject{bodyKind, fold(npc.Name)}]
+		t := l.places[subject{bodyKind, diag.Fold(npc.Name)}]
 		if body, _ := world.Body(npc.Name); !body.Airborne && !warned[t] {
 			before := len(l.found.list)
 			l.npc(t, npc, world.Manifest(npc.Behaviour))

@@ -85,18 +85,18 @@ func (l *loader) claim(kind, id string, t *table, at node) bool {
 	if id == "" {
 		return false
 	}
-	if first := l.places[subject{kind, fold(id)}]; first != nil {
+	if first := l.places[subject{kind, diag.Fold(id)}]; first != nil {
 		at.fail("%s %.128q is taken by the %s at %s:%d", at.name, id, first.name, first.file, first.place.Line)
 		return false
 	}
-	l.places[subject{kind, fold(id)}] = t
+	l.places[subject{kind, diag.Fold(id)}] = t
 	return true
 }
 
 // refer checks that an id names something of a kind, and returns it.
 func (l *loader) refer(kind string, at node) string {
 	id := at.id()
-	if _, isText := at.value.(string); !isText || l.places[subject{kind, fold(id)}] != nil {
+	if _, isText := at.value.(string); !isText || l.places[subject{kind, diag.Fold(id)}] != nil {
 		return id
 	}
 	var known []string

@@ -30,7 +30,7 @@ func (l *loader) readTemplate(t *table) {
 
 func (l *loader) inherit(t *table) {
 	if template := t.get("template"); template.present() {
-		t.base = l.places[subject{"template", fold(l.refer("template", template))}]
+		t.base = l.places[subject{"template", diag.Fold(l.refer("template", template))}]
 	}
 }
 
@@ -100,7 +100,7 @@ func (l *loader) addGroup(t *table, npc host.NPC, count int, zone string) {
 		t.get("at").fail(`a group takes "at" or a "zone" to scatter in, not both`)
 	}
 	for range count {
-		for taken := true; taken; taken = l.places[subject{bodyKind, fold(npc.Name)}] != nil {
+		for taken := true; taken; taken = l.places[subject{bodyKind, diag.Fold(npc.Name)}] != nil {
 			number++
 			npc.Name = fmt.Sprintf("%s-%d", prefix, l.numbered[prefix]+number)
 		}
@@ -128,7 +128,7 @@ func (l *loader) scatter(t *table, npc *host.NPC, zoneID string) bool {
 	if zone == nil || grid == nil || len(l.found.list) > 0 {
 		return true // the scene will not load, and its name is all that matters now
 	}
-	random := geom.NewRand(l.Config.Seed, "place of "+fold(npc.Name))
+	random := geom.NewRand(l.Config.Seed, "place of "+diag.Fold(npc.Name))
 	if !t.get("facing").present() {
 		npc.Facing = float64(random.IntN(360))
 	}
@@ -201,7 +201,7 @@ func (l *loader) readParams(t *table, manifest *abi.Manifest, nodes map[string]n
 			t.get(key).fail("%q is a parameter of %s; write params = { %s = ... }", key, manifest.Name, key)
 		}
 	}
-	if _, given := nodes["zone"]; !given && declares(manifest, "zone", abi.ZoneParam) && l.places[subject{"zone", fold(zone.id())}] != nil {
+	if _, given := nodes["zone"]; !given && declares(manifest, "zone", abi.ZoneParam) && l.places[subject{"zone", diag.Fold(zone.id())}] != nil {
 		nodes["zone"] = zone
 	}
 	values := map[string]abi.Value{}

@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
 )
@@ -123,7 +124,7 @@ func (l *loader) signalCue(cue *table, n node) host.Input {
 
 func (l *loader) referNPC(n node) string {
 	name := l.refer(bodyKind, n)
-	if t := l.places[subject{bodyKind, fold(name)}]; t != nil && t.name == "player" {
+	if t := l.places[subject{bodyKind, diag.Fold(name)}]; t != nil && t.name == "player" {
 		n.fail("%s: %q is a player, not an NPC", n.name, name)
 	}
 	return name

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
 )
@@ -25,7 +26,7 @@ func (s *Scene) Reload() (*Scene, error) {
 func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, needRestart []string, err error) {
 	before := map[string]host.NPC{}
 	for _, npc := range old.Config.NPCs {
-		before[fold(npc.Name)] = npc
+		before[diag.Fold(npc.Name)] = npc
 	}
 	reloads, err := s.reloads(world)
 	if err != nil {
@@ -33,8 +34,8 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 	}
 	var updates []host.Input
 	for _, npc := range s.Config.NPCs {
-		was, known := before[fold(npc.Name)]
-		delete(before, fold(npc.Name))
+		was, known := before[diag.Fold(npc.Name)]
+		delete(before, diag.Fold(npc.Name))
 		body, living := world.Body(npc.Name)
 		switch {
 		case !known && !living:
@@ -47,7 +48,7 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 		}
 	}
 	for _, npc := range old.Config.NPCs {
-		if _, living := world.Body(npc.Name); living && before[fold(npc.Name)].Name != "" {
+		if _, living := world.Body(npc.Name); living && before[diag.Fold(npc.Name)].Name != "" {
 			inputs = append(inputs, host.Remove{Name: npc.Name})
 		}
 	}

@@ -167,6 +167,14 @@ func TestSceneAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestIDsMatchHoweverTheirAccentsAreSaved(t *testing.T) {
+	s, err := load(room + "[[post]]\nid = 'Caf\u00e9'\nat = [5, 2]\n[[npc]]\nbehaviour = 'stand'\nat = [5, 1.5]\nparams.post = 'CAFE\u0301'\n" +
+		"[[expect]]\nat = [5, 2]\nwithin = 0")
+	if err != nil || s.Test() != nil {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestBackslashesInPaths(t *testing.T) {
 	for _, written := range []string{`"npcs\tom.lua"`, `"npcs\\tom.lua"`, `'npcs\tom.lua'`, `"./npcs/tom.lua"`} {
 		s, err := scene.Load("s.toml", options(map[string]string{

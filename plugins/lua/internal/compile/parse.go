@@ -108,6 +108,7 @@ func hint(text string, at ast.Position) string {
 	for _, habit := range [][2]string{
 		{"!=", "write ~= for !="}, {"&&", "write 'and' for &&"}, {"||", "write 'or' for ||"},
 		{"+=", "write x = x + 1 for x += 1"}, {"-=", "write x = x - 1 for x -= 1"},
+		{"\u00a0", "this line has a no-break space"}, {"“", "use straight quotes"}, {"‘", "use straight quotes"},
 		{"//", "a comment starts with --, and math.floor(a / b) divides"},
 	} {
 		if strings.Contains(lines[at.Line-1], habit[0]) {
