@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"iter"
 	"math"
 	"strconv"
 
@@ -62,13 +63,20 @@ type view struct {
 // Frame returns what has changed in the world, which there must be. It is good until
 // the next.
 func (s *Server) Frame() *Frame {
-	world, v := s.play.World, &s.view
-	frame := &Frame{Tick: world.Tick(), Full: !v.begun, Reloaded: s.reloaded, poses: v.poses[:0]}
+	world := s.play.World
+	frame := s.FrameOf(world.Tick(), world.Bodies())
 	if frame.Full {
 		frame.TickRate, frame.Doors = world.TickRate(), world.Doors()
 	}
+	return frame
+}
+
+// FrameOf is [Server.Frame] for a handler that has bodies of its own, in order of id.
+func (s *Server) FrameOf(tick int, bodies iter.Seq[host.Body]) *Frame {
+	v := &s.view
+	frame := &Frame{Tick: tick, Full: !v.begun, Reloaded: s.reloaded, poses: v.poses[:0]}
 	before, now := v.bodies, v.spare[:0]
-	for body := range world.Bodies() {
+	for body := range bodies {
 		for ; len(before) > 0 && before[0].ID < body.ID; before = before[1:] {
 			frame.Removed = append(frame.Removed, before[0].ID)
 		}

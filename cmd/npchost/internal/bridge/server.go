@@ -73,9 +73,12 @@ func New(options Options) *Server {
 }
 
 // Handle sets the handler of a message type. It returns the one that it replaces, or
-// nil, so that the new one can wrap it.
+// nil, so that the new one can wrap it. A nil handler removes the type.
 func (s *Server) Handle(kind string, handler Handler) (replaced Handler) {
 	replaced, s.handlers[kind] = s.handlers[kind], handler
+	if handler == nil {
+		delete(s.handlers, kind)
+	}
 	return replaced
 }
 
