@@ -1,6 +1,7 @@
 package abi
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -55,7 +56,8 @@ type Param struct {
 	// Default is used when a scene gives none. It may be nil.
 	Default  Value
 	Required bool
-	// Min and Max bound a number, inclusive. Nil is no bound.
+	// Min and Max bound a number or each coordinate of a point, inclusive, and Max
+	// also a string's bytes. Nil is no bound.
 	Min, Max Value
 	// Choices, if there are any, are the only strings allowed, or a table's only keys.
 	Choices []string
@@ -124,7 +126,8 @@ func (p *Param) acceptAs(t ParamType, v Value) (Value, error) {
 		return v, nil
 	case PointParam:
 		if point, ok := v.Point(); ok {
-			return Point(point), nil
+			check := func(coordinate float64) error { return p.checkRange(t, Number(coordinate)) }
+			return Point(point), cmp.Or(check(point.X), check(point.Y), check(point.Z))
 		}
 		return v, fmt.Errorf("expected a point such as [x, z] or [x, y, z], got %.60s", v)
 	case BoolParam:
@@ -154,6 +157,8 @@ func (p *Param) checkRange(t ParamType, v Value) error {
 		return fmt.Errorf("%s is below the minimum of %s", v, p.Min)
 	case number && !p.Max.IsNil() && v.number > p.Max.number:
 		return fmt.Errorf("%s is above the maximum of %s", v, p.Max)
+	case t == StringParam && !p.Max.IsNil() && float64(len(v.text)) > p.Max.number:
+		return fmt.Errorf("a text of %d bytes is longer than the limit of %s", len(v.text), p.Max)
 	case t == StringParam && p.Type != TableParam:
 		return p.checkChoice(v.text)
 	}

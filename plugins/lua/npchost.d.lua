@@ -242,8 +242,8 @@ function npchost.offset(point, degrees, distance) end
 ---A parameter's declaration, and the options of its constructor.
 ---@class npchost.Param
 ---@field default? any
----@field min? number
----@field max? number
+---@field min? number Of a number, or of each coordinate of a point
+---@field max? number The same, or a string's bytes
 ---@field help? string
 ---@field required? boolean
 ---@field of? string The type of a list's items or a table's values
