@@ -92,10 +92,10 @@ func isMod(name string) bool {
 // unless that is among the mods already. It comes first, so that they can override it.
 func withOwnMod(sceneFile string, mods []string) []string {
 	dir := filepath.Dir(sceneFile)
-	if absolute, err := filepath.Abs(dir); err == nil && filepath.Base(absolute) == "tests" {
+	if absolute, err := filepath.Abs(dir); err == nil && filepath.Base(absolute) == "tests" && !holdsMod(dir) {
 		dir = filepath.Join(dir, "..")
 	}
-	if _, err := os.Stat(filepath.Join(dir, "mod.toml")); err != nil {
+	if !holdsMod(dir) {
 		return mods
 	}
 	return withMod(dir, mods)
@@ -177,5 +177,9 @@ func (a *app) inspectMod(name string, mods []string) (string, error) {
 	if len(problems) == 0 {
 		return "no behaviours; they go in behaviours/NAME.lua or .wasm", nil
 	}
-	return plural(len(problems), "behaviour"), errors.Join(problems...)
+	summary := plural(len(problems), "behaviour")
+	if len(mods) > 0 {
+		summary += " in all the mods"
+	}
+	return summary, errors.Join(problems...)
 }

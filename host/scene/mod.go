@@ -43,7 +43,7 @@ func readMods(files *files, options Options, found *problems) []*mod {
 	var mods []*mod
 	for _, written := range options.Mods {
 		name := files.modPath(written)
-		if runtimeFor(options.Runtimes, name) != nil {
+		if info, err := files.Stat(name); runtimeFor(options.Runtimes, name) != nil && (err != nil || !info.IsDir()) {
 			dir, file := path.Split(name)
 			root := abi.Source{FS: folder{files, path.Clean(dir)}, Dir: files.shown(path.Clean(dir))}
 			if _, err := fs.Stat(root.FS, file); err != nil {
