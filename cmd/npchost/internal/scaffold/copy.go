@@ -17,8 +17,8 @@ const libFolder = "behaviours/lib/"
 // The suite knows a guard by its states too, so deleting the claim is not enough.
 const (
 	claimNote = `This claim has "npchost conform" fail the plugin unless it acts as the reference guard does.
-Other speech and defaults are fine. To act otherwise, delete the claim and rename the state
-give_up, since the suite also knows a guard by the names of its states.`
+Other speech and defaults are fine. To act otherwise, delete the claim and give the state
+"give_up" another name, since the suite also knows a guard by the names of its states.`
 	alertNote = `"npchost conform" holds any behaviour with the states notice, chase and give_up to the
 reference guard's way of doing them. Once yours differ on purpose, rename one of the three.`
 )

@@ -47,7 +47,9 @@ func demoOf(builtin string) demo {
 		return demo{Params: `text = "Well met."`, Visit: walkUp, Expect: []string{`say = "Well met."`, `emit = "interact"`}}
 	case "shuttle":
 		return demo{Visit: showSelf, Expect: []string{"at = [7.5, 4.5]\nby = 2", "at = [3.5, 4.5]\nafter = 3\nby = 5"}}
-	case "emote", "orbit", "wander":
+	case "orbit":
+		return demo{Params: "radius = 2", Visit: showSelf, Expect: []string{"at = [3.5, 3.5]", "at = [3.5, 5.5]"}}
+	case "emote", "wander":
 		return demo{Visit: walkUp, Expect: []string{`event = "arrived"`}}
 	}
 	return demo{Visit: showSelf, Expect: []string{`state = "idle"`, "at = [3.5, 4.5]\nafter = 9"}}
