@@ -123,7 +123,7 @@ func (w *World) onGround(p geom.Vec3) geom.Vec3 {
 func (w *World) refreshPulse(e *entity) {
 	p := &w.pulses[e.slot]
 	p.reach, p.wake, p.alert = -1, never, false
-	if e.isPlayer() || e.parked {
+	if e.isPlayer() || e.parked || e.removed {
 		return
 	}
 	if !e.entered || len(e.backlog) > 0 || e.outcome.pending || e.behaviour.handles(e.state, abi.Tick) {
