@@ -183,7 +183,7 @@ func (u Update) apply(w *World) error {
 
 func (w *World) changeParams(e *entity, given abi.Value) error {
 	b := e.behaviour
-	if given.Equal(e.given) {
+	if given.Equal(e.given) || given.Len()+e.given.Len() == 0 { // a save keeps no empty table
 		return nil
 	}
 	if _, err := w.bind(&b.code, given); err != nil {
