@@ -108,11 +108,24 @@ func (w *World) bind(c *code, given abi.Value) (*abi.Params, error) {
 	return params, nil
 }
 
-func (w *World) newMind(n NPC) (*mind, error) {
+// newMind starts the NPC's behaviour if need be, but not for one that is refused.
+func (w *World) newMind(n NPC) (m *mind, err error) {
+	before := len(w.events)
+	place, started := w.placeOfBehaviour(n.Behaviour)
 	b, err := w.behaviour(n.Behaviour)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		if m, err = w.mindOf(b, n); err != nil && !started {
+			w.behaviours = slices.Delete(w.behaviours, place, place+1)
+			_ = b.instance.Close() // the refusal is what matters
+		}
 	}
+	if err != nil {
+		w.events = w.events[:before]
+	}
+	return m, err
+}
+
+func (w *World) mindOf(b *behaviour, n NPC) (*mind, error) {
 	params, err := w.bind(&b.code, n.Params)
 	if err != nil {
 		return nil, err
