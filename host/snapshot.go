@@ -28,7 +28,8 @@ type snapshot struct {
 	// These are for restoring.
 	anyLevel, otherLevel bool
 	replan               bool
-	changed              map[*behaviour]int // with the memory version of the saved plugin
+	changed              map[*behaviour]int   // with the memory version of the saved plugin
+	missing              map[*behaviour]error // stand-ins for those that did not start
 	grafts               []pendingGraft
 }
 
@@ -139,7 +140,12 @@ func (s *snapshot) behaviour(slot **behaviour) {
 	before := len(w.events)
 	b, err := w.behaviour(name)
 	if err != nil {
-		s.refuse(fmt.Errorf("the save needs the behaviour %.128q: %w", name, err))
+		// Its last NPC may have gone before the save, and its file since.
+		*slot, w.events = &behaviour{}, w.events[:before]
+		if s.missing == nil {
+			s.missing = map[*behaviour]error{}
+		}
+		s.missing[*slot] = fmt.Errorf("the save needs the behaviour %.128q: %w", name, err)
 		return
 	}
 	*slot = b

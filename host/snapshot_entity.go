@@ -169,6 +169,10 @@ func (s *snapshot) mind(e *entity, behaviours []*behaviour) {
 // revive gives a restored NPC its brain.
 func (s *snapshot) revive(e *entity, state string, memory []byte) {
 	b := e.behaviour
+	if err := s.missing[b]; err != nil {
+		s.refuse(err)
+		return
+	}
 	g, err := s.world.newGraft(&b.code, e.given, slices.Clone(memory))
 	if err != nil {
 		s.refuse(about("npc", e.name, err))
