@@ -65,7 +65,7 @@ func (w *World) catchUp(e *entity) {
 	if e.parked {
 		return
 	}
-	backlog := e.backlog
+	backlog, orders := e.backlog, e.orders
 	e.backlog = nil
 	for len(backlog) > 0 && backlog[0].Kind == abi.Reloaded {
 		w.handle(e, &backlog[0])
@@ -76,9 +76,13 @@ func (w *World) catchUp(e *entity) {
 		w.handle(e, &abi.Event{Kind: abi.Enter, Name: e.previous})
 	}
 	for i := range backlog {
-		w.handle(e, &backlog[i])
+		if e.orders == orders || !endsMove(backlog[i]) {
+			w.handle(e, &backlog[i])
+		}
 	}
 }
+
+func endsMove(event abi.Event) bool { return event.Kind == abi.Arrived || event.Kind == abi.Blocked }
 
 // stillWatches reports whether the watch that sensed this tick's event is still there.
 func (e *entity) stillWatches(name string, tick int) bool {

@@ -65,6 +65,7 @@ type mind struct {
 	// These are not saved.
 	inbox     inbox
 	goalLink  goalLink
+	orders    int // counts replaced moves, for catchUp
 	lastSpent int64
 	fault     string
 	// lastBlocked is why its last move failed, if it did.

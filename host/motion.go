@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
@@ -85,6 +86,9 @@ func (w *World) setMotion(e *entity, m motion) {
 func (w *World) replaceMove(e *entity, m move) {
 	w.lanesOf(e).cancel(e)
 	e.move, e.turn, e.outcome = m, turn{}, outcome{}
+	if !e.isPlayer() {
+		e.orders, e.backlog = e.orders+1, slices.DeleteFunc(e.backlog, endsMove)
+	}
 	w.goals.update(e)
 	w.setMotion(e, resting)
 	if m.kind != noMove {
