@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path"
 	"reflect"
 	"strings"
 	"sync/atomic"
@@ -44,6 +46,20 @@ func TestBuiltinsPassWithoutWarnings(t *testing.T) {
 			default:
 				wantClean(t, plugin, "", conformance.Differs)
 			}
+		})
+	}
+}
+
+// The first was written by a model that had only the docs, and no sight of another guard.
+func TestGuardsInOtherStylesAreIdentical(t *testing.T) {
+	for _, file := range []string{"testdata/table-guard.lua", "../examples/guard-tree/guard.lua"} {
+		t.Run(file, func(t *testing.T) {
+			needsTime(t)
+			plugin, err := lua.New(lua.Options{}).Compile(abi.Source{FS: os.DirFS(path.Dir(file)), File: path.Base(file)})
+			if err != nil {
+				t.Fatal(err)
+			}
+			wantClean(t, plugin, conformance.ProfileGuard, conformance.Identical)
 		})
 	}
 }

@@ -188,6 +188,24 @@ func TestFloodOfMessagesLeavesRoomForOthers(t *testing.T) {
 	}
 }
 
+func TestTraceCountsTheReadersOfAMessage(t *testing.T) {
+	npcs := many(3, "test")
+	r := start(t, host.Config{Level: field(9), NPCs: npcs, Behaviours: host.Plugins{"test": onEnter(func(npc abi.NPC) {
+		for _, to := range []abi.Address{{Kind: abi.ToTag, Name: "ALL"}, {Kind: abi.ToTag, Name: "lal"}, {Kind: abi.ToName, Name: "test1"}, {}} {
+			npc.Send(to, "m", abi.Value{})
+		}
+	})}}).until(1)
+	var got []string
+	for _, e := range r.events {
+		if e.Kind == host.EventSend && e.NPC == "test0" {
+			got = append(got, fmt.Sprint(e.Target, ": ", e.Readers))
+		}
+	}
+	if !slices.Equal(got, []string{"tag all: 2", "tag lal: 0", "test1: 1"}) {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestTextFromAPluginCannotReachATerminalRaw(t *testing.T) {
 	r := alone(t, field(3), geom.XZ(1, 1), onEnter(func(npc abi.NPC) {
 		npc.Say("a\x1b[31m\u202e", 0)

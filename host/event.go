@@ -24,6 +24,7 @@ const (
 	EventBlocked EventKind = "blocked" // Reason
 	EventSay     EventKind = "say"     // Text, Seconds
 	EventPrompt  EventKind = "prompt"  // Text, which is empty when withdrawn
+	EventSend    EventKind = "send"    // Name, Data, Readers, and Target such as "squad watch"
 	EventEmit    EventKind = "emit"    // Name, Data
 	EventLog     EventKind = "log"     // Text; Plugin in place of NPC while a plugin loads
 	EventNoise   EventKind = "noise"   // Name, At, Range; NPC only if one made it
@@ -59,6 +60,7 @@ type Event struct {
 	At        geom.Vec3 `json:"at,omitzero"`
 	Facing    float64   `json:"facing,omitzero"`
 	Range     float64   `json:"range,omitzero"`
+	Readers   int       `json:"readers,omitzero"`
 	Plugin    string    `json:"plugin,omitzero"`
 	Message   string    `json:"message,omitzero"`
 	Traceback []string  `json:"traceback,omitzero"`
@@ -70,14 +72,17 @@ func (e Event) MarshalJSON() ([]byte, error) {
 	type fields Event
 	line := struct {
 		fields
-		Text   *string    `json:"text,omitzero"`
-		At     *geom.Vec3 `json:"at,omitzero"`
-		Facing *float64   `json:"facing,omitzero"`
-		Source string     `json:"source,omitzero"`
+		Text    *string    `json:"text,omitzero"`
+		At      *geom.Vec3 `json:"at,omitzero"`
+		Facing  *float64   `json:"facing,omitzero"`
+		Source  string     `json:"source,omitzero"`
+		Readers *int       `json:"readers,omitzero"`
 	}{fields: fields(e), Source: e.Source}
 	switch e.Kind {
 	case EventSay, EventPrompt, EventLog, EventLine:
 		line.Text = &e.Text
+	case EventSend:
+		line.Readers = &e.Readers
 	case EventPos:
 		line.At, line.Facing = &e.At, &e.Facing
 	case EventHeard, EventNoise, EventSpawn:

@@ -9,7 +9,7 @@ import (
 
 // creditTicks is how many ticks' allowance a plugin can save up, so that all its
 // NPCs can start, or take fright, at once.
-const creditTicks = 10
+const creditTicks = 6
 
 func (w *World) allowance(b *behaviour) float64 {
 	return w.limits.TickCalls + float64(w.limits.TickShare*float64(b.count))
@@ -29,6 +29,30 @@ func (w *World) spend(b *behaviour, budgets float64) error {
 			"handle fewer events, or use timers in place of tick")
 	}
 	return nil
+}
+
+// postage is what one plugin's NPCs have spent this tick on another's messages and
+// noises. Neither plugin is charged, or each could use up the other's allowance.
+// Once it comes to a full credit, the rest of that mail is dropped.
+type postage struct {
+	from, to *behaviour
+	spent    float64
+}
+
+// postageOf returns the account for one of the tick's letters, or nil if the
+// reader's own plugin pays.
+func (w *World) postageOf(letter uint32, reader *behaviour) *postage {
+	if letter < w.firstParcel || w.senders[letter-w.firstParcel] == reader {
+		return nil
+	}
+	from := w.senders[letter-w.firstParcel]
+	for i := range w.postage {
+		if p := &w.postage[i]; p.from == from && p.to == reader {
+			return p
+		}
+	}
+	w.postage = append(w.postage, postage{from: from, to: reader})
+	return &w.postage[len(w.postage)-1]
 }
 
 func (w *World) isOff(b *behaviour) bool { return b.faults >= w.limits.Faults }

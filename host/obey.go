@@ -55,6 +55,7 @@ func (w *World) obey(e *entity, c *command) {
 		w.outbox = append(w.outbox, parcel{behaviour: e.behaviour.name, from: e.id, at: at, name: c.name, isNoise: true, distance: c.amount})
 	case send:
 		if c.to.Name != "" {
+			w.recordSend(e, c)
 			w.outbox = append(w.outbox, parcel{
 				behaviour: e.behaviour.name, from: e.id, fromName: e.name, at: w.agent(e).Position,
 				name: c.name, to: c.to, data: c.data,
@@ -63,6 +64,20 @@ func (w *World) obey(e *entity, c *command) {
 	case emit:
 		event := w.record(EventEmit, e)
 		event.Name, event.Data = c.name, c.data
+	}
+}
+
+// recordSend counts the readers, since a message to a misspelt name fails in silence.
+func (w *World) recordSend(e *entity, c *command) {
+	readers := w.groups[c.to]
+	if named := w.byName[c.to.Name]; c.to.Kind == abi.ToName && named != nil && !named.isPlayer() {
+		readers = []*entity{named}
+	}
+	event := w.record(EventSend, e)
+	event.Name, event.Data, event.Readers = c.name, c.data, len(readers)
+	event.Target = [...]string{abi.ToSquad: "squad ", abi.ToName: "", abi.ToTag: "tag "}[c.to.Kind] + c.to.Name
+	if place := placeAmong(readers, e); place < len(readers) && readers[place] == e {
+		event.Readers--
 	}
 }
 

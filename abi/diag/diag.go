@@ -87,6 +87,9 @@ func DidYouMean(wrong string, known []string) string {
 			continue
 		}
 		distance := levenshtein.ComputeDistance(folded, strings.ToLower(word))
+		if distance == 2 && isSwap(folded, strings.ToLower(word)) {
+			distance = 1
+		}
 		if distance < bestDistance || distance == bestDistance && word < best {
 			best, bestDistance = word, distance
 		}
@@ -95,4 +98,12 @@ func DidYouMean(wrong string, known []string) string {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
+}
+
+// isSwap reports whether two words differ only in the order of two neighbouring letters.
+func isSwap(a, b string) bool {
+	for len(a) > 1 && len(b) > 1 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	return len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
 }

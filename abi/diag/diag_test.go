@@ -49,7 +49,7 @@ func TestInPlacesOnlyWhatHasNoFile(t *testing.T) {
 func TestDidYouMean(t *testing.T) {
 	known := []string{"sight_range", "speed", "fov", "cat", "bat"}
 	for wrong, word := range map[string]string{
-		"sight_rnage": "sight_range", "sightrange": "sight_range", "SPEED": "speed", "sped": "speed", "hat": "bat",
+		"sight_rnage": "sight_range", "sightrange": "sight_range", "SPEED": "speed", "sped": "speed", "hat": "bat", "fvo": "fov",
 		"speed": "", "colour": "", "x": "", "": "", strings.Repeat("speed", 1000): "",
 	} {
 		want := ""

@@ -28,14 +28,14 @@ type expectation struct {
 
 const defaultExpectSeconds = 10
 
-var expectedEvents = []string{"seen", "lost", "heard", "contact", "signal", "arrived", "blocked", "say", "prompt", "emit", "log", "noise"}
+var expectedEvents = []string{"seen", "lost", "heard", "contact", "signal", "arrived", "blocked", "say", "prompt", "send", "emit", "log", "noise"}
 
 func (l *loader) readExpect(t *table) {
 	e := expectation{at: t.node, npc: l.refer(bodyKind, t.get("npc")), never: t.get("never").flag(), within: 0.5}
 	e.after, e.by = t.get("after").between(0, 1e6), t.get("by").between(0, 1e6)
 	if !t.get("by").present() {
 		e.by = e.after + defaultExpectSeconds
-	} else if e.by < e.after {
+	} else if by, isNumber := asNumber(t.get("by").value); isNumber && by < e.after {
 		t.get("by").fail(`"by" is before "after"`)
 	}
 	if within := t.get("within"); within.present() {

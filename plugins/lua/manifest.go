@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -229,7 +230,11 @@ func (d *describer) events(t *vm.Table, what string, otherKeys ...string) (set a
 				set, d.handlers = set|abi.Events(kind), append(d.handlers, handler)
 			}
 		case !slices.Contains(otherKeys, name) && len(d.problems) < maxProblems:
-			d.report(t, name, "unknown handler %.60q in %s%s", name, what, diag.DidYouMean(name, append(abi.EventNames(), otherKeys...)))
+			hint := diag.DidYouMean(name, append(abi.EventNames(), otherKeys...))
+			if hint == "" {
+				hint = "; the game's own events come to signal, and the handlers are " + strings.Join(abi.EventNames(), ", ")
+			}
+			d.report(t, name, "unknown handler %.60q in %s%s", name, what, hint)
 		}
 	}
 	return set

@@ -123,6 +123,11 @@ func Describe(e *host.Event) (colour, text string) {
 			return dim, "withdraws its prompt"
 		}
 		return plain, `offers "` + e.Text + `"`
+	case host.EventSend:
+		if e.Readers == 0 {
+			return red, "sends " + e.Name + " to " + e.Target + ", which is nobody"
+		}
+		return plain, "sends " + e.Name + " to " + e.Target
 	case host.EventEmit:
 		return plain, "emits " + e.Name + data(e)
 	case host.EventLog:
