@@ -91,6 +91,7 @@ type function struct {
 	free      int // the first unused register
 	line      int
 	breaks    *[]int
+	topLevel  bool
 }
 
 type variable struct {
@@ -162,7 +163,7 @@ func (c *compiler) compileFunction(e *ast.FunctionExpr, name string, method bool
 	outer := c.function
 	info := &vm.Info{File: c.chunk.File, Module: c.module, Name: name, Line: e.Line(), Sites: []vm.Site{{Line: e.Line()}}}
 	proto := &lua.FunctionProto{SourceName: c.chunk.File, Constants: []vm.Value{info}, NumUsedRegisters: 2}
-	f := &function{proto: proto, info: info, constants: map[any]int{}, line: e.Line()}
+	f := &function{topLevel: outer == nil, proto: proto, info: info, constants: map[any]int{}, line: e.Line()}
 	c.function = f
 	params := e.ParList.Names
 	if method {

@@ -251,6 +251,9 @@ func (c *compiler) leaveFunction(exprs []ast.Expr) {
 		c.pushAll(exprs)
 		c.emit(lua.OP_RETURN, base, len(exprs)+1, 0)
 		return
+	case isCall && len(exprs) == 1 && c.topLevel:
+		// A file's own frame stays, so that a library can blame the line that called it.
+		c.call(lua.OP_CALL, call, many)
 	case isCall && len(exprs) == 1:
 		c.call(lua.OP_TAILCALL, call, many)
 	default:
