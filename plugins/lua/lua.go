@@ -13,7 +13,7 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 )
 
-//go:embed builtin
+//go:embed builtin/*.lua builtin/lib/*.lua
 var builtinFiles embed.FS
 
 //go:embed npchost.d.lua

@@ -11,11 +11,14 @@ end
 return require("npchost.hunter").behaviour({
   help = "Holds its home, and chases only a player near that",
   radius_help = "How near to its home a player may come",
-  watch = function(npc) near.watch(npc, npc.params.radius, npc.home) end,
+  watch = function(npc) near.watch(npc, npc.params.radius, { at = npc.home }) end,
   calm = "defend",
   state = {
     lines = { "Keep your distance." },
     enter = go_home,
+    arrived = function(npc, stopped_short)
+      if stopped_short then npc:set_timer(RETRY_SECONDS) end
+    end,
     blocked = function(npc) npc:set_timer(RETRY_SECONDS) end,
     timer = go_home,
     signal = function(npc, name)

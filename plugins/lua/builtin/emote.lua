@@ -5,11 +5,11 @@ local stroll = require("npchost.stroll")
 local param = npchost.param
 
 local params = {
-  radius = param.range(6, 0.1, 1000, { help = "How far from home it wanders, and how far it runs at a time" }),
+  radius = param.range(6, 0.1, 1000, { help = "How far from home it wanders, and how far it wants to be from a scare" }),
   speed = param.range(2.2, 0.01, 100, { help = "It wanders at half of this, and runs at twice this" }),
   chatter_time = param.range(12, 0.1, 3600, { help = "The usual time between idle lines, give or take half" }),
   idle_lines = param.list({ "Lovely weather.", "Have you heard the news?", "So much to do." },
-    { of = "string", help = "What it says now and then" }),
+    { of = "string", max = 1024, help = "What it says now and then" }),
 }
 local states = {}
 local choices = { "nothing" }
@@ -24,7 +24,8 @@ end
 ---@field seconds number how long it lasts
 ---@field lines string[] it says one of these
 ---@field fallback string the line for a game that shows one for each state
----@field act fun(npc: npchost.NPC, cause: npchost.Point) also called again after each move
+---@field act fun(npc: npchost.NPC, cause: npchost.Point) what it does first
+---@field arrived? fun(npc: npchost.NPC, cause: npchost.Point) what it does after each move
 
 ---Adds a state, and the parameters NAME_time and NAME_lines.
 ---@param name string
@@ -32,7 +33,7 @@ end
 local function reaction(name, how)
   local time, lines = name .. "_time", name .. "_lines"
   params[time] = param.range(how.seconds, 0, 3600, { help = "How long it stays " .. name })
-  params[lines] = param.list(how.lines, { of = "string", help = "What it says when " .. name })
+  params[lines] = param.list(how.lines, { of = "string", max = 1024, help = "What it says when " .. name })
   choices[#choices + 1] = name
   states[name] = {
     lines = { how.fallback },
@@ -42,44 +43,46 @@ local function reaction(name, how)
       npc:set_timer(npc.params[time])
       how.act(npc, npc.memory.cause)
     end,
+    arrived = how.arrived and function(npc) how.arrived(npc, npc.memory.cause) end,
     timer = function() return "idle" end,
   }
-  return states[name]
 end
 
 ---@param npc npchost.NPC
-local function run_away(npc)
-  escape.run(npc, npc.memory.cause, npc.params.radius, 2 * npc.params.speed)
-end
+---@param cause npchost.Point
+local function run_away(npc, cause) escape.run(npc, cause, npc.params.radius, 2 * npc.params.speed) end
+
+---@param npc npchost.NPC
+---@param cause npchost.Point
+local function face(npc, cause) npc:face(cause) end
 
 reaction("scared", {
   seconds = 3,
   lines = { "Help!", "Leave me alone!" },
   fallback = "Eek!",
   act = run_away,
-}).arrived = run_away
+  arrived = run_away,
+})
 
 reaction("angry", {
   seconds = 3,
   lines = { "Watch it!", "How dare you!" },
   fallback = "Hmph!",
-  act = function(npc, cause)
-    npc:move_to(cause, { speed = npc.params.speed, arrive_radius = 1 })
-    npc:face(cause)
-  end,
+  act = function(npc, cause) npc:move_to(cause, { speed = npc.params.speed, arrive_radius = 1 }) end,
+  arrived = face,
 })
 
 reaction("amused", {
   seconds = 2,
   lines = { "Ha ha!", "You are a funny one." },
   fallback = "Heh.",
-  act = function(npc, cause) npc:face(cause) end,
+  act = face,
 })
 
 ---@param default table<string, number>
 ---@param trigger string
 local function weights(default, trigger)
-  return param.table(default, { of = "number", min = 0, choices = choices, help = "The weight of each reaction to " .. trigger })
+  return param.table(default, { of = "number", min = 0, max = 1e6, choices = choices, help = "The weight of each reaction to " .. trigger })
 end
 
 params.on_interact = weights({ amused = 3, angry = 1, nothing = 1 }, "interact")
@@ -103,6 +106,19 @@ local function draw(npc, weight_of)
   end
 end
 
+---Loading cannot see inside on_signal's tables, so the NPC reports their mistakes.
+---@param npc npchost.NPC
+local function check_signals(npc)
+  for signal, weight_of in pairs(npc.params.on_signal) do
+    for name, weight in pairs(weight_of) do
+      local known = name == "nothing" or name ~= "idle" and states[name]
+      if not known or type(weight) ~= "number" or weight < 0 then
+        return npc:log(("on_signal.%s.%s: expected a weight for one of %s"):format(signal, name, table.concat(choices, ", ")))
+      end
+    end
+  end
+end
+
 -- The timer ends with the state, so no lines pile up while it reacts.
 ---@param npc npchost.NPC
 local function plan_chatter(npc)
@@ -111,7 +127,8 @@ end
 
 states.idle = {
   lines = { "Ho hum." },
-  enter = function(npc)
+  enter = function(npc, previous)
+    if not previous then check_signals(npc) end
     stroll.next(npc)
     plan_chatter(npc)
   end,

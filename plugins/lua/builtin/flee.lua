@@ -3,15 +3,16 @@ local near = require("npchost.near")
 
 local RETRY_SECONDS = 0.5
 
+---With its back turned it cannot see the threat, so while it runs a clear line will do.
 ---@param npc npchost.NPC
-local function watch(npc) near.watch(npc, npc.params.radius) end
+local function watch(npc) near.watch(npc, npc.params.radius, { all_round = npc.state == "flee" }) end
 
 ---Runs another leg, and returns the state to be in.
 ---@param npc npchost.NPC
 local function run(npc)
   local threat = near.nearest(npc)
   if not threat then return "idle" end
-  if not escape.run(npc, threat, npc.params.radius / 2, npc.params.speed) then
+  if not escape.run(npc, threat, npc.params.radius, npc.params.speed) then
     npc:set_timer(RETRY_SECONDS)
   end
 end
@@ -24,7 +25,10 @@ return {
     idle = { lines = { "Phew." }, enter = watch },
     flee = {
       lines = { "Get away from me!" },
-      enter = run,
+      enter = function(npc)
+        watch(npc)
+        return run(npc)
+      end,
       arrived = run,
       blocked = function(npc) npc:set_timer(RETRY_SECONDS) end,
       timer = run,

@@ -3,8 +3,9 @@ local alert = require("npchost.alert")
 local pause = require("npchost.pause")
 local param = npchost.param
 
-local TRIES = 12
-local RETRY_SECONDS = 2
+-- Each point that it tries costs 1, and 1 more for each NPC there, so a crush stays cheap.
+local EFFORT = 64
+local RETRY_SECONDS, LEAST_SECONDS_BETWEEN_PICKS = 2, 0.25
 
 -- Why it had to settle for less, by the grade of its best point.
 local COMPLAINTS = {
@@ -16,30 +17,34 @@ local NOTHING, REACHABLE, FAR_ENOUGH, GOOD = 1, 2, 3, 4
 
 ---@param npc npchost.NPC
 ---@param point npchost.Point?
----@return integer
+---@return integer grade, integer cost
 local function grade(npc, point)
   local params = npc.params
-  if not point then return NOTHING end
-  if npchost.distance(npc:position(), point) < params.min_radius then return REACHABLE end
-  if params.separation > 0 and npc:nearby(params.separation, point)[1] then return FAR_ENOUGH end
-  return GOOD
+  if not point then return NOTHING, 1 end
+  if npchost.distance(npc:position(), point) < params.min_radius then return REACHABLE, 1 end
+  local others = params.separation > 0 and #npc:nearby(params.separation, point) or 0
+  return others > 0 and FAR_ENOUGH or GOOD, 1 + others
 end
 
 ---@param npc npchost.NPC
 local function walk(npc)
+  local too_early = (npc.memory.next_pick or 0) - npc:time()
+  if too_early > 0 then return npc:set_timer(too_early) end
+  npc.memory.next_pick = npc:time() + LEAST_SECONDS_BETWEEN_PICKS
+
   local params = npc.params
   local zone = npc:zone(params.zone)
   local center, radius = zone or npc.home, zone and zone.radius or params.max_radius
 
-  local best, best_grade = nil, NOTHING
-  for _ = 1, TRIES do
+  local best, best_grade, effort = nil, NOTHING, 0
+  while best_grade < GOOD and effort < EFFORT do
     local point = npc:random_point(center, radius)
-    local point_grade = grade(npc, point)
+    local point_grade, cost = grade(npc, point)
     if point_grade > best_grade then best, best_grade = point, point_grade end
-    if best_grade == GOOD then break end
+    effort = effort + cost
   end
 
-  if best_grade < GOOD and best_grade < (npc.memory.worst or GOOD) then
+  if best_grade < (npc.memory.worst or GOOD) then
     npc.memory.worst = best_grade
     npc:log(COMPLAINTS[best_grade])
   end

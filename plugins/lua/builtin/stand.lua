@@ -5,20 +5,20 @@ local param = npchost.param
 local RETRY_SECONDS = 2
 
 ---@param npc npchost.NPC
-local function face_forward(npc)
+---@return npchost.Point place, number facing
+local function post_of(npc)
   local post = npc:post(npc.params.post)
-  npc:face(post and post.facing or npc.home_facing)
+  return post or npc.home, post and post.facing or npc.home_facing
 end
 
 ---@param npc npchost.NPC
----@param tolerance number how far off the post it may stay
+---@param tolerance? number how far off the post it may stay, if not return_distance
 local function take_post(npc, tolerance)
-  local post = npc:post(npc.params.post) or npc.home
-  if npchost.distance(npc:position(), post) > tolerance then
-    npc:move_to(post, { speed = npc.params.speed })
-  else
-    face_forward(npc)
+  local place, facing = post_of(npc)
+  if npchost.distance(npc:position(), place) > (tolerance or npc.params.return_distance) then
+    npc:move_to(place, { speed = npc.params.speed })
   end
+  npc:face(facing) -- a turn waits for the move to end
 end
 
 return alert.behaviour({
@@ -31,17 +31,14 @@ return alert.behaviour({
   states = {
     stand = {
       lines = { "Move along." },
-      enter = function(npc, previous)
-        take_post(npc, previous and npc.params.return_distance or 0)
+      enter = function(npc, previous) take_post(npc, not previous and 0 or nil) end,
+      arrived = function(npc, stopped_short)
+        if stopped_short then npc:set_timer(RETRY_SECONDS) end
       end,
-      arrived = face_forward,
-      blocked = function(npc)
-        face_forward(npc)
-        npc:set_timer(RETRY_SECONDS)
-      end,
-      timer = function(npc) take_post(npc, npc.params.return_distance) end,
+      blocked = function(npc) npc:set_timer(RETRY_SECONDS) end,
+      timer = function(npc) take_post(npc) end,
       signal = function(npc, name)
-        if name == "shoved" then take_post(npc, npc.params.return_distance) end
+        if name == "shoved" then take_post(npc) end
       end,
     },
   },

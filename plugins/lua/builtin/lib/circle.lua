@@ -1,7 +1,9 @@
 -- Walking round home in a circle, for orbit and prowl.
 local circle = {}
 
-local STEP_DEGREES = 10
+-- A step is a whole number of ticks at the usual rates, so it loses no speed between steps.
+local STEP_SECONDS = 0.3
+local WIDEST_STEP_DEGREES = 30
 local RETRY_SECONDS = 0.5
 
 ---Returns a state that circles home at half of the parameter radius, toward rising angles.
@@ -11,9 +13,10 @@ local RETRY_SECONDS = 0.5
 function circle.state(pace, line)
   ---@param npc npchost.NPC
   local function step(npc)
-    local memory, params = npc.memory, npc.params
-    memory.angle = (memory.angle + STEP_DEGREES) % 360
-    npc:move_to(npchost.offset(npc.home, memory.angle, params.radius / 2), { speed = params.speed * pace })
+    local radius, speed = npc.params.radius / 2, npc.params.speed * pace
+    local degrees = math.min(math.deg(speed * STEP_SECONDS / radius), WIDEST_STEP_DEGREES)
+    npc.memory.angle = (npc.memory.angle + degrees) % 360
+    npc:move_to(npchost.offset(npc.home, npc.memory.angle, radius), { speed = speed })
   end
 
   return {
@@ -26,7 +29,10 @@ function circle.state(pace, line)
       step(npc)
     end,
     arrived = step,
-    blocked = function(npc) npc:set_timer(RETRY_SECONDS) end,
+    blocked = function(npc)
+      npc.memory.angle = npc.memory.angle + WIDEST_STEP_DEGREES
+      npc:set_timer(RETRY_SECONDS)
+    end,
     timer = step,
   }
 end

@@ -24,8 +24,8 @@ end
 function hunter.behaviour(options)
   local calm = options.state
   local enter_calm = calm.enter
-  calm.enter = function(npc)
-    options.watch(npc)
+  calm.enter = function(npc, previous)
+    if not previous then options.watch(npc) end
     return enter_calm(npc)
   end
 

@@ -16,13 +16,21 @@ function near.params(radius_help)
   }
 end
 
----Watches for players within a distance of the NPC, or of a point, in every state.
+---Watches for players within a distance, in every state. `at` is a point to measure
+---from, and `all_round` makes needs_sight ignore the cone and the range.
 ---@param npc npchost.NPC
 ---@param distance number
----@param at? npchost.Point
-function near.watch(npc, distance, at)
+---@param options? { at?: npchost.Point, all_round?: boolean }
+function near.watch(npc, distance, options)
+  options = options or {}
   npc.memory.near = npc.memory.near or {}
-  npc:watch(distance, { at = at, release = distance * RELEASE, needs_sight = npc.params.needs_sight, outlive = true })
+  npc:watch(distance, {
+    at = options.at,
+    release = distance * RELEASE,
+    needs_sight = npc.params.needs_sight and not options.all_round,
+    needs_line = npc.params.needs_sight,
+    outlive = true,
+  })
 end
 
 ---Returns the nearest one inside the watch, or nil.

@@ -11,14 +11,18 @@ local RETRY_SECONDS = 0.5
 
 ---@class npchost.TreeEvent
 ---@field kind string the handler's name, such as "arrived"
----@field name? string the timer's, watch's, signal's or message's name
+---@field name? string the timer's, watch's, noise's, signal's or message's name
 
 ---@class npchost.TreePass one look at the tree
 ---@field npc npchost.NPC
 ---@field event npchost.TreeEvent
 ---@field before integer[] the path that was running
 ---@field path integer[] the path being tried
+---@field failed table<integer, table<integer, true>> at each depth, a selector's children whose actions failed
 ---@field running? npchost.TreeNode the action that was running, until it ends or is stopped
+---@field acts integer how many actions have been started or updated
+---@field ended? boolean whether the running action came to its own end
+---@field probing? boolean only tests are run, and any action counts as running
 ---@field state? string
 
 ---@class npchost.TreeNode
@@ -28,12 +32,22 @@ local RETRY_SECONDS = 0.5
 ---@field state? string
 ---@field stop? fun(npc: npchost.NPC)
 
+-- Mistakes are raised at level 3: the script that called the function that checks.
+
+---@param value any
+---@param types string the allowed types, such as "number or function"
+---@param what string
+local function expect(value, types, what)
+  if not types:find(type(value), 1, true) then error(("%s must be a %s, not %s"):format(what, types, type(value)), 3) end
+end
+
+local function is_node(value) return type(value) == "table" and type(value.run) == "function" end
+
 ---@return npchost.TreeNode
-local function new_node(kind, children, run)
-  for i = 1, math.max(table.maxn(children), kind == "action" and 0 or 1) do
-    if type(children[i]) ~= "table" or not children[i].run then
-      error(("child %d of this %s is not a node of npchost.tree"):format(i, kind), 3)
-    end
+local function new_branch(kind, children, run)
+  if type(children) ~= "table" or is_node(children) then error(("tree.%s takes a list of nodes"):format(kind), 3) end
+  for i = 1, math.max(table.maxn(children), 1) do
+    if not is_node(children[i]) then error(("child %d of tree.%s is not a node"):format(i, kind), 3) end
   end
   return { kind = kind, children = children, run = run }
 end
@@ -59,14 +73,32 @@ local function resolve(value, npc)
   return value
 end
 
+---Reports whether a node's tests would let it reach an action.
+---@param node npchost.TreeNode
+---@param npc npchost.NPC
+local function would_act(node, npc)
+  return node:run({ npc = npc, probing = true, path = {}, failed = {}, acts = 0 }, 1, false) == RUNNING
+end
+
 ---Tries its children in order until one does not fail. It starts from the first after
----every event, so an earlier child interrupts a later one.
+---every event, so an earlier child interrupts a later one. A child whose action failed
+---may not do that until its tests have been false, or the later one would never finish.
 ---@param children npchost.TreeNode[]
 function tree.selector(children)
-  return (new_node("selector", children, function(node, pass, depth, resuming)
-    for index = 1, #node.children do
-      local status = run_child(node, index, pass, depth, resuming)
-      if status ~= FAILURE then return status end
+  return (new_branch("selector", children, function(node, pass, depth, resuming)
+    local failed = resuming and pass.failed[depth] or nil
+    for index, child in ipairs(node.children) do
+      if failed and failed[index] and not would_act(child, pass.npc) then failed[index] = nil end
+      if not (failed and failed[index]) then
+        local acts = pass.acts
+        local status = run_child(node, index, pass, depth, resuming)
+        if status == RUNNING then pass.failed[depth] = failed end
+        if status ~= FAILURE then return status end
+        if pass.acts > acts then
+          failed = failed or {}
+          failed[index] = true
+        end
+      end
     end
     return FAILURE
   end))
@@ -75,7 +107,7 @@ end
 ---Does its children in order until one fails. It carries on from the one that was running.
 ---@param children npchost.TreeNode[]
 function tree.sequence(children)
-  return (new_node("sequence", children, function(node, pass, depth, resuming)
+  return (new_branch("sequence", children, function(node, pass, depth, resuming)
     for index = resuming and pass.before[depth] or 1, #node.children do
       local status = run_child(node, index, pass, depth, resuming)
       if status ~= SUCCESS then return status end
@@ -88,7 +120,8 @@ end
 ---@param test fun(npc: npchost.NPC): any
 ---@param child npchost.TreeNode
 function tree.when(test, child)
-  return (new_node("when", { child }, function(node, pass, depth, resuming)
+  expect(test, "function", "the test of tree.when")
+  return (new_branch("when", { child }, function(node, pass, depth, resuming)
     if not test(pass.npc) then return FAILURE end
     return run_child(node, 1, pass, depth, resuming)
   end))
@@ -98,7 +131,8 @@ end
 ---@param name string
 ---@param child npchost.TreeNode
 function tree.state(name, child)
-  local state = new_node("state", { child }, function(node, pass, depth, resuming)
+  expect(name, "string", "the name of tree.state")
+  local state = new_branch("state", { child }, function(node, pass, depth, resuming)
     local status = run_child(node, 1, pass, depth, resuming)
     if status == RUNNING then pass.state = pass.state or name end
     return status
@@ -110,7 +144,8 @@ end
 ---Succeeds at once if a test holds, and fails if not.
 ---@param test fun(npc: npchost.NPC): any
 function tree.condition(test)
-  return (new_node("action", {}, function(_, pass) return test(pass.npc) and SUCCESS or FAILURE end))
+  expect(test, "function", "the test of tree.condition")
+  return { kind = "condition", children = {}, run = function(_, pass) return test(pass.npc) and SUCCESS or FAILURE end }
 end
 
 ---@class npchost.TreeAction
@@ -118,34 +153,52 @@ end
 ---@field update? fun(npc: npchost.NPC, event: npchost.TreeEvent): boolean? after each later event
 ---@field stop? fun(npc: npchost.NPC) when something else interrupts it
 
----Makes an action. A bare function is done at once, and succeeds unless it returns false.
----@param action npchost.TreeAction|fun(npc: npchost.NPC): boolean?
-function tree.action(action)
-  if type(action) == "function" then
-    local act = action
-    action = { start = function(npc) return act(npc) ~= false end }
-  end
-  local leaf = new_node("action", {}, function(node, pass, _, resuming)
+---@param kind string
+---@param action npchost.TreeAction
+---@return npchost.TreeNode
+local function new_action(kind, action)
+  local function run(node, pass, _, resuming)
+    if pass.probing then return RUNNING end
+    pass.acts = pass.acts + 1
     local result
     if resuming and pass.running == node then
       pass.running = nil
       if action.update then result = action.update(pass.npc, pass.event) end
+      pass.ended = result ~= nil
     else
       interrupt(pass)
       if action.start then result = action.start(pass.npc) end
     end
     if result == nil then return RUNNING end
     return result and SUCCESS or FAILURE
-  end)
-  leaf.stop = action.stop
-  return leaf
+  end
+  return { kind = kind, children = {}, run = run, stop = action.stop }
+end
+
+---Makes an action. A bare function is done at once, and succeeds unless it returns false.
+---@param action npchost.TreeAction|fun(npc: npchost.NPC): boolean?
+function tree.action(action)
+  expect(action, "function or table", "the argument of tree.action")
+  if type(action) == "function" then
+    return new_action("do", { start = function(npc) return action(npc) ~= false end })
+  end
+  for key, step in pairs(action) do
+    if key ~= "start" and key ~= "update" and key ~= "stop" then
+      error(("tree.action takes start, update and stop, not %s"):format(tostring(key)), 2)
+    end
+    expect(step, "function", key)
+  end
+  return new_action("action", action)
 end
 
 ---Walks to a point. It fails if it is blocked, or if the point is nil.
 ---@param point npchost.Point|fun(npc: npchost.NPC): npchost.Point?
 ---@param options? table|fun(npc: npchost.NPC): table as for npc:move_to
 function tree.walk(point, options)
-  return tree.action({
+  expect(point, "table or function", "the point of tree.walk")
+  if type(point) == "table" and not (point.x and point.z) then error("the point of tree.walk needs x and z", 2) end
+  expect(options or {}, "table or function", "the options of tree.walk")
+  return new_action("walk", {
     start = function(npc)
       local goal = resolve(point, npc)
       if not goal then return false end
@@ -161,7 +214,8 @@ end
 ---Waits.
 ---@param seconds number|fun(npc: npchost.NPC): number
 function tree.wait(seconds)
-  return tree.action({
+  expect(seconds, "number or function", "the time of tree.wait")
+  return new_action("wait", {
     start = function(npc) npc:set_timer(resolve(seconds, npc), { name = WAIT_TIMER, outlive = true }) end,
     update = function(_, event)
       if event.kind == "timer" and event.name == WAIT_TIMER then return true end
@@ -173,13 +227,19 @@ end
 ---Says a line.
 ---@param text string|fun(npc: npchost.NPC): string
 function tree.say(text)
-  return tree.action(function(npc) npc:say(resolve(text, npc)) end)
+  expect(text, "string or function", "the text of tree.say")
+  return new_action("say", {
+    start = function(npc)
+      npc:say(resolve(text, npc))
+      return true
+    end,
+  })
 end
 
 ---Makes the tree start again from its root. Call it from a handler in `on`.
 ---@param npc npchost.NPC
 function tree.restart(npc)
-  npc.memory.tree.restart = true
+  if npc.memory.tree then npc.memory.tree.restart = true end
 end
 
 ---@param node npchost.TreeNode
@@ -196,13 +256,17 @@ end
 local function evaluate(root, npc, event)
   local progress = npc.memory.tree
   local before = progress.path
-  local pass = { npc = npc, event = event, before = before, path = {}, running = before and action_at(root, before) }
-  local resuming = before ~= nil and not progress.restart
-  local status = root:run(pass, 1, resuming)
+  local pass = {
+    npc = npc, event = event, before = before, path = {}, acts = 0,
+    failed = progress.failed or {}, running = before and action_at(root, before),
+  }
+  local status = root:run(pass, 1, before ~= nil and not progress.restart)
   interrupt(pass)
-  if status ~= RUNNING and resuming then status = root:run(pass, 1, false) end
+  -- Work well done starts the tree again at once. Anything else might spin, so it waits.
+  if status == SUCCESS and pass.ended then status = root:run(pass, 1, false) end
 
   progress.restart, progress.path = nil, status == RUNNING and pass.path or nil
+  progress.failed = status == RUNNING and next(pass.failed) and pass.failed or nil
   if status ~= RUNNING then
     npc:set_timer(RETRY_SECONDS, { name = RETRY_TIMER, outlive = true })
   elseif not before then
@@ -218,7 +282,7 @@ local function survey(node, states)
   if node.state then states[node.state] = {} end
   local parts = {}
   for i, child in ipairs(node.children) do parts[i] = survey(child, states) end
-  return node.kind:sub(1, 3) .. "(" .. table.concat(parts) .. ")"
+  return node.kind .. (node.state or "") .. "(" .. table.concat(parts) .. ")"
 end
 
 ---@param text string
@@ -228,43 +292,53 @@ local function checksum(text)
   return sum
 end
 
-local EVENTS = { "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer" }
+local EVENTS = { "reloaded", "enter", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer" }
+
+---Finds an event's name among its handler's arguments.
+---@param kind string
+---@return string?
+local function name_of(kind, first, second)
+  if kind == "near" or kind == "far" then return second end
+  if kind == "heard" then return first.name end
+  if kind == "timer" or kind == "signal" or kind == "message" then return first end
+end
 
 ---Turns a tree into a behaviour. It takes a behaviour's keys, with `root` in place of
 ---`states`, and `lines` by state. The handlers in `on` run before the tree is looked at.
 ---@param description table
 ---@return npchost.Behaviour
 function tree.behaviour(description)
+  expect(description, "table", "the argument of tree.behaviour")
   local root, initial, own = description.root, description.initial or "tree", description.on or {}
-  new_node("behaviour", { root })
+  if not is_node(root) then error("tree.behaviour needs a node as its root", 2) end
+  if description.states then error("tree.behaviour takes no states; name them with tree.state", 2) end
   local states = { [initial] = {} }
   local shape = checksum(survey(root, states))
   for name, lines in pairs(description.lines or {}) do
     (states[name] or error(("lines: the tree has no state %q"):format(name), 2)).lines = lines
   end
 
-  ---Progress made in a tree of another shape means nothing in this one.
-  local function begin(npc)
-    if npc.memory.tree and npc.memory.tree.shape == shape then return end
-    npc.memory.tree = { shape = shape }
-    npc:stop()
-    npc:cancel_timer(WAIT_TIMER)
-    return evaluate(root, npc, { kind = "enter" }) or initial
+  ---@param npc npchost.NPC
+  ---@param event npchost.TreeEvent
+  local function look(npc, event)
+    local progress = npc.memory.tree
+    if not progress or progress.shape ~= shape then
+      -- Progress made in a tree of another shape means nothing in this one.
+      npc.memory.tree = { shape = shape }
+      if event.kind ~= "enter" then npc:stop() end
+      npc:cancel_timer(WAIT_TIMER)
+    elseif event.kind == "enter" or event.kind == "reloaded" and not progress.path then
+      return
+    end
+    return evaluate(root, npc, event) or initial
   end
 
   local on = {}
   for kind, handler in pairs(own) do on[kind] = handler end
-  for _, kind in ipairs({ "enter", "reloaded" }) do
-    on[kind] = function(npc, ...)
-      if own[kind] then own[kind](npc, ...) end
-      return begin(npc)
-    end
-  end
   for _, kind in ipairs(own.tick and { "tick", unpack(EVENTS) } or EVENTS) do
     on[kind] = function(npc, first, second, ...)
       if own[kind] then own[kind](npc, first, second, ...) end
-      local name = (kind == "near" or kind == "far") and second or type(first) == "string" and first or nil
-      return evaluate(root, npc, { kind = kind, name = name }) or initial
+      return look(npc, { kind = kind, name = name_of(kind, first, second) })
     end
   end
 
