@@ -28,6 +28,7 @@ type call struct {
 	work     int
 	err      error
 	entities []abi.Entity
+	postage  *postage // pays in place of the plugin, if not nil
 }
 
 // run calls an NPC's handler for c.event, and returns the state that it asks for.
@@ -53,7 +54,9 @@ func (c *call) run(e *entity) (next int) {
 			err = fmt.Errorf("the %s handler of %q returned an %w", kind, e.stateName(), b.manifest.UnknownState(result.Next))
 		}
 	}
-	if overspent := w.spend(b, share); err == nil {
+	if c.postage != nil {
+		c.postage.spent += share
+	} else if overspent := w.spend(b, share); err == nil {
 		err = overspent
 	}
 	if err != nil {

@@ -38,7 +38,11 @@ func (w *World) think(e *entity, deliveries []delivery) {
 				continue
 			}
 		}
-		w.deliver(e, event)
+		w.call.postage = w.postageOf(uint32(d.order), e.behaviour)
+		if p := w.call.postage; p == nil || p.spent <= float64(creditTicks*w.allowance(p.to)) {
+			w.deliver(e, event)
+		}
+		w.call.postage = nil
 	}
 
 	if e.outcome.pending && !e.parked {

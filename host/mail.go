@@ -81,13 +81,16 @@ func (w *World) deliverMail() {
 	// Letters are numbered in the order sent, and then posted plugin by plugin, so
 	// that one plugin's flood cannot crowd out another's mail.
 	first := uint32(len(w.letters))
+	w.firstParcel, w.senders, w.postage = first, w.senders[:0], w.postage[:0]
 	for i := range w.outbox {
+		w.senders = append(w.senders, nil)
 		w.addLetter(w.outbox[i].event(&abi.Event{}))
 	}
 	for _, b := range w.behaviours {
 		w.mailRound++
 		for i := range w.outbox {
 			if p := &w.outbox[i]; p.behaviour == b.name {
+				w.senders[i] = b
 				w.deliverParcel(p, first+uint32(i))
 			}
 		}

@@ -26,16 +26,19 @@ type scratch struct {
 	bodiesTick int
 	points     []geom.Vec3 // by slot
 
-	notes      []note
-	noises     []Noise
-	mailRound  int
-	letters    []abi.Event
-	deliveries []delivery
-	sound      perceptcore.Sound
-	call       call
-	finder     *navcore.Finder
-	busyLanes  []*lane
-	closures   []closure
+	notes       []note
+	noises      []Noise
+	mailRound   int
+	letters     []abi.Event
+	deliveries  []delivery
+	firstParcel uint32       // among letters
+	senders     []*behaviour // of each parcel
+	postage     []postage
+	sound       perceptcore.Sound
+	call        call
+	finder      *navcore.Finder
+	busyLanes   []*lane
+	closures    []closure
 }
 
 // hand is one worker's own scratch.
