@@ -1,6 +1,11 @@
 package host
 
 import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/navcore/crowd"
 )
@@ -9,6 +14,8 @@ import (
 type closure struct {
 	low, high geom.Vec3
 	byDoor    bool
+	// reach is the greatest high.X up to this one, once they are sorted by low.X.
+	reach float64
 }
 
 func (w *World) block(area geom.Rect, byDoor bool) {
@@ -30,9 +37,21 @@ func (c *closure) touches(a, b geom.Vec3) bool {
 		(a.Z >= c.low.Z || b.Z >= c.low.Z) && (a.Z <= c.high.Z || b.Z <= c.high.Z)
 }
 
+// sortClosures lets closed skip most of them, as when a whole crowd turns solid.
+func sortClosures(closures []closure) {
+	slices.SortFunc(closures, func(a, b closure) int { return cmp.Compare(a.low.X, b.low.X) })
+	reach := math.Inf(-1)
+	for i := range closures {
+		reach = max(reach, closures[i].high.X)
+		closures[i].reach = reach
+	}
+}
+
 // closed returns whether a leg comes near a new closure, and near a door's.
 func closed(closures []closure, a, b geom.Vec3) (near, nearDoor bool) {
-	for i := range closures {
+	left, right := min(a.X, b.X), max(a.X, b.X)
+	first := sort.Search(len(closures), func(i int) bool { return closures[i].reach >= left })
+	for i := first; i < len(closures) && closures[i].low.X <= right; i++ {
 		if closures[i].touches(a, b) {
 			near, nearDoor = true, nearDoor || closures[i].byDoor
 		}
@@ -46,6 +65,7 @@ func (w *World) makeWay() {
 	// A solid NPC that a door pushes blocks new cells in turn.
 	for len(w.closures) > 0 {
 		closures := w.closures
+		sortClosures(closures)
 		for slot := range w.agents {
 			agent, pulse := &w.agents[slot], &w.pulses[slot]
 			if near, nearDoor := closed(closures, agent.Position, agent.Position); near && !pulse.airborne {

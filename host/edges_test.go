@@ -1,0 +1,100 @@
+package host_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+)
+
+func TestRemovedNPCOutlivesItsStateWithinATick(t *testing.T) {
+	r := alone(t, field(3), geom.XZ(1, 1), plugin(func(abi.NPC, *abi.Event) string { return "b" })).until(1)
+	shorter := onEnter(func(abi.NPC) {})
+	shorter.manifest.States = shorter.manifest.States[:1]
+	r.step(host.Remove{Name: "npc"}, host.Reload{Behaviour: "test", Plugin: shorter}, host.Player{Name: "hero"})
+	r.want([]host.EventKind{host.EventRemove, host.EventSpawn}, "2 npc remove", "2 spawn hero")
+}
+
+func TestNoParametersAreTheSameHoweverWritten(t *testing.T) {
+	r := alone(t, field(3), geom.XZ(1, 1), plugin(func(npc abi.NPC, event *abi.Event) string {
+		echo(npc, event)
+		return ""
+	})).until(1)
+	r.step(host.Update{NPC: host.NPC{Name: "npc", Behaviour: "test", Params: abi.Table(nil)}})
+	r.want(logs, "1 npc log enter")
+}
+
+func TestRefusedSpawnStartsNoBehaviour(t *testing.T) {
+	r := start(t, host.Config{Level: field(3), Behaviours: host.Plugins{"test": script(t, `print("loaded") return { states = { a = {} } }`)}})
+	events, err := r.Step(host.NPC{Name: "npc", Behaviour: "test", Params: abi.Point(geom.Vec3{})})
+	if err == nil || len(events) > 0 || len(r.Usage()) > 0 {
+		t.Errorf("got %v, %v and %v", err, events, r.Usage())
+	}
+}
+
+func TestSaveLoadsWithoutABehaviourThatNobodyHas(t *testing.T) {
+	r := alone(t, field(3), geom.XZ(1, 1), inert)
+	r.step(host.Remove{Name: "npc"})
+	restored, err := host.Restore(host.Config{Level: r.Level()}, must(r.Save()), host.RestoreOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer restored.Close()
+	if restored.Hash() != r.Hash() {
+		t.Error("the hash differs")
+	}
+}
+
+func TestRetriedArrivalOfAReplacedMoveIsDropped(t *testing.T) {
+	r := alone(t, field(9), geom.XZ(1, 1), plugin(func(npc abi.NPC, event *abi.Event) string {
+		if event.Kind == abi.Arrived {
+			return "error"
+		}
+		npc.MoveTo(geom.XZ(1, 1), abi.Move{})
+		return ""
+	})).until(5)
+	r.step(host.Reload{Behaviour: "test", Plugin: plugin(func(npc abi.NPC, event *abi.Event) string {
+		if echo(npc, event); event.Kind == abi.Reloaded {
+			npc.MoveTo(geom.XZ(1, 1), abi.Move{})
+		}
+		return ""
+	})})
+	r.until(9).want(logs, "6 npc log reloaded a", "7 npc log arrived")
+}
+
+func TestAFloodOfMailCannotSpendItsReadersBudget(t *testing.T) {
+	for _, flood := range []string{`npc:send({ tag = "all" }, "x")`, `npc:noise(40)`} {
+		config := host.Config{Level: field(20), Behaviours: host.Plugins{
+			"bad":    script(t, `return { states = { a = { tick = function(npc) for _ = 1, 32 do `+flood+` end end } } }`),
+			"polite": script(t, `return { states = { a = { tick = function(npc) npc:send({ name = "reader39" }, "hello") end } } }`),
+			"reader": script(t, `local function think(npc) for i = 1, 20 do npc:set_body({ solid = i < 20 }) end npc:emit("read") end
+				return { states = { a = { message = think, heard = think } } }`),
+		}, NPCs: []host.NPC{{Name: "bad", Behaviour: "bad", At: geom.XZ(9, 9)}, {Name: "polite", Behaviour: "polite"}}}
+		for i := range 40 {
+			config.NPCs = append(config.NPCs, host.NPC{Name: fmt.Sprint("reader", i), Behaviour: "reader", At: geom.XZ(5, 5), Tags: []string{"all"}})
+		}
+		r := start(t, config).until(3)
+		r.want(faults)
+		if story := strings.Join(r.story(host.EventEmit), "\n"); !strings.Contains(story, "3 reader39 emit read") {
+			t.Errorf("%s crowded out another plugin's message", flood)
+		}
+	}
+}
+
+// BenchmarkSolidCrowd times the tick on which everyone blocks the cells under them.
+func BenchmarkSolidCrowd(b *testing.B) {
+	for _, side := range []int{50, 200} {
+		b.Run(fmt.Sprint(side*side), func(b *testing.B) {
+			config := host.Config{Level: field(3 * side), Behaviours: host.Plugins{"test": onEnter(func(npc abi.NPC) { npc.SetSolid(true) })}}
+			for i := range side * side {
+				config.NPCs = append(config.NPCs, host.NPC{Name: fmt.Sprint(i), Behaviour: "test", At: geom.XZ(float64(i%side*3)+1.5, float64(i/side*3)+1.5)})
+			}
+			for b.Loop() {
+				start(b, config).until(1)
+			}
+		})
+	}
+}
