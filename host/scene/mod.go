@@ -49,6 +49,8 @@ func readMods(files *files, options Options, found *problems) []*mod {
 			if _, err := fs.Stat(root.FS, file); err != nil {
 				found.add(diag.Errorf(files.shown(name), 0, "no such file%s", files.similar(name)))
 			}
+			// A bundle needs the file even if no NPC does. Compiling reports what is wrong with it.
+			_, _ = diag.ReadFile(root.FS, file, file, maxZipBytes)
 			mods = append(mods, &mod{name: file, root: root, behaviours: []string{file}})
 		} else if m := readMod(files, name, found); m != nil {
 			mods = append(mods, m)
