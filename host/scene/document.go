@@ -18,6 +18,9 @@ import (
 // maxTOMLBytes bounds a scene or a mod.toml, inline rows included.
 const maxTOMLBytes = 32 << 20
 
+// mostProblems is how many are shown.
+const mostProblems = 100
+
 // problems collects what is wrong, so that one run reports all of it.
 type problems struct{ list, warnings []error }
 
@@ -25,7 +28,6 @@ func (p *problems) add(err error) { p.list = append(p.list, diag.Split(err)...) 
 
 // sorted returns the problems by line within each file, without repeats.
 func (p *problems) sorted() []error {
-	const most = 100
 	order, seen := map[string]int{}, map[string]bool{}
 	place := func(err error) (file, line int) {
 		at, ok := errors.AsType[*diag.Error](err)
@@ -49,8 +51,8 @@ func (p *problems) sorted() []error {
 		fileB, lineB := place(b)
 		return cmp.Or(cmp.Compare(fileA, fileB), cmp.Compare(lineA, lineB))
 	})
-	if len(list) > most {
-		list = append(list[:most], fmt.Errorf("and %d more problems", len(list)-most))
+	if len(list) > mostProblems {
+		list = append(list[:mostProblems], fmt.Errorf("and %d more problems", len(list)-mostProblems))
 	}
 	return list
 }

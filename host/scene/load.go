@@ -99,14 +99,22 @@ func (l *loader) refer(kind string, at node) string {
 	if _, isText := at.value.(string); !isText || l.places[subject{kind, diag.Fold(id)}] != nil {
 		return id
 	}
+	at.fail("%s: there is no %s %.128q%s", at.name, kind, id, l.suggest(kind, id))
+	return id
+}
+
+// suggest looks through every id, so it stops once there are more problems than are shown.
+func (l *loader) suggest(kind, id string) string {
+	if len(l.found.list) >= mostProblems {
+		return ""
+	}
 	var known []string
 	for s := range l.places {
 		if s.kind == kind {
 			known = append(known, s.id)
 		}
 	}
-	at.fail("%s: there is no %s %.128q%s", at.name, kind, id, diag.DidYouMean(id, known))
-	return id
+	return diag.DidYouMean(id, known)
 }
 
 func (l *loader) readDialogue(t *table) {
