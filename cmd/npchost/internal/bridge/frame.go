@@ -122,7 +122,8 @@ func (f *Frame) add(was, is *shown) {
 	for _, number := range is.pose {
 		out = appendThousandths(append(out, ','), number)
 	}
-	f.poses = append(out, ']')
+	out = append(out, ']')
+	f.poses = out
 }
 
 func appendThousandths(out []byte, n int64) []byte {

@@ -62,7 +62,7 @@ func readRequest(text []byte) (Request, error) {
 	switch {
 	case string(r.ID) == "null":
 		r.ID = nil
-	case len(r.ID) > maxIDBytes || len(r.ID) > 0 && !strings.Contains(`"-0123456789`, string(r.ID[:1])):
+	case len(r.ID) > maxIDBytes || len(r.ID) > 0 && !bytes.ContainsAny(r.ID[:1], `"-0123456789`):
 		r.ID = nil
 		return r, badMessage(`"id" must be a number or a string of at most %d bytes`, maxIDBytes)
 	}

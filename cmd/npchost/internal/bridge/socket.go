@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log"
 	"net"
 	"net/http"
 	"strconv"
@@ -81,10 +80,7 @@ func (l *Listener) Serve(ctx context.Context, server *Server, page http.Handler)
 	if page != nil {
 		mux.Handle("GET /", page)
 	}
-	web := &http.Server{
-		Handler: l.guard(mux), ErrorLog: log.New(io.Discard, "", 0), MaxHeaderBytes: 64 << 10,
-		ReadTimeout: headerTimeout, WriteTimeout: sendTimeout,
-	}
+	web := &http.Server{Handler: l.guard(mux), MaxHeaderBytes: 64 << 10, ReadTimeout: headerTimeout, WriteTimeout: sendTimeout}
 	defer context.AfterFunc(ctx, func() { _ = web.Close() })()
 	if err := web.Serve(l.listener); ctx.Err() == nil {
 		return err
@@ -120,7 +116,7 @@ func (l *Listener) socket(ctx context.Context, server *Server, w http.ResponseWr
 	if err != nil {
 		return // Accept has told the client why
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(-1) // receive has the limit, and keeps the socket open
 
 	ctx, cancel := context.WithCancel(ctx)

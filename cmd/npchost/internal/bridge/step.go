@@ -17,9 +17,9 @@ const (
 func (s *Server) step(ctx context.Context, request Request) (any, error) {
 	message := struct {
 		Header
-		Inputs host.Inputs `json:"inputs"`
-		Ticks  int         `json:"ticks"`
-		Full   bool        `json:"full"`
+		Inputs inputList `json:"inputs"`
+		Ticks  int       `json:"ticks"`
+		Full   bool      `json:"full"`
 	}{Ticks: 1}
 	_, err := s.sessionFor(request, &message)
 	switch {

@@ -1,0 +1,160 @@
+package bridge
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/scene"
+)
+
+func TestTerrainGivesEachCellItsLayers(t *testing.T) {
+	c := newClient(t, Options{})
+	c.must("start", object{"terrain": object{
+		"columns": 2, "rows": 2, "cell_size": 0.5, "origin": []int{-4, 6}, "water_level": -1, "max_step": 3,
+		"heights": []int{1, 2, 3, 4}, "costs": []int{5, 6, 7, 8}, "cover": []int{0, 0, 1, 0}, "solid": "0100", "opaque": "0001",
+		"zones": []object{{"id": "z", "center": []int{-4, 6}, "radius": 2}}, "posts": []object{{"id": "p", "at": []int{-4, 6}, "facing": 90}},
+	}})
+	level, markers := c.play.World.Level(), c.play.World.Markers()
+	got := []host.Cell{level.Cell(0, 0), level.Cell(1, 0), level.Cell(0, 1), level.Cell(1, 1)}
+	want := []host.Cell{{Height: 1, Cost: 5}, {Height: 2, Cost: 6, Solid: true}, {Height: 3, Cost: 7, Cover: 1}, {Height: 4, Cost: 8, Opaque: true}}
+	if !slices.Equal(got, want) || level.Layout() != (geom.Layout{Columns: 2, Rows: 2, CellSize: 0.5, Origin: geom.XZ(-4, 6)}) {
+		t.Errorf("%+v in %+v", got, level.Layout())
+	}
+	if rules := level.Rules(); rules.WaterLevel != -1 || rules.MaxStep != 3 || len(markers) != 2 || markers[0].Radius != 2 || markers[1].Facing != 90 {
+		t.Errorf("%+v with %+v", rules, markers)
+	}
+}
+
+func TestLoadCarriesOnAndChecksTheLevel(t *testing.T) {
+	c := inYard(t)
+	c.must("step", object{"ticks": 50})
+	save := c.must("save", nil).Save
+	c.must("step", object{"ticks": 200})
+	other := inYard(t)
+	other.must("load", object{"save": save})
+	if other.must("step", object{"ticks": 200}); other.digest() != c.digest() {
+		t.Error("the loaded world went another way")
+	}
+	other.must("start", object{"scene": yard, "terrain": object{"columns": 12, "rows": 4}})
+	other.refuses("load", object{"save": save}, "level")
+	if r := other.must("load", object{"save": save, "any_level": true}); r.Tick != 50 {
+		t.Errorf("tick %d", r.Tick)
+	}
+}
+
+func (c client) wantWord(want string) {
+	c.t.Helper()
+	if got := c.run().said(); got != want {
+		c.t.Errorf("it said %q, want %q", got, want)
+	}
+}
+
+func TestReloadOfSentFiles(t *testing.T) {
+	c := newClient(t, Options{})
+	c.must("start", object{"scene": talkerScene, "files": object{"talker.lua": talker("one")}})
+	c.run()
+	c.refuses("reload", object{"files": object{"talker.lua": "return +"}}, "talker.lua:1")
+	c.wantWord("one")
+	r := c.must("reload", object{"scene": "seed = 5\n" + talkerScene, "files": object{"talker.lua": talker("two"), `new\b.lua`: talker("+")}})
+	c.wantWord("two")
+	c.run(host.NPC{Name: "cy", Behaviour: "new/b.lua", At: geom.XZ(2, 0.5)})
+	c.wantWord("two+")
+	if !slices.Equal(r.NeedRestart, []string{"the seed"}) {
+		t.Errorf("need_restart is %q", r.NeedRestart)
+	}
+}
+
+func TestReloadOfOneBehaviour(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "talker.lua", talker("disk"))
+	c := serving(t, Options{Scene: writeFile(t, dir, "s.toml", talkerScene)})
+	c.run()
+	save := c.must("save", nil).Save
+	c.must("reload", object{"behaviour": "talker.lua", "lua": talker("sent")})
+	c.wantWord("sent")
+
+	c.must("reload", object{"behaviour": "talker.lua", "lua": strings.Replace(talker("unfit"), "n = 0", "m = require('npchost.param').required('number')", 1)})
+	r := c.ask("step", object{"inputs": host.Inputs{host.Remove{Name: "nobody"}}})
+	if len(r.Problems) != 2 || r.Problems[0].Input != nil || *r.Problems[1].Input != 0 || r.said() != "sent" {
+		t.Errorf("said %q with the problems %+v", r.said(), r.Problems)
+	}
+	c.must("load", object{"save": save})
+	c.wantWord("sent")
+
+	c.refuses("reload", object{"files": object{"talker.lua": ""}}, "from the disk")
+	c.must("reload", nil)
+	c.wantWord("disk")
+}
+
+func TestReloadSwapsLuaForWASM(t *testing.T) {
+	module, err := os.ReadFile("../../../../examples/guard-c/guard.wasm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := inYard(t)
+	c.run()
+	c.must("reload", object{"behaviour": "guard", "wasm": module})
+	if r := c.run(); len(r.Events) == 0 || r.Events[0].Kind != host.EventReload || len(r.Poses) != 1 {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestWatchReportsInTheNextFrame(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "talker.lua", talker("one"))
+	c := serving(t, Options{Scene: writeFile(t, dir, "s.toml", talkerScene), Watch: true})
+	c.run()
+	c.must("load", object{"save": c.must("save", nil).Save})
+	edit := func(text string) *Reloaded {
+		writeFile(t, dir, "talker.lua", text)
+		for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+			if r := c.must("step", object{"ticks": 0}); r.Reloaded != nil {
+				return r.Reloaded
+			}
+		}
+		t.Fatal("no reload")
+		return nil
+	}
+	if r := edit("\nreturn +"); len(r.Problems) != 1 || r.Problems[0].Line != 2 {
+		t.Errorf("%+v", r)
+	}
+	c.wantWord("one")
+	edit(talker("two"))
+	c.wantWord("two")
+}
+
+func TestAClientReadsOnlyWhatTheServerWasGiven(t *testing.T) {
+	dir := t.TempDir()
+	private, level := writeFile(t, dir, "private/talker.lua", talker("private")), writeFile(t, dir, "private/a.map", "type octile\nheight 1\nwidth 1\nmap\n.\n")
+	writeFile(t, dir, "mod/mod.toml", "name = 'm'\nversion = '1'")
+	writeFile(t, dir, "mod/behaviours/chatty.lua", talker("mod"))
+	writeFile(t, dir, "game/more/talker.lua", talker("near"))
+	sceneFile := writeFile(t, dir, "game/s.toml", "[level]\nrows = '...'")
+	t.Chdir(dir)
+
+	for _, mods := range [][]string{nil, {filepath.Join(dir, "mod")}} {
+		c := serving(t, Options{Scene: sceneFile, Loading: scene.Options{Mods: mods}})
+		c.run(host.NPC{Name: "a", Behaviour: "more/talker.lua"})
+		for _, name := range []string{private, "../private/talker.lua", `..\private\talker.lua`, "more/../../private/talker.lua", "../private/talker"} {
+			r := c.ask("step", object{"inputs": host.Inputs{host.NPC{Name: "b", Behaviour: name}}})
+			if len(r.Problems) != 1 || !strings.Contains(r.Problems[0].Message, "outside the scene's folder") {
+				t.Errorf("%s: %+v", name, r.Problems)
+			}
+		}
+		for _, name := range []string{private, "private/talker.lua", ".." + filepath.ToSlash(private)} {
+			c.refuses("start", object{"scene": strings.Replace(talkerScene, "talker.lua", name, 1)}, "scene.toml:5")
+		}
+		c.refuses("start", object{"scene": "[level]\nfile = '" + level + "'"}, "there is no file")
+		if mods != nil {
+			c.must("start", object{"scene": strings.Replace(talkerScene, "talker.lua", "chatty", 1)})
+			c.run()
+			c.wantWord("mod")
+		}
+	}
+}

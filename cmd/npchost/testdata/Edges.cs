@@ -1,0 +1,61 @@
+// Sends awkward values through a behaviour that echoes them, in a locale with a decimal comma.
+using System;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using Npchost;
+
+static class Edges
+{
+    static void Main()
+    {
+        CultureInfo.CurrentCulture = new CultureInfo("sv-SE");
+        const string text = "\"quoted\" \\ <ö> 衛兵 \U0001F6E1";
+        double[] numbers = { 0.1 + 0.2, -1.5e-9, 1e21, 0.6822871999174, 0.1f, -3 };
+        using (var npcs = new Client("npchost"))
+        {
+            npcs.Added += body => Console.WriteLine("added " + body.Name);
+            npcs.Removed += body => Console.WriteLine("removed " + body.Name);
+            npcs.Problem += message => Console.WriteLine("problem " + message);
+            npcs.Happened += e =>
+            {
+                if (e.Text("event") != "emit") return;
+                Fields data = e.Object("data");
+                bool sameNumbers = data.List("numbers").Cast<double>().SequenceEqual(numbers);
+                Console.WriteLine($"same {data.Text("text") == text} {sameNumbers} {data.Flag("flag") && data.Number("whole") == -7}");
+            };
+            npcs.Start(new Fields
+            {
+                ["scene"] = "[level]\r\nrows = '...'\r\n[[npc]]\r\nname = 'echo'\r\nbehaviour = 'echo.lua'\r\nat = [1, 0.5]",
+                ["files"] = new Fields
+                {
+                    ["echo.lua"] = "return { initial = 'a', states = { a = { signal = function(npc, name, data) npc:emit('echo', data) end } } }",
+                },
+            });
+            var sent = new Fields { ["text"] = text, ["numbers"] = numbers, ["flag"] = true, ["whole"] = -7 };
+            npcs.Send("signal", new Fields { ["name"] = "ping", ["data"] = sent });
+            npcs.Place("nobody", 1, 1);
+            npcs.Step();
+            try
+            {
+                npcs.Send("nonsense", new Fields());
+                npcs.Step();
+            }
+            catch (RefusedException refused)
+            {
+                Console.WriteLine("refused " + refused.Reply.Text("code"));
+            }
+            npcs.Send("remove", new Fields { ["name"] = "echo" });
+            npcs.Step();
+            Console.WriteLine($"tick {npcs.Tick}, bodies {npcs.Bodies.Count}");
+        }
+        try
+        {
+            new Client("npchost", "missing.toml");
+        }
+        catch (IOException ended)
+        {
+            Console.WriteLine("ended " + ended.Message.Contains("missing.toml"));
+        }
+    }
+}
