@@ -13,6 +13,12 @@ import (
 	"github.com/npchost/npchost/host"
 )
 
+func skipUnderRace(t *testing.T) {
+	if raceDetector {
+		t.Skip("each world runs on one goroutine, and the race detector makes this slow")
+	}
+}
+
 // town is a random level with one of every built-in.
 type town struct {
 	random geom.Rand
@@ -60,6 +66,13 @@ func (w *town) scene(seed uint64) string {
 	return text
 }
 
+func (w *town) inputs(tick int) []host.Input {
+	if tick%rate != 0 {
+		return nil
+	}
+	return []host.Input{w.mischief()}
+}
+
 func (w *town) mischief() host.Input {
 	name := w.names[w.random.IntN(len(w.names))]
 	switch w.random.IntN(8) {
@@ -84,6 +97,7 @@ func (w *town) isBlocked(at geom.Vec3, doors []host.Door) bool {
 var restless = []string{"patrol", "roam", "give_up", "notice", "prowl", "orbit", "wander", "shuttle", "scared", "angry", "amused"}
 
 func TestLongRunsOnRandomLevels(t *testing.T) {
+	skipUnderRace(t)
 	const patience = 15 * rate
 	for seed := range uint64(12) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -92,11 +106,7 @@ func TestLongRunsOnRandomLevels(t *testing.T) {
 			p := start(t, w.scene(seed))
 			active, complained, places := map[string]int{}, map[string]bool{}, map[string]geom.Vec3{}
 			for tick := range 180 * rate {
-				var inputs []host.Input
-				if tick%rate == 0 {
-					inputs = append(inputs, w.mischief())
-				}
-				for _, event := range p.step(inputs...) {
+				for _, event := range p.step(w.inputs(tick)...) {
 					complained[event.NPC] = complained[event.NPC] || event.Kind == host.EventLog
 					if event.Kind == host.EventState || event.Kind == host.EventBlocked || event.Reason == "nearest" {
 						active[event.NPC] = tick
@@ -121,6 +131,7 @@ func TestLongRunsOnRandomLevels(t *testing.T) {
 }
 
 func TestAThousandInACrushKeepWithinTheirBudgets(t *testing.T) {
+	skipUnderRace(t)
 	for _, m := range manifests() {
 		t.Run(m.Name, func(t *testing.T) {
 			t.Parallel()
@@ -153,6 +164,7 @@ func (p *play) wantWithinShare(what string) {
 }
 
 func TestACrushThatNeverPausesKeepsWithinItsShare(t *testing.T) {
+	skipUnderRace(t)
 	t.Parallel()
 	p := start(t, field(24)+zone(12, 12, 10)+"[[npc]]\nbehaviour = \"roam\"\ncount = 1000\nzone = \"yard\"\n"+
 		"params = { move_delay = 0, move_delay_jitter = 0, arrive_radius = 100 }\n")
