@@ -37,10 +37,20 @@ func NewRecorder(s *scene.Scene, world *host.World) (*Recorder, error) {
 	r.header = header{Revision: host.Revision, TickRate: world.TickRate(), Start: world.Tick()}
 	r.zip = gzip.NewWriter(&r.frames)
 	var err error
-	if r.header.Start > 0 {
+	if r.header.Start > 0 || !isStartOf(s, world) {
 		r.header.Save, err = world.Save()
 	}
 	return r, err
+}
+
+// isStartOf tells a new world from one restored from a save made before the first tick.
+func isStartOf(s *scene.Scene, world *host.World) bool {
+	fresh, err := s.NewWorld()
+	if err != nil {
+		return false
+	}
+	defer fresh.Close()
+	return fresh.Hash() == world.Hash()
 }
 
 // Reload makes the next step bring the world up to date with a newer load of the

@@ -77,7 +77,7 @@ func (r *Recording) check() error {
 		return err
 	case lines <= h.Ticks || lines == 0:
 		return io.ErrUnexpectedEOF
-	case lines != h.Ticks+1 || reloads >= len(h.Scenes) || h.Start < 0 || h.TickRate < 1 || (h.Start > 0) != (h.Save != nil):
+	case lines != h.Ticks+1 || reloads >= len(h.Scenes) || h.Start < 0 || h.TickRate < 1 || h.Start > 0 && h.Save == nil:
 		return errors.New("its header does not fit its frames")
 	}
 	return r.unpackScenes()

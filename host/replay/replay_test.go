@@ -164,3 +164,43 @@ func FuzzRead(f *testing.F) {
 		_, _ = recording.Verify(t.Context(), options(nil))
 	})
 }
+
+func TestOddRecordingsVerify(t *testing.T) {
+	const (
+		scene1 = "level.rows = '.....'\n[[npc]]\nbehaviour = 'a.lua'\nat = [1.5, 0.5]\n"
+		quiet  = `return { states = { a = {} } }`
+	)
+	for name, c := range map[string]struct {
+		files map[string]string
+		mods  []string
+		// saved, if not nil, is the files of a run that was saved after some ticks.
+		saved map[string]string
+		ticks int
+	}{
+		"bytes that are not text": {files: map[string]string{
+			"s.toml": scene1, "a.lua": `return { states = { a = { enter = function(npc) npc:emit("x", { ["\255"] = "\200" }) end } } }`,
+		}},
+		"a plugin file as a mod that nobody uses": {files: map[string]string{"s.toml": scene1, "a.lua": quiet, "b.lua": quiet}, mods: []string{"b.lua"}},
+		"a save from before the first tick": {
+			files: map[string]string{"s.toml": scene1, "a.lua": quiet}, saved: map[string]string{"s.toml": "seed = 7\n" + scene1, "a.lua": quiet},
+		},
+		"a save whose state has gone": {
+			files: map[string]string{"s.toml": scene1, "a.lua": quiet}, saved: map[string]string{"s.toml": scene1, "a.lua": `return { states = { b = {} } }`}, ticks: 3,
+		},
+	} {
+		s := must(scene.Load("s.toml", options(c.files, c.mods...)))
+		world := must(s.NewWorld())
+		if c.saved != nil {
+			earlier := must(must(scene.Load("s.toml", options(c.saved))).NewWorld())
+			for range c.ticks {
+				must(earlier.Step())
+			}
+			world = must(host.Restore(s.Config, must(earlier.Save()), host.RestoreOptions{}))
+		}
+		recorder := must(replay.NewRecorder(s, world))
+		must(recorder.Step())
+		if d, err := must(replay.Read(must(recorder.Bytes()))).Verify(t.Context(), options(nil)); d != nil || err != nil {
+			t.Errorf("%s: %v, %v", name, d, err)
+		}
+	}
+}

@@ -93,7 +93,11 @@ func (r *Recording) Verify(ctx context.Context, options scene.Options) (*Differe
 		if err != nil {
 			return nil, err
 		}
-		if d := differ(f.Tick, actionsOf(f.Events), actionsOf(events)); d != nil {
+		now := actionsOf(events)
+		if r.header.Save != nil && f.Tick == r.header.Start+1 {
+			f.Events = afterRestoring(f.Events, len(now))
+		}
+		if d := differ(f.Tick, actionsOf(f.Events), now); d != nil {
 			return d, nil
 		}
 		if d := hashDiffers(f.hash, run.World); d != nil {
@@ -103,6 +107,16 @@ func (r *Recording) Verify(ctx context.Context, options scene.Options) (*Differe
 	return hashDiffers(r.header.Hash, run.World), nil
 }
 
+// afterRestoring drops, down to a number of actions, the events with which a restored
+// world told what it lost to a changed plugin. The recorded save was made after that.
+func afterRestoring(events []host.Event, actions int) []host.Event {
+	events = slices.DeleteFunc(events, isAboutFiles)
+	for len(events) > actions && (events[0].Kind == host.EventLog || events[0].Kind == host.EventPrompt) {
+		events = events[1:]
+	}
+	return events
+}
+
 func hashDiffers(recorded string, world *host.World) *Difference {
 	if recorded == "" {
 		return nil
@@ -110,15 +124,24 @@ func hashDiffers(recorded string, world *host.World) *Difference {
 	return differ(world.Tick(), []string{"the hash " + recorded}, []string{"the hash " + world.Hash()})
 }
 
-// actionsOf leaves out reloads, and what plugins print as they load. Those tell of
-// files, not of what anyone did.
+// isAboutFiles is true for reloads, and what plugins print as they load.
+func isAboutFiles(event host.Event) bool {
+	return event.Kind == host.EventReload || event.Kind == host.EventLog && event.NPC == ""
+}
+
+// actionsOf returns what anyone did, as it reads back from a recording.
 func actionsOf(events []host.Event) []string {
 	var lines []string
 	for _, event := range events {
-		if event.Kind != host.EventReload && (event.Kind != host.EventLog || event.NPC != "") {
-			line, _ := json.Marshal(event) // a world's events always encode
-			lines = append(lines, string(line))
+		if isAboutFiles(event) {
+			continue
 		}
+		if !event.Data.IsNil() { // JSON replaces the bytes of a string that are not text
+			data, _ := event.Data.MarshalJSON()
+			_ = event.Data.UnmarshalJSON(data)
+		}
+		line, _ := json.Marshal(event) // a world's events always encode
+		lines = append(lines, string(line))
 	}
 	return lines
 }
