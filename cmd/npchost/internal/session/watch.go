@@ -1,7 +1,9 @@
 package session
 
 import (
+	"bytes"
 	"errors"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -74,7 +76,7 @@ func (w *Watcher) concerns(event fsnotify.Event) bool {
 
 func (w *Watcher) run() {
 	defer close(w.done)
-	var quiet <-chan time.Time
+	quiet := soonIfStale(w.scene)
 	for {
 		select {
 		case event, open := <-w.notify.Events:
@@ -87,13 +89,30 @@ func (w *Watcher) run() {
 		case <-w.notify.Errors: // events were lost, so any file may have changed
 			quiet = time.After(quietTime)
 		case <-quiet:
-			quiet = nil
-			w.reload()
+			quiet = soonIfStale(w.reload())
 		}
 	}
 }
 
-func (w *Watcher) reload() {
+// soonIfStale calls for a reload if a file has changed since a scene read it, which
+// may have been before the file was watched.
+func soonIfStale(s *scene.Scene) <-chan time.Time {
+	if s == nil {
+		return nil
+	}
+	files := s.Bundle().Files
+	for _, path := range s.Paths() {
+		if read, known := files[filepath.ToSlash(path[len(filepath.VolumeName(path))+1:])]; known {
+			if now, err := os.ReadFile(path); err == nil && !bytes.Equal(now, read) {
+				return time.After(quietTime)
+			}
+		}
+	}
+	return nil
+}
+
+// reload returns the new scene, or nil if it did not load.
+func (w *Watcher) reload() *scene.Scene {
 	w.cover(nil)
 	next, err := w.scene.Reload()
 	if failed, ok := errors.AsType[*scene.LoadError](err); ok {
@@ -105,6 +124,7 @@ func (w *Watcher) reload() {
 	case w.Loads <- Loaded{next, err}:
 	case <-w.closing:
 	}
+	return next
 }
 
 // Close stops watching.
