@@ -46,6 +46,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}
 	root.AddCommand(
 		a.runCommand(),
+		a.viewCommand(),
 		a.checkCommand(),
 		a.conformCommand(),
 		a.testCommand(),

@@ -1,0 +1,116 @@
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/perceptcore"
+)
+
+const maxTransitions, maxAnswers = 6, 4
+
+type inspection struct {
+	Name        string        `json:"name"`
+	Transitions track[change] `json:"transitions,omitempty"`
+	// Mind is nil for an NPC that is not there, and in a recording that only plays back.
+	Mind *mind `json:"mind,omitzero"`
+}
+
+type mind struct {
+	File     string             `json:"file"`
+	Doing    string             `json:"doing"`
+	Answers  []answer           `json:"answers,omitzero"`
+	Memory   abi.Value          `json:"memory"`
+	Timers   map[string]float64 `json:"timers"`
+	Spent    int64              `json:"spent"`
+	Peak     int64              `json:"peak"`
+	Budget   int64              `json:"budget"`
+	Settings []setting          `json:"settings"`
+	TOML     string             `json:"toml"`
+}
+
+// answer says whether an NPC sees someone, and why.
+type answer struct {
+	Target  string `json:"target"`
+	Sees    bool   `json:"sees"`
+	Verdict string `json:"verdict"`
+	Why     string `json:"why"`
+	// Hit is where the ray stopped, if something hides the target.
+	Hit []float64 `json:"hit,omitzero"`
+}
+
+func (v *Viewer) inspect(_ context.Context, request bridge.Request) (any, error) {
+	var message struct {
+		bridge.Header
+		Name string `json:"name"`
+	}
+	if err := request.Decode(&message); err != nil {
+		return nil, err
+	}
+	r := v.run
+	changes := r.past.cast.role(message.Name).changes.until(r.tick)
+	reply := inspection{Name: message.Name, Transitions: changes[max(len(changes)-maxTransitions, 0):]}
+	if r.world != nil {
+		reply.Mind = r.mind(message.Name)
+	}
+	return reply, nil
+}
+
+func (r *run) mind(name string) *mind {
+	inside, err := r.world.Inspect(name)
+	if err != nil {
+		return nil
+	}
+	manifest := r.world.Manifest(inside.NPC.Behaviour)
+	m := &mind{
+		File: manifest.File, Doing: inside.Doing, Answers: r.answers(&inside), Memory: inside.Memory, Timers: inside.Timers,
+		Spent: inside.Spent, Settings: r.settings(&inside, manifest), TOML: tomlOf(&inside),
+	}
+	if _, err := m.Memory.MarshalJSON(); err != nil { // it holds a number that JSON lacks
+		m.Memory = abi.String(m.Memory.String())
+	}
+	for _, usage := range r.world.Usage() {
+		if usage.Behaviour == inside.NPC.Behaviour {
+			m.Peak, m.Budget = usage.Peak, usage.Budget
+		}
+	}
+	return m
+}
+
+// answers covers the nearest of the players, and of the NPCs that it notices.
+func (r *run) answers(inside *host.Mind) (answers []answer) {
+	self, _ := r.world.Body(inside.NPC.Name)
+	var targets []host.Body
+	for body := range r.world.Bodies() {
+		if body.Player {
+			targets = append(targets, body)
+		}
+	}
+	for _, npc := range r.scene.Config.NPCs {
+		if npc.Name != self.Name && slices.ContainsFunc(npc.Tags, func(tag string) bool { return slices.Contains(inside.NPC.Notices, tag) }) {
+			if body, living := r.world.Body(npc.Name); living {
+				targets = append(targets, body)
+			}
+		}
+	}
+	slices.SortStableFunc(targets, func(a, b host.Body) int {
+		return cmp.Compare(a.Position.DistanceSquared(self.Position), b.Position.DistanceSquared(self.Position))
+	})
+	for _, target := range targets[:min(len(targets), maxAnswers)] {
+		sighting, _ := r.world.Explain(self.Name, target.Name) // both are in this world
+		a := answer{Target: target.Name, Verdict: "does not see " + target.Name, Why: sighting.String()}
+		if a.Sees = sighting.Verdict == perceptcore.Visible; a.Sees {
+			a.Verdict = "sees " + target.Name
+			a.Why = fmt.Sprintf("%.1f m away, %.0f° off its facing", sighting.Distance, sighting.Angle)
+		} else if sighting.Hit.Blocked {
+			a.Hit = flatten(sighting.Hit.At)
+		}
+		answers = append(answers, a)
+	}
+	return answers
+}

@@ -1,0 +1,96 @@
+package viewer
+
+import (
+	"context"
+	"slices"
+
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+)
+
+const (
+	maxLanes = 64
+	// laneDetail is how many states a lane can show side by side.
+	laneDetail = 2000
+	maxGhosts  = 48
+	// ghostDetail is the most points in a ghost's route.
+	ghostDetail = 1200
+)
+
+type lane struct {
+	Name   string   `json:"name"`
+	Ticks  []int    `json:"ticks"`
+	States []string `json:"states"`
+}
+
+// lanes returns the states of some NPCs over the whole history.
+func (v *Viewer) lanes(_ context.Context, request bridge.Request) (any, error) {
+	var message struct {
+		bridge.Header
+		First int `json:"first"`
+		Count int `json:"count"`
+		// Reveal moves First so that this NPC's lane is among them.
+		Reveal string `json:"reveal"`
+	}
+	if err := request.Decode(&message); err != nil {
+		return nil, err
+	}
+	past := v.run.past
+	npcs := slices.DeleteFunc(slices.Clone(past.cast.roles), func(r *role) bool { return len(r.changes) == 0 })
+	first, count := message.First, min(max(message.Count, 0), maxLanes, len(npcs))
+	if i := slices.IndexFunc(npcs, func(r *role) bool { return r.name == message.Reveal }); i >= 0 && (i < first || i >= first+count) {
+		first = i - count/2
+	}
+	first = max(min(first, len(npcs)-count), 0)
+	lanes := make([]lane, count)
+	for i := range lanes {
+		lanes[i] = npcs[first+i].lane(len(past.moments) / laneDetail)
+	}
+	return map[string]any{"first": first, "total": len(npcs), "lanes": lanes}, nil
+}
+
+// lane keeps at most two changes in any span of ticks that is too short to see.
+func (r *role) lane(unseen int) lane {
+	l := lane{Name: r.name}
+	for _, c := range r.changes {
+		if n := len(l.Ticks); n >= 2 && c.Tick-l.Ticks[n-2] <= unseen {
+			l.States[n-1] = c.Value.State
+			continue
+		}
+		l.Ticks, l.States = append(l.Ticks, c.Tick), append(l.States, c.Value.State)
+	}
+	return l
+}
+
+type ghost struct {
+	Name   string    `json:"name"`
+	Ticks  []int     `json:"ticks"`
+	Points []float64 `json:"points"`
+}
+
+// ghosts returns where some bodies went in the future that was last given up.
+func (v *Viewer) ghosts(_ context.Context, request bridge.Request) (any, error) {
+	var message struct {
+		bridge.Header
+		Names []string `json:"names"`
+	}
+	if err := request.Decode(&message); err != nil {
+		return nil, err
+	}
+	r, ghosts, wanted := v.run, []*ghost{}, map[int32]*ghost{}
+	for _, name := range message.Names[:min(len(message.Names), maxGhosts)] {
+		if who, known := r.past.cast.byName[name]; known {
+			wanted[who] = &ghost{Name: name, Ticks: []int{}, Points: []float64{}}
+			ghosts = append(ghosts, wanted[who])
+		}
+	}
+	for i := 0; i < len(r.ghost); i += len(r.ghost)/ghostDetail + 1 {
+		for _, p := range r.ghost[i].places {
+			if g := wanted[p.who]; g != nil {
+				g.Ticks = append(g.Ticks, r.ghost[i].tick)
+				g.Points = append(g.Points, flatten(geom.XZ(float64(p.x), float64(p.z)))...)
+			}
+		}
+	}
+	return map[string]any{"ghosts": ghosts}, nil
+}

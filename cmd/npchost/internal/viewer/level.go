@@ -1,0 +1,113 @@
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/host"
+)
+
+// The bits of a cell. page/level.js has the same.
+const (
+	cellSolid byte = 1 << iota
+	cellOpaque
+	cellDeep
+	cellShallow
+	cellRough
+	cellCover
+)
+
+type levelReply struct {
+	Run          int    `json:"run"`
+	Title        string `json:"title"`
+	TickRate     int    `json:"tick_rate"`
+	Recorded     bool   `json:"recorded"`
+	PlaybackOnly bool   `json:"playback_only"`
+
+	Columns  int       `json:"columns"`
+	Rows     int       `json:"rows"`
+	CellSize float64   `json:"cell_size"`
+	Origin   geom.Vec3 `json:"origin"`
+	Cells    []byte    `json:"cells"`
+	// Heights runs from 0 at Lowest to 255 at Highest, and is empty for flat ground.
+	Heights []byte  `json:"heights,omitzero"`
+	Lowest  float64 `json:"lowest"`
+	Highest float64 `json:"highest"`
+
+	Markers  []marker         `json:"markers,omitzero"`
+	Warnings []bridge.Problem `json:"warnings,omitzero"`
+}
+
+type marker struct {
+	Kind   string    `json:"kind"`
+	ID     string    `json:"id"`
+	Points []float64 `json:"points"`
+	Radius float64   `json:"radius"`
+	Facing float64   `json:"facing"`
+}
+
+func (v *Viewer) level(_ context.Context, request bridge.Request) (any, error) {
+	if err := request.Decode(&bridge.Header{}); err != nil {
+		return nil, err
+	}
+	r := v.run
+	reply := &levelReply{
+		Run: v.runs, Title: r.title, TickRate: r.past.rate, Recorded: r.recorded, PlaybackOnly: r.world == nil,
+		Warnings: bridge.Problems(errors.Join(r.warnings...)),
+	}
+	reply.setTerrain(r.origin.Config.Level)
+	for _, m := range r.origin.Config.Markers {
+		reply.Markers = append(reply.Markers, marker{m.Kind.String(), m.ID, flatten(m.Points...), m.Radius, m.Facing})
+	}
+	return reply, nil
+}
+
+func (l *levelReply) setTerrain(level *host.Level) {
+	layout, rules := level.Layout(), level.Rules()
+	l.Columns, l.Rows, l.CellSize, l.Origin = layout.Columns, layout.Rows, layout.CellSize, layout.Origin
+	l.Cells = make([]byte, l.Columns*l.Rows)
+	lowest, highest := math.Inf(1), math.Inf(-1)
+	for i := range l.Cells {
+		cell := level.Cell(i%l.Columns, i/l.Columns)
+		l.Cells[i] = bitsOf(cell, rules.WaterLevel-cell.Height, cmp.Or(rules.MaxWade, 0.6))
+		if l.Cells[i]&cellDeep == 0 {
+			lowest, highest = min(lowest, cell.Height), max(highest, cell.Height)
+		}
+	}
+	if lowest >= highest {
+		return
+	}
+	l.Lowest, l.Highest, l.Heights = lowest, highest, make([]byte, len(l.Cells))
+	for i := range l.Heights {
+		height := level.Cell(i%l.Columns, i/l.Columns).Height
+		l.Heights[i] = byte(math.Round(max(height-lowest, 0) / (highest - lowest) * 255))
+	}
+}
+
+func bitsOf(cell host.Cell, depth, maxWade float64) byte {
+	when := func(is bool, bit byte) byte {
+		if is {
+			return bit
+		}
+		return 0
+	}
+	return when(cell.Solid, cellSolid) | when(cell.Opaque, cellOpaque) | when(depth > maxWade, cellDeep) |
+		when(depth > 0, cellShallow) | when(cell.Cost > 1, cellRough) | when(cell.Cover > 0, cellCover)
+}
+
+// markerIDs lists the markers of a kind, for a parameter that takes one.
+func (r *run) markerIDs(kind abi.MarkerKind) (ids []string) {
+	for _, m := range r.origin.Config.Markers {
+		if m.Kind == kind {
+			ids = append(ids, m.ID)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}

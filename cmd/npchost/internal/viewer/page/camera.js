@@ -1,0 +1,85 @@
+// Which part of the level shows. Screen places are in CSS pixels.
+
+import { clamp } from "./dom.js";
+import { store, wake } from "./store.js";
+
+const MARGIN = 12;
+/** The strip of hints covers this much of the bottom. */
+const HINTS = 30;
+const MAX_PIXELS_PER_METRE = 240;
+
+export const camera = {
+  /** The place at the top left corner, in metres. */
+  x: 0,
+  z: 0,
+  /** Pixels to a metre. */
+  scale: 1,
+  width: 1,
+  height: 1,
+  /** Whether it shows the whole level, and so should go on doing that when resized. */
+  fitted: true,
+};
+
+/** @param {number} x */
+export const screenX = (x) => (x - camera.x) * camera.scale;
+/** @param {number} z */
+export const screenY = (z) => (z - camera.z) * camera.scale;
+/** @param {number} left @param {number} top */
+export const worldAt = (left, top) => [camera.x + left / camera.scale, camera.z + top / camera.scale];
+export const middle = () => worldAt(camera.width / 2, camera.height / 2);
+
+/** @param {number} x @param {number} z @param {number} margin in pixels */
+export function inView(x, z, margin) {
+  const [left, top] = [screenX(x), screenY(z)];
+  return left > -margin && top > -margin && left < camera.width + margin && top < camera.height + margin;
+}
+
+/** What to ask the server for: the view, with some to spare for panning. */
+export const area = () => [...worldAt(-80, -80), ...worldAt(camera.width + 80, camera.height + 80)];
+
+function fittingScale() {
+  const { width, depth } = store.level ?? { width: 1, depth: 1 };
+  return Math.max(Math.min((camera.width - 2 * MARGIN) / width, (camera.height - HINTS - 2 * MARGIN) / depth), 1e-6);
+}
+
+export function fit() {
+  const { level } = store;
+  if (!level) return;
+  camera.scale = Math.min(fittingScale(), MAX_PIXELS_PER_METRE / 2);
+  centreOn(level.left + level.width / 2, level.top + level.depth / 2);
+  camera.fitted = true;
+}
+
+/** @param {number} x @param {number} z */
+export function centreOn(x, z) {
+  pan(camera.width / 2 - screenX(x), (camera.height - HINTS) / 2 - screenY(z));
+}
+
+/** @param {number} across @param {number} down */
+export function pan(across, down) {
+  camera.x -= across / camera.scale;
+  camera.z -= down / camera.scale;
+  camera.fitted = false;
+  wake();
+}
+
+/** Keeps one place on the screen still. @param {number} factor @param {number} left @param {number} top */
+export function zoom(factor, left = camera.width / 2, top = camera.height / 2) {
+  const [x, z] = worldAt(left, top);
+  const least = Math.min(fittingScale(), MAX_PIXELS_PER_METRE) / 2;
+  camera.scale = clamp(camera.scale * factor, least, Math.max(MAX_PIXELS_PER_METRE, 60 / (store.level?.size ?? 1)));
+  pan(left - screenX(x), top - screenY(z));
+}
+
+/** Pans just enough to keep a place away from the edges. @param {number} x @param {number} z */
+export function keepInView(x, z) {
+  const over = (/** @type {number} */ at, /** @type {number} */ size) => clamp(at, size * 0.3, size * 0.7) - at;
+  if (!camera.fitted) pan(over(screenX(x), camera.width), over(screenY(z), camera.height));
+}
+
+/** @param {number} width @param {number} height */
+export function resize(width, height) {
+  Object.assign(camera, { width, height });
+  if (camera.fitted) fit();
+  wake();
+}

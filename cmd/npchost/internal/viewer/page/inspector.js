@@ -1,0 +1,87 @@
+// The panel about the chosen NPC.
+
+import { byId, make, setChildren, setText, toned } from "./dom.js";
+import { ask } from "./link.js";
+import { RED, colourOf, lookOf } from "./palette.js";
+import { showSettings } from "./settings.js";
+import { store, wake } from "./store.js";
+
+/** @import { Inspection, Mind, Transition } from "./types.js" */
+
+const MAX_ROWS = 60;
+const MAX_CHARACTERS = 300;
+
+/** The words for the event that changed a state. A % stands for whom or what it concerned. */
+const CAUSES = new Map(Object.entries({
+  seen: "saw %", lost: "lost sight of %", heard: "heard a noise", near: "someone came near", far: "someone left",
+  timer: "its timer ran out", arrived: "it arrived", blocked: "blocked: %", signal: "signal: %",
+  message: "it got a message", enter: "passed straight on", reloaded: "after a reload", tick: "on a tick",
+}));
+
+export async function refreshInspector() {
+  /** @type {Inspection | null} */
+  const inspection = store.chosen ? await ask("inspect", { name: store.chosen }) : null;
+  if (JSON.stringify(inspection) !== JSON.stringify(store.inspection)) wake();
+  store.inspection = inspection;
+  byId("nobody").hidden = Boolean(inspection);
+  byId("somebody").hidden = !inspection;
+  if (!inspection) return;
+  const { name, mind, transitions = [] } = inspection;
+  const about = store.named.get(name)?.about;
+  const said = store.speech.get(name)?.text;
+  setText("npc-name", name);
+  setText("npc-state", about?.parked ? "parked" : (about?.state ?? "not here"));
+  toned(byId("npc-state"), about ? colourOf(about) : lookOf("").colour);
+  const behaviour = about?.behaviour ?? "";
+  setText("npc-about", !mind || /\.\w+$/.test(behaviour) ? behaviour : `${behaviour} · ${mind.file}`);
+  setText("npc-line", said ? `“${said}”` : "");
+  setChildren("transitions", transitions.map(transitionRow).reverse());
+  byId("inspector").classList.toggle("mindless", !mind);
+  if (mind) showMind(name, mind);
+}
+
+/** @param {Transition} transition */
+function transitionRow({ tick, value: { state, cause = "", about = "" } }) {
+  const why = CAUSES.get(cause)?.replace("%", () => about) ?? cause;
+  return make("div", "transition",
+    make("span", "quiet", `${(tick / store.rate).toFixed(2)} s`),
+    toned(make("i", ""), lookOf(state).colour),
+    make("span", "clipped", state || "removed"),
+    make("span", "quiet clipped", why));
+}
+
+/** @param {string} name @param {Mind} mind */
+function showMind(name, mind) {
+  const sights = (mind.answers ?? []).map(({ sees, verdict, why }) => {
+    const row = answerRow(verdict, why);
+    return sees ? toned(row, RED) : row;
+  });
+  const [, doing, why] = /^(.*?)(?:: | (?=to |on the way ))(.*)$/s.exec(mind.doing) ?? ["", mind.doing, ""];
+  setChildren("why", [...(sights.length > 0 ? sights : [answerRow("has nobody to see", "press W, A, S or D to join in")]), answerRow(doing, why)]);
+
+  const timers = Object.entries(mind.timers).flatMap(([key, left]) => [make("dt", "timer", key ? `timer ${key}` : "timer"), make("dd", "timer", `${left.toFixed(2)} s left`)]);
+  const { memory } = mind;
+  const fields = isTable(memory) ? Object.entries(memory) : memory === null ? [] : [["memory", memory]];
+  const rows = fields.slice(0, MAX_ROWS).flatMap(([key, value]) => [make("dt", "", String(key)), make("dd", "", written(value).slice(0, MAX_CHARACTERS))]);
+  setChildren("memory", timers.length + rows.length > 0 ? [...timers, ...rows] : [make("dt", "", "nothing yet")]);
+
+  const count = new Intl.NumberFormat("en", { notation: "compact" }).format;
+  setText("budget", `last ${count(mind.spent)} · peak ${count(mind.peak)} of ${count(mind.budget)}`);
+  byId("budget-peak").style.width = `${(100 * mind.peak) / (mind.budget || 1)}%`;
+  showSettings(name, mind);
+}
+
+/** @param {string} verdict @param {string} why */
+const answerRow = (verdict, why) => make("div", "answer", make("b", "", verdict), " ", make("span", "", why));
+
+/** @param {unknown} value @returns {value is Record<string, unknown>} */
+const isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Writes plain data briefly, with a point as (x, z). @param {unknown} value @returns {string} */
+function written(value) {
+  if (typeof value === "number") return String(Number(value.toFixed(2)));
+  if (Array.isArray(value)) return `[${value.map(written).join(", ")}]`;
+  if (!isTable(value)) return JSON.stringify(value);
+  if (/^x,(y,)?z$/.test(Object.keys(value).join())) return `(${written(value.x)}, ${written(value.z)})`;
+  return `{ ${Object.entries(value).map(([key, field]) => `${key} = ${written(field)}`).join(", ")} }`;
+}

@@ -1,0 +1,106 @@
+// Playing and steering time with the keyboard.
+
+import { camera, centreOn, fit, keepInView, middle, zoom } from "./camera.js";
+import { nudge, restart, seekBy, send, setPlaying } from "./driver.js";
+import { isClose } from "./pen.js";
+import { hero, store } from "./store.js";
+
+// A player's speeds in metres a second, as in package host.
+const WALK = 3;
+const RUN = 6.5;
+/** Pixels to a metre when playing begins on a level that is too big to show whole. */
+const PLAY_SCALE = 22;
+
+/** Keys by their place, so that any layout has them under the same fingers. @type {Record<string, number[]>} */
+const DIRECTIONS = {
+  KeyW: [0, -1], KeyA: [-1, 0], KeyS: [0, 1], KeyD: [1, 0],
+  ArrowUp: [0, -1], ArrowLeft: [-1, 0], ArrowDown: [0, 1], ArrowRight: [1, 0],
+};
+
+export function stepOnce() {
+  setPlaying(false);
+  nudge();
+}
+
+/** @type {Record<string, () => void>} */
+const ACTIONS = {
+  " ": () => setPlaying(!store.playing),
+  ".": stepOnce,
+  ",": () => seekBy(-1),
+  "+": () => zoom(1.4),
+  "=": () => zoom(1.4),
+  "-": () => zoom(1 / 1.4),
+  f: fit,
+  r: restart,
+  e() {
+    const player = hero();
+    if (player) send({ interact: { player: player.about.name } });
+  },
+};
+
+/** @type {Set<string>} */
+const down = new Set();
+let sprinting = false;
+let joinedAt = -Infinity;
+
+/** Returns the input for the keys that are down. With none, a script or an old run moves the player. */
+export function heldInputs() {
+  const player = hero();
+  if (!player || down.size === 0 || store.level?.info.playback_only) return [];
+  const [x, z] = [0, 1].map((axis) => Math.sign([...down].reduce((sum, code) => sum + DIRECTIONS[code][axis], 0)));
+  const speed = (sprinting ? RUN : WALK) / (Math.hypot(x, z) || 1);
+  return [{ walk: { name: player.about.name, velocity: [x * speed, z * speed] } }];
+}
+
+/** Keeps a player that the keys are moving in view. */
+export function followHero() {
+  const player = down.size > 0 && hero();
+  if (!player) return;
+  if (isClose()) {
+    keepInView(player.x, player.z);
+  } else {
+    zoom(PLAY_SCALE / camera.scale);
+    centreOn(player.x, player.z);
+  }
+}
+
+/** Adds a player to a scene that has none, in the middle of the view. */
+function join() {
+  if (!store.level || hero() || performance.now() - joinedAt < 1000) return;
+  joinedAt = performance.now();
+  const [x, z] = middle();
+  send({ player: { name: "you", at: store.level.nearestOpen(x, z) } });
+}
+
+/** Whether the element that has the focus uses a key itself. @param {KeyboardEvent} event */
+function isTaken({ target, key }) {
+  if (!(target instanceof HTMLElement)) return false;
+  if (target.matches("select, input[type=text], input[type=number]")) return true;
+  if (key.startsWith("Arrow")) return target.matches("input[type=range]");
+  return key === " " && target.matches("button:focus-visible, summary:focus-visible, input[type=checkbox]:focus-visible");
+}
+
+export function listenToKeys() {
+  addEventListener("keydown", (event) => {
+    sprinting = event.shiftKey;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || isTaken(event)) return;
+    const key = event.key.toLowerCase();
+    if (Object.hasOwn(DIRECTIONS, event.code)) {
+      if (!event.repeat) {
+        join();
+        setPlaying(true);
+      }
+      down.add(event.code);
+    } else if (!Object.hasOwn(ACTIONS, key)) {
+      return;
+    } else if (!event.repeat || ".,+=-".includes(key)) {
+      ACTIONS[key]();
+    }
+    event.preventDefault();
+  });
+  addEventListener("keyup", (event) => {
+    sprinting = event.shiftKey;
+    down.delete(event.code);
+  });
+  addEventListener("blur", () => down.clear());
+}

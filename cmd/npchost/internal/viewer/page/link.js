@@ -1,0 +1,44 @@
+// The socket to npchost. Each request gets one reply, in order.
+
+const RETRY_MS = 1000;
+const REPLACED = 4000;
+
+/** The failure of every request while there is no connection. */
+export class Offline extends Error {}
+
+/** @type {WebSocket | undefined} */
+let socket;
+/** @type {{resolve: (reply: any) => void, reject: (error: Error) => void}[]} */
+const waiting = [];
+
+/**
+ * Connects, and again after a loss. It gives way to another page, or the two would fight.
+ * @param {(state: "open" | "lost" | "replaced") => void} onState
+ */
+export function connect(onState) {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
+  socket = new WebSocket(`ws://${location.host}/bridge?token=${encodeURIComponent(token)}`);
+  socket.onopen = () => onState("open");
+  socket.onmessage = (message) => {
+    const reply = JSON.parse(message.data);
+    const asker = waiting.shift();
+    if (reply.type === "error") asker?.reject(new Error(reply.message));
+    else asker?.resolve(reply);
+  };
+  socket.onclose = (closing) => {
+    for (const asker of waiting.splice(0)) asker.reject(new Offline("There is no connection to npchost."));
+    onState(closing.code === REPLACED ? "replaced" : "lost");
+    if (closing.code !== REPLACED) setTimeout(connect, RETRY_MS, onState);
+  };
+}
+
+export const isOnline = () => socket?.readyState === WebSocket.OPEN;
+
+/** @param {string} type @param {object} fields @returns {Promise<any>} */
+export function ask(type, fields = {}) {
+  return new Promise((resolve, reject) => {
+    if (!socket || !isOnline()) throw new Offline("There is no connection to npchost.");
+    waiting.push({ resolve, reject });
+    socket.send(JSON.stringify({ type, ...fields }));
+  });
+}

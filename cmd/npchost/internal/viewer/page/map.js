@@ -1,0 +1,28 @@
+// The map's layers, from the bottom up.
+
+import { drawBodies, drawGhosts, drawLastKnown, drawNoises, drawRoutes, drawSightLines } from "./actors.js";
+import { camera } from "./camera.js";
+import { drawCones } from "./cones.js";
+import { wipe } from "./dom.js";
+import { drawLabels } from "./labels.js";
+import { pen } from "./pen.js";
+import { drawDoors, drawMarkers } from "./scenery.js";
+import { store } from "./store.js";
+import { drawTerrain } from "./terrain.js";
+
+export function drawMap() {
+  const { level, layers } = store;
+  if (!level) return;
+  drawTerrain(level);
+  wipe(pen, camera.width, camera.height);
+  if (layers.markers) drawMarkers(level.info.markers ?? []);
+  if (layers.cones) drawCones(level);
+  drawDoors();
+  if (layers.ghosts) drawGhosts();
+  if (layers.routes) drawRoutes();
+  if (layers.last) drawLastKnown();
+  if (layers.noises) drawNoises();
+  if (layers.cones) drawSightLines();
+  drawBodies();
+  drawLabels();
+}

@@ -1,0 +1,50 @@
+// The canvas of everything that moves, and shapes that several layers use.
+
+import { camera, screenX, screenY } from "./camera.js";
+import { contextOf } from "./dom.js";
+
+export const pen = contextOf("map");
+export const RADIANS = Math.PI / 180;
+
+/** Below this many pixels to a metre the map shows a crowd, not individuals. */
+const CLOSE_SCALE = 7;
+
+export const isClose = () => camera.scale >= CLOSE_SCALE;
+
+/** A body's radius in pixels, which is never too small to see. @param {import("./types.js").Body} body */
+export const sizeOf = (body) => Math.max(body.about.radius * camera.scale, isClose() || body.about.player ? 4.5 : 2);
+
+/** Starts a path with a circle. @param {number} left @param {number} top @param {number} radius */
+export function circle(left, top, radius) {
+  pen.beginPath();
+  pen.arc(left, top, radius, 0, 2 * Math.PI);
+}
+
+/** Starts a path through places in the world. @param {number[]} points x, z, x, z... */
+export function trace(points) {
+  pen.beginPath();
+  for (let i = 0; i < points.length; i += 2) pen.lineTo(screenX(points[i]), screenY(points[i + 1]));
+}
+
+/** @param {string} colour @param {number} width @param {number[]} dashes */
+export function stroke(colour, width, dashes = []) {
+  pen.strokeStyle = colour;
+  pen.lineWidth = width;
+  pen.setLineDash(dashes);
+  pen.stroke();
+}
+
+/** @param {string | CanvasGradient} colour */
+export function fill(colour) {
+  pen.fillStyle = colour;
+  pen.fill();
+}
+
+/** Starts a path with an X. @param {number} left @param {number} top @param {number} size */
+export function cross(left, top, size) {
+  pen.beginPath();
+  for (const slope of [size, -size]) {
+    pen.moveTo(left - size, top - slope);
+    pen.lineTo(left + size, top + slope);
+  }
+}

@@ -1,0 +1,82 @@
+// Dragging, zooming and clicking on the map.
+
+import { pan, screenX, screenY, worldAt, zoom } from "./camera.js";
+import { byId, setText } from "./dom.js";
+import { choose, send } from "./driver.js";
+import { cornersOf } from "./level.js";
+import { sizeOf } from "./pen.js";
+import { store, wake } from "./store.js";
+
+/** How far a thrown noise carries, in metres. */
+const NOISE_RANGE = 10;
+/** A press that moves fewer pixels than this is a click. */
+const DRAG_PIXELS = 4;
+const HINT = "an NPC to inspect it, a door to work it, the ground to make a noise";
+
+const map = byId("map");
+/** @type {{left: number, top: number, dragged: boolean} | null} */
+let press = null;
+
+/** Returns the NPC or the door under a place on the screen. @param {number} left @param {number} top */
+function thingAt(left, top) {
+  let nearest;
+  let least = 6;
+  for (const body of store.bodies.values()) {
+    const gap = Math.hypot(screenX(body.x) - left, screenY(body.z) - top) - sizeOf(body);
+    if (gap < least && !body.about.player) [nearest, least] = [body, gap];
+  }
+  const [x, z] = worldAt(left, top);
+  return nearest ?? store.doors.find((door) => {
+    const [west, north, east, south] = cornersOf(door);
+    return x >= west && x <= east && z >= north && z <= south;
+  });
+}
+
+/** @param {PointerEvent} event */
+function click({ offsetX, offsetY }) {
+  const thing = thingAt(offsetX, offsetY);
+  const [x, z] = worldAt(offsetX, offsetY);
+  if (thing && "about" in thing) choose(thing.about.name);
+  else if (thing) send({ set_door: { id: thing.id, open: !thing.open } });
+  else if (store.level?.describe(x, z)) send({ noise: { at: [x, z], range: NOISE_RANGE } });
+}
+
+/** @param {PointerEvent} event */
+function move({ offsetX: left, offsetY: top }) {
+  if (press && (press.dragged || Math.hypot(left - press.left, top - press.top) > DRAG_PIXELS)) {
+    pan(left - press.left, top - press.top);
+    press = { left, top, dragged: true };
+    map.style.cursor = "grabbing";
+    return;
+  }
+  const [x, z] = worldAt(left, top);
+  store.hovered = thingAt(left, top);
+  map.style.cursor = store.hovered ? "pointer" : "crosshair";
+  setText("pointer", store.level?.describe(x, z) ?? "");
+  wake();
+}
+
+export function listenToPointer() {
+  setText("click-hint", HINT);
+  map.onpointerdown = (event) => {
+    if (event.button === 2) return;
+    map.setPointerCapture(event.pointerId);
+    press = { left: event.offsetX, top: event.offsetY, dragged: event.button !== 0 };
+  };
+  map.onpointermove = move;
+  map.onpointerup = (event) => {
+    if (press && !press.dragged) click(event);
+    press = null;
+    move(event);
+  };
+  map.onpointercancel = map.onpointerleave = () => {
+    [press, store.hovered] = [null, undefined];
+    setText("pointer", "");
+    wake();
+  };
+  map.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * 30;
+    zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), event.offsetX, event.offsetY); // a pinch comes with Ctrl
+  }, { passive: false });
+}

@@ -1,0 +1,106 @@
+// What the server sends. Points are flat lists of x and z, except for `at`, `from` and `to`.
+
+/**
+ * @typedef {object} Description
+ * @property {number} id
+ * @property {string} name
+ * @property {number} radius
+ * @property {boolean} [player]
+ * @property {string} [behaviour]
+ * @property {string} [state]
+ * @property {string} [prompt]
+ * @property {number} [sight_range]
+ * @property {number} [fov]
+ * @property {boolean} [parked]
+ */
+
+/** @typedef {{x: number, z: number, facing: number}} Pose */
+
+/**
+ * A body is drawn at its own pose, which eases toward `goal`, the latest from the server.
+ * @typedef {Pose & {about: Description, y: number, goal: Pose | null}} Body
+ */
+
+/** @typedef {{id: string, from: number[], to: number[], open?: boolean, transparent?: boolean, passable?: boolean, cover?: number}} Door */
+/** @typedef {{tick: number, event: string, npc?: string, name?: string, text?: string, seconds?: number, at?: number[], range?: number}} Happening */
+/** @typedef {{message: string, traceback?: string[]}} Problem */
+/** @typedef {Problem & {npc?: string, count: number}} Fault */
+/** @typedef {{reloads: number, errors?: Problem[], need_restart?: string[], faults?: Fault[]}} Status */
+/** @typedef {{name: string, route?: number[], last?: number[], sees?: boolean}} Plan */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} run
+ * @property {number} tick
+ * @property {number} start
+ * @property {number} end
+ * @property {number} queued
+ * @property {number} branches
+ * @property {number[][]} poses
+ * @property {boolean} [full]
+ * @property {Description[]} [bodies]
+ * @property {number[]} [removed]
+ * @property {Door[]} [doors]
+ * @property {boolean} [doors_changed]
+ * @property {Happening[]} [events]
+ * @property {Problem[]} [problems]
+ * @property {Plan[]} [plans]
+ * @property {Status} [status]
+ */
+
+/** @typedef {{kind: string, id: string, points: number[], radius: number, facing: number}} Marker */
+
+/**
+ * @typedef {object} LevelInfo
+ * @property {number} run
+ * @property {string} title
+ * @property {number} tick_rate
+ * @property {boolean} recorded
+ * @property {boolean} playback_only
+ * @property {number} columns
+ * @property {number} rows
+ * @property {number} cell_size
+ * @property {number[]} origin
+ * @property {string} cells
+ * @property {string} [heights]
+ * @property {number} lowest
+ * @property {number} highest
+ * @property {Marker[]} [markers]
+ * @property {Problem[]} [warnings]
+ */
+
+/** @typedef {{name: string, ticks: number[], states: string[]}} Lane */
+/** @typedef {{name: string, ticks: number[], points: number[]}} Ghost */
+/** @typedef {{target: string, sees: boolean, verdict: string, why: string, hit?: number[]}} Answer */
+/** @typedef {{tick: number, value: {state: string, cause?: string, about?: string}}} Transition */
+
+/**
+ * @typedef {object} Setting
+ * @property {string} name
+ * @property {string} type
+ * @property {unknown} value
+ * @property {boolean} [sense]
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {string[]} [choices]
+ * @property {string} [help]
+ * @property {boolean} [tuned]
+ */
+
+/**
+ * @typedef {object} Mind
+ * @property {string} file
+ * @property {string} doing
+ * @property {Answer[]} [answers]
+ * @property {unknown} memory
+ * @property {Record<string, number>} timers
+ * @property {number} spent
+ * @property {number} peak
+ * @property {number} budget
+ * @property {Setting[]} settings
+ * @property {string} toml
+ */
+
+/** @typedef {{name: string, transitions?: Transition[], mind?: Mind}} Inspection */
+
+export {};

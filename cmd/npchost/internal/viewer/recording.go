@@ -1,0 +1,120 @@
+package viewer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/replay"
+	"github.com/npchost/npchost/host/scene"
+)
+
+func (v *Viewer) open(_ context.Context, request bridge.Request) (any, error) {
+	var message struct {
+		bridge.Header
+		Name      string `json:"name"`
+		Recording []byte `json:"recording"`
+	}
+	if err := request.Decode(&message); err != nil {
+		return nil, err
+	}
+	recording, err := replay.Read(message.Recording)
+	if err == nil {
+		err = v.play(message.Name, recording)
+	}
+	return nil, diag.In(message.Name, 0, err)
+}
+
+// play puts a recording in place of the run, at its start.
+func (v *Viewer) play(title string, recording *replay.Recording) error {
+	r := &run{options: &v.options, title: title, recorded: true, tunings: tunings{}}
+	if err := r.load(recording); err != nil {
+		return errors.Join(err, r.close())
+	}
+	v.takeOver(r)
+	return nil
+}
+
+func (r *run) load(recording *replay.Recording) error {
+	info, bundles := recording.Info(), recording.Scenes()
+	asRecorded := scene.Options{Runtimes: r.options.Loading.Runtimes}
+	first, err := firstCheckpoint(recording, asRecorded)
+	if err != nil {
+		return err
+	}
+	r.origin, r.tick = first.scene, info.Start
+	r.past = newHistory(info.Start, info.TickRate, first, r.options.HistoryBytes)
+	film := newFilm(r.origin, r.past)
+	if info.Revision != host.Revision {
+		r.film, r.warnings = film, []error{errPlaybackOnly}
+	} else if err := r.restore(first); err != nil {
+		return err
+	} else {
+		r.past.cast.introduce(r.world)
+	}
+	for frame := range recording.Frames() {
+		if r.past.size() > r.past.budget/2 {
+			seconds := (r.past.end() - r.past.start) / info.TickRate
+			r.warnings = append(r.warnings, fmt.Errorf("only the first %d s of the recording fit in the history", seconds))
+			break
+		}
+		next := moment{inputs: frame.Inputs}
+		if frame.Reload && r.world != nil {
+			bundles = bundles[1:]
+			if next.reload, err = bundles[0].Load(asRecorded); err != nil {
+				return err
+			}
+		}
+		r.past.add(next)
+		film.shoot(frame)
+	}
+	if r.world != nil && len(r.options.Loading.Mods) > 0 {
+		r.edited = true
+		r.wanted, err = bundles[0].Load(r.options.Loading)
+	}
+	return err
+}
+
+func firstCheckpoint(recording *replay.Recording, options scene.Options) (c checkpoint, err error) {
+	if info := recording.Info(); info.Start == 0 || info.Revision != host.Revision {
+		c.scene, err = recording.Scenes()[0].Load(options)
+		return c, err
+	}
+	rerun, err := recording.Rerun(options)
+	if err != nil {
+		return c, err
+	}
+	c.scene = rerun.Scene
+	c.save, err = rerun.World.Save()
+	return c, errors.Join(err, rerun.World.Close())
+}
+
+// record runs the whole history again through a recorder.
+func (v *Viewer) record(ctx context.Context, request bridge.Request) (any, error) {
+	if _, err := v.worldFor(request, &bridge.Header{}); err != nil {
+		return nil, err
+	}
+	past := v.run.past
+	_, first := past.checkpointFor(past.start)
+	world, err := v.run.worldAt(first)
+	if err != nil {
+		return nil, err
+	}
+	defer world.Close()
+	recorder, err := replay.NewRecorder(first.scene, world)
+	for tick := past.start + 1; tick <= past.end() && err == nil; tick++ {
+		m := past.at(tick)
+		if err = ctx.Err(); err == nil && m.reload != nil {
+			_, err = recorder.Reload(m.reload)
+		}
+		_, _ = recorder.Step(m.inputs...) // it leaves out what is refused
+	}
+	if err != nil {
+		return nil, err
+	}
+	data, err := recorder.Bytes()
+	return map[string][]byte{"recording": data}, err
+}

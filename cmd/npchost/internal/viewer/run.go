@@ -1,0 +1,237 @@
+package viewer
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/dialogue"
+	"github.com/npchost/npchost/host/scene"
+)
+
+// run is a world with its history, and a place in that history.
+type run struct {
+	options *Options
+	title   string
+	// origin gives the level, markers and cues, which no reload changes.
+	origin *scene.Scene
+	past   *history
+	tick   int
+	// recorded means that it came from a recording.
+	recorded bool
+	warnings []error
+	faults   []fault
+
+	// world is at tick, and has the code of scene. It is nil for a recording that can
+	// only be played back, which has film in its place.
+	world   *host.World
+	scene   *scene.Scene
+	speaker *dialogue.Speaker
+	film    *film
+
+	// wanted and tunings are the user's edits. edited means that no tick has had them
+	// yet, and editedAt is the first tick that did.
+	wanted   *scene.Scene
+	tunings  tunings
+	edited   bool
+	editedAt int
+
+	// queued holds the inputs of an abandoned future, for the ticks after the last.
+	queued [][]host.Input
+	// ghost holds where everyone was in that future, and branches counts such futures.
+	ghost    []sample
+	branches int
+}
+
+func startRun(s *scene.Scene, options *Options) (*run, error) {
+	r := &run{options: options, title: options.Title, origin: s, warnings: s.Warnings, tunings: tunings{}}
+	first := checkpoint{scene: s, save: options.Save}
+	if err := r.restore(first); err != nil {
+		return nil, err
+	}
+	r.past = newHistory(r.tick, r.world.TickRate(), first, options.HistoryBytes)
+	r.past.cast.introduce(r.world)
+	return r, nil
+}
+
+// worldAt makes the world of a checkpoint.
+func (r *run) worldAt(c checkpoint) (*host.World, error) {
+	config := r.origin.Config
+	config.Behaviours, config.Workers = c.scene.Config.Behaviours, r.options.Workers
+	if c.save == nil {
+		return host.New(config)
+	}
+	return host.Restore(config, c.save, host.RestoreOptions{})
+}
+
+// restore goes to a checkpoint. On an error the old world goes on.
+func (r *run) restore(c checkpoint) error {
+	world, err := r.worldAt(c)
+	if err != nil {
+		return err
+	}
+	d := r.origin.Dialogue
+	speaker, err := dialogue.New(dialogue.Options{
+		Lines: d.Lines, Timeout: d.Timeout, MaxLength: d.MaxLength, BlockedWords: d.BlockedWords, Model: r.options.Model,
+	})
+	if err != nil {
+		return errors.Join(err, world.Close())
+	}
+	_ = r.close() // the new world is sound however the old one ends
+	r.world, r.scene, r.speaker, r.tick = world, c.scene, speaker, world.Tick()
+	return nil
+}
+
+func (r *run) close() error {
+	if r.world == nil {
+		return nil
+	}
+	return errors.Join(r.speaker.Close(), r.world.Close())
+}
+
+// seek shows a tick exactly as it was, with the code that it had.
+func (r *run) seek(ctx context.Context, tick int) error {
+	tick = min(max(tick, r.past.start), r.past.end())
+	if r.world == nil {
+		r.tick = tick
+		return nil
+	}
+	if at, c := r.past.checkpointFor(tick); tick < r.tick || at > r.tick {
+		if err := r.restore(c); err != nil {
+			return err
+		}
+	}
+	for r.tick < tick && ctx.Err() == nil {
+		_ = r.simulate() // its refusals were shown the first time
+	}
+	return ctx.Err()
+}
+
+// advance runs on by a tick. In the past, it keeps to what happened for as long as
+// nothing is new. The error lists the inputs that the world refused.
+func (r *run) advance(inputs []host.Input) error {
+	switch inPast := r.tick < r.past.end(); {
+	case r.world == nil:
+		r.tick = min(r.tick+1, r.past.end())
+		return nil
+	case inPast && len(inputs) == 0 && !r.edited && r.tick >= r.editedAt:
+		_ = r.simulate() // as in seek
+		return nil
+	case inPast:
+		r.branch()
+	}
+	if slices.ContainsFunc(inputs, takesControl) {
+		r.queued = nil
+	}
+	var next moment
+	if r.edited {
+		next.inputs, r.edited, r.editedAt = r.updates(), false, r.tick+1
+		if r.wanted != r.scene {
+			next.reload = r.wanted
+		}
+	}
+	if len(r.queued) > 0 {
+		next.inputs, r.queued = append(next.inputs, r.queued[0]...), r.queued[1:]
+	}
+	next.inputs = append(next.inputs, inputs...)
+	r.past.add(next)
+	err := r.simulate()
+	r.past.trim(r.tick)
+	return err
+}
+
+func takesControl(input host.Input) bool {
+	_, walks := input.(host.Walk)
+	return walks
+}
+
+// branch gives up the future, and keeps its inputs to use again and its routes as ghosts.
+func (r *run) branch() {
+	var queued [][]host.Input
+	r.ghost = nil
+	for _, m := range r.past.cutAfter(r.tick) {
+		queued = append(queued, slices.DeleteFunc(m.inputs, func(input host.Input) bool {
+			_, tunes := input.(host.Update)
+			return tunes
+		}))
+		if m.sample.places != nil {
+			r.ghost = append(r.ghost, m.sample)
+		}
+	}
+	r.queued, r.faults = append(queued, r.queued...), nil
+	r.edited = r.edited || r.tick < r.editedAt
+	r.branches++
+}
+
+// simulate gives the world the history's next moment, and fills in what that lacks.
+func (r *run) simulate() error {
+	m := r.past.at(r.tick + 1)
+	var changes []host.Input
+	var failed error
+	if m.reload != nil {
+		if changes, _, failed = m.reload.Changes(r.scene, r.world); failed == nil {
+			r.scene = m.reload
+		} else {
+			m.reload = nil
+		}
+	}
+	events, refused := r.world.Step(append(changes, m.inputs...)...)
+	r.tick++
+	if !m.simulated {
+		m.simulated = true
+		r.note(slices.Concat(events, r.speaker.Hear(r.world, events)))
+		if m.sample.places == nil && r.past.wantsSample(r.tick) {
+			r.past.setSample(r.tick, r.world.Bodies())
+		}
+	}
+	if r.past.wantsCheckpoint(r.tick) {
+		// A memory that cannot be saved only makes going back slower.
+		if save, err := r.world.Save(); err == nil {
+			r.past.setCheckpoint(r.tick, checkpoint{r.scene, save})
+		}
+	}
+	return errors.Join(failed, refused)
+}
+
+// note keeps a tick's events.
+func (r *run) note(events []host.Event) {
+	for i := range events {
+		switch event := &events[i]; event.Kind {
+		case host.EventLost:
+			target, _ := r.world.Body(event.Target)
+			event.At = target.Position
+		case host.EventFault:
+			r.noteFault(event)
+		}
+	}
+	r.past.setEvents(r.tick, events)
+}
+
+// fault is a plugin's error, with how many NPCs have had it.
+type fault struct {
+	Message   string   `json:"message"`
+	Traceback []string `json:"traceback,omitzero"`
+	NPC       string   `json:"npc,omitzero"`
+	Tick      int      `json:"tick"`
+	Count     int      `json:"count"`
+}
+
+const maxFaults = 20
+
+func (r *run) noteFault(event *host.Event) {
+	if i := slices.IndexFunc(r.faults, func(f fault) bool { return f.Message == event.Message }); i >= 0 {
+		r.faults[i].Count++
+	} else if len(r.faults) < maxFaults {
+		r.faults = append(r.faults, fault{event.Message, event.Traceback, event.NPC, event.Tick, 1})
+	}
+}
+
+// picture returns the bodies and doors of the tick that is showing.
+func (r *run) picture() (iter.Seq[host.Body], []host.Door) {
+	if r.world == nil {
+		return r.film.bodies(r.tick), r.film.doors.latest(r.tick).Value
+	}
+	return r.world.Bodies(), r.world.Doors()
+}

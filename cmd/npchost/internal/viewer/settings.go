@@ -1,0 +1,91 @@
+package viewer
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/host"
+)
+
+// setting is a sense or a parameter, as the inspector's form needs it.
+type setting struct {
+	Name    string    `json:"name"`
+	Sense   bool      `json:"sense,omitzero"`
+	Type    string    `json:"type"`
+	Value   abi.Value `json:"value"`
+	Min     abi.Value `json:"min,omitzero"`
+	Max     abi.Value `json:"max,omitzero"`
+	Choices []string  `json:"choices,omitzero"`
+	Help    string    `json:"help,omitzero"`
+	Tuned   bool      `json:"tuned,omitzero"`
+}
+
+func (r *run) settings(inside *host.Mind, manifest *abi.Manifest) (settings []setting) {
+	tuned := r.tunings[inside.NPC.Name]
+	if tuned == nil {
+		tuned = &tuning{}
+	}
+	for _, s := range senses() {
+		_, changed := tuned.senses[s.name]
+		settings = append(settings, setting{
+			Name: s.name, Sense: true, Type: abi.NumberParam.String(), Value: abi.Number(**s.field(&inside.NPC)),
+			Min: abi.Number(0), Max: abi.Number(s.max), Help: s.help, Tuned: changed,
+		})
+	}
+	for _, p := range manifest.Params {
+		_, changed := tuned.params[p.Name]
+		s := setting{
+			Name: p.Name, Type: p.Type.String(), Value: inside.Params.Get(p.Name),
+			Min: p.Min, Max: p.Max, Choices: p.Choices, Help: p.Help, Tuned: changed,
+		}
+		if kind, isMarker := p.Type.Marker(); isMarker {
+			s.Choices = r.markerIDs(kind)
+		}
+		if at, ok := s.Value.Point(); ok && p.Type == abi.PointParam {
+			s.Value = abi.List(abi.Number(at.X), abi.Number(at.Y), abi.Number(at.Z))
+		}
+		settings = append(settings, s)
+	}
+	return settings
+}
+
+// tomlOf returns the lines of an [[npc]] table that give its senses and parameters.
+func tomlOf(inside *host.Mind) string {
+	var lines []string
+	for _, s := range senses() {
+		lines = append(lines, s.name+" = "+tomlValue(abi.Number(**s.field(&inside.NPC))))
+	}
+	if inside.NPC.Params.Len() > 0 {
+		lines = append(lines, "params = "+tomlValue(inside.NPC.Params))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+
+func tomlValue(v abi.Value) string {
+	var parts []string
+	switch v.Any().(type) {
+	case []any:
+		for i := range v.Len() {
+			parts = append(parts, tomlValue(v.Index(i)))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case map[string]any:
+		for key, field := range v.Fields() {
+			if !bareKey.MatchString(key) {
+				key = tomlValue(abi.String(key))
+			}
+			parts = append(parts, key+" = "+tomlValue(field))
+		}
+		return "{ " + strings.Join(parts, ", ") + " }"
+	}
+	// TOML writes the rest as JSON does, except that it needs DEL escaped.
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v.Any()) // a parameter is finite
+	return strings.ReplaceAll(strings.TrimSpace(text.String()), "\x7f", `\u007f`)
+}

@@ -1,0 +1,148 @@
+package viewer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/scene"
+)
+
+// tunings holds what the user has set in the page, by NPC. Like code, they apply from
+// wherever the run goes on.
+type tunings map[string]*tuning
+
+type tuning struct {
+	// base is the NPC before any tuning.
+	base           host.NPC
+	senses, params map[string]abi.Value
+}
+
+// sense is a number of an NPC's own that the page can set.
+type sense struct {
+	name, help string
+	max        float64 // of its slider
+	field      func(*host.NPC) **float64
+}
+
+func senses() []sense {
+	return []sense{
+		{"sight_range", "How far it sees, in metres", 30, func(n *host.NPC) **float64 { return &n.SightRange }},
+		{"fov", "The width of its view, in degrees", 360, func(n *host.NPC) **float64 { return &n.FOV }},
+		{"turn_rate", "How fast it turns, in degrees a second", 720, func(n *host.NPC) **float64 { return &n.TurnRate }},
+	}
+}
+
+func (t *tuning) npc() host.NPC {
+	npc := t.base
+	for _, s := range senses() {
+		if value, set := t.senses[s.name]; set {
+			*s.field(&npc) = new(value.Number())
+		}
+	}
+	if len(t.params) > 0 {
+		params := maps.Collect(npc.Params.Fields())
+		maps.Copy(params, t.params)
+		npc.Params = abi.Table(params)
+	}
+	return npc
+}
+
+// dropOverwritten forgets the tuning of each NPC that the scene's file has since changed.
+func (t tunings) dropOverwritten(old, next *scene.Scene) {
+	for name := range t {
+		was, _ := npcIn(old, name)
+		if is, _ := npcIn(next, name); !reflect.DeepEqual(was, is) {
+			delete(t, name)
+		}
+	}
+}
+
+func npcIn(s *scene.Scene, name string) (host.NPC, bool) {
+	if i := slices.IndexFunc(s.Config.NPCs, func(npc host.NPC) bool { return npc.Name == name }); i >= 0 {
+		return s.Config.NPCs[i], true
+	}
+	return host.NPC{}, false
+}
+
+// updates returns the inputs that give the world every tuning.
+func (r *run) updates() (inputs []host.Input) {
+	for _, name := range slices.Sorted(maps.Keys(r.tunings)) {
+		if _, living := r.world.Body(name); living {
+			inputs = append(inputs, host.Update{NPC: r.tunings[name].npc()})
+		}
+	}
+	return inputs
+}
+
+// tune sets an NPC's senses and parameters from the next tick. A wrong one changes nothing.
+func (v *Viewer) tune(_ context.Context, request bridge.Request) (any, error) {
+	var message struct {
+		bridge.Header
+		Name   string               `json:"name"`
+		Senses map[string]float64   `json:"senses"`
+		Params map[string]abi.Value `json:"params"`
+		// Reset first undoes every earlier tuning of the NPC.
+		Reset bool `json:"reset"`
+	}
+	world, err := v.worldFor(request, &message)
+	if err != nil {
+		return nil, err
+	}
+	inside, err := world.Inspect(message.Name)
+	if err != nil {
+		return nil, err
+	}
+	r, name := v.run, inside.NPC.Name
+	next := &tuning{base: r.untuned(&inside), senses: map[string]abi.Value{}, params: map[string]abi.Value{}}
+	if old := r.tunings[name]; old != nil && !message.Reset {
+		maps.Copy(next.senses, old.senses)
+		maps.Copy(next.params, old.params)
+	}
+	for key, number := range message.Senses {
+		if !slices.ContainsFunc(senses(), func(s sense) bool { return s.name == key }) {
+			return nil, fmt.Errorf("%.64q is not a sense that can be tuned", key)
+		}
+		next.senses[key] = abi.Number(number)
+	}
+	maps.Copy(next.params, message.Params)
+	if err := r.check(next.npc(), world.Manifest(inside.NPC.Behaviour)); err != nil {
+		return nil, err
+	}
+	r.tunings[name], r.edited = next, true
+	return nil, nil
+}
+
+// untuned returns an NPC as its scene or its spawning described it.
+func (r *run) untuned(inside *host.Mind) host.NPC {
+	if t := r.tunings[inside.NPC.Name]; t != nil {
+		return t.base
+	}
+	latest := r.scene
+	if r.wanted != nil {
+		latest = r.wanted
+	}
+	// A recording may hold tunings, which are then its starting point.
+	if npc, known := npcIn(latest, inside.NPC.Name); known && !r.recorded {
+		return npc
+	}
+	return inside.NPC
+}
+
+func (r *run) check(npc host.NPC, manifest *abi.Manifest) error {
+	params, err := manifest.Bind(npc.Params)
+	if err != nil {
+		return err
+	}
+	var markers host.Markers
+	for _, marker := range r.origin.Config.Markers {
+		_ = markers.Add(marker) // the scene has checked it
+	}
+	return errors.Join(npc.Validate(), markers.Check(manifest, params))
+}

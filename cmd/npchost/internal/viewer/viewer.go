@@ -1,0 +1,173 @@
+// Package viewer serves the page of `npchost view`, and answers it over the bridge. It
+// keeps a world with its past, so that the page can go back and run on with other code.
+// docs/viewer.md is the manual.
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/session"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/dialogue"
+	"github.com/npchost/npchost/host/replay"
+	"github.com/npchost/npchost/host/scene"
+)
+
+// Options says what a viewer shows. Set either Scene or Recording.
+type Options struct {
+	Title string
+	Scene *scene.Scene
+	// Save, if not nil, is restored in place of starting the scene.
+	Save      []byte
+	Recording *replay.Recording
+	// Loading has the runtimes that load recordings, and the mods to try on them.
+	Loading scene.Options
+	Workers int
+	Model   *dialogue.Model
+	// HistoryBytes bounds the past that is kept. 0 means 256 MiB.
+	HistoryBytes int
+	// OnReload, if set, is called after each reload of the scene, with why it failed or nil.
+	OnReload func(error)
+}
+
+// Viewer answers one page at a time. Its world outlives a connection.
+type Viewer struct {
+	options Options
+	server  *bridge.Server
+	watcher *session.Watcher
+	// latest is the newest sound load of the served scene.
+	latest *scene.Scene
+	run    *run
+	// runs counts the runs, so that the page knows when to ask for the level again.
+	runs   int
+	status status
+	sent   sent
+}
+
+// New starts the scene or opens the recording.
+func New(options Options) (*Viewer, error) {
+	options.HistoryBytes = cmp.Or(options.HistoryBytes, 256<<20)
+	v := &Viewer{options: options, latest: options.Scene, server: bridge.New(bridge.Options{})}
+	if err := v.begin(); err != nil {
+		return nil, err
+	}
+	if options.Scene != nil {
+		var err error
+		if v.watcher, err = session.Watch(options.Scene); err != nil {
+			return nil, errors.Join(fmt.Errorf("cannot watch files: %w", err), v.Close())
+		}
+	}
+	// The bridge's own requests are for a world of its own, which it does not have here.
+	for kind, handler := range map[string]bridge.Handler{
+		"start": nil, "save": nil, "load": nil, "reload": nil,
+		"step": v.step, "seek": v.seek, "hash": v.hash, "restart": v.restart, "level": v.level, "lanes": v.lanes,
+		"ghosts": v.ghosts, "inspect": v.inspect, "tune": v.tune, "record": v.record, "open": v.open,
+	} {
+		v.server.Handle(kind, handler)
+	}
+	return v, nil
+}
+
+// Serve serves the page and its socket until the context ends, and returns its error.
+func (v *Viewer) Serve(ctx context.Context, listener *bridge.Listener) error {
+	return listener.Serve(ctx, v.server, page())
+}
+
+// Close frees the world, once the request in hand is answered.
+func (v *Viewer) Close() error {
+	err := v.server.Close()
+	if v.watcher != nil {
+		err = errors.Join(err, v.watcher.Close())
+	}
+	return errors.Join(err, v.run.close())
+}
+
+// begin starts what the options name. On an error the old run goes on.
+func (v *Viewer) begin() error {
+	if v.options.Recording != nil {
+		return v.play(v.options.Title, v.options.Recording)
+	}
+	next, err := startRun(v.latest, &v.options)
+	if err != nil {
+		return err
+	}
+	if v.run != nil && !v.run.recorded {
+		next.tunings, next.edited = v.run.tunings, len(v.run.tunings) > 0
+	}
+	v.takeOver(next)
+	return nil
+}
+
+func (v *Viewer) takeOver(next *run) {
+	if v.run != nil {
+		_ = v.run.close() // the new run is sound however the old one ends
+	}
+	v.run, v.runs, v.status.NeedRestart = next, v.runs+1, nil
+}
+
+func (v *Viewer) restart(_ context.Context, request bridge.Request) (any, error) {
+	if err := request.Decode(&bridge.Header{}); err != nil {
+		return nil, err
+	}
+	v.takeReload()
+	return nil, v.begin()
+}
+
+func (v *Viewer) hash(_ context.Context, request bridge.Request) (any, error) {
+	world, err := v.worldFor(request, &bridge.Header{})
+	if err != nil {
+		return nil, err
+	}
+	return map[string]any{"tick": world.Tick(), "hash": world.Hash()}, nil
+}
+
+var errPlaybackOnly = errors.New("another revision of the simulation made this recording, so it can only be played back")
+
+// worldFor decodes a request that needs a living world.
+func (v *Viewer) worldFor(request bridge.Request, into any) (*host.World, error) {
+	if err := request.Decode(into); err != nil {
+		return nil, err
+	}
+	if v.run.world == nil {
+		return nil, errPlaybackOnly
+	}
+	return v.run.world, nil
+}
+
+// takeReload takes what the watcher has loaded, if anything, for the next tick.
+func (v *Viewer) takeReload() {
+	if v.watcher == nil {
+		return
+	}
+	select {
+	case loaded := <-v.watcher.Loads:
+		err := loaded.Err
+		if err == nil {
+			err = v.reload(loaded.Scene)
+		}
+		if v.status.Errors = bridge.Problems(err); v.options.OnReload != nil {
+			v.options.OnReload(err)
+		}
+	default:
+	}
+}
+
+func (v *Viewer) reload(next *scene.Scene) error {
+	// A recording of some other scene has no use for these files.
+	if r := v.run; r.world != nil && r.origin.Bundle().Scene == next.Bundle().Scene {
+		_, needRestart, err := next.Changes(r.origin, r.world)
+		if err != nil {
+			return err
+		}
+		r.tunings.dropOverwritten(v.latest, next)
+		r.wanted, r.edited, r.faults = next, true, nil
+		v.status.NeedRestart = needRestart
+		v.status.Reloads++
+	}
+	v.latest = next
+	return nil
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/viewer"
+	"github.com/npchost/npchost/host/replay"
+)
+
+type viewFlags struct {
+	playFlags
+	port   int
+	noOpen bool
+}
+
+func (a *app) viewCommand() *cobra.Command {
+	var f viewFlags
+	cmd := &cobra.Command{
+		Use:   "view [SCENE or RECORDING]",
+		Short: "Play a scene in a browser and ask its NPCs why; with no scene, the demo",
+		Long: "Play a scene or a recording in a browser, inspect and tune its NPCs, and scrub back in time.\n" +
+			"Saving one of the scene's files reloads it at once.",
+		Example: "  npchost view\n  npchost view keep.toml --mod braver\n  npchost view bug.rec",
+		Args:    needsArgs(0, 1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.view(cmd, args, &f) },
+	}
+	f.addTo(cmd)
+	cmd.Flags().IntVar(&f.port, "port", 0, "listen on port `N` of 127.0.0.1 (default: any that is free)")
+	cmd.Flags().BoolVar(&f.noOpen, "no-open", false, "print the URL without opening a browser")
+	return cmd
+}
+
+func (a *app) view(cmd *cobra.Command, args []string, f *viewFlags) error {
+	v, err := a.newViewer(cmd, args, f)
+	if err != nil {
+		return err
+	}
+	defer v.Close()
+	listener, err := bridge.Listen(f.port)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(a.stdout, listener.PageURL())
+	fmt.Fprintln(a.stderr, "Open that address in a browser. Ctrl-C ends the viewer.")
+	if !f.noOpen && isConsole(a.stdout) {
+		openBrowser(listener.PageURL())
+	}
+	if err := v.Serve(cmd.Context(), listener); cmd.Context().Err() == nil {
+		return err
+	}
+	return nil // Ctrl-C is the usual way to end
+}
+
+func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewer.Viewer, error) {
+	loading, playing, err := a.playOptions(cmd, &f.playFlags)
+	if err != nil {
+		return nil, err
+	}
+	options := viewer.Options{
+		Title: "demo", Save: playing.Save, Loading: a.sceneOptions(f.mods), Model: playing.Model,
+		Workers: cmp.Or(f.workers, min(runtime.GOMAXPROCS(0), 8)), OnReload: a.reportReload,
+	}
+	if len(args) > 0 {
+		options.Title = filepath.Base(args[0])
+	}
+	blamed := f.load
+	switch {
+	case len(args) == 0 || !startsAsRecording(args[0]):
+		options.Scene, err = a.loadScene(args, loading)
+	case loading.Seed != nil || f.load != "":
+		err = errors.New("--seed and --load cannot change a recording, which has its own start")
+	default:
+		blamed = args[0]
+		options.Recording, err = readRecording(args[0])
+	}
+	if err != nil {
+		return nil, err
+	}
+	v, err := viewer.New(options)
+	return v, diag.In(blamed, 0, err)
+}
+
+// startsAsRecording leaves a file that it cannot read to the scene's loader, which says why.
+func startsAsRecording(name string) bool {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 64))
+	return replay.IsRecording(start)
+}
+
+// isConsole reports whether a person reads a stream. Unlike isTerminal it ignores their
+// wishes about colour.
+func isConsole(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	null, _ := os.Stat(os.DevNull)
+	return err == nil && info.Mode()&os.ModeCharDevice != 0 && !os.SameFile(info, null)
+}
+
+// openBrowser does nothing where there is no desktop; the URL has been printed.
+func openBrowser(url string) {
+	cmd := exec.Command("xdg-open", url)
+	switch {
+	case runtime.GOOS == "darwin":
+		cmd = exec.Command("open", url)
+	case runtime.GOOS == "windows":
+		cmd = exec.Command("rundll32", "url.dll,FileProtocolHandler", url)
+	case os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "":
+		return
+	}
+	go func() { _ = cmd.Run() }()
+}
