@@ -98,3 +98,21 @@ func BenchmarkSolidCrowd(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkUpdateAll times a change to everyone in one squad, as an edited template makes.
+func BenchmarkUpdateAll(b *testing.B) {
+	for _, count := range []int{10_000, 100_000} {
+		config := host.Config{Level: field(1000), Behaviours: host.Plugins{"test": inert}}
+		var updates []host.Input
+		for i := range count {
+			npc := host.NPC{Name: fmt.Sprint(i), Behaviour: "test", At: geom.XZ(float64(i%300*3), float64(i/300*3)), Squad: "all"}
+			config.NPCs, updates = append(config.NPCs, npc), append(updates, host.Update{NPC: npc})
+		}
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			r := start(b, config)
+			for b.Loop() {
+				must(r.Step(updates...))
+			}
+		})
+	}
+}

@@ -117,19 +117,26 @@ func (n NPC) apply(w *World) error {
 
 // describe gives an NPC the senses, size and groups of a description.
 func (w *World) describe(e *entity, n NPC) {
-	w.leaveGroups(e)
+	squad, tags := diag.Fold(n.Squad), foldAll(n.Tags)
+	// Leaving and joining shift a whole group, so they are only for a change.
+	regroups := squad != e.traits.squad || !slices.Equal(tags, e.traits.tags)
+	if regroups {
+		w.leaveGroups(e)
+	}
 	e.traits = traits{
 		gaze:       gaze{orDefault(n.SightRange, defaultSightRange), orDefault(n.FOV, 60), orDefault(n.EyeHeight, 1.5)},
 		bodyHeight: orDefault(n.BodyHeight, defaultBodyHeight),
-		squad:      diag.Fold(n.Squad),
+		squad:      squad,
 		mood:       n.Mood,
-		tags:       foldAll(n.Tags),
+		tags:       tags,
 		notices:    foldAll(n.Notices),
 	}
 	agent := w.agent(e)
 	agent.Radius, agent.TurnRate = orDefault(n.Radius, defaultRadius), orDefault(n.TurnRate, defaultTurnRate)
 	w.pulses[e.slot].avoids = orDefault(n.Avoid, true)
-	w.joinGroups(e)
+	if regroups {
+		w.joinGroups(e)
+	}
 	w.refreshPulse(e)
 	w.targets.stale, w.neighbours.stale = true, true
 }
