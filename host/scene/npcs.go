@@ -104,6 +104,10 @@ func (l *loader) addGroup(t *table, npc host.NPC, count int, zone string) {
 			number++
 			npc.Name = fmt.Sprintf("%s-%d", prefix, l.numbered[prefix]+number)
 		}
+		if err := abi.CheckName(npc.Name); err != nil && abi.CheckName(prefix) == nil {
+			t.get("name").fail("name: with its number, %v", err)
+			break
+		}
 		if !l.addNPC(t, npc, zone) {
 			break
 		}

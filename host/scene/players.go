@@ -24,8 +24,10 @@ func (l *loader) readPlayer(t *table) {
 			player.Name = fmt.Sprintf("player-%d", len(l.Config.Players)+1)
 		}
 	}
+	steps := t.get("script").items("a list of steps such as { wait = 2 }")
+	player.Script = make([]host.Action, len(steps)) // each is checked below, on its own line
 	t.check(player.Validate())
-	for _, item := range t.get("script").items("a list of steps such as { wait = 2 }") {
+	for i, item := range steps {
 		step := item.table()
 		action := host.Action{
 			Wait:     step.get("wait").number(),
@@ -37,7 +39,7 @@ func (l *loader) readPlayer(t *table) {
 		if step.finish(); len(step.unknown()) == 0 {
 			step.check(action.Validate())
 		}
-		player.Script = append(player.Script, action)
+		player.Script[i] = action
 	}
 	t.finish()
 	if l.claim(bodyKind, player.Name, t, name) {
@@ -86,10 +88,12 @@ func details(cue *table, n node) (t *table, name node) {
 func noiseCue(cue *table, n node) host.Input {
 	noise := host.Noise{Range: 10}
 	t, name := details(cue, n)
-	if _, isPoint := name.value.([]any); isPoint {
-		noise.At = name.ground()
-	} else {
-		noise.Name, noise.At = name.checkedID(), t.need("at").ground()
+	at := name
+	if _, isPoint := name.value.([]any); !isPoint {
+		noise.Name, at = name.checkedID(), t.need("at")
+	}
+	if noise.At = at.ground(); !geom.InRange(noise.At) {
+		at.fail("%s: a coordinate is further than %g from zero", at.name, geom.MaxCoordinate)
 	}
 	if distance := t.get("range"); distance.present() {
 		noise.Range = distance.between(0, geom.MaxCoordinate)
@@ -131,7 +135,13 @@ func (l *loader) referNPC(n node) string {
 }
 
 func (l *loader) shoveCue(t *table, n node) host.Input {
-	return host.Shove{Name: l.refer(bodyKind, n), By: t.need("by").ground()}
+	const furthest = 1e4 // that a world allows
+	by := t.need("by")
+	shove := host.Shove{Name: l.refer(bodyKind, n), By: by.ground()}
+	if shove.By.Length() > furthest {
+		by.fail("by: it is further than the limit of %g m", furthest)
+	}
+	return shove
 }
 
 func (l *loader) removeCue(_ *table, n node) host.Input {
