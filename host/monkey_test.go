@@ -1,0 +1,326 @@
+package host_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+)
+
+// The monkey gives random commands with odd but legal arguments, under random inputs.
+const (
+	monkeySide  = 14
+	monkeyRate  = 10
+	monkeyTicks = 150 // after these it only listens, so that its moves can end
+)
+
+type monkey struct{ manifest abi.Manifest }
+
+// newMonkey makes one of several versions, which differ in states and parameters.
+func newMonkey(version int) *monkey {
+	m := &monkey{manifest: plugin(nil).manifest}
+	m.manifest.Digest, m.manifest.MemoryVersion = fmt.Sprint(version), version
+	handles := m.manifest.States[0].Handles
+	m.manifest.States = []abi.State{{Name: "a", Handles: handles}, {Name: "b", Handles: handles | abi.Events(abi.Tick)}, {Name: "c", Handles: handles}}[:1+version%3]
+	m.manifest.Params = []abi.Param{{Name: "p"}, {Name: "q"}}[:1+version%2]
+	return m
+}
+
+func (m *monkey) Manifest() *abi.Manifest                               { return &m.manifest }
+func (m *monkey) NewInstance(abi.InstanceOptions) (abi.Instance, error) { return m, nil }
+func (m *monkey) Footprint() int                                        { return 0 }
+func (m *monkey) Close() error                                          { return nil }
+
+func (m *monkey) NewBrain(_ *abi.Params, memory []byte) (abi.Brain, error) {
+	if len(memory) > 0 && memory[0] != m.runtime() {
+		return nil, errors.New("it is from another runtime")
+	}
+	return &monkeyBrain{monkey: m, moving: len(memory) > 1}, nil
+}
+
+func (m *monkey) runtime() byte { return byte(m.manifest.MemoryVersion / 5) }
+
+// monkeyBrain remembers whether a move has yet to end.
+type monkeyBrain struct {
+	*monkey
+	moving bool
+}
+
+func (b *monkeyBrain) Inspect() abi.Value { return abi.Bool(b.moving) }
+func (b *monkeyBrain) Release()           {}
+
+func (b *monkeyBrain) Memory(dst []byte) ([]byte, error) {
+	if dst = append(dst, b.runtime()); b.moving {
+		dst = append(dst, 1)
+	}
+	return dst, nil
+}
+
+const unaskedEnding = "a move ended that was not under way"
+
+func (b *monkeyBrain) Handle(npc abi.NPC, event *abi.Event) (result abi.Result, _ error) {
+	d, moving := dice(npc.Random), b.moving
+	npc.Log(fmt.Sprint(*event))
+	switch event.Kind {
+	case abi.Arrived, abi.Blocked:
+		if !moving {
+			npc.Log(unaskedEnding)
+		}
+		moving = false
+	case abi.Reloaded:
+		moving = moving && b.manifest.StateIndex(event.Name) >= 0
+	}
+	if npc.Time() < monkeyTicks/monkeyRate {
+		for range d.below(4) {
+			moving = d.command(npc, event, moving)
+		}
+		if d.below(60) == 0 {
+			return result, errors.New("it broke")
+		}
+		if d.below(6) == 0 {
+			result.Next = pick(d, b.manifest.States...).Name
+		}
+	}
+	b.moving = moving
+	return result, npc.Err()
+}
+
+type dice func() float64
+
+func (d dice) below(n int) int { return int(d() * float64(n)) }
+func (d dice) flag() bool      { return d.below(2) == 0 }
+func (d dice) name() string    { return pick(d, "x", "X", "y", "ß ") }
+
+func pick[T any](d dice, choices ...T) T { return choices[d.below(len(choices))] }
+
+func (d dice) point() geom.Vec3 {
+	at := func() float64 {
+		if d.below(30) == 0 {
+			return pick(d, -1, monkeySide, geom.MaxCoordinate, -geom.MaxCoordinate)
+		}
+		return pick(d, d()*monkeySide, d()*monkeySide, float64(d.below(2*monkeySide))/2)
+	}
+	return geom.Vec3{X: at(), Y: pick(d, 0, 0, 3.0), Z: at()}
+}
+
+func (d dice) length() float64 { return pick(d, 0, 5e-324, 0.5, 3, 8, geom.MaxCoordinate) }
+
+func (d dice) command(npc abi.NPC, event *abi.Event, moving bool) bool {
+	move := abi.Move{Speed: pick(d, 0, 1, 6, 1e4), ArriveRadius: pick(d, 0, 0, d.length())}
+	switch d.below(16) {
+	case 0, 1, 2:
+		npc.MoveTo(d.point(), move)
+		return true
+	case 3:
+		npc.MoveTo(d.point(), abi.Move{Glide: true, Seconds: pick(d, 1e-9, 1), Ease: d.flag()})
+		return true
+	case 4:
+		npc.Follow(event.Entity.ID, move)
+		return true
+	case 5:
+		npc.Stop()
+		return false
+	case 6:
+		npc.Turn(pick(d, 0, -1e9, 100), pick(d, 0, 0.5, 1e9))
+	case 7:
+		npc.FaceToward(d.point())
+	case 8:
+		npc.Watch(d.name(), abi.Watch{
+			Radius: d.length(), Release: d.length(), Fixed: d.flag(), At: d.point(), Tag: pick(d, "", d.name()),
+			NeedsSight: d.below(4) == 0, NeedsLine: d.flag(), Outlive: d.flag(),
+		})
+	case 9:
+		npc.Unwatch(d.name())
+		npc.CancelTimer(d.name())
+	case 10, 11:
+		npc.SetTimer(d.name(), pick(d, 0, 0.7, 2, 1e9), abi.TimerOptions{Repeat: d.flag(), Outlive: d.flag()})
+	case 12:
+		npc.SetSolid(d.flag())
+		npc.SetPrompt(pick(d, "", "\x1b\xff"))
+	case 13:
+		npc.Noise(d.name(), d.point(), pick(d, 0, 2.0))
+	case 14:
+		if event.Kind != abi.Message {
+			npc.Send(abi.Address{Kind: abi.AddressKind(d.below(3)), Name: d.name()}, "m", abi.String("\xff"))
+		}
+	case 15:
+		length, _ := npc.PathLength(d.point())
+		point, _ := npc.RandomPoint(d.point(), d.length())
+		npc.Log(fmt.Sprint(length, point, npc.LineOfSight(d.point()), npc.Nearby(d.point(), d.length())))
+		npc.Log(fmt.Sprint(npc.Perceived()))
+	}
+	return moving
+}
+
+func (d dice) npc(name string) host.NPC {
+	return host.NPC{
+		Name: name, Behaviour: pick(d, "one", "one", "one", "two"), At: d.point(), Airborne: d.below(8) == 0, Facing: pick(d, -1e-20, 200),
+		Params: pick(d, abi.Value{}, abi.Table(nil), abi.Table(map[string]abi.Value{pick(d, "p", "q"): abi.Number(1)})),
+		Radius: pick(d, nil, nil, new(0.0), new(0.9)), FOV: pick(d, nil, new(360.0)), Avoid: new(d.below(5) > 0),
+		Squad: d.name(), Tags: []string{d.name()}, Notices: pick(d, nil, []string{d.name()}),
+	}
+}
+
+func (d dice) player(name string) host.Player {
+	return host.Player{Name: name, At: d.point(), Radius: new(d()), Tags: []string{d.name()}, Loop: d.flag(), Script: []host.Action{
+		{MoveTo: new(d.point())}, {Interact: true}, {Wait: d()}, {Teleport: new(d.point())}, {},
+	}[d.below(5):]}
+}
+
+func (d dice) input() host.Input {
+	npc, player, door := fmt.Sprint("npc", d.below(12)), fmt.Sprint("player", d.below(3)), fmt.Sprint("door", d.below(4))
+	body, at, by := pick(d, npc, npc, player), d.point(), geom.XZ(4*d()-2, 4*d()-2)
+	return pick[host.Input](d,
+		d.npc(npc), d.npc(npc), d.player(player), host.Update{NPC: d.npc(npc)}, host.Remove{Name: body},
+		host.Place{Name: body, At: at, Airborne: d.below(4) == 0}, host.Shove{Name: body, By: by}, host.Walk{Name: player, Velocity: by},
+		host.Door{ID: door, From: at, To: at.Add(by), Passable: d.below(4) == 0}, host.SetDoor{ID: door, Open: d.flag()}, host.RemoveDoor{ID: door},
+		host.Noise{At: at, Range: d.length()}, host.Signal{Name: "s", Tag: d.name(), From: body}, host.Interact{Player: player},
+		host.Reload{Behaviour: pick(d, "one", "two"), Plugin: newMonkey(d.below(6))},
+	)
+}
+
+func (d dice) config() host.Config {
+	config := host.Config{
+		TickRate: monkeyRate, Behaviours: host.Plugins{"one": newMonkey(2), "two": newMonkey(1)},
+		// What a plugin owes for its work is not saved, so it must not run out.
+		Limits: abi.Limits{PathNodes: pick(d, 8, 0), TickCalls: 1e6, Faults: 4},
+	}
+	// Both behaviours start at once, since a reload changes the shared library.
+	config.NPCs = []host.NPC{{Name: "npc0", Behaviour: "one"}, {Name: "npc1", Behaviour: "two"}}
+	hills := pick(d, 0, 0.4)
+	config.Level = must(host.NewLevel(host.Terrain{
+		Layout: geom.Layout{Columns: monkeySide, Rows: monkeySide, CellSize: 1},
+		Cell: func(int, int) host.Cell {
+			wall := d.below(7) == 0
+			return host.Cell{Solid: wall, Opaque: wall, Height: hills * float64(d.below(3))}
+		},
+	}))
+	return config
+}
+
+// monkeyRun is one world left alone, one on several workers that is given only the
+// inputs that the first accepted, and one restored on every tick.
+type monkeyRun struct {
+	*testing.T
+	config                    host.Config
+	unbroken, several, broken *host.World
+}
+
+func (r *monkeyRun) step(inputs []host.Input) {
+	save := must(r.broken.Save())
+	r.broken.Close()
+	var err error
+	if r.broken, err = host.Restore(r.config, save, host.RestoreOptions{}); err != nil {
+		r.Fatalf("tick %d: %v", r.unbroken.Tick(), err)
+	}
+	want, refused := r.unbroken.Step(inputs...)
+	accepted := acceptedOf(inputs, refused)
+	for _, input := range accepted {
+		if reload, ok := input.(host.Reload); ok {
+			r.config.Behaviours.(host.Plugins)[reload.Behaviour] = reload.Plugin
+		}
+	}
+	for name, world := range map[string]*host.World{"on several workers": r.several, "restored": r.broken} {
+		got := must(world.Step(accepted...))
+		for i := range max(len(got), len(want)) {
+			if a, b := fmt.Sprint(got[i:min(i+1, len(got))]), fmt.Sprint(want[i:min(i+1, len(want))]); a != b {
+				r.Fatalf("%s, after %+v:\n got %s\nwant %s", name, inputs, a, b)
+			}
+		}
+		if string(must(world.Save())) != string(must(r.unbroken.Save())) {
+			r.Fatalf("%s, the save differs on tick %d, after %+v", name, world.Tick(), inputs)
+		}
+	}
+	for _, event := range want {
+		if event.Text == unaskedEnding {
+			r.Fatalf("tick %d, %s: %s", event.Tick, event.NPC, event.Text)
+		}
+	}
+}
+
+func acceptedOf(inputs []host.Input, refused error) (accepted []host.Input) {
+	skip := map[int]bool{}
+	if joined, ok := refused.(interface{ Unwrap() []error }); ok {
+		for _, err := range joined.Unwrap() {
+			if wrong, ok := errors.AsType[*host.InputError](err); ok {
+				skip[wrong.Index] = true
+			}
+		}
+	}
+	for i, input := range inputs {
+		if !skip[i] {
+			accepted = append(accepted, input)
+		}
+	}
+	return accepted
+}
+
+// settle lets the moves end, and checks that each did and that nobody walked into a wall.
+func (r *monkeyRun) settle() {
+	world, grid := r.unbroken, r.config.Level.Grid()
+	for body := range world.Bodies() {
+		if body.Player {
+			must(world.Step(host.Remove{Name: body.Name}))
+			r.settle()
+			return
+		}
+	}
+	wasOpen := map[string]bool{}
+	for range 120 * monkeyRate {
+		must(world.Step())
+		for body := range world.Bodies() {
+			open := grid.Open(body.Position) && !body.Airborne
+			if wasOpen[body.Name] && !open && !body.Airborne {
+				r.Fatalf("tick %d: %s went into a wall at %v", world.Tick(), body.Name, body.Position)
+			}
+			wasOpen[body.Name] = open
+		}
+	}
+	for body := range world.Bodies() {
+		mind := must(world.Inspect(body.Name))
+		mayFollow := len(mind.Perceived) > 0 && mind.Moving
+		farAway := body.Position.Length() > 10*monkeySide
+		if mind.Memory.Bool() && !body.Parked && !mayFollow && !farAway {
+			r.Errorf("the move of %s at %v never ended: %s", body.Name, body.Position, mind.Doing)
+		}
+	}
+}
+
+func FuzzMonkey(f *testing.F) {
+	for seed := range uint64(12) {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		random := geom.NewRand(seed, "monkey")
+		d := dice(random.Float64)
+		r := monkeyRun{T: t, config: d.config()}
+		r.config.Seed = seed
+		r.unbroken, r.broken = start(t, r.config).World, must(host.New(r.config))
+		defer func() {
+			if r.broken != nil {
+				r.broken.Close()
+			}
+		}()
+		several := r.config
+		several.Workers = 3
+		r.several = start(t, several).World
+		for tick := range monkeyTicks {
+			count := d.below(4)
+			if tick%50 == 0 {
+				count = 60
+			}
+			inputs := make([]host.Input, count)
+			for i := range inputs {
+				inputs[i] = d.input()
+			}
+			if body, ok := r.unbroken.Body(fmt.Sprint("npc", d.below(12))); ok { // as a game's own physics would
+				inputs = append(inputs, host.Place{Name: body.Name, At: random.InCircle(body.Position, 0.3)})
+			}
+			r.step(inputs)
+		}
+		r.settle()
+	})
+}
