@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
@@ -72,8 +73,6 @@ type plan struct {
 	Name  string    `json:"name"`
 	Route []float64 `json:"route,omitzero"` // x, z, x, z...
 	Last  []float64 `json:"last,omitzero"`
-	// Sees means that it has left its initial state and has someone in sight.
-	Sees bool `json:"sees,omitzero"`
 }
 
 func (v *Viewer) step(ctx context.Context, request bridge.Request) (any, error) {
@@ -148,6 +147,9 @@ func (v *Viewer) frame(through lens, since int) *bridge.Frame {
 	bodies, doors := r.picture()
 	for body := range bodies {
 		if through.shows(&body) {
+			if !body.Player && body.Name != through.Chosen && !r.isWatchful(body.Behaviour) {
+				body.SightRange = 0 // a cone that changes nothing is clutter
+			}
 			body.Velocity = geom.Vec3{} // the page has no use for it, and it is half of a pose
 			inView = append(inView, body)
 		}
@@ -202,9 +204,9 @@ func (r *run) plans(inView []host.Body, chosen string) (plans []plan) {
 		p := plan{Name: body.Name}
 		route = r.world.Route(route[:0], body.Name)
 		if p.Route = flatten(route...); roused {
-			p.Last, p.Sees = r.lastKnown(body)
+			p.Last = r.lastKnown(body)
 		}
-		if p.Route != nil || p.Last != nil || p.Sees {
+		if p.Route != nil || p.Last != nil {
 			plans = append(plans, p)
 		}
 	}
@@ -212,16 +214,20 @@ func (r *run) plans(inView []host.Body, chosen string) (plans []plan) {
 }
 
 // lastKnown takes memory.last, as the built-ins have it. For other plugins it takes what
-// the NPC has lost sight of or heard since it left its initial state.
-func (r *run) lastKnown(body *host.Body) (at []float64, sees bool) {
+// the NPC has lost sight of or heard since it left its initial state. An NPC with someone
+// in sight has none.
+func (r *run) lastKnown(body *host.Body) []float64 {
 	mind, _ := r.world.Inspect(body.Name) // it is an NPC of this world
 	for _, other := range mind.Perceived {
 		if other.Seen {
-			return nil, true
+			return nil
 		}
 	}
 	if last, ok := mind.Memory.Get("last").Point(); ok {
-		return flatten(last), false
+		return flatten(last)
+	}
+	if !r.isWatchful(body.Behaviour) {
+		return nil
 	}
 	role, initial := r.past.cast.role(body.Name), r.world.Manifest(body.Behaviour).Initial
 	clue := role.clues.latest(r.tick)
@@ -230,10 +236,17 @@ func (r *run) lastKnown(body *host.Body) (at []float64, sees bool) {
 			break
 		}
 		if entered.Tick <= clue.Tick {
-			return flatten(clue.Value), false
+			return flatten(clue.Value)
 		}
 	}
-	return nil, false
+	return nil
+}
+
+// isWatchful reports whether a behaviour may act on what it sees or hears.
+func (r *run) isWatchful(behaviour string) bool {
+	return r.world == nil || slices.ContainsFunc(r.world.Manifest(behaviour).States, func(s abi.State) bool {
+		return s.Handles.Has(abi.Seen) || s.Handles.Has(abi.Lost) || s.Handles.Has(abi.Heard) || s.Handles.Has(abi.Tick)
+	})
 }
 
 // flatten lists the x and z of points, to the centimetre.

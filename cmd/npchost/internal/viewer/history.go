@@ -47,6 +47,8 @@ type moment struct {
 type checkpoint struct {
 	scene *scene.Scene
 	save  []byte
+	// err says why there is no save, for a history that had to start here all the same.
+	err error
 }
 
 // sample is where everyone was on a tick.
@@ -107,7 +109,7 @@ func (h *history) setCheckpoint(tick int, c checkpoint) {
 	for h.savedBytes > h.budget/2 && h.saveEvery < maxSaveSeconds*h.rate {
 		h.saveEvery *= 2
 		for t := h.start + 1; t <= h.end(); t++ {
-			if t%h.saveEvery != 0 && h.at(t).checkpoint.scene != nil {
+			if t%h.saveEvery != 0 && t != tick && h.at(t).checkpoint.scene != nil {
 				h.change(t, func(m *moment) { m.checkpoint = checkpoint{} })
 			}
 		}
@@ -160,13 +162,13 @@ func (h *history) drop(from, to int) {
 	h.moments = slices.Delete(h.moments, from, to)
 }
 
-// trim drops the oldest quarter or so of a history that is over its budget, but nothing
-// after the tick that is showing.
-func (h *history) trim(showing int) {
+// trim drops the oldest quarter or so of a history that is over its budget, if a
+// checkpoint can take over as its start.
+func (h *history) trim() {
 	if h.size() <= h.budget {
 		return
 	}
-	for tick := h.start + max(len(h.moments)/4, 1); tick <= showing; tick++ {
+	for tick := h.start + max(len(h.moments)/4, 1); tick <= h.end(); tick++ {
 		if h.at(tick).checkpoint.scene != nil {
 			h.drop(0, tick-h.start)
 			h.start = tick

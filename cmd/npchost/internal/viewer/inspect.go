@@ -74,12 +74,21 @@ func (r *run) mind(name string) *mind {
 	if _, err := m.Memory.MarshalJSON(); err != nil { // it holds a number that JSON lacks
 		m.Memory = abi.String(m.Memory.String())
 	}
+	r.noteUsage()
+	m.Peak, m.Budget = r.usage[inside.NPC.Behaviour].Peak, r.usage[inside.NPC.Behaviour].Budget
+	return m
+}
+
+// noteUsage keeps each behaviour's dearest call, which a restored world does not know.
+func (r *run) noteUsage() {
+	if r.usage == nil {
+		r.usage = map[string]host.Usage{}
+	}
 	for _, usage := range r.world.Usage() {
-		if usage.Behaviour == inside.NPC.Behaviour {
-			m.Peak, m.Budget = usage.Peak, usage.Budget
+		if usage.Calls > 0 && usage.Peak >= r.usage[usage.Behaviour].Peak {
+			r.usage[usage.Behaviour] = usage
 		}
 	}
-	return m
 }
 
 // answers covers the nearest of the players, and of the NPCs that it notices.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
@@ -104,6 +105,10 @@ func (v *Viewer) record(ctx context.Context, request bridge.Request) (any, error
 		return nil, err
 	}
 	defer world.Close()
+	// A recording starts from one scene's files, and these are not the ones that are running.
+	if _, unused, _ := first.scene.Changes(v.run.origin, world); len(unused) > 0 {
+		return nil, fmt.Errorf("start again before saving: the history is newer than an edit to %s, which it does not have", strings.Join(unused, ", "))
+	}
 	recorder, err := replay.NewRecorder(first.scene, world)
 	for tick := past.start + 1; tick <= past.end() && err == nil; tick++ {
 		m := past.at(tick)

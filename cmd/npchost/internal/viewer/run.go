@@ -3,6 +3,7 @@ package viewer
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -23,6 +24,7 @@ type run struct {
 	recorded bool
 	warnings []error
 	faults   []fault
+	usage    map[string]host.Usage
 
 	// world is at tick, and has the code of scene. It is nil for a recording that can
 	// only be played back, which has film in its place.
@@ -58,6 +60,9 @@ func startRun(s *scene.Scene, options *Options) (*run, error) {
 
 // worldAt makes the world of a checkpoint.
 func (r *run) worldAt(c checkpoint) (*host.World, error) {
+	if c.err != nil {
+		return nil, fmt.Errorf("there is no going back, because the world cannot be saved: %w", c.err)
+	}
 	config := r.origin.Config
 	config.Behaviours, config.Workers = c.scene.Config.Behaviours, r.options.Workers
 	if c.save == nil {
@@ -78,6 +83,9 @@ func (r *run) restore(c checkpoint) error {
 	})
 	if err != nil {
 		return errors.Join(err, world.Close())
+	}
+	if r.world != nil {
+		r.noteUsage()
 	}
 	_ = r.close() // the new world is sound however the old one ends
 	r.world, r.scene, r.speaker, r.tick = world, c.scene, speaker, world.Tick()
@@ -138,8 +146,17 @@ func (r *run) advance(inputs []host.Input) error {
 	next.inputs = append(next.inputs, inputs...)
 	r.past.add(next)
 	err := r.simulate()
-	r.past.trim(r.tick)
+	r.bound()
 	return err
+}
+
+// bound keeps the history within its budget, even for a world that cannot be saved.
+func (r *run) bound() {
+	if r.past.trim(); r.past.size() > r.past.budget {
+		save, err := r.world.Save()
+		r.past.setCheckpoint(r.tick, checkpoint{r.scene, save, err})
+		r.past.trim()
+	}
 }
 
 func takesControl(input host.Input) bool {
@@ -189,7 +206,7 @@ func (r *run) simulate() error {
 	if r.past.wantsCheckpoint(r.tick) {
 		// A memory that cannot be saved only makes going back slower.
 		if save, err := r.world.Save(); err == nil {
-			r.past.setCheckpoint(r.tick, checkpoint{r.scene, save})
+			r.past.setCheckpoint(r.tick, checkpoint{scene: r.scene, save: save})
 		}
 	}
 	return errors.Join(failed, refused)

@@ -54,13 +54,22 @@ func (t *tuning) npc() host.NPC {
 	return npc
 }
 
-// dropOverwritten forgets the tuning of each NPC that the scene's file has since changed.
-func (t tunings) dropOverwritten(old, next *scene.Scene) {
-	for name := range t {
+// fit forgets the tuning of each NPC that the scene's file has since changed, and each
+// parameter that the new code refuses.
+func (t tunings) fit(old, next *scene.Scene) {
+	for name, tuned := range t {
 		was, _ := npcIn(old, name)
-		if is, _ := npcIn(next, name); !reflect.DeepEqual(was, is) {
+		is, _ := npcIn(next, name)
+		plugin, err := next.Library.Plugin(tuned.base.Behaviour)
+		if err != nil || !reflect.DeepEqual(was, is) {
 			delete(t, name)
+			continue
 		}
+		maps.DeleteFunc(tuned.params, func(key string, value abi.Value) bool {
+			alone := tuning{base: tuned.base, params: map[string]abi.Value{key: value}}
+			_, err := plugin.Manifest().Bind(alone.npc().Params)
+			return err != nil
+		})
 	}
 }
 

@@ -163,7 +163,7 @@ func (v *Viewer) reload(next *scene.Scene) error {
 		if err != nil {
 			return err
 		}
-		r.tunings.dropOverwritten(v.latest, next)
+		r.tunings.fit(v.latest, next)
 		r.wanted, r.edited, r.faults = next, true, nil
 		v.status.NeedRestart = needRestart
 		v.status.Reloads++

@@ -84,6 +84,7 @@ export function drawSightLines() {
 
 export function drawBodies() {
   const special = [];
+  let dotColour = "";
   for (const body of store.bodies.values()) {
     const size = sizeOf(body);
     if (!inView(body.x, body.z, size * 2)) continue;
@@ -91,9 +92,10 @@ export function drawBodies() {
       special.push(body);
     } else if (size > 3) {
       drawBody(body, size);
+      dotColour = "";
     } else {
-      pen.fillStyle = colourOf(body.about);
-      const half = lookOf(body.about.state ?? "").icon ? 2 : 1.25;
+      if (colourOf(body.about) !== dotColour) pen.fillStyle = dotColour = colourOf(body.about);
+      const half = lookOf(body.about.state ?? "").icon ? 2.25 : 1.5;
       pen.fillRect(screenX(body.x) - half, screenY(body.z) - half, 2 * half, 2 * half);
     }
   }

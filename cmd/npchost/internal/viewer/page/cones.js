@@ -2,7 +2,7 @@
 
 import { camera, inView, screenX, screenY } from "./camera.js";
 import { clamp } from "./dom.js";
-import { colourOf, faded } from "./palette.js";
+import { colourOf, faded, lookOf } from "./palette.js";
 import { RADIANS, fill, pen, stroke } from "./pen.js";
 import { store } from "./store.js";
 
@@ -11,15 +11,21 @@ import { store } from "./store.js";
 
 /** More cones than this are drawn flat and with fewer rays. */
 const FINE_CONES = 40;
+/** More than this are a blur and slow to draw, so only the chosen and the roused keep theirs. */
+const MAX_CONES = 400;
 /** How often the gap between two rays is halved to find a wall's corner. */
 const REFINEMENTS = 4;
 
 /** @param {Level} level */
 export function drawCones(level) {
-  const watchers = [];
+  let watchers = [];
   for (const body of store.bodies.values()) {
     const { sight_range: range, fov, parked } = body.about;
     if (range && fov && !parked && inView(body.x, body.z, range * camera.scale)) watchers.push(body);
+  }
+  if (watchers.length > MAX_CONES) {
+    const roused = watchers.filter(({ about }) => about.name !== store.chosen && lookOf(about.state ?? "").icon);
+    watchers = [...roused.slice(0, MAX_CONES), ...watchers.filter(({ about }) => about.name === store.chosen)];
   }
   const fine = watchers.length <= FINE_CONES;
   for (const body of watchers) {

@@ -66,7 +66,7 @@ function showMind(name, mind) {
   setChildren("memory", timers.length + rows.length > 0 ? [...timers, ...rows] : [make("dt", "", "nothing yet")]);
 
   const count = new Intl.NumberFormat("en", { notation: "compact" }).format;
-  setText("budget", `last ${count(mind.spent)} · peak ${count(mind.peak)} of ${count(mind.budget)}`);
+  setText("budget", mind.budget ? `${mind.spent ? `last ${count(mind.spent)} · ` : ""}peak ${count(mind.peak)} of ${count(mind.budget)}` : "no call yet");
   byId("budget-peak").style.width = `${(100 * mind.peak) / (mind.budget || 1)}%`;
   showSettings(name, mind);
 }

@@ -1,8 +1,8 @@
 // Playing and steering time with the keyboard.
 
-import { camera, centreOn, fit, keepInView, middle, zoom } from "./camera.js";
+import { camera, centreOn, fit, inView, keepInView, middle, zoom } from "./camera.js";
 import { nudge, restart, seekBy, send, setPlaying } from "./driver.js";
-import { isClose } from "./pen.js";
+import { RADIANS, isClose } from "./pen.js";
 import { hero, store } from "./store.js";
 
 // A player's speeds in metres a second, as in package host.
@@ -10,6 +10,7 @@ const WALK = 3;
 const RUN = 6.5;
 /** Pixels to a metre when playing begins on a level that is too big to show whole. */
 const PLAY_SCALE = 22;
+const JOIN_METRES = 4;
 
 /** Keys by their place, so that any layout has them under the same fingers. @type {Record<string, number[]>} */
 const DIRECTIONS = {
@@ -40,14 +41,18 @@ const ACTIONS = {
 
 /** @type {Set<string>} */
 const down = new Set();
+/** The keys pressed since the last tick, so that a quick tap is not lost. @type {Set<string>} */
+const tapped = new Set();
 let sprinting = false;
 let joinedAt = -Infinity;
 
 /** Returns the input for the keys that are down. With none, a script or an old run moves the player. */
 export function heldInputs() {
   const player = hero();
-  if (!player || down.size === 0 || store.level?.info.playback_only) return [];
-  const [x, z] = [0, 1].map((axis) => Math.sign([...down].reduce((sum, code) => sum + DIRECTIONS[code][axis], 0)));
+  const keys = [...new Set([...down, ...tapped])];
+  tapped.clear();
+  if (!player || keys.length === 0 || store.level?.info.playback_only) return [];
+  const [x, z] = [0, 1].map((axis) => Math.sign(keys.reduce((sum, code) => sum + DIRECTIONS[code][axis], 0)));
   const speed = (sprinting ? RUN : WALK) / (Math.hypot(x, z) || 1);
   return [{ walk: { name: player.about.name, velocity: [x * speed, z * speed] } }];
 }
@@ -64,11 +69,12 @@ export function followHero() {
   }
 }
 
-/** Adds a player to a scene that has none, in the middle of the view. */
+/** Adds a player to a scene that has none: behind the chosen NPC, or in the middle of the view. */
 function join() {
   if (!store.level || hero() || performance.now() - joinedAt < 1000) return;
   joinedAt = performance.now();
-  const [x, z] = middle();
+  const npc = store.named.get(store.chosen);
+  const [x, z] = npc && inView(npc.x, npc.z, 0) ? [npc.x - JOIN_METRES * Math.cos(npc.facing * RADIANS), npc.z - JOIN_METRES * Math.sin(npc.facing * RADIANS)] : middle();
   send({ player: { name: "you", at: store.level.nearestOpen(x, z) } });
 }
 
@@ -91,6 +97,7 @@ export function listenToKeys() {
         setPlaying(true);
       }
       down.add(event.code);
+      tapped.add(event.code);
     } else if (!Object.hasOwn(ACTIONS, key)) {
       return;
     } else if (!event.repeat || ".,+=-".includes(key)) {

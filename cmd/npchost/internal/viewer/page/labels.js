@@ -147,7 +147,8 @@ function drawSpeech(bodies) {
   let room = MAX_BUBBLES;
   for (const body of bodies) {
     const said = store.speech.get(body.about.name);
-    if (!said?.text || ageOf(said) >= 1 || room-- <= 0) continue;
+    // Everyone has a line on the first tick, which would hide the level.
+    if (!said?.text || ageOf(said) >= 1 || (said.event === "line" && said.tick === 1) || room-- <= 0) continue;
     pen.globalAlpha = clamp((1 - ageOf(said)) * 10, 0, 1);
     drawBubble(body, wrap(said.text));
   }
@@ -170,7 +171,7 @@ function wrap(text) {
 function drawBubble(body, lines) {
   const [width, height] = [Math.max(...lines.map((line) => measure(line, font(13)))) + 20, lines.length * 17 + 9];
   const [x, y] = [screenX(body.x), screenY(body.z) - sizeOf(body) - (iconOf(body) ? 30 : 8)];
-  const places = [0, 22, 44].flatMap((lift) =>
+  const places = [0, 12, 24].flatMap((lift) =>
     [width / 2, 14, width - 14].map((inset) => ({
       left: clamp(x - inset, 4, camera.width - width - 4), top: Math.max(y - 6 - lift - height, 4), width, height,
     })),
@@ -181,7 +182,7 @@ function drawBubble(body, lines) {
   const [root, bottom] = [clamp(x, box.left + 13, box.left + width - 13), box.top + height - 0.5];
   pen.beginPath();
   pen.moveTo(root - 5, bottom);
-  pen.lineTo(x, Math.max(y, bottom));
+  pen.lineTo(clamp(x, root - 8, root + 8), bottom + 6.5);
   pen.lineTo(root + 5, bottom);
   fill(TEXT);
   lines.forEach((line, i) => write(line, box.left + width / 2, box.top + 13.5 + i * 17, font(13), INK));

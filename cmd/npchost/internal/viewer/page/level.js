@@ -49,6 +49,11 @@ export class Level {
     return column < 0 || row < 0 || column >= this.columns || row >= this.rows ? -1 : this.cells[row * this.columns + column];
   }
 
+  /** @param {number} x @param {number} z */
+  isGround(x, z) {
+    return !(this.at(Math.floor((x - this.left) / this.size), Math.floor((z - this.top) / this.size)) & SOLID);
+  }
+
   /** Says in words what is at a point, or "" outside the level. @param {number} x @param {number} z */
   describe(x, z) {
     const [column, row] = [Math.floor((x - this.left) / this.size), Math.floor((z - this.top) / this.size)];

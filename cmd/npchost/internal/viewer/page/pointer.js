@@ -11,7 +11,6 @@ import { store, wake } from "./store.js";
 const NOISE_RANGE = 10;
 /** A press that moves fewer pixels than this is a click. */
 const DRAG_PIXELS = 4;
-const HINT = "an NPC to inspect it, a door to work it, the ground to make a noise";
 
 const map = byId("map");
 /** @type {{left: number, top: number, dragged: boolean} | null} */
@@ -38,7 +37,7 @@ function click({ offsetX, offsetY }) {
   const [x, z] = worldAt(offsetX, offsetY);
   if (thing && "about" in thing) choose(thing.about.name);
   else if (thing) send({ set_door: { id: thing.id, open: !thing.open } });
-  else if (store.level?.describe(x, z)) send({ noise: { at: [x, z], range: NOISE_RANGE } });
+  else if (store.level?.isGround(x, z)) send({ noise: { at: [x, z], range: NOISE_RANGE } });
 }
 
 /** @param {PointerEvent} event */
@@ -57,7 +56,6 @@ function move({ offsetX: left, offsetY: top }) {
 }
 
 export function listenToPointer() {
-  setText("click-hint", HINT);
   map.onpointerdown = (event) => {
     if (event.button === 2) return;
     map.setPointerCapture(event.pointerId);

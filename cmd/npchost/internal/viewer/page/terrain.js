@@ -10,6 +10,10 @@ import { store } from "./store.js";
 /** Cells smaller than this many pixels get no edges or texture. */
 const DETAIL_PIXELS = 7;
 const WALL = SOLID | OPAQUE;
+/** Rock fades into the page between these depths in cells, so that the floor stands out. */
+const FADE_FROM = 2;
+const FADE_TO = 6;
+const ROCK = [16, 20, 27];
 
 /** @type {Record<string, number[]>} */
 const COLOURS = {
@@ -42,7 +46,7 @@ export function drawTerrain(level) {
   drawnView = view;
   wipe(pen, camera.width, camera.height);
   const cell = level.size * camera.scale;
-  pen.imageSmoothingEnabled = cell * devicePixelRatio < 3;
+  pen.imageSmoothingEnabled = cell * devicePixelRatio < 2;
   pen.drawImage(bitmap, screenX(level.left), screenY(level.top), level.columns * cell, level.rows * cell);
   if (cell >= DETAIL_PIXELS) drawDetail(level, cell);
 }
@@ -53,14 +57,32 @@ function paintBitmap({ cells, columns, rows, heights, info }) {
   const colours = Array.from({ length: 256 }, (_, bits) => COLOURS[kindOf(bits)]);
   // A low step stays faint, and a hill takes the whole range.
   const contrast = Math.min(14 + (info.highest - info.lowest) * 10, 48) / 255;
+  const depths = wallDepths(cells, columns);
   for (let i = 0; i < cells.length; i++) {
+    const fade = Math.sqrt(Math.max(depths[i] - FADE_FROM, 0) / (FADE_TO - FADE_FROM));
     const colour = colours[cells[i]];
     const lift = heights && paintedHeights && !(cells[i] & (SOLID | DEEP)) ? heights[i] * contrast : 0;
-    for (let part = 0; part < 3; part++) image.data[4 * i + part] = colour[part] + lift;
+    for (let part = 0; part < 3; part++) image.data[4 * i + part] = colour[part] + lift + (ROCK[part] - colour[part]) * fade;
     image.data[4 * i + 3] = 255;
   }
   Object.assign(bitmap, { width: columns, height: rows });
   bitmap.getContext("2d")?.putImageData(image, 0, 0);
+}
+
+/** Returns how many cells each is from one that is not wall, up to FADE_TO. @param {Uint8Array} cells @param {number} columns */
+function wallDepths(cells, columns) {
+  const depths = cells.map((bits) => ((bits & WALL) === WALL ? FADE_TO : 0));
+  // One sweep from each end carries a depth on from the neighbours already passed.
+  for (const way of [1, -1]) {
+    for (let i = way > 0 ? 0 : cells.length - 1; i >= 0 && i < cells.length; i += way) {
+      if (depths[i] <= 1) continue;
+      const column = i % columns;
+      for (let across = column > 0 ? -1 : 0; across <= (column < columns - 1 ? 1 : 0); across++) {
+        depths[i] = Math.min(depths[i], (depths[i - way * columns + across] ?? FADE_TO) + 1, depths[i + across] + 1);
+      }
+    }
+  }
+  return depths;
 }
 
 /** @param {Level} level @param {number} cell its size in pixels */

@@ -31,7 +31,7 @@ function span() {
 }
 
 /** @param {number} tick */
-const leftOf = (tick) => NAMES + ((Math.max(tick, store.start) - store.start) / span()) * (width - NAMES - PADDING);
+export const leftOf = (tick) => NAMES + ((Math.max(tick, store.start) - store.start) / span()) * (width - NAMES - PADDING);
 /** @param {number} left */
 const tickAt = (left) => store.start + ((left - NAMES) / (width - NAMES - PADDING)) * span();
 
@@ -54,7 +54,7 @@ export function drawTimeline() {
   if (total > lanes.length) drawScrollBar(height);
 
   const head = leftOf(store.tick);
-  pen.fillStyle = "#141a2290"; // what has yet to happen again is dimmed
+  pen.fillStyle = "#141a2260"; // what has yet to happen again is dimmed
   pen.fillRect(head, RULER, leftOf(store.end) - head + 1, height);
   pen.fillStyle = TEXT;
   pen.fillRect(head - 0.75, 16, 1.5, height - 21);
@@ -100,10 +100,12 @@ function drawLane({ name, ticks, states }, top) {
     const length = leftOf(Math.min(ticks[i + 1] ?? Infinity, store.end)) - left;
     if (!state || length < 0) return;
     const { colour, icon } = lookOf(state);
-    pen.fillStyle = faded(colour, icon ? 0.95 : 0.26);
     pen.beginPath();
     pen.roundRect(left, top + 1, Math.max(length - 1, 1), LANE - 3, 3);
-    pen.fill();
+    for (const coat of [INK, faded(colour, icon ? 1 : 0.28)]) {
+      pen.fillStyle = coat;
+      pen.fill();
+    }
     pen.fillStyle = icon ? INK : colour;
     const label = length > 12 && [state, icon].find((text) => text && pen.measureText(text).width + 9 < length);
     if (label) pen.fillText(label, left + 5, top + 9.5);

@@ -26,7 +26,7 @@
 /** @typedef {{message: string, traceback?: string[]}} Problem */
 /** @typedef {Problem & {npc?: string, count: number}} Fault */
 /** @typedef {{reloads: number, errors?: Problem[], need_restart?: string[], faults?: Fault[]}} Status */
-/** @typedef {{name: string, route?: number[], last?: number[], sees?: boolean}} Plan */
+/** @typedef {{name: string, route?: number[], last?: number[]}} Plan */
 
 /**
  * @typedef {object} Frame

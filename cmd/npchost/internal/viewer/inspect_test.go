@@ -1,0 +1,136 @@
+package viewer
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/navcore"
+)
+
+func TestAnswersArePlain(t *testing.T) {
+	for _, test := range []struct{ hero, want string }{
+		{"[3.5, 4.5]", "does not see hero: 33.7° off its facing, limit 30°"},
+		{"[8.5, 2.5]", "does not see hero: blocked by the wall at (5, 2.5)"},
+		{"[11.5, 2.5]", "does not see hero: 11 m away, limit 10 m"},
+		{"[3.5, 2.5]", "sees hero: 3.0 m away, 0° off its facing"},
+	} {
+		text := strings.NewReplacer("[11.5, 3.5]", test.hero, "at = [0.5, 0.5]", "at = [0.5, 2.5]").Replace(yard)
+		a := show(t, text, plainGuard, Options{}).inspect().Mind.Answers[0]
+		if got := a.Verdict + ": " + a.Why; got != test.want || (a.Hit != nil) != strings.Contains(got, "blocked") {
+			t.Errorf("got %q and the hit %v, want %q", got, a.Hit, test.want)
+		}
+	}
+}
+
+func TestTransitionsHaveCausesAndAnyPluginHasALastKnownPosition(t *testing.T) {
+	const keepsNothing = `return { params = { path = "" }, initial = "calm", states = {
+  calm = { seen = function() return "cross" end },
+  cross = { signal = function() return "calm" end } } }`
+	text := strings.NewReplacer("[11.5, 3.5]", "[4.5, 0.5]").Replace(yard) + "[[cue]]\ntime = 3\nsignal = 'hush'"
+	for _, script := range []string{keepsNothing, plainGuard} {
+		c := show(t, text, script, Options{})
+		if c.tune(fields{"senses": fields{"turn_rate": 1}}); script == plainGuard {
+			c.tune(fields{"params": fields{"notice_time": 100}})
+		}
+		lastKnown := func(frame frameReply) []float64 {
+			if len(frame.Plans) == 0 {
+				return nil
+			}
+			return frame.Plans[0].Last
+		}
+		if last := lastKnown(c.step(5)); last != nil {
+			t.Errorf("with the player in sight it has %v", last)
+		}
+		// The edge of a cone of 60° is 4 tan 30° = 2.3 m to the side.
+		if last := lastKnown(c.step(80, walk(0, 3))); len(last) != 2 || last[0] != 4.5 || last[1] < 2.7 || last[1] > 3 {
+			t.Errorf("the last known position is %v", last)
+		}
+		if got := c.inspect().Transitions; got[len(got)-1].Value.Cause != "seen" || got[len(got)-1].Value.About != "hero" {
+			t.Errorf("transitions %+v", got)
+		}
+		if last := lastKnown(c.step(120)); script == keepsNothing && last != nil {
+			t.Errorf("calm again, it has %v", last)
+		}
+	}
+}
+
+func TestTuningOutlastsGoingBackAndIsCopiedAsTOML(t *testing.T) {
+	const script = `return { params = { path = "", speed = 1, text = "", to = npchost.param.point({ x = 1, z = 2 }), odds = npchost.param.table({}) },
+  states = { a = {} } }`
+	c := show(t, yard, script, Options{})
+	untuned := c.inspect().Mind.TOML
+	c.step(30)
+	c.tune(fields{"senses": fields{"fov": 75.5}, "params": fields{"speed": 1e-7, "text": "a \"<b>\"\\\n\x7f é", "to": []int{3, 4}, "odds": fields{"a b": 1, "c": []any{true}}}})
+	c.step(1)
+	tuned := c.inspect().Mind
+	if c.seek(5); c.inspect().Mind.TOML != untuned {
+		t.Error("the tuning changed the past")
+	}
+	if c.step(1); c.inspect().Mind.TOML != tuned.TOML || tuned.TOML == untuned {
+		t.Errorf("running on, it has\n%s", c.inspect().Mind.TOML)
+	}
+	if ask[fields](c, "restart", fields{}); c.step(1).Tick != 1 || c.inspect().Mind.TOML != tuned.TOML {
+		t.Error("a restart lost the tuning")
+	}
+
+	pasted := show(t, strings.Replace(yard, `params = { path = "round" }`, tuned.TOML, 1), script, Options{})
+	if !slices.EqualFunc(pasted.inspect().Mind.Settings, tuned.Settings, func(a, b setting) bool { return a.Value.Equal(b.Value) }) {
+		t.Errorf("a scene with these lines gives other values:\n%s", tuned.TOML)
+	}
+
+	c.edit("yard.toml", yard+"fov = 10")
+	if c.step(1); !strings.Contains(c.inspect().Mind.TOML, "fov = 10\n") {
+		t.Errorf("the tuning hid a change to the file:\n%s", c.inspect().Mind.TOML)
+	}
+	c.tune(fields{"senses": fields{"fov": 20}})
+	c.tune(fields{"reset": true})
+	if c.step(1); !strings.Contains(c.inspect().Mind.TOML, "fov = 10\n") {
+		t.Errorf("after a reset:\n%s", c.inspect().Mind.TOML)
+	}
+}
+
+func TestATuningThatNewCodeRefusesIsDropped(t *testing.T) {
+	c := show(t, yard, `return { params = { path = "", gone = 1 }, states = { a = {} } }`, Options{})
+	c.tune(fields{"params": fields{"gone": 2}, "senses": fields{"fov": 20}})
+	c.step(1)
+	c.edit("ada.lua", `return { params = { path = "" }, states = { b = {} } }`)
+	frame := ask[struct{ Problems []fields }](c, "step", fields{})
+	if toml := c.inspect().Mind.TOML; frame.Problems != nil || strings.Contains(toml, "gone") || !strings.Contains(toml, "fov = 20") {
+		t.Errorf("problems %v with\n%s", frame.Problems, toml)
+	}
+	c.tune(fields{"senses": fields{"fov": 30}})
+}
+
+func TestOnlyWhatIsInViewIsSent(t *testing.T) {
+	c := show(t, yard, plainGuard, Options{})
+	far := []int{50, 50, 60, 60}
+	if frame := ask[frameReply](c, "step", fields{"area": far}); len(frame.Poses) != 1 || frame.Bodies[0].Name != "hero" || frame.Events != nil {
+		t.Errorf("far away: %+v", frame)
+	}
+	if frame := ask[frameReply](c, "step", fields{"area": far, "chosen": "ada"}); len(frame.Poses) != 1 || frame.Bodies[0].Name != "ada" {
+		t.Errorf("chosen: %+v", frame)
+	}
+	if frame := ask[frameReply](c, "step", fields{"area": []int{10, 0, 20, 5}}); frame.Removed != nil {
+		t.Error("an NPC whose cone reaches into view was left out")
+	}
+}
+
+func TestTerrainKeepsItsOriginAndKinds(t *testing.T) {
+	cells := []host.Cell{{}, {Solid: true, Opaque: true}, {Height: -2}, {Height: -0.5}, {Cost: 3, Height: 1.5}, {Solid: true, Cover: 1}}
+	level, err := host.NewLevel(host.Terrain{
+		Layout: geom.Layout{Columns: 3, Rows: 2, CellSize: 0.25, Origin: geom.XZ(-7, 40)}, Rules: navcore.Rules{},
+		Cell: func(column, row int) host.Cell { return cells[row*3+column] },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got levelReply
+	got.setTerrain(level)
+	want := []byte{0, cellSolid | cellOpaque, cellDeep | cellShallow, cellShallow, cellRough, cellSolid | cellCover}
+	if !slices.Equal(got.Cells, want) || !slices.Equal(got.Heights, []byte{64, 64, 0, 0, 255, 64}) || got.Origin != geom.XZ(-7, 40) || got.CellSize != 0.25 {
+		t.Errorf("got %+v", got)
+	}
+}

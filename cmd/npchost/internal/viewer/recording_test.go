@@ -1,0 +1,103 @@
+package viewer
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/replay"
+)
+
+// verify checks a file as `npchost replay` does.
+func verify(t *testing.T, file []byte, hash string) {
+	t.Helper()
+	recording, err := replay.Read(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if difference, err := recording.Verify(t.Context(), loading()); difference != nil || err != nil || recording.Info().Hash != hash {
+		t.Errorf("difference %v, error %v, hash %s for %s", difference, err, recording.Info().Hash, hash)
+	}
+}
+
+func TestARecordingIsSavedAndOpenedWithItsReloads(t *testing.T) {
+	c := show(t, yard, plainGuard, Options{})
+	hashes := playAbout(c, 200)
+	transitions := c.inspect().Transitions
+	c.seek(33) // the whole history is saved, wherever the playhead is
+	file := c.record()
+	verify(t, file, hashes[200])
+
+	other := show(t, "level.rows = '.'", "", Options{})
+	ask[fields](other, "open", fields{"name": "a.rec", "recording": file})
+	for _, tick := range []int{0, 190, 71, 151, 1} {
+		if frame := other.seek(tick); frame.End != 200 || other.hash() != hashes[tick] {
+			t.Errorf("tick %d of %d differs", tick, frame.End)
+		}
+	}
+	if other.step(199); other.hash() != hashes[200] || !slices.Equal(other.inspect().Transitions, transitions) {
+		t.Errorf("played through, it has the transitions %v for %v", other.inspect().Transitions, transitions)
+	}
+}
+
+func TestARecordingIsNeverMadeFromFilesThatAreNotRunning(t *testing.T) {
+	c := show(t, yard, plainGuard, Options{HistoryBytes: 400 << 10})
+	c.step(10)
+	c.edit("yard.toml", "seed = 9\n"+yard+"[[post]]\nid = 'p'\nat = [1, 1]\n[[cue]]\ntime = 59\nclose = 'gate'")
+	c.step(10)
+	verify(t, c.record(), c.hash())
+	if c.step(3600).Start < 20 {
+		t.Fatal("the history still starts before the edit")
+	}
+	c.refuses("record", fields{}, "start again before saving")
+}
+
+// ofOtherRevision rewrites a recording's header.
+func ofOtherRevision(t *testing.T, file []byte) []byte {
+	const prefix = len("NPCHRECD") + 4
+	unzip, err := gzip.NewReader(bytes.NewReader(file[prefix:]))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, _ := io.ReadAll(unzip)
+	out := bytes.NewBuffer(slices.Clone(file[:prefix]))
+	zip := gzip.NewWriter(out)
+	_, _ = zip.Write(bytes.Replace(text, fmt.Appendf(nil, `"revision":%d`, host.Revision), []byte(`"revision":999`), 1))
+	zip.Close()
+	return out.Bytes()
+}
+
+func TestARecordingOfAnotherRevisionPlaysBack(t *testing.T) {
+	c := show(t, yard, plainGuard, Options{})
+	c.step(100, fields{"set_door": fields{"id": "gate", "open": false}})
+	c.step(200)
+	other := show(t, "level.rows = '.'", "", Options{})
+	ask[fields](other, "open", fields{"name": "a.rec", "recording": ofOtherRevision(t, c.record())})
+	if level := ask[levelReply](other, "level", fields{}); !level.PlaybackOnly || level.Columns != 12 {
+		t.Fatalf("level %+v", level)
+	}
+	states := map[string]bool{}
+	for tick := 1; tick < 295; tick += 7 {
+		c.seek(tick)
+		other.seek(tick)
+		bodies, doors := other.viewer.run.picture()
+		for got := range bodies {
+			want, _ := c.viewer.run.world.Body(got.Name)
+			states[got.State] = true
+			if got.Position.Distance(want.Position) > 0.2 || math.Abs(math.Remainder(got.Facing-want.Facing, 360)) > 15 ||
+				got.State != want.State || got.Player != want.Player || got.FOV != want.FOV || got.SightRange != want.SightRange || doors[0].Open {
+				t.Fatalf("tick %d: got %+v, want %+v; doors %v", tick, got, want, doors)
+			}
+		}
+	}
+	if !states["chase"] || other.step(500).Tick != 300 || other.inspect().Mind != nil {
+		t.Errorf("it showed the states %v, or went past its end", states)
+	}
+	other.refuses("step", fields{"inputs": []fields{walk(1, 0)}}, "only be played back")
+	other.refuses("tune", fields{"name": "ada"}, "only be played back")
+}

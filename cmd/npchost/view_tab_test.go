@@ -1,0 +1,162 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"github.com/npchost/npchost/abi/testenv"
+)
+
+// startChromium starts a browser that lasts as long as the test.
+func startChromium(t *testing.T) context.Context {
+	if testing.Short() {
+		t.Skip("it drives a browser")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(testenv.Tool(t, "chromium")), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(time.Minute),
+	)
+	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(free)
+	browser, quit := chromedp.NewContext(allocator)
+	t.Cleanup(quit)
+	if err := chromedp.Do(browser); err != nil {
+		t.Fatal(err)
+	}
+	return browser
+}
+
+// tab is the viewer in a browser. Anything in its console fails the test, unless it is
+// about a socket that the test has cut.
+type tab struct {
+	*testing.T
+	ctx context.Context
+}
+
+// spies runs before the page. It notes the text that canvases draw, and the sockets.
+const spies = `
+window.drawn = new Set();
+const { fillText } = CanvasRenderingContext2D.prototype;
+CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+  if (this.canvas.id === "map") drawn.add(text);
+  fillText.call(this, text, ...rest);
+};
+window.WebSocket = class extends WebSocket {
+  constructor(url) { super(window.cut ? url + "x" : url); window.socket = this; }
+};
+window.text = (selector) => document.querySelector(selector).textContent;`
+
+func openTab(browser context.Context, t *testing.T, url string) tab {
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(browser)
+	b, console, done := tab{t, ctx}, chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(done)
+		for message, err := range console {
+			if err != nil {
+				return
+			}
+			if !strings.Contains(message.Text, "WebSocket connection") {
+				t.Errorf("console: %s", message)
+			}
+		}
+	}()
+	t.Cleanup(func() {
+		closeTab()
+		<-done
+	})
+	_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: spies})
+	b.must(err)
+	b.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(url))
+	b.eval(`Promise.all(["store", "camera"].map((name) => import("/" + name + ".js"))).then((all) => void Object.assign(window, ...all))`)
+	b.await(`store.level && store.tick > 0`)
+	return b
+}
+
+func (b tab) must(err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
+	defer cancel()
+	b.must(chromedp.Do(ctx, steps...))
+}
+
+func (b tab) eval(script string) string {
+	b.Helper()
+	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](fmt.Sprintf("Promise.resolve(%s).then(String)", script), chromedp.EvalAwaitPromise))
+	b.must(err)
+	return result
+}
+
+func (b tab) await(condition string) {
+	b.Helper()
+	for giveUp := time.Now().Add(time.Minute); b.eval("Boolean("+condition+")") != "true"; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(giveUp) {
+			b.Fatalf("never true: %s\nthe page has:\n%s", condition, b.eval("document.body.innerText"))
+		}
+	}
+}
+
+func (b tab) awaitText(selector, want string) {
+	b.Helper()
+	b.await(fmt.Sprintf("text(%q).includes(%q)", selector, want))
+}
+
+func (b tab) click(selector string) {
+	b.Helper()
+	b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// clickIn clicks at offsets from an element's corner, which are JavaScript.
+func (b tab) clickIn(id, left, top string) {
+	b.Helper()
+	var x, y float64
+	_, err := fmt.Sscanf(b.eval(fmt.Sprintf("(({x, y}) => [x + %s, y + %s])(document.getElementById(%q).getBoundingClientRect())", left, top, id)), "%g,%g", &x, &y)
+	b.must(err)
+	b.do(chromedp.MouseClickXY(x, y))
+}
+
+func (b tab) clickPlace(x, z float64) {
+	b.Helper()
+	b.clickIn("map", fmt.Sprintf("screenX(%g)", x), fmt.Sprintf("screenY(%g)", z))
+}
+
+// hold keeps a letter's key down until a condition is true.
+func (b tab) hold(letter, until string) {
+	b.Helper()
+	key := input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: letter, Code: "Key" + strings.ToUpper(letter)}
+	_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, key)
+	b.must(err)
+	b.await(until)
+	key.Type = input.DispatchKeyEventTypeKeyUp
+	_, err = chromedp.Call(b.ctx, input.DispatchKeyEvent, key)
+	b.must(err)
+}
+
+// pause stops the clock, and waits for the last frame to come.
+func (b tab) pause() {
+	b.Helper()
+	b.click("#step")
+	b.await(`!store.playing && performance.now() > store.awakeUntil`)
+}
+
+// scrubTo clicks the timeline at a time.
+func (b tab) scrubTo(seconds float64) {
+	b.Helper()
+	b.clickIn("timeline", b.eval(fmt.Sprintf(`import("/timeline.js").then((t) => t.leftOf(%g * store.rate))`, seconds)), "12")
+	b.await(fmt.Sprintf("!store.playing && Math.abs(store.tick / store.rate - %g) < 0.1", seconds))
+}
