@@ -31,7 +31,11 @@ func builtin(name string) abi.Plugin {
 func cGuard(t testing.TB) abi.Plugin {
 	runtime := wasm.New(wasm.Options{})
 	t.Cleanup(func() { runtime.Close() })
-	return must(runtime.Compile(abi.Source{FS: os.DirFS("../examples/guard-c"), File: "guard.wasm"}))
+	return must(runtime.Compile(cGuardSource()))
+}
+
+func cGuardSource() abi.Source {
+	return abi.Source{FS: os.DirFS("../examples/guard-c"), File: "guard.wasm"}
 }
 
 // aftershock returns the map, repeated in a block of tiles.

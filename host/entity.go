@@ -11,18 +11,30 @@ import (
 
 // entity is an NPC or a player, less its agent and pulse.
 type entity struct {
-	id      abi.EntityID
-	slot    int32
+	id    abi.EntityID
+	slot  int32
+	*mind // nil for a player
+	move  move
+	turn  turn
+	// outcome is the arrived or blocked that waits for the next tick.
+	outcome outcome
 	removed bool
 	name    string
 	traits  traits
-	move    move
-	turn    turn
-	// outcome is the arrived or blocked that waits for the next tick.
-	outcome outcome
-
-	*mind   // nil for a player
 	*script // nil but for a player that has steps left
+}
+
+// newNPC takes one block of memory, with room for the one percept and watch that a
+// chase needs. A tick with many chasers is bound by cache misses on just these.
+func newNPC() *entity {
+	block := new(struct {
+		percepts [1]percept
+		watches  [1]watch
+		mind     mind
+		entity   entity
+	})
+	block.mind.percepts, block.mind.watches, block.entity.mind = block.percepts[:0], block.watches[:0], &block.mind
+	return &block.entity
 }
 
 // traits are the parts of a description that outlast the spawn.
@@ -37,6 +49,9 @@ type gaze struct{ sightRange, fov, eyeHeight float64 }
 
 // mind is what only an NPC has.
 type mind struct {
+	percepts []percept // by id
+	watches  []watch
+
 	behaviour  *behaviour
 	brain      abi.Brain
 	given      abi.Value // the parameters as the game gave them
@@ -53,9 +68,7 @@ type mind struct {
 	// backlog holds reloaded, and the events that a parked NPC has yet to handle.
 	backlog []abi.Event
 
-	percepts []percept // by id
-	timers   []timer   // in the order set
-	watches  []watch
+	timers []timer // in the order set
 
 	prompt string
 	solid  bool

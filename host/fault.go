@@ -31,6 +31,22 @@ func (w *World) spend(b *behaviour, budgets float64) error {
 	return nil
 }
 
+// charge is work that an NPC caused outside its handlers, as a worker counted it.
+type charge struct {
+	slot int32
+	work int
+}
+
+func (w *World) settle(charges []charge, cause string) {
+	for _, c := range charges {
+		if e := w.entities[c.slot]; !e.parked {
+			if err := w.spend(e.behaviour, float64(c.work)/float64(w.limits.QueryWork)); err != nil {
+				w.fail(e, fmt.Errorf("%s: %w", cause, err))
+			}
+		}
+	}
+}
+
 // postage is what one plugin's NPCs have spent this tick on another's messages and
 // noises. Neither plugin is charged, or each could use up the other's allowance.
 // Once it comes to a full credit, the rest of that mail is dropped.

@@ -81,7 +81,7 @@ func (w *World) Route(dst []geom.Vec3, name string) []geom.Vec3 {
 	switch e := w.byName[diag.Fold(name)]; {
 	case e == nil:
 	case w.pulses[e.slot].motion.hasRoute():
-		return w.agent(e).Route(dst)
+		return slices.AppendSeq(dst, w.agent(e).Route())
 	case e.move.kind == glideMove:
 		return append(dst, e.move.goal)
 	}
@@ -166,7 +166,7 @@ func (w *World) doing(e *entity) string {
 	switch {
 	case e.parked:
 		return "parked: " + cmp.Or(e.fault, "its plugin had a fault")
-	case motion.hasRoute() && agent.Progress.Stalled > 0.2:
+	case motion.hasRoute() && agent.HeldUp():
 		return "held up by others on the way to " + goal
 	case motion == walking && m.short:
 		return "walking as near to " + goal + " as it can"

@@ -33,12 +33,15 @@ func (w *World) move() {
 	for i := range parts {
 		w.attend(parts[i].attended)
 	}
+	for i := range parts {
+		w.settle(parts[i].charges, "too many bodies are piled on one spot")
+	}
 	w.makeWay()
 }
 
 func (w *World) movePart(worker, index int) {
 	h, part := &w.hands[worker], &w.parts[index]
-	part.attended = part.attended[:0]
+	part.attended, part.charges = part.attended[:0], part.charges[:0]
 	first, end := w.slotsOf(index)
 	for slot := first; slot < end; slot++ {
 		switch w.pulses[slot].motion {

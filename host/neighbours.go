@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
@@ -155,12 +154,10 @@ func (w *World) neighboursOf(slot int, h *hand, part *part) []crowd.Neighbour {
 	if h.near = near; len(near) == 0 {
 		return nil
 	}
-	if len(near) > mostNeighbours {
-		slices.SortFunc(near, func(a, b int32) int {
-			return cmp.Or(cmp.Compare(self.distanceSquared(&n.poses[a]), self.distanceSquared(&n.poses[b])), cmp.Compare(a, b))
-		})
-		near = near[:mostNeighbours]
+	if len(near) > longestList {
+		part.charges = append(part.charges, charge{int32(slot), len(near)})
 	}
+	near = nearest(near, mostNeighbours, func(other int32) float64 { return self.distanceSquared(&n.poses[other]) })
 	slices.Sort(near)
 	h.neighbours = h.neighbours[:0]
 	for _, other := range near {

@@ -111,16 +111,14 @@ func (w *World) isUnderDoor(p geom.Vec3) bool {
 }
 
 func (w *World) routeIsCut(agent *crowd.Agent, closures []closure) bool {
-	from, to, later := agent.Position, agent.Progress.Waypoint, agent.Progress.Later
-	for {
+	from := agent.Position
+	for to := range agent.Route() {
 		if near, _ := closed(closures, from, to); near && !w.grid.Straight(from, to, agent.Radius) {
 			return true
 		}
-		if len(later) == 0 {
-			return false
-		}
-		from, to, later = to, later[len(later)-1], later[:len(later)-1]
+		from = to
 	}
+	return false
 }
 
 // fitFootprint makes a solid NPC block the cells under it while it stands still.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/navcore/crowd"
 	"github.com/npchost/npchost/perceptcore"
 )
@@ -15,7 +14,7 @@ type sensing struct {
 	world *World
 	npc   *entity
 	agent *crowd.Agent
-	at    geom.Vec3
+	eye   perceptcore.Eye
 	hand  *hand
 	part  *part
 	work  int
@@ -60,7 +59,9 @@ func (s *sensing) candidates() []int32 {
 			found = t.index.Within(found, watch.At, watch.Release)
 		}
 	}
-	s.hand.found = found
+	if s.hand.found = found; len(e.watches) > 0 {
+		s.work += len(found) / 8 // a wide watch makes even the search dear
+	}
 	kept, npcs := found[:0], 0
 	for _, index := range found {
 		if other := &t.list[index]; other.player {
@@ -87,7 +88,8 @@ func (s *sensing) dropFurthest(indexes []int32) []int32 {
 			players++
 		}
 	}
-	indexes = indexes[:players+len(nearest(indexes[players:], t.points, s.at))]
+	npcs := nearest(indexes[players:], abi.MaxEntities, func(i int32) float64 { return t.points[i].DistanceSquared(s.eye.At) })
+	indexes = indexes[:players+len(npcs)]
 	slices.Sort(indexes)
 	return indexes
 }
@@ -109,7 +111,7 @@ func (e *entity) watchesFor(other *entity) bool {
 func (s *sensing) perceive(other *target, old *percept) percept {
 	w, e := s.world, s.npc
 	body, noticed := other.body, e.notices(other)
-	verdict := w.sight.Look(e.traits.from(s.agent), body)
+	verdict := w.sight.Look(s.eye, body)
 	now := percept{id: other.id, name: other.name, player: other.player, at: body.At}
 	now.seen = noticed && verdict == perceptcore.Visible
 
@@ -133,7 +135,7 @@ func touches(agent *crowd.Agent, other *target, gap float64) bool {
 }
 
 func (s *sensing) holds(watch *watch, old *percept, body perceptcore.Body, verdict perceptcore.Verdict) bool {
-	center, radius := s.at, watch.Radius
+	center, radius := s.eye.At, watch.Radius
 	if watch.Fixed {
 		center = watch.At
 	}
@@ -174,7 +176,7 @@ func (s *sensing) forget(old *percept) {
 
 func (s *sensing) announce(old, now *percept, reason abi.Reason) {
 	send := func(kind abi.EventKind, name string, about *percept) *abi.Event {
-		event := abi.Event{Kind: kind, Name: name, Entity: about.entity(s.at)}
+		event := abi.Event{Kind: kind, Name: name, Entity: about.entity(s.eye.At)}
 		event.Entity.Seen = now.seen
 		s.part.letters = append(s.part.letters, letter{s.npc.slot, event})
 		return &s.part.letters[len(s.part.letters)-1].event

@@ -76,7 +76,7 @@ func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 	}
 	from := w.agent(c.npc).Position
 	h.found = slices.DeleteFunc(h.found, func(slot int32) bool { return slot == c.npc.slot || w.entities[slot].isPlayer() })
-	for _, slot := range nearest(h.found, w.points, from) {
+	for _, slot := range nearest(h.found, abi.MaxEntities, func(slot int32) float64 { return w.points[slot].DistanceSquared(from) }) {
 		other := w.entities[slot]
 		described := w.describeOther(other, from)
 		described.Seen = c.npc.sees(other.id)
@@ -88,24 +88,24 @@ func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 	return c.nearestFirst()
 }
 
-// nearest cuts a list of indexes into points down to as many as a query may give,
-// keeping those nearest to a place.
-func nearest(indexes []int32, points []geom.Vec3, to geom.Vec3) []int32 {
-	if len(indexes) <= abi.MaxEntities {
+// nearest cuts a list down to the indexes with the least distances, ties by index.
+// It keeps no more than [abi.MaxEntities].
+func nearest(indexes []int32, most int, distanceOf func(int32) float64) []int32 {
+	if len(indexes) <= most {
 		return indexes
 	}
 	// The kept ones stay sorted, so most of a crowd fails one comparison with the last.
 	var distances [abi.MaxEntities]float64
 	kept := indexes[:0]
 	for _, index := range indexes {
-		distance, place := points[index].DistanceSquared(to), len(kept)
+		distance, place := distanceOf(index), len(kept)
 		for place > 0 && (distance < distances[place-1] || distance == distances[place-1] && index < kept[place-1]) {
 			place--
 		}
-		if place < abi.MaxEntities {
-			kept = kept[:min(len(kept)+1, abi.MaxEntities)]
+		if place < most {
+			kept = kept[:min(len(kept)+1, most)]
 			copy(kept[place+1:], kept[place:])
-			copy(distances[place+1:], distances[place:])
+			copy(distances[place+1:len(kept)], distances[place:])
 			kept[place], distances[place] = index, distance
 		}
 	}

@@ -108,7 +108,10 @@ func (n NPC) apply(w *World) error {
 	if !n.Airborne {
 		m.home = w.onGround(n.At)
 	}
-	e := w.spawn(&entity{name: n.Name, mind: m}, m.home, n.Facing)
+	e := newNPC()
+	m.percepts, m.watches = e.percepts, e.watches
+	e.name, *e.mind = n.Name, *m
+	w.spawn(e, m.home, n.Facing)
 	w.pulses[e.slot].airborne = n.Airborne
 	w.describe(e, n)
 	w.parkIfOff(e)

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
@@ -66,12 +65,6 @@ type target struct {
 	entity *entity
 }
 
-// charge is work that an NPC's watches caused.
-type charge struct {
-	slot int32
-	work int
-}
-
 func (w *World) listTargets() {
 	t := &w.targets
 	t.stale, t.list, t.wanted = false, t.list[:0], map[string]bool{}
@@ -117,18 +110,7 @@ func (w *World) sense() {
 		for _, slot := range part.woken {
 			w.deliveries = append(w.deliveries, wakeUp(slot))
 		}
-		for _, c := range part.charges {
-			w.chargeWatches(w.entities[c.slot], c.work)
-		}
-	}
-}
-
-func (w *World) chargeWatches(e *entity, work int) {
-	if e.parked {
-		return
-	}
-	if err := w.spend(e.behaviour, float64(work)/float64(w.limits.QueryWork)); err != nil {
-		w.fail(e, fmt.Errorf("its watches cover too many bodies: %w", err))
+		w.settle(part.charges, "its watches cover too many bodies")
 	}
 }
 
@@ -146,7 +128,8 @@ func (w *World) sensePart(worker, index int) {
 		}
 		h.found = w.targets.index.Within(h.found[:0], w.agents[slot].Position, p.reach)
 		if p.alert || len(h.found) > 0 && (!p.plain || w.spotsAny(slot, h.found)) {
-			s := sensing{world: w, npc: w.entities[slot], agent: &w.agents[slot], at: w.agents[slot].Position, hand: h, part: part}
+			agent := &w.agents[slot]
+			s := sensing{world: w, npc: w.entities[slot], agent: agent, eye: p.gaze.from(agent), hand: h, part: part}
 			s.run()
 		}
 	}

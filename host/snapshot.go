@@ -1,7 +1,6 @@
 package host
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -11,7 +10,6 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/codec"
-	"github.com/npchost/npchost/navcore"
 )
 
 // snapshot walks a world's state to hash, save or restore it. The order of its
@@ -174,28 +172,25 @@ func (s *snapshot) parcel(p *parcel) {
 	s.Value(&p.data)
 }
 
-// lanes codes planners as JSON, because their state belongs to one revision's
-// search. Another revision skips it and asks for the paths again.
+// lanes codes planners, whose state belongs to one revision's search. Another
+// revision skips it and asks for the paths again.
 func (s *snapshot) lanes(l *lanes) {
 	for index := range l {
 		var encoded []byte
 		if !s.Reading() && l[index] != nil && l[index].planner.Len() > 0 {
-			encoded, _ = json.Marshal(l[index].planner.State()) // plain, finite data
+			encoded, _ = l[index].planner.Save() // a world's numbers are finite
 		}
 		if s.Bytes(&encoded); !s.ok() || s.replan || len(encoded) == 0 {
 			continue
 		}
-		var state navcore.PlannerState
-		s.Check(json.Unmarshal(encoded, &state))
-		for _, pending := range state.Pending {
-			e := s.world.byID[abi.EntityID(pending.ID)]
+		planner := l.open(s.world, index).planner
+		s.Check(planner.Restore(encoded))
+		for id := range planner.Waiting() {
+			e := s.world.byID[abi.EntityID(id)]
 			known := e != nil && s.world.lanesOf(e) == l && e.move.lane == 0 && (e.move.kind == walkMove || e.move.kind == followMove)
 			if s.Require(known, "a path request"); known {
 				e.move.lane = uint8(index + 1)
 			}
-		}
-		if s.ok() {
-			s.Check(l.open(s.world, index).planner.Restore(state))
 		}
 	}
 }

@@ -72,13 +72,11 @@ func (s *snapshot) agent(a *crowd.Agent, hasRoute bool) {
 	if !hasRoute {
 		return
 	}
-	p := &a.Progress
-	s.Point(&p.Waypoint)
-	codec.List(s.Codec, &p.Later, geom.MaxCells, func(point *geom.Vec3) { s.Point(point) })
-	s.Float(&p.Heading, 0, 360)
-	s.Float(&p.Nearest, 0, codec.Far)
-	s.Float(&p.Stalled, 0, codec.Far)
-	s.Bool(&p.Strayed)
+	// A route belongs to one revision's way of walking. Another plans it again.
+	route := a.SaveRoute(s.memory[:0])
+	if s.Bytes(&route); s.ok() && !s.replan {
+		s.Check(a.RestoreRoute(route))
+	}
 }
 
 func (s *snapshot) move(e *entity, now motion, speed float64) {

@@ -20,7 +20,7 @@ const (
 type Planner struct {
 	finder Finder
 	queue  queue
-	active Progress
+	active progress
 	search *search // active's memory, which can always be made again
 }
 
@@ -34,7 +34,7 @@ func (p *Planner) Len() int { return len(p.queue.places) }
 // queue.
 func (p *Planner) Add(id uint32, r Request) {
 	r.MaxNodes = 0
-	next := entry{Pending{ID: id, Request: r}, p.finder.grid.locate(r.To).cell}
+	next := entry{pending{ID: id, Request: r}, p.finder.grid.locate(r.To).cell}
 	old := p.queue.find(id)
 	if old == nil {
 		p.queue.push(next)
@@ -98,7 +98,7 @@ func (p *Planner) stop() {
 	if p.search != nil {
 		p.search.release()
 	}
-	p.search, p.active = nil, Progress{}
+	p.search, p.active = nil, progress{}
 }
 
 // interrupt gives up the active search. Requests that shared it go on alone,

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"sync"
 	"testing"
@@ -15,19 +14,20 @@ import (
 
 func restored(t *testing.T, g *navcore.Grid, from *navcore.Planner) *navcore.Planner {
 	t.Helper()
-	var state navcore.PlannerState
-	data, err := json.Marshal(from.State())
-	if err == nil {
-		err = json.Unmarshal(data, &state)
-	}
 	p := navcore.NewPlanner(g)
-	if err == nil {
-		err = p.Restore(state)
-	}
-	if err != nil {
+	if err := p.Restore(saved(t, from)); err != nil {
 		t.Fatal(err)
 	}
 	return p
+}
+
+func saved(t *testing.T, p *navcore.Planner) []byte {
+	t.Helper()
+	data, err := p.Save()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
 }
 
 // churn adds, replaces and cancels requests, often with a goal in common.
@@ -91,8 +91,11 @@ func TestPlannerIsRightAndRestoresExactly(t *testing.T) {
 				want = append(want, fmt.Sprint(id, path))
 			})
 			twinSpent := twin.Run(nodes, func(id uint32, path navcore.Path) { got = append(got, fmt.Sprint(id, path)) })
-			state := p.State()
-			if spent != twinSpent || !slices.Equal(got, want) || !reflect.DeepEqual(state, twin.State()) || p.Len() != len(asked) {
+			var state navcore.PlannerState
+			if err := json.Unmarshal(saved(t, p), &state); err != nil {
+				t.Fatal(err)
+			}
+			if spent != twinSpent || !slices.Equal(got, want) || !slices.Equal(saved(t, p), saved(t, twin)) || p.Len() != len(asked) {
 				t.Fatalf("seed %d, tick %d: spent %d on %v, but %d on %v when restored", seed, tick, spent, want, twinSpent, got)
 			}
 			if state.Active.Shared {
@@ -238,7 +241,7 @@ func TestRestoreRefusesOrSurvivesAnyState(t *testing.T) {
 				Request: navcore.Request{From: m.center(m.randomCell(r)), To: m.center(m.randomCell(r))},
 			})
 		}
-		if p.Restore(s) != nil {
+		if forged, _ := json.Marshal(s); p.Restore(forged) != nil {
 			if p.Len() != 0 {
 				t.Fatalf("%+v was refused but left a mark", s)
 			}

@@ -12,7 +12,7 @@ type queue struct {
 }
 
 type entry struct {
-	Pending
+	pending
 	goal int32 // the cell under Request.To, or removed
 }
 
@@ -47,7 +47,7 @@ func (q *queue) replace(e entry) {
 func (q *queue) remove(id uint32) {
 	e := q.find(id)
 	q.tally(e, -1)
-	*e = entry{Pending{Tried: true}, removed}
+	*e = entry{pending{Tried: true}, removed}
 	delete(q.places, id)
 }
 

@@ -28,7 +28,7 @@ func (p *Planner) startSharing(e *entry, t *trip) (spent int) {
 	p.queue.band(e.goal)
 	p.search = g.startSearch(flooding, t.goal, offGrid)
 	column, row := g.place(t.goal)
-	p.active = Progress{
+	p.active = progress{
 		Nodes: p.search.work.nodes(), Blocks: g.fingerprint,
 		Shared: true, Column: int(column), Row: int(row),
 	}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"runtime"
 	"strings"
 	"time"
 
@@ -17,58 +15,7 @@ import (
 	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/cmd/npchost/internal/timeline"
 	"github.com/npchost/npchost/host"
-	"github.com/npchost/npchost/host/dialogue"
-	"github.com/npchost/npchost/host/scene"
 )
-
-const maxSaveBytes = 1 << 30
-
-// playFlags are the flags of every command that plays a scene.
-type playFlags struct {
-	mods             []string
-	seed             uint64
-	workers          int
-	load             string
-	llmURL, llmModel string
-}
-
-func (f *playFlags) addTo(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	addModFlag(cmd, &f.mods)
-	flags.Uint64Var(&f.seed, "seed", 0, "use this seed in place of the scene's")
-	flags.IntVar(&f.workers, "workers", 0, "sense, plan and move on `N` goroutines; the result is the same (default: one a core, up to 8)")
-	flags.StringVar(&f.load, "load", "", "carry on from the save in `FILE`")
-	flags.StringVar(&f.llmURL, "llm-url", "", "ask the OpenAI-style chat endpoint at `URL` for lines; the key is in NPCHOST_LLM_KEY")
-	flags.StringVar(&f.llmModel, "llm-model", "", "the `NAME` of the model to ask")
-}
-
-// open loads the scene, and works out the options of its session.
-func (a *app) open(cmd *cobra.Command, args []string, f *playFlags) (s *scene.Scene, o session.Options, err error) {
-	options := a.sceneOptions(f.mods)
-	switch {
-	case f.workers < 0 || f.workers > host.MaxWorkers:
-		return nil, o, fmt.Errorf("--workers must be from 1 to %d", host.MaxWorkers)
-	case f.llmModel != "" && f.llmURL == "":
-		return nil, o, errors.New("--llm-model needs --llm-url")
-	case cmd.Flags().Changed("seed") && f.load != "":
-		return nil, o, errors.New("--seed cannot change a save, which has its own")
-	case cmd.Flags().Changed("seed"):
-		options.Seed = &f.seed
-	}
-	if s, err = a.loadScene(args, options); err != nil {
-		return nil, o, err
-	}
-	if s.Config.Workers = f.workers; f.workers == 0 {
-		s.Config.Workers = min(runtime.GOMAXPROCS(0), 8)
-	}
-	if f.llmURL != "" {
-		o.Model = &dialogue.Model{URL: f.llmURL, Name: f.llmModel, Key: os.Getenv("NPCHOST_LLM_KEY")}
-	}
-	if f.load != "" {
-		o.Save, err = readFile(f.load, maxSaveBytes)
-	}
-	return s, o, err
-}
 
 type runFlags struct {
 	playFlags
@@ -205,8 +152,7 @@ func (r *runner) reload(loaded session.Loaded) {
 		needRestart, err = r.play.Reload(loaded.Scene)
 	}
 	if err != nil {
-		r.report(err)
-		fmt.Fprintln(r.stderr, "not reloaded; the old code runs on")
+		r.reportReload(err)
 		return
 	}
 	r.faults.seen = nil // the same fault after a mend is news

@@ -1,22 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 
 	"github.com/spf13/cobra"
 
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
-	"github.com/npchost/npchost/cmd/npchost/internal/session"
-	"github.com/npchost/npchost/host"
-	"github.com/npchost/npchost/host/dialogue"
-	"github.com/npchost/npchost/host/scene"
 )
 
 type serveFlags struct {
@@ -82,8 +76,7 @@ func (a *app) newServer(cmd *cobra.Command, args []string, f *serveFlags) (*brid
 	if err != nil {
 		return nil, err
 	}
-	workers := cmp.Or(f.workers, min(runtime.GOMAXPROCS(0), 8))
-	options := bridge.Options{Loading: loading, Session: playing, Workers: workers, Watch: f.watch, OnReload: a.reportReload}
+	options := bridge.Options{Loading: loading, Session: playing, Workers: f.workerCount(), Watch: f.watch, OnReload: a.reportReload}
 	if len(args) > 0 {
 		options.Scene, options.Loading.Mods = args[0], withOwnMod(args[0], loading.Mods)
 	}
@@ -96,35 +89,6 @@ func (a *app) newServer(cmd *cobra.Command, args []string, f *serveFlags) (*brid
 		return nil, err
 	}
 	return server, diag.In(f.load, 0, server.Start(s, playing.Save))
-}
-
-// playOptions checks the flags, and works out the options of any scene and its session.
-func (a *app) playOptions(cmd *cobra.Command, f *playFlags) (loading scene.Options, playing session.Options, err error) {
-	loading = a.sceneOptions(f.mods)
-	if cmd.Flags().Changed("seed") {
-		loading.Seed = &f.seed
-	}
-	if f.llmURL != "" {
-		playing.Model = &dialogue.Model{URL: f.llmURL, Name: f.llmModel, Key: os.Getenv("NPCHOST_LLM_KEY")}
-	}
-	switch {
-	case f.workers < 0 || f.workers > host.MaxWorkers:
-		err = fmt.Errorf("--workers must be from 1 to %d", host.MaxWorkers)
-	case f.llmModel != "" && f.llmURL == "":
-		err = errors.New("--llm-model needs --llm-url")
-	case loading.Seed != nil && f.load != "":
-		err = errors.New("--seed cannot change a save, which has its own")
-	case f.load != "":
-		playing.Save, err = readFile(f.load, maxSaveBytes)
-	}
-	return loading, playing, err
-}
-
-func (a *app) reportReload(err error) {
-	if err != nil {
-		a.report(err)
-		fmt.Fprintln(a.stderr, "not reloaded; the old code runs on")
-	}
 }
 
 // isPipe reports whether a stream ends when the process at its other end does.

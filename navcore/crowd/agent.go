@@ -1,6 +1,6 @@
 // Package crowd walks bodies along routes and steps them round each other.
 //
-// An [Agent] is plain data, and a step changes only that agent. Give every agent
+// A step changes only its own [Agent]. Give every agent
 // its neighbours as they were before the tick, and the result does not depend on
 // the order or the goroutines in which they step.
 package crowd
@@ -37,48 +37,25 @@ type Agent struct {
 	// Patience is how many seconds without progress make it Stuck. It waits five
 	// times as long while the bodies round it are moving.
 	Patience float64
-	// Progress belongs to the package, and is exported so that it can be saved.
-	Progress Progress
-}
 
-// Progress is how far an agent is along its route.
-type Progress struct {
-	// Waypoint ends the current leg. The rest of the route follows in Later, last
-	// point first, so that a leg ends by shortening the slice.
-	Waypoint geom.Vec3
-	Later    []geom.Vec3
-	// Heading is the facing that it turns toward.
-	Heading float64
-	// Nearest is its least distance from the waypoint, and Stalled the seconds since.
-	Nearest, Stalled float64
-	// Strayed is set once it has left the leg, whose line alone is known to be free.
-	Strayed bool
+	progress progress
 }
 
 // SetRoute starts a walk through points, which it copies. There must be at least
 // one, and each leg from Position on must be walkable.
 func (a *Agent) SetRoute(points ...geom.Vec3) {
-	later := a.Progress.Later[:0]
+	later := a.progress.later[:0]
 	for i := len(points) - 1; i > 0; i-- {
 		later = append(later, points[i])
 	}
-	a.Progress.Later = later
+	a.progress.later = later
 	a.startLeg(points[0])
-}
-
-// Route appends the points that are still ahead.
-func (a *Agent) Route(dst []geom.Vec3) []geom.Vec3 {
-	dst = append(dst, a.Progress.Waypoint)
-	for i := len(a.Progress.Later) - 1; i >= 0; i-- {
-		dst = append(dst, a.Progress.Later[i])
-	}
-	return dst
 }
 
 // Displace puts the agent where something else has moved it, keeping its route.
 func (a *Agent) Displace(to geom.Vec3) {
 	if to.X != a.Position.X || to.Z != a.Position.Z {
-		a.Progress.Strayed = true
+		a.progress.strayed = true
 	}
 	a.Position = to
 }
@@ -95,19 +72,19 @@ func (a *Agent) TurnToward(facing, seconds float64) bool {
 }
 
 func (a *Agent) startLeg(to geom.Vec3) {
-	p := &a.Progress
-	p.Waypoint, p.Nearest, p.Stalled, p.Strayed = to, a.Position.Distance(to), 0, false
-	p.Heading = a.Facing
-	if p.Nearest > tolerance {
-		p.Heading = geom.Bearing(to.Sub(a.Position))
+	p := &a.progress
+	p.waypoint, p.nearest, p.stalled, p.strayed = to, a.Position.Distance(to), 0, false
+	p.heading = a.Facing
+	if p.nearest > tolerance {
+		p.heading = geom.Bearing(to.Sub(a.Position))
 	}
 }
 
 func (a *Agent) nextLeg() {
-	p := &a.Progress
-	last := len(p.Later) - 1
-	next := p.Later[last]
-	p.Later = p.Later[:last]
+	p := &a.progress
+	last := len(p.later) - 1
+	next := p.later[last]
+	p.later = p.later[:last]
 	a.startLeg(next)
 }
 
@@ -119,36 +96,36 @@ const tolerance = 1e-9
 func (a *Agent) Step(grid *navcore.Grid, seconds float64, neighbours []Neighbour) Status {
 	from := a.Position
 	var status Status
-	if len(neighbours) == 0 && !a.Progress.Strayed {
+	if len(neighbours) == 0 && !a.progress.strayed {
 		status = a.followLegs(float64(a.Speed * seconds))
 		a.Position.Y = grid.Ground(a.Position)
 	} else {
 		status = a.steer(grid, seconds, neighbours)
 	}
 	a.Velocity = a.Position.Sub(from).Scale(1 / seconds)
-	if a.Facing != a.Progress.Heading {
-		a.TurnToward(a.Progress.Heading, seconds)
+	if a.Facing != a.progress.heading {
+		a.TurnToward(a.progress.heading, seconds)
 	}
 	return status
 }
 
 // followLegs walks exactly along the route, which needs no look at the grid.
 func (a *Agent) followLegs(stride float64) Status {
-	p := &a.Progress
+	p := &a.progress
 	for {
-		distance := a.Position.Distance(p.Waypoint)
+		distance := a.Position.Distance(p.waypoint)
 		remaining := a.remaining(distance)
 		if remaining > stride+tolerance {
-			a.Position = a.Position.Lerp(p.Waypoint, stride/distance)
-			p.Nearest = distance
+			a.Position = a.Position.Lerp(p.waypoint, stride/distance)
+			p.nearest = distance
 			return Walking
 		}
 		if remaining == distance {
-			a.Position = p.Waypoint
+			a.Position = p.waypoint
 		} else if remaining > tolerance {
-			a.Position = a.Position.Lerp(p.Waypoint, remaining/distance)
+			a.Position = a.Position.Lerp(p.waypoint, remaining/distance)
 		}
-		if len(p.Later) == 0 {
+		if len(p.later) == 0 {
 			return Arrived
 		}
 		stride = max(stride-remaining, 0)
@@ -158,7 +135,7 @@ func (a *Agent) followLegs(stride float64) Status {
 
 // remaining returns how much of the distance to the waypoint it has to walk.
 func (a *Agent) remaining(distance float64) float64 {
-	if len(a.Progress.Later) == 0 {
+	if len(a.progress.later) == 0 {
 		return distance - a.ArriveRadius
 	}
 	return distance

@@ -30,26 +30,26 @@ type Neighbour struct {
 
 // steer is a step for an agent that has company or has left its leg.
 func (a *Agent) steer(grid *navcore.Grid, seconds float64, neighbours []Neighbour) Status {
-	p := &a.Progress
+	p := &a.progress
 	stride := float64(a.Speed * seconds)
-	distance := a.Position.Distance(p.Waypoint)
-	for len(p.Later) > 0 && a.canSkipWaypoint(grid, distance, stride) {
+	distance := a.Position.Distance(p.waypoint)
+	for len(p.later) > 0 && a.canSkipWaypoint(grid, distance, stride) {
 		a.nextLeg()
-		distance = p.Nearest
+		distance = p.nearest
 	}
 	remaining := a.remaining(distance)
-	if len(p.Later) == 0 && remaining <= tolerance {
+	if len(p.later) == 0 && remaining <= tolerance {
 		return Arrived
 	}
 
-	ahead := ground(p.Waypoint.Sub(a.Position)).Scale(1 / max(distance, tolerance))
+	ahead := ground(p.waypoint.Sub(a.Position)).Scale(1 / max(distance, tolerance))
 	wanted := ahead.Scale(min(stride, remaining))
 	step, givesWay := a.giveWay(stride, neighbours)
 	if !givesWay {
 		step = a.sidestep(wanted, remaining, seconds, neighbours)
 	}
 	step = a.keepApart(step, neighbours)
-	if step == wanted && !p.Strayed {
+	if step == wanted && !p.strayed {
 		status := a.followLegs(min(stride, remaining))
 		a.Position.Y = grid.Ground(a.Position)
 		return status
@@ -60,9 +60,9 @@ func (a *Agent) steer(grid *navcore.Grid, seconds float64, neighbours []Neighbou
 	if moved.DistanceSquared(step) > tolerance && a.keepApart(moved, neighbours).DistanceSquared(moved) > tolerance {
 		to, moved = a.Position, geom.Vec3{} // the wall would push it into someone
 	}
-	a.Position, p.Strayed = to, true
+	a.Position, p.strayed = to, true
 	if !givesWay && dot(moved, moved) > float64(0.01*float64(stride*stride)) {
-		p.Heading = geom.Bearing(moved)
+		p.heading = geom.Bearing(moved)
 	}
 	if len(neighbours) == 0 {
 		a.rejoin(grid)
@@ -72,28 +72,28 @@ func (a *Agent) steer(grid *navcore.Grid, seconds float64, neighbours []Neighbou
 
 // canSkipWaypoint lets an agent that cannot touch a corner exactly go on from near it.
 func (a *Agent) canSkipWaypoint(grid *navcore.Grid, distance, stride float64) bool {
-	p := &a.Progress
+	p := &a.progress
 	if distance <= tolerance {
 		return true
 	}
-	return p.Strayed && distance <= cornerCutoff+stride && grid.Straight(a.Position, p.Later[len(p.Later)-1], a.Radius)
+	return p.strayed && distance <= cornerCutoff+stride && grid.Straight(a.Position, p.later[len(p.later)-1], a.Radius)
 }
 
 // rejoin makes the line from here the new leg if it is free, which is the cheap
 // way to walk. Progress is not reset, or a body held by the game would never be Stuck.
 func (a *Agent) rejoin(grid *navcore.Grid) {
-	p := &a.Progress
-	if p.Stalled == 0 && a.Position != p.Waypoint && grid.Straight(a.Position, p.Waypoint, a.Radius) {
-		p.Strayed = false
-		p.Heading = geom.Bearing(p.Waypoint.Sub(a.Position))
+	p := &a.progress
+	if p.stalled == 0 && a.Position != p.waypoint && grid.Straight(a.Position, p.waypoint, a.Radius) {
+		p.strayed = false
+		p.heading = geom.Bearing(p.waypoint.Sub(a.Position))
 	}
 }
 
 // judge decides whether a steered step ends the route.
 func (a *Agent) judge(grid *navcore.Grid, stride, seconds float64, neighbours []Neighbour) Status {
-	p := &a.Progress
-	distance := a.Position.Distance(p.Waypoint)
-	if len(p.Later) == 0 {
+	p := &a.progress
+	distance := a.Position.Distance(p.waypoint)
+	if len(p.later) == 0 {
 		if a.remaining(distance) <= tolerance {
 			return Arrived
 		}
@@ -101,18 +101,18 @@ func (a *Agent) judge(grid *navcore.Grid, stride, seconds float64, neighbours []
 			return Crowded
 		}
 	}
-	if distance < p.Nearest-float64(0.1*stride) {
-		p.Nearest, p.Stalled = distance, 0
+	if distance < p.nearest-float64(0.1*stride) {
+		p.nearest, p.stalled = distance, 0
 		return Walking
 	}
-	before := p.Stalled
+	before := p.stalled
 	if a.isInTraffic(neighbours) {
 		seconds = float64(seconds * trafficShare)
 	}
-	p.Stalled += seconds
-	isStuck := p.Stalled >= a.Patience
+	p.stalled += seconds
+	isStuck := p.stalled >= a.Patience
 	switch {
-	case (isStuck || before < lostAfter && p.Stalled >= lostAfter) && !grid.Straight(a.Position, p.Waypoint, a.Radius):
+	case (isStuck || before < lostAfter && p.stalled >= lostAfter) && !grid.Straight(a.Position, p.waypoint, a.Radius):
 		return OffRoute
 	case isStuck:
 		return Stuck
@@ -144,12 +144,9 @@ func (a *Agent) goalIsTaken(neighbours []Neighbour) bool {
 
 // covers reports whether another body leaves no room within ArriveRadius of the goal.
 func (a *Agent) covers(other *Neighbour) bool {
-	return len(a.Progress.Later) == 0 &&
-		other.Position.Distance(a.Progress.Waypoint)+a.ArriveRadius < a.Radius+other.Radius+elbowRoom
+	return len(a.progress.later) == 0 &&
+		other.Position.Distance(a.progress.waypoint)+a.ArriveRadius < a.Radius+other.Radius+elbowRoom
 }
-
-// HeldUp reports whether a walking agent is making no progress.
-func (a *Agent) HeldUp() bool { return a.Progress.Stalled > 0 }
 
 // giveWay backs off from a body that goes first, when the two are jammed together as
 // in a doorway.
