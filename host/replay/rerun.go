@@ -3,6 +3,7 @@ package replay
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -68,11 +69,7 @@ func (d *Difference) String() string {
 
 // ErrOtherRevision is returned by [Recording.Verify] for a recording that another
 // revision of the simulation made. It still plays back, and still compares.
-const ErrOtherRevision = constantError("the recording was made by another revision of the simulation")
-
-type constantError string
-
-func (e constantError) Error() string { return string(e) }
+var ErrOtherRevision = errors.New("the recording was made by another revision of the simulation")
 
 // Verify runs the recording again, and returns nil if all its events and hashes come
 // out the same.
