@@ -12,9 +12,9 @@ import (
 
 var inert = plugin(func(abi.NPC, *abi.Event) string { return "" })
 
-func (r *run) visit(name string, places ...geom.Vec3) *run {
+func (r *run) visit(places ...geom.Vec3) *run {
 	for _, at := range places {
-		r.step(host.Place{Name: name, At: at})
+		r.step(host.Place{Name: "hero", At: at})
 	}
 	return r
 }
@@ -28,7 +28,7 @@ func TestSightIsLostWithItsReason(t *testing.T) {
 		..............`)
 	ahead := geom.XZ(1, 2.5) // half a metre in front
 	r := alone(t, level, geom.XZ(0.5, 2.5), inert, host.Player{Name: "hero", At: ahead})
-	r.visit("hero", ahead, geom.XZ(8, 2.5), ahead, geom.XZ(0.5, 4), ahead, geom.XZ(13, 0.5), ahead).step(host.Remove{Name: "hero"})
+	r.visit(ahead, geom.XZ(8, 2.5), ahead, geom.XZ(0.5, 4), ahead, geom.XZ(13, 0.5), ahead).step(host.Remove{Name: "hero"})
 	r.want(sights, "1 npc seen hero", "2 npc lost hero hidden", "3 npc seen hero", "4 npc lost hero angle",
 		"5 npc seen hero", "6 npc lost hero range", "7 npc seen hero", "8 npc lost hero gone")
 }
@@ -73,7 +73,7 @@ func TestMovedAndMirroredScenesHaveTheSameSightings(t *testing.T) {
 			}
 			r := start(t, config)
 			for _, at := range openSpots(&random, walls, 150) {
-				r.visit("hero", place(at))
+				r.visit(place(at))
 			}
 			return r.story(sights...)
 		}
@@ -94,7 +94,7 @@ func TestWatchLetsGoFurtherOutAndKeepsPlayersSecret(t *testing.T) {
 		}
 		return ""
 	}), host.Player{Name: "hero", At: geom.XZ(1, 5)})
-	r.visit("hero", geom.XZ(16.5, 5), geom.XZ(16.9, 5), geom.XZ(17, 5), geom.XZ(16, 5), geom.XZ(2, 5))
+	r.visit(geom.XZ(16.5, 5), geom.XZ(16.9, 5), geom.XZ(17, 5), geom.XZ(16, 5), geom.XZ(2, 5))
 	r.want(logs, "3 npc log near 17 1 0", "5 npc log far 16 0 0")
 }
 
@@ -123,8 +123,8 @@ func TestContactAndInteract(t *testing.T) {
 	})
 	use := host.Interact{Player: "hero"}
 	r.step(use)
-	r.visit("hero", geom.XZ(5.7, 5), geom.XZ(5.75, 5), geom.XZ(5.7, 5)).step(use)
-	r.visit("hero", geom.XZ(3.5, 5)).step(use)
+	r.visit(geom.XZ(5.7, 5), geom.XZ(5.75, 5), geom.XZ(5.7, 5)).step(use)
+	r.visit(geom.XZ(3.5, 5)).step(use)
 	r.want([]host.EventKind{host.EventContact, host.EventSignal}, "2 near contact hero", "5 shop signal interact hero", "7 near signal interact hero")
 }
 

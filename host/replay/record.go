@@ -62,7 +62,7 @@ func (r *Recorder) Reload(next *scene.Scene) (needRestart []string, err error) {
 	}
 	changes, needRestart, err := next.Changes(kept[len(kept)-1], r.world)
 	if err == nil {
-		r.scenes, r.changes, r.reloaded = append(kept, next), changes, true
+		r.scenes, r.changes, r.reloaded = slices.Concat(kept, []*scene.Scene{next}), changes, true
 	}
 	return needRestart, err
 }

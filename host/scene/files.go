@@ -37,8 +37,8 @@ func newFiles(options Options) (*files, error) {
 	if err != nil {
 		return nil, err
 	}
-	if real, err := filepath.EvalSymlinks(working); err == nil {
-		working = real // so that ".." means what the system means by it
+	if resolved, err := filepath.EvalSymlinks(working); err == nil {
+		working = resolved // so that ".." means what the system means by it
 	}
 	f.root = filepath.VolumeName(working) + string(filepath.Separator)
 	f.tree, f.modDir = os.DirFS(f.root), f.join(".", working)
@@ -113,8 +113,8 @@ func (f *files) ReadDir(name string) ([]fs.DirEntry, error) {
 func (f *files) Open(name string) (fs.File, error) { return f.openAs(name, name) }
 
 // openAs opens a file, and keeps its content under the name that was asked for.
-func (f *files) openAs(real, asked string) (fs.File, error) {
-	file, err := f.tree.Open(real)
+func (f *files) openAs(resolved, asked string) (fs.File, error) {
+	file, err := f.tree.Open(resolved)
 	if err != nil {
 		return nil, err
 	}

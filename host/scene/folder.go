@@ -39,27 +39,27 @@ func (d folder) resolve(name string) (string, error) {
 }
 
 func (d folder) Stat(name string) (fs.FileInfo, error) {
-	real, err := d.resolve(name)
+	resolved, err := d.resolve(name)
 	if err != nil {
 		return nil, err
 	}
-	return d.files.Stat(real)
+	return d.files.Stat(resolved)
 }
 
 func (d folder) ReadDir(name string) ([]fs.DirEntry, error) {
-	real, err := d.resolve(name)
+	resolved, err := d.resolve(name)
 	if err != nil {
 		return nil, err
 	}
-	return d.files.ReadDir(real)
+	return d.files.ReadDir(resolved)
 }
 
 func (d folder) Open(name string) (fs.File, error) {
-	real, err := d.resolve(name)
+	resolved, err := d.resolve(name)
 	if err != nil {
 		return nil, err
 	}
-	return d.files.openAs(real, path.Join(d.dir, name))
+	return d.files.openAs(resolved, path.Join(d.dir, name))
 }
 
 // mountPoint is where an embedded tree appears among the disk's folders.

@@ -86,8 +86,11 @@ func (w *Watcher) run() {
 			if w.concerns(event) {
 				quiet = time.After(quietTime)
 			}
-		case <-w.notify.Errors: // events were lost, so any file may have changed
-			quiet = time.After(quietTime)
+		case _, open := <-w.notify.Errors:
+			if !open {
+				return
+			}
+			quiet = time.After(quietTime) // events were lost, so any file may have changed
 		case <-quiet:
 			quiet = soonIfStale(w.reload())
 		}
