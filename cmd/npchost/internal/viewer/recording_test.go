@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -42,6 +43,46 @@ func TestARecordingIsSavedAndOpenedWithItsReloads(t *testing.T) {
 	}
 	if other.step(199); other.hash() != hashes[200] || !slices.Equal(other.inspect().Transitions, transitions) {
 		t.Errorf("played through, it has the transitions %v for %v", other.inspect().Transitions, transitions)
+	}
+}
+
+func TestAnEditAppliesToARecordingOfTheServedSceneOnly(t *testing.T) {
+	c, other := show(t, yard, plainGuard, Options{}), show(t, yard, plainGuard, Options{})
+	c.step(60)
+	file := c.record()
+	for viewer, want := range map[*client]int{c: 1, other: 0} {
+		ask[fields](viewer, "open", fields{"name": "a.rec", "recording": file})
+		viewer.edit("ada.lua", "return {") // so that the next edit changes the status
+		viewer.edit("ada.lua", stillGuard)
+		if got := viewer.step(30).Branches; got != want {
+			t.Errorf("%d branches, want %d", got, want)
+		}
+	}
+}
+
+func TestAModIsTriedOnARecording(t *testing.T) {
+	c := show(t, yard, plainGuard, Options{})
+	c.step(60, walk(-1, 0))
+	recording, err := replay.Read(c.record())
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.write("ada.lua", stillGuard)
+	options := Options{Recording: recording, Loading: loading()}
+	options.Loading.Mods = []string{filepath.Join(c.dir, "ada.lua")}
+	v, err := New(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer v.Close()
+	for range 60 {
+		if err := v.run.advance(nil); err != nil {
+			t.Fatal(err)
+		}
+	}
+	modded := &client{viewer: v}
+	if modded.place("hero") != c.place("hero") || modded.place("ada") != "0.500, 0.500" || len(v.run.ghost) != 10 {
+		t.Errorf("hero at %s, ada at %s, %d places of ghosts", modded.place("hero"), modded.place("ada"), len(v.run.ghost))
 	}
 }
 

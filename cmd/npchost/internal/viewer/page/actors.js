@@ -1,6 +1,7 @@
 // Bodies, and what they mean to do.
 
 import { camera, inView, screenX, screenY } from "./camera.js";
+import { clamp } from "./dom.js";
 import { caption } from "./labels.js";
 import { AMBER, GHOST, INK, QUIET, RED, TEXT, colourOf, faded, lookOf } from "./palette.js";
 import { RADIANS, circle, cross, fill, isClose, pen, sizeOf, stroke, trace } from "./pen.js";
@@ -8,13 +9,18 @@ import { ageOf, store } from "./store.js";
 
 /** @import { Body } from "./types.js" */
 
+/** Dots are slow to draw, so more routes than this are thin lines. */
+const DOTTED_ROUTES = 10;
+
 export function drawRoutes() {
+  const opacity = clamp(6 / store.plans.size, 0.2, 0.55); // many routes must not hide their bodies
   for (const { name, route } of store.plans.values()) {
     const body = store.named.get(name);
     if (!body || !route) continue;
-    const colour = faded(colourOf(body.about), name === store.chosen ? 0.95 : body.about.player ? 0.35 : 0.55);
+    const colour = faded(colourOf(body.about), name === store.chosen ? 0.95 : body.about.player ? 0.35 : opacity);
     trace([body.x, body.z, ...route]);
-    stroke(colour, isClose() ? 2 : 1, isClose() ? [0.1, 5] : []);
+    const dotted = isClose() && (name === store.chosen || store.plans.size <= DOTTED_ROUTES);
+    stroke(colour, dotted ? 2 : 1, dotted ? [0.1, 5] : []);
     circle(screenX(route[route.length - 2]), screenY(route[route.length - 1]), isClose() ? 3.5 : 1.5);
     stroke(colour, 1.5);
   }
@@ -26,7 +32,7 @@ export function drawLastKnown() {
     if (!body || !last || (!isClose() && name !== store.chosen)) continue;
     const [left, top, size, colour] = [screenX(last[0]), screenY(last[1]), Math.max(0.38 * camera.scale, 7), colourOf(body.about)];
     circle(left, top, size);
-    fill(faded(colour, 0.14));
+    fill(faded(INK, 0.75));
     stroke(colour, 1.3, [3, 3.5]);
     cross(left, top, size * 0.3);
     stroke(colour, 1.6);
@@ -34,19 +40,25 @@ export function drawLastKnown() {
   }
 }
 
+/** The ghosts' routes that their bodies have left. The rest would only be clutter. @type {WeakSet<number[]>} */
+const strayed = new WeakSet();
+
 /** Draws the routes of the future that was given up, and where each body would be now. */
 export function drawGhosts() {
   for (const { name, ticks, points } of store.ghosts) {
     const body = store.named.get(name);
     if (!body) continue;
     const chosen = name === store.chosen;
-    trace(points);
-    stroke(faded(GHOST, chosen ? 0.3 : 0.13), isClose() ? 4 : 2);
+    if (chosen || strayed.has(points)) {
+      trace(points);
+      stroke(faded(GHOST, chosen ? 0.3 : 0.18), isClose() ? 4 : 2);
+    }
     const next = ticks.findIndex((tick) => tick >= store.tick);
     if (next < 1) continue;
     const part = (store.tick - ticks[next - 1]) / (ticks[next] - ticks[next - 1]);
     const [x, z] = [0, 1].map((axis) => points[2 * next - 2 + axis] * (1 - part) + points[2 * next + axis] * part);
     if (Math.hypot(x - body.x, z - body.z) < body.about.radius) continue;
+    strayed.add(points);
     circle(screenX(x), screenY(z), sizeOf(body));
     fill(faded(GHOST, 0.2));
     stroke(faded(GHOST, 0.75), 1.3);

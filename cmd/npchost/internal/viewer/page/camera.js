@@ -55,6 +55,18 @@ export function centreOn(x, z) {
   pan(camera.width / 2 - screenX(x), (camera.height - HINTS) / 2 - screenY(z));
 }
 
+/** Zooms in on a place, and keeps the window full of level. @param {number} x @param {number} z @param {number} scale */
+export function closeIn(x, z, scale) {
+  const { level } = store;
+  if (!level) return;
+  const within = (/** @type {number} */ at, /** @type {number} */ from, /** @type {number} */ length, /** @type {number} */ pixels) => {
+    const half = Math.min(pixels / scale, length) / 2;
+    return clamp(at, from + half, from + length - half);
+  };
+  camera.scale = scale;
+  centreOn(within(x, level.left, level.width, camera.width), within(z, level.top, level.depth, camera.height - HINTS));
+}
+
 /** @param {number} across @param {number} down */
 export function pan(across, down) {
   camera.x -= across / camera.scale;
@@ -74,8 +86,19 @@ export function zoom(factor, left = camera.width / 2, top = camera.height / 2) {
 /** Pans just enough to keep a place away from the edges. @param {number} x @param {number} z */
 export function keepInView(x, z) {
   const over = (/** @type {number} */ at, /** @type {number} */ size) => clamp(at, size * 0.3, size * 0.7) - at;
-  if (!camera.fitted) pan(over(screenX(x), camera.width), over(screenY(z), camera.height));
+  const { level } = store;
+  if (camera.fitted || !level) return;
+  pan(
+    limited(over(screenX(x), camera.width), screenX(level.left), screenX(level.left + level.width), camera.width),
+    limited(over(screenY(z), camera.height), screenY(level.top), screenY(level.top + level.depth), camera.height - HINTS),
+  );
 }
+
+/**
+ * Cuts a pan short of showing more of what lies beyond the level.
+ * @param {number} by @param {number} from @param {number} to the level's edges on the screen @param {number} size the screen's
+ */
+const limited = (by, from, to, size) => clamp(by, Math.min(size - MARGIN - to, 0), Math.max(MARGIN - from, 0));
 
 /** @param {number} width @param {number} height */
 export function resize(width, height) {

@@ -38,7 +38,7 @@ export function drawCones(level) {
     }
     const [left, top] = [screenX(body.x), screenY(body.z)];
     const glow = pen.createRadialGradient(left, top, 0, left, top, (body.about.sight_range ?? 0) * camera.scale);
-    const strength = chosen ? 1 : clamp(2.8 / watchers.length, 0.4, 0.7);
+    const strength = chosen || lookOf(body.about.state ?? "").icon ? 1 : clamp(2.8 / watchers.length, 0.4, 0.7);
     glow.addColorStop(0, faded(colour, 0.4 * strength));
     glow.addColorStop(1, faded(colour, 0.09 * strength));
     fill(glow);

@@ -128,5 +128,5 @@ function setLevel(info) {
   document.body.classList.toggle("playback-only", info.playback_only);
   byId("save").toggleAttribute("disabled", info.playback_only);
   dismiss("warnings");
-  if (info.warnings) notify("warnings", "warning", "Take note", { detail: listed(info.warnings), button: "Close" });
+  if (info.warnings) notify("warnings", "warning", "Warning", { detail: listed(info.warnings), button: "Close" });
 }

@@ -56,7 +56,7 @@ function showMind(name, mind) {
     const row = answerRow(verdict, why);
     return sees ? toned(row, RED) : row;
   });
-  const [, doing, why] = /^(.*?)(?:: | (?=to |on the way ))(.*)$/s.exec(mind.doing) ?? ["", mind.doing, ""];
+  const [, doing, why] = /^(standing still|parked|held up by others|walking|gliding):? (.*)$/s.exec(mind.doing) ?? ["", mind.doing, ""];
   setChildren("why", [...(sights.length > 0 ? sights : [answerRow("has nobody to see", "press W, A, S or D to join in")]), answerRow(doing, why)]);
 
   const timers = Object.entries(mind.timers).flatMap(([key, left]) => [make("dt", "timer", key ? `timer ${key}` : "timer"), make("dd", "timer", `${left.toFixed(2)} s left`)]);

@@ -1,6 +1,6 @@
 // Playing and steering time with the keyboard.
 
-import { camera, centreOn, fit, inView, keepInView, middle, zoom } from "./camera.js";
+import { closeIn, fit, inView, keepInView, middle, zoom } from "./camera.js";
 import { nudge, restart, seekBy, send, setPlaying } from "./driver.js";
 import { RADIANS, isClose } from "./pen.js";
 import { hero, store } from "./store.js";
@@ -61,12 +61,8 @@ export function heldInputs() {
 export function followHero() {
   const player = down.size > 0 && hero();
   if (!player) return;
-  if (isClose()) {
-    keepInView(player.x, player.z);
-  } else {
-    zoom(PLAY_SCALE / camera.scale);
-    centreOn(player.x, player.z);
-  }
+  if (isClose()) keepInView(player.x, player.z);
+  else closeIn(player.x, player.z, PLAY_SCALE);
 }
 
 /** Adds a player to a scene that has none: behind the chosen NPC, or in the middle of the view. */

@@ -10,7 +10,7 @@ import { ageOf, store } from "./store.js";
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
 
 /** With more bodies in view than this, only the chosen and the roused are labelled. */
-const FEW = 40;
+const FEW = 24;
 const MAX_ICONS = 80;
 const MAX_BUBBLES = 8;
 const MAX_CAPTIONS = 60;
@@ -49,9 +49,8 @@ const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)
 
 /** @param {Body} body */
 function iconOf({ about }) {
-  const plan = store.plans.get(about.name);
   if (about.player || about.parked) return undefined;
-  return lookOf(about.state ?? "").icon ?? (plan?.last && "?");
+  return lookOf(about.state ?? "").icon ?? (store.plans.get(about.name)?.last && "?");
 }
 
 export function drawLabels() {
@@ -86,9 +85,9 @@ function drawIcon(body) {
   const [left, top] = [screenX(body.x), screenY(body.z) - sizeOf(body) - 17];
   taken.push({ left: left - 10, top: top - 10, width: 20, height: 20 });
   circle(left, top, 9);
-  stroke(faded(INK, 0.85), 3);
-  fill(colourOf(body.about));
-  write(icon, left, top + 1, font(14, 800), INK);
+  fill(INK);
+  stroke(colourOf(body.about), 1.5);
+  write(icon, left, top + 1, font(14, 800), colourOf(body.about));
 }
 
 /** @param {string} text @param {number} left @param {number} top @param {string} face @param {string} colour */
@@ -115,7 +114,8 @@ function plate({ left, top, width, height }, colour, radius) {
 function drawName(body) {
   const [name, state] = [shorten(body.about.name, 24), shorten(body.about.parked ? "parked" : (body.about.state ?? ""), 18)];
   const [nameWidth, stateWidth] = [measure(name, font(12, 700)), state ? measure(state, font(11)) + 5 : 0];
-  const box = claim(around(screenX(body.x), screenY(body.z), sizeOf(body) + 7, nameWidth + stateWidth + 12, 18));
+  const places = around(screenX(body.x), screenY(body.z), sizeOf(body) + 7, nameWidth + stateWidth + 12, 18);
+  const box = claim(places) ?? (body.about.name === store.chosen && places[0]);
   if (!box) return;
   plate(box, faded(INK, 0.78), 5);
   write(name, box.left + 6 + nameWidth / 2, box.top + 9.5, font(12, 700), TEXT);

@@ -2,17 +2,23 @@
 
 import { camera, screenX, screenY } from "./camera.js";
 import { contextOf } from "./dom.js";
+import { store } from "./store.js";
 
 export const pen = contextOf("map");
 export const RADIANS = Math.PI / 180;
 
 /** Below this many pixels to a metre the map shows a crowd, not individuals. */
 const CLOSE_SCALE = 7;
+/** More bodies than this, seen from afar, are dots. */
+const THRONG = 200;
 
 export const isClose = () => camera.scale >= CLOSE_SCALE;
 
 /** A body's radius in pixels, which is never too small to see. @param {import("./types.js").Body} body */
-export const sizeOf = (body) => Math.max(body.about.radius * camera.scale, isClose() || body.about.player ? 4.5 : 2);
+export function sizeOf({ about }) {
+  const least = isClose() || about.player ? 4.5 : store.bodies.size > THRONG ? 2 : 3.5;
+  return Math.max(about.radius * camera.scale, least);
+}
 
 /** Starts a path with a circle. @param {number} left @param {number} top @param {number} radius */
 export function circle(left, top, radius) {

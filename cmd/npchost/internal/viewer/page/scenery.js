@@ -7,7 +7,7 @@ import { faded } from "./palette.js";
 import { RADIANS, circle, fill, isClose, pen, stroke, trace } from "./pen.js";
 import { store } from "./store.js";
 
-const MARKER = "#8496b0";
+const MARKER = "#9aabc4";
 const WOOD = "#d9a066";
 
 /** @param {import("./types.js").Marker[]} markers */
@@ -19,12 +19,12 @@ export function drawMarkers(markers) {
       caption(id, left, top, 9, MARKER);
     } else if (kind === "zone" && inView(points[0], points[1], radius * camera.scale)) {
       circle(left, top, radius * camera.scale);
-      if (radius * camera.scale < 300) fill(faded(MARKER, 0.05));
+      if (isClose() && radius * camera.scale < 300) fill(faded(MARKER, 0.05));
       stroke(faded(MARKER, 0.4), 1, radius * camera.scale < 2000 ? [5, 5] : []);
       caption(id, left, top - radius * camera.scale + 4, 2, MARKER);
     } else if (kind === "post" && isClose()) {
       drawPost(left, top, facing);
-      caption(id, left, top, 12, MARKER);
+      caption(id, left, top, 0.5 * camera.scale + 3, MARKER);
     }
   }
 }

@@ -11,9 +11,11 @@ import { store } from "./store.js";
 const DETAIL_PIXELS = 7;
 const WALL = SOLID | OPAQUE;
 /** Rock fades into the page between these depths in cells, so that the floor stands out. */
-const FADE_FROM = 2;
-const FADE_TO = 6;
-const ROCK = [16, 20, 27];
+const FADE_FROM = 1;
+const FADE_TO = 9;
+const ROCK = [13, 17, 23];
+/** High ground grows greener as well as lighter, so that it is not taken for wall. */
+const UPLAND = [0.7, 1, 0.55];
 
 /** @type {Record<string, number[]>} */
 const COLOURS = {
@@ -59,10 +61,10 @@ function paintBitmap({ cells, columns, rows, heights, info }) {
   const contrast = Math.min(14 + (info.highest - info.lowest) * 10, 48) / 255;
   const depths = wallDepths(cells, columns);
   for (let i = 0; i < cells.length; i++) {
-    const fade = Math.sqrt(Math.max(depths[i] - FADE_FROM, 0) / (FADE_TO - FADE_FROM));
+    const fade = Math.max(depths[i] - FADE_FROM, 0) / (FADE_TO - FADE_FROM);
     const colour = colours[cells[i]];
     const lift = heights && paintedHeights && !(cells[i] & (SOLID | DEEP)) ? heights[i] * contrast : 0;
-    for (let part = 0; part < 3; part++) image.data[4 * i + part] = colour[part] + lift + (ROCK[part] - colour[part]) * fade;
+    for (let part = 0; part < 3; part++) image.data[4 * i + part] = colour[part] + lift * UPLAND[part] + (ROCK[part] - colour[part]) * fade;
     image.data[4 * i + 3] = 255;
   }
   Object.assign(bitmap, { width: columns, height: rows });
@@ -151,8 +153,9 @@ function drawGround(level, column, row, box) {
   if ((level.at(column, row - 1) & WALL) === WALL && row > 0) paint("#0000003c", left, top, width, Math.round(height * 0.16));
   const { heights, columns, info } = level;
   if (heights && paintedHeights && !(bits & (SOLID | DEEP))) {
-    const ledge = (0.25 / (info.highest - info.lowest)) * 255;
-    const here = heights[row * columns + column];
-    outline("#ffffff2e", box, (across, down) => level.at(column + across, row + down) >= 0 && here - heights[(row + down) * columns + column + across] > ledge);
+    // Contours are a quarter of a metre apart, or wider on a hill, which gets a dozen.
+    const gap = Math.max(0.25 / (info.highest - info.lowest), 1 / 12) * 255;
+    const band = (/** @type {number} */ across, /** @type {number} */ down) => Math.floor(heights[(row + down) * columns + column + across] / gap);
+    outline("#ffffff22", box, (across, down) => level.at(column + across, row + down) >= 0 && band(across, down) < band(0, 0));
   }
 }

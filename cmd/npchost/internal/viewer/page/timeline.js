@@ -35,6 +35,9 @@ export const leftOf = (tick) => NAMES + ((Math.max(tick, store.start) - store.st
 /** @param {number} left */
 const tickAt = (left) => store.start + ((left - NAMES) / (width - NAMES - PADDING)) * span();
 
+/** @param {number} top @returns {import("./types.js").Lane | undefined} */
+const laneAt = (top) => store.timeline.lanes[Math.floor((top - RULER) / LANE)];
+
 export async function refreshTimeline() {
   const [asked, chosen] = [first, store.chosen];
   const reply = await ask("lanes", { first: Math.round(first), count: laneCount(), reveal: chosen === revealed ? "" : chosen });
@@ -75,7 +78,9 @@ function drawRuler(height) {
     pen.fillStyle = "#2b3544";
     pen.fillRect(left, 8, 1, height - 14);
     pen.fillStyle = QUIET;
-    pen.fillText(every < 60 ? `${seconds} s` : `${seconds / 60} min`, left + 7, 14);
+    const label = every < 60 ? `${seconds} s` : `${seconds / 60} min`;
+    const toHead = leftOf(store.tick) - left;
+    if (toHead < 2 || toHead > pen.measureText(label).width + 12) pen.fillText(label, left + 7, 14);
   }
   const { first: top, lanes, total } = store.timeline;
   pen.fillStyle = QUIET;
@@ -129,13 +134,18 @@ export function listenToTimeline() {
     wake();
   }).observe(canvas);
   canvas.onpointerdown = ({ offsetX, offsetY, pointerId }) => {
-    const lane = store.timeline.lanes[Math.floor((offsetY - RULER) / LANE)];
+    const lane = laneAt(offsetY);
     scrubbing = offsetX >= NAMES - 8;
     canvas.setPointerCapture(pointerId);
     if (scrubbing) seek(tickAt(offsetX));
     else if (lane) choose(lane.name, true);
   };
-  canvas.onpointermove = ({ offsetX }) => void (scrubbing && seek(tickAt(offsetX)));
+  canvas.onpointermove = ({ offsetX, offsetY }) => {
+    const [lane, tick] = [laneAt(offsetY), tickAt(offsetX)];
+    if (scrubbing) seek(tick);
+    const state = tick <= store.end && lane?.states[lane.ticks.filter((entered) => entered <= tick).length - 1];
+    canvas.title = state ? `${lane?.name}: ${state}` : (lane?.name ?? "");
+  };
   canvas.onlostpointercapture = () => {
     scrubbing = false;
     canvas.blur(); // the arrows go back to the player
