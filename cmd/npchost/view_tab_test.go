@@ -34,8 +34,8 @@ func startChromium(t *testing.T) context.Context {
 	return browser
 }
 
-// tab is the viewer in a browser. Anything in its console fails the test, unless it is
-// about a socket that the test has cut.
+// tab is the viewer in a browser. Anything in its console fails the test, but for the
+// browser's own notes on a cut socket and on refused markup, which the tests provoke.
 type tab struct {
 	*testing.T
 	ctx context.Context
@@ -64,7 +64,7 @@ func openTab(browser context.Context, t *testing.T, url string) tab {
 			if err != nil {
 				return
 			}
-			if !strings.Contains(message.Text, "WebSocket connection") {
+			if provoked := strings.Contains(message.Text, "WebSocket connection") || strings.Contains(message.Text, "TrustedHTML"); !provoked || message.IsException() {
 				t.Errorf("console: %s", message)
 			}
 		}

@@ -83,7 +83,7 @@ function drawIcon(body) {
   const icon = iconOf(body);
   if (!icon) return;
   const [left, top] = [screenX(body.x), screenY(body.z) - sizeOf(body) - 17];
-  taken.push({ left: left - 10, top: top - 10, width: 20, height: 20 });
+  if (!claim([{ left: left - 9, top: top - 9, width: 18, height: 18 }]) && body.about.name !== store.chosen) return;
   circle(left, top, 9);
   fill(INK);
   stroke(colourOf(body.about), 1.5);
