@@ -12,7 +12,7 @@ import (
 
 // applyInputs runs the game's inputs, then the cues that are due, then scripts.
 func (w *World) applyInputs(inputs []Input) error {
-	w.letters, w.deliveries = w.letters[:0], w.deliveries[:0]
+	w.letters, w.deliveries = trimmed(w.letters), w.deliveries[:0]
 	w.notes, w.noises = w.notes[:0], w.noises[:0]
 	w.settleDriven()
 

@@ -237,18 +237,37 @@ func heapBytes() float64 {
 }
 
 func BenchmarkScale(b *testing.B) {
-	for _, avoid := range []bool{false, true} {
-		b.Run(fmt.Sprint("avoid=", avoid), func(b *testing.B) {
-			small := warm(b, garrison(aftershock(b, 1, 1), builtin("guard"), 10_000, 32, avoid))
-			level := aftershock(b, 5, 2)
-			before := heapBytes()
-			large := warm(b, garrison(level, builtin("guard"), 100_000, 320, avoid))
-			each := (heapBytes() - before) / 100_000
-			times := race(b, 50, ticker(small), ticker(large))
-			b.ReportMetric(mean(times[1]), "100k-µs")
-			b.ReportMetric(mean(times[1])/mean(times[0]), "100k/10k")
-			b.ReportMetric(each, "bytes/npc")
-		})
+	small := warm(b, garrison(aftershock(b, 1, 1), builtin("guard"), 10_000, 32, false))
+	large := warm(b, garrison(aftershock(b, 5, 2), builtin("guard"), 100_000, 320, false))
+	times := race(b, 50, ticker(small), ticker(large))
+	b.ReportMetric(mean(times[1]), "100k-µs")
+	b.ReportMetric(mean(times[1])/mean(times[0]), "100k/10k")
+}
+
+// BenchmarkMemory weighs a running world by freeing it. The level and its search
+// scratch stay, and the world's copy of the paths counts.
+func BenchmarkMemory(b *testing.B) {
+	const guards = 10_000
+	l := aftershock(b, 1, 1)
+	for b.Loop() {
+		for name, guard := range map[string]abi.Plugin{"lua": builtin("guard"), "wasm": cGuard(b)} {
+			for _, sharing := range []int{1, 10} {
+				config := garrison(l, guard, guards, 32, true)
+				for i := range config.NPCs {
+					first := config.NPCs[i%(guards/sharing)]
+					config.NPCs[i].At, config.NPCs[i].Params = first.At, first.Params
+				}
+				config.Markers = config.Markers[:guards/sharing]
+				world := must(host.New(config))
+				for range warmTicks {
+					must(world.Step())
+				}
+				with := heapBytes()
+				world.Close()
+				b.ReportMetric((with-heapBytes())/guards, fmt.Sprintf("%s-%d-to-a-path-B/npc", name, sharing))
+				runtime.KeepAlive(config)
+			}
+		}
 	}
 }
 

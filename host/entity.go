@@ -24,16 +24,18 @@ type entity struct {
 	*script // nil but for a player that has steps left
 }
 
-// newNPC takes one block of memory, with room for the one percept and watch that a
-// chase needs. A tick with many chasers is bound by cache misses on just these.
-func newNPC() *entity {
+// newNPC takes one block of memory, with room for the percept, watch and timer that
+// a chase needs. A tick with many chasers is bound by cache misses on just these.
+func newNPC(name string, m *mind) *entity {
 	block := new(struct {
 		percepts [1]percept
 		watches  [1]watch
 		mind     mind
 		entity   entity
+		timers   [1]timer
 	})
-	block.mind.percepts, block.mind.watches, block.entity.mind = block.percepts[:0], block.watches[:0], &block.mind
+	m.percepts, m.watches, m.timers = block.percepts[:0], block.watches[:0], block.timers[:0]
+	block.mind, block.entity = *m, entity{name: name, mind: &block.mind}
 	return &block.entity
 }
 

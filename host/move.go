@@ -43,6 +43,7 @@ func (w *World) movePart(worker, index int) {
 	h, part := &w.hands[worker], &w.parts[index]
 	part.attended, part.charges = part.attended[:0], part.charges[:0]
 	first, end := w.slotsOf(index)
+	w.fetchAlert(first, end, h)
 	for slot := first; slot < end; slot++ {
 		switch w.pulses[slot].motion {
 		case walking:

@@ -108,10 +108,7 @@ func (n NPC) apply(w *World) error {
 	if !n.Airborne {
 		m.home = w.onGround(n.At)
 	}
-	e := newNPC()
-	m.percepts, m.watches = e.percepts, e.watches
-	e.name, *e.mind = n.Name, *m
-	w.spawn(e, m.home, n.Facing)
+	e := w.spawn(newNPC(n.Name, m), m.home, n.Facing)
 	w.pulses[e.slot].airborne = n.Airborne
 	w.describe(e, n)
 	w.parkIfOff(e)

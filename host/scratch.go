@@ -41,9 +41,20 @@ type scratch struct {
 	closures    []closure
 }
 
+// trimmed empties a buffer for the next tick. One that a burst has left huge, as when
+// all NPCs start at once, is given back.
+func trimmed[T any](buffer []T) []T {
+	const huge = 4096
+	if cap(buffer) > huge && len(buffer) < cap(buffer)/64 {
+		return nil
+	}
+	return buffer[:0]
+}
+
 // hand is one worker's own scratch.
 type hand struct {
 	found, near []int32
+	fetched     uint32 // keeps the reads of fetchAlert from being optimised away
 	percepts    []percept
 	neighbours  []crowd.Neighbour
 	_           [64]byte // keeps workers off each other's cache lines
@@ -76,6 +87,29 @@ func (w *World) runParts(job func(worker, part int)) []part {
 
 func (w *World) slotsOf(part int) (first, end int) {
 	return part * partSize, min((part+1)*partSize, len(w.entities))
+}
+
+// fetchAlert reads a little of each alert NPC in a run of slots, to bring it into the
+// cache. In a loop this tight the misses overlap, where the real work meets them one by one.
+func (w *World) fetchAlert(first, end int, h *hand) {
+	alert := h.found[:0]
+	for slot := first; slot < end; slot++ {
+		if w.pulses[slot].alert {
+			alert = append(alert, int32(slot))
+		}
+	}
+	var sum uint32
+	for _, slot := range alert {
+		e := w.entities[slot]
+		sum += uint32(e.move.target)
+		for i := range e.percepts {
+			sum += e.percepts[i].inside
+		}
+		for i := range e.watches {
+			sum += e.watches[i].bit
+		}
+	}
+	h.found, h.fetched = alert, sum
 }
 
 // within returns the slots of the bodies near a point, good until the next call.

@@ -118,6 +118,7 @@ func (w *World) sensePart(worker, index int) {
 	h, part := &w.hands[worker], &w.parts[index]
 	part.letters, part.woken, part.charges = part.letters[:0], part.woken[:0], part.charges[:0]
 	first, end := w.slotsOf(index)
+	w.fetchAlert(first, end, h)
 	for slot := first; slot < end; slot++ {
 		p := &w.pulses[slot]
 		if p.wake <= w.tick {

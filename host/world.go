@@ -153,7 +153,7 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 		return nil, errClosed
 	}
 	if w.reported {
-		w.events = w.events[:0]
+		w.events = trimmed(w.events)
 	}
 	w.tick++
 	w.refillBudgets()

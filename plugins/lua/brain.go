@@ -23,6 +23,12 @@ type brain struct {
 	saved []byte
 	bytes int // what memory holds; if loose is set, at least that
 	loose int // 1 + its place in the ledger's list, or 0
+	// lastMarker saves two cold map reads, as an NPC mostly asks for its own path.
+	lastMarker struct {
+		kind  abi.MarkerKind
+		id    string
+		table *vm.Table
+	}
 }
 
 func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error) {

@@ -158,11 +158,17 @@ func (in *instance) pathLength(m *vm.VM) vm.Value {
 
 func markerQuery(kind abi.MarkerKind) method {
 	return func(in *instance, m *vm.VM) vm.Value {
-		if id := optional(asText, m, "the id", m.Arg(2)); id != "" {
-			if tables := in.marker(kind, id); tables != nil {
-				return tables[0].Value()
-			}
+		id, last := optional(asText, m, "the id", m.Arg(2)), &in.brain.lastMarker
+		if id == "" {
+			return glua.LNil
 		}
-		return glua.LNil
+		if last.id != id || last.kind != kind {
+			tables := in.marker(kind, id)
+			if tables == nil {
+				return glua.LNil
+			}
+			last.kind, last.id, last.table = kind, id, tables[0]
+		}
+		return last.table.Value()
 	}
 }

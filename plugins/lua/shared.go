@@ -122,9 +122,6 @@ func (in *instance) marker(kind abi.MarkerKind, id string) catalogue {
 	tables := in.markers[marker]
 	if tables == nil {
 		in.m.Uncharged(func() { tables = newCatalogue(kind.String()+":"+marker.ID, newMarker(in.m, marker)) })
-		if kind == abi.Path {
-			tables[0].Mirror()
-		}
 		in.markers[marker] = tables
 	}
 	return tables
