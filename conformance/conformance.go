@@ -24,6 +24,8 @@ const (
 	ProfileGuard = abi.ProfileGuard
 	// ProfileAlert is what it does from notice on, whatever the calm state.
 	ProfileAlert = "alert"
+	// ProfileNone asks only for the core checks, as for a guard that differs on purpose.
+	ProfileNone = "none"
 )
 
 // Options configures [Check]. The zero value runs the whole suite.

@@ -123,6 +123,9 @@ func TestProfiles(t *testing.T) {
 	if report := check(t, unclaimed, sighting); with(report, conformance.Failed) != "guard" {
 		t.Errorf("the four state names do not claim the profile:\n%s", text(report))
 	}
+	if report := check(t, unclaimed, conformance.Options{Scenario: "sighting", Profile: conformance.ProfileNone}); !report.Passed {
+		t.Errorf("the option does not waive the profile:\n%s", text(report))
+	}
 	hasty := luaVariant(t, "roam", "set_timer(params.give_up_time)", "set_timer(1)")
 	if report := check(t, hasty, sighting); with(report, conformance.Failed) != "alert" || !strings.Contains(text(report), "after 90 ticks in chase") {
 		t.Errorf("roam is not held to the reference's timing:\n%s", text(report))

@@ -32,9 +32,11 @@ type suite struct {
 func newSuite(plugin abi.Plugin, options Options) (*suite, error) {
 	s := &suite{Options: options, plugin: plugin, reference: Reference(), manifest: plugin.Manifest()}
 	s.Command = cmp.Or(s.Command, "npchost conform "+s.manifest.File)
-	s.Profile = cmp.Or(s.Profile, profileOf(s.manifest))
+	if s.Profile = cmp.Or(s.Profile, profileOf(s.manifest)); s.Profile == ProfileNone {
+		s.Profile = ""
+	}
 	if s.Profile != "" && s.Profile != ProfileGuard && s.Profile != ProfileAlert {
-		return nil, fmt.Errorf("unknown profile %.64q; there are %q and %q", s.Profile, ProfileGuard, ProfileAlert)
+		return nil, fmt.Errorf("unknown profile %.64q; there are %q, %q and %q", s.Profile, ProfileGuard, ProfileAlert, ProfileNone)
 	}
 	if err := s.checkGiven(); err != nil {
 		return nil, err

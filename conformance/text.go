@@ -33,6 +33,9 @@ func WriteText(w io.Writer, reports ...*Report) error {
 			if hidden := len(check.Findings) - mostShown; hidden > 0 {
 				fmt.Fprintf(&out, "\n  and %d more under %s; --json and --html list them all\n", hidden, check.Name)
 			}
+			if check.Status == Failed && check.Name == report.Profile {
+				fmt.Fprintf(&out, "\n  If it differs on purpose, --profile %s runs only the checks that every plugin must pass.\n", ProfileNone)
+			}
 		}
 		out.WriteByte('\n')
 	}

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -27,6 +28,7 @@ type Cell struct {
 
 // Terrain describes the ground of a level.
 type Terrain struct {
+	// Layout places the cells. A CellSize of 0 means 1.
 	Layout geom.Layout
 	Rules  navcore.Rules
 	// Cell returns one cell. Nil means open floor everywhere.
@@ -48,6 +50,7 @@ type Level struct {
 // NewLevel builds a level. One past the limits of [geom.Layout] is refused before
 // any memory is taken for it.
 func NewLevel(terrain Terrain) (*Level, error) {
+	terrain.Layout.CellSize = cmp.Or(terrain.Layout.CellSize, 1)
 	if err := terrain.Layout.Validate(); err != nil {
 		return nil, err
 	}

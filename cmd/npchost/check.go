@@ -19,7 +19,7 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Report every problem in scenes, levels, plugins and mods",
-		Long: "Report every problem in scenes, levels, plugins and mods. A folder stands for the scenes and mods in it.\n\n" +
+		Long: "Report every problem in scenes, levels, plugins and mods. A folder stands for the scenes and\nmods in it, or if it has none, for its plugins.\n\n" +
 			"The exit status is 2 if something cannot be loaded, and 1 if it loads but has a mistake,\n" +
 			"such as an NPC inside a wall.",
 		Example: "  npchost check keep.toml guard.lua mods/braver",
@@ -64,7 +64,7 @@ func expand(arg string) ([]string, error) {
 	if info, err := os.Stat(arg); err != nil || !info.IsDir() {
 		return []string{arg}, nil //nolint:nilerr // loading it gives the better message
 	}
-	var names []string
+	var names, plugins []string
 	err := fs.WalkDir(os.DirFS(arg), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -75,13 +75,22 @@ func expand(arg string) ([]string, error) {
 			}
 		case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".toml") && !isOtherToolsFile(entry.Name()):
 			names = append(names, filepath.Join(arg, name))
+		case !entry.IsDir() && name == entry.Name() && (isPlugin(name) || isMod(name)):
+			plugins = append(plugins, filepath.Join(arg, name))
 		}
 		return nil
 	})
+	if len(names) == 0 {
+		names = plugins // beside a scene, a script may be only a part of a behaviour
+	}
 	if err == nil && len(names) == 0 {
-		err = errors.New("the folder holds no scene or mod")
+		err = errors.New("the folder holds no scene, mod or plugin")
 	}
 	return names, diag.In(arg, 0, err)
+}
+
+func isPlugin(name string) bool {
+	return strings.EqualFold(filepath.Ext(name), ".lua") || strings.EqualFold(filepath.Ext(name), ".wasm")
 }
 
 func isMod(name string) bool {
@@ -132,11 +141,7 @@ func (a *app) inspect(name string, mods []string) (summary string, mistakes []er
 		summary, err = a.inspectMod(name, mods)
 		return summary, nil, err
 	}
-	library, err := scene.NewLibrary(a.sceneOptions(nil))
-	if err != nil {
-		return "", nil, err
-	}
-	if library.IsPluginFile(name) {
+	if isPlugin(name) {
 		summary, err = a.inspectPlugin(name, mods)
 		return summary, nil, err
 	}

@@ -49,7 +49,7 @@ func (a *app) conformCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&c.profile, "profile", "", "hold each plugin to the profile `NAME`, guard or alert, whatever it claims")
+	flags.StringVar(&c.profile, "profile", "", "hold each plugin to the profile `NAME`, guard, alert or none, whatever it claims")
 	flags.StringVar(&c.against, "against", "", "fail unless each plugin also conforms to `PLUGIN`")
 	flags.StringVar(&c.scenario, "scenario", "", "run only the scenario `NAME`, and show its states")
 	flags.StringArrayVar(&c.params, "param", nil, "give a parameter a value, as `NAME=JSON` or NAME=text")

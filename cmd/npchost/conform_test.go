@@ -63,6 +63,7 @@ func TestConformStatuses(t *testing.T) {
 		{[]string{"hasty.zip"}, 1, "npchost conform guard --mod hasty.zip --scenario sighting"},
 		{[]string{"guard", "--mod", "hasty.zip"}, 1, "enters chase on tick 60"},
 		{[]string{"all/mod", "--mod", "hasty.zip"}, 0, "monk.lua: passes"},
+		{[]string{"idle.lua", "--profile", "guard", "--scenario", "sighting"}, 1, "on purpose, --profile none"},
 		{[]string{"idle.lua", "--profile", "guard"}, 1, "idle.lua --profile guard --scenario sighting"},
 		{[]string{"idle.lua", "--against", "idle", "--param", "name=Bob"}, 1, `--against idle --param 'name="Bob"'`},
 		{[]string{"all/broken.lua", "guard"}, 2, "broken.lua:1:"},

@@ -106,6 +106,7 @@ type runner struct {
 	printer *timeline.Printer
 	faults  faultLog
 	refused bool // a cue was
+	broken  bool // the last reload failed
 }
 
 func (r *runner) loop(ctx context.Context) error {
@@ -151,7 +152,10 @@ func (r *runner) reload(loaded session.Loaded) {
 	if err == nil {
 		needRestart, err = r.play.Reload(loaded.Scene)
 	}
-	if err != nil {
+	if r.broken && err == nil {
+		fmt.Fprintln(r.stderr, "the files load again")
+	}
+	if r.broken = err != nil; r.broken {
 		r.reportReload(err)
 		return
 	}

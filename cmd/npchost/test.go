@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,7 +21,10 @@ func (a *app) testCommand() *cobra.Command {
 		Args:    needsArgs(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			t := tester{app: a, mods: mods, named: args}
-			err := a.forEach(cmd, args, t.test)
+			err := a.forEach(cmd, args, func(name string) exitStatus { return t.test(cmd.Context(), name) })
+			if interrupted := cmd.Context().Err(); interrupted != nil {
+				return interrupted
+			}
 			if t.passed+t.failed == 0 {
 				if err == nil {
 					err = errors.New("no scene there has an [[expect]] table")
@@ -41,8 +45,8 @@ type tester struct {
 	passed, failed int
 }
 
-func (t *tester) test(name string) exitStatus {
-	if isMod(name) {
+func (t *tester) test(ctx context.Context, name string) exitStatus {
+	if isMod(name) || isPlugin(name) && !slices.Contains(t.named, name) {
 		return 0
 	}
 	s, err := t.loadScene([]string{name}, t.sceneOptions(t.mods))
@@ -56,7 +60,10 @@ func (t *tester) test(name string) exitStatus {
 		t.report(err)
 		return statusBadInput
 	}
-	failures := diag.Split(s.Test())
+	failures := diag.Split(s.Test(ctx))
+	if ctx.Err() != nil {
+		return statusInterrupted
+	}
 	if len(failures) == 0 {
 		t.passed++
 		fmt.Fprintf(t.stdout, "ok    %s (%s)\n", diag.Printable(name), plural(s.Expectations(), "expectation"))

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -69,7 +68,7 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 	}
 	options := viewer.Options{
 		Title: "demo", Save: playing.Save, Loading: a.sceneOptions(f.mods), Model: playing.Model,
-		Workers: cmp.Or(f.workers, min(runtime.GOMAXPROCS(0), 8)), OnReload: a.reportReload,
+		Workers: f.workerCount(), OnReload: a.reportReload,
 	}
 	if len(args) > 0 {
 		options.Title = filepath.Base(args[0])

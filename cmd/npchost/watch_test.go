@@ -97,6 +97,7 @@ return { params = { mark = "." }, states = { a = {
 	}
 	run.await("later.word")
 	edit("later/word.lua", `return "three"`)
+	run.await("the files load again")
 	run.await(`"one three."`)
 
 	edit("s.toml", "seed = 4\n"+scene+"params.mark = '!'")
@@ -110,6 +111,20 @@ return { params = { mark = "." }, states = { a = {
 	}
 	if out, diagnostics, status := npchost(t, "replay", recording); status != 0 || !strings.Contains(out, "one three!") {
 		t.Errorf("replay: status %d, %s", status, diagnostics)
+	}
+}
+
+func TestInterruptedTestDoesNotPass(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"a.toml": "level.rows = '.'\nexpect = [{ emit = 'x', never = true }]",
+		"b.toml": "tick_rate = 1000\nlevel.rows = '.'\nexpect = [{ emit = 'x', never = true, by = 1e6 }]",
+	})
+	run := startLive(t, "test", dir)
+	run.await("a.toml")
+	run.stop()
+	if status := <-run.status; status != statusInterrupted {
+		t.Errorf("exit status %d", status)
 	}
 }
 

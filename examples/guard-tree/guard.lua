@@ -155,7 +155,6 @@ local chase = tree.action({
     end
     local reach = npc.params.catch_distance
     npc:watch(reach, { name = "catch", release = reach + 0.5, needs_line = true, outlive = true })
-    npc:send("squad", "sighting", npc.memory.last)
     pursue(npc)
   end,
   update = function(npc, event)
@@ -224,6 +223,7 @@ end
 
 local on = {
   enter = function(npc, previous)
+    if npc.state == "chase" then npc:send("squad", "sighting", npc.memory.last) end
     if previous then return end
     npc.memory.passed = 0
     calm_down(npc)

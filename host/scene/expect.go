@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -121,7 +122,7 @@ func (s *Scene) Expectations() int { return len(s.expects) }
 
 // Test runs the scene for as long as its expectations need. It returns an error for
 // each that failed, saying what happened instead, and one for each plugin fault.
-func (s *Scene) Test() error {
+func (s *Scene) Test(ctx context.Context) error {
 	world, err := s.NewWorld()
 	if err != nil {
 		return err
@@ -136,6 +137,9 @@ func (s *Scene) Test() error {
 	}
 	var failures []error
 	for world.Tick() < last {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		events, err := world.Step()
 		failures = append(failures, diag.In(s.path, 0, err))
 		for _, event := range events {

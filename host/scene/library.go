@@ -174,6 +174,9 @@ func (l *Library) find(name string) (*entry, error) {
 		return e, nil
 	}
 	hint := diag.DidYouMean(name, slices.Collect(maps.Keys(l.named)))
+	if len(l.runtimes) == 0 {
+		hint = "; Options.Runtimes is empty"
+	}
 	for _, runtime := range l.runtimes {
 		if _, err := l.files.Stat(l.files.join(l.dir, name+runtime.Extension())); err == nil {
 			hint = fmt.Sprintf("; did you mean %q?", name+runtime.Extension())

@@ -170,7 +170,7 @@ func TestSceneAsPeopleSaveIt(t *testing.T) {
 func TestIDsMatchHoweverTheirAccentsAreSaved(t *testing.T) {
 	s, err := load(room + "[[post]]\nid = 'Caf\u00e9'\nat = [5, 2]\n[[npc]]\nbehaviour = 'stand'\nat = [5, 1.5]\nparams.post = 'CAFE\u0301'\n" +
 		"[[expect]]\nat = [5, 2]\nwithin = 0")
-	if err != nil || s.Test() != nil {
+	if err != nil || s.Test(t.Context()) != nil {
 		t.Errorf("got %v", err)
 	}
 }
@@ -280,7 +280,7 @@ func TestFailedExpectationsSayWhatHappenedInstead(t *testing.T) {
 		{"at = [1.5, 3.5]", `s.toml:15: expected some NPC to be within 0.5 m of (1.5, 3.5) by 10 s; instead: the nearest was 2.00 m, from (1.5, 1.5) at 0.02 s`},
 	} {
 		got := ""
-		if err := must(load(room + cast + c[0])).Test(); err != nil {
+		if err := must(load(room + cast + c[0])).Test(t.Context()); err != nil {
 			got = err.Error()
 		}
 		if got != c[1] {

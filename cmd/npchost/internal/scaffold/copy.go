@@ -18,9 +18,11 @@ const libFolder = "behaviours/lib/"
 const (
 	claimNote = `This claim has "npchost conform" fail the plugin unless it acts as the reference guard does.
 Other speech and defaults are fine. To act otherwise, delete the claim and give the state
-"give_up" another name, since the suite also knows a guard by the names of its states.`
+"give_up" another name, since the suite also knows a guard by the names of its states.
+Or check it with --profile none.`
 	alertNote = `"npchost conform" holds any behaviour with the states notice, chase and give_up to the
-reference guard's way of doing them. Once yours differ on purpose, rename one of the three.`
+reference guard's way of doing them. Once yours differ on purpose, rename one of the three,
+or check it with --profile none.`
 )
 
 var (
