@@ -23,11 +23,10 @@ type brain struct {
 	saved []byte
 	bytes int // what memory holds; if loose is set, at least that
 	loose int // 1 + its place in the ledger's list, or 0
-	// lastMarker saves two cold map reads, as an NPC mostly asks for its own path.
+	// lastMarker saves a cold map read, as an NPC mostly asks for its own path.
 	lastMarker struct {
-		kind  abi.MarkerKind
-		id    string
-		table *vm.Table
+		marker *abi.Marker
+		table  *vm.Table
 	}
 }
 

@@ -162,12 +162,13 @@ func markerQuery(kind abi.MarkerKind) method {
 		if id == "" {
 			return glua.LNil
 		}
-		if last.id != id || last.kind != kind {
-			tables := in.marker(kind, id)
-			if tables == nil {
-				return glua.LNil
-			}
-			last.kind, last.id, last.table = kind, id, tables[0]
+		// The host charges for this, so ask each time: a restored brain would have to.
+		marker := in.npc.Marker(kind, id)
+		if marker == nil {
+			return glua.LNil
+		}
+		if last.marker != marker {
+			last.marker, last.table = marker, in.marker(marker)[0]
 		}
 		return last.table.Value()
 	}

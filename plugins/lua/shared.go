@@ -114,14 +114,13 @@ func (in *instance) missingParam(key vm.Value) vm.Value {
 
 // marker returns the tables of a marker, or nil. Making them is free, or a call
 // would cost more just after a restore than in an unbroken run.
-func (in *instance) marker(kind abi.MarkerKind, id string) catalogue {
-	marker := in.npc.Marker(kind, id)
+func (in *instance) marker(marker *abi.Marker) catalogue {
 	if marker == nil {
 		return nil
 	}
 	tables := in.markers[marker]
 	if tables == nil {
-		in.m.Uncharged(func() { tables = newCatalogue(kind.String()+":"+marker.ID, newMarker(in.m, marker)) })
+		in.m.Uncharged(func() { tables = newCatalogue(marker.Kind.String()+":"+marker.ID, newMarker(in.m, marker)) })
 		in.markers[marker] = tables
 	}
 	return tables
@@ -163,7 +162,7 @@ func (b *brain) findShared(origin vm.Origin) (t *vm.Table, needsCall bool) {
 		if in.npc == nil {
 			return nil, true
 		}
-		return in.marker(kind, id).find(origin.Path), false
+		return in.marker(in.npc.Marker(kind, id)).find(origin.Path), false
 	}
 	return nil, false
 }

@@ -38,19 +38,21 @@ func format(m *vm.VM) int {
 }
 
 func readDirective(m *vm.VM, text string) (d directive, rest string) {
-	rest = strings.TrimLeft(text, "-+ #0")
-	if d.flags = text[:len(text)-len(rest)]; len(d.flags) > 5 {
-		m.Fail("invalid format (repeated flags)")
+	rest = text
+	take := func(set string, most int, problem string) (run string) {
+		size := len(rest) - len(strings.TrimLeft(rest, set))
+		if size > most {
+			m.Charge(size / 8)
+			m.Fail("invalid format (%s)", problem)
+		}
+		run, rest = rest[:size], rest[size:]
+		return run
 	}
 	number := func() int {
-		digits := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]
-		if len(digits) > 2 {
-			m.Fail("invalid format (width or precision too long)")
-		}
-		rest = rest[len(digits):]
-		n, _ := strconv.Atoi("0" + digits)
+		n, _ := strconv.Atoi("0" + take("0123456789", 2, "width or precision too long"))
 		return n
 	}
+	d.flags = take("-+ #0", 5, "repeated flags")
 	d.width, d.precision = number(), -1
 	if strings.HasPrefix(rest, ".") {
 		rest = rest[1:]

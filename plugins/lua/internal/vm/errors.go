@@ -197,6 +197,12 @@ func interpreterError(l *lua.LState) {
 		left, right, _ := strings.Cut(types, " with ")
 		m.failCompare(left, right)
 	}
+	if strings.HasSuffix(text, "registry overflow") {
+		// To fit its message the interpreter may have copied its registers and added
+		// one, which the next run must not inherit.
+		m.garbage = maxGarbage + 1
+		m.Charge(m.maxRegisters() / 8)
+	}
 	if strings.HasSuffix(text, "overflow") {
 		m.Fail("stack overflow: calls nest deeper than the limit of %d, or pass too many values", m.config.CallDepth)
 	}
@@ -207,6 +213,10 @@ func interpreterError(l *lua.LState) {
 // its results there. If the call fails it returns the error's value.
 func (m *VM) Try(args int) (thrown Value, ok bool) {
 	const catchSteps = 200 // unwinding Go's stack is slow
+	// Overflow here if at all. PCall's own error would name the plugin's folder,
+	// and come with a trace that nobody pays for.
+	m.L.Push(m.probe)
+	m.L.Call(0, 0)
 	m.L.Insert(m.guard, m.L.GetTop()-args)
 	err := m.L.PCall(args+1, lua.MultRet, nil)
 	if err == nil {
@@ -236,7 +246,7 @@ func (m *VM) Run(body func()) (err *diag.Error) {
 	defer func() {
 		if thrown := recover(); thrown != nil {
 			err = m.explain(thrown)
-			m.fatal, m.raised, m.loose = nil, raised{}, true // a store may have been cut short
+			m.fatal, m.loose = nil, true // a store may have been cut short
 			m.resetInterpreter()
 		}
 	}()

@@ -13,6 +13,7 @@ type keeper struct {
 	grown   int
 	loose   bool    // something that may have been the last link to a table is gone
 	pending []Value // stored, and not yet counted
+	emptied []*rare // tables that lost their last object key in this run
 	stamp   uint32
 }
 
@@ -74,6 +75,7 @@ func textBytes(v Value) int {
 // Growth returns how much the memory that the last run wrote to has grown. If
 // loose is true the figure may be too high, and Measure gives the truth.
 func (m *VM) Growth() (bytes int, loose bool) {
+	m.forgetRemovedKeys()
 	bytes, loose = m.grown, m.loose
 	if len(m.pending) > 0 {
 		bytes += m.weigh(false)
@@ -81,6 +83,17 @@ func (m *VM) Growth() (bytes int, loose bool) {
 	}
 	m.grown, m.loose = 0, false
 	return bytes, loose
+}
+
+// forgetRemovedKeys drops what a save would leave out, which would otherwise go
+// on taking bytes and steps in an unbroken run only.
+func (m *VM) forgetRemovedKeys() {
+	for _, r := range m.emptied {
+		if r.dead == len(r.objects) {
+			r.objects, r.index, r.dead = nil, nil, 0
+		}
+	}
+	m.emptied = nil
 }
 
 // Adopt notes that a table has taken the place of a whole memory.

@@ -52,9 +52,13 @@ func (m *VM) refuseShared(name string) {
 // SetMeta sets or removes a metatable.
 func (m *VM) SetMeta(t, meta *Table) {
 	m.CheckWritable(t)
-	if t.meta = meta; meta != nil && t.mark != 0 {
-		m.replace(lua.LNil, meta.Value())
+	if t.mark != 0 {
+		m.loose = m.loose || t.meta != nil
+		if meta != nil {
+			m.replace(lua.LNil, meta.Value())
+		}
 	}
+	t.meta = meta
 }
 
 // SetField is Set for a string key.
@@ -157,8 +161,8 @@ func (m *VM) setItem(t *Table, i int, value Value) {
 			t.list = append(t.list, t.entries[joined].Value)
 		}
 		if joined > 0 {
-			m.Charge(joined)
 			t.dropFront(joined)
+			m.Charge(joined) // last, since a memory outlives a spent budget and must be whole
 		}
 	}
 }
@@ -218,14 +222,16 @@ func (t *Table) shrink() {
 }
 
 // setObject keeps a removed key in its place until a new key comes, so that a
-// traversal can go on from it.
+// traversal can go on from it. See also forgetRemovedKeys.
 func (m *VM) setObject(r *rare, key, value Value) {
 	if i, found := r.index[key]; found {
 		if IsNil(r.objects[i].Value) {
 			r.dead--
 		}
 		if r.objects[i].Value = value; IsNil(value) {
-			r.dead++
+			if r.dead++; r.dead == len(r.objects) && !m.loading {
+				m.emptied = append(m.emptied, r)
+			}
 		}
 		return
 	}

@@ -63,7 +63,8 @@ type VM struct {
 	fatal    *diag.Error
 	raised   raised
 	guard    Value
-	garbage  int // bytes allocated since L was made
+	probe    Value // does nothing, but needs a frame
+	garbage  int   // bytes allocated since L was made
 	notes    int
 	keeper
 
@@ -75,7 +76,7 @@ type VM struct {
 // New returns a VM with no globals.
 func New(config Config) *VM {
 	m := &VM{config: config, loading: true, names: map[*Function]string{}, dispatch: newDispatch()}
-	m.guard = helper(guarded)
+	m.guard, m.probe = helper(guarded), helper(func(*lua.LState) int { return 0 })
 	m.Begin(Budget{Instructions: 1 << 40, Bytes: 1 << 40})
 	m.Globals, m.StringMeta, m.options = m.NewTable(0), m.NewTable(0), m.NewTable(0)
 	m.resetInterpreter()
@@ -86,11 +87,13 @@ func New(config Config) *VM {
 // Its dead registers could otherwise keep all of that alive.
 const maxGarbage = 8 << 20
 
+func (m *VM) maxRegisters() int { return 3*MaxValues + 64*m.config.CallDepth }
+
 func (m *VM) resetInterpreter() {
 	m.garbage, m.options.entries = 0, nil
 	m.L = lua.NewState(lua.Options{
 		SkipOpenLibs: true, CallStackSize: m.config.CallDepth,
-		RegistrySize: 256, RegistryGrowStep: 2048, RegistryMaxSize: 3*MaxValues + 64*m.config.CallDepth,
+		RegistrySize: 256, RegistryGrowStep: 2048, RegistryMaxSize: m.maxRegisters(),
 	})
 	m.L.Env = &lua.LTable{Metatable: owner{m: m}}
 	m.L.Panic = interpreterError
@@ -130,7 +133,7 @@ func (c *meter) Done() <-chan struct{} {
 
 // Begin gives the next run its budget.
 func (m *VM) Begin(budget Budget) {
-	m.budget, m.left, m.labels, m.inMethod = budget, budget, nil, false
+	m.budget, m.left, m.labels, m.inMethod, m.raised = budget, budget, nil, false, raised{}
 }
 
 // Spent returns the instructions and charges since Begin.
