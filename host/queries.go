@@ -23,8 +23,9 @@ func (c *call) Time() float64 { return float64(c.world.tick) / float64(c.world.r
 
 func (c *call) Random() float64 { return c.npc.random.Float64() }
 
+// Marker is free, because a runtime asks again for those in a restored memory.
 func (c *call) Marker(kind abi.MarkerKind, id string) *abi.Marker {
-	if len(id) > abi.MaxNameBytes || !c.allow("marker", queryWork, nil) {
+	if len(id) > abi.MaxNameBytes {
 		return nil
 	}
 	return c.world.markers.Find(kind, id)

@@ -162,7 +162,6 @@ func markerQuery(kind abi.MarkerKind) method {
 		if id == "" {
 			return glua.LNil
 		}
-		// The host charges for this, so ask each time: a restored brain would have to.
 		marker := in.npc.Marker(kind, id)
 		if marker == nil {
 			return glua.LNil
