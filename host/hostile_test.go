@@ -67,7 +67,7 @@ func healthyTrace(r *run) (trace []string) {
 func TestHealthyGuardBesideABadPlugin(t *testing.T) {
 	want, most := healthyTrace(yard(t, "", 0)), 1000
 	if testing.Short() {
-		most = 50
+		most = 10
 	}
 	for name, misdeed := range misdeeds {
 		for _, count := range []int{1, most} {

@@ -27,7 +27,11 @@ func script(t testing.TB, source string) abi.Plugin {
 func TestRestoringOnEveryTickIsAnUnbrokenRun(t *testing.T) {
 	const ticks = 250
 	plugins := townPlugins(t)
-	for seed := range uint64(4) {
+	seeds := uint64(4)
+	if testing.Short() {
+		seeds = 1
+	}
+	for seed := range seeds {
 		town := newTown(plugins, seed, 30, 24, ticks, seed%2 == 1)
 		unbroken, broken := start(t, town.Config).World, must(host.New(town.Config))
 		for unbroken.Tick() < ticks {

@@ -30,6 +30,7 @@ func firstBlock(t *testing.T, page, language string) string {
 }
 
 func TestTheManualsSceneAndBehaviourWork(t *testing.T) {
+	skipIfShort(t)
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{"s.toml": firstBlock(t, "docs/scenes.md", "toml"), "sentry.lua": firstBlock(t, "README.md", "lua")})
 	for _, args := range [][2]string{{"check", "s.toml"}, {"test", "s.toml"}, {"conform", "sentry.lua"}} {

@@ -69,9 +69,7 @@ func TestImportsPointOneWay(t *testing.T) {
 // Go fuses a*b+c on arm64 unless the product is wrapped in float64(...), and the
 // fused result has other bits.
 func TestSimulationHasNoFusedArithmetic(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it compiles the module for arm64")
-	}
+	skipIfShort(t)
 	listing := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"}, "build", "-gcflags="+module+"...=-S",
 		"./abi/...", "./navcore/...", "./perceptcore/...", "./plugins/...", "./host/...", "./conformance")
 	if !strings.Contains(listing, "FMULD") {

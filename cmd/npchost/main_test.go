@@ -26,6 +26,14 @@ func npchost(t testing.TB, args ...string) (stdout, stderr string, status int) {
 	return out.String(), diagnostics.String(), status
 }
 
+// skipIfShort keeps the longest tests out of the run with the race detector.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it takes too long for -short")
+	}
+}
+
 func TestScripts(t *testing.T) {
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {

@@ -26,6 +26,7 @@ type tutorialReader struct {
 }
 
 func TestTheModdingTutorial(t *testing.T) {
+	skipIfShort(t)
 	page := scaffoldText(t, "../../docs/modding.md")
 	t.Chdir(t.TempDir())
 	r := tutorialReader{T: t, hashes: map[string]string{}}
@@ -137,6 +138,7 @@ func (r *tutorialReader) compare(command, output, shown string) {
 }
 
 func TestTheExampleModPasses(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	scaffoldPasses(t, "../../examples/mods/braver")
 }

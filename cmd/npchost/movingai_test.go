@@ -15,6 +15,7 @@ import (
 )
 
 func TestPathReproducesEveryMovingAILength(t *testing.T) {
+	skipIfShort(t)
 	files, _ := filepath.Glob(filepath.Join(testenv.Data(t, "movingai"), "*.scen"))
 	if len(files) == 0 {
 		t.Fatal("no scenario files")

@@ -80,6 +80,7 @@ func scaffoldBuild(t *testing.T, dir string) {
 }
 
 func TestNewWorksInEveryLanguage(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	trace := func(t *testing.T, dir string) string {
 		events, _, _ := strings.Cut(scaffoldSays(t, 0, "You again!", "run", filepath.Join(dir, "scene.toml"), "--positions"), "hash")
@@ -142,6 +143,7 @@ return whole`
 var scaffoldRequire = regexp.MustCompile(`require\W+npchost`)
 
 func TestNewCopiesEveryBuiltin(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	for _, builtin := range lua.New(lua.Options{}).Builtins() {
 		t.Run(builtin.Name, func(t *testing.T) {
@@ -171,6 +173,7 @@ func TestNewCopiesEveryBuiltin(t *testing.T) {
 }
 
 func TestNewsAdviceFreesAChangedGuardFromTheProfile(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	dir := scaffoldMake(t, "sentry", "--from", "guard")
 	scaffoldEdit(t, dir, "behaviours/lib/alert.lua", "npc:set_timer(npc.params.notice_time)", "npc:set_timer(0.1)")
