@@ -193,7 +193,7 @@ func (c *conformer) inFolder(dir string) (found []candidate, err error) {
 			}
 		case entry.IsDir():
 			return nil
-		case c.library.IsPluginFile(name) && !strings.HasSuffix(name, ".d.lua"):
+		case isPlugin(name) && !strings.HasSuffix(name, ".d.lua"):
 			files = append(files, full)
 		}
 		if entry.IsDir() {
@@ -293,7 +293,7 @@ func shellWord(word string) string {
 // commandFor returns the command that checks one plugin alone, for a POSIX shell.
 func (c *conformer) commandFor(found candidate, params abi.Value) string {
 	words := []string{"npchost", "conform", found.name}
-	if strings.HasPrefix(found.name, "-") && c.library.IsPluginFile(found.name) {
+	if strings.HasPrefix(found.name, "-") && isPlugin(found.name) {
 		words[2] = "./" + found.name
 	}
 	flag := func(name, value string) {

@@ -89,13 +89,13 @@ func (p *Printer) printLine(e *host.Event) {
 	if who == "" && (e.Kind == host.EventSpawn || e.Kind == host.EventRemove || e.Kind == host.EventBlocked) {
 		who = e.Target
 	}
-	colour, text := Describe(e)
+	colour, text := describe(e)
 	seconds := fmt.Sprintf("%7.2fs", float64(e.Tick)/float64(p.TickRate))
 	fmt.Fprintf(p.out, "%s  %-*s  %s\n", p.paint(dim, seconds), p.width, who, p.paint(colour, diag.Printable(text)))
 }
 
-// Describe returns what an event says of its NPC, and a terminal colour for it.
-func Describe(e *host.Event) (colour, text string) {
+// describe returns what an event says of its NPC, and a terminal colour for it.
+func describe(e *host.Event) (colour, text string) {
 	at := fmt.Sprintf("(%.1f, %.1f)", e.At.X, e.At.Z)
 	switch e.Kind {
 	case host.EventState:
