@@ -14,7 +14,7 @@ const (
 	MaxTextBytes  = 1024     // a spoken line or a prompt; longer logs are cut
 	MaxDataBytes  = 16 << 10 // one encoded payload or parameter
 	MaxDataDepth  = 16       // lists and tables inside each other
-	MaxEntities   = 64       // the nearest ones that a query returns
+	MaxResults    = 64       // the nearest entities that a query returns
 	MaxPathPoints = 4096     // in one marker
 	MaxStates     = 256
 	MaxParams     = 256

@@ -192,8 +192,8 @@ func (w *World) describeOther(other *entity, from geom.Vec3) abi.Entity {
 	return abi.Entity{ID: other.id, Name: other.name, Player: other.isPlayer(), Position: at, Distance: from.Distance(at)}
 }
 
-// Reach is how far from an NPC's body a player can interact with it, in metres.
-const Reach = 1.2
+// reach is how far from an NPC's body a player can interact with it, in metres.
+const reach = 1.2
 
 // promptReach is added for an NPC that offers a prompt, which it withdraws a
 // little further out than it began to.
@@ -212,15 +212,15 @@ func (w *World) interact(player *entity) {
 	at, best := w.agent(player).Position, math.Inf(1)
 	for slot := range w.agents {
 		gap := w.agents[slot].Position.Distance(at) - w.agents[slot].Radius
-		if gap > Reach+promptReach {
+		if gap > reach+promptReach {
 			continue
 		}
 		e := w.entities[slot]
-		if e.isPlayer() || e.removed || e.prompt == "" && gap > Reach || w.ray(e, w.body(player)).Blocked {
+		if e.isPlayer() || e.removed || e.prompt == "" && gap > reach || w.ray(e, w.body(player)).Blocked {
 			continue
 		}
 		if e.prompt == "" {
-			gap += maxRadius + Reach + promptReach // after every NPC with a prompt
+			gap += maxRadius + reach + promptReach // after every NPC with a prompt
 		}
 		if gap < best {
 			chosen, best = e, gap

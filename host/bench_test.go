@@ -61,7 +61,7 @@ func garrison(l *host.Level, guard abi.Plugin, guards, players int, avoid bool) 
 		}
 		return route
 	}
-	config := host.Config{Level: l, Behaviours: host.Plugins{"guard": guard}}
+	config := host.Config{Level: l, Library: host.Plugins{"guard": guard}}
 	spots := openSpots(&random, l, guards+players)
 	for i, at := range spots[:guards] {
 		name := fmt.Sprint("g", i)
@@ -73,7 +73,7 @@ func garrison(l *host.Level, guard abi.Plugin, guards, players int, avoid bool) 
 	for i, at := range spots[guards:] {
 		player := host.Player{Name: fmt.Sprint("p", i), At: at, Loop: true}
 		for _, point := range route(at, 8, 60) {
-			player.Script = append(player.Script, host.Action{MoveTo: &point, Speed: host.PlayerRun})
+			player.Script = append(player.Script, host.Action{MoveTo: &point, Speed: host.PlayerRunSpeed})
 		}
 		config.Players = append(config.Players, player)
 	}
@@ -282,7 +282,7 @@ func BenchmarkSpikes(b *testing.B) {
 			for i, at := range openSpots(&random, l, 16) {
 				config.Doors = append(config.Doors, host.Door{ID: fmt.Sprint(i), From: at, To: at.Add(geom.XZ(6, 0)), Open: true})
 			}
-			config.Behaviours.(host.Plugins)["asker"] = plugin(func(npc abi.NPC, event *abi.Event) string {
+			config.Library.(host.Plugins)["asker"] = plugin(func(npc abi.NPC, event *abi.Event) string {
 				if event.Kind == abi.Signal {
 					point, _ := npc.RandomPoint(npc.Self().Position, 100)
 					npc.MoveTo(point, abi.Move{})

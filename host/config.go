@@ -20,9 +20,9 @@ const (
 // Config describes a world at its start. A world does not change it, so one
 // Config can start many.
 type Config struct {
-	Level      *Level
-	Behaviours Behaviours
-	Seed       uint64
+	Level   *Level
+	Library Library
+	Seed    uint64
 	// TickRate is in ticks a second. 0 means 60.
 	TickRate int
 	// Workers is how many goroutines sense, plan and move. 0 means 1. The result is
@@ -38,12 +38,12 @@ type Config struct {
 	Cues    []Cue
 }
 
-// Behaviours finds the plugin behind a behaviour's name. A world asks once for each.
-type Behaviours interface {
+// Library finds the plugin behind a behaviour's name. A world asks once for each.
+type Library interface {
 	Plugin(name string) (abi.Plugin, error)
 }
 
-// Plugins is a fixed set of [Behaviours].
+// Plugins is a fixed [Library].
 type Plugins map[string]abi.Plugin
 
 // Plugin returns the plugin with a name.
@@ -103,7 +103,7 @@ type Player struct {
 type Action struct {
 	Wait   float64    `json:"wait,omitzero"`
 	MoveTo *geom.Vec3 `json:"move_to,omitzero"`
-	// Speed is that of MoveTo. 0 means [PlayerWalk].
+	// Speed is that of MoveTo. 0 means [PlayerWalkSpeed].
 	Speed    float64    `json:"speed,omitzero"`
 	Teleport *geom.Vec3 `json:"teleport,omitzero"`
 	Interact bool       `json:"interact,omitzero"`
@@ -111,8 +111,8 @@ type Action struct {
 
 // A player's usual speeds, in metres a second.
 const (
-	PlayerWalk = 3.0
-	PlayerRun  = 6.5
+	PlayerWalkSpeed = 3.0
+	PlayerRunSpeed  = 6.5
 )
 
 // Door is a door or an obstacle: it blocks the cells under it unless it is open.

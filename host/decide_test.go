@@ -35,7 +35,7 @@ func TestEventsComeInTheFixedOrder(t *testing.T) {
 	})
 	in, out := geom.XZ(7, 5), geom.XZ(29, 29)
 	r := start(t, host.Config{
-		Level: field(30), Behaviours: host.Plugins{"listener": listener, "sender": sender},
+		Level: field(30), Library: host.Plugins{"listener": listener, "sender": sender},
 		NPCs:    []host.NPC{{Name: "npc", Behaviour: "listener", At: geom.XZ(5, 5)}, {Name: "other", Behaviour: "sender", At: geom.XZ(1, 20)}},
 		Players: []host.Player{{Name: "comes", At: out}, {Name: "goes", At: in}},
 	}).until(1)
@@ -53,7 +53,7 @@ func TestTimersCountWholeTicks(t *testing.T) {
 	}{{60, 0.5, 31}, {60, 0, 2}, {60, 0.024, 2}, {60, 0.026, 3}, {30, 3, 91}, {144, 0.1, 15}} {
 		r := start(t, host.Config{
 			Level: field(3), TickRate: c.rate, NPCs: []host.NPC{{Name: "npc", Behaviour: "test"}},
-			Behaviours: host.Plugins{"test": plugin(func(npc abi.NPC, event *abi.Event) string {
+			Library: host.Plugins{"test": plugin(func(npc abi.NPC, event *abi.Event) string {
 				if event.Kind == abi.Enter {
 					npc.SetTimer("", c.seconds, abi.TimerOptions{})
 				} else {
@@ -137,7 +137,7 @@ func many(count int, behaviour string) (npcs []host.NPC) {
 
 func TestFaultsSwitchAPluginOff(t *testing.T) {
 	calls := 0
-	r := start(t, host.Config{Level: field(40), NPCs: many(1000, "bad"), Behaviours: host.Plugins{
+	r := start(t, host.Config{Level: field(40), NPCs: many(1000, "bad"), Library: host.Plugins{
 		"bad": plugin(func(abi.NPC, *abi.Event) string { calls++; return "error" }, abi.Tick),
 	}}).until(10)
 	r.step(host.NPC{Name: "late", Behaviour: "bad"})
@@ -158,7 +158,7 @@ func TestWorkWithinEachCallsBudgetIsStillBoundedInAll(t *testing.T) {
 		"watches": onEnter(func(npc abi.NPC) { npc.Watch("", abi.Watch{Radius: 100, Tag: "all", NeedsLine: true}) }),
 	} {
 		r := start(t, host.Config{
-			Level: field(40), NPCs: many(200, "greedy"), Behaviours: host.Plugins{"greedy": greedy},
+			Level: field(40), NPCs: many(200, "greedy"), Library: host.Plugins{"greedy": greedy},
 			Limits: abi.Limits{TickCalls: 0.1, TickShare: 0.001},
 		})
 		if r.until(30); !r.Usage()[0].Off {
@@ -178,7 +178,7 @@ func TestFloodOfMessagesLeavesRoomForOthers(t *testing.T) {
 	got := map[string]int{}
 	start(t, host.Config{
 		Level: field(40), NPCs: slices.Concat(many(50, "flood"), many(1, "honest"), []host.NPC{{Name: "reader", Behaviour: "reader"}}),
-		Behaviours: host.Plugins{"flood": shout("spam", 20), "honest": shout("news", 1), "reader": plugin(func(_ abi.NPC, event *abi.Event) string {
+		Library: host.Plugins{"flood": shout("spam", 20), "honest": shout("news", 1), "reader": plugin(func(_ abi.NPC, event *abi.Event) string {
 			got[event.Name]++
 			return ""
 		})},
@@ -190,7 +190,7 @@ func TestFloodOfMessagesLeavesRoomForOthers(t *testing.T) {
 
 func TestTraceCountsTheReadersOfAMessage(t *testing.T) {
 	npcs := many(3, "test")
-	r := start(t, host.Config{Level: field(9), NPCs: npcs, Behaviours: host.Plugins{"test": onEnter(func(npc abi.NPC) {
+	r := start(t, host.Config{Level: field(9), NPCs: npcs, Library: host.Plugins{"test": onEnter(func(npc abi.NPC) {
 		for _, to := range []abi.Address{{Kind: abi.ToTag, Name: "ALL"}, {Kind: abi.ToTag, Name: "lal"}, {Kind: abi.ToName, Name: "test1"}, {}} {
 			npc.Send(to, "m", abi.Value{})
 		}

@@ -21,7 +21,7 @@ const twoWays = `
 
 func betweenDoors(t *testing.T, northOpen bool) *run {
 	return start(t, host.Config{
-		Level: levelOf(t, twoWays), Behaviours: host.Plugins{"test": walker(geom.XZ(9.5, 1.5), abi.Move{})},
+		Level: levelOf(t, twoWays), Library: host.Plugins{"test": walker(geom.XZ(9.5, 1.5), abi.Move{})},
 		NPCs: []host.NPC{{Name: "npc", Behaviour: "test", At: geom.XZ(1.5, 1.5)}},
 		Doors: []host.Door{
 			{ID: "north", From: geom.XZ(5, 1), To: geom.XZ(6, 2), Open: northOpen},
@@ -57,7 +57,7 @@ func TestClosingDoorsReplansAndThenBlocks(t *testing.T) {
 func TestClosingADoorPushesBodiesClear(t *testing.T) {
 	for _, solid := range []bool{false, true} {
 		r := start(t, host.Config{
-			Level: levelOf(t, twoWays), Behaviours: host.Plugins{"test": onEnter(func(npc abi.NPC) { npc.SetSolid(solid) })},
+			Level: levelOf(t, twoWays), Library: host.Plugins{"test": onEnter(func(npc abi.NPC) { npc.SetSolid(solid) })},
 			NPCs:    []host.NPC{{Name: "npc", Behaviour: "test", At: geom.XZ(5.4, 1.5)}},
 			Players: []host.Player{{Name: "hero", At: geom.XZ(5.9, 5.5)}},
 		}).until(2)
@@ -84,7 +84,7 @@ func TestSolidNPCBlocksPathsOnlyWhileItStands(t *testing.T) {
 		return ""
 	})
 	r := start(t, host.Config{
-		Level: levelOf(t, "###.### ....... #######"), Behaviours: host.Plugins{"blocker": blocker, "asker": asker},
+		Level: levelOf(t, "###.### ....... #######"), Library: host.Plugins{"blocker": blocker, "asker": asker},
 		NPCs: []host.NPC{{Name: "a", Behaviour: "asker", At: geom.XZ(0.5, 1.5)}, {Name: "b", Behaviour: "blocker", At: geom.XZ(3.5, 1.5)}},
 	}).until(1)
 	r.step(host.Signal{Name: "go"})
@@ -133,7 +133,7 @@ func TestChasingATargetOnAnIslandAsksForFewPaths(t *testing.T) {
 		Level: level, Players: []host.Player{{Name: "hero", At: geom.XZ(100.5, 100.5)}},
 		// With so few nodes, a search that flooded the level would take thousands of ticks.
 		Limits: abi.Limits{PathNodes: 4000},
-		Behaviours: host.Plugins{"test": plugin(func(npc abi.NPC, event *abi.Event) string {
+		Library: host.Plugins{"test": plugin(func(npc abi.NPC, event *abi.Event) string {
 			if npc.Watch("", abi.Watch{Radius: 100}); event.Kind == abi.Near {
 				npc.Follow(event.Entity.ID, abi.Move{})
 			}

@@ -28,7 +28,7 @@ func TestNoParametersAreTheSameHoweverWritten(t *testing.T) {
 }
 
 func TestRefusedSpawnStartsNoBehaviour(t *testing.T) {
-	r := start(t, host.Config{Level: field(3), Behaviours: host.Plugins{"test": script(t, `print("loaded") return { states = { a = {} } }`)}})
+	r := start(t, host.Config{Level: field(3), Library: host.Plugins{"test": script(t, `print("loaded") return { states = { a = {} } }`)}})
 	events, err := r.Step(host.NPC{Name: "npc", Behaviour: "test", Params: abi.Point(geom.Vec3{})})
 	if err == nil || len(events) > 0 || len(r.Usage()) > 0 {
 		t.Errorf("got %v, %v and %v", err, events, r.Usage())
@@ -67,7 +67,7 @@ func TestRetriedArrivalOfAReplacedMoveIsDropped(t *testing.T) {
 
 func TestAFloodOfMailCannotSpendItsReadersBudget(t *testing.T) {
 	for _, flood := range []string{`npc:send({ tag = "all" }, "x")`, `npc:noise(40)`} {
-		config := host.Config{Level: field(20), Behaviours: host.Plugins{
+		config := host.Config{Level: field(20), Library: host.Plugins{
 			"bad":    script(t, `return { states = { a = { tick = function(npc) for _ = 1, 32 do `+flood+` end end } } }`),
 			"polite": script(t, `return { states = { a = { tick = function(npc) npc:send({ name = "reader39" }, "hello") end } } }`),
 			"reader": script(t, `local function think(npc) for i = 1, 20 do npc:set_body({ solid = i < 20 }) end npc:emit("read") end
@@ -88,7 +88,7 @@ func TestAFloodOfMailCannotSpendItsReadersBudget(t *testing.T) {
 func BenchmarkSolidCrowd(b *testing.B) {
 	for _, side := range []int{50, 200} {
 		b.Run(fmt.Sprint(side*side), func(b *testing.B) {
-			config := host.Config{Level: field(3 * side), Behaviours: host.Plugins{"test": onEnter(func(npc abi.NPC) { npc.SetSolid(true) })}}
+			config := host.Config{Level: field(3 * side), Library: host.Plugins{"test": onEnter(func(npc abi.NPC) { npc.SetSolid(true) })}}
 			for i := range side * side {
 				config.NPCs = append(config.NPCs, host.NPC{Name: fmt.Sprint(i), Behaviour: "test", At: geom.XZ(float64(i%side*3)+1.5, float64(i/side*3)+1.5)})
 			}
@@ -102,7 +102,7 @@ func BenchmarkSolidCrowd(b *testing.B) {
 // BenchmarkUpdateAll times a change to everyone in one squad, as an edited template makes.
 func BenchmarkUpdateAll(b *testing.B) {
 	for _, count := range []int{10_000, 100_000} {
-		config := host.Config{Level: field(1000), Behaviours: host.Plugins{"test": inert}}
+		config := host.Config{Level: field(1000), Library: host.Plugins{"test": inert}}
 		var updates []host.Input
 		for i := range count {
 			npc := host.NPC{Name: fmt.Sprint(i), Behaviour: "test", At: geom.XZ(float64(i%300*3), float64(i/300*3)), Squad: "all"}

@@ -56,7 +56,7 @@ func ExampleNew() {
 		log.Panic(err)
 	}
 	world, err := host.New(host.Config{
-		Level: level, Behaviours: behaviours,
+		Level: level, Library: behaviours,
 		Markers: []abi.Marker{{Kind: abi.Post, ID: "door", Points: []geom.Vec3{geom.XZ(15, 2)}, Facing: 180}},
 		NPCs: []host.NPC{{
 			Name: "ada", Behaviour: "stand", At: geom.XZ(5, 2), Params: abi.Table(map[string]abi.Value{"post": abi.String("door")}),

@@ -107,7 +107,7 @@ func start(t testing.TB, config host.Config) *run {
 func alone(t testing.TB, level *host.Level, at geom.Vec3, p abi.Plugin, players ...host.Player) *run {
 	t.Helper()
 	return start(t, host.Config{
-		Level: level, Behaviours: host.Plugins{"test": p}, Players: players,
+		Level: level, Library: host.Plugins{"test": p}, Players: players,
 		NPCs: []host.NPC{{Name: "npc", Behaviour: "test", At: at}},
 	})
 }

@@ -36,14 +36,14 @@ func yard(t testing.TB, misdeed string, count int) *run {
 		rows[z] = "#" + rows[z][1:99] + "#"
 	}
 	config := host.Config{
-		Level: levelOf(t, strings.Join(rows, " ")), Behaviours: host.Plugins{"guard": builtin("guard")},
+		Level: levelOf(t, strings.Join(rows, " ")), Library: host.Plugins{"guard": builtin("guard")},
 		NPCs: []host.NPC{{Name: "healthy", Behaviour: "guard", At: geom.XZ(80, 65)}},
 		Players: []host.Player{{Name: "hero", At: geom.XZ(88, 65), Script: []host.Action{
-			{Wait: 0.4}, {MoveTo: new(geom.XZ(70, 75)), Speed: host.PlayerRun},
+			{Wait: 0.4}, {MoveTo: new(geom.XZ(70, 75)), Speed: host.PlayerRunSpeed},
 		}}},
 	}
 	if count > 0 {
-		config.Behaviours.(host.Plugins)["bad"] = script(t, "return { states = { a = { tick = function(npc) "+misdeed+" end } } }")
+		config.Library.(host.Plugins)["bad"] = script(t, "return { states = { a = { tick = function(npc) "+misdeed+" end } } }")
 		for _, npc := range many(count, "bad") {
 			npc.At.X++
 			config.NPCs = append(config.NPCs, npc)

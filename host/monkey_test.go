@@ -184,7 +184,7 @@ func (d dice) input() host.Input {
 
 func (d dice) config() host.Config {
 	config := host.Config{
-		TickRate: monkeyRate, Behaviours: host.Plugins{"one": newMonkey(2), "two": newMonkey(1)},
+		TickRate: monkeyRate, Library: host.Plugins{"one": newMonkey(2), "two": newMonkey(1)},
 		// What a plugin owes for its work is not saved, so it must not run out.
 		Limits: abi.Limits{PathNodes: pick(d, 8, 0), TickCalls: 1e6, Faults: 4},
 	}
@@ -220,7 +220,7 @@ func (r *monkeyRun) step(inputs []host.Input) {
 	accepted := acceptedOf(inputs, refused)
 	for _, input := range accepted {
 		if reload, ok := input.(host.Reload); ok {
-			r.config.Behaviours.(host.Plugins)[reload.Behaviour] = reload.Plugin
+			r.config.Library.(host.Plugins)[reload.Behaviour] = reload.Plugin
 		}
 	}
 	for name, world := range map[string]*host.World{"on several workers": r.several, "restored": r.broken} {

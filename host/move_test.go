@@ -113,7 +113,7 @@ func TestGlideEasesThroughWalls(t *testing.T) {
 
 // crowdOf starts NPCs that each walk from one point to another.
 func crowdOf(t *testing.T, level *host.Level, trips ...[2]geom.Vec3) *run {
-	config := host.Config{Level: level, Behaviours: host.Plugins{"test": onEnter(func(npc abi.NPC) {
+	config := host.Config{Level: level, Library: host.Plugins{"test": onEnter(func(npc abi.NPC) {
 		npc.MoveTo(trips[npc.Self().ID-1][1], abi.Move{ArriveRadius: 0.1})
 	})}}
 	for i, trip := range trips {
@@ -265,7 +265,7 @@ func openSpots(random *geom.Rand, level *host.Level, count int) []geom.Vec3 {
 
 func TestAvoidOffWalksThrough(t *testing.T) {
 	r := start(t, host.Config{
-		Level: field(10), Behaviours: host.Plugins{"test": walker(geom.XZ(7, 5), abi.Move{Speed: 3})},
+		Level: field(10), Library: host.Plugins{"test": walker(geom.XZ(7, 5), abi.Move{Speed: 3})},
 		NPCs: []host.NPC{
 			{Name: "ghost", Behaviour: "test", At: geom.XZ(1, 5), Avoid: new(false)},
 			{Name: "first", Behaviour: "test", At: geom.XZ(7, 5)},

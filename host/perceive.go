@@ -73,7 +73,7 @@ func (s *sensing) candidates() []int32 {
 	}
 	if len(kept) > 1 {
 		slices.Sort(kept)
-		if kept = slices.Compact(kept); npcs > abi.MaxEntities {
+		if kept = slices.Compact(kept); npcs > abi.MaxResults {
 			kept = s.dropFurthest(kept)
 		}
 	}
@@ -88,7 +88,7 @@ func (s *sensing) dropFurthest(indexes []int32) []int32 {
 			players++
 		}
 	}
-	npcs := nearest(indexes[players:], abi.MaxEntities, func(i int32) float64 { return t.points[i].DistanceSquared(s.eye.At) })
+	npcs := nearest(indexes[players:], abi.MaxResults, func(i int32) float64 { return t.points[i].DistanceSquared(s.eye.At) })
 	indexes = indexes[:players+len(npcs)]
 	slices.Sort(indexes)
 	return indexes

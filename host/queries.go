@@ -55,7 +55,7 @@ func (c *call) nearestFirst() []abi.Entity {
 			return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.ID, b.ID))
 		})
 	}
-	return c.entities[:min(len(c.entities), abi.MaxEntities)]
+	return c.entities[:min(len(c.entities), abi.MaxResults)]
 }
 
 func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
@@ -77,7 +77,7 @@ func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 	}
 	from := w.agent(c.npc).Position
 	h.found = slices.DeleteFunc(h.found, func(slot int32) bool { return slot == c.npc.slot || w.entities[slot].isPlayer() })
-	for _, slot := range nearest(h.found, abi.MaxEntities, func(slot int32) float64 { return w.points[slot].DistanceSquared(from) }) {
+	for _, slot := range nearest(h.found, abi.MaxResults, func(slot int32) float64 { return w.points[slot].DistanceSquared(from) }) {
 		other := w.entities[slot]
 		described := w.describeOther(other, from)
 		described.Seen = c.npc.sees(other.id)
@@ -90,13 +90,13 @@ func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 }
 
 // nearest cuts a list down to the indexes with the least distances, ties by index.
-// It keeps no more than [abi.MaxEntities].
+// It keeps no more than [abi.MaxResults].
 func nearest(indexes []int32, most int, distanceOf func(int32) float64) []int32 {
 	if len(indexes) <= most {
 		return indexes
 	}
 	// The kept ones stay sorted, so most of a crowd fails one comparison with the last.
-	var distances [abi.MaxEntities]float64
+	var distances [abi.MaxResults]float64
 	kept := indexes[:0]
 	for _, index := range indexes {
 		distance, place := distanceOf(index), len(kept)

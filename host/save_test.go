@@ -73,10 +73,10 @@ func changed(data []byte, index int, to byte) []byte {
 }
 
 func TestBadSavesAreRefusedByCause(t *testing.T) {
-	config := host.Config{Level: field(9), Behaviours: host.Plugins{"test": inert}, NPCs: []host.NPC{{Name: "npc", Behaviour: "test"}}}
+	config := host.Config{Level: field(9), Library: host.Plugins{"test": inert}, NPCs: []host.NPC{{Name: "npc", Behaviour: "test"}}}
 	save := must(start(t, config).until(3).Save())
 	elsewhere, without := config, config
-	elsewhere.Level, without.Behaviours = field(10), nil
+	elsewhere.Level, without.Library = field(10), nil
 	for _, c := range []struct {
 		want   string
 		data   []byte
@@ -102,7 +102,7 @@ func TestBadSavesAreRefusedByCause(t *testing.T) {
 func TestSaveFromAnotherRevisionOrLevelCarriesOn(t *testing.T) {
 	goal := geom.XZ(0.5, 5.5)
 	config := host.Config{
-		Level: levelOf(t, strings.ReplaceAll(corner, "#", ".")), Behaviours: host.Plugins{"test": walker(goal, abi.Move{})},
+		Level: levelOf(t, strings.ReplaceAll(corner, "#", ".")), Library: host.Plugins{"test": walker(goal, abi.Move{})},
 		NPCs: []host.NPC{{Name: "npc", Behaviour: "test", At: geom.XZ(0.5, 0.5)}},
 	}
 	save := must(start(t, config).until(50).Save())
@@ -135,11 +135,11 @@ end } }`
 
 func TestSaveLoadsWithANewerPlugin(t *testing.T) {
 	config := host.Config{
-		Level: field(3), Behaviours: host.Plugins{"test": script(t, fmt.Sprintf(counter, 1, "old = 1", "count"))},
+		Level: field(3), Library: host.Plugins{"test": script(t, fmt.Sprintf(counter, 1, "old = 1", "count"))},
 		NPCs: []host.NPC{{Name: "npc", Behaviour: "test", Params: must(abi.ValueOf(map[string]any{"old": 2}))}},
 	}
 	save := must(start(t, config).until(15).Save())
-	config.Behaviours = host.Plugins{"test": script(t, fmt.Sprintf(counter, 2, "", "count"))}
+	config.Library = host.Plugins{"test": script(t, fmt.Sprintf(counter, 2, "", "count"))}
 	r := &run{t: t, World: must(host.Restore(config, save, host.RestoreOptions{}))}
 	r.until(20).want(nil, "16 reload", `16 npc log dropped parameter "old": test has no such parameter`, "16 npc log from count 1", "19 npc log 201")
 }

@@ -45,7 +45,7 @@ func (w *World) advanceScript(e *entity) {
 		case action.MoveTo != nil:
 			speed := action.Speed
 			if speed == 0 {
-				speed = PlayerWalk
+				speed = PlayerWalkSpeed
 			}
 			w.startWalk(e, *action.MoveTo, abi.Move{Speed: speed})
 			return

@@ -54,7 +54,7 @@ func TestMovedAndMirroredScenesHaveTheSameSightings(t *testing.T) {
 				}
 				return p.Add(offset)
 			}
-			config := host.Config{Behaviours: host.Plugins{"test": inert}, Players: []host.Player{{Name: "hero", At: offset}}}
+			config := host.Config{Library: host.Plugins{"test": inert}, Players: []host.Player{{Name: "hero", At: offset}}}
 			config.Level = must(host.NewLevel(host.Terrain{
 				Layout: geom.Layout{Columns: side, Rows: side, CellSize: 1, Origin: offset},
 				Cell: func(column, row int) host.Cell {
@@ -99,7 +99,7 @@ func TestWatchLetsGoFurtherOutAndKeepsPlayersSecret(t *testing.T) {
 }
 
 func TestNPCsNoticeOthersByTag(t *testing.T) {
-	r := start(t, host.Config{Level: field(20), Behaviours: host.Plugins{"test": inert}, NPCs: []host.NPC{
+	r := start(t, host.Config{Level: field(20), Library: host.Plugins{"test": inert}, NPCs: []host.NPC{
 		{Name: "guard", Behaviour: "test", At: geom.XZ(1, 5), Notices: []string{"Thief"}},
 		{Name: "cook", Behaviour: "test", At: geom.XZ(3, 5), Tags: []string{"staff"}},
 	}}).until(1)
@@ -117,7 +117,7 @@ func TestNoiseGoesRoundWalls(t *testing.T) {
 func TestContactAndInteract(t *testing.T) {
 	prompter := onEnter(func(npc abi.NPC) { npc.SetPrompt("Talk") })
 	r := start(t, host.Config{
-		Level: field(20), Behaviours: host.Plugins{"plain": inert, "prompter": prompter},
+		Level: field(20), Library: host.Plugins{"plain": inert, "prompter": prompter},
 		NPCs:    []host.NPC{{Name: "near", Behaviour: "plain", At: geom.XZ(5, 5)}, {Name: "shop", Behaviour: "prompter", At: geom.XZ(7, 5)}},
 		Players: []host.Player{{Name: "hero", At: geom.XZ(15, 15)}},
 	})
@@ -132,7 +132,7 @@ func TestNearbyAgreesWithALookAtEveryone(t *testing.T) {
 	goals := map[string]geom.Vec3{}
 	var r *run
 	checked := 0
-	config := host.Config{Level: field(120), Behaviours: host.Plugins{"test": plugin(func(npc abi.NPC, _ *abi.Event) string {
+	config := host.Config{Level: field(120), Library: host.Plugins{"test": plugin(func(npc abi.NPC, _ *abi.Event) string {
 		self := npc.Self()
 		delete(goals, self.Name)
 		center, _ := npc.RandomPoint(self.Position, 6)

@@ -44,7 +44,7 @@ func (s *soak) inputs(tick int) (inputs []host.Input) {
 	if tick%250 == 0 {
 		name := []string{"guard", "wasm", "faulty", "emote"}[tick/250%4]
 		plugin := s.compile[name]()
-		s.Behaviours.(host.Plugins)[name] = plugin
+		s.Library.(host.Plugins)[name] = plugin
 		inputs = append(inputs, host.Reload{Behaviour: name, Plugin: plugin})
 	}
 	return inputs

@@ -50,13 +50,13 @@ func newTown(plugins host.Plugins, seed uint64, side, npcs, ticks int, hilly boo
 	}))
 	spot := func() geom.Vec3 { return openSpots(&random, level, 1)[0] }
 	// So few nodes make searches last several ticks.
-	t := town{Config: host.Config{Level: level, Seed: seed, Behaviours: plugins, Limits: abi.Limits{PathNodes: 150}}, inputs: map[int][]host.Input{}}
+	t := town{Config: host.Config{Level: level, Seed: seed, Library: plugins, Limits: abi.Limits{PathNodes: 150}}, inputs: map[int][]host.Input{}}
 	for i := range 4 {
 		at := spot()
 		t.Markers = append(t.Markers, abi.Marker{ID: fmt.Sprint("path", i), Points: openSpots(&random, level, 3)})
 		t.Doors = append(t.Doors, host.Door{ID: fmt.Sprint("door", i), From: at, To: at.Add(geom.XZ(3, 0)), Open: i%2 == 0})
 		t.Players = append(t.Players, host.Player{Name: fmt.Sprint("player", i), At: spot(), Loop: true, Script: []host.Action{
-			{MoveTo: new(spot()), Speed: host.PlayerRun}, {Interact: true}, {Wait: 0.4}, {MoveTo: new(spot())},
+			{MoveTo: new(spot()), Speed: host.PlayerRunSpeed}, {Interact: true}, {Wait: 0.4}, {MoveTo: new(spot())},
 		}})
 	}
 	npc := func(i int) host.NPC {

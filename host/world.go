@@ -24,7 +24,7 @@ import (
 // worlds are independent, and may share levels and plugins.
 type World struct {
 	level   *Level
-	library Behaviours
+	library Library
 	limits  abi.Limits
 	seed    uint64
 	rate    int
@@ -100,7 +100,7 @@ func newEmpty(config Config) (*World, error) {
 	}
 	w := &World{
 		level:     config.Level,
-		library:   config.Behaviours,
+		library:   config.Library,
 		limits:    config.Limits.WithDefaults(),
 		seed:      config.Seed,
 		rate:      rate,

@@ -163,7 +163,7 @@ func (c *conformer) inMod(name string) (found []candidate, err error) {
 		return nil, err
 	}
 	for _, behaviour := range library.List() {
-		same := func(other scene.Behaviour) bool { return other.Name == behaviour.Name && other.Mod == behaviour.Mod }
+		same := func(other scene.Origin) bool { return other.Name == behaviour.Name && other.Mod == behaviour.Mod }
 		if behaviour.Mod != "" && (len(mods) == len(c.mods) || !slices.ContainsFunc(c.library.List(), same)) {
 			plugin, err := library.Plugin(behaviour.Name)
 			found = append(found, candidate{name: behaviour.Name, mods: mods, plugin: plugin, err: err})

@@ -68,7 +68,7 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (a *app) describeAll(library *scene.Library, names []string) (listed []listedBehaviour, broken bool) {
-	origins, all := map[string]scene.Behaviour{}, len(names) == 0
+	origins, all := map[string]scene.Origin{}, len(names) == 0
 	for _, origin := range library.List() {
 		if origins[diag.Fold(origin.Name)] = origin; all {
 			names = append(names, origin.Name)

@@ -38,7 +38,7 @@ func windowWorld(t *testing.T, slope float64) *host.World {
 		t.Fatal(err)
 	}
 	world, err := host.New(host.Config{
-		Level: level, Behaviours: library,
+		Level: level, Library: library,
 		Markers: []abi.Marker{{Kind: abi.Path, ID: "round", Points: []geom.Vec3{geom.XZ(7.5, 5), geom.XZ(2.5, 5)}}},
 		NPCs:    []host.NPC{{Name: "Zoë", Behaviour: "guard", At: geom.XZ(2.5, 5), Params: abi.Table(map[string]abi.Value{"path": abi.String("round")})}},
 		Players: []host.Player{{Name: "hero", At: geom.XZ(12.5, 0.5)}},

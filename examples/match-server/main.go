@@ -75,7 +75,7 @@ func play(keep *scene.Scene, seed uint64) (r result, err error) {
 	}
 	defer world.Close()
 
-	stick := geom.Direction(float64(seed * 37 % 360)).Scale(host.PlayerWalk)
+	stick := geom.Direction(float64(seed * 37 % 360)).Scale(host.PlayerWalkSpeed)
 	for range 10 * world.TickRate() {
 		events, err := world.Step(host.Walk{Name: "hero", Velocity: stick})
 		if err != nil {

@@ -61,7 +61,7 @@ func newStage(t testing.TB, actors int, o dialogue.Options) *stage {
 	t.Helper()
 	level, err := host.NewLevel(host.Terrain{Layout: geom.Layout{Columns: 100, Rows: 100, CellSize: 1}})
 	must(t, err)
-	s := &stage{TB: t, config: host.Config{Level: level, Behaviours: host.Plugins{"actor": compile(t, actor)}}}
+	s := &stage{TB: t, config: host.Config{Level: level, Library: host.Plugins{"actor": compile(t, actor)}}}
 	for i := range actors {
 		s.config.NPCs = append(s.config.NPCs, host.NPC{Name: fmt.Sprint("a", i), Behaviour: "actor", Mood: "grumpy", At: level.Layout().Center(i%100, i/100)})
 	}

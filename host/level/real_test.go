@@ -180,7 +180,7 @@ func TestGuardsPatrolRealMaps(t *testing.T) {
 		t.Run(path.Base(c.name), func(t *testing.T) {
 			data, _ := fs.ReadFile(realMaps(t).FS, c.name)
 			config := patrols(build(t, loadReal(t, c.name)), c.start)
-			config.Behaviours = host.Plugins{"guard": guard}
+			config.Library = host.Plugins{"guard": guard}
 			watchPatrols(t, config, c.walls(t, data))
 		})
 	}

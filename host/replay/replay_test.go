@@ -56,7 +56,7 @@ func record(warmUp int) []byte {
 	for tick := 1; tick <= 150; tick++ {
 		if tick == 100 {
 			o.FS.(fstest.MapFS)["game/sentry.lua"].Data = []byte(guardWith(`g.on = { reloaded = function(npc) npc:say("new") end }`))
-			must(recorder.Reload(must(s.Reload())))
+			must(recorder.Reload(must(s.LoadAgain())))
 			must(recorder.Bytes()) // taking a copy does not disturb the recording
 		}
 		_, _ = recorder.Step(map[int][]host.Input{

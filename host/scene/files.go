@@ -29,7 +29,7 @@ type files struct {
 }
 
 func newFiles(options Options) (*files, error) {
-	f := &files{tree: options.FS, dir: path.Clean(options.Dir), read: map[string][]byte{}}
+	f := &files{tree: options.FS, dir: path.Clean(options.dir), read: map[string][]byte{}}
 	if f.modDir = cmp.Or(options.modDir, f.dir); options.FS != nil && !options.ModsOnDisk {
 		return f, nil
 	}

@@ -32,14 +32,14 @@ type compiled struct {
 }
 
 type entry struct {
-	Behaviour
+	Origin
 	source  abi.Source
 	runtime abi.Runtime
 	isTrial bool
 }
 
-// Behaviour says where a named behaviour comes from.
-type Behaviour struct {
+// Origin says where a named behaviour comes from.
+type Origin struct {
 	Name string
 	// Mod and Version are those of the mod that supplies it, or "" for a built-in.
 	Mod, Version string
@@ -63,7 +63,7 @@ func newLibrary(files *files, dir string, options Options, trials []*mod, found 
 	l := &Library{files: files, dir: dir, runtimes: options.Runtimes, named: map[string]*entry{}, compiled: map[string]compiled{}}
 	for _, runtime := range l.runtimes {
 		for _, source := range runtime.Builtins() {
-			l.add(&entry{Behaviour: Behaviour{Name: source.Name}, source: source, runtime: runtime})
+			l.add(&entry{Origin: Origin{Name: source.Name}, source: source, runtime: runtime})
 		}
 	}
 	mods := readMods(files, options, found)
@@ -93,7 +93,7 @@ func (l *Library) addMod(m *mod, found *problems) {
 			found.add(diag.Errorf(path.Join(source.Dir, file), 0, "the mod has %s too; keep one", other.source.File))
 			continue
 		}
-		l.add(&entry{Behaviour: Behaviour{Name: source.Name, Mod: m.name, Version: m.version}, source: source, runtime: runtime, isTrial: m.isTrial})
+		l.add(&entry{Origin: Origin{Name: source.Name, Mod: m.name, Version: m.version}, source: source, runtime: runtime, isTrial: m.isTrial})
 	}
 }
 
@@ -115,21 +115,20 @@ func runtimeFor(runtimes []abi.Runtime, file string) abi.Runtime {
 	return nil
 }
 
-// IsPluginFile reports whether a path has the ending of one of the runtimes.
-func (l *Library) IsPluginFile(file string) bool { return runtimeFor(l.runtimes, file) != nil }
+func (l *Library) isPluginFile(file string) bool { return runtimeFor(l.runtimes, file) != nil }
 
 // List returns the named behaviours, sorted by name.
-func (l *Library) List() []Behaviour {
-	var list []Behaviour
+func (l *Library) List() []Origin {
+	var list []Origin
 	for _, name := range slices.Sorted(maps.Keys(l.named)) {
-		list = append(list, l.named[name].Behaviour)
+		list = append(list, l.named[name].Origin)
 	}
 	return list
 }
 
 // canonical returns the one spelling of a behaviour's name or path.
 func (l *Library) canonical(name string) string {
-	if l.IsPluginFile(name) {
+	if l.isPluginFile(name) {
 		return path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	}
 	return diag.Fold(name)

@@ -205,7 +205,7 @@ func (l *linter) npc(t *table, npc host.NPC, manifest *abi.Manifest) {
 }
 
 func (l *linter) playerSpeed() float64 {
-	speed := host.PlayerRun
+	speed := host.PlayerRunSpeed
 	for _, player := range l.Config.Players {
 		for _, step := range player.Script {
 			speed = max(speed, step.Speed)

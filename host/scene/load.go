@@ -66,7 +66,7 @@ func (l *loader) topTable(name string) *table {
 		values := map[string]any{"level": map[string]any{"file": path.Base(name)}}
 		return node{value: values, file: shown, place: &tomlpos.Place{}, found: &l.found}.table()
 	}
-	if l.Library.IsPluginFile(name) {
+	if l.Library.isPluginFile(name) {
 		l.found.add(diag.Errorf(shown, 0, `this is a behaviour, not a scene; name it in a scene's [[npc]] as behaviour = %q`, path.Base(name)))
 		return nil
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/npchost/npchost/host"
 )
 
-// Reload loads the scene's files again, and compiles what it uses. It touches no
+// LoadAgain reads the scene's files anew, and compiles what it uses. It touches no
 // world, so it can run on another goroutine while the old scene plays.
-func (s *Scene) Reload() (*Scene, error) {
+func (s *Scene) LoadAgain() (*Scene, error) {
 	next, err := Load(s.path, s.options)
 	if err == nil {
 		next.Config.Workers, next.Config.Limits = s.Config.Workers, s.Config.Limits

@@ -23,8 +23,6 @@ type Options struct {
 	Mods []string
 	// FS holds the scene, its files and the mods. Nil means the disk.
 	FS fs.FS
-	// Dir is the folder of FS in which relative paths start. It is not for the disk.
-	Dir string
 	// ModsOnDisk reads the mods from the disk even though the scene is in FS, as for a
 	// game that embeds its scenes. The rest of the disk stays out of the scene's reach.
 	ModsOnDisk bool
@@ -34,7 +32,7 @@ type Options struct {
 	// terrain. A [Bundle] does not hold it, so give it to [Bundle.Load] again.
 	Level *level.Map
 
-	modDir string // of a bundle
+	dir, modDir string // of a bundle
 }
 
 // Scene is a loaded and checked scene. Any number of worlds can start from it, and
@@ -80,7 +78,7 @@ func load(name string, options Options, trials []*mod) (*Scene, error) {
 	name = files.join(files.dir, name)
 	l := loader{Scene: s, dir: path.Dir(name)}
 	if s.Library = newLibrary(files, l.dir, options, trials, &l.found); len(l.found.list) == 0 {
-		s.Config.Behaviours = s.Library
+		s.Config.Library = s.Library
 		l.load(name)
 	}
 	if len(l.found.list) > 0 {
@@ -113,7 +111,7 @@ func (e *LoadError) Unwrap() []error { return e.Problems }
 func (s *Scene) NewWorld() (*host.World, error) { return host.New(s.Config) }
 
 // Paths returns the files and folders on disk that the scene was made from, or that
-// it looked for. A change to one calls for [Scene.Reload].
+// it looked for. A change to one calls for [Scene.LoadAgain].
 func (s *Scene) Paths() []string { return s.files.onDisk() }
 
 // Bundle is a scene with every file that it has read, so that it loads the same on
@@ -154,5 +152,5 @@ func (b Bundle) Load(options Options) (*Scene, error) {
 	for name, data := range b.Files {
 		tree[name] = &fstest.MapFile{Data: data}
 	}
-	return load(b.Scene, Options{Runtimes: options.Runtimes, Mods: b.Mods, FS: tree, Dir: b.Dir, Seed: &b.Seed, Level: options.Level, modDir: b.ModDir}, trials)
+	return load(b.Scene, Options{Runtimes: options.Runtimes, Mods: b.Mods, FS: tree, Seed: &b.Seed, Level: options.Level, dir: b.Dir, modDir: b.ModDir}, trials)
 }

@@ -305,7 +305,7 @@ func TestChangesCarryARunningWorldToTheNewScene(t *testing.T) {
 	tree["s.toml"].Data = []byte("seed = 2\n" + npcs + "params.new = 5\nfov = 10\n[[npc]]\nname = \"added\"\nat = [2, 2]")
 	tree["a.lua"].Data = []byte(`return { params = { new = 0 }, states = { a = {} }, on = require("more") }`)
 	tree["more.lua"].Data = []byte(`return { reloaded = function(npc) print(npc.params.new, npc.memory.n) end }`)
-	inputs, needRestart, err := must(old.Reload()).Changes(old, world)
+	inputs, needRestart, err := must(old.LoadAgain()).Changes(old, world)
 	var got []string
 	for _, event := range must(world.Step(inputs...)) {
 		got = append(got, event.NPC+" "+string(event.Kind)+" "+event.Text)

@@ -114,7 +114,7 @@ func (l *loader) addObjects(objects []level.Object, dir string) {
 	l.objects = map[string][]*table{}
 	for _, object := range objects {
 		for _, key := range []string{"behaviour", "behavior"} {
-			if file, _ := object.Keys[key].(string); l.Library.IsPluginFile(file) && !path.IsAbs(file) {
+			if file, _ := object.Keys[key].(string); l.Library.isPluginFile(file) && !path.IsAbs(file) {
 				object.Keys[key] = path.Join(dir, file)
 			}
 		}

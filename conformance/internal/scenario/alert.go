@@ -42,7 +42,7 @@ func noticeRules() []Scenario {
 		build(Alert, "notice-blinks", 2.5, "Losing and seeing a player in notice does not start the pause again.",
 			appear(1, "hero", 18, 12), hide(1.1, "hero"), jump(1.3, "hero", 18, 14)),
 		build(Alert, "sprint-past", 4, "It notices a player who sprints across its cone, turns after that player and gives chase.",
-			appear(0.5, "hero", 13, 6, goTo(13, 22, host.PlayerRun))),
+			appear(0.5, "hero", 13, 6, goTo(13, 22, host.PlayerRunSpeed))),
 		build(Alert, "noise", 6.5, "A noise with nobody to be seen leads from notice to give_up, and to its place.", noise(1, 6, 9)),
 		build(Alert, "noise-then-sight", 2.5, "It turns toward a noise, and chases whoever it sees there when the first pause ends.",
 			appear(0.5, "hero", 10, 20), noise(1, 10, 19)),

@@ -93,11 +93,11 @@ func (s *Scenario) Understudy(cast host.Config, reference abi.Plugin) (config ho
 }
 
 // Playing returns the plugin under test in a cast world.
-func Playing(cast host.Config) abi.Plugin { return cast.Behaviours.(host.Plugins)[Subject] }
+func Playing(cast host.Config) abi.Plugin { return cast.Library.(host.Plugins)[Subject] }
 
 // Replace returns a cast world with other code that takes the same parameters.
 func Replace(cast host.Config, plugin abi.Plugin) host.Config {
-	cast.Behaviours = host.Plugins{Subject: plugin, Herald: newHerald()}
+	cast.Library = host.Plugins{Subject: plugin, Herald: newHerald()}
 	return cast
 }
 

@@ -73,7 +73,7 @@ func (d *dice) script() []host.Action {
 	var script []host.Action
 	for range 4 {
 		to := d.place()
-		script = append(script, goTo(to.X, to.Z, d.Between(2, host.PlayerRun)), host.Action{Interact: true})
+		script = append(script, goTo(to.X, to.Z, d.Between(2, host.PlayerRunSpeed)), host.Action{Interact: true})
 		if d.IntN(2) == 0 {
 			script = append(script, host.Action{Teleport: new(geom.XZ(38, 2))}, wait(d.Between(1, 5)), host.Action{Teleport: new(d.place())})
 		}

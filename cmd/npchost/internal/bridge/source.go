@@ -33,7 +33,7 @@ type source struct {
 
 func (from source) load() (*scene.Scene, error) {
 	if from.sent != nil {
-		from.options.FS, from.options.Dir, from.options.ModsOnDisk = from.sent, "", len(from.options.Mods) > 0
+		from.options.FS, from.options.ModsOnDisk = from.sent, len(from.options.Mods) > 0
 	}
 	return scene.Load(from.name, from.options)
 }

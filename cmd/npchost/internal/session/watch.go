@@ -117,7 +117,7 @@ func soonIfStale(s *scene.Scene) <-chan time.Time {
 // reload returns the new scene, or nil if it did not load.
 func (w *Watcher) reload() *scene.Scene {
 	w.cover(nil)
-	next, err := w.scene.Reload()
+	next, err := w.scene.LoadAgain()
 	if failed, ok := errors.AsType[*scene.LoadError](err); ok {
 		w.cover(failed.Paths)
 	} else if err == nil {

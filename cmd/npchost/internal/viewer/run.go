@@ -64,7 +64,7 @@ func (r *run) worldAt(c checkpoint) (*host.World, error) {
 		return nil, fmt.Errorf("there is no going back, because the world cannot be saved: %w", c.err)
 	}
 	config := r.origin.Config
-	config.Behaviours, config.Workers = c.scene.Config.Behaviours, r.options.Workers
+	config.Library, config.Workers = c.scene.Config.Library, r.options.Workers
 	if c.save == nil {
 		return host.New(config)
 	}
