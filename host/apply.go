@@ -106,7 +106,7 @@ func (m Walk) apply(w *World) error {
 // slide returns where a body ends when it is pushed along the ground.
 func (w *World) slide(e *entity, by geom.Vec3) geom.Vec3 {
 	agent := w.agent(e)
-	from, _ := w.grid.Clear(agent.Position, agent.Radius)
+	from, _ := w.grid.NearestFit(agent.Position, agent.Radius)
 	return w.grid.Slide(from, from.Add(by), agent.Radius)
 }
 

@@ -272,7 +272,7 @@ func (r *monkeyRun) settle() {
 	for range 120 * monkeyRate {
 		must(world.Step())
 		for body := range world.Bodies() {
-			open := grid.Open(body.Position) && !body.Airborne
+			open := grid.IsOpen(body.Position) && !body.Airborne
 			if wasOpen[body.Name] && !open && !body.Airborne {
 				r.Fatalf("tick %d: %s went into a wall at %v", world.Tick(), body.Name, body.Position)
 			}

@@ -131,10 +131,10 @@ func (w *World) stepFollower(e *entity, h *hand, part *part) {
 		return
 	}
 	m.goal = w.onGround(known.at)
-	aim, _ := w.grid.Clear(m.goal, agent.Radius)
+	aim, _ := w.grid.NearestFit(m.goal, agent.Radius)
 	near := agent.Position.Distance(aim) <= float64(directCells*w.level.layout.CellSize)
 	switch {
-	case near && w.grid.Open(m.goal) && w.grid.Straight(agent.Position, aim, agent.Radius):
+	case near && w.grid.IsOpen(m.goal) && w.grid.CanWalkStraight(agent.Position, aim, agent.Radius):
 		agent.SetRoute(aim)
 		p.motion = following
 	case w.tick >= m.refresh:

@@ -87,7 +87,7 @@ func (w *World) pushClear(e *entity, byDoor bool) {
 		}
 		w.releaseFootprint(e)
 	}
-	to, _ := w.grid.Clear(agent.Position, agent.Radius)
+	to, _ := w.grid.NearestFit(agent.Position, agent.Radius)
 	switch {
 	case to.Distance(agent.Position) < 1e-6:
 		w.fitFootprint(e)
@@ -113,7 +113,7 @@ func (w *World) isUnderDoor(p geom.Vec3) bool {
 func (w *World) routeIsCut(agent *crowd.Agent, closures []closure) bool {
 	from := agent.Position
 	for to := range agent.Route() {
-		if near, _ := closed(closures, from, to); near && !w.grid.Straight(from, to, agent.Radius) {
+		if near, _ := closed(closures, from, to); near && !w.grid.CanWalkStraight(from, to, agent.Radius) {
 			return true
 		}
 		from = to

@@ -143,11 +143,11 @@ func (w *World) joinRoute(e *entity, points []geom.Vec3) []geom.Vec3 {
 		return points[min(1, len(points)-1):]
 	}
 	for i := min(2, len(points)-1); i >= 0; i-- {
-		if w.grid.Straight(agent.Position, points[i], agent.Radius) {
+		if w.grid.CanWalkStraight(agent.Position, points[i], agent.Radius) {
 			return points[i:]
 		}
 	}
-	if !w.grid.Open(agent.Position) {
+	if !w.grid.IsOpen(agent.Position) {
 		return points // it has to get out of the wall somehow
 	}
 	return nil

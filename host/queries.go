@@ -124,13 +124,13 @@ func (c *call) RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool) {
 	if !c.allow("random_point", queryWork, firstError(takePoint("center", &center), checkDistance("radius", radius))) {
 		return geom.Vec3{}, false
 	}
-	from, _ := grid.Clear(agent.Position, agent.Radius)
+	from, _ := grid.NearestFit(agent.Position, agent.Radius)
 	for try := 0; try < tries && c.allow("random_point", queryWork, nil); try++ {
 		point := c.world.randomNear(&c.npc.random, center, radius)
 		if !grid.Reachable(from, point) {
 			continue
 		}
-		if point, _ = grid.Clear(point, agent.Radius); point.Distance(center) <= radius+slack {
+		if point, _ = grid.NearestFit(point, agent.Radius); point.Distance(center) <= radius+slack {
 			return point, true
 		}
 	}

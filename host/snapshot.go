@@ -205,7 +205,7 @@ func (s *snapshot) finish() {
 		}
 		if s.otherLevel && !w.pulses[e.slot].airborne {
 			w.releaseFootprint(e)
-			at, _ := w.grid.Clear(w.agent(e).Position, w.agent(e).Radius)
+			at, _ := w.grid.NearestFit(w.agent(e).Position, w.agent(e).Radius)
 			w.relocate(e, at)
 		} else if s.replan {
 			w.resume(e)

@@ -6,8 +6,8 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 )
 
-// clearReach is how many cells away [Grid.Clear] looks.
-const clearReach = 32
+// fitReach is how many cells away [Grid.NearestFit] looks.
+const fitReach = 32
 
 // margin is a distance in cells that keeps a point in its cell despite rounding.
 func (t *terrain) margin() float64 { return float64(16 * t.tolerance) }
@@ -80,23 +80,23 @@ func (g *Grid) fit(s spot, clearance float64) spot {
 	return spot{cornerX - float64(float64(sideX)*x), cornerZ - float64(float64(sideZ)*z), s.cell}
 }
 
-// Clear returns the nearest place where a body fits, with Y on the ground. A
+// NearestFit returns the nearest place where a body fits, with Y on the ground. A
 // point on an open cell stays on that cell, and one off the grid is first brought
 // to the edge. It returns p and false if no cell within 32 is open, or if x or z
 // is not finite.
-func (g *Grid) Clear(p geom.Vec3, radius float64) (geom.Vec3, bool) {
+func (g *Grid) NearestFit(p geom.Vec3, radius float64) (geom.Vec3, bool) {
 	var work effort
-	return g.clear(p, g.clearance(radius), &work)
+	return g.nearestFit(p, g.clearance(radius), &work)
 }
 
-func (g *Grid) clear(p geom.Vec3, clearance float64, work *effort) (geom.Vec3, bool) {
+func (g *Grid) nearestFit(p geom.Vec3, clearance float64, work *effort) (geom.Vec3, bool) {
 	if !geom.Finite(p.X) || !geom.Finite(p.Z) {
 		return p, false
 	}
 	given := g.locate(p)
 	s := g.ontoGrid(given)
 	if g.closed.has(s.cell) {
-		s = g.nearestFit(s, clearance, work)
+		s = g.searchRings(s, clearance, work)
 	} else {
 		s = g.fit(s, clearance)
 	}
@@ -112,10 +112,10 @@ func (g *Grid) clear(p geom.Vec3, clearance float64, work *effort) (geom.Vec3, b
 	return g.position(g.intoCell(s, int(s.x), int(s.z))), true
 }
 
-// nearestFit looks at ever wider rings of cells round a closed one.
-func (g *Grid) nearestFit(s spot, clearance float64, work *effort) spot {
+// searchRings looks at ever wider rings of cells round a closed one.
+func (g *Grid) searchRings(s spot, clearance float64, work *effort) spot {
 	best, least := spot{cell: offGrid}, math.Inf(1)
-	for ring := 1; ring <= clearReach && float64((ring-1)*(ring-1)) < least; ring++ {
+	for ring := 1; ring <= fitReach && float64((ring-1)*(ring-1)) < least; ring++ {
 		*work += effort(ring) * node
 		for dz := -ring; dz <= ring; dz++ {
 			step := 2 * ring
@@ -144,7 +144,7 @@ func (g *Grid) openCell(column, row int) bool {
 
 // Slide moves a body toward a point as far as the rules allow, along any wall or
 // cliff that it meets, and returns where it ends, with Y on the ground. A body
-// that is not on an open cell stays where it is: see [Grid.Clear].
+// that is not on an open cell stays where it is: see [Grid.NearestFit].
 func (g *Grid) Slide(from, to geom.Vec3, radius float64) geom.Vec3 {
 	a, b := g.locate(from), g.locate(to)
 	if g.moves[a.cell]&g.moves[b.cell] == allMoves && math.Abs(b.x-a.x) < 1 && math.Abs(b.z-a.z) < 1 {

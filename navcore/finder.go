@@ -30,10 +30,10 @@ func (s Status) String() string {
 type Request struct {
 	From, To geom.Vec3
 	Radius   float64
-	// Raw asks for the cheapest path from cell to cell, with no shortcuts. Between
-	// its ends it has the centres of the first and last cells and of those where
-	// it turns.
-	Raw bool
+	// Unsmoothed asks for the cheapest path from cell to cell, with no shortcuts.
+	// Between its ends it has the centres of the first and last cells and of those
+	// where it turns.
+	Unsmoothed bool
 	// MaxNodes, if above 0, stops a [Finder]'s search. A [Planner] ignores it.
 	MaxNodes int
 }
@@ -42,9 +42,9 @@ type Request struct {
 type Path struct {
 	Status Status
 	// Points run from the start to the end, with Y on the ground. A start on a
-	// closed cell and an end too near to a wall are moved as by [Grid.Clear]. There
-	// is one point when start and end are the same, and none without a path. The
-	// next search overwrites them.
+	// closed cell and an end too near to a wall are moved as by
+	// [Grid.NearestFit]. There is one point when start and end are the same, and
+	// none without a path. The next search overwrites them.
 	Points []geom.Vec3
 	Length float64 // on the ground
 	Cost   float64 // of the ground crossed and the height climbed
@@ -66,7 +66,7 @@ type Finder struct {
 // NewFinder returns a finder that follows the changes to g.
 func NewFinder(g *Grid) *Finder { return &Finder{grid: g} }
 
-// Find returns the cheapest path, smoothed unless the request is raw.
+// Find returns the cheapest path, smoothed unless the request says not to.
 func (f *Finder) Find(r Request) Path {
 	t := f.grid.prepare(r)
 	if path, ok := f.answerAtOnce(&t); ok {
@@ -92,14 +92,14 @@ type trip struct {
 	from, to    geom.Vec3
 	start, goal int32
 	clearance   float64
-	raw         bool
+	unsmoothed  bool
 	work        effort
 }
 
 func (g *Grid) prepare(r Request) trip {
-	t := trip{status: Unreachable, from: r.From, clearance: g.clearance(r.Radius), raw: r.Raw, work: 3 * node}
-	if !g.Open(t.from) {
-		t.from, _ = g.clear(t.from, t.clearance, &t.work)
+	t := trip{status: Unreachable, from: r.From, clearance: g.clearance(r.Radius), unsmoothed: r.Unsmoothed, work: 3 * node}
+	if !g.IsOpen(t.from) {
+		t.from, _ = g.nearestFit(t.from, t.clearance, &t.work)
 	}
 	t.start = g.locate(t.from).cell
 	if g.closed.has(t.start) {
@@ -113,7 +113,7 @@ func (g *Grid) prepare(r Request) trip {
 		}
 	case g.reachable(t.start, goal.cell, &t.work):
 		t.status, t.goal = Found, goal.cell
-		t.to, _ = g.clear(r.To, t.clearance, &t.work)
+		t.to, _ = g.nearestFit(r.To, t.clearance, &t.work)
 	}
 	return t
 }
@@ -151,7 +151,7 @@ func (f *Finder) answerAtOnce(t *trip) (Path, bool) {
 	if t.status == Unreachable {
 		return Path{Status: Unreachable, Nodes: t.work.nodes()}, true
 	}
-	if t.raw {
+	if t.unsmoothed {
 		return Path{}, false
 	}
 	from, to := g.locate(t.from), g.locate(t.to)
@@ -176,7 +176,7 @@ func (f *Finder) finish(t *trip, s *search) Path {
 	g := f.grid
 	f.turns = s.turns(f.turns, &t.work)
 	f.points = append(f.points[:0], t.from)
-	if !t.raw {
+	if !t.unsmoothed {
 		return f.path(t, f.smooth(t))
 	}
 	for _, at := range f.turns {

@@ -63,9 +63,9 @@ func TestSmoothedPathsKeepTheRules(t *testing.T) {
 		f := navcore.NewFinder(g)
 		for range 30 {
 			m.toggleDoor(r, g)
-			q := navcore.Request{From: m.randomPoint(r, m.randomCell(r)), To: m.randomPoint(r, m.randomCell(r)), Radius: randomRadius(r), Raw: true}
+			q := navcore.Request{From: m.randomPoint(r, m.randomCell(r)), To: m.randomPoint(r, m.randomCell(r)), Radius: randomRadius(r), Unsmoothed: true}
 			raw := f.Find(q)
-			q.Raw = false
+			q.Unsmoothed = false
 			p := f.Find(q)
 			if p.Status != raw.Status {
 				t.Fatalf("seed %d: %v is %v, but %v when raw", seed, q, p.Status, raw.Status)
@@ -92,7 +92,7 @@ func (m *model) checkLegs(t *testing.T, g *navcore.Grid, points []geom.Vec3, rad
 		}
 		from := points[i-1]
 		legCost, legal := m.walk(from, to)
-		if !legal || !g.Straight(from, to, radius) || m.spare(from, to, radius, i == 1) < -1e-6 {
+		if !legal || !g.CanWalkStraight(from, to, radius) || m.spare(from, to, radius, i == 1) < -1e-6 {
 			t.Fatalf("leg %d of %v breaks the rules for radius %v", i, points, radius)
 		}
 		cost += legCost
@@ -175,7 +175,7 @@ func TestWarmSearchesDoNotAllocate(t *testing.T) {
 		round := func() {
 			r := *r
 			for id := range uint32(40) {
-				q := navcore.Request{From: m.center(m.randomCell(&r)), To: m.center(m.randomCell(&r)), Raw: id%2 == 0}
+				q := navcore.Request{From: m.center(m.randomCell(&r)), To: m.center(m.randomCell(&r)), Unsmoothed: id%2 == 0}
 				f.Find(q)
 				p.Add(id, q)
 			}

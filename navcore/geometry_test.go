@@ -96,7 +96,7 @@ func TestStraightMatchesGeometry(t *testing.T) {
 				}
 				want = spare >= -1e-10
 			}
-			if verdicts[want]++; g.Straight(from, to, radius) != want {
+			if verdicts[want]++; g.CanWalkStraight(from, to, radius) != want {
 				t.Fatalf("seed %d: %v to %v with radius %v should be %v", seed, m.local(from), m.local(to), radius, want)
 			}
 		}
@@ -111,7 +111,7 @@ func TestSlideKeepsTheRules(t *testing.T) {
 	for seed := range scaled(100) {
 		m, r := randomModel(seed)
 		g, radius := m.grid(t), randomRadius(r)
-		at, ok := g.Clear(m.center(m.randomCell(r)), radius)
+		at, ok := g.NearestFit(m.center(m.randomCell(r)), radius)
 		var heading geom.Vec3
 		for i := 0; ok && i < 1500; i++ {
 			if i%25 == 0 {
@@ -127,7 +127,7 @@ func TestSlideKeepsTheRules(t *testing.T) {
 				t.Fatalf("seed %d: %v does not fit", seed, m.local(end))
 			case at.Distance(end) > heading.Length()+1e-5:
 				t.Fatalf("seed %d: moved %v of %v", seed, at.Distance(end), heading.Length())
-			case g.Straight(at, to, radius) && end.Distance(to) > 0:
+			case g.CanWalkStraight(at, to, radius) && end.Distance(to) > 0:
 				t.Fatalf("seed %d: stopped at %v, short of %v", seed, end, to)
 			}
 			at = end
@@ -158,11 +158,11 @@ func TestClearFindsTheNearestPlace(t *testing.T) {
 		g := m.grid(t)
 		for range 20 {
 			p, radius := m.randomPoint(r, m.randomCell(r)), randomRadius(r)
-			got, ok := g.Clear(p, radius)
+			got, ok := g.NearestFit(p, radius)
 			if ok && (!m.open(m.cellAt(got)) || m.spare(got, got, radius, false) < -1e-6) {
 				t.Fatalf("seed %d: %v does not fit", seed, got)
 			}
-			if again, _ := g.Clear(got, radius); again != got {
+			if again, _ := g.NearestFit(got, radius); again != got {
 				t.Fatalf("seed %d: %v was moved again, to %v", seed, got, again)
 			}
 			for range 60 {
@@ -186,7 +186,7 @@ func TestAnyNumberIsSafe(t *testing.T) {
 		f, p := navcore.NewFinder(g), navcore.NewPlanner(g)
 		check := func(_ uint32, path navcore.Path) {
 			for _, point := range path.Points {
-				if !g.Open(point) || !point.Finite() || !geom.Finite(path.Cost) {
+				if !g.IsOpen(point) || !point.Finite() || !geom.Finite(path.Cost) {
 					t.Fatalf("bad path %+v", path)
 				}
 			}
@@ -196,13 +196,13 @@ func TestAnyNumberIsSafe(t *testing.T) {
 			check(0, f.Find(q))
 			p.Add(0, q)
 			p.Run(1000, check)
-			if (g.Straight(q.From, q.To, q.Radius) || g.Reachable(q.From, q.To)) && !(g.Open(q.From) && g.Open(q.To)) {
+			if (g.CanWalkStraight(q.From, q.To, q.Radius) || g.Reachable(q.From, q.To)) && !(g.IsOpen(q.From) && g.IsOpen(q.To)) {
 				t.Fatalf("%v is allowed", q)
 			}
-			if end := g.Slide(q.From, q.To, q.Radius); g.Open(end) != g.Open(q.From) || !geom.Finite(g.Ground(q.To)) {
+			if end := g.Slide(q.From, q.To, q.Radius); g.IsOpen(end) != g.IsOpen(q.From) || !geom.Finite(g.Ground(q.To)) {
 				t.Fatalf("%v slid to %v", q, end)
 			}
-			if end, ok := g.Clear(q.From, q.Radius); ok != g.Open(end) {
+			if end, ok := g.NearestFit(q.From, q.Radius); ok != g.IsOpen(end) {
 				t.Fatalf("%v was cleared to %v", q, end)
 			}
 			g.Block(geom.Rect{From: q.From, To: q.To})

@@ -101,8 +101,8 @@ func (p *passage) clone() *passage {
 // Layout returns where the cells lie.
 func (g *Grid) Layout() geom.Layout { return g.layout }
 
-// Open reports whether p is on a cell that can be walked on now.
-func (g *Grid) Open(p geom.Vec3) bool { return !g.closed.has(g.locate(p).cell) }
+// IsOpen reports whether p is on a cell that can be walked on now.
+func (g *Grid) IsOpen(p geom.Vec3) bool { return !g.closed.has(g.locate(p).cell) }
 
 // Ground returns the height of the cell under p, or off the grid of the nearest
 // cell.

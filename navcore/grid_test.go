@@ -69,13 +69,13 @@ func TestBlocksAreCountedAndClonesAreApart(t *testing.T) {
 	g.Block(door)
 	clone := g.Clone()
 	g.Unblock(door)
-	if g.Open(p) {
+	if g.IsOpen(p) {
 		t.Error("open with one block left")
 	}
 	g.Unblock(door)
 	clone.Unblock(door)
-	if !g.Open(p) || clone.Open(p) || g.Open(geom.XZ(2.5, 0.5)) {
-		t.Errorf("open: grid %v, clone %v, wall %v", g.Open(p), clone.Open(p), g.Open(geom.XZ(2.5, 0.5)))
+	if !g.IsOpen(p) || clone.IsOpen(p) || g.IsOpen(geom.XZ(2.5, 0.5)) {
+		t.Errorf("open: grid %v, clone %v, wall %v", g.IsOpen(p), clone.IsOpen(p), g.IsOpen(geom.XZ(2.5, 0.5)))
 	}
 }
 

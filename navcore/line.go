@@ -6,11 +6,11 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 )
 
-// Straight reports whether a body can walk the line between two points: over
+// CanWalkStraight reports whether a body can walk the line between two points: over
 // open cells, within the limits on steps and drops, and keeping its radius or
 // half a cell, whichever is less, from closed cells. A body that starts nearer
 // than that to a cell may move on if it comes no nearer.
-func (g *Grid) Straight(from, to geom.Vec3, radius float64) bool {
+func (g *Grid) CanWalkStraight(from, to geom.Vec3, radius float64) bool {
 	var work effort
 	_, ok := g.walkLine(g.locate(from), g.locate(to), g.clearance(radius), &work)
 	return ok
@@ -23,7 +23,7 @@ type line struct {
 	clearance      float64
 }
 
-// walkLine checks a line as [Grid.Straight] does, and returns its cost in search
+// walkLine checks a line as [Grid.CanWalkStraight] does, and returns its cost in search
 // units.
 func (g *Grid) walkLine(from, to spot, clearance float64, work *effort) (cost float64, ok bool) {
 	*work += node

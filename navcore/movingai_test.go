@@ -19,7 +19,7 @@ type scenario struct {
 }
 
 func (s scenario) request(m *model) navcore.Request {
-	return navcore.Request{From: m.center(s.from), To: m.center(s.to), Raw: true}
+	return navcore.Request{From: m.center(s.from), To: m.center(s.to), Unsmoothed: true}
 }
 
 func movingAIMaps(t testing.TB) []string {

@@ -42,7 +42,7 @@ func (m *model) churn(r *geom.Rand, asked map[uint32]navcore.Request, planners .
 		if !crowd {
 			goal = m.randomPoint(r, m.randomCell(r))
 		}
-		asked[id] = navcore.Request{From: m.randomPoint(r, m.randomCell(r)), To: goal, Radius: randomRadius(r), Raw: r.IntN(2) == 0}
+		asked[id] = navcore.Request{From: m.randomPoint(r, m.randomCell(r)), To: goal, Radius: randomRadius(r), Unsmoothed: r.IntN(2) == 0}
 		for _, p := range planners {
 			if p.Add(id, asked[id]); cancel {
 				p.Cancel(id)
@@ -81,10 +81,10 @@ func TestPlannerIsRightAndRestoresExactly(t *testing.T) {
 			spent := p.Run(nodes, func(id uint32, path navcore.Path) {
 				q, waiting := asked[id]
 				best := f.Find(q)
-				if !waiting || path.Status != best.Status || q.Raw && !sameCost(path.Cost, best.Cost) {
+				if !waiting || path.Status != best.Status || q.Unsmoothed && !sameCost(path.Cost, best.Cost) {
 					t.Fatalf("seed %d: %+v got %+v, want %+v", seed, q, path, best)
 				}
-				if !q.Raw && path.Status != navcore.Unreachable {
+				if !q.Unsmoothed && path.Status != navcore.Unreachable {
 					m.checkLegs(t, g, path.Points, q.Radius)
 				}
 				delete(asked, id)
@@ -176,7 +176,7 @@ func TestOneGoalIsSharedWithinTheBudget(t *testing.T) {
 	p, f := navcore.NewPlanner(g), navcore.NewFinder(g)
 	alone, together := 0, 0
 	for id := range uint32(200) {
-		q := navcore.Request{From: geom.XZ(float64(id%100), float64(id/100)), To: longWay.To, Raw: true}
+		q := navcore.Request{From: geom.XZ(float64(id%100), float64(id/100)), To: longWay.To, Unsmoothed: true}
 		alone += f.Find(q).Nodes
 		p.Add(id, q)
 	}

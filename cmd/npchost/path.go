@@ -113,8 +113,8 @@ func (a *app) answerScenarios(ctx context.Context, grid *navcore.Grid, name stri
 		if ctx.Err() != nil {
 			break
 		}
-		path := finder.Find(navcore.Request{From: scenario.From, To: scenario.To, Raw: true})
-		if path.Status == navcore.Found && grid.Open(scenario.From) {
+		path := finder.Find(navcore.Request{From: scenario.From, To: scenario.To, Unsmoothed: true})
+		if path.Status == navcore.Found && grid.IsOpen(scenario.From) {
 			fmt.Fprintf(out, "%.5f\n", path.Length)
 		} else {
 			fmt.Fprintln(out, navcore.Unreachable)

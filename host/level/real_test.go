@@ -191,7 +191,7 @@ func patrols(l *host.Level, start geom.Vec3) host.Config {
 	for i := range 6 {
 		route := abi.Marker{Kind: abi.Path, ID: fmt.Sprint("route", i)}
 		for len(route.Points) < 8 {
-			if p := l.Layout().Center(random.IntN(l.Layout().Columns), random.IntN(l.Layout().Rows)); grid.Open(p) && grid.Reachable(start, p) {
+			if p := l.Layout().Center(random.IntN(l.Layout().Columns), random.IntN(l.Layout().Rows)); grid.IsOpen(p) && grid.Reachable(start, p) {
 				route.Points = append(route.Points, p)
 			}
 		}

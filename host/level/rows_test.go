@@ -56,7 +56,7 @@ func TestDeepWaterFollowsTheRules(t *testing.T) {
 			t.Fatal(err)
 		}
 		grid := build(t, m).Grid()
-		same(t, []bool{grid.Open(geom.XZ(1, 1)), grid.Open(geom.XZ(3, 1))}, []bool{true, false})
+		same(t, []bool{grid.IsOpen(geom.XZ(1, 1)), grid.IsOpen(geom.XZ(3, 1))}, []bool{true, false})
 	}
 }
 

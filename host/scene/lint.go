@@ -48,13 +48,13 @@ func (l *linter) warn(at node, format string, args ...any) { l.found.add(at.erro
 func (l *linter) obstruction(grid *navcore.Grid, p geom.Vec3) string {
 	column, row, inside := l.Config.Level.Layout().CellAt(p)
 	switch {
-	case grid.Open(p):
+	case grid.IsOpen(p):
 		return ""
 	case !inside:
 		return "outside the level"
 	case l.Config.Level.Cell(column, row).Solid:
 		return "inside a wall"
-	case !l.Config.Level.Grid().Open(p):
+	case !l.Config.Level.Grid().IsOpen(p):
 		return "in deep water"
 	}
 	return "inside a closed door or an obstacle"
@@ -68,7 +68,7 @@ func (l *linter) marker(m abi.Marker) {
 			l.warn(t.get("at"), "post %q is %s", m.ID, where)
 		}
 	case abi.Zone:
-		if !l.anyIn(m, l.lasting.Open) {
+		if !l.anyIn(m, l.lasting.IsOpen) {
 			l.warn(t.node, "zone %q has no open ground: it is %s", m.ID, l.obstruction(l.lasting, m.Points[0]))
 		}
 	case abi.Path:
@@ -216,7 +216,7 @@ func (l *linter) playerSpeed() float64 {
 
 func (l *linter) reachable(at node, npc host.NPC, m abi.Marker) {
 	if m.Kind == abi.Zone {
-		from, _ := l.lasting.Clear(npc.At, 0)
+		from, _ := l.lasting.NearestFit(npc.At, 0)
 		if !l.anyIn(m, func(p geom.Vec3) bool { return l.lasting.Reachable(from, p) }) {
 			l.warn(at, "npc %q cannot reach any part of zone %q", npc.Name, m.ID)
 		}

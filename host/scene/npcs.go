@@ -140,14 +140,14 @@ func (l *loader) scatter(t *table, npc *host.NPC, zoneID string) bool {
 	if npc.Radius != nil {
 		radius = *npc.Radius
 	}
-	center, _ := grid.Clear(zone.Points[0], radius)
+	center, _ := grid.NearestFit(zone.Points[0], radius)
 	const choosy, tries = 50, 5000
 	for try := range tries {
 		at := random.InCircle(zone.Points[0], zone.Radius)
-		if !grid.Open(at) {
+		if !grid.IsOpen(at) {
 			continue
 		}
-		at, _ = grid.Clear(at, radius)
+		at, _ = grid.NearestFit(at, radius)
 		if try >= choosy || isJoined(grid, center, at) && l.spots.isFree(at, radius) {
 			npc.At = at
 			l.spots.take(at)
@@ -158,7 +158,7 @@ func (l *loader) scatter(t *table, npc *host.NPC, zoneID string) bool {
 	return false
 }
 
-func isJoined(grid *navcore.Grid, a, b geom.Vec3) bool { return grid.Reachable(a, b) || !grid.Open(a) }
+func isJoined(grid *navcore.Grid, a, b geom.Vec3) bool { return grid.Reachable(a, b) || !grid.IsOpen(a) }
 
 // spots remembers one scattered NPC in each square metre.
 type spots map[[2]int32]geom.Vec3

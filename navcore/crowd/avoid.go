@@ -76,14 +76,14 @@ func (a *Agent) canSkipWaypoint(grid *navcore.Grid, distance, stride float64) bo
 	if distance <= tolerance {
 		return true
 	}
-	return p.strayed && distance <= cornerCutoff+stride && grid.Straight(a.Position, p.later[len(p.later)-1], a.Radius)
+	return p.strayed && distance <= cornerCutoff+stride && grid.CanWalkStraight(a.Position, p.later[len(p.later)-1], a.Radius)
 }
 
 // rejoin makes the line from here the new leg if it is free, which is the cheap
 // way to walk. Progress is not reset, or a body held by the game would never be Stuck.
 func (a *Agent) rejoin(grid *navcore.Grid) {
 	p := &a.progress
-	if p.stalled == 0 && a.Position != p.waypoint && grid.Straight(a.Position, p.waypoint, a.Radius) {
+	if p.stalled == 0 && a.Position != p.waypoint && grid.CanWalkStraight(a.Position, p.waypoint, a.Radius) {
 		p.strayed = false
 		p.heading = geom.Bearing(p.waypoint.Sub(a.Position))
 	}
@@ -112,7 +112,7 @@ func (a *Agent) judge(grid *navcore.Grid, stride, seconds float64, neighbours []
 	p.stalled += seconds
 	isStuck := p.stalled >= a.Patience
 	switch {
-	case (isStuck || before < lostAfter && p.stalled >= lostAfter) && !grid.Straight(a.Position, p.waypoint, a.Radius):
+	case (isStuck || before < lostAfter && p.stalled >= lostAfter) && !grid.CanWalkStraight(a.Position, p.waypoint, a.Radius):
 		return OffRoute
 	case isStuck:
 		return Stuck
