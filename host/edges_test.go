@@ -2,6 +2,7 @@ package host_test
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -114,5 +115,15 @@ func BenchmarkUpdateAll(b *testing.B) {
 				must(r.Step(updates...))
 			}
 		})
+	}
+}
+
+func TestEveryLimitIsChecked(t *testing.T) {
+	for limit := range reflect.TypeFor[abi.Limits]().Fields() {
+		config := host.Config{Level: field(3)}
+		reflect.ValueOf(&config.Limits).Elem().FieldByIndex(limit.Index).Set(reflect.ValueOf(-1).Convert(limit.Type))
+		if _, err := host.New(config); err == nil || !strings.Contains(err.Error(), "-1 is not between 0 and") {
+			t.Errorf("%s: got %v", limit.Name, err)
+		}
 	}
 }

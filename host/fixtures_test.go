@@ -23,7 +23,7 @@ func bothRuntimes(t *testing.T) scene.Options {
 // What these tests expect holds in any revision of the simulation.
 func TestVersion1SaveOpens(t *testing.T) {
 	s := must(scene.Load("testdata/v1/scene.toml", bothRuntimes(t)))
-	r := &run{t: t, World: must(host.Restore(s.Config, must(os.ReadFile("testdata/v1/tick46.save")), host.RestoreOptions{}))}
+	r := &run{t: t, World: must(host.Restore(s.Config(), must(os.ReadFile("testdata/v1/tick46.save")), host.RestoreOptions{}))}
 	defer r.Close()
 	var states []string
 	for body := range r.Bodies() {

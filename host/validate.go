@@ -161,7 +161,8 @@ func (d Door) Validate() error {
 		checkRange("cover", d.Cover, 0, 1000))
 }
 
-func validateMarker(m abi.Marker) error {
+// ValidateMarker returns a [*FieldError] for each value that no world would accept.
+func ValidateMarker(m abi.Marker) error {
 	problems := []error{checkName("id", m.ID), checkDistance("radius", m.Radius), checkAngle("facing", m.Facing)}
 	field := "points"
 	switch {
@@ -186,6 +187,22 @@ func validateMarker(m abi.Marker) error {
 		}
 	}
 	return errors.Join(problems...)
+}
+
+func checkLimits(l abi.Limits) error {
+	const most = 1e9 // far from overflow, on any processor
+	return errors.Join(
+		checkRange("limit on commands", float64(l.Commands), 0, most),
+		checkRange("limit on query work", float64(l.QueryWork), 0, most),
+		checkRange("limit on timers", float64(l.Timers), 0, most),
+		checkRange("limit on watches", float64(l.Watches), 0, maxWatches),
+		checkRange("limit on state changes", float64(l.StateChanges), 0, most),
+		checkRange("limit on the inbox", float64(l.Inbox), 0, most),
+		checkRange("limit on tick calls", l.TickCalls, 0, most),
+		checkRange("limit on the tick share", l.TickShare, 0, most),
+		checkRange("limit on path nodes", float64(l.PathNodes), 0, most),
+		checkRange("limit on faults", float64(l.Faults), 0, most),
+	)
 }
 
 func firstError(errs ...error) error {

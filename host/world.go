@@ -14,6 +14,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/internal/workers"
 	"github.com/npchost/npchost/navcore"
 	"github.com/npchost/npchost/navcore/crowd"
@@ -29,7 +30,7 @@ type World struct {
 	seed    uint64
 	rate    int
 	seconds float64 // in a tick
-	markers Markers
+	markers markers.Set
 	cues    []Cue // in order of time
 
 	tick      int
@@ -94,7 +95,7 @@ func newEmpty(config Config) (*World, error) {
 	if err := errors.Join(
 		checkRange("tick_rate", float64(rate), 1, MaxTickRate),
 		checkRange("workers", float64(workerCount), 1, MaxWorkers),
-		checkRange("limit on watches", float64(config.Limits.Watches), 0, maxWatches),
+		checkLimits(config.Limits),
 	); err != nil {
 		return nil, err
 	}
@@ -181,6 +182,9 @@ func (w *World) TickRate() int { return w.rate }
 
 // Level returns the world's level.
 func (w *World) Level() *Level { return w.level }
+
+// Limits returns the limits on plugins, with the defaults filled in.
+func (w *World) Limits() abi.Limits { return w.limits }
 
 // ticksIn rounds a checked time to whole ticks, and to at least one.
 func (w *World) ticksIn(seconds float64) int {

@@ -45,15 +45,12 @@ func (a *app) open(cmd *cobra.Command, args []string, f *playFlags) (*scene.Scen
 		return nil, playing, err
 	}
 	s, err := a.loadScene(args, loading)
-	if err == nil {
-		s.Config.Workers = f.workerCount()
-	}
 	return s, playing, err
 }
 
 // playOptions checks the flags, and works out the options of any scene and its session.
 func (a *app) playOptions(cmd *cobra.Command, f *playFlags) (loading scene.Options, playing session.Options, err error) {
-	loading = a.sceneOptions(f.mods)
+	loading, playing.Workers = a.sceneOptions(f.mods), f.workerCount()
 	if cmd.Flags().Changed("seed") {
 		loading.Seed = &f.seed
 	}

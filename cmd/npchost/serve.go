@@ -76,7 +76,7 @@ func (a *app) newServer(cmd *cobra.Command, args []string, f *serveFlags) (*brid
 	if err != nil {
 		return nil, err
 	}
-	options := bridge.Options{Loading: loading, Session: playing, Workers: f.workerCount(), Watch: f.watch, OnReload: a.reportReload}
+	options := bridge.Options{Loading: loading, Session: playing, Watch: f.watch, OnReload: a.reportReload}
 	if len(args) > 0 {
 		options.Scene, options.Loading.Mods = args[0], withOwnMod(args[0], loading.Mods)
 	}

@@ -61,7 +61,7 @@ func playAll(keep *scene.Scene, count int) ([]result, error) {
 }
 
 func newMatch(keep *scene.Scene, seed uint64) (*host.World, error) {
-	config := keep.Config // the copy shares the level and the plugins
+	config := keep.Config() // the copy shares the level and the plugins
 	config.Seed = seed
 	return host.New(config)
 }

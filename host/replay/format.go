@@ -33,8 +33,9 @@ const (
 )
 
 type header struct {
-	Revision int `json:"revision"`
-	TickRate int `json:"tick_rate"`
+	Revision int    `json:"revision"`
+	TickRate int    `json:"tick_rate"`
+	Limits   limits `json:"limits"`
 	// Start is the tick before the first frame, and Ticks the number of frames.
 	Start int    `json:"start"`
 	Ticks int    `json:"ticks"`

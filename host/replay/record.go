@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/npchost/npchost/abi/diag"
@@ -30,27 +31,35 @@ type Recorder struct {
 	err    error
 }
 
-// NewRecorder starts recording a world that runs a scene, from its current tick.
-// From now on, step the world only through the recorder.
+// NewRecorder starts recording a world from its current tick. The world must have the
+// scene's level, markers, cues and behaviours, since a recording takes those from the
+// scene's files. From now on, step the world only through the recorder.
 func NewRecorder(s *scene.Scene, world *host.World) (*Recorder, error) {
 	r := &Recorder{world: world, scenes: []*scene.Scene{s}, poses: map[string]Pose{}}
-	r.header = header{Revision: host.Revision, TickRate: world.TickRate(), Start: world.Tick()}
+	r.header = header{Revision: host.Revision, TickRate: world.TickRate(), Start: world.Tick(), Limits: limits(world.Limits())}
 	r.zip = gzip.NewWriter(&r.frames)
-	var err error
-	if r.header.Start > 0 || !isStartOf(s, world) {
-		r.header.Save, err = world.Save()
-	}
-	return r, err
-}
 
-// isStartOf tells a new world from one restored from a save made before the first tick.
-func isStartOf(s *scene.Scene, world *host.World) bool {
-	fresh, err := s.NewWorld()
+	config := s.Config()
+	if config.Limits = world.Limits(); world.Tick() > 0 {
+		config.NPCs, config.Players = nil, nil // the save has them
+	}
+	fresh, err := host.New(config)
 	if err != nil {
-		return false
+		return nil, err
 	}
 	defer fresh.Close()
-	return fresh.Hash() == world.Hash()
+	switch {
+	case !fresh.Level().Equal(world.Level()):
+		err = errors.New("the world's level is not the scene's; give it to the scene as Options.Level")
+	case !reflect.DeepEqual(fresh.Markers(), world.Markers()):
+		err = errors.New("the world's markers are not the scene's; give them to the scene as objects of Options.Level")
+	case fresh.Hash() != world.Hash():
+		r.header.Save, err = world.Save()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
 // Reload makes the next step bring the world up to date with a newer load of the
@@ -82,7 +91,7 @@ func (r *Recorder) Step(inputs ...host.Input) ([]host.Event, error) {
 	f := frame{Reload: r.reloaded}
 	for i, input := range inputs {
 		if !skip[i] {
-			f.Inputs = append(f.Inputs, input)
+			f.Inputs = append(f.Inputs, recodeInput(input, escape))
 		}
 	}
 	r.changes, r.reloaded = nil, false
@@ -108,6 +117,7 @@ func (r *Recorder) write(f frame, events []host.Event) {
 
 func encodeEvents(events []host.Event) (lines []json.RawMessage, err error) {
 	for _, event := range events {
+		event.Data = recode(event.Data, escape)
 		line, err := json.Marshal(event)
 		if err != nil {
 			return nil, err

@@ -135,6 +135,9 @@ func decodeFrame(line []byte, tick int) (Frame, error) {
 	if err := json.Unmarshal(line, &f); err != nil {
 		return Frame{}, err
 	}
+	for i, input := range f.Inputs {
+		f.Inputs[i] = recodeInput(input, unescape)
+	}
 	decoded := Frame{Tick: tick, Reload: f.Reload, Inputs: f.Inputs, Poses: f.Poses, hash: f.Hash}
 	for _, line := range f.Events {
 		var e host.Event
@@ -148,6 +151,7 @@ func decodeFrame(line []byte, tick int) (Frame, error) {
 		for i := range e.Traceback {
 			e.Traceback[i] = diag.Printable(e.Traceback[i])
 		}
+		e.Data = recode(e.Data, unescape)
 		decoded.Events = append(decoded.Events, e)
 	}
 	return decoded, nil

@@ -195,7 +195,7 @@ func TestOddRecordingsVerify(t *testing.T) {
 			for range c.ticks {
 				must(earlier.Step())
 			}
-			world = must(host.Restore(s.Config, must(earlier.Save()), host.RestoreOptions{}))
+			world = must(host.Restore(s.Config(), must(earlier.Save()), host.RestoreOptions{}))
 		}
 		recorder := must(replay.NewRecorder(s, world))
 		must(recorder.Step())

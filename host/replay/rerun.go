@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
@@ -24,16 +25,21 @@ type Rerun struct {
 // Rerun makes the world as it was at the recording's start. The options give the
 // runtimes, and any mods to try on top of the recorded ones. Close the world when done.
 func (r *Recording) Rerun(options scene.Options) (*Rerun, error) {
+	if err := r.header.Limits.check(); err != nil {
+		return nil, err
+	}
 	bundles := r.Scenes()
 	s, err := bundles[0].Load(options)
 	if err != nil {
 		return nil, err
 	}
 	run := &Rerun{Scene: s, later: bundles[1:], options: options}
+	config := s.Config()
+	config.Limits = abi.Limits(r.header.Limits)
 	if r.header.Save != nil {
-		run.World, err = host.Restore(s.Config, r.header.Save, host.RestoreOptions{})
+		run.World, err = host.Restore(config, r.header.Save, host.RestoreOptions{})
 	} else {
-		run.World, err = s.NewWorld()
+		run.World, err = host.New(config)
 	}
 	return run, err
 }
@@ -132,10 +138,6 @@ func actionsOf(events []host.Event) []string {
 	for _, event := range events {
 		if isAboutFiles(event) {
 			continue
-		}
-		if !event.Data.IsNil() { // JSON replaces the bytes of a string that are not text
-			data, _ := event.Data.MarshalJSON()
-			_ = event.Data.UnmarshalJSON(data)
 		}
 		line, _ := json.Marshal(event) // a world's events always encode
 		lines = append(lines, string(line))

@@ -80,7 +80,7 @@ func (l *loader) checkExpected(npc string, n node) {
 func (l *loader) statesOf(name string) []string {
 	var states []string
 	done := map[string]bool{}
-	for _, npc := range l.Config.NPCs {
+	for _, npc := range l.config.NPCs {
 		if done[npc.Behaviour] || name != "" && diag.Fold(npc.Name) != diag.Fold(name) {
 			continue
 		}

@@ -21,6 +21,8 @@ type Library struct {
 	dir      string // where plugin files' paths start
 	runtimes []abi.Runtime
 	named    map[string]*entry
+	// emptyMod is a mod with no behaviours, as one is before its first build.
+	emptyMod string
 
 	mutex    sync.Mutex
 	compiled map[string]compiled
@@ -82,6 +84,9 @@ func newLibrary(files *files, dir string, options Options, trials []*mod, found 
 }
 
 func (l *Library) addMod(m *mod, found *problems) {
+	if len(m.behaviours) == 0 {
+		l.emptyMod = m.name
+	}
 	for _, file := range m.behaviours {
 		runtime := runtimeFor(l.runtimes, file)
 		if runtime == nil {
@@ -151,6 +156,13 @@ func (l *Library) Plugin(name string) (abi.Plugin, error) {
 	return result.plugin, result.err
 }
 
+// asked returns the behaviours that have been compiled.
+func (l *Library) asked() []string {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return slices.Sorted(maps.Keys(l.compiled))
+}
+
 func (l *Library) find(name string) (*entry, error) {
 	if runtime := runtimeFor(l.runtimes, name); runtime != nil {
 		file := l.files.join(l.dir, name)
@@ -173,6 +185,9 @@ func (l *Library) find(name string) (*entry, error) {
 		return e, nil
 	}
 	hint := diag.DidYouMean(name, slices.Collect(maps.Keys(l.named)))
+	if hint == "" && l.emptyMod != "" {
+		hint = fmt.Sprintf("; the mod %q has no file in behaviours/, so it may need building", l.emptyMod)
+	}
 	if len(l.runtimes) == 0 {
 		hint = "; Options.Runtimes is empty"
 	}

@@ -19,16 +19,16 @@ func (s *Scene) Lint() []error {
 	l.lasting = s.gridWith(func(door host.Door) bool { return s.places[subject{"door", diag.Fold(door.ID)}].name != "door" })
 	l.finder = navcore.NewFinder(l.lasting)
 
-	for _, marker := range s.Config.Markers {
+	for _, marker := range s.config.Markers {
 		l.marker(marker)
 	}
-	for _, door := range s.Config.Doors {
-		if s.Config.Level.Layout().Footprint(geom.Rect{From: door.From, To: door.To}).Empty() {
+	for _, door := range s.config.Doors {
+		if s.config.Level.Layout().Footprint(geom.Rect{From: door.From, To: door.To}).Empty() {
 			t := s.places[subject{"door", diag.Fold(door.ID)}]
 			l.warn(t.node, "%s %q is outside the level", t.name, door.ID)
 		}
 	}
-	for _, player := range s.Config.Players {
+	for _, player := range s.config.Players {
 		l.player(player)
 	}
 	l.npcs()
@@ -46,15 +46,15 @@ func (l *linter) warn(at node, format string, args ...any) { l.found.add(at.erro
 
 // obstruction says what is at a point in place of open ground, or "".
 func (l *linter) obstruction(grid *navcore.Grid, p geom.Vec3) string {
-	column, row, inside := l.Config.Level.Layout().CellAt(p)
+	column, row, inside := l.config.Level.Layout().CellAt(p)
 	switch {
 	case grid.IsOpen(p):
 		return ""
 	case !inside:
 		return "outside the level"
-	case l.Config.Level.Cell(column, row).Solid:
+	case l.config.Level.Cell(column, row).Solid:
 		return "inside a wall"
-	case !l.Config.Level.Grid().IsOpen(p):
+	case !l.config.Level.Grid().IsOpen(p):
 		return "in deep water"
 	}
 	return "inside a closed door or an obstacle"
@@ -103,7 +103,7 @@ func (l *linter) legs(t *table, m abi.Marker) {
 
 // anyIn tries the centre of a zone and of each cell in it.
 func (l *linter) anyIn(zone abi.Marker, good func(geom.Vec3) bool) bool {
-	layout, center, corner := l.Config.Level.Layout(), zone.Points[0], geom.XZ(zone.Radius, zone.Radius)
+	layout, center, corner := l.config.Level.Layout(), zone.Points[0], geom.XZ(zone.Radius, zone.Radius)
 	span := layout.Footprint(geom.Rect{From: center.Sub(corner), To: center.Add(corner)})
 	if good(center) {
 		return true
@@ -157,7 +157,7 @@ func (l *linter) npcs() {
 		}
 	}
 	warned := map[*table]bool{}
-	for _, npc := range l.Config.NPCs {
+	for _, npc := range l.config.NPCs {
 		t := l.places[subject{bodyKind, diag.Fold(npc.Name)}]
 		if body, _ := world.Body(npc.Name); !body.Airborne && !warned[t] {
 			before := len(l.found.list)
@@ -206,7 +206,7 @@ func (l *linter) npc(t *table, npc host.NPC, manifest *abi.Manifest) {
 
 func (l *linter) playerSpeed() float64 {
 	speed := host.PlayerRunSpeed
-	for _, player := range l.Config.Players {
+	for _, player := range l.config.Players {
 		for _, step := range player.Script {
 			speed = max(speed, step.Speed)
 		}

@@ -31,11 +31,11 @@ func (l *loader) load(name string) {
 	if top == nil {
 		return
 	}
-	l.Config.Seed = readSeed(top.get("seed"))
+	l.config.Seed = readSeed(top.get("seed"))
 	if l.options.Seed != nil {
-		l.Config.Seed = *l.options.Seed
+		l.config.Seed = *l.options.Seed
 	}
-	l.Config.TickRate = top.get("tick_rate").whole(1, host.MaxTickRate)
+	l.config.TickRate = top.get("tick_rate").whole(1, host.MaxTickRate)
 	if settings := top.get("level"); l.options.Level != nil {
 		l.found.add(l.useLevel(l.options.Level, "."))
 	} else if settings.present() {

@@ -34,8 +34,11 @@ func (l *loader) addMarker(t *table, marker abi.Marker) {
 	marker.ID = id.id()
 	t.finish()
 	if !id.present() || l.claim(marker.Kind.String(), marker.ID, t, id) || marker.ID == "" {
-		t.check(l.markers.Add(marker))
-		l.Config.Markers = append(l.Config.Markers, marker)
+		err := host.ValidateMarker(marker)
+		if t.check(err); err == nil {
+			l.markers.Add(marker)
+		}
+		l.config.Markers = append(l.config.Markers, marker)
 	}
 }
 
@@ -48,11 +51,11 @@ func (l *loader) readDoor(t *table) {
 		door.Open = t.get("open").flag()
 	}
 	if !id.present() {
-		door.ID = fmt.Sprintf("%s-%d", t.name, len(l.Config.Doors)+1)
+		door.ID = fmt.Sprintf("%s-%d", t.name, len(l.config.Doors)+1)
 	}
 	t.finish()
 	t.check(door.Validate())
 	if l.claim("door", door.ID, t, id) {
-		l.Config.Doors = append(l.Config.Doors, door)
+		l.config.Doors = append(l.config.Doors, door)
 	}
 }

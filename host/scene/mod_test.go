@@ -155,3 +155,11 @@ func TestModReadsNothingOutsideItself(t *testing.T) {
 		}
 	}
 }
+
+func TestAModThatIsNotBuiltYetIsNamed(t *testing.T) {
+	o := options(map[string]string{"m/mod.toml": "name = 'smith'\nversion = '1'"})
+	o.Mods = []string{"m"}
+	if _, err := must(scene.NewLibrary(o)).Plugin("smith"); err == nil || !strings.Contains(err.Error(), `the mod "smith" has no file in behaviours/`) {
+		t.Errorf("got %v", err)
+	}
+}

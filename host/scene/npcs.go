@@ -76,13 +76,13 @@ func (l *loader) readNPC(t *table) {
 		t.fail(`this npc needs "at", or a "zone" to be put in`)
 	}
 	t.check(npc.Validate())
-	if l.Config.Level != nil && npc.Airborne {
+	if l.config.Level != nil && npc.Airborne {
 		npc.Airborne = npc.At.Y > l.walkable().Ground(npc.At)
 	}
 
 	switch {
 	case count.present():
-		l.addGroup(t, npc, count.whole(0, host.MaxEntities-len(l.Config.NPCs)), zoneID)
+		l.addGroup(t, npc, count.whole(0, host.MaxEntities-len(l.config.NPCs)), zoneID)
 	case name.present():
 		l.addNPC(t, npc, zoneID)
 	default:
@@ -122,7 +122,7 @@ func (l *loader) addNPC(t *table, npc host.NPC, zone string) bool {
 	if !t.get("at").present() && !l.scatter(t, &npc, zone) || !l.claim(bodyKind, npc.Name, t, t.get("name")) {
 		return false
 	}
-	l.Config.NPCs = append(l.Config.NPCs, npc)
+	l.config.NPCs = append(l.config.NPCs, npc)
 	return true
 }
 
@@ -132,7 +132,7 @@ func (l *loader) scatter(t *table, npc *host.NPC, zoneID string) bool {
 	if zone == nil || grid == nil || len(l.found.list) > 0 {
 		return true // the scene will not load, and its name is all that matters now
 	}
-	random := geom.NewRand(l.Config.Seed, "place of "+diag.Fold(npc.Name))
+	random := geom.NewRand(l.config.Seed, "place of "+diag.Fold(npc.Name))
 	if !t.get("facing").present() {
 		npc.Facing = float64(random.IntN(360))
 	}
@@ -158,7 +158,9 @@ func (l *loader) scatter(t *table, npc *host.NPC, zoneID string) bool {
 	return false
 }
 
-func isJoined(grid *navcore.Grid, a, b geom.Vec3) bool { return grid.Reachable(a, b) || !grid.IsOpen(a) }
+func isJoined(grid *navcore.Grid, a, b geom.Vec3) bool {
+	return grid.Reachable(a, b) || !grid.IsOpen(a)
+}
 
 // spots remembers one scattered NPC in each square metre.
 type spots map[[2]int32]geom.Vec3
@@ -214,7 +216,7 @@ func (l *loader) readParams(t *table, manifest *abi.Manifest, nodes map[string]n
 	}
 	given := abi.Table(values)
 	params, err := manifest.Bind(given)
-	if err == nil && l.Config.Level != nil {
+	if err == nil && l.config.Level != nil {
 		err = l.markers.Check(manifest, params)
 	}
 	for _, problem := range diag.Split(err) {

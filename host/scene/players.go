@@ -20,8 +20,8 @@ func (l *loader) readPlayer(t *table) {
 		Loop:       t.get("loop").flag(),
 	}
 	if !name.present() {
-		if player.Name = "player"; len(l.Config.Players) > 0 {
-			player.Name = fmt.Sprintf("player-%d", len(l.Config.Players)+1)
+		if player.Name = "player"; len(l.config.Players) > 0 {
+			player.Name = fmt.Sprintf("player-%d", len(l.config.Players)+1)
 		}
 	}
 	steps := t.get("script").items("a list of steps such as { wait = 2 }")
@@ -43,7 +43,7 @@ func (l *loader) readPlayer(t *table) {
 	}
 	t.finish()
 	if l.claim(bodyKind, player.Name, t, name) {
-		l.Config.Players = append(l.Config.Players, player)
+		l.config.Players = append(l.config.Players, player)
 	}
 }
 
@@ -67,7 +67,7 @@ func (l *loader) readCue(t *table) {
 		t.fail("this cue needs one of close, open, noise, signal, shove and remove")
 	}
 	for _, input := range inputs {
-		l.Config.Cues = append(l.Config.Cues, host.Cue{Time: time, Input: input})
+		l.config.Cues = append(l.config.Cues, host.Cue{Time: time, Input: input})
 	}
 }
 

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -14,10 +15,14 @@ import (
 // world, so it can run on another goroutine while the old scene plays.
 func (s *Scene) LoadAgain() (*Scene, error) {
 	next, err := Load(s.path, s.options)
-	if err == nil {
-		next.Config.Workers, next.Config.Limits = s.Config.Workers, s.Config.Limits
+	if err != nil {
+		return nil, err
 	}
-	return next, err
+	// The game may have spawned behaviours that the scene does not name.
+	for _, name := range s.Library.asked() {
+		_, _ = next.Library.Plugin(name) // Changes reports it, if an NPC has it
+	}
+	return next, nil
 }
 
 // Changes returns the inputs that bring a running world from an older load of the
@@ -25,7 +30,7 @@ func (s *Scene) LoadAgain() (*Scene, error) {
 // the changes that only a new world can show.
 func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, needRestart []string, err error) {
 	before := map[string]host.NPC{}
-	for _, npc := range old.Config.NPCs {
+	for _, npc := range old.config.NPCs {
 		before[diag.Fold(npc.Name)] = npc
 	}
 	reloads, err := s.reloads(world)
@@ -33,7 +38,7 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 		return nil, nil, err
 	}
 	var updates []host.Input
-	for _, npc := range s.Config.NPCs {
+	for _, npc := range s.config.NPCs {
 		was, known := before[diag.Fold(npc.Name)]
 		delete(before, diag.Fold(npc.Name))
 		body, living := world.Body(npc.Name)
@@ -47,7 +52,7 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 			}
 		}
 	}
-	for _, npc := range old.Config.NPCs {
+	for _, npc := range old.config.NPCs {
 		if _, living := world.Body(npc.Name); living && before[diag.Fold(npc.Name)].Name != "" {
 			inputs = append(inputs, host.Remove{Name: npc.Name})
 		}
@@ -58,7 +63,7 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 			delete(reloads, usage.Behaviour)
 		}
 	}
-	for _, npc := range s.Config.NPCs {
+	for _, npc := range s.config.NPCs {
 		if reload, ok := reloads[npc.Behaviour]; ok {
 			inputs = append(inputs, reload)
 			delete(reloads, npc.Behaviour)
@@ -69,25 +74,21 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 
 // reloads returns a reload for each behaviour whose code the world does not have.
 func (s *Scene) reloads(world *host.World) (map[string]host.Reload, error) {
-	var names []string
+	needed := map[string]bool{} // by an NPC
 	for _, usage := range world.Usage() {
-		if usage.NPCs > 0 {
-			names = append(names, usage.Behaviour)
-		}
+		needed[usage.Behaviour] = usage.NPCs > 0
 	}
-	for _, npc := range s.Config.NPCs {
-		if !slices.Contains(names, npc.Behaviour) {
-			names = append(names, npc.Behaviour)
-		}
+	for _, npc := range s.config.NPCs {
+		needed[npc.Behaviour] = true
 	}
 	reloads := map[string]host.Reload{}
-	for _, name := range names {
+	for _, name := range slices.Sorted(maps.Keys(needed)) {
 		plugin, err := s.Library.Plugin(name)
 		if err != nil {
-			if _, unfound := s.Library.find(s.Library.canonical(name)); unfound == nil {
+			if _, unfound := s.Library.find(s.Library.canonical(name)); unfound == nil && needed[name] {
 				return nil, err
 			}
-			continue // its file has gone, and the NPCs that have it keep the old code
+			continue // its file has gone, or nobody has it, so it keeps the old code
 		}
 		if running := world.Manifest(name); running == nil || running.Digest != plugin.Manifest().Digest {
 			reloads[name] = host.Reload{Behaviour: name, Plugin: plugin, Params: map[string]abi.Value{}}
@@ -106,7 +107,7 @@ func sameNPC(a, b host.NPC) bool {
 }
 
 func (s *Scene) fixedChanges(old *Scene) (changed []string) {
-	a, b := old.Config, s.Config
+	a, b := old.config, s.config
 	for _, part := range []struct {
 		name string
 		same bool

@@ -6,11 +6,12 @@ package scene
 import (
 	"io/fs"
 	"path"
-	"testing/fstest"
+	"slices"
 	"time"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/level"
 )
 
@@ -29,7 +30,7 @@ type Options struct {
 	// Seed, if not nil, replaces the scene's.
 	Seed *uint64
 	// Level, if not nil, replaces the scene's [level], as for a game that samples its own
-	// terrain. A [Bundle] does not hold it, so give it to [Bundle.Load] again.
+	// terrain.
 	Level *level.Map
 
 	dir, modDir string // of a bundle
@@ -38,18 +39,17 @@ type Options struct {
 // Scene is a loaded and checked scene. Any number of worlds can start from it, and
 // they share its level and compiled plugins.
 type Scene struct {
-	// Config is ready for [host.New] and [host.Restore].
-	Config   host.Config
 	Library  *Library
 	Dialogue Dialogue
 	// Warnings holds what is odd in the level but does not stop it loading.
 	Warnings []error
 
+	config  host.Config
 	path    string
 	options Options
 	files   *files
 	expects []expectation
-	markers host.Markers
+	markers markers.Set
 	// places says where each NPC, player and marker was written.
 	places map[subject]*table
 }
@@ -78,7 +78,7 @@ func load(name string, options Options, trials []*mod) (*Scene, error) {
 	name = files.join(files.dir, name)
 	l := loader{Scene: s, dir: path.Dir(name)}
 	if s.Library = newLibrary(files, l.dir, options, trials, &l.found); len(l.found.list) == 0 {
-		s.Config.Library = s.Library
+		s.config.Library = s.Library
 		l.load(name)
 	}
 	if len(l.found.list) > 0 {
@@ -107,50 +107,18 @@ func (e *LoadError) Error() string {
 // Unwrap returns the problems.
 func (e *LoadError) Unwrap() []error { return e.Problems }
 
-// NewWorld starts a world from the scene's config.
-func (s *Scene) NewWorld() (*host.World, error) { return host.New(s.Config) }
+// Config returns the scene ready for [host.New] and [host.Restore]. The caller may set
+// its fields, such as Workers and Limits, and append to its lists. What those hold is shared.
+func (s *Scene) Config() host.Config {
+	c := s.config
+	c.Markers, c.Doors, c.Cues = slices.Clip(c.Markers), slices.Clip(c.Doors), slices.Clip(c.Cues)
+	c.NPCs, c.Players = slices.Clip(c.NPCs), slices.Clip(c.Players)
+	return c
+}
+
+// NewWorld starts a world from the scene as it is.
+func (s *Scene) NewWorld() (*host.World, error) { return host.New(s.config) }
 
 // Paths returns the files and folders on disk that the scene was made from, or that
 // it looked for. A change to one calls for [Scene.LoadAgain].
 func (s *Scene) Paths() []string { return s.files.onDisk() }
-
-// Bundle is a scene with every file that it has read, so that it loads the same on
-// another machine.
-type Bundle struct {
-	// Scene and Mods are paths among Files. Messages name files from Dir and ModDir.
-	Scene  string            `json:"scene"`
-	Mods   []string          `json:"mods,omitzero"`
-	Dir    string            `json:"dir"`
-	ModDir string            `json:"mod_dir"`
-	Seed   uint64            `json:"seed"`
-	Files  map[string][]byte `json:"files"`
-}
-
-// Bundle packs the scene.
-func (s *Scene) Bundle() Bundle {
-	b := Bundle{Scene: "/" + s.files.join(s.files.dir, s.path), Dir: s.files.dir, ModDir: s.files.modDir, Seed: s.Config.Seed, Files: s.files.contents()}
-	for _, written := range s.options.Mods {
-		b.Mods = append(b.Mods, "/"+s.files.modPath(written))
-	}
-	return b
-}
-
-// Load loads the packed scene. It reads from the disk, or the options' FS, only the
-// options' mods. Those replace packed mods of the same name, and their behaviours
-// replace the scene's plugin files of the same name too.
-func (b Bundle) Load(options Options) (*Scene, error) {
-	outside, err := newFiles(options)
-	if err != nil {
-		return nil, err
-	}
-	var found problems
-	trials := readMods(outside, options, &found)
-	if err := found.err(); err != nil {
-		return nil, err
-	}
-	tree := fstest.MapFS{}
-	for name, data := range b.Files {
-		tree[name] = &fstest.MapFile{Data: data}
-	}
-	return load(b.Scene, Options{Runtimes: options.Runtimes, Mods: b.Mods, FS: tree, Seed: &b.Seed, Level: options.Level, dir: b.Dir, modDir: b.ModDir}, trials)
-}

@@ -120,7 +120,7 @@ data = { damage = 3 }
 
 func TestEveryKindOfTable(t *testing.T) {
 	s := must(load(everything))
-	c := s.Config
+	c := s.Config()
 	ada, second := c.NPCs[0], c.NPCs[2]
 	for what, pair := range map[string][2]any{
 		"settings":   {[]any{c.Seed, c.TickRate, s.Dialogue.Timeout}, []any{uint64(9), 30, time.Second / 2}},
@@ -180,7 +180,7 @@ func TestBackslashesInPaths(t *testing.T) {
 		s, err := scene.Load("s.toml", options(map[string]string{
 			"s.toml": room + "[[npc]]\nat = [1.5, 1.5]\nbehaviour = " + written, "npcs/tom.lua": `return require("npchost.idle")`,
 		}))
-		if err != nil || s.Config.NPCs[0].Behaviour != "npcs/tom.lua" {
+		if err != nil || s.Config().NPCs[0].Behaviour != "npcs/tom.lua" {
 			t.Errorf("%s: %v", written, err)
 		}
 	}
@@ -317,6 +317,32 @@ func TestChangesCarryARunningWorldToTheNewScene(t *testing.T) {
 	}
 }
 
+func TestAnEditReachesABehaviourBetweenItsWaves(t *testing.T) {
+	says := func(text string) []byte {
+		return []byte(`return { states = { a = { enter = function(npc) npc:say("` + text + `") end } } }`)
+	}
+	o := options(map[string]string{"s.toml": room, "wave.lua": string(says("old"))})
+	old := must(scene.Load("s.toml", o))
+	world := must(old.NewWorld())
+	defer world.Close()
+	wave := host.NPC{Name: "one", Behaviour: "wave.lua", At: geom.XZ(2, 2)}
+	must(world.Step(wave))
+	must(world.Step(host.Remove{Name: "one"}))
+
+	file := o.FS.(fstest.MapFS)["wave.lua"]
+	file.Data = []byte("broken")
+	if inputs, _, err := must(old.LoadAgain()).Changes(old, world); len(inputs) > 0 || err != nil {
+		t.Errorf("a broken file that nobody has gives %v, %v", inputs, err)
+	}
+	file.Data = says("new")
+	next := must(old.LoadAgain())
+	file.Data = nil // so all compiling must be done by now, off the tick
+	inputs, _, err := next.Changes(old, world)
+	if events := must(world.Step(append(inputs, wave)...)); err != nil || events[len(events)-1].Text != "new" {
+		t.Errorf("got %v, %v", events, err)
+	}
+}
+
 func FuzzLoad(f *testing.F) {
 	f.Add(everything)
 	f.Add("level.rows = '.'\nnpc = [{ at = [0, 0], 'a.b' = \"\"\"x\"\"\"\"\" }]")
@@ -327,7 +353,7 @@ func FuzzLoad(f *testing.F) {
 				t.Fatalf("no place in %q", message)
 			}
 		}
-		if err != nil || len(s.Config.NPCs) > 100 {
+		if err != nil || len(s.Config().NPCs) > 100 {
 			return
 		}
 		// What loads must also start.

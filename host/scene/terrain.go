@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"maps"
 	"path"
 	"strings"
 	"unicode/utf8"
@@ -48,7 +49,7 @@ func (l *loader) readLevel(t *table) {
 func (l *loader) useLevel(m *level.Map, dir string) (err error) {
 	l.found.warnings = m.Warnings
 	l.addObjects(m.Objects, dir)
-	l.Config.Level, err = host.NewLevel(m.Terrain)
+	l.config.Level, err = host.NewLevel(m.Terrain)
 	return err
 }
 
@@ -113,6 +114,7 @@ func readLegend(legend *table) map[rune]host.Cell {
 func (l *loader) addObjects(objects []level.Object, dir string) {
 	l.objects = map[string][]*table{}
 	for _, object := range objects {
+		object.Keys = maps.Clone(object.Keys) // they may be the game's
 		for _, key := range []string{"behaviour", "behavior"} {
 			if file, _ := object.Keys[key].(string); l.Library.isPluginFile(file) && !path.IsAbs(file) {
 				object.Keys[key] = path.Join(dir, file)
@@ -127,7 +129,7 @@ func (l *loader) addObjects(objects []level.Object, dir string) {
 
 // walkable returns the level's grid with the doors as they start, or nil.
 func (l *loader) walkable() *navcore.Grid {
-	if l.grid == nil && l.Config.Level != nil {
+	if l.grid == nil && l.config.Level != nil {
 		l.grid = l.StartingGrid()
 	}
 	return l.grid
@@ -140,8 +142,8 @@ func (s *Scene) StartingGrid() *navcore.Grid {
 }
 
 func (s *Scene) gridWith(counts func(host.Door) bool) *navcore.Grid {
-	grid := s.Config.Level.Grid()
-	for _, door := range s.Config.Doors {
+	grid := s.config.Level.Grid()
+	for _, door := range s.config.Doors {
 		if !door.Open && !door.Passable && counts(door) {
 			grid.Block(geom.Rect{From: door.From, To: door.To})
 		}

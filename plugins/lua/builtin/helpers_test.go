@@ -80,7 +80,7 @@ func start(t *testing.T, text string, script ...string) *play {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return startConfig(t, loaded.Config)
+	return startConfig(t, loaded.Config())
 }
 
 func startConfig(t *testing.T, config host.Config) *play {

@@ -27,7 +27,6 @@ type Options struct {
 	Loading scene.Options
 	// Session is for every world that the server starts. Its Save is not used.
 	Session session.Options
-	Workers int
 	// Watch reloads the world's scene when its files change.
 	Watch bool
 

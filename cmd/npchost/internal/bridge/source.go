@@ -105,7 +105,7 @@ func (b *behaviours) Plugin(name string) (abi.Plugin, error) {
 		return plugin, nil
 	}
 	inScene := func(npc host.NPC) bool { return npc.Behaviour == name }
-	if !filepath.IsLocal(strings.ReplaceAll(name, `\`, "/")) && !slices.ContainsFunc(b.scene.Config.NPCs, inScene) {
+	if !filepath.IsLocal(strings.ReplaceAll(name, `\`, "/")) && !slices.ContainsFunc(b.scene.Config().NPCs, inScene) {
 		return nil, fmt.Errorf("the behaviour %.128q is outside the scene's folder", name)
 	}
 	return b.scene.Library.Plugin(name)

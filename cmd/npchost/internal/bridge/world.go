@@ -45,10 +45,9 @@ func (s *Server) Restore(save []byte, anyLevel bool) error {
 }
 
 func (s *Server) newSession(allowed *behaviours, save []byte, anyLevel bool) (*session.Session, error) {
-	loaded, options := *allowed.scene, s.options.Session // a copy, as a watcher may be reading the scene
-	loaded.Config.Workers, loaded.Config.Library = s.options.Workers, allowed
-	options.Save, options.AnyLevel = save, anyLevel
-	return session.New(&loaded, options)
+	options := s.options.Session
+	options.Library, options.Save, options.AnyLevel = allowed, save, anyLevel
+	return session.New(allowed.scene, options)
 }
 
 func (s *Server) takeOver(play *session.Session) {

@@ -3,6 +3,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -21,6 +22,9 @@ type Options struct {
 	AnyLevel bool
 	Record   bool
 	Model    *dialogue.Model
+	Workers  int
+	// Library, if not nil, finds behaviours in place of the scene's.
+	Library host.Library
 }
 
 // Session is a world being played. Use it from one goroutine.
@@ -40,10 +44,12 @@ type Session struct {
 // New starts or restores a scene's world.
 func New(s *scene.Scene, options Options) (_ *Session, err error) {
 	session := &Session{Scene: s, applied: s}
+	config := s.Config()
+	config.Workers, config.Library = options.Workers, cmp.Or(options.Library, config.Library)
 	if options.Save != nil {
-		session.World, err = host.Restore(s.Config, options.Save, host.RestoreOptions{AnyLevel: options.AnyLevel})
+		session.World, err = host.Restore(config, options.Save, host.RestoreOptions{AnyLevel: options.AnyLevel})
 	} else {
-		session.World, err = s.NewWorld()
+		session.World, err = host.New(config)
 	}
 	if err != nil {
 		return nil, err

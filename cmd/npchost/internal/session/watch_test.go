@@ -26,8 +26,8 @@ func TestWatchSeesAnEditMadeBeforeItBegan(t *testing.T) {
 	defer watcher.Close()
 	select {
 	case loaded := <-watcher.Loads:
-		if check(loaded.Err); loaded.Scene.Config.Seed != 2 {
-			t.Errorf("the seed is %d", loaded.Scene.Config.Seed)
+		if check(loaded.Err); loaded.Scene.Config().Seed != 2 {
+			t.Errorf("the seed is %d", loaded.Scene.Config().Seed)
 		}
 	case <-time.After(time.Minute):
 		t.Fatal("the edit was missed")

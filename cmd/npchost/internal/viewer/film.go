@@ -28,11 +28,11 @@ const defaultRadius, defaultSightRange, defaultFOV = 0.35, 10, 60
 
 func newFilm(s *scene.Scene, past *history) *film {
 	f := &film{past: past, props: map[int32]host.Body{}, present: map[int32]replay.Pose{}}
-	f.doors.set(past.start, s.Config.Doors)
-	for _, npc := range s.Config.NPCs {
+	f.doors.set(past.start, s.Config().Doors)
+	for _, npc := range s.Config().NPCs {
 		f.enter(npc)
 	}
-	for _, player := range s.Config.Players {
+	for _, player := range s.Config().Players {
 		f.enter(player)
 	}
 	return f

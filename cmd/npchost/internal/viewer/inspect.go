@@ -100,7 +100,7 @@ func (r *run) answers(inside *host.Mind) (answers []answer) {
 			targets = append(targets, body)
 		}
 	}
-	for _, npc := range r.scene.Config.NPCs {
+	for _, npc := range r.scene.Config().NPCs {
 		if npc.Name != self.Name && slices.ContainsFunc(npc.Tags, func(tag string) bool { return slices.Contains(inside.NPC.Notices, tag) }) {
 			if body, living := r.world.Body(npc.Name); living {
 				targets = append(targets, body)

@@ -61,8 +61,8 @@ func (v *Viewer) level(_ context.Context, request bridge.Request) (any, error) {
 		Run: v.runs, Title: r.title, TickRate: r.past.rate, Recorded: r.recorded, PlaybackOnly: r.world == nil,
 		Warnings: bridge.Problems(errors.Join(r.warnings...)),
 	}
-	reply.setTerrain(r.origin.Config.Level)
-	for _, m := range r.origin.Config.Markers {
+	reply.setTerrain(r.origin.Config().Level)
+	for _, m := range r.origin.Config().Markers {
 		reply.Markers = append(reply.Markers, marker{m.Kind.String(), m.ID, flatten(m.Points...), m.Radius, m.Facing})
 	}
 	return reply, nil
@@ -103,7 +103,7 @@ func bitsOf(cell host.Cell, depth, maxWade float64) byte {
 
 // markerIDs lists the markers of a kind, for a parameter that takes one.
 func (r *run) markerIDs(kind abi.MarkerKind) (ids []string) {
-	for _, m := range r.origin.Config.Markers {
+	for _, m := range r.origin.Config().Markers {
 		if m.Kind == kind {
 			ids = append(ids, m.ID)
 		}

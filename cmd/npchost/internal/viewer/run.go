@@ -63,8 +63,8 @@ func (r *run) worldAt(c checkpoint) (*host.World, error) {
 	if c.err != nil {
 		return nil, fmt.Errorf("there is no going back, because the world cannot be saved: %w", c.err)
 	}
-	config := r.origin.Config
-	config.Library, config.Workers = c.scene.Config.Library, r.options.Workers
+	config := r.origin.Config()
+	config.Library, config.Workers = c.scene.Config().Library, r.options.Workers
 	if c.save == nil {
 		return host.New(config)
 	}

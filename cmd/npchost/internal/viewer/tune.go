@@ -2,13 +2,13 @@ package viewer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
@@ -74,8 +74,8 @@ func (t tunings) fit(old, next *scene.Scene) {
 }
 
 func npcIn(s *scene.Scene, name string) (host.NPC, bool) {
-	if i := slices.IndexFunc(s.Config.NPCs, func(npc host.NPC) bool { return npc.Name == name }); i >= 0 {
-		return s.Config.NPCs[i], true
+	if i := slices.IndexFunc(s.Config().NPCs, func(npc host.NPC) bool { return npc.Name == name }); i >= 0 {
+		return s.Config().NPCs[i], true
 	}
 	return host.NPC{}, false
 }
@@ -121,7 +121,7 @@ func (v *Viewer) tune(_ context.Context, request bridge.Request) (any, error) {
 		next.senses[key] = abi.Number(number)
 	}
 	maps.Copy(next.params, message.Params)
-	if err := r.check(next.npc(), world.Manifest(inside.NPC.Behaviour)); err != nil {
+	if err := r.check(next.npc()); err != nil {
 		return nil, err
 	}
 	r.tunings[name], r.edited = next, true
@@ -144,14 +144,15 @@ func (r *run) untuned(inside *host.Mind) host.NPC {
 	return inside.NPC
 }
 
-func (r *run) check(npc host.NPC, manifest *abi.Manifest) error {
-	params, err := manifest.Bind(npc.Params)
+// check tries a description in a world of one cell, so that a refusal comes at once.
+func (r *run) check(npc host.NPC) error {
+	cell, err := host.NewLevel(host.Terrain{Layout: geom.Layout{Columns: 1, Rows: 1}})
 	if err != nil {
 		return err
 	}
-	var markers host.Markers
-	for _, marker := range r.origin.Config.Markers {
-		_ = markers.Add(marker) // the scene has checked it
+	trial, err := host.New(host.Config{Level: cell, Library: r.scene.Library, Markers: r.origin.Config().Markers, NPCs: []host.NPC{npc}})
+	if err != nil {
+		return err
 	}
-	return errors.Join(npc.Validate(), markers.Check(manifest, params))
+	return trial.Close()
 }

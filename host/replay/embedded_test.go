@@ -1,0 +1,125 @@
+package replay_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/level"
+	"github.com/npchost/npchost/host/replay"
+	"github.com/npchost/npchost/host/scene"
+	"github.com/npchost/npchost/navcore"
+)
+
+// ownLevel loads a patrolling guard on ground and markers that the game made.
+func ownLevel() *scene.Scene {
+	o := options(map[string]string{"s.toml": "[[npc]]\nbehaviour = 'guard'\nat = [11, 1]\nparams.path = 'beat'\n"})
+	o.Level = &level.Map{
+		Terrain: host.Terrain{
+			Layout: geom.Layout{Columns: 9, Rows: 5, CellSize: 0.75, Origin: geom.XZ(10, 0)},
+			Rules:  navcore.Rules{WaterLevel: -3, MaxStep: 0.9},
+			Cell: func(column, row int) host.Cell {
+				return host.Cell{Height: float64(column) * 0.7, Cost: float64(row), Solid: column == 4 && row < 3, Cover: float64(column % 2)}
+			},
+		},
+		Objects: []level.Object{{Kind: "path", Keys: map[string]any{"id": "beat", "points": []any{[]any{16.0, 1.0}, []any{11.0, 1.0}}}}},
+	}
+	return must(scene.Load("s.toml", o))
+}
+
+func recordWith(t *testing.T, s *scene.Scene, config host.Config, inputs ...host.Input) *replay.Recording {
+	world := must(host.New(config))
+	defer world.Close()
+	recorder := must(replay.NewRecorder(s, world))
+	for tick := range 200 {
+		if _, err := recorder.Step(inputs[:len(inputs)*max(1-tick, 0)]...); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return must(replay.Read(must(recorder.Bytes())))
+}
+
+func TestARecordingHoldsWhatTheGameChanged(t *testing.T) {
+	s := ownLevel()
+	for name, change := range map[string]func(*host.Config){
+		"only the level": func(*host.Config) {},
+		"limits":         func(c *host.Config) { c.Limits.PathNodes = 1 },
+		"the tick rate":  func(c *host.Config) { c.TickRate = 20 },
+		"NPCs": func(c *host.Config) {
+			c.NPCs = append(c.NPCs, host.NPC{Name: "bo", Behaviour: "wander", At: geom.XZ(15, 3)})
+		},
+	} {
+		config := s.Config()
+		change(&config)
+		recording := recordWith(t, s, config)
+		if d, err := recording.Verify(t.Context(), options(nil)); d != nil || err != nil {
+			t.Errorf("%s: verify gives %v, %v", name, d, err)
+		}
+		if d, err := recording.Compare(t.Context(), options(nil)); d != nil || err != nil {
+			t.Errorf("%s: compare gives %v, %v", name, d, err)
+		}
+		if again := must(recording.Scenes()[0].Load(options(nil))).Config(); !again.Level.Equal(config.Level) {
+			t.Errorf("%s: the level has changed", name)
+		}
+	}
+}
+
+func TestAWorldThatCouldNotBeMadeAgainIsNotRecorded(t *testing.T) {
+	s := ownLevel()
+	for want, change := range map[string]func(*host.Config){
+		"level is not the scene's": func(c *host.Config) { c.Level = must(host.NewLevel(host.Terrain{Layout: c.Level.Layout()})) },
+		"markers are not the scene's": func(c *host.Config) {
+			c.Markers = append(c.Markers, abi.Marker{Kind: abi.Post, ID: "gate", Points: []geom.Vec3{{}}})
+		},
+	} {
+		config := s.Config()
+		change(&config)
+		world := must(host.New(config))
+		if _, err := replay.NewRecorder(s, world); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+		world.Close()
+	}
+}
+
+func TestARecordingCannotLiftItsOwnSandbox(t *testing.T) {
+	s := ownLevel()
+	config := s.Config()
+	config.Limits.StateChanges = 161
+	if _, err := recordWith(t, s, config).Verify(t.Context(), options(nil)); err == nil || !strings.Contains(err.Error(), "StateChanges is over 10 times") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPayloadsKeepEveryByte(t *testing.T) {
+	s := ownLevel()
+	data := must(abi.ValueOf(map[string]any{"\xff": []string{"caf\xc3", "\uFFFD41", "é\x00\xed\xa0\x80"}, "\xfe": ""}))
+	signal := host.Signal{Name: "odd", Data: data}
+	for frame := range recordWith(t, s, s.Config(), signal, &signal).Frames() {
+		if last := frame.Events[len(frame.Events)-1]; !reflect.DeepEqual(frame.Inputs, []host.Input{signal, signal}) || !last.Data.Equal(data) {
+			t.Errorf("the inputs are %q, and the event has %q", frame.Inputs, last.Data.Any())
+		}
+		break
+	}
+}
+
+func TestADamagedLevelInARecordingIsAnError(t *testing.T) {
+	bundle := ownLevel().Bundle()
+	whole := bundle.Files["/level"]
+	bundle.Files["s.toml"] = []byte{} // with no guard to compile each time
+	must(bundle.Load(options(nil)))
+	for i := range whole {
+		if bundle.Files["/level"] = whole[:i]; errOf(bundle.Load(options(nil))) == nil {
+			t.Fatalf("%d of %d bytes load", i, len(whole))
+		}
+		for _, b := range []byte{0, 0x7f, 0xff} { // some of these are another good level, and none may panic
+			bundle.Files["/level"] = append(append(whole[:i:i], b), whole[i+1:]...)
+			_, _ = bundle.Load(options(nil))
+		}
+	}
+}
+
+func errOf[T any](_ T, err error) error { return err }
