@@ -114,3 +114,16 @@ func BenchmarkNewInstance(b *testing.B) {
 		must(plugin.NewInstance(abi.InstanceOptions{}))
 	}
 }
+
+// BenchmarkKeyChurn is a call that makes, stores and removes keys, and stays just
+// inside an NPC's share of a tick.
+func BenchmarkKeyChurn(b *testing.B) {
+	r := start(b, Limits{}, script("", `local t = npc.memory t.n = (t.n or 0) + 1 local n = t.n
+		for i = 1, 100 do local k = "k" .. (n * 100 + i) t[k] = 1 t[k] = nil end`))
+	b.ReportAllocs()
+	var result abi.Result
+	for b.Loop() {
+		result = must(r.brain.Handle(r.fakeNPC, &abi.Event{Kind: abi.Tick}))
+	}
+	b.ReportMetric(float64(result.Spent), "steps/op")
+}

@@ -140,7 +140,8 @@ func pcall(m *vm.VM) int {
 }
 
 func succeed(m *vm.VM) int {
-	m.Charge(m.Args() / 4)
+	const protectSteps = 8
+	m.Charge(protectSteps + m.Args()/4)
 	m.L.Insert(lua.LTrue, 1)
 	return m.Args()
 }
@@ -265,6 +266,7 @@ func next(m *vm.VM) int {
 }
 
 func nextItem(m *vm.VM) int {
+	m.Charge(2)
 	i := m.IntArg(2) + 1
 	item := m.TableArg(1).At(i)
 	if vm.IsNil(item) {

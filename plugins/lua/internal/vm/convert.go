@@ -31,18 +31,20 @@ func Box(n float64) Value {
 
 // FormatNumber writes a number as Lua 5.1 does. NaN has no sign, since
 // processors disagree about it.
-func FormatNumber(n float64) string {
+func FormatNumber(n float64) string { return string(appendNumber(make([]byte, 0, 24), n)) }
+
+func appendNumber(dst []byte, n float64) []byte {
 	switch {
-	case math.IsNaN(n):
-		return "nan"
-	case math.IsInf(n, 1):
-		return "inf"
-	case math.IsInf(n, -1):
-		return "-inf"
 	case n != 0 && math.Abs(n) < 1e14 && n == math.Trunc(n):
-		return strconv.FormatInt(int64(n), 10)
+		return strconv.AppendInt(dst, int64(n), 10)
+	case math.IsNaN(n):
+		return append(dst, "nan"...)
+	case math.IsInf(n, 1):
+		return append(dst, "inf"...)
+	case math.IsInf(n, -1):
+		return append(dst, "-inf"...)
 	}
-	return strconv.FormatFloat(n, 'g', 14, 64)
+	return strconv.AppendFloat(dst, n, 'g', 14, 64)
 }
 
 // Spaces holds the characters that C counts as white space.

@@ -18,8 +18,7 @@ type keeper struct {
 }
 
 // account notes a store into a table that a memory holds.
-func (m *VM) account(t *Table, key, value Value) Value {
-	old := t.Get(key)
+func (m *VM) account(key, old, value Value) Value {
 	switch was, is := !IsNil(old), !IsNil(value); {
 	case rank(key) == objectRank:
 		m.grown += 2 * entryBytes

@@ -49,7 +49,13 @@ func (m *VM) Metamethod(v Value, event string) Value {
 	return lua.LNil
 }
 
-func index(l *lua.LState) int { return result(l, of(l).Index(l.Get(1), l.Get(2))) }
+// index answers a read that no mirror could, which takes as long as a call does.
+func index(l *lua.LState) int {
+	const detourSteps = 3
+	m := of(l)
+	m.Charge(detourSteps)
+	return result(l, m.Index(l.Get(1), l.Get(2)))
+}
 
 // Index reads object[key], with metamethods.
 func (m *VM) Index(object, key Value) Value {
@@ -216,14 +222,20 @@ func (m *VM) failConcat(last int) {
 }
 
 func (m *VM) join(first, last int) Value {
-	var room [8]string
-	parts, size := room[:0], 0
+	var room [64]byte
+	joined := room[:0]
 	for i := first; i <= last; i++ {
-		text, _ := m.ToText(m.L.Get(i))
-		parts, size = append(parts, text), size+len(text)
+		if n, ok := m.L.Get(i).(Number); ok {
+			m.Charge(numberSteps)
+			joined = appendNumber(joined, float64(n))
+			continue
+		}
+		text := m.L.Get(i).(String)
+		m.CheckString(len(joined) + len(text))
+		joined = append(joined, text...)
 	}
-	m.AllocateString(size)
-	return String(strings.Join(parts, ""))
+	m.AllocateString(len(joined))
+	return String(joined)
 }
 
 // RawEqual compares two values without metamethods.

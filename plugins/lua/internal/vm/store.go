@@ -82,18 +82,8 @@ func (m *VM) Set(t *Table, key, value Value) {
 	m.CheckWritable(t)
 	switch k := key.(type) {
 	case String:
-		m.ChargeBytes(len(k))
-		if m.Places != nil {
-			m.notePlace(t, string(k), 0)
-		}
-		if i, found := t.findName(k); found && !IsNil(value) {
-			if t.mark != 0 {
-				m.replace(t.entries[i].Value, value)
-				value = unpinned(value)
-			}
-			t.entries[i].Value = value
-			return
-		}
+		m.setName(t, k, key, value)
+		return
 	case Number:
 		if math.IsNaN(float64(k)) {
 			m.Fail("table index is NaN")
@@ -102,16 +92,35 @@ func (m *VM) Set(t *Table, key, value Value) {
 		m.Fail("table index is nil")
 	}
 	if t.mark != 0 {
-		value = m.account(t, key, value)
+		value = m.account(key, t.Get(key), value)
 	}
 	switch k := key.(type) {
 	case Number:
 		m.setNumber(t, k, value)
-	case String, Bool:
+	case Bool:
 		m.setEntry(t, key, value)
 	default:
 		m.setObject(t.extras(), key, value)
 	}
+}
+
+// setName takes the key in both forms, since boxing it again would allocate.
+func (m *VM) setName(t *Table, name String, key, value Value) {
+	m.ChargeBytes(len(name))
+	if m.Places != nil {
+		m.notePlace(t, string(name), 0)
+	}
+	old := lua.LNil
+	i, found := t.findName(name)
+	if found {
+		old = t.entries[i].Value
+	} else {
+		i, _ = t.searchName(name)
+	}
+	if t.mark != 0 {
+		value = m.account(key, old, value)
+	}
+	m.setEntryAt(t, i, found, key, value)
 }
 
 func (m *VM) chargeKey(key Value) {
@@ -187,18 +196,24 @@ func (m *VM) cutList(t *Table, i int) {
 
 func (m *VM) setEntry(t *Table, key, value Value) {
 	i, found := t.search(key)
+	m.setEntryAt(t, i, found, key, value)
+}
+
+// setEntryAt stores a key at the place where it is, or belongs.
+func (m *VM) setEntryAt(t *Table, i int, found bool, key, value Value) {
 	switch {
 	case found && !IsNil(value):
 		t.entries[i].Value = value
-	case found && i == 0:
+	case found && i == 0 && len(t.entries) > scanLimit:
+		m.Charge(keySteps)
 		t.dropFront(1)
 	case found:
-		m.Charge((len(t.entries) - i) / movesPerStep)
+		m.Charge(keySteps + (len(t.entries)-i)/movesPerStep)
 		t.entries = slices.Delete(t.entries, i, i+1)
 		t.shrink()
 	case !IsNil(value):
 		m.Allocate(entryBytes)
-		m.Charge((len(t.entries) - i) / movesPerStep)
+		m.Charge(keySteps + (len(t.entries)-i)/movesPerStep)
 		old := t.entries
 		if t.entries = slices.Insert(old, i, Entry{key, value}); cap(old) == len(old) {
 			clear(old) // it may be part of the table's own allocation

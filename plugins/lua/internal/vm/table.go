@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
@@ -66,6 +67,7 @@ const (
 
 const (
 	scanLimit    = 8  // up to here a scan beats a binary search
+	keySteps     = 2  // the charge for adding or removing an entry
 	movesPerStep = 32 // entries shifted for the price of an instruction
 )
 
@@ -233,12 +235,7 @@ func (t *Table) listIndex(key Number) int {
 // findName returns the place of a string key. The place means nothing on a miss.
 func (t *Table) findName(name String) (int, bool) {
 	if len(t.entries) > scanLimit {
-		return slices.BinarySearchFunc(t.entries, name, func(e Entry, name String) int {
-			if key, ok := e.Key.(String); ok {
-				return cmp.Compare(key, name)
-			}
-			return rank(e.Key) - stringRank
-		})
+		return t.searchName(name)
 	}
 	for i := range t.entries {
 		if key, ok := t.entries[i].Key.(String); ok && key == name {
@@ -246,6 +243,16 @@ func (t *Table) findName(name String) (int, bool) {
 		}
 	}
 	return 0, false
+}
+
+// searchName is search for a string key.
+func (t *Table) searchName(name String) (int, bool) {
+	return slices.BinarySearchFunc(t.entries, name, func(e Entry, name String) int {
+		if key, ok := e.Key.(String); ok {
+			return strings.Compare(string(key), string(name))
+		}
+		return rank(e.Key) - stringRank
+	})
 }
 
 func (t *Table) search(key Value) (int, bool) {

@@ -174,7 +174,9 @@ func (m *VM) CheckString(length int) {
 
 // AllocateString is CheckString and Allocate.
 func (m *VM) AllocateString(length int) {
+	const stringSteps = 4 // even a short one is two allocations
 	m.CheckString(length)
+	m.Charge(stringSteps)
 	m.Allocate(stringBytes + length)
 }
 
