@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
@@ -203,4 +204,9 @@ func (v Value) Equal(w Value) bool {
 	}
 	return v.parts == w.parts ||
 		slices.Equal(v.parts.keys, w.parts.keys) && slices.EqualFunc(v.parts.items, w.parts.items, Value.Equal)
+}
+
+// identical is a quick test for the very same value. Unlike Equal, it tells 0 from -0.
+func (v Value) identical(w Value) bool {
+	return v == w && math.Signbit(v.number) == math.Signbit(w.number)
 }
