@@ -8,6 +8,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/npchost/npchost/abi/diag"
 )
@@ -46,29 +47,80 @@ func (list Inputs) MarshalJSON() ([]byte, error) {
 	return json.Marshal(objects)
 }
 
-// UnmarshalJSON refuses an unknown type or field.
+var errNotInputs = errors.New(`inputs must be a list of objects such as {"place": {...}}`)
+
+// UnmarshalJSON refuses an unknown type or field, and an input that lacks a field which
+// [Inputs.MarshalJSON] always writes.
 func (list *Inputs) UnmarshalJSON(data []byte) error {
-	var objects []map[string]json.RawMessage
-	if err := json.Unmarshal(data, &objects); err != nil {
-		return errors.New(`inputs must be a list of objects such as {"place": {...}}`)
+	if string(data) == "null" {
+		return nil
 	}
-	types, inputs := inputTypes(), make(Inputs, len(objects))
-	for i, object := range objects {
-		if len(object) != 1 {
-			return fmt.Errorf("input %d must have one key, which is its type", i)
+	text, inputs := jsonCursor{text: data}, Inputs{}
+	if !text.take('[') {
+		return errNotInputs
+	}
+	for !text.take(']') {
+		if len(inputs) > 0 && !text.take(',') {
+			return errNotInputs
 		}
-		for name, fields := range object {
-			if types[name] == nil {
-				return fmt.Errorf("input %d has the unknown type %.64q%s", i, name, diag.DidYouMean(name, slices.Collect(maps.Keys(types))))
-			}
-			input, decoder := reflect.New(types[name]), json.NewDecoder(bytes.NewReader(fields))
-			decoder.DisallowUnknownFields()
-			if err := decoder.Decode(input.Interface()); err != nil {
-				return fmt.Errorf("input %d, %s: %w", i, name, err)
-			}
-			inputs[i], _ = reflect.TypeAssert[Input](input.Elem())
+		input, err := text.input(len(inputs))
+		if err != nil {
+			return err
 		}
+		inputs = append(inputs, input)
+	}
+	if text.skipSpace(); text.at < len(data) {
+		return errNotInputs
 	}
 	*list = inputs
+	return nil
+}
+
+func (c *jsonCursor) input(index int) (Input, error) {
+	start := c.at
+	if place, ok := c.place(); ok {
+		return place, nil
+	}
+	var object map[string]json.RawMessage
+	decoder := json.NewDecoder(bytes.NewReader(c.text[start:]))
+	if decoder.Decode(&object) != nil {
+		return nil, errNotInputs
+	}
+	c.at = start + int(decoder.InputOffset())
+	return decodeInput(index, object)
+}
+
+func decodeInput(index int, object map[string]json.RawMessage) (Input, error) {
+	if len(object) != 1 {
+		return nil, fmt.Errorf("input %d must have one key, which is its type", index)
+	}
+	types, name := inputTypes(), slices.Collect(maps.Keys(object))[0]
+	if types[name] == nil {
+		return nil, fmt.Errorf("input %d has the unknown type %.64q%s", index, name, diag.DidYouMean(name, slices.Sorted(maps.Keys(types))))
+	}
+	value, decoder := reflect.New(types[name]), json.NewDecoder(bytes.NewReader(object[name]))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(value.Interface())
+	if err == nil {
+		err = checkRequired(types[name], object[name])
+	}
+	if err != nil {
+		return nil, fmt.Errorf("input %d, %s: %w", index, name, err)
+	}
+	input, _ := reflect.TypeAssert[Input](value.Elem())
+	return input, nil
+}
+
+// checkRequired refuses an object that lacks a field whose tag has no omitzero. Read as
+// zero, a forgotten "at" would put a body at the origin.
+func checkRequired(t reflect.Type, object []byte) error {
+	var given map[string]json.RawMessage
+	_ = json.Unmarshal(object, &given) // it has been read as a t
+	for field := range t.Fields() {
+		key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if value := given[key]; options == "" && (value == nil || string(value) == "null") {
+			return fmt.Errorf("%q is missing", key)
+		}
+	}
 	return nil
 }

@@ -60,9 +60,8 @@ type view struct {
 	poses         []byte
 }
 
-// Frame returns what has changed in the world, which there must be. It is good until
-// the next.
-func (s *Server) Frame() *Frame {
+// frame returns what has changed in the world, which there must be.
+func (s *Server) frame() *Frame {
 	world := s.play.World
 	frame := s.FrameOf(world.Tick(), world.Bodies())
 	if frame.Full {
@@ -71,7 +70,8 @@ func (s *Server) Frame() *Frame {
 	return frame
 }
 
-// FrameOf is [Server.Frame] for a handler that has bodies of its own, in order of id.
+// FrameOf returns what has changed in bodies, which come in order of id. The frame is
+// good until the next.
 func (s *Server) FrameOf(tick int, bodies iter.Seq[host.Body]) *Frame {
 	v := &s.view
 	frame := &Frame{Tick: tick, Full: !v.begun, Reloaded: s.reloaded, poses: v.poses[:0]}

@@ -2,116 +2,70 @@ package bridge
 
 import (
 	"bytes"
-	"encoding/json"
-	"strconv"
-	"unicode/utf8"
+	"slices"
 
-	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
 )
 
-// inputList reads as [host.Inputs] does. An engine with its own physics sends a place
-// for every NPC on every frame, so the usual spelling of one is read by hand.
-type inputList []host.Input
-
-func (list *inputList) UnmarshalJSON(text []byte) error {
-	if inputs, ok := readInputs(text); ok {
-		*list = inputs
-		return nil
+// liftInputs reads a request's "inputs", and returns the request with null in their
+// place. They are nearly all of a step, and encoding/json would pass over them four
+// times. If anything is amiss it reports false, and the whole request gets that slower
+// reading, which says what.
+func liftInputs(request []byte) (inputs host.Inputs, rest []byte, ok bool) {
+	start := findInputs(request)
+	if start < 0 {
+		return nil, nil, false
 	}
-	return (*host.Inputs)(list).UnmarshalJSON(text)
+	end := endOfList(request, start)
+	if inputs.UnmarshalJSON(request[start:end]) != nil {
+		return nil, nil, false
+	}
+	return inputs, slices.Concat(request[:start], []byte("null"), request[end:]), true
 }
 
-// readInputs takes valid JSON. It leaves the wording of any error to package host.
-func readInputs(text cursor) (inputs []host.Input, ok bool) {
-	if !text.take("[") {
-		return nil, false
-	}
-	for ; !text.take("]"); text.take(",") {
-		attempt := text
-		if place, ok := attempt.place(); ok {
-			inputs, text = append(inputs, place), attempt
-			continue
-		}
-		var item json.RawMessage
-		var one host.Inputs
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		if decoder.Decode(&item) != nil || one.UnmarshalJSON(append(append([]byte("["), item...), ']')) != nil {
-			return nil, false
-		}
-		inputs, text = append(inputs, one...), text[decoder.InputOffset():]
-	}
-	return inputs, true
-}
-
-// cursor is the unread part of some valid JSON.
-type cursor []byte
-
-func (c *cursor) skipSpace() {
-	for len(*c) > 0 && (*c)[0] <= ' ' {
-		*c = (*c)[1:]
-	}
-}
-
-func (c *cursor) take(token string) bool {
-	if c.skipSpace(); len(*c) < len(token) || string((*c)[:len(token)]) != token {
-		return false
-	}
-	*c = (*c)[len(token):]
-	return true
-}
-
-func (c *cursor) key(quoted string) bool { return c.take(quoted) && c.take(":") }
-
-func (c *cursor) place() (p host.Place, ok bool) {
-	for ok = c.take("{") && c.key(`"place"`) && c.take("{"); ok && !c.take("}"); c.take(",") {
-		switch {
-		case c.key(`"name"`):
-			p.Name, ok = c.plainText()
-		case c.key(`"at"`):
-			p.At, ok = c.point()
-		case c.key(`"facing"`):
-			p.Facing = new(float64)
-			*p.Facing, ok = c.number()
-		default:
-			ok = false
+// findInputs returns where the list starts, or -1. It looks no further than the first
+// list or object among the request's fields, as a step has none before its inputs.
+func findInputs(request []byte) int {
+	var lastString []byte
+	for i := bytes.IndexByte(request, '{') + 1; i < len(request); i++ {
+		switch request[i] {
+		case '"':
+			end := closingQuote(request, i)
+			lastString, i = request[i+1:end], end
+		case '[', '{':
+			if string(lastString) != "inputs" {
+				return -1
+			}
+			return i
 		}
 	}
-	return p, ok && c.take("}")
+	return -1
 }
 
-// plainText reads a string that has no escapes.
-func (c *cursor) plainText() (string, bool) {
-	if !c.take(`"`) {
-		return "", false
-	}
-	text, rest, _ := bytes.Cut(*c, []byte(`"`))
-	*c = rest
-	return string(text), bytes.IndexByte(text, '\\') < 0 && utf8.Valid(text)
-}
-
-func (c *cursor) point() (geom.Vec3, bool) {
-	var n [3]float64
-	count, ok := 0, c.take("[")
-	for ; ok && !c.take("]"); c.take(",") {
-		if ok = count < len(n); ok {
-			n[count], ok = c.number()
-			count++
+// endOfList returns the index after the bracket that closes the one at start.
+func endOfList(text []byte, start int) int {
+	depth := 0
+	for i := start; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			i = closingQuote(text, i)
+		case '[':
+			depth++
+		case ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
 		}
 	}
-	if count == 2 {
-		return geom.XZ(n[0], n[1]), ok
-	}
-	return geom.Vec3{X: n[0], Y: n[1], Z: n[2]}, ok && count == 3
+	return len(text)
 }
 
-func (c *cursor) number() (float64, bool) {
-	c.skipSpace()
-	text, end := *c, 0
-	for end < len(text) && text[end] > ' ' && text[end] != ',' && text[end] != ']' && text[end] != '}' {
-		end++
+func closingQuote(text []byte, opening int) int {
+	i := opening + 1
+	for ; i < len(text) && text[i] != '"'; i++ {
+		if text[i] == '\\' {
+			i++
+		}
 	}
-	*c = text[end:]
-	n, err := strconv.ParseFloat(string(text[:end]), 64)
-	return n, err == nil
+	return min(i, len(text))
 }

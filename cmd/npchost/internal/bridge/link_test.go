@@ -22,7 +22,7 @@ func padded(size int) string {
 }
 
 func TestLinesGetOneReplyEach(t *testing.T) {
-	in := "\ufeff{\"type\":\"hello\"}\r\n\n \r\n" + padded(MaxMessageBytes) + "\n" + padded(MaxMessageBytes+1) + "\nnonsense\n" + `{"type":"hello"}`
+	in := "\ufeff{\"type\":\"hello\"}\r\n\n \r\n" + padded(maxMessageBytes) + "\n" + padded(maxMessageBytes+1) + "\nnonsense\n" + `{"type":"hello"}`
 	var out bytes.Buffer
 	if err := newClient(t, Options{}).ServeLines(t.Context(), strings.NewReader(in), &out); err != nil {
 		t.Fatal(err)
@@ -50,8 +50,8 @@ func (r *repeating) Read(into []byte) (int, error) {
 }
 
 func TestAnOversizedLineIsNotKept(t *testing.T) {
-	link := lines{in: bufio.NewReader(io.LimitReader(&repeating{text: strings.Repeat("x", 4096)}, 4*MaxMessageBytes))}
-	if line, err := link.receive(t.Context(), nil); err != nil || len(line) != MaxMessageBytes+1 {
+	link := lines{in: bufio.NewReader(io.LimitReader(&repeating{text: strings.Repeat("x", 4096)}, 4*maxMessageBytes))}
+	if line, err := link.receive(t.Context(), nil); err != nil || len(line) != maxMessageBytes+1 {
 		t.Errorf("%d bytes, %v", len(line), err)
 	}
 }
@@ -127,7 +127,7 @@ func exchange(t *testing.T, conn *websocket.Conn, request string) reply {
 // Every request goes to the test's own listener. Only the headers name other hosts.
 func TestSocketChecksTokenHostAndOrigin(t *testing.T) {
 	l := listening(t)
-	own, socket := l.listener.Addr().String(), SocketPath+"?token="+l.token
+	own, socket := l.listener.Addr().String(), socketPath+"?token="+l.token
 	if page, _ := url.Parse(l.PageURL()); !strings.HasPrefix(own, "127.0.0.1:") || page.Host != own || len(l.token) < 26 || l.token == listening(t).token {
 		t.Fatalf("%s is at %s", l.PageURL(), own)
 	}
@@ -138,7 +138,7 @@ func TestSocketChecksTokenHostAndOrigin(t *testing.T) {
 		{socket, own, "", 101},
 		{socket, own, "http://" + own, 101},
 		{socket, "localhost:" + l.port, "http://localhost:" + l.port, 101},
-		{SocketPath, own, "", 401},
+		{socketPath, own, "", 401},
 		{socket + "A", own, "", 401},
 		{socket[:len(socket)-1], own, "", 401},
 		{socket, "game.invalid:" + l.port, "http://game.invalid:" + l.port, 403},
@@ -168,7 +168,7 @@ func TestSocketChecksTokenHostAndOrigin(t *testing.T) {
 
 func TestSocketGoesOnAfterAnOversizedMessage(t *testing.T) {
 	conn := dial(t, listening(t))
-	if r := exchange(t, conn, padded(MaxMessageBytes+5000)); r.Code != codeTooLarge {
+	if r := exchange(t, conn, padded(maxMessageBytes+5000)); r.Code != codeTooLarge {
 		t.Errorf("%+v", r)
 	}
 	if r := exchange(t, conn, `{"type":"step"}`); r.Tick != 1 {
@@ -183,7 +183,7 @@ func TestANewClientTakesOverFromASilentOne(t *testing.T) {
 	if r := exchange(t, dial(t, l), `{"type":"step"}`); r.Tick != 2 || !r.Full || len(r.Bodies) != 1 {
 		t.Errorf("%+v", r)
 	}
-	if _, _, err := silent.Read(t.Context()); websocket.CloseStatus(err) != StatusReplaced {
+	if _, _, err := silent.Read(t.Context()); websocket.CloseStatus(err) != statusReplaced {
 		t.Errorf("the first client got %v", err)
 	}
 }

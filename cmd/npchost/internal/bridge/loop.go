@@ -44,8 +44,8 @@ func (s *Server) converse(ctx context.Context, client link) error {
 		if wait := pace.take(time.Now()); wait > 0 {
 			time.Sleep(wait)
 		}
-		if out = reuse(out); len(in) > MaxMessageBytes {
-			out = appendError(out, nil, codedError{codeTooLarge, fmt.Sprintf("a request may have at most %d bytes", MaxMessageBytes)})
+		if out = reuse(out); len(in) > maxMessageBytes {
+			out = appendError(out, nil, codedError{codeTooLarge, fmt.Sprintf("a request may have at most %d bytes", maxMessageBytes)})
 		} else {
 			out = s.answer(ctx, out, in)
 		}
@@ -104,10 +104,10 @@ func (l lines) receive(_ context.Context, line []byte) ([]byte, error) {
 	for {
 		part, err := l.in.ReadSlice('\n')
 		part = bytes.TrimSuffix(part, []byte("\n"))
-		line = append(line, part[:min(len(part), MaxMessageBytes+1-len(line))]...)
+		line = append(line, part[:min(len(part), maxMessageBytes+1-len(line))]...)
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
-		case len(line) > MaxMessageBytes || len(bytes.TrimLeft(line, " \t\r\ufeff")) > 0:
+		case len(line) > maxMessageBytes || len(bytes.TrimLeft(line, " \t\r\ufeff")) > 0:
 			return line, nil // the next read meets the error again
 		case err != nil:
 			return nil, err

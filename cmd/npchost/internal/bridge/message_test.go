@@ -3,7 +3,6 @@ package bridge
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -11,7 +10,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/host"
 )
 
@@ -29,13 +27,21 @@ func badMessages() []struct{ message, code, want string } {
 		{`{"type":"step","id":"` + strings.Repeat("x", 200) + `"}`, codeBadMessage, `"id" must be`},
 		{`{"type":"stepp"}`, codeUnknownType, `did you mean "step"`},
 		{`{"type":"hello","protocol":2}`, codeProtocol, "protocol 1, not 2"},
+		{`{"type":"hello","protocol":2,"new":true}`, codeProtocol, "protocol 1, not 2"},
+		{`{"type":"hello","protcol":1}`, codeBadMessage, `unknown field "protcol"`},
+		{`{"id":"` + "\xff" + `"}`, codeBadMessage, `with a "type"`},
+		{`{"type":"hash","inputs":[]}`, codeBadMessage, `unknown field "inputs"`},
+		{`{"type":"step","inputs":[{"place":{"name":"ada","at":[1,1]}}],}`, codeBadMessage, "not JSON at byte 63"},
+		{`{"type":"step","inputs":[{"place":{"name":"ada","facing":9}}]}`, codeBadMessage, `input 0, place: "at" is missing`},
+		{`{"type":"step","inputs":[{"place":3}]}`, codeBadMessage, "input 0, place: expected an object, found number"},
+		{`{"type":"start","scene":3}`, codeBadMessage, `start: "scene": expected a string, found number`},
 		{`{"type":"step","tick":2}`, codeBadMessage, `unknown field "tick"`},
-		{`{"type":"step","ticks":1.5}`, codeBadMessage, `"ticks" must be a whole number`},
+		{`{"type":"step","ticks":1.5}`, codeBadMessage, `"ticks": expected a whole number`},
 		{`{"type":"step","ticks":-1}`, codeBadMessage, "from 0 to 3600"},
 		{`{"type":"step","ticks":3601}`, codeBadMessage, "from 0 to 3600"},
 		{`{"type":"step","ticks":0,"inputs":[{"remove":{"name":"ada"}}]}`, codeBadMessage, "need a tick"},
 		{`{"type":"step","inputs":[{"remove":{"name":"ada"}},{"plaec":{}}]}`, codeBadMessage, "input 1 has the unknown type"},
-		{`{"type":"step","inputs":[{"place":{"name":3}}]}`, codeBadMessage, "input 0, place"},
+		{`{"type":"step","inputs":[{"place":{"name":3}}]}`, codeBadMessage, `step: input 0, place: "name": expected a string`},
 		{`{"type":"load"}`, codeBadMessage, `"save" must be`},
 		{`{"type":"load","save":"!"}`, codeBadMessage, "base64"},
 		{`{"type":"load","save":"AAAA"}`, codeFailed, "save"},
@@ -78,30 +84,6 @@ func TestRequestsThatNeedAWorld(t *testing.T) {
 	}
 }
 
-func TestAnotherPackageCanAddAndWrapTypes(t *testing.T) {
-	var worlds, ticks int
-	c := newClient(t, Options{OnWorld: func(*session.Session) { worlds++ }, OnTick: func([]host.Input, []host.Event) { ticks++ }})
-	c.Handle("echo", func(_ context.Context, request Request) (any, error) {
-		var message struct {
-			Header
-			Word string
-		}
-		err := request.Decode(&message)
-		return object{"message": message.Word}, err
-	})
-	var step Handler
-	step = c.Handle("step", func(ctx context.Context, request Request) (any, error) {
-		reply, err := step(ctx, request)
-		reply.(*Frame).Extra = object{"message": "extra"}
-		return reply, err
-	})
-	c.must("start", object{"scene": yard})
-	echoed, stepped := c.must("echo", object{"word": "hi"}), c.must("step", object{"ticks": 3})
-	if echoed.Message != "hi" || stepped.Message != "extra" || len(stepped.Poses) != 1 || worlds != 1 || ticks != 3 {
-		t.Errorf("%+v\n%+v\n%d worlds, %d ticks", echoed, stepped, worlds, ticks)
-	}
-}
-
 // Whatever comes in, each line gets one reply that is JSON, and an error changes nothing.
 func FuzzRequests(f *testing.F) {
 	for _, bad := range badMessages() {
@@ -141,22 +123,42 @@ func FuzzRequests(f *testing.F) {
 	})
 }
 
-func FuzzInputsReadAsHostReadsThem(f *testing.F) {
-	for _, fields := range []string{
-		`"name":"a","at":[1,2]`, ` "at" : [ 1e2 , -0 , 3.5 ] , "facing" : 9 , "name" : "ö" `, `"name":"a\"b"`, `"at":[1]`, `"at":[1,2,3,4]`,
-		`"at":[1e999,0]`, `"at":[null,1]`, `"at":[1,2,3],"at":[4,5]`, `"facing":null`, `"facing":"1"`, `"airborne":true`, `"Name":"a"`,
-		``, `},"place":{"name":"b"`, `}},{"remove":{"name":"x"}} , {"place":{`, "\"name\":\"\xff\"",
-	} {
-		f.Add(`[{"place":{` + fields + `}}]`)
+func TestInputsAreLiftedWhereverTheyStand(t *testing.T) {
+	const list = `[{"signal":{"name":"]\"[","data":[[1],{"inputs":[]}]}} , {"place":{"name":"a\\","at":[1,2]}}]`
+	var want host.Inputs
+	if err := json.Unmarshal([]byte(list), &want); err != nil {
+		t.Fatal(err)
 	}
+	for _, form := range []string{`{"inputs":%s,"type":"step"}`, ` { "type" : "step" , "id" : "{[\"" , "inputs" : %s , "ticks" : 2 } `} {
+		got, rest, ok := liftInputs(fmt.Appendf(nil, form, list))
+		if !ok || !reflect.DeepEqual(got, want) || string(rest) != fmt.Sprintf(form, "null") {
+			t.Errorf("%s: got %+v and %s", form, got, rest)
+		}
+	}
+}
+
+func FuzzLiftingInputsChangesNoStep(f *testing.F) {
+	for _, bad := range badMessages() {
+		f.Add(bad.message[:min(len(bad.message), 300)])
+	}
+	f.Add(`{"type":"step","id":"inputs","inputs":[{"remove":{"name":"]"}}],"ticks":2}`)
+	f.Add(`{"type":"step","id":"inputs"[]}`)
+	f.Add(`[{"inputs":[]}]`)
 	f.Fuzz(func(t *testing.T, text string) {
-		var got inputList
-		var want host.Inputs
-		gotErr, wantErr := json.Unmarshal([]byte(text), &got), json.Unmarshal([]byte(text), &want)
-		gotText, _ := json.Marshal(host.Inputs(got))
-		wantText, _ := json.Marshal(want)
-		if fmt.Sprint(gotErr) != fmt.Sprint(wantErr) || !bytes.Equal(gotText, wantText) {
-			t.Errorf("got %s (%v), want %s (%v)", gotText, gotErr, wantText, wantErr)
+		read := func(request Request, err error) string {
+			var step Step
+			if err == nil {
+				err = request.DecodeStep(&step)
+			}
+			if err != nil {
+				return err.Error()
+			}
+			out, _ := json.Marshal(step)
+			return string(out)
+		}
+		text = strings.TrimLeft(text, "\ufeff")
+		if got, want := read(readRequest([]byte(text))), read(readHeader([]byte(text))); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	})
 }

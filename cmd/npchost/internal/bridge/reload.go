@@ -29,7 +29,7 @@ func (s *Server) reload(_ context.Context, request Request) (any, error) {
 		Lua       *string `json:"lua"`
 		WASM      []byte  `json:"wasm"`
 	}
-	_, err := s.sessionFor(request, &message)
+	err := s.decodeForWorld(request, &message)
 	switch {
 	case err != nil:
 		return nil, err
@@ -63,10 +63,16 @@ func (s *Server) reloadFiles(files sentFiles) (_ any, err error) {
 // apply takes the result of loading the world's scene again.
 func (s *Server) apply(next *scene.Scene, err error) (needRestart []string, _ error) {
 	if err == nil {
-		needRestart, err = s.play.Reload(next)
+		_, needRestart, err = next.Changes(s.standing, s.play.World)
+	}
+	if err == nil {
+		_, err = s.play.Reload(next)
 	}
 	if err == nil {
 		*s.behaviours, s.swaps = behaviours{scene: next}, nil
+		if len(needRestart) == 0 {
+			s.standing = next
+		}
 	}
 	if s.options.OnReload != nil {
 		s.options.OnReload(err)

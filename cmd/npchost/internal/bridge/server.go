@@ -1,12 +1,13 @@
 // Package bridge serves a world to a game engine or a browser: JSON requests in, one
 // reply to each out, over a pipe or a guarded WebSocket. docs/bridge.md is the protocol.
 //
-// Another package adds or wraps message types with [Server.Handle], and serves its
-// page beside the socket with [Listener.Serve].
+// The viewer answers requests of its own with [NewWith], and serves its page beside
+// the socket with [Listener.Serve].
 package bridge
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,6 +20,9 @@ import (
 	"github.com/npchost/npchost/host/scene"
 )
 
+// protocol numbers the messages. It rises only for a change that would break a client.
+const protocol = 1
+
 // Options says what a server serves.
 type Options struct {
 	// Scene is the path of the served scene, or "" for none.
@@ -29,28 +33,26 @@ type Options struct {
 	Session session.Options
 	// Watch reloads the world's scene when its files change.
 	Watch bool
-
-	// OnWorld, if set, is called when another session has taken over.
-	OnWorld func(*session.Session)
-	// OnTick, if set, is called after each tick that a step runs.
-	OnTick func(inputs []host.Input, events []host.Event)
 	// OnReload, if set, is called after each reload of the scene, with why it failed or nil.
 	OnReload func(error)
 }
 
 // Handler answers a request with something that encodes as a JSON object, or with nil.
-// Handlers and the hooks in [Options] run one at a time.
+// Handlers run one at a time.
 type Handler func(ctx context.Context, request Request) (reply any, err error)
 
 // Server holds one world at a time, for one client at a time. Once it is serving, call
-// its methods only from handlers and hooks, except for Close.
+// its methods only from handlers, except for Close.
 type Server struct {
 	options  Options
 	handlers map[string]Handler
 
-	mutex      sync.Mutex
-	closed     bool
-	play       *session.Session
+	mutex  sync.Mutex
+	closed bool
+	play   *session.Session
+	// standing is the latest load of the scene that has the world's level, markers and
+	// whatever else only a start can change.
+	standing   *scene.Scene
 	source     source
 	behaviours *behaviours
 	// swaps holds the code that the next tick puts in place.
@@ -62,31 +64,18 @@ type Server struct {
 	reloaded *Reloaded
 }
 
-// New returns a server with no world.
+// New returns a server of the protocol's requests, with no world yet.
 func New(options Options) *Server {
-	s := &Server{options: options, stopWatching: func() {}}
-	s.handlers = map[string]Handler{
+	s := NewWith(nil)
+	s.options, s.handlers = options, map[string]Handler{
 		"hello": s.hello, "start": s.start, "step": s.step, "hash": s.hash, "save": s.save, "load": s.load, "reload": s.reload,
 	}
 	return s
 }
 
-// Handle sets the handler of a message type. It returns the one that it replaces, or
-// nil, so that the new one can wrap it. A nil handler removes the type.
-func (s *Server) Handle(kind string, handler Handler) (replaced Handler) {
-	replaced, s.handlers[kind] = s.handlers[kind], handler
-	if handler == nil {
-		delete(s.handlers, kind)
-	}
-	return replaced
-}
-
-// Session returns the world being played, or the error that a client gets for having none.
-func (s *Server) Session() (*session.Session, error) {
-	if s.play == nil {
-		return nil, codedError{codeNoWorld, `there is no world yet; send "start" first`}
-	}
-	return s.play, nil
+// NewWith returns a server of other requests, by type. It has no world of its own.
+func NewWith(handlers map[string]Handler) *Server {
+	return &Server{handlers: handlers, stopWatching: func() {}}
 }
 
 // Close frees the world, once the request in hand is answered.
@@ -139,52 +128,22 @@ func (s *Server) hello(_ context.Context, request Request) (any, error) {
 	message := struct {
 		Header
 		Protocol int `json:"protocol"`
-	}{Protocol: Protocol}
+	}{Protocol: protocol}
+	// A later protocol's hello may have fields that this one lacks, so its number comes first.
+	if json.Unmarshal(request.text, &message) == nil && message.Protocol != protocol {
+		return nil, codedError{codeProtocol, fmt.Sprintf("this npchost speaks protocol %d, not %d", protocol, message.Protocol)}
+	}
 	if err := request.Decode(&message); err != nil {
 		return nil, err
-	}
-	if message.Protocol != Protocol {
-		return nil, codedError{codeProtocol, fmt.Sprintf("this npchost speaks protocol %d, not %d", Protocol, message.Protocol)}
 	}
 	reply := struct {
 		Protocol int      `json:"protocol"`
 		Revision int      `json:"revision"`
 		Types    []string `json:"types"`
 		TickRate int      `json:"tick_rate,omitzero"`
-	}{Protocol: Protocol, Revision: host.Revision, Types: s.types()}
+	}{Protocol: protocol, Revision: host.Revision, Types: s.types()}
 	if s.play != nil {
 		reply.TickRate = s.play.World.TickRate()
 	}
 	return reply, nil
-}
-
-// sessionFor decodes a request that needs a world.
-func (s *Server) sessionFor(request Request, into any) (*session.Session, error) {
-	if err := request.Decode(into); err != nil {
-		return nil, err
-	}
-	return s.Session()
-}
-
-func (s *Server) hash(_ context.Context, request Request) (any, error) {
-	play, err := s.sessionFor(request, &Header{})
-	if err != nil {
-		return nil, err
-	}
-	return struct {
-		Tick int    `json:"tick"`
-		Hash string `json:"hash"`
-	}{play.World.Tick(), play.World.Hash()}, nil
-}
-
-func (s *Server) save(_ context.Context, request Request) (any, error) {
-	play, err := s.sessionFor(request, &Header{})
-	if err != nil {
-		return nil, err
-	}
-	save, err := play.World.Save()
-	return struct {
-		Tick int    `json:"tick"`
-		Save []byte `json:"save"`
-	}{play.World.Tick(), save}, err
 }

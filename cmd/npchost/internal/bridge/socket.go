@@ -19,11 +19,11 @@ import (
 	"github.com/coder/websocket"
 )
 
-// SocketPath is where the WebSocket is served.
-const SocketPath = "/bridge"
+// socketPath is where the WebSocket is served.
+const socketPath = "/bridge"
 
-// StatusReplaced closes the socket of a client that another has taken over from.
-const StatusReplaced websocket.StatusCode = 4000
+// statusReplaced closes the socket of a client that another has taken over from.
+const statusReplaced websocket.StatusCode = 4000
 
 const (
 	headerTimeout = 10 * time.Second
@@ -62,21 +62,18 @@ func Listen(port int) (*Listener, error) {
 
 // SocketURL returns the WebSocket's address, with the token.
 func (l *Listener) SocketURL() string {
-	return "ws://127.0.0.1:" + l.port + SocketPath + "?token=" + l.token
+	return "ws://127.0.0.1:" + l.port + socketPath + "?token=" + l.token
 }
 
 // PageURL returns the page's address. The token is in its fragment, as "#token=...".
 func (l *Listener) PageURL() string { return "http://127.0.0.1:" + l.port + "/#token=" + l.token }
-
-// Close frees the port of a listener that will not serve.
-func (l *Listener) Close() error { return l.listener.Close() }
 
 // Serve answers clients until the context ends, and returns its error. A page that is
 // not nil gets every other path. It is guarded by Host and Origin but not by the token,
 // so it must hold nothing of the user's.
 func (l *Listener) Serve(ctx context.Context, server *Server, page http.Handler) error {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET "+SocketPath, func(w http.ResponseWriter, r *http.Request) { l.socket(ctx, server, w, r) })
+	mux.HandleFunc("GET "+socketPath, func(w http.ResponseWriter, r *http.Request) { l.socket(ctx, server, w, r) })
 	if page != nil {
 		mux.Handle("GET /", page)
 	}
@@ -123,7 +120,7 @@ func (l *Listener) socket(ctx context.Context, server *Server, w http.ResponseWr
 	defer cancel()
 	defer l.takeTurn(func() {
 		time.AfterFunc(farewellTimeout, cancel)
-		_ = conn.Close(StatusReplaced, "another client has connected") // it may be dead already
+		_ = conn.Close(statusReplaced, "another client has connected") // it may be dead already
 	})()
 	_ = server.converse(ctx, socket{conn}) // however a client leaves, the world waits for the next
 }
@@ -151,7 +148,7 @@ func (s socket) receive(ctx context.Context, into []byte) ([]byte, error) {
 		return nil, err
 	}
 	message := bytes.NewBuffer(into)
-	if _, err = message.ReadFrom(io.LimitReader(reader, MaxMessageBytes+1)); err == nil && message.Len() > MaxMessageBytes {
+	if _, err = message.ReadFrom(io.LimitReader(reader, maxMessageBytes+1)); err == nil && message.Len() > maxMessageBytes {
 		_, err = io.Copy(io.Discard, reader)
 	}
 	return message.Bytes(), err

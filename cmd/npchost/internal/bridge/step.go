@@ -14,30 +14,48 @@ const (
 	maxEvents = 50_000
 )
 
+// Step is a step request. Embed it in the struct given to [Request.DecodeStep].
+type Step struct {
+	Header
+	Inputs host.Inputs `json:"inputs"`
+	Ticks  int         `json:"ticks"`
+}
+
+func (s *Step) step() *Step { return s }
+
+// DecodeStep is [Request.Decode] for a struct that embeds [Step].
+func (r Request) DecodeStep(into interface{ step() *Step }) error {
+	step := into.step()
+	step.Inputs, step.Ticks = r.inputs, 1
+	switch err := r.Decode(into); {
+	case err != nil:
+		return err
+	case step.Ticks < 0 || step.Ticks > maxTicks:
+		return badMessage(`step: "ticks" must be from 0 to %d`, maxTicks)
+	case step.Ticks == 0 && len(step.Inputs) > 0:
+		return badMessage("step: inputs need a tick to run in")
+	}
+	return nil
+}
+
 func (s *Server) step(ctx context.Context, request Request) (any, error) {
-	message := struct {
-		Header
-		Inputs inputList `json:"inputs"`
-		Ticks  int       `json:"ticks"`
-		Full   bool      `json:"full"`
-	}{Ticks: 1}
-	_, err := s.sessionFor(request, &message)
-	switch {
+	var message struct {
+		Step
+		Full bool `json:"full"`
+	}
+	switch err := request.DecodeStep(&message); {
 	case err != nil:
 		return nil, err
-	case message.Ticks < 0 || message.Ticks > maxTicks:
-		return nil, badMessage(`step: "ticks" must be from 0 to %d`, maxTicks)
-	case message.Ticks == 0 && len(message.Inputs) > 0:
-		return nil, badMessage("step: inputs need a tick to run in")
+	case s.play == nil:
+		return nil, errNoWorld
 	case message.Full:
 		s.view = view{}
 	}
-	return s.Step(ctx, message.Inputs, message.Ticks), nil
+	return s.runTicks(ctx, message.Inputs, message.Ticks), nil
 }
 
-// Step runs ticks of the world, which there must be, and returns the frame after them.
-// The first tick gets the inputs, and the others only those that are a [host.Walk].
-func (s *Server) Step(ctx context.Context, inputs []host.Input, ticks int) *Frame {
+// runTicks gives the first tick the inputs, and the others only the walks among them.
+func (s *Server) runTicks(ctx context.Context, inputs []host.Input, ticks int) *Frame {
 	var events []host.Event
 	var problems []Problem
 	for i := 0; i < ticks && len(events) < maxEvents && ctx.Err() == nil; i++ {
@@ -49,15 +67,16 @@ func (s *Server) Step(ctx context.Context, inputs []host.Input, ticks int) *Fram
 			}
 		}
 		if i == 0 && ticks > 1 {
-			inputs = walksIn(inputs)
+			inputs = Walks(inputs)
 		}
 	}
-	frame := s.Frame()
+	frame := s.frame()
 	frame.Events, frame.Problems = events, problems
 	return frame
 }
 
-func walksIn(inputs []host.Input) (walks []host.Input) {
+// Walks returns the inputs that a step repeats on its later ticks.
+func Walks(inputs []host.Input) (walks []host.Input) {
 	for _, input := range inputs {
 		if _, ok := input.(host.Walk); ok {
 			walks = append(walks, input)
@@ -89,9 +108,6 @@ func (s *Server) tick(inputs []host.Input) (events []host.Event, problems []Prob
 			problem.Input = index
 			problems = append(problems, problem)
 		}
-	}
-	if s.options.OnTick != nil {
-		s.options.OnTick(all, events)
 	}
 	return events, problems
 }

@@ -17,7 +17,7 @@ func (s *Server) Start(loaded *scene.Scene, save []byte) error {
 
 func (s *Server) begin(from source, loaded *scene.Scene, save []byte) error {
 	allowed := &behaviours{scene: loaded}
-	play, err := s.newSession(allowed, save, false)
+	play, err := s.newSession(loaded, allowed, save, false)
 	if err != nil {
 		return err
 	}
@@ -26,28 +26,16 @@ func (s *Server) begin(from source, loaded *scene.Scene, save []byte) error {
 		return errors.Join(fmt.Errorf("cannot watch files: %w", err), play.Close())
 	}
 	s.stopWatching()
-	s.source, s.behaviours, s.stopWatching, s.swaps, s.reloaded = from, allowed, stop, nil, nil
+	s.source, s.standing, s.behaviours, s.stopWatching = from, loaded, allowed, stop
+	s.swaps, s.reloaded = nil, nil
 	s.takeOver(play)
 	return nil
 }
 
-// Restore replaces the world with a save of it, under the latest code. On an error the
-// old world goes on.
-func (s *Server) Restore(save []byte, anyLevel bool) error {
-	if _, err := s.Session(); err != nil {
-		return err
-	}
-	play, err := s.newSession(s.behaviours, save, anyLevel)
-	if err == nil {
-		s.takeOver(play)
-	}
-	return err
-}
-
-func (s *Server) newSession(allowed *behaviours, save []byte, anyLevel bool) (*session.Session, error) {
+func (s *Server) newSession(loaded *scene.Scene, allowed *behaviours, save []byte, anyLevel bool) (*session.Session, error) {
 	options := s.options.Session
 	options.Library, options.Save, options.AnyLevel = allowed, save, anyLevel
-	return session.New(allowed.scene, options)
+	return session.New(loaded, options)
 }
 
 func (s *Server) takeOver(play *session.Session) {
@@ -55,9 +43,6 @@ func (s *Server) takeOver(play *session.Session) {
 		_ = s.play.Close() // the new world is sound however the old one ends
 	}
 	s.play, s.view = play, view{}
-	if s.options.OnWorld != nil {
-		s.options.OnWorld(play)
-	}
 }
 
 func (s *Server) start(_ context.Context, request Request) (any, error) {
@@ -89,25 +74,60 @@ func (s *Server) start(_ context.Context, request Request) (any, error) {
 	if err := s.begin(from, loaded, nil); err != nil {
 		return nil, err
 	}
-	frame := s.Frame()
+	frame := s.frame()
 	frame.Problems = Problems(errors.Join(loaded.Warnings...))
 	return frame, nil
 }
 
+var errNoWorld = codedError{codeNoWorld, `there is no world yet; send "start" first`}
+
+// decodeForWorld decodes a request that needs a world.
+func (s *Server) decodeForWorld(request Request, into any) error {
+	err := request.Decode(into)
+	if err == nil && s.play == nil {
+		return errNoWorld
+	}
+	return err
+}
+
+func (s *Server) hash(_ context.Context, request Request) (any, error) {
+	if err := s.decodeForWorld(request, &Header{}); err != nil {
+		return nil, err
+	}
+	return struct {
+		Tick int    `json:"tick"`
+		Hash string `json:"hash"`
+	}{s.play.World.Tick(), s.play.World.Hash()}, nil
+}
+
+func (s *Server) save(_ context.Context, request Request) (any, error) {
+	if err := s.decodeForWorld(request, &Header{}); err != nil {
+		return nil, err
+	}
+	save, err := s.play.World.Save()
+	return struct {
+		Tick int    `json:"tick"`
+		Save []byte `json:"save"`
+	}{s.play.World.Tick(), save}, err
+}
+
+// load replaces the world with a save, on the same level and under the latest code.
 func (s *Server) load(_ context.Context, request Request) (any, error) {
 	var message struct {
 		Header
 		Save     []byte `json:"save"`
 		AnyLevel bool   `json:"any_level"`
 	}
-	if err := request.Decode(&message); err != nil {
+	if err := s.decodeForWorld(request, &message); err != nil {
 		return nil, err
 	}
 	if len(message.Save) == 0 {
 		return nil, badMessage(`load: "save" must be the text from a save reply`)
 	}
-	if err := s.Restore(message.Save, message.AnyLevel); err != nil {
+	play, err := s.newSession(s.standing, s.behaviours, message.Save, message.AnyLevel)
+	if err != nil {
 		return nil, err
 	}
-	return s.Frame(), nil
+	s.takeOver(play)
+	return s.frame(), nil
 }

@@ -158,3 +158,23 @@ func TestAClientReadsOnlyWhatTheServerWasGiven(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatNeedsARestartWaitsForIt(t *testing.T) {
+	c, untouched := inYard(t), inYard(t)
+	edited := strings.NewReplacer("#", ".", "10.5", "3.5").Replace(yard)
+	for range 2 {
+		if r := c.must("reload", object{"scene": edited}); !slices.Equal(r.NeedRestart, []string{"the level", "markers"}) {
+			t.Errorf("need_restart is %q", r.NeedRestart)
+		}
+		c.run()
+		untouched.run()
+	}
+	c.must("load", object{"save": c.must("save", nil).Save})
+	c.must("step", object{"ticks": 400})
+	if untouched.must("step", object{"ticks": 400}); c.digest() != untouched.digest() {
+		t.Error("a load brought in the edit")
+	}
+	if r := c.must("reload", object{"scene": yard}); r.NeedRestart != nil {
+		t.Errorf("with the edit undone, need_restart is %q", r.NeedRestart)
+	}
+}

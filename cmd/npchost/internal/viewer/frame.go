@@ -3,7 +3,6 @@ package viewer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -17,7 +16,6 @@ import (
 )
 
 const (
-	maxTicks = 3600 // in one step
 	// maxStepTime ends a step early, so that a heavy world slows down and the page does not.
 	maxStepTime = 250 * time.Millisecond
 	// maxPlans and maxEvents are as many as the map can show at once.
@@ -76,17 +74,15 @@ type plan struct {
 }
 
 func (v *Viewer) step(ctx context.Context, request bridge.Request) (any, error) {
-	message := struct {
-		bridge.Header
+	var message struct {
+		bridge.Step
 		lens
-		Inputs host.Inputs `json:"inputs"`
-		Ticks  int         `json:"ticks"`
-	}{Ticks: 1}
-	if err := request.Decode(&message); err != nil {
+	}
+	if err := request.DecodeStep(&message); err != nil {
 		return nil, err
 	}
 	r, inputs := v.run, []host.Input(message.Inputs)
-	if err := r.checkStep(inputs, message.Ticks); err != nil {
+	if err := r.checkInputs(inputs); err != nil {
 		return nil, err
 	}
 	v.takeReload()
@@ -99,20 +95,15 @@ func (v *Viewer) step(ctx context.Context, request bridge.Request) (any, error) 
 			}
 			refused = append(refused, problem)
 		}
-		inputs = slices.DeleteFunc(inputs, func(input host.Input) bool { return !takesControl(input) })
+		inputs = bridge.Walks(inputs)
 	}
 	frame := v.frame(message.lens, from)
 	frame.Problems = bridge.Problems(errors.Join(refused...))
 	return frame, nil
 }
 
-func (r *run) checkStep(inputs []host.Input, ticks int) error {
-	switch {
-	case ticks < 0 || ticks > maxTicks:
-		return fmt.Errorf(`step: "ticks" must be from 0 to %d`, maxTicks)
-	case len(inputs) > 0 && ticks == 0:
-		return errors.New("step: inputs need a tick to run in")
-	case len(inputs) > 0 && r.world == nil:
+func (r *run) checkInputs(inputs []host.Input) error {
+	if len(inputs) > 0 && r.world == nil {
 		return errPlaybackOnly
 	}
 	for _, input := range inputs {

@@ -51,7 +51,11 @@ type Viewer struct {
 // New starts the scene or opens the recording.
 func New(options Options) (*Viewer, error) {
 	options.HistoryBytes = cmp.Or(options.HistoryBytes, 256<<20)
-	v := &Viewer{options: options, latest: options.Scene, server: bridge.New(bridge.Options{})}
+	v := &Viewer{options: options, latest: options.Scene}
+	v.server = bridge.NewWith(map[string]bridge.Handler{
+		"step": v.step, "seek": v.seek, "hash": v.hash, "restart": v.restart, "level": v.level, "lanes": v.lanes,
+		"ghosts": v.ghosts, "inspect": v.inspect, "tune": v.tune, "record": v.record, "open": v.open,
+	})
 	if err := v.begin(); err != nil {
 		return nil, err
 	}
@@ -60,14 +64,6 @@ func New(options Options) (*Viewer, error) {
 		if v.watcher, err = session.Watch(options.Scene); err != nil {
 			return nil, errors.Join(fmt.Errorf("cannot watch files: %w", err), v.Close())
 		}
-	}
-	// The bridge's own requests are for a world of its own, which it does not have here.
-	for kind, handler := range map[string]bridge.Handler{
-		"start": nil, "save": nil, "load": nil, "reload": nil,
-		"step": v.step, "seek": v.seek, "hash": v.hash, "restart": v.restart, "level": v.level, "lanes": v.lanes,
-		"ghosts": v.ghosts, "inspect": v.inspect, "tune": v.tune, "record": v.record, "open": v.open,
-	} {
-		v.server.Handle(kind, handler)
 	}
 	return v, nil
 }

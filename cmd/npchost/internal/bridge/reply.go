@@ -1,25 +1,15 @@
 package bridge
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/npchost/npchost/abi/diag"
 )
 
-// Protocol numbers the messages. It rises only for a change that would break a client.
-const Protocol = 1
-
-// MaxMessageBytes is the size of the largest request.
-const MaxMessageBytes = 32 << 20
-
 const (
-	maxIDBytes   = 128
 	maxProblems  = 100
 	maxTextBytes = 2000 // of a problem, which may quote a request
 )
@@ -41,72 +31,6 @@ func (e codedError) Error() string { return e.message }
 
 func badMessage(format string, args ...any) error {
 	return codedError{codeBadMessage, fmt.Sprintf(format, args...)}
-}
-
-// Header is what every request has. Embed it in the struct given to [Request.Decode].
-type Header struct {
-	Type string          `json:"type"`
-	ID   json.RawMessage `json:"id"`
-}
-
-// Request is one message from the client. It is good until its handler returns.
-type Request struct {
-	Header
-	text []byte
-}
-
-// readRequest returns as much of the header as it could read, even with an error.
-func readRequest(text []byte) (Request, error) {
-	r := Request{text: bytes.TrimPrefix(text, []byte("\ufeff"))} // .NET writers start with the mark
-	err := json.Unmarshal(r.text, &r.Header)
-	switch {
-	case string(r.ID) == "null":
-		r.ID = nil
-	case len(r.ID) > maxIDBytes || len(r.ID) > 0 && !bytes.ContainsAny(r.ID[:1], `"-0123456789`):
-		r.ID = nil
-		return r, badMessage(`"id" must be a number or a string of at most %d bytes`, maxIDBytes)
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return r, badMessage("not JSON at byte %d: %v", syntax.Offset, err)
-	}
-	if err != nil || r.Type == "" {
-		return r, badMessage(`a request is an object with a "type", such as {"type": "hello"}`)
-	}
-	r.ID = bytes.ToValidUTF8(r.ID, []byte("\ufffd"))
-	return r, nil
-}
-
-// Decode fills in a struct that embeds [Header], and refuses a field that it lacks.
-func (r Request) Decode(into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(r.text))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if wrong, ok := err.(*json.UnmarshalTypeError); ok { //nolint:errorlint // a wrapped one says which input it is in
-		return badMessage("%s: %q must be %s, not %s", r.Type, wrong.Field, kindName(wrong.Type), wrong.Value)
-	}
-	if err != nil {
-		return badMessage("%s: %s", r.Type, strings.ReplaceAll(err.Error(), "json: ", ""))
-	}
-	return nil
-}
-
-func kindName(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Int, reflect.Uint64:
-		return "a whole number in range"
-	case reflect.Float64:
-		return "a number"
-	case reflect.String:
-		return "a string"
-	case reflect.Slice:
-		if t.Elem().Kind() == reflect.Uint8 {
-			return "a base64 string"
-		}
-		return "a list"
-	}
-	return "an object"
 }
 
 // Problem is one thing that went wrong, as the client is told of it.

@@ -1,0 +1,91 @@
+package host
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestAnInputInJSONNeedsItsRequiredFields(t *testing.T) {
+	for input, want := range map[string]string{
+		`{"place":{"name":"ada","facing":90}}`:     `place: "at" is missing`,
+		`{"place":{"at":[1,2]}}`:                   `place: "name" is missing`,
+		`{"set_door":{"id":"gate"}}`:               `set_door: "open" is missing`,
+		`{"noise":{"at":[1,2]}}`:                   `noise: "range" is missing`,
+		`{"npc":{"name":"a","behaviour":"guard"}}`: `npc: "at" is missing`,
+		`{"set_door":{"id":"a","open":null}}`:      `set_door: "open" is missing`,
+		`{"remove":null}`:                          `remove: "name" is missing`,
+	} {
+		var inputs Inputs
+		if err := json.Unmarshal([]byte("["+input+"]"), &inputs); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", input, err, want)
+		}
+	}
+}
+
+func TestEveryInputReadsBackFromItsJSON(t *testing.T) {
+	var want, got Inputs
+	for _, kind := range inputTypes() {
+		input, _ := reflect.TypeAssert[Input](reflect.Zero(kind))
+		want = append(want, input)
+	}
+	text, err := json.Marshal(want)
+	if err == nil {
+		err = json.Unmarshal(text, &got)
+	}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%s gave %+v, %v", text, got, err)
+	}
+}
+
+func TestTheUsualPlacesAreReadByHand(t *testing.T) {
+	for _, text := range []string{
+		`{"place":{"name":"a","at":[1,2]}}`,
+		` { "place" : { "airborne" : true , "at" : [ 1E+2 , -0 , 3.5e-1 ] , "facing" : 9 , "name" : "Zo\u00eb" } }`,
+	} {
+		if _, ok := (&jsonCursor{text: []byte(text)}).place(); !ok {
+			t.Error(text)
+		}
+	}
+}
+
+// readByLibrary is [Inputs.UnmarshalJSON] with nothing read by hand.
+func readByLibrary(text []byte) (inputs Inputs, err error) {
+	var objects []map[string]json.RawMessage
+	if err := json.Unmarshal(text, &objects); err != nil {
+		return nil, err
+	}
+	inputs = make(Inputs, len(objects))
+	for i, object := range objects {
+		if inputs[i], err = decodeInput(i, object); err != nil {
+			return nil, err
+		}
+	}
+	return inputs, nil
+}
+
+func FuzzInputsReadAsTheLibraryReadsThem(f *testing.F) {
+	for _, fields := range []string{
+		``, `,`, `,"facing":null`, `,"facing":"1"`, `,"airborne":false`, `,"airborne":truer`, `,"Name":"b"`, `,"name""at":[3,4]`,
+		`,"name":"a\"b"`, `,"name":"a\x"`, `,"name":"ö"`, ",\"name\":\"\xff\"", ",\"name\":\"\n\"", `,"name":"\`, "\x00",
+		`,"at":[1]`, `,"at":[1,2,]`, `,"at":[1 2]`, `,"at":[1,2,3]`, `,"at":[1,2,3,4]`, `,"at":[null,1]`,
+		`,"facing":1e999`, `,"facing":01`, `,"facing":1.`, `,"facing":.5`, `,"facing":+1`, `,"facing":-`, `,"facing":1e`, `,"facing":-0`,
+		`},"place":{"name":"b"`, `}},{"remove":{"name":"x"}} , {"place":{`, `}}{"remove":{"name":"x"`, `}}]`, `}},]`,
+	} {
+		f.Add([]byte(`[{"place":{"name":"a","at":[1,2]` + fields + `}}]`))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if strings.TrimSpace(string(text)) == "null" {
+			return
+		}
+		var got Inputs
+		gotErr := got.UnmarshalJSON(text)
+		want, wantErr := readByLibrary(text)
+		gotText, _ := json.Marshal(got)
+		wantText, _ := json.Marshal(want)
+		if (gotErr == nil) != (wantErr == nil) || string(gotText) != string(wantText) {
+			t.Errorf("got %s (%v), want %s (%v)", gotText, gotErr, wantText, wantErr)
+		}
+	})
+}
