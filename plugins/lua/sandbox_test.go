@@ -2,6 +2,7 @@ package lua
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/npchost/npchost/abi"
@@ -87,6 +88,19 @@ func BenchmarkRunaways(b *testing.B) {
 	}
 }
 
+func TestATailCallThatFindsTheRegistersFull(t *testing.T) {
+	top := `local function f(...) return f(` + strings.Repeat("1, ", 200) + `...) end`
+	for _, body := range []string{`f()`, `local ok, message = pcall(f) print(ok) error(message, 0)`} {
+		r := start(t, Limits{Instructions: 1e8}, script(top, body))
+		for range 2 {
+			wantError(t, r.tick(), "a.lua:1: "+tooDeep)
+		}
+		if strings.Contains(body, "pcall") && r.printed() != "false\nfalse" {
+			t.Errorf("pcall gave %q", r.printed())
+		}
+	}
+}
+
 func TestSparseKeysAreCheap(t *testing.T) {
 	r := start(t, Limits{CallBytes: 2000}, script("", `local t = { [2 ^ 26 - 1] = 1 } t[9000] = 1 rawset(t, 2 ^ 40, 1) table.insert(t, 5e6, 1) print(#t)`))
 	if err := r.tick(); err != nil || r.printed() != "0" {
@@ -140,6 +154,25 @@ func TestMemoryLimit(t *testing.T) {
 		}
 		if wantError(t, err, "a.lua:1: npc.memory grew past"); r.instance.Footprint() != empty {
 			t.Errorf("%s: the memory was not given back", grow)
+		}
+	}
+}
+
+func TestAChainOfClosuresCountsWhatItHolds(t *testing.T) {
+	const garbage = ` for i = 1, 40 do local _ = i * 0.37 end ` // the interpreter makes numbers in blocks
+	for _, held := range []string{
+		`local x = npc:random() * 3`, `local x x = npc:random() * 3`, `local x = ("a"):gmatch("a")`, `local x = "a" .. #m`,
+	} {
+		r := start(t, Limits{MemoryBytes: 8 << 20}, script("", `local m = npc.memory local old = m.f `+held+garbage+`m.f = function() return old, x end`))
+		taken, counted := heap(), r.instance.Footprint()
+		for range 3000 {
+			must(0, r.tick())
+		}
+		if taken, counted = heap()-taken, r.instance.Footprint()-counted; taken > counted*5/4 {
+			t.Errorf("%s: %d bytes count as %d", held, taken, counted)
+		}
+		if allocations := testing.AllocsPerRun(10, func() { must(0, r.tick()) }); allocations > 50 {
+			t.Errorf("%s: one more link takes %v allocations", held, allocations)
 		}
 	}
 }

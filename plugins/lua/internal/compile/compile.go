@@ -198,9 +198,6 @@ func (c *compiler) closure(e *ast.FunctionExpr, name string, method bool, target
 		name = "function '" + shorten(name) + "'"
 	}
 	proto, captured := c.compileFunction(e, name, method)
-	base := c.helper(vm.Closure)
-	c.loadConstant(c.reserve(), vm.Number(len(captured)))
-	c.finishCall(base, 0, vm.Site{})
 	c.emitWide(lua.OP_CLOSURE, target, len(c.proto.FunctionPrototypes))
 	c.proto.FunctionPrototypes = append(c.proto.FunctionPrototypes, proto)
 	for _, v := range captured {
@@ -211,4 +208,7 @@ func (c *compiler) closure(e *ast.FunctionExpr, name string, method bool, target
 		}
 	}
 	c.emit(lua.OP_CLOSE, 0, 0, 0)
+	base := c.helper(vm.Closure)
+	c.move(c.reserve(), target)
+	c.finishCall(base, 0, vm.Site{})
 }

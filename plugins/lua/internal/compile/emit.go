@@ -28,7 +28,7 @@ func (c *compiler) emitAt(site vm.Site, op, a, operands int) {
 		c.refuse("the function is too long; split it")
 	}
 	site.Line = c.line
-	if site != c.info.Sites[len(c.info.Sites)-1] {
+	if last := len(c.info.Sites) - 1; last == 0 || site != c.info.Sites[last] {
 		c.info.Sites = append(c.info.Sites, site)
 	}
 	c.proto.Code = append(c.proto.Code, uint32(op)<<26|uint32(a)<<18|uint32(operands))

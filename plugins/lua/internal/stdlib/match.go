@@ -104,10 +104,8 @@ func indexPlain(m *vm.VM, subject, wanted string) int {
 }
 
 func gmatch(m *vm.VM) int {
-	const matcherBytes = 640
-	m.Allocate(matcherBytes)
 	x, from := newMatcher(m, false), 0
-	return m.Return(m.Holding(func(*vm.VM) int {
+	return m.Return(m.Iterator(func(*vm.VM) int {
 		if !x.find(from) {
 			return 0
 		}

@@ -36,7 +36,7 @@ type Literal struct {
 }
 
 // Info describes a compiled function, and is its first constant. The
-// function's source positions are indexes into Sites.
+// function's source positions are indexes into Sites, and none is 0.
 type Info struct {
 	opaque
 	File, Module, Name string
@@ -59,6 +59,8 @@ type frame struct {
 	info *Info
 	site Site
 	kind string // "main" at the bottom of the stack, "tail" after a tail call
+	// entering is set for a Lua function that has yet to run an instruction.
+	entering bool
 }
 
 func (f frame) place() Place { return Place{f.info.File, f.site.Line} }
@@ -76,7 +78,7 @@ func (m *VM) frame(level int) (frame, bool) {
 	}
 	f := frame{fn: fn.(*Function), kind: debug.What}
 	if f.info = InfoOf(f.fn); f.info != nil {
-		f.site = f.info.Sites[debug.CurrentLine]
+		f.site, f.entering = f.info.Sites[debug.CurrentLine], debug.CurrentLine == 0
 	}
 	return f, true
 }
@@ -198,15 +200,41 @@ func interpreterError(l *lua.LState) {
 		m.failCompare(left, right)
 	}
 	if strings.HasSuffix(text, "registry overflow") {
-		// To fit its message the interpreter may have copied its registers and added
-		// one, which the next run must not inherit.
-		m.garbage = maxGarbage + 1
-		m.Charge(m.maxRegisters() / 8)
+		m.failRegisters()
 	}
 	if strings.HasSuffix(text, "overflow") {
-		m.Fail("stack overflow: calls nest deeper than the limit of %d, or pass too many values", m.config.CallDepth)
+		m.failOverflow()
 	}
 	m.Fail("%s", text)
+}
+
+func (m *VM) failOverflow() {
+	m.Fail("stack overflow: calls nest deeper than the limit of %d, or pass too many values", m.config.CallDepth)
+}
+
+func (m *VM) failRegisters() {
+	// To fit its message the interpreter may have copied its registers and added
+	// one, which the next run must not inherit.
+	m.garbage = maxGarbage + 1
+	m.Charge(m.maxRegisters() / 8)
+	m.failOverflow()
+}
+
+// catchTailOverflow runs body. When a tail call finds the registers full, the
+// interpreter looks for the line of a function that has not begun, and panics
+// in place of raising its error.
+func (m *VM) catchTailOverflow(body func()) {
+	finished := false
+	defer func() {
+		if finished {
+			return
+		}
+		if f, _ := m.frame(0); f.entering && recover() != nil {
+			m.failRegisters()
+		}
+	}()
+	body()
+	finished = true
 }
 
 // Try calls the function that lies under its arguments on the stack, and leaves
@@ -237,7 +265,7 @@ func (m *VM) Try(args int) (thrown Value, ok bool) {
 func guarded(l *lua.LState) int {
 	l.Panic = interpreterError
 	of(l).Charge(l.GetTop() / 4)
-	l.Call(l.GetTop()-1, lua.MultRet)
+	of(l).catchTailOverflow(func() { l.Call(l.GetTop()-1, lua.MultRet) })
 	return l.GetTop()
 }
 
@@ -250,7 +278,7 @@ func (m *VM) Run(body func()) (err *diag.Error) {
 			m.resetInterpreter()
 		}
 	}()
-	body()
+	m.catchTailOverflow(body)
 	if m.garbage += m.Allocated(); m.garbage > maxGarbage {
 		m.resetInterpreter()
 	}

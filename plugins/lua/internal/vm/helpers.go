@@ -22,7 +22,7 @@ const (
 	NewCell                  // value
 	GetCell                  // cell
 	SetCell                  // cell, value
-	Closure                  // how many variables the next closure captures
+	Closure                  // a function that has just been made
 	Spread                   // values, which it charges for and returns
 	LoopBound                // a number of a numeric for
 )
@@ -150,13 +150,14 @@ func setCell(l *lua.LState) int {
 	}
 	if box.mark != 0 {
 		m.replace(box.value, value)
+		value = unpinned(value)
 	}
 	box.value = value
 	return 0
 }
 
 func closure(l *lua.LState) int {
-	of(l).Allocate(functionBytes + upvalueBytes*int(l.Get(1).(Number)))
+	of(l).admit(l.Get(1).(*Function))
 	return 0
 }
 
@@ -176,20 +177,18 @@ func loopBound(l *lua.LState) int {
 	return result(l, Number(n))
 }
 
-// Holding returns a Go function that counts as holding some text, for when a
-// memory keeps it.
-func (m *VM) Holding(fn func(*VM) int, texts ...string) *Function {
-	m.Allocate(2*functionBytes + upvalueBytes*len(texts))
-	wrapped, loaded := m.Func("", fn), m.loading
-	inner := wrapped.GFunction
-	wrapped.GFunction = func(l *lua.LState) int {
+// Iterator returns a Go function with a state of its own, which holds some text.
+func (m *VM) Iterator(fn func(*VM) int, texts ...string) *Function {
+	loaded := m.loading
+	iterator := m.Func("", func(m *VM) int {
 		if loaded && !m.loading {
 			m.refuseShared("an iterator made at load")
 		}
-		return inner(l)
-	}
+		return fn(m)
+	})
 	for _, text := range texts {
-		wrapped.Upvalues = append(wrapped.Upvalues, detached(String(text)))
+		iterator.Upvalues = append(iterator.Upvalues, detached(String(text)))
 	}
-	return wrapped
+	m.admit(iterator)
+	return iterator
 }

@@ -15,6 +15,23 @@ type keeper struct {
 	pending []Value // stored, and not yet counted
 	emptied []*rare // tables that lost their last object key in this run
 	stamp   uint32
+	// A function has no room for a mark, so its Env serves: one that a handler made
+	// points at the first of these, and at the second once a memory holds it.
+	freshEnv, keptEnv lua.LTable
+}
+
+// admit charges for a new function.
+func (m *VM) admit(fn *Function) {
+	if m.Allocate(bytesOf(fn)); !m.loading {
+		fn.Env = &m.freshEnv
+	}
+}
+
+func bytesOf(fn *Function) int {
+	if fn.IsG {
+		return iteratorBytes + upvalueBytes*len(fn.Upvalues)
+	}
+	return functionBytes + upvalueBytes*len(fn.Upvalues)
 }
 
 // account notes a store into a table that a memory holds.
@@ -54,7 +71,7 @@ func unpinned(v Value) Value {
 // the interpreter's registers alive.
 func detached(v Value) *lua.Upvalue {
 	upvalue := &lua.Upvalue{}
-	upvalue.SetValue(v)
+	upvalue.SetValue(unpinned(v))
 	return upvalue
 }
 
@@ -119,7 +136,7 @@ func (m *VM) weigh(all bool) (bytes int) {
 			m.pending = append(m.pending, v)
 		}
 	}
-	var functions map[*Function]bool
+	functions := map[*Function]bool{}
 	for len(m.pending) > 0 {
 		last := len(m.pending) - 1
 		next := m.pending[last]
@@ -127,18 +144,13 @@ func (m *VM) weigh(all bool) (bytes int) {
 		switch v := next.(type) {
 		case *cell:
 			if visit(&v.mark, v.access) {
-				bytes += cellBytes
+				bytes, v.value = bytes+cellBytes, unpinned(v.value)
 				add(v.value)
 			}
 		case *Function:
-			if functions == nil {
-				functions = map[*Function]bool{}
-			}
-			if !functions[v] {
-				functions[v] = true
-				bytes += functionBytes + upvalueBytes*len(v.Upvalues)
-				for i, upvalue := range v.Upvalues {
-					v.Upvalues[i] = detached(upvalue.Value())
+			if m.visitFunction(v, all, functions) {
+				bytes += bytesOf(v)
+				for _, upvalue := range v.Upvalues {
 					add(upvalue.Value())
 				}
 			}
@@ -151,6 +163,21 @@ func (m *VM) weigh(all bool) (bytes int) {
 		}
 	}
 	return bytes
+}
+
+// visitFunction marks a function, and reports whether this walk must count it.
+func (m *VM) visitFunction(fn *Function, all bool, seen map[*Function]bool) bool {
+	switch {
+	case fn.Env == &m.freshEnv:
+		fn.Env = &m.keptEnv
+		for i, upvalue := range fn.Upvalues {
+			fn.Upvalues[i] = detached(upvalue.Value())
+		}
+	case fn.Env != &m.keptEnv || !all || seen[fn]:
+		return false
+	}
+	seen[fn] = true
+	return true
 }
 
 // weigh returns the table's own bytes and passes on all that it holds.

@@ -60,9 +60,10 @@ const (
 	tableBytes    = 176
 	entryBytes    = 48
 	stringBytes   = 16
-	cellBytes     = 32
+	cellBytes     = 40
 	functionBytes = 64
-	upvalueBytes  = 56
+	upvalueBytes  = 64  // with a number in it
+	iteratorBytes = 768 // a pattern's matcher
 )
 
 const (
