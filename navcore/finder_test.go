@@ -191,3 +191,34 @@ func TestWarmSearchesDoNotAllocate(t *testing.T) {
 		}
 	}
 }
+
+// Terraces of a few heights and costs are full of equally cheap paths, and small
+// doors take away the ways round a cell that pruning counts on.
+func TestEveryGoalMatchesDijkstraAmongTiesAndDoors(t *testing.T) {
+	t.Parallel()
+	for seed := range scaled(150) {
+		r := geom.NewRand(seed, "terraces")
+		m, ground := newModel(6+r.IntN(14), 6+r.IntN(14)), navcore.Cell{}
+		change := []int{2, 6, 30}[seed%3]
+		for i := range m.cells {
+			if r.IntN(change) == 0 {
+				ground = navcore.Cell{Height: []float64{0, 0, 0, 0.5, 0.5, 1}[r.IntN(6)], Cost: []float64{1, 1, 1, 2, 4}[r.IntN(5)]}
+			}
+			m.cells[i] = ground
+			m.cells[i].Solid = r.IntN(30) == 0
+		}
+		g := m.grid(t)
+		for range r.IntN(12) {
+			at := m.center(m.randomCell(&r))
+			m.count(geom.Rect{From: at, To: at}, 1)
+			g.Block(geom.Rect{From: at, To: at})
+		}
+		f, from := navcore.NewFinder(g), m.randomCell(&r)
+		for to, want := range m.dijkstra(from) {
+			p := f.Find(scenario{from: from, to: to}.request(m))
+			if p.Status != navcore.Found || !sameCost(m.rawCost(t, p.Points), want) {
+				t.Fatalf("seed %d: %v to %v: %+v, want a cost of %v", seed, from, to, p, want)
+			}
+		}
+	}
+}

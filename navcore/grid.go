@@ -50,6 +50,7 @@ type passage struct {
 	closed      bitset      // solid or blocked
 	moves       []uint8     // for each cell, a bit for each direction that it can be left in
 	stops       [4]bitset   // where jumps end; on uniform ground only
+	besideBlock bitset      // cells with a blocked neighbour; on uneven ground only
 	tiles       []tile
 	network     network
 	fingerprint uint64 // of the set of blocked cells
@@ -67,10 +68,16 @@ func NewGrid(layout geom.Layout, rules Rules, cell func(column, row int) Cell) (
 			g.stops[d] = newBitset(t.size)
 			g.stops[d].fill()
 		}
+	} else {
+		g.besideBlock = newBitset(t.size)
 	}
 	g.tiles = make([]tile, tilesFor(layout.Columns)*tilesFor(layout.Rows))
 	g.refresh(geom.Span{MaxColumn: layout.Columns, MaxRow: layout.Rows})
-	t.corners = g.rankCorners()
+	if t.uniform() {
+		t.corners = g.rankCorners()
+	} else {
+		t.onward = g.findOnward()
+	}
 	t.landmarks = placeLandmarks(t, g.moves)
 	return g, nil
 }
@@ -86,6 +93,7 @@ func (p *passage) clone() *passage {
 	c := &passage{
 		closed:      slices.Clone(p.closed),
 		moves:       slices.Clone(p.moves),
+		besideBlock: slices.Clone(p.besideBlock),
 		tiles:       slices.Clone(p.tiles),
 		fingerprint: p.fingerprint,
 	}
@@ -157,24 +165,25 @@ func (g *Grid) refresh(span geom.Span) {
 	for row := max(span.MinRow-1, 0); row < min(span.MaxRow+1, g.layout.Rows); row++ {
 		for column := max(span.MinColumn-1, 0); column < min(span.MaxColumn+1, g.layout.Columns); column++ {
 			at := g.index(column, row)
-			open := g.openAround(at)
+			open := ^g.neighboursIn(g.closed, at)
 			g.moves[at] = g.movesFrom(at, open)
 			if g.uniform() {
 				g.markStops(at, open, g.scanOrder(int32(column), int32(row)))
+			} else {
+				g.besideBlock.set(at, ^open != g.neighboursIn(g.solid, at))
 			}
 		}
 	}
 	g.refreshRegions(span)
 }
 
-// openAround returns a bit for each direction in which the neighbour is open.
-func (g *Grid) openAround(at int32) uint8 {
-	var closed uint8
-	for d, offset := range &g.offsets {
+// neighboursIn returns a bit for each direction in which the neighbour is in a set.
+func (t *terrain) neighboursIn(set bitset, at int32) (found uint8) {
+	for d, offset := range &t.offsets {
 		next := at + offset
-		closed |= uint8(g.closed[next>>6]>>(next&63)&1) << d
+		found |= uint8(set[next>>6]>>(next&63)&1) << d
 	}
-	return ^closed
+	return found
 }
 
 // movesFrom allows a diagonal only where both ways round its corner are allowed

@@ -32,9 +32,6 @@ func (g *Grid) markStops(at int32, open uint8, order [4]int32) {
 
 // rankCorners ranks the open cells at which a jump ends.
 func (g *Grid) rankCorners() ranking {
-	if !g.uniform() {
-		return ranking{}
-	}
 	corners := newBitset(g.size)
 	for row := range g.layout.Rows {
 		for column := range g.layout.Columns {

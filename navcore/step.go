@@ -13,7 +13,7 @@ import (
 type stepMemory struct {
 	labels         []int64
 	floor, ceiling int64
-	offers         [8]int64   // from the cell last expanded
+	offers         [8]int64   // from the cell that a flood last expanded
 	even           [3]footing // stands in for any row of uniform ground
 
 	guides      []guide
@@ -60,67 +60,24 @@ func (s *search) stepFrom(item int32) {
 	}
 	column, row := g.place(at)
 	s.work += node
-	for better := s.expand(at) & g.moves[at]; better != 0; better &= better - 1 {
-		d := bits.TrailingZeros8(better) & 7
+	label, here := m.labels[at], g.footings[at]
+	m.labels[at] = label | expanded
+	moves := g.movesOn(at, int(label&arrivalMask))
+	if at == s.root {
+		moves = g.moves[at]
+	}
+	for label &^= flagMask; moves != 0; moves &= moves - 1 {
+		d := bits.TrailingZeros8(moves) & 7
 		next := at + g.offsets[d]
-		s.enqueue(next, s.reach(next, d)+s.estimate(next, column+stepX[d], row+stepZ[d]))
-		s.work += node
-	}
-}
-
-// floodFrom follows backward the moves that lead to a cell. It reports whether
-// the cell was new.
-func (s *search) floodFrom(at int32) bool {
-	s.work += node / 4
-	if s.steps.labels[at]&expanded != 0 {
-		return false
-	}
-	s.work += 5 * node / 4
-	for better := s.expand(at); better != 0; better &= better - 1 {
-		d := bits.TrailingZeros8(better) & 7
-		if next := at + s.grid.offsets[d]; s.grid.canMove(next, d^2) {
-			// Any move costs more than this rounds off, so costs still come out final,
-			// and the queue has less to sort.
-			s.queue.Push(next, s.reach(next, d)&^(1<<13-1))
+		if offer := label - moveCost(here, g.footings[next], d)<<flagBits; offer > m.labels[next] {
+			s.enqueue(next, s.reach(next, d, offer)+s.estimate(next, column+stepX[d], row+stepZ[d]))
+			s.work += node
 		}
 	}
-	return true
 }
 
-// expand marks a cell, offers each neighbour a label, and returns the directions
-// in which that would be an improvement. Weighing all eight before acting on any
-// leaves no branches to guess wrong, and waits for memory once.
-func (s *search) expand(at int32) (better uint8) {
-	g, m := s.grid, &s.steps
-	above, below := int(at-g.stride), int(at+g.stride)
-	l0, l1, l2 := rowOfThree(m.labels, above), rowOfThree(m.labels, int(at)), rowOfThree(m.labels, below)
-	f0, f1, f2 := &m.even, &m.even, &m.even
-	if !g.uniform() {
-		f0, f1, f2 = rowOfThree(g.footings, above), rowOfThree(g.footings, int(at)), rowOfThree(g.footings, below)
-	}
-	here, label := f1[1], l1[1]&^flagMask
-	l1[1] |= expanded
-	weigh := func(d int, there footing, known int64) {
-		offer := label - moveCost(here, there, d)<<flagBits
-		m.offers[d] = offer
-		better |= uint8(uint64(known-offer)>>63) << d
-	}
-	weigh(0, f1[2], l1[2])
-	weigh(1, f2[1], l2[1])
-	weigh(2, f1[0], l1[0])
-	weigh(3, f0[1], l0[1])
-	weigh(4, f2[2], l2[2])
-	weigh(5, f2[0], l2[0])
-	weigh(6, f0[0], l0[0])
-	weigh(7, f0[2], l0[2])
-	return better
-}
-
-func rowOfThree[T any](cells []T, middle int) *[3]T { return (*[3]T)(cells[middle-1 : middle+2]) }
-
-// reach gives a cell the label that it was offered, and returns its cost.
-func (s *search) reach(at int32, direction int) int64 {
-	label := s.steps.offers[direction]
+// reach gives a cell a better label, and returns its cost.
+func (s *search) reach(at int32, direction int, label int64) int64 {
 	s.steps.labels[at] = label | int64(direction)
 	cost := (s.steps.ceiling - label) >> flagBits
 	if at == s.target {

@@ -58,6 +58,7 @@ type terrain struct {
 	oneWay      bool      // some edge can be crossed in one direction only
 	dearestPath int64     // no path costs as much, in search units
 	corners     ranking   // the jump points of the bare terrain
+	onward      []onward  // on uneven ground only
 	landmarks   landmarks
 
 	searches pool[search]
