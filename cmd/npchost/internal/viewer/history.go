@@ -34,6 +34,8 @@ type history struct {
 type moment struct {
 	reload *scene.Scene
 	inputs []host.Input
+	// tunings is how many of the inputs, from the first, came from the user's tunings.
+	tunings int
 	// simulated is false for a tick that is so far known only from a recording.
 	simulated bool
 	// shown holds the events that the map draws.

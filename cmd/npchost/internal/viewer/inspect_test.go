@@ -134,3 +134,29 @@ func TestTerrainKeepsItsOriginAndKinds(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestATuningMustSuitTheCodeThatWillRunIt(t *testing.T) {
+	c := show(t, yard, `return { params = { path = "", old = 1 }, states = { a = {} } }`, Options{})
+	c.step(10)
+	c.edit("ada.lua", `return { params = { path = "", new = 1 }, states = { a = {} } }`)
+	c.edit("yard.toml", strings.Replace(yard, `path = "round"`, `path = "round", new = 2`, 1))
+	c.step(10)
+	c.seek(5)
+	c.refuses("tune", fields{"name": "ada", "params": fields{"old": 2}}, "old")
+	c.tune(fields{"senses": fields{"fov": 20}})
+	if c.step(1); !strings.Contains(c.inspect().Mind.TOML, "fov = 20") {
+		t.Errorf("it has\n%s", c.inspect().Mind.TOML)
+	}
+}
+
+func TestATuningOfAMarkerThatHasGoneIsDroppedByARestart(t *testing.T) {
+	c := show(t, yard+"[[post]]\nid = 'p'\nat = [1, 1]", `return { params = { path = "", post = npchost.param.post() }, states = { a = {} } }`, Options{})
+	c.tune(fields{"params": fields{"post": "p"}, "senses": fields{"fov": 20}})
+	c.step(1)
+	c.edit("yard.toml", yard)
+	ask[fields](c, "restart", fields{})
+	frame := ask[struct{ Problems []fields }](c, "step", fields{})
+	if toml := c.inspect().Mind.TOML; frame.Problems != nil || !strings.Contains(toml, "fov = 20") {
+		t.Errorf("problems %v with\n%s", frame.Problems, toml)
+	}
+}

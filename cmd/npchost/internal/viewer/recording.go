@@ -42,7 +42,7 @@ func (v *Viewer) play(title string, recording *replay.Recording) error {
 func (r *run) load(recording *replay.Recording) error {
 	info, bundles := recording.Info(), recording.Scenes()
 	asRecorded := scene.Options{Runtimes: r.options.Loading.Runtimes}
-	first, err := firstCheckpoint(recording, asRecorded)
+	first, err := r.firstCheckpoint(recording, asRecorded)
 	if err != nil {
 		return err
 	}
@@ -79,8 +79,9 @@ func (r *run) load(recording *replay.Recording) error {
 	return err
 }
 
-func firstCheckpoint(recording *replay.Recording, options scene.Options) (c checkpoint, err error) {
-	if info := recording.Info(); info.Start == 0 || info.Revision != host.Revision {
+// firstCheckpoint also gives the run the recording's limits.
+func (r *run) firstCheckpoint(recording *replay.Recording, options scene.Options) (c checkpoint, err error) {
+	if recording.Info().Revision != host.Revision {
 		c.scene, err = recording.Scenes()[0].Load(options)
 		return c, err
 	}
@@ -88,7 +89,10 @@ func firstCheckpoint(recording *replay.Recording, options scene.Options) (c chec
 	if err != nil {
 		return c, err
 	}
-	c.scene = rerun.Scene
+	if tick, start := rerun.World.Tick(), recording.Info().Start; tick != start {
+		return c, errors.Join(fmt.Errorf("the recording is damaged: it starts on tick %d, and its save on tick %d", start, tick), rerun.World.Close())
+	}
+	c.scene, r.limits = rerun.Scene, rerun.World.Limits()
 	c.save, err = rerun.World.Save()
 	return c, errors.Join(err, rerun.World.Close())
 }

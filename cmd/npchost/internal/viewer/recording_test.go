@@ -8,6 +8,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/npchost/npchost/host"
@@ -98,8 +99,8 @@ func TestARecordingIsNeverMadeFromFilesThatAreNotRunning(t *testing.T) {
 	c.refuses("record", fields{}, "start again before saving")
 }
 
-// ofOtherRevision rewrites a recording's header.
-func ofOtherRevision(t *testing.T, file []byte) []byte {
+// withHeader changes a number in a recording's header.
+func withHeader(t *testing.T, file []byte, key string, from, to int) []byte {
 	const prefix = len("NPCHRECD") + 4
 	unzip, err := gzip.NewReader(bytes.NewReader(file[prefix:]))
 	if err != nil {
@@ -108,7 +109,7 @@ func ofOtherRevision(t *testing.T, file []byte) []byte {
 	text, _ := io.ReadAll(unzip)
 	out := bytes.NewBuffer(slices.Clone(file[:prefix]))
 	zip := gzip.NewWriter(out)
-	_, _ = zip.Write(bytes.Replace(text, fmt.Appendf(nil, `"revision":%d`, host.Revision), []byte(`"revision":999`), 1))
+	_, _ = zip.Write(bytes.Replace(text, fmt.Appendf(nil, "%q:%d", key, from), fmt.Appendf(nil, "%q:%d", key, to), 1))
 	zip.Close()
 	return out.Bytes()
 }
@@ -118,7 +119,7 @@ func TestARecordingOfAnotherRevisionPlaysBack(t *testing.T) {
 	c.step(100, fields{"set_door": fields{"id": "gate", "open": false}})
 	c.step(200)
 	other := show(t, "level.rows = '.'", "", Options{})
-	ask[fields](other, "open", fields{"name": "a.rec", "recording": ofOtherRevision(t, c.record())})
+	ask[fields](other, "open", fields{"name": "a.rec", "recording": withHeader(t, c.record(), "revision", host.Revision, 999)})
 	if level := ask[levelReply](other, "level", fields{}); !level.PlaybackOnly || level.Columns != 12 {
 		t.Fatalf("level %+v", level)
 	}
@@ -141,4 +142,66 @@ func TestARecordingOfAnotherRevisionPlaysBack(t *testing.T) {
 	}
 	other.refuses("step", fields{"inputs": []fields{walk(1, 0)}}, "only be played back")
 	other.refuses("tune", fields{"name": "ada"}, "only be played back")
+}
+
+// recordGame records a world as a game that embeds the host would, and returns its last hash too.
+func recordGame(t *testing.T, c *client, change func(*host.Config), inputs map[int][]host.Input) (file []byte, hash string) {
+	t.Helper()
+	config := c.viewer.latest.Config()
+	change(&config)
+	world, err := host.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer world.Close()
+	recorder, err := replay.NewRecorder(c.viewer.latest, world)
+	for tick := 1; tick <= 90 && err == nil; tick++ {
+		_, err = recorder.Step(inputs[tick]...)
+	}
+	if err == nil {
+		file, err = recorder.Bytes()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file, world.Hash()
+}
+
+func TestARecordingStartsAsItsGameDid(t *testing.T) {
+	const twoTimers = `return { params = { path = "" }, states = { a = {
+  enter = function(npc) npc:set_timer(9, { name = "a" }) npc:set_timer(9, { name = "b" }) end } } }`
+	for name, change := range map[string]func(*host.Config){
+		"a save at tick 0": func(config *host.Config) { config.Players = append(config.Players, host.Player{Name: "guest"}) },
+		"other limits":     func(config *host.Config) { config.Limits.Timers = 1 },
+	} {
+		c := show(t, yard, twoTimers, Options{})
+		file, hash := recordGame(t, c, change, nil)
+		if c.step(90); c.hash() == hash {
+			t.Fatalf("%s makes no difference", name)
+		}
+		ask[fields](c, "open", fields{"name": "a.rec", "recording": file})
+		if c.seek(90); c.hash() != hash {
+			t.Errorf("with %s it shows another run", name)
+		}
+		verify(t, c.record(), hash)
+		c.refuses("open", fields{"name": "a.rec", "recording": withHeader(t, file, "start", 0, 5)}, "damaged")
+	}
+}
+
+func TestARecordingsUpdatesOutlastABranchUnlessTuned(t *testing.T) {
+	for _, test := range []struct {
+		tuning fields
+		want   string
+	}{{nil, "fov = 10\n"}, {fields{"senses": fields{"fov": 20}}, "fov = 20\n"}} {
+		c := show(t, yard, plainGuard, Options{})
+		ada := c.viewer.latest.Config().NPCs[0]
+		ada.FOV = new(10.0)
+		file, _ := recordGame(t, c, func(*host.Config) {}, map[int][]host.Input{50: {host.Update{NPC: ada}}})
+		if ask[fields](c, "open", fields{"name": "a.rec", "recording": file}); test.tuning != nil {
+			c.tune(test.tuning)
+		}
+		if frame := c.step(90, fields{"noise": fields{"at": []int{1, 1}, "range": 1}}); frame.Branches != 1 || !strings.Contains(c.inspect().Mind.TOML, test.want) {
+			t.Errorf("after %d branches it has\n%swant %s", frame.Branches, c.inspect().Mind.TOML, test.want)
+		}
+	}
 }

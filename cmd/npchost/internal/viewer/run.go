@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/dialogue"
 	"github.com/npchost/npchost/host/scene"
@@ -18,6 +19,7 @@ type run struct {
 	title   string
 	// origin gives the level, markers and cues, which no reload changes.
 	origin *scene.Scene
+	limits abi.Limits
 	past   *history
 	tick   int
 	// recorded means that it came from a recording.
@@ -64,7 +66,7 @@ func (r *run) worldAt(c checkpoint) (*host.World, error) {
 		return nil, fmt.Errorf("there is no going back, because the world cannot be saved: %w", c.err)
 	}
 	config := r.origin.Config()
-	config.Library, config.Workers = c.scene.Config().Library, r.options.Workers
+	config.Library, config.Limits, config.Workers = c.scene.Library, r.limits, r.options.Workers
 	if c.save == nil {
 		return host.New(config)
 	}
@@ -136,12 +138,13 @@ func (r *run) advance(inputs []host.Input) error {
 	var next moment
 	if r.edited {
 		next.inputs, r.edited, r.editedAt = r.updates(), false, r.tick+1
+		next.tunings = len(next.inputs)
 		if r.wanted != r.scene {
 			next.reload = r.wanted
 		}
 	}
 	if len(r.queued) > 0 {
-		next.inputs, r.queued = append(next.inputs, r.queued[0]...), r.queued[1:]
+		next.inputs, r.queued = append(next.inputs, slices.DeleteFunc(r.queued[0], r.tunings.override)...), r.queued[1:]
 	}
 	next.inputs = append(next.inputs, inputs...)
 	r.past.add(next)
@@ -169,10 +172,7 @@ func (r *run) branch() {
 	var queued [][]host.Input
 	r.ghost = nil
 	for _, m := range r.past.cutAfter(r.tick) {
-		queued = append(queued, slices.DeleteFunc(m.inputs, func(input host.Input) bool {
-			_, tunes := input.(host.Update)
-			return tunes
-		}))
+		queued = append(queued, m.inputs[m.tunings:])
 		if m.sample.places != nil {
 			r.ghost = append(r.ghost, m.sample)
 		}
@@ -191,7 +191,7 @@ func (r *run) simulate() error {
 		if changes, _, failed = m.reload.Changes(r.scene, r.world); failed == nil {
 			r.scene = m.reload
 		} else {
-			m.reload = nil
+			r.past.change(r.tick+1, func(m *moment) { m.reload = nil })
 		}
 	}
 	events, refused := r.world.Step(append(changes, m.inputs...)...)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 const stillGuard = `local guard = require("npchost.guard")
@@ -195,5 +196,28 @@ func TestWrongRequestsAreRefused(t *testing.T) {
 		if reply := ask[struct{ First, Total int }](c, "lanes", request); reply.First != 0 || reply.Total != 1 {
 			t.Errorf("lanes %v: %+v", request, reply)
 		}
+	}
+}
+
+func TestAnEditThatTheWorldRefusesStillShowsOnARestart(t *testing.T) {
+	c := show(t, yard, plainGuard, Options{})
+	c.step(1)
+	c.edit("ada.lua", "return +")
+	ask[fields](c, "restart", fields{})
+	if c.viewer.status.Errors == nil {
+		t.Error("a restart hid the error in a file")
+	}
+	// The scene is now sound, but the running world still has ada and needs her script.
+	withoutAda, _, _ := strings.Cut(yard, "[[npc]]")
+	c.write("yard.toml", withoutAda)
+	for giveUp := time.Now().Add(time.Minute); c.viewer.filesBroken && time.Now().Before(giveUp); time.Sleep(5 * time.Millisecond) {
+		c.step(0)
+	}
+	if c.viewer.status.Errors == nil {
+		t.Fatal("the world took the edit")
+	}
+	ask[fields](c, "restart", fields{})
+	if _, living := c.viewer.run.world.Body("ada"); living || c.viewer.status.Errors != nil {
+		t.Errorf("the restart has the old files, or the errors %+v", c.viewer.status.Errors)
 	}
 }

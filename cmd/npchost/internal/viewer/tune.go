@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -54,21 +55,25 @@ func (t *tuning) npc() host.NPC {
 	return npc
 }
 
-// fit forgets the tuning of each NPC that the scene's file has since changed, and each
-// parameter that the new code refuses.
-func (t tunings) fit(old, next *scene.Scene) {
-	for name, tuned := range t {
+// override reports whether an input, as from a recording, would undo a tuning.
+func (t tunings) override(input host.Input) bool {
+	update, updates := input.(host.Update)
+	return updates && t[update.NPC.Name] != nil
+}
+
+// fitTunings forgets the tuning of each NPC that the scene's file has since changed, and
+// each parameter that the run would refuse with the new code.
+func (r *run) fitTunings(old, next *scene.Scene) {
+	for name, tuned := range r.tunings {
 		was, _ := npcIn(old, name)
 		is, _ := npcIn(next, name)
-		plugin, err := next.Library.Plugin(tuned.base.Behaviour)
-		if err != nil || !reflect.DeepEqual(was, is) {
-			delete(t, name)
+		if _, err := next.Library.Plugin(tuned.base.Behaviour); err != nil || !reflect.DeepEqual(was, is) {
+			delete(r.tunings, name)
 			continue
 		}
 		maps.DeleteFunc(tuned.params, func(key string, value abi.Value) bool {
 			alone := tuning{base: tuned.base, params: map[string]abi.Value{key: value}}
-			_, err := plugin.Manifest().Bind(alone.npc().Params)
-			return err != nil
+			return r.check(alone.npc(), next) != nil
 		})
 	}
 }
@@ -121,36 +126,37 @@ func (v *Viewer) tune(_ context.Context, request bridge.Request) (any, error) {
 		next.senses[key] = abi.Number(number)
 	}
 	maps.Copy(next.params, message.Params)
-	if err := r.check(next.npc()); err != nil {
+	if err := r.check(next.npc(), r.nextCode()); err != nil {
 		return nil, err
 	}
 	r.tunings[name], r.edited = next, true
 	return nil, nil
 }
 
+// nextCode returns the scene whose code a tuning will run with, even from the past.
+func (r *run) nextCode() *scene.Scene { return cmp.Or(r.wanted, r.scene) }
+
 // untuned returns an NPC as its scene or its spawning described it.
 func (r *run) untuned(inside *host.Mind) host.NPC {
 	if t := r.tunings[inside.NPC.Name]; t != nil {
 		return t.base
 	}
-	latest := r.scene
-	if r.wanted != nil {
-		latest = r.wanted
-	}
 	// A recording may hold tunings, which are then its starting point.
-	if npc, known := npcIn(latest, inside.NPC.Name); known && !r.recorded {
+	if npc, known := npcIn(r.nextCode(), inside.NPC.Name); known && !r.recorded {
 		return npc
 	}
 	return inside.NPC
 }
 
 // check tries a description in a world of one cell, so that a refusal comes at once.
-func (r *run) check(npc host.NPC) error {
+func (r *run) check(npc host.NPC, code *scene.Scene) error {
 	cell, err := host.NewLevel(host.Terrain{Layout: geom.Layout{Columns: 1, Rows: 1}})
 	if err != nil {
 		return err
 	}
-	trial, err := host.New(host.Config{Level: cell, Library: r.scene.Library, Markers: r.origin.Config().Markers, NPCs: []host.NPC{npc}})
+	trial, err := host.New(host.Config{
+		Level: cell, Library: code.Library, Limits: r.limits, Markers: r.origin.Config().Markers, NPCs: []host.NPC{npc},
+	})
 	if err != nil {
 		return err
 	}

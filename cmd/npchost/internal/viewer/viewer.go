@@ -41,7 +41,9 @@ type Viewer struct {
 	watcher *session.Watcher
 	// latest is the newest sound load of the served scene.
 	latest *scene.Scene
-	run    *run
+	// filesBroken means that there has been a load since, which failed.
+	filesBroken bool
+	run         *run
 	// runs counts the runs, so that the page knows when to ask for the level again.
 	runs   int
 	status status
@@ -93,6 +95,7 @@ func (v *Viewer) begin() error {
 	}
 	if v.run != nil && !v.run.recorded {
 		next.tunings, next.edited = v.run.tunings, len(v.run.tunings) > 0
+		next.fitTunings(v.latest, v.latest) // its markers may be others
 	}
 	v.takeOver(next)
 	return nil
@@ -110,7 +113,11 @@ func (v *Viewer) restart(_ context.Context, request bridge.Request) (any, error)
 		return nil, err
 	}
 	v.takeReload()
-	return nil, v.begin()
+	err := v.begin()
+	if err == nil && !v.filesBroken {
+		v.status.Errors = nil // only the old world refused the files
+	}
+	return nil, err
 }
 
 func (v *Viewer) hash(_ context.Context, request bridge.Request) (any, error) {
@@ -142,7 +149,7 @@ func (v *Viewer) takeReload() {
 	select {
 	case loaded := <-v.watcher.Loads:
 		err := loaded.Err
-		if err == nil {
+		if v.filesBroken = err != nil; err == nil {
 			err = v.reload(loaded.Scene)
 		}
 		if v.status.Errors = bridge.Problems(err); v.options.OnReload != nil {
@@ -153,17 +160,19 @@ func (v *Viewer) takeReload() {
 }
 
 func (v *Viewer) reload(next *scene.Scene) error {
-	// A recording of some other scene has no use for these files.
-	if r := v.run; r.world != nil && r.origin.Bundle().Scene == next.Bundle().Scene {
-		_, needRestart, err := next.Changes(r.origin, r.world)
-		if err != nil {
-			return err
-		}
-		r.tunings.fit(v.latest, next)
-		r.wanted, r.edited, r.faults = next, true, nil
-		v.status.NeedRestart = needRestart
-		v.status.Reloads++
-	}
+	r, old := v.run, v.latest
 	v.latest = next
+	// A recording of some other scene has no use for these files.
+	if r.world == nil || r.origin.Bundle().Scene != next.Bundle().Scene {
+		return nil
+	}
+	r.fitTunings(old, next)
+	_, needRestart, err := next.Changes(r.origin, r.world)
+	if err != nil {
+		return err
+	}
+	r.wanted, r.edited, r.faults = next, true, nil
+	v.status.NeedRestart = needRestart
+	v.status.Reloads++
 	return nil
 }
