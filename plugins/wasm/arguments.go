@@ -1,7 +1,6 @@
 package wasm
 
 import (
-	"encoding/binary"
 	"math"
 	"unicode/utf8"
 
@@ -36,11 +35,23 @@ func (g *guest) bytes(stack []uint64) []byte {
 	return g.bytesAt(uint32(stack[0]), uint64(uint32(stack[1])))
 }
 
-// record returns a record of at least the size that this version of the binding gives it.
 func (g *guest) record(address uint64, kind recordKind) record {
-	r := record(g.bytesAt(uint32(address), uint64(kind.size)))
-	if r.u32(0) < kind.size {
-		g.stop(kind.tooSmall(r.u32(0)))
+	r, err := kind.at(g.memory.bytes, uint32(address))
+	if err != nil {
+		g.stop(err)
+	}
+	g.charge(int64(len(r)-int(kind.size)) * fuelPerByte)
+	return r
+}
+
+func (g *guest) recordToFill(address uint64, kind recordKind) record {
+	return kind.zeroUnknown(g.record(address, kind))
+}
+
+func (g *guest) recordToRead(address uint64, kind recordKind) record {
+	r := g.record(address, kind)
+	if err := kind.refuseUnknown(r); err != nil {
+		g.stop(err)
 	}
 	return r
 }
@@ -79,7 +90,7 @@ func (g *guest) number(bits uint64) float64 {
 }
 
 func (g *guest) numberIn(r record, offset int) float64 {
-	return g.number(binary.LittleEndian.Uint64(r[offset:]))
+	return g.number(r.u64(offset))
 }
 
 func (g *guest) point(stack []uint64) geom.Vec3 {

@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
+	w "github.com/npchost/npchost/plugins/wasm/internal/wasmtest"
 	"github.com/npchost/npchost/plugins/wasm/sdk"
 )
 
@@ -55,7 +57,7 @@ var probeManifest = abi.Manifest{
 
 var probeParams = map[string]any{"count": -4, "label": "b", "route": "wall", "area": "yard", "items": []int{5, 6}}
 
-func nativeEverything(n *fakeNPC) {
+func nativeEverything(n *fakeNPC, language string) {
 	a, b, s := vec(1, 2, 3), vec(4, 5, 6), n.Self()
 	marker := func(i int) abi.Value {
 		m := n.markers[i]
@@ -65,7 +67,7 @@ func nativeEverything(n *fakeNPC) {
 	second := func(_ any, ok bool) bool { return ok }
 	n.Emit("params", list(true, -4, 1.5, vec(1, 0, 2), "b", []int{5, 6}))
 	n.Emit("self", list(s.ID, s.Name, s.Position, s.Facing, s.Home, s.HomeFacing, s.Radius, n.Time()))
-	n.Emit("markers", list(marker(0), vec(2, 0, 2), marker(2), nil, marker(1), nil, marker(3)))
+	n.Emit("markers", list(marker(0), vec(2, 0, 2), n.markers[0].Points[len(n.markers[0].Points)-1], marker(2), nil, marker(1), nil, marker(3)))
 	for _, e := range n.Perceived() {
 		n.Emit("perceived", entityValue(e))
 	}
@@ -74,8 +76,12 @@ func nativeEverything(n *fakeNPC) {
 	}
 	n.Emit("answers", list(n.HasTag(2, "tag"), n.Random(), first(n.RandomPoint(a, 2)), second(n.RandomPoint(a, 0)),
 		n.LineOfSight(a), n.LineOfSight(b), first(n.PathLength(a)), second(n.PathLength(b))))
-	n.Emit("maths", list(geom.Sin(.5), geom.Cos(.5), geom.Tan(.5), geom.Asin(.5), geom.Acos(.5), geom.Atan2(1, 2), geom.Exp(.5),
-		geom.Log(.5), geom.Log10(.5), geom.Pow(3, .5), 3, geom.Bearing(a), geom.Direction(30), 350, -20, a.Distance(b)))
+	var maths []any
+	if language != "go" { // whose SDK leaves these to package math
+		maths = []any{geom.Sin(.5), geom.Cos(.5), geom.Tan(.5), geom.Asin(.5), geom.Acos(.5), geom.Atan2(1, 2), geom.Exp(.5),
+			geom.Log(.5), geom.Log10(.5), geom.Pow(3, .5), 3}
+	}
+	n.Emit("maths", list(append(maths, geom.Bearing(a), geom.Direction(30), 350, -20, a.Distance(b))...))
 	n.MoveTo(a, abi.Move{Speed: 4, ArriveRadius: 5, Glide: true, Seconds: 6})
 	n.Follow(9, abi.Move{Ease: true})
 	n.Stop()
@@ -135,7 +141,7 @@ func TestEveryBindingMakesTheSameCalls(t *testing.T) {
 			if next := must(brain.Handle(got, &abi.Event{State: 1, Kind: abi.Tick})).Next; next != "first" {
 				t.Errorf("tick leads to %q", next)
 			}
-			nativeEverything(want)
+			nativeEverything(want, language)
 			if diff := cmp.Diff(want.calls, got.calls); diff != "" {
 				t.Error(diff)
 			}
@@ -143,6 +149,49 @@ func TestEveryBindingMakesTheSameCalls(t *testing.T) {
 				t.Errorf("memory is %s, want %s", got, want)
 			}
 		})
+	}
+}
+
+// A later host may give a reason that today's SDKs have no name for.
+func TestAnUnknownReasonPassesForNoKnownOne(t *testing.T) {
+	const later = 200
+	for _, language := range languages {
+		t.Run(language, func(t *testing.T) {
+			npc := newFakeNPC()
+			must(newBrain(probeIn(t, language), probeParams).Handle(npc, &abi.Event{Kind: abi.Lost, Reason: later}))
+			want := fmt.Sprintf("emit event [%d,%d,", abi.Lost, later)
+			if language == "rust" { // where a number outside an enum is undefined behaviour
+				want = fmt.Sprintf("emit event [%d,%d,", abi.Lost, 1<<31-1)
+			}
+			if !strings.HasPrefix(npc.calls[0], want) {
+				t.Errorf("got %s, want %s...", npc.calls[0], want)
+			}
+		})
+	}
+}
+
+// A module that knows longer records, from a later release, must find that their new fields are zero.
+func TestFieldsThatTheHostDoesNotKnowAreZero(t *testing.T) {
+	const extra, self, marker, entities, move = 8, freeAt, freeAt + 1000, freeAt + 2000, freeAt + 3000
+	sizes := map[int]int{eventAt: 192, entityAt: 208, self: 224, marker: 192, entities: 208, entities + 208 + extra: 208}
+	c := w.Const
+	b := parts{
+		funcs: []w.Func{imported(hostModule, "self"), imported(hostModule, "marker"), imported(hostModule, "perceived"), imported(hostModule, "follow")},
+		handle: c(self) + w.Call(1) + c(0) + "\x42\x00" + c(marker) + w.Call(2) + w.Drop + c(entities) + c(2) + w.Call(3) + w.Drop +
+			c(1) + c(move) + w.Call(4),
+		frame: []int{32 + extra, eventAt, entityAt, dataAt, 0, 0, 0, 0},
+		edit: func(m *w.Module) {
+			m.Data = append(m.Data, w.DataAt(move, w.Words(32+extra)))
+			for at, size := range sizes {
+				m.Data = append(m.Data, w.DataAt(at, w.Words(size+extra)+strings.Repeat("x", size+extra-4)))
+			}
+		},
+	}.brain(Limits{})
+	must(b.Handle(newFakeNPC(), tick))
+	for at, size := range sizes {
+		if tail := record(b.(*brain).instance.guest.memory.bytes).u64(at + size); tail != 0 {
+			t.Errorf("the record at %d ends in %x", at, tail)
+		}
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
@@ -48,27 +46,32 @@ func (p *plugin) declare(encoded []byte) error {
 	}
 	d := &declaration{table: table, read: map[string]bool{}}
 	subject := "the plugin"
-	for _, kind := range []string{"state", "param", "field"} {
-		if name := d.text(kind); name != "" {
-			subject = fmt.Sprintf("%s %.128q", kind, name)
-		}
-	}
 	switch {
 	case d.has("state"):
+		subject = fmt.Sprintf("state %.128q", d.text("state"))
 		p.declareState(d)
 	case d.has("param"):
+		subject = fmt.Sprintf("param %.128q", d.text("param"))
 		p.declareParam(d)
 	case d.has("field"):
+		subject = fmt.Sprintf("field %.128q", d.text("field"))
 		p.declareField(d)
 	default:
-		m := &p.manifest
-		m.Help, m.Profile, m.Initial = d.text("help"), d.text("profile"), d.text("initial")
-		m.MemoryVersion = d.count("memory_version", 0)
+		p.declareItself(d)
 	}
 	if err := d.finish(); err != nil {
 		return fmt.Errorf("the declaration of %s: %w", subject, err)
 	}
 	return nil
+}
+
+func (p *plugin) declareItself(d *declaration) {
+	m := &p.manifest
+	m.Help, m.Profile, m.Initial = d.text("help"), d.text("profile"), d.text("initial")
+	m.MemoryVersion = d.count("memory_version", 0)
+	d.read["state"], d.read["param"], d.read["field"] = true, true, true // to suggest for a misspelt one
+	d.require(!p.declaredItself || d.finish() != nil, "it is declared twice")
+	p.declaredItself = true
 }
 
 func (p *plugin) declareState(d *declaration) {
@@ -104,6 +107,7 @@ func (p *plugin) declareField(d *declaration) {
 	d.require(known, "unknown type %.128q", d.text("type"))
 	err := abi.CheckName(f.name)
 	d.require(err == nil, "%v", err)
+	d.require(!slices.ContainsFunc(p.fields, func(other field) bool { return other.name == f.name }), "it is declared twice")
 	d.require(len(p.fields) < maxFields, "there are more fields than the limit of %d", maxFields)
 	p.fields = append(p.fields, f)
 }
@@ -126,62 +130,4 @@ func (p *plugin) checkOffsets() error {
 		return errors.New("the fields of the NPC memory overlap")
 	}
 	return errors.Join(problems...)
-}
-
-// declaration reads a table's keys, and keeps the first problem.
-type declaration struct {
-	table abi.Value
-	read  map[string]bool
-	err   error
-}
-
-func (d *declaration) require(ok bool, format string, args ...any) {
-	if !ok && d.err == nil {
-		d.err = fmt.Errorf(format, args...)
-	}
-}
-
-func (d *declaration) has(key string) bool { return !d.table.Get(key).IsNil() }
-
-func (d *declaration) value(key string) abi.Value {
-	d.read[key] = true
-	return d.table.Get(key)
-}
-
-func (d *declaration) ofKind(key string, kind abi.Kind) abi.Value {
-	value := d.value(key)
-	d.require(value.IsNil() || value.Kind() == kind, "%s must be a %s", key, kind)
-	return value
-}
-
-func (d *declaration) text(key string) string { return d.ofKind(key, abi.StringKind).Text() }
-
-func (d *declaration) texts(key string) []string {
-	var texts []string
-	list := d.ofKind(key, abi.ListKind)
-	for i := range list.Len() {
-		d.require(list.Index(i).Kind() == abi.StringKind, "%s must hold only strings", key)
-		texts = append(texts, list.Index(i).Text())
-	}
-	return texts
-}
-
-func (d *declaration) count(key string, absent int) int {
-	const largest = 1 << 30
-	n := d.ofKind(key, abi.NumberKind).Number()
-	whole := n >= 0 && n <= largest && n == math.Trunc(n)
-	d.require(whole, "%s must be a whole number from 0 to %d", key, largest)
-	if !d.has(key) || !whole {
-		return absent
-	}
-	return int(n)
-}
-
-func (d *declaration) finish() error {
-	for key := range d.table.Fields() {
-		if !d.read[key] && d.err == nil {
-			return fmt.Errorf("unknown key %.128q%s", key, diag.DidYouMean(key, slices.Collect(maps.Keys(d.read))))
-		}
-	}
-	return d.err
 }

@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -72,7 +73,7 @@ func refusedModules() []hostile {
 		{"endless _initialize", withFuncs(1, w.Func{Export: "_initialize", Code: w.Forever("")}), "in _initialize: it used up"},
 		{"endless describe", parts{describe: w.Forever("")}.bytes(), "in npchost_describe: it used up"},
 		{"endless states", parts{describe: w.Forever(w.Const(freeAt) + w.Const(13) + w.Call(0)), data: `{"state":"a"}`}.bytes(), "more states"},
-		{"endless declarations", parts{describe: w.Forever(w.Const(freeAt) + w.Const(2) + w.Call(0)), data: `{}`}.bytes(), "fuel for starting"},
+		{"endless declarations", parts{describe: w.Forever(w.Const(freeAt) + w.Const(16_000) + w.Call(0)), data: fmt.Sprintf("%-16000s", `{"state":"a"}`)}.bytes(), "fuel for starting"},
 		{"command in describe", parts{funcs: []w.Func{imported(hostModule, "stop")}, describe: w.Call(1)}.bytes(), "while it starts"},
 		{"bad frame", parts{describe: w.Const(-1) + w.Return}.bytes(), "bad pointer: the frame"},
 		{"small event", parts{frame: []int{32, frameAt, entityAt, dataAt, 0, 0, 0, 0}}.bytes(), "event record gives its size as 32"},
@@ -82,6 +83,11 @@ func refusedModules() []hostile {
 		{"deep JSON", declaring(`{"help":` + repeat("[", 5000) + repeat("]", 5000) + "}"), "cannot be read"},
 		{"misspelt key", declaring(`{"state": "a", "handle": []}`), `did you mean "handles"`},
 		{"misspelt event", declaring(`{"state": "a", "handles": ["arived"]}`), `did you mean "arrived"`},
+		{"two subjects", declaring(`{"state": "a", "param": "b"}`), `state "a": unknown key "param"`},
+		{"misspelt subject", declaring(`{"help": "a"}`, `{"stat": "b"}`), `did you mean "state"`},
+		{"plugin twice", declaring(`{"help": "a"}`, `{"profile": "b"}`), "declared twice"},
+		{"field twice", declaring(`{"field": "f", "type": "u8"}`, `{"field": "f", "type": "u8", "offset": 1}`), "declared twice"},
+		{"newer frame", parts{frame: []int{36, eventAt, entityAt, dataAt, 0, 0, 0, 0, 1}}.bytes(), "frame record sets a field"},
 		{"escape in a name", declaring(`{"state": "\u001b[2J"}`), "cannot be printed"},
 		{"parameter outside", declaring(`{"state": "a"}`, `{"param": "p", "type": "point", "offset": 48}`), "outside the parameter record"},
 		{"field outside", declaring(`{"state": "a"}`, `{"field": "f", "type": "f64", "count": 1000000000}`), "outside the NPC memory"},
@@ -136,7 +142,9 @@ func faultingModules() []hostile {
 		{"NaN", calling("face", w.Float(math.NaN()), ""), "is NaN"},
 		{"infinity in a record", calling("move_to", origin+free, w.Words(32, 0, 0, 0x7ff00000)), "is +Inf"},
 		{"small record", calling("move_to", origin+free, w.Words(8)), "move record gives its size as 8"},
-		{"huge stride", calling("perceived", free+c(64), w.Words(-1)), "bad pointer"},
+		{"huge stride", calling("perceived", free+c(64), w.Words(-1)), "entity record gives its size as 4294967295"},
+		{"newer record", calling("move_to", origin+free, w.Words(36, 0, 0, 0, 0, 0, 0, 0, 1)), "move record sets a field"},
+		{"record past the end", calling("self", c(65536-224)+c(228)+w.Store+c(65536-224), ""), "bad pointer"},
 		{"bad data", calling("emit", zero+zero+free+c(5), "\x04\xff\xff\xff\xff"), "cut short"},
 		{"bad handle", calling("marker", c(300)+"\x42\x00"+c(entityAt), ""), "unknown marker handle 300"},
 		{"bad parameter", calling("param", c(1)+zero+zero, ""), "unknown parameter handle"},

@@ -95,17 +95,19 @@ func (in *instance) dropGuest() {
 	}
 }
 
-// settle takes a call's excess from the reserve, or adds to it. A call adds little
-// more than it spent, so a plugin can hide at most about half of its work from
-// the host's budget for a tick.
-func (in *instance) settle(spent int64) {
-	const freeShare = 64
+// settle returns the work to report for a call. What passes one call's fuel is
+// borrowed from the reserve, and reported bit by bit as later calls pay it back, so
+// that the host's budget for a tick sees all of it.
+func (in *instance) settle(spent int64) (reported int64) {
+	const leastShare = 64
 	limits := &in.plugin.limits
 	if spent > limits.Fuel {
 		in.reserve = max(in.reserve-(spent-limits.Fuel), 0)
-	} else {
-		in.reserve = min(in.reserve+spent+limits.Fuel/freeShare, limits.ReserveFuel)
+		return limits.Fuel
 	}
+	repaid := min(spent+limits.Fuel/leastShare, limits.Fuel-spent, limits.ReserveFuel-in.reserve)
+	in.reserve += repaid
+	return spent + repaid
 }
 
 func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
@@ -125,8 +127,7 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 	g.allow(p.limits.Fuel + in.reserve)
 	spent, err := g.call(g.handle, handleExport)
 	g.npc, g.params, g.memory.refused = nil, nil, false
-	in.settle(spent)
-	result.Spent = min(spent, result.Budget)
+	result.Spent = in.settle(spent)
 	if err != nil {
 		in.dropGuest()
 		return result, err
@@ -150,8 +151,8 @@ func (g *guest) deliver(b *brain, event *abi.Event) error {
 		}
 		dataBytes = len(event.Data.Append(g.frame.data.in(memory)[:0]))
 	}
-	g.frame.event.in(memory).putEvent(event, dataBytes)
-	g.frame.entity.in(memory).putEntity(&event.Entity)
+	eventRecord.zeroUnknown(g.frame.event.in(memory)).putEvent(event, dataBytes)
+	entityRecord.zeroUnknown(g.frame.entity.in(memory)).putEntity(&event.Entity)
 	copy(g.frame.params.in(memory), b.params.record)
 	copy(g.frame.memory.in(memory), b.memory)
 	return nil

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/geom"
 )
 
 func queries() map[string]hostFunction {
@@ -24,7 +23,7 @@ func queries() map[string]hostFunction {
 	}
 }
 
-func (g *guest) self(stack []uint64) { g.record(stack[0], selfRecord).putSelf(g.npc.Self()) }
+func (g *guest) self(stack []uint64) { g.recordToFill(stack[0], selfRecord).putSelf(g.npc.Self()) }
 
 func (g *guest) time(stack []uint64) { stack[0] = math.Float64bits(g.npc.Time()) }
 
@@ -74,12 +73,12 @@ func (g *guest) markerOf(handle uint32) *abi.Marker {
 }
 
 func (g *guest) marker(stack []uint64) {
-	out, marker := g.record(stack[2], markerRecord), g.markerOf(uint32(stack[0]))
+	out, marker := g.recordToFill(stack[2], markerRecord), g.markerOf(uint32(stack[0]))
 	stack[0] = flag(marker != nil)
 	if marker == nil {
 		marker = &abi.Marker{}
 	}
-	out.putMarker(marker, stack[1])
+	out.putMarker(marker, int64(stack[1]))
 }
 
 // putEntities fills the array that an address and a capacity on the stack name.
@@ -91,7 +90,7 @@ func (g *guest) putEntities(stack []uint64, entities []abi.Entity) uint64 {
 	g.charge(int64(count) * importFuel)
 	for i := range count {
 		out.putU32(0, stride)
-		out.putEntity(&entities[i])
+		entityRecord.zeroUnknown(out[:stride]).putEntity(&entities[i])
 		out = out[stride:]
 	}
 	return count
@@ -123,41 +122,4 @@ func (g *guest) pathLength(stack []uint64) {
 		length = -1
 	}
 	stack[0] = math.Float64bits(length)
-}
-
-// mathFunctions are in the order of their numbers in the binding.
-var mathFunctions = [...]func(a, b float64) float64{
-	unary(geom.Sin), unary(geom.Cos), unary(geom.Tan), unary(geom.Asin), unary(geom.Acos), geom.Atan2,
-	unary(geom.Exp), unary(geom.Log), unary(geom.Log10), geom.Pow, math.Mod,
-	func(x, z float64) float64 { return geom.Bearing(geom.XZ(x, z)) },
-	func(facing, _ float64) float64 { return geom.Direction(facing).X },
-	func(facing, _ float64) float64 { return geom.Direction(facing).Z },
-	unary(geom.WrapDegrees), geom.TurnBetween,
-}
-
-func unary(f func(float64) float64) func(a, b float64) float64 {
-	return func(a, _ float64) float64 { return f(a) }
-}
-
-const canonicalNaN = 0x7ff8 << 48
-
-func (g *guest) math(stack []uint64) {
-	function := mathFunctions[g.choice(stack[0], uint32(len(mathFunctions)-1), "maths function")]
-	g.charge(mathFuel(stack[1], stack[2]))
-	result := function(math.Float64frombits(stack[1]), math.Float64frombits(stack[2]))
-	if stack[0] = math.Float64bits(result); math.IsNaN(result) {
-		stack[0] = canonicalNaN
-	}
-}
-
-// mathFuel grows with the exponents of the arguments, as the work of a remainder does.
-func mathFuel(a, b uint64) int64 {
-	const base, fuelPerBit, bias = 100, 40, 1023
-	exponent := func(bits uint64) int64 {
-		if bits<<1 == 0 {
-			return 0
-		}
-		return int64(bits>>52&0x7ff) - bias
-	}
-	return base + fuelPerBit*(max(exponent(a), exponent(b), 0)-min(exponent(b), 0))
 }

@@ -2,7 +2,6 @@ package wasm
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 
@@ -30,10 +29,44 @@ var (
 	watchRecord  = recordKind{"watch", 56}
 )
 
-const pointBytes = 24
+const (
+	pointBytes    = 24
+	largestRecord = 1024
+)
 
-func (k recordKind) tooSmall(size uint32) error {
-	return fmt.Errorf("the %s record gives its size as %d, and it must be at least %d", k.name, size, k.size)
+// at returns the whole of the record at an address, as long as the guest says that it is.
+func (k recordKind) at(memory []byte, address uint32) (record, error) {
+	r, ok := span(memory, address, 4)
+	if ok {
+		size := record(r).u32(0)
+		if size < k.size || size > largestRecord {
+			return nil, fmt.Errorf("the %s record gives its size as %d, and it must be from %d to %d", k.name, size, k.size, largestRecord)
+		}
+		r, ok = span(memory, address, uint64(size))
+	}
+	if !ok {
+		return nil, fmt.Errorf("bad pointer: the %s record at address %d is outside the plugin's memory", k.name, address)
+	}
+	return r, nil
+}
+
+// The bytes past the fields of this version belong to later ones. These two keep
+// them zero, so that no module can come to depend on using them for itself.
+
+func (k recordKind) zeroUnknown(r record) record {
+	if len(r) > int(k.size) {
+		clear(r[k.size:])
+	}
+	return r
+}
+
+func (k recordKind) refuseUnknown(r record) error {
+	for _, b := range r[k.size:] {
+		if b != 0 {
+			return fmt.Errorf("the %s record sets a field past its first %d bytes; the plugin needs a newer host", k.name, k.size)
+		}
+	}
+	return nil
 }
 
 func (r record) u32(offset int) uint32        { return binary.LittleEndian.Uint32(r[offset:]) }
@@ -86,10 +119,10 @@ func (r record) putSelf(s abi.Self) {
 	r.putName(80, 88, s.Name)
 }
 
-func (r record) putMarker(m *abi.Marker, index uint64) {
+func (r record) putMarker(m *abi.Marker, index int64) {
 	var point geom.Vec3
-	if len(m.Points) > 0 {
-		point = m.Points[index%uint64(len(m.Points))]
+	if count := int64(len(m.Points)); count > 0 {
+		point = m.Points[(index%count+count)%count]
 	}
 	r.putU32(4, uint32(m.Kind))
 	r.putU32(8, uint32(len(m.Points)))
@@ -100,7 +133,7 @@ func (r record) putMarker(m *abi.Marker, index uint64) {
 }
 
 func (g *guest) readMove(address uint64) abi.Move {
-	r := g.record(address, moveRecord)
+	r := g.recordToRead(address, moveRecord)
 	return abi.Move{
 		Glide: r[4] != 0, Ease: r[5] != 0,
 		Speed: g.numberIn(r, 8), ArriveRadius: g.numberIn(r, 16), Seconds: g.numberIn(r, 24),
@@ -108,58 +141,11 @@ func (g *guest) readMove(address uint64) abi.Move {
 }
 
 func (g *guest) readWatch(address uint64) abi.Watch {
-	r := g.record(address, watchRecord)
+	r := g.recordToRead(address, watchRecord)
 	return abi.Watch{
 		Fixed: r[4] != 0, NeedsSight: r[5] != 0, NeedsLine: r[6] != 0, Outlive: r[7] != 0,
 		Radius: g.numberIn(r, 8), Release: g.numberIn(r, 16),
 		At:  g.point([]uint64{r.u64(24), r.u64(32), r.u64(40)}),
 		Tag: g.name([]uint64{uint64(r.u32(48)), uint64(r.u32(52))}),
 	}
-}
-
-// frame says where in its memory a guest takes what each call needs.
-type frame struct{ event, entity, data, memory, params region }
-
-// region is a checked part of a guest's memory. It stays good, since memory never shrinks.
-type region struct{ start, end int }
-
-func (r region) in(memory []byte) record { return memory[r.start:r.end:r.end] }
-
-func (r region) size() int { return r.end - r.start }
-
-func readFrame(memory []byte, address uint32, limits Limits) (frame, error) {
-	var problems []error
-	place := func(what string, address, size uint32) region {
-		if _, ok := span(memory, address, uint64(size)); !ok {
-			problems = append(problems, fmt.Errorf("bad pointer: the %s at address %d is outside the plugin's memory", what, address))
-			return region{}
-		}
-		return region{int(address), int(address) + int(size)}
-	}
-	sized := func(kind recordKind, address uint32) region {
-		at := place(kind.name+" record", address, kind.size)
-		if r := at.in(memory); len(r) > 0 && r.u32(0) < kind.size {
-			problems = append(problems, kind.tooSmall(r.u32(0)))
-		}
-		return at
-	}
-	limited := func(what string, address, size uint32) region {
-		if int64(size) > int64(limits.RecordBytes) {
-			problems = append(problems, fmt.Errorf("the %s of %d bytes is larger than the limit of %d", what, size, limits.RecordBytes))
-			return region{}
-		}
-		return place(what, address, size)
-	}
-	r := sized(frameRecord, address).in(memory)
-	if problems != nil {
-		return frame{}, problems[0]
-	}
-	f := frame{
-		event:  sized(eventRecord, r.u32(4)),
-		entity: sized(entityRecord, r.u32(8)),
-		data:   place("data buffer", r.u32(12), abi.MaxDataBytes),
-		memory: limited("NPC memory", r.u32(16), r.u32(20)),
-		params: limited("parameter record", r.u32(24), r.u32(28)),
-	}
-	return f, errors.Join(problems...)
 }

@@ -41,7 +41,8 @@ type Limits struct {
 	// Fuel is the work that one call may do.
 	Fuel int64
 	// ReserveFuel pays for calls that need more, such as those that run a guest's
-	// garbage collector. Each plugin has its own in each world. Calls refill it.
+	// garbage collector. Each plugin has its own in each world. Later calls pay it
+	// back, and count that as their work.
 	ReserveFuel int64
 	// StartFuel is the work that a module may do to start and describe itself.
 	StartFuel int64
@@ -50,13 +51,14 @@ type Limits struct {
 }
 
 func (l Limits) withDefaults() Limits {
+	const mostFuel = 1 << 60 // as good as no limit, and sums of it do not overflow
 	return Limits{
 		ModuleBytes: cmp.Or(l.ModuleBytes, 8<<20),
 		MemoryBytes: cmp.Or(l.MemoryBytes, 64<<20),
 		RecordBytes: cmp.Or(l.RecordBytes, 16<<10),
-		Fuel:        cmp.Or(l.Fuel, 1_000_000),
-		ReserveFuel: cmp.Or(l.ReserveFuel, 30_000_000),
-		StartFuel:   cmp.Or(l.StartFuel, 50_000_000),
+		Fuel:        min(cmp.Or(l.Fuel, 1_000_000), mostFuel),
+		ReserveFuel: min(max(cmp.Or(l.ReserveFuel, 30_000_000), 0), mostFuel),
+		StartFuel:   min(cmp.Or(l.StartFuel, 50_000_000), mostFuel),
 		CallDepth:   cmp.Or(l.CallDepth, 2000),
 	}
 }

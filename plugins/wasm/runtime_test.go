@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -74,19 +75,41 @@ func TestSavedMemory(t *testing.T) {
 	wantError(t, err, "closed")
 }
 
+// looper loops as often as the event's reason says, times 100.
+var looper = parts{handle: w.Const(eventAt+12) + w.Load + w.Const(100) + "\x6c" + w.Set(0) +
+	w.Loop + w.Get(0) + w.Const(-1) + w.Add + "\x22\x00" + w.BrIf(0) + w.End}
+
+var heavy, light = &abi.Event{Reason: 100}, &abi.Event{Reason: 1}
+
+func TestTheReserveHidesNoWorkFromTheHost(t *testing.T) {
+	reported := func(limits Limits) (total int64) {
+		b := looper.brain(limits)
+		for i := range 1000 {
+			event := light
+			if i%100 == 0 {
+				event = heavy
+			}
+			total += must(b.Handle(newFakeNPC(), event)).Spent
+		}
+		return total
+	}
+	unlimited := Limits{Fuel: math.MaxInt64, ReserveFuel: math.MaxInt64}
+	if got, want := reported(Limits{Fuel: 10_000, ReserveFuel: 60_000}), reported(unlimited); got != want {
+		t.Errorf("the calls report %d fuel, and they spent %d", got, want)
+	}
+}
+
 func TestTheReservePaysForRareHeavyCalls(t *testing.T) {
-	// It loops as often as the event's reason says, times 100.
-	b := parts{handle: w.Const(eventAt+12) + w.Load + w.Const(100) + "\x6c" + w.Set(0) +
-		w.Loop + w.Get(0) + w.Const(-1) + w.Add + "\x22\x00" + w.BrIf(0) + w.End}.brain(Limits{Fuel: 10_000, ReserveFuel: 60_000})
-	heavy, light := &abi.Event{Reason: 100}, &abi.Event{Reason: 1}
+	b := looper.brain(Limits{Fuel: 10_000, ReserveFuel: 60_000})
 	for range 3 {
 		if result := must(b.Handle(newFakeNPC(), heavy)); result.Spent != result.Budget {
 			t.Errorf("a heavy call reports %+v", result)
 		}
 		for range 100 {
-			if result := must(b.Handle(newFakeNPC(), light)); result.Spent < 500 || result.Spent > 700 {
-				t.Fatalf("a light call reports %+v", result)
-			}
+			must(b.Handle(newFakeNPC(), light))
+		}
+		if result := must(b.Handle(newFakeNPC(), light)); result.Spent < 500 || result.Spent > 700 {
+			t.Fatalf("a light call reports %+v", result)
 		}
 	}
 	must(b.Handle(newFakeNPC(), heavy))

@@ -107,7 +107,7 @@ fn move_to_last(g: &Guard, speed: f64) {
 }
 
 fn walk(g: &Guard) {
-    match g.params.path.point(g.params.start_index as u64 + g.memory.passed) {
+    match g.params.path.point(g.params.start_index + g.memory.passed as i64) {
         Some(point) => g.move_to(point, Move::new(g.params.speed, g.params.arrive_radius)),
         None => g.move_to(g.body().home, Move::new(g.params.speed, 0.0)),
     }

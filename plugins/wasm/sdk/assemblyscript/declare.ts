@@ -132,7 +132,7 @@ export class DataParam {
 export class MarkerParam {
   constructor(private address: usize) {}
   /** The marker with its point at index, modulo their number. */
-  read(index: u64 = 0): Marker { return readMarker(load<u32>(this.address), index); }
+  read(index: i64 = 0): Marker { return readMarker(load<u32>(this.address), index); }
 }
 
 /** Declares parameters. */

@@ -15,7 +15,7 @@ export declare function param(handle: u32, out: usize, capacity: i32): i32;
 @external("npchost", "find_marker")
 export declare function findMarker(kind: i32, id: usize, idLength: i32): u32;
 @external("npchost", "marker")
-export declare function marker(handle: u32, index: u64, out: usize): bool;
+export declare function marker(handle: u32, index: i64, out: usize): bool;
 @external("npchost", "perceived")
 export declare function perceived(out: usize, capacity: i32): i32;
 @external("npchost", "nearby")

@@ -74,7 +74,7 @@ function watchRecord(watch: Watch): usize {
 }
 
 /** @internal */
-export function readMarker(handle: u32, index: u64): Marker {
+export function readMarker(handle: u32, index: i64): Marker {
   host.marker(handle, index, sized(markerRoom, recordBytes<Marker>()));
   return changetype<Marker>(markerRoom);
 }
@@ -90,7 +90,7 @@ export namespace npc {
   export function time(): f64 { return host.time(); }
 
   /** The marker with an id in any letter case, and its point at index modulo their number. */
-  export function marker(kind: MarkerKind, id: string, index: u64 = 0): Marker {
+  export function marker(kind: MarkerKind, id: string, index: i64 = 0): Marker {
     const at = firstText(id);
     return readMarker(host.findMarker(kind, at, since(at)), index);
   }

@@ -78,7 +78,7 @@ NPC_IMPORT_(void, declare, const void *, size_t)       NPC_IMPORT_(double, math,
 NPC_IMPORT_(void, log, NPC_TEXT_)                      NPC_IMPORT_(void, fail, NPC_TEXT_)
 NPC_IMPORT_(void, self, npc_body *)                    NPC_IMPORT_(double, time, void)
 NPC_IMPORT_(size_t, param, uint32_t, void *, size_t)   NPC_IMPORT_(uint32_t, find_marker, int, NPC_TEXT_)
-NPC_IMPORT_(int, marker, uint32_t, uint64_t, void *)   NPC_IMPORT_(size_t, perceived, void *, size_t)
+NPC_IMPORT_(int, marker, uint32_t, int64_t, void *)    NPC_IMPORT_(size_t, perceived, void *, size_t)
 NPC_IMPORT_(size_t, nearby, NPC_XYZ_, double, void *, size_t)
 NPC_IMPORT_(int, has_tag, npc_id, NPC_TEXT_)           NPC_IMPORT_(double, random, void)
 NPC_IMPORT_(int, random_point, NPC_XYZ_, double, void *)
@@ -252,8 +252,8 @@ NPC_API double npc_time(void) { return npc_host_time(); }
 NPC_API npc_path npc_find_path(const char *id) { return (npc_path){npc_host_find_marker(0, NPC_PASS_TEXT_(id))}; }
 NPC_API npc_zone npc_find_zone(const char *id) { return (npc_zone){npc_host_find_marker(1, NPC_PASS_TEXT_(id))}; }
 NPC_API npc_post npc_find_post(const char *id) { return (npc_post){npc_host_find_marker(2, NPC_PASS_TEXT_(id))}; }
-// npc_read_path gives the point at index, modulo the number of points.
-NPC_API npc_marker npc_read_path(npc_path path, uint64_t index) {
+// npc_read_path gives the point at index, modulo the number of points: -1 is the last.
+NPC_API npc_marker npc_read_path(npc_path path, int64_t index) {
   npc_marker marker;
   marker.size_ = sizeof marker;
   npc_host_marker(path.handle, index, &marker);

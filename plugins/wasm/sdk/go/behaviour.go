@@ -117,7 +117,7 @@ func placeRecords(t reflect.Type, npc unsafe.Pointer) {
 			declareParams(field.Type)
 		case "Memory":
 			frame.memory, frame.memorySize = at, size
-			declareFields("", field.Type, 0, true)
+			declareMemory(field.Type)
 		default:
 			hostFail("the field " + field.Name + " would be shared by all NPCs and lost by a save; move it into Memory")
 		}

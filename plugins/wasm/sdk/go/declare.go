@@ -97,10 +97,14 @@ func paramType(field reflect.StructField) (name string, isText bool) {
 	case reflect.TypeFor[Path](), reflect.TypeFor[Zone](), reflect.TypeFor[Post]():
 		return snakeCase(field.Type.Name()), true
 	case reflect.TypeFor[Data]():
-		if name := field.Tag.Get("type"); name == "list" || name == "table" {
+		switch name := field.Tag.Get("type"); name {
+		case "list", "table":
 			return name, false
+		case "", "any":
+			return "any", false
+		default:
+			hostFail("the type of the parameter " + field.Name + " must be list, table or any, not " + quote(name))
 		}
-		return "any", false
 	}
 	hostFail("the parameter " + field.Name + " cannot be a " + field.Type.String() + "; for a string use npc.Text, and for a list or a table npc.Data")
 	return "", false
@@ -145,6 +149,12 @@ func plainType(t reflect.Type) string {
 	return ""
 }
 
+func declareMemory(t reflect.Type) {
+	for field := range structFields(t) {
+		declareFields(snakeCase(field.Name), field.Type, field.Offset, field.Name != "_")
+	}
+}
+
 // declareFields checks a part of the memory, and if it is shown, names it for the host.
 func declareFields(name string, t reflect.Type, offset uintptr, shown bool) {
 	item, count := t, ""
@@ -160,7 +170,7 @@ func declareFields(name string, t reflect.Type, offset uintptr, shown bool) {
 		declareFields(name, item, offset, false)
 	case t.Kind() == reflect.Struct:
 		for field := range structFields(t) {
-			declareFields(strings.TrimPrefix(name+"."+snakeCase(field.Name), "."), field.Type, offset+field.Offset, shown)
+			declareFields(name+"."+snakeCase(field.Name), field.Type, offset+field.Offset, shown && field.Name != "_")
 		}
 	default:
 		hostFail("the memory field " + name + " is a " + t.String() + ", which cannot be saved; use numbers, booleans, arrays and structs")

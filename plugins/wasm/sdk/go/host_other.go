@@ -16,7 +16,7 @@ func hostSelf(unsafe.Pointer)                                                   
 func hostTime() float64                                                            { panic(noHost) }
 func hostParam(uint32, unsafe.Pointer, uint32) uint32                              { panic(noHost) }
 func hostFindMarker(uint32, string) uint32                                         { panic(noHost) }
-func hostMarker(uint32, uint64, unsafe.Pointer) bool                               { panic(noHost) }
+func hostMarker(uint32, int64, unsafe.Pointer) bool                                { panic(noHost) }
 func hostPerceived(unsafe.Pointer, uint32) uint32                                  { panic(noHost) }
 func hostNearby(float64, float64, float64, float64, unsafe.Pointer, uint32) uint32 { panic(noHost) }
 func hostHasTag(uint32, string) bool                                               { panic(noHost) }

@@ -49,7 +49,7 @@ func hostFindMarker(kind uint32, id string) uint32
 
 //go:wasmimport npchost marker
 //go:noescape
-func hostMarker(handle uint32, index uint64, out unsafe.Pointer) bool
+func hostMarker(handle uint32, index int64, out unsafe.Pointer) bool
 
 //go:wasmimport npchost perceived
 //go:noescape

@@ -22,41 +22,8 @@ func (v Vec3) Distance(w Vec3) float64 {
 	return math.Sqrt(float64(d.X*d.X) + float64(d.Z*d.Z))
 }
 
-// Package math is repeatable too under WebAssembly. These are the host's own
-// functions, which also agree to the bit with every other language.
-
-// Sin returns the sine of an angle in radians.
-func Sin(x float64) float64 { return hostMath(0, x, 0) }
-
-// Cos returns the cosine of an angle in radians.
-func Cos(x float64) float64 { return hostMath(1, x, 0) }
-
-// Tan returns the tangent of an angle in radians.
-func Tan(x float64) float64 { return hostMath(2, x, 0) }
-
-// Asin returns the arcsine in radians.
-func Asin(x float64) float64 { return hostMath(3, x, 0) }
-
-// Acos returns the arccosine in radians.
-func Acos(x float64) float64 { return hostMath(4, x, 0) }
-
-// Atan2 returns the arctangent of y/x in radians.
-func Atan2(y, x float64) float64 { return hostMath(5, y, x) }
-
-// Exp returns e to the power of x.
-func Exp(x float64) float64 { return hostMath(6, x, 0) }
-
-// Ln returns the natural logarithm.
-func Ln(x float64) float64 { return hostMath(7, x, 0) }
-
-// Log10 returns the decimal logarithm.
-func Log10(x float64) float64 { return hostMath(8, x, 0) }
-
-// Pow returns x to the power of y.
-func Pow(x, y float64) float64 { return hostMath(9, x, y) }
-
-// Mod returns the remainder of x/y, with the sign of x.
-func Mod(x, y float64) float64 { return hostMath(10, x, y) }
+// Package math is repeatable under WebAssembly, so use it for the rest. These are the
+// host's own functions, so that facings agree with the host's to the bit.
 
 // Bearing returns the facing, in degrees, that looks along a direction.
 func Bearing(direction Vec3) float64 { return hostMath(11, direction.X, direction.Z) }

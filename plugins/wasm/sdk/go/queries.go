@@ -26,10 +26,10 @@ func FindZone(id string) Zone { return Zone{hostFindMarker(1, id)} }
 // FindPost returns the post with an id in any letter case.
 func FindPost(id string) Post { return Post{hostFindMarker(2, id)} }
 
-// Read returns the path with its point at index, modulo the number of points.
+// Read returns the path with its point at index, modulo the number of points: -1 is the last.
 func (p Path) Read(index int) (m Marker) {
 	m.size = uint32(unsafe.Sizeof(m))
-	hostMarker(p.handle, uint64(index), unsafe.Pointer(&m))
+	hostMarker(p.handle, int64(index), unsafe.Pointer(&m))
 	return m
 }
 

@@ -35,7 +35,7 @@ function everything(e: Event): string {
   const a = new Vec3(1, 2, 3), b = new Vec3(4, 5, 6), s = npc.body();
   emit("params", [B(flag.value), N(<f64>count.value), N(rate.value), P(spot.value), label.value, items.value]);
   emit("self", [N(s.id), S(s.name), P(s.position), N(s.facing), P(s.home), N(s.homeFacing), N(s.radius), N(npc.time())]);
-  emit("markers", [marker(route.read()), P(route.read(4).point), marker(area.read()), marker(stand.read()),
+  emit("markers", [marker(route.read()), P(route.read(4).point), P(route.read(-1).point), marker(area.read()), marker(stand.read()),
     marker(npc.marker(MarkerKind.Path, "SPOT")), marker(npc.marker(MarkerKind.Zone, "gate")), marker(npc.marker(MarkerKind.Post, "gate"))]);
   npc.perceived().forEach((other) => { npc.emit("perceived", entity(other)); });
   npc.nearby(a, 4).forEach((other) => { npc.emit("nearby", entity(other)); });

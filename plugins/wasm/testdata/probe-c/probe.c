@@ -26,7 +26,8 @@ static int everything(const npc_event *e) {
   npc_entity all[NPC_MAX_ENTITIES];
   npc_emit("params", NPC_LIST(npc_bool(params.flag), N(params.count), N(params.rate), npc_point(params.spot), npc_read(params.label), npc_read(params.items)));
   npc_emit("self", NPC_LIST(N(s.id), npc_string(s.name), npc_point(s.position), N(s.facing), npc_point(s.home), N(s.home_facing), N(s.radius), N(npc_time())));
-  npc_emit("markers", NPC_LIST(marker(npc_read_path(params.route, 0)), npc_point(npc_read_path(params.route, 4).point), marker(npc_read_zone(params.area)), marker(npc_read_post(params.stand)),
+  npc_emit("markers", NPC_LIST(marker(npc_read_path(params.route, 0)), npc_point(npc_read_path(params.route, 4).point), npc_point(npc_read_path(params.route, -1).point),
+    marker(npc_read_zone(params.area)), marker(npc_read_post(params.stand)),
     marker(npc_read_path(npc_find_path("SPOT"), 0)), marker(npc_read_zone(npc_find_zone("gate"))), marker(npc_read_post(npc_find_post("gate")))));
   for (size_t i = 0, n = npc_perceived(all, NPC_MAX_ENTITIES); i < n; i++) npc_emit("perceived", entity(&all[i]));
   for (size_t i = 0, n = npc_nearby(a, 4, all, NPC_MAX_ENTITIES); i < n; i++) npc_emit("nearby", entity(&all[i]));

@@ -23,6 +23,7 @@ type probe struct {
 		calls uint32
 		marks [3]int16
 		where Vec3
+		_, _  byte
 	}
 }
 
@@ -59,7 +60,7 @@ func everything(probe *probe, _ *Event) string {
 	a, b, s, p := Vec3{X: 1, Y: 2, Z: 3}, Vec3{X: 4, Y: 5, Z: 6}, Self(), &probe.Params
 	Emit("params", List(Bool(p.Flag), n(p.Count), n(p.Rate), Point(p.Spot), String(p.Label.Read()), p.Items.Read()))
 	Emit("self", List(n(s.ID), String(s.Name()), Point(s.Position), n(s.Facing), Point(s.Home), n(s.HomeFacing), n(s.Radius), n(Time())))
-	Emit("markers", List(marker(p.Route.Read(0)), Point(p.Route.Read(4).Point), marker(p.Area.Read()), marker(p.Stand.Read()),
+	Emit("markers", List(marker(p.Route.Read(0)), Point(p.Route.Read(4).Point), Point(p.Route.Read(-1).Point), marker(p.Area.Read()), marker(p.Stand.Read()),
 		marker(FindPath("SPOT").Read(0)), marker(FindZone("gate").Read()), marker(FindPost("gate").Read())))
 	for _, e := range Perceived() {
 		Emit("perceived", entity(&e))
@@ -74,8 +75,7 @@ func everything(probe *probe, _ *Event) string {
 	length, _ := PathLength(a)
 	_, reachable := PathLength(b)
 	Emit("answers", List(Bool(tagged), n(random), when(found, Point(point)), Bool(foundAgain), Bool(seesA), Bool(seesB), n(length), Bool(reachable)))
-	Emit("maths", List(n(Sin(.5)), n(Cos(.5)), n(Tan(.5)), n(Asin(.5)), n(Acos(.5)), n(Atan2(1, 2)), n(Exp(.5)), n(Ln(.5)), n(Log10(.5)),
-		n(Pow(3, .5)), n(Mod(7, 4)), n(Bearing(a)), Point(Direction(30)), n(WrapDegrees(-10)), n(TurnBetween(10, 350)), n(a.Distance(b))))
+	Emit("maths", List(n(Bearing(a)), Point(Direction(30)), n(WrapDegrees(-10)), n(TurnBetween(10, 350)), n(a.Distance(b))))
 	MoveTo(a, Move{Speed: 4, ArriveRadius: 5, Glide: true, Seconds: 6})
 	Follow(9, Move{Ease: true})
 	Stop()

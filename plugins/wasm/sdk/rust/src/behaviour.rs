@@ -96,7 +96,16 @@ impl<P: Params, M: Memory> Plugin<P, M> {
         }
     }
 
-    pub fn handle(&mut self) -> usize {
+    /// # Safety
+    /// `plugin` must come from `start`, and no other call may be using it.
+    pub unsafe fn handle(plugin: *mut Self) -> usize {
+        unsafe {
+            Event::settle_reason(&raw mut (*plugin).event);
+            (*plugin).dispatch()
+        }
+    }
+
+    fn dispatch(&mut self) -> usize {
         let handler = self.states[self.event.state].handlers[self.event.kind as usize];
         let Some(next) = handler.and_then(|handler| handler.1(&mut self.npc, &self.event)) else { return 0 };
         1 + self.states.iter().position(|state| state.name == next).unwrap_or_else(|| panic!("unknown state {next:?}"))
@@ -125,7 +134,7 @@ macro_rules! plugin {
 
             #[unsafe(no_mangle)]
             unsafe extern "C" fn npchost_handle() -> usize {
-                unsafe { (*PLUGIN).handle() }
+                unsafe { $crate::Plugin::handle(PLUGIN) }
             }
         };
     };

@@ -34,7 +34,7 @@ unsafe extern "C" {
     pub safe fn time() -> f64;
     pub fn param(handle: u32, out: *mut u8, capacity: usize) -> usize;
     pub safe fn find_marker(kind: u32, id: *const u8, length: usize) -> u32;
-    pub safe fn marker(handle: u32, index: u64, out: &mut Marker) -> bool;
+    pub safe fn marker(handle: u32, index: i64, out: &mut Marker) -> bool;
     pub fn perceived(out: *mut Entity, capacity: usize) -> usize;
     pub fn nearby(x: f64, y: f64, z: f64, radius: f64, out: *mut Entity, capacity: usize) -> usize;
     pub safe fn has_tag(id: u32, tag: *const u8, length: usize) -> bool;

@@ -68,7 +68,7 @@ pub enum Address<'a> {
     Tag(&'a str),
 }
 
-fn read_marker(handle: u32, index: u64) -> Option<Marker> {
+fn read_marker(handle: u32, index: i64) -> Option<Marker> {
     let mut marker = Marker::blank();
     host::marker(handle, index, &mut marker).then_some(marker)
 }
@@ -101,8 +101,8 @@ impl Path {
         self.read().map_or(0, |path| path.count)
     }
 
-    /// The point at an index, modulo the number of points.
-    pub fn point(self, index: u64) -> Option<Vec3> {
+    /// The point at an index, modulo the number of points: -1 is the last.
+    pub fn point(self, index: i64) -> Option<Vec3> {
         read_marker(self.0, index).map(|path| path.point)
     }
 }

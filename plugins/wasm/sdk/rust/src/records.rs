@@ -47,6 +47,8 @@ pub enum Reason {
     Unreachable,
     Stuck,
     Nearest,
+    /// One that is newer than this SDK.
+    Unknown = 0x7fff_ffff,
 }
 
 type Name = [u8; 136];
@@ -106,6 +108,17 @@ impl Event {
         event.size = offset_of!(Self, entity);
         event.entity.size = size_of::<Entity>();
         event
+    }
+
+    /// Makes the event valid after a later host has written a reason that `Reason` lacks.
+    pub(crate) unsafe fn settle_reason(event: *mut Self) {
+        // SAFETY: the caller gives a live event, whose reason is read only as a number.
+        unsafe {
+            let reason = &raw mut (*event).reason;
+            if reason.cast::<u32>().read() > Reason::Nearest as u32 {
+                reason.write(Reason::Unknown);
+            }
+        }
     }
 
     /// The name of the timer, watch, noise, signal, message or other state.

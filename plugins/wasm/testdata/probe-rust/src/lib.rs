@@ -38,7 +38,7 @@ fn everything(n: &mut Probe, _: &Event) -> Next {
     let (a, b, s, p) = (Vec3::new(1., 2., 3.), Vec3::new(4., 5., 6.), n.body(), &n.params);
     n.emit("params", list![p.flag, p.count as f64, p.rate, p.spot, p.label.read(), p.items.read()]);
     n.emit("self", list![s.id.0, s.name(), s.position, s.facing, s.home, s.home_facing, s.radius, n.time()]);
-    n.emit("markers", list![marker(p.route.read()), p.route.point(4), marker(p.area.read()), marker(p.stand.read()),
+    n.emit("markers", list![marker(p.route.read()), p.route.point(4), p.route.point(-1), marker(p.area.read()), marker(p.stand.read()),
         marker(Path::find("SPOT").read()), marker(Zone::find("gate").read()), marker(Post::find("gate").read())]);
     n.perceived().iter().for_each(|e| n.emit("perceived", entity(e)));
     n.nearby(a, 4.).iter().for_each(|e| n.emit("nearby", entity(e)));
