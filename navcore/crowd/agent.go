@@ -1,8 +1,8 @@
 // Package crowd walks bodies along routes and steps them round each other.
 //
-// A step changes only its own [Agent]. Give every agent
-// its neighbours as they were before the tick, and the result does not depend on
-// the order or the goroutines in which they step.
+// A step changes only its own [Agent]. Give every agent its neighbours as they were
+// before the tick, and the result does not depend on the order or the goroutines in
+// which they step.
 package crowd
 
 import (
@@ -24,7 +24,7 @@ const (
 	Stuck           // no progress for Patience seconds
 )
 
-// Agent is a walking body.
+// Agent is a walking body. No field has a default.
 type Agent struct {
 	Position geom.Vec3
 	// Velocity is how the last step moved it, in metres a second.
@@ -91,9 +91,13 @@ func (a *Agent) nextLeg() {
 // tolerance keeps rounding from costing a tick, in metres.
 const tolerance = 1e-9
 
-// Step walks for some seconds, round the given neighbours. It never overshoots,
-// and keeps the grid's rules.
+// Step walks for some seconds along the route of the last [Agent.SetRoute], round the
+// given neighbours. It never overshoots, and keeps the grid's rules. Unless seconds
+// is above 0 it changes nothing.
 func (a *Agent) Step(grid *navcore.Grid, seconds float64, neighbours []Neighbour) Status {
+	if !(seconds > 0) {
+		return Walking
+	}
 	from := a.Position
 	var status Status
 	if len(neighbours) == 0 && !a.progress.strayed {

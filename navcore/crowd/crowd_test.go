@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"reflect"
 	"testing"
 
 	"github.com/npchost/npchost/abi/geom"
@@ -73,5 +74,19 @@ func TestDisplacedBehindAWallIsOffRoute(t *testing.T) {
 	}
 	if status != crowd.OffRoute || agent.Position.X < 6.35-1e-6 {
 		t.Errorf("status %v at %v", status, agent.Position)
+	}
+}
+
+func TestAPausedStepChangesNothing(t *testing.T) {
+	near := []crowd.Neighbour{{Position: geom.XZ(2, 5), Radius: 0.35}}
+	for _, seconds := range []float64{0, -1, math.NaN()} {
+		for _, neighbours := range [][]crowd.Neighbour{nil, near} {
+			agent := crowd.Agent{Position: geom.XZ(1, 5), Radius: 0.35, Speed: 2, TurnRate: 360, Patience: 1.5}
+			agent.SetRoute(geom.XZ(9, 5))
+			before := agent
+			if status := agent.Step(floor(), seconds, neighbours); status != crowd.Walking || !reflect.DeepEqual(agent, before) {
+				t.Errorf("%v s with %d neighbours: status %v, %+v", seconds, len(neighbours), status, agent)
+			}
+		}
 	}
 }
