@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/level"
 	"github.com/npchost/npchost/navcore"
 )
@@ -67,7 +69,38 @@ func (a *app) path(ctx context.Context, args []string, f *pathFlags) error {
 	if f.scen != "" {
 		return a.answerScenarios(ctx, grid, f.scen)
 	}
-	return a.printPath(navcore.NewFinder(grid).Find(request), f.json)
+	path := navcore.NewFinder(grid).Find(request)
+	if path.Status == navcore.Unreachable {
+		for _, door := range doorsInTheWay(grid, s.Config().Doors, request) {
+			fmt.Fprintf(a.stderr, "the way is shut by door or obstacle %q, which starts closed\n", door.ID)
+		}
+	}
+	return a.printPath(path, f.json)
+}
+
+// doorsInTheWay returns closed doors whose opening gives a request a path, with none
+// to spare, or nothing if no doors would. It leaves them open in grid.
+func doorsInTheWay(grid *navcore.Grid, doors []host.Door, request navcore.Request) (needed []host.Door) {
+	closed := slices.DeleteFunc(slices.Clone(doors), func(door host.Door) bool { return door.Open || door.Passable })
+	area := func(door host.Door) geom.Rect { return geom.Rect{From: door.From, To: door.To} }
+	for _, door := range closed {
+		grid.Unblock(area(door))
+	}
+	request.MaxNodes = 1 // telling whether there is a path takes no search
+	finder := navcore.NewFinder(grid)
+	isCutOff := func() bool { return finder.Find(request).Status == navcore.Unreachable }
+	if isCutOff() {
+		return nil
+	}
+	// A scene lists its obstacles last, so they are put back first.
+	for _, door := range slices.Backward(closed) {
+		if grid.Block(area(door)); isCutOff() {
+			grid.Unblock(area(door))
+			needed = append(needed, door)
+		}
+	}
+	slices.Reverse(needed)
+	return needed
 }
 
 func parsePoint(flag, text string) (geom.Vec3, error) {
