@@ -29,7 +29,8 @@ func (s Status) String() string {
 // Request asks for a path. Heights in it are ignored.
 type Request struct {
 	From, To geom.Vec3
-	Radius   float64
+	// Radius is how far the body keeps from walls, up to half a cell.
+	Radius float64
 	// Unsmoothed asks for the cheapest path from cell to cell, with no shortcuts.
 	// Between its ends it has the centres of the first and last cells and of those
 	// where it turns.

@@ -6,8 +6,8 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 )
 
-// CanWalkStraight reports whether a body can walk the line between two points: over
-// open cells, within the limits on steps and drops, and keeping its radius or
+// CanWalkStraight reports whether a body can walk the line between two points:
+// over open cells, within the limits on steps and drops, and keeping its radius or
 // half a cell, whichever is less, from closed cells. A body that starts nearer
 // than that to a cell may move on if it comes no nearer.
 func (g *Grid) CanWalkStraight(from, to geom.Vec3, radius float64) bool {
@@ -23,8 +23,8 @@ type line struct {
 	clearance      float64
 }
 
-// walkLine checks a line as [Grid.CanWalkStraight] does, and returns its cost in search
-// units.
+// walkLine checks a line as [Grid.CanWalkStraight] does, and returns its cost in
+// search units.
 func (g *Grid) walkLine(from, to spot, clearance float64, work *effort) (cost float64, ok bool) {
 	*work += node
 	if g.closed.has(from.cell) || g.closed.has(to.cell) {

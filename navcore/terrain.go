@@ -21,7 +21,8 @@ const (
 	MaxCost = 1000
 )
 
-// Rules say where a body can walk. A zero field takes its default.
+// Rules say where a body can walk. A zero field takes its default, so use a
+// tiny value such as 1e-9 for none.
 type Rules struct {
 	WaterLevel float64
 	MaxWade    float64 // the deepest water that can be crossed (0.6)
