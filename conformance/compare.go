@@ -90,7 +90,9 @@ func (r *run) compareWithOther(ctx context.Context) error {
 
 func (r *run) outcome(want, got *trial.Recording, loose *trial.Difference, rule func(*trial.Difference) string) *Outcome {
 	o := &Outcome{Scenario: r.scenario.Name, About: r.scenario.About, Verdict: Identical, picture: draw(r.scenario, want, got)}
-	if loose != nil {
+	if fault, faulted := got.Fault(); faulted && loose != nil && fault.Tick <= loose.Tick {
+		o.Verdict, o.Difference = Differs, r.finding(ruleFaulted, loose)
+	} else if loose != nil {
 		o.Verdict, o.Difference = Differs, r.finding(rule(loose), loose)
 	} else if exact := trial.Exact(want, got); exact != nil {
 		o.Verdict, o.Difference = Conforms, r.finding(ruleIdentical, exact)
@@ -100,13 +102,13 @@ func (r *run) outcome(want, got *trial.Recording, loose *trial.Difference, rule 
 
 func (s *suite) referenceComparison(runs []*run) Comparison {
 	c := join(runs, func(r *run) *side { return &r.withReference })
-	c.With, c.Required = "the reference guard", s.Profile != ""
+	c.Name, c.With, c.Required = comparisonReference, "the reference guard", s.Profile != ""
 	return c
 }
 
 func (s *suite) againstComparison(runs []*run) Comparison {
 	c := join(runs, func(r *run) *side { return &r.withOther })
-	c.With, c.Required = diag.Printable(s.Against.Manifest().File), true
+	c.Name, c.With, c.Required = checkAgainst, diag.Printable(s.Against.Manifest().File), true
 	return c
 }
 

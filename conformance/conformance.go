@@ -8,7 +8,10 @@ package conformance
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"path"
+	"strings"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -54,14 +57,14 @@ type Options struct {
 func Check(ctx context.Context, plugin abi.Plugin, options Options) (*Report, error) {
 	manifest := plugin.Manifest()
 	if err := manifest.Validate(); err != nil {
-		return Unloadable(manifest.File, err), nil
+		return Unloadable(fileOf(manifest), err), nil
 	}
 	s, err := newSuite(plugin, options)
 	if err != nil {
 		return nil, err
 	}
 	if err := s.start(); err != nil {
-		return Unloadable(manifest.File, err), nil
+		return Unloadable(fileOf(manifest), err), nil
 	}
 	runs, err := s.runAll(ctx)
 	if err != nil {
@@ -71,13 +74,20 @@ func Check(ctx context.Context, plugin abi.Plugin, options Options) (*Report, er
 }
 
 // Unloadable returns the report of a file that could not be loaded, so that it can
-// be listed among others.
+// be listed among others. The file's path has forward slashes.
 func Unloadable(file string, err error) *Report {
 	load := Result{Name: checkLoad, Status: Failed, Detail: "it cannot be loaded"}
 	for _, problem := range diag.Split(err) {
-		load.Findings = append(load.Findings, Finding{Rule: ruleLoad, Expected: "it loads", Actual: diag.Printable(problem.Error())})
+		finding := Finding{Rule: ruleLoad, Expected: "it loads", Actual: diag.Printable(problem.Error())}
+		if placed, ok := errors.AsType[*diag.Error](problem); ok {
+			for _, frame := range placed.Traceback {
+				finding.Traceback = append(finding.Traceback, diag.Printable(frame))
+			}
+		}
+		load.Findings = append(load.Findings, finding)
 	}
-	return &Report{Plugin: diag.Printable(file), File: diag.Printable(file), Checks: []Result{load}}
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return &Report{Plugin: diag.Printable(name), File: diag.Printable(file), Checks: []Result{load}}
 }
 
 // T is what [Test] needs of a [testing.TB].

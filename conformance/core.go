@@ -41,18 +41,40 @@ func total(runs []*run, check string) (sum int) {
 	return sum
 }
 
-// gather makes one check's result from what each scenario found.
-func gather(runs []*run, check string, ifFound Status, detail string) Result {
-	if total(runs, check) == 0 {
-		return Result{Name: check, Status: Skipped, Detail: "not run"}
+// missed counts the scenarios in which another failure kept a check from running.
+func missed(runs []*run, check string) (n int) {
+	for _, r := range runs {
+		if slices.Contains(r.missed, check) {
+			n++
+		}
 	}
-	result := Result{Name: check, Status: Passed, Detail: detail}
+	return n
+}
+
+// incomplete is the result of a check that found nothing, but has not looked everywhere.
+func incomplete(check string, missed int) Result {
+	return Result{Name: check, Status: Skipped, Detail: "a failure above hides it in " + count(missed, "scenario")}
+}
+
+// gather makes one check's result from what each scenario found.
+func gather(runs []*run, check string, ifFound Status, ifClear string) Result {
+	result, found := Result{Name: check, Status: ifFound}, 0
 	for _, r := range runs {
 		if finding := r.found[check]; finding != nil {
-			result.Status = ifFound
+			found++
 			// Each fault has its own cause, where one difference stands for the rest.
 			result.add(*finding, func(old Finding) bool { return check != checkFaults || old.Actual == finding.Actual })
 		}
+	}
+	switch {
+	case found > 0:
+		result.Detail = fmt.Sprintf("in %d of %s", found, count(len(runs), "scenario"))
+	case missed(runs, check) > 0:
+		return incomplete(check, missed(runs, check))
+	case total(runs, check) == 0:
+		result.Status, result.Detail = Skipped, "it takes another scenario"
+	default:
+		result.Status, result.Detail = Passed, ifClear
 	}
 	return result
 }
@@ -70,15 +92,20 @@ func (r *Result) add(finding Finding, alike func(Finding) bool) {
 func (s *suite) headroom(runs []*run) string {
 	limits := s.Limits.WithDefaults()
 	var call, load, queries float64
+	called := false
 	for _, r := range runs {
 		if r.plain == nil {
 			continue
 		}
 		usage := r.plain.Usage
+		called = called || usage.Calls > 0
 		queries, load = max(queries, float64(usage.PeakQueryWork)/float64(limits.QueryWork)), max(load, r.plain.Load/limits.TickShare)
 		if usage.Budget > 0 {
 			call = max(call, float64(usage.Peak)/float64(usage.Budget))
 		}
+	}
+	if !called {
+		return "it is never called"
 	}
 	if call == 0 {
 		return fmt.Sprintf("at most %s of a call's queries; native code is not metered", percent(queries))

@@ -15,7 +15,7 @@ var pageSource string
 // both routes and both state timelines of each scenario that [Check] compared.
 func WriteHTML(w io.Writer, reports ...*Report) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"headline": (*Report).headline,
+		"headline": (*Report).Headline,
 		"heading":  (*Comparison).heading,
 		"measures": (*Comparison).facts,
 		"facts":    (*Finding).facts,

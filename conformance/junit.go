@@ -9,6 +9,7 @@ import (
 type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"` // always 0, but some readers need it
 	Skipped  int `xml:"skipped,attr"`
 }
 

@@ -7,13 +7,16 @@ import (
 
 // Report is the suite's answer for one plugin. Its text has no control characters.
 type Report struct {
+	// Plugin is the behaviour's name, and File its file as messages show it.
 	Plugin string `json:"plugin"`
 	File   string `json:"file"`
 	// Passed means that no check failed. Warnings do not count.
 	Passed bool `json:"passed"`
 	// Profile is the one that it was held to, or "".
-	Profile string   `json:"profile,omitzero"`
-	Checks  []Result `json:"checks"`
+	Profile string `json:"profile,omitzero"`
+	// Scenario is the only one that was run, or "" for the whole suite.
+	Scenario string   `json:"scenario,omitzero"`
+	Checks   []Result `json:"checks"`
 	// Comparisons sets it beside the reference guard, and then [Options.Against].
 	Comparisons []Comparison `json:"comparisons,omitzero"`
 }
@@ -21,7 +24,8 @@ type Report struct {
 // Status is how a check came out.
 type Status string
 
-// The statuses.
+// The statuses. A check is skipped if it does not apply to the scenario, or if it
+// finds nothing but another failure kept it from some scenarios.
 const (
 	Passed  Status = "pass"
 	Warned  Status = "warn"
@@ -72,9 +76,11 @@ const (
 
 // Comparison sets the plugin beside another.
 type Comparison struct {
-	// With is the other's name.
-	With    string  `json:"with"`
-	Verdict Verdict `json:"verdict"`
+	// Name is "reference" or "against". With names the other plugin, for a person.
+	Name string `json:"name"`
+	With string `json:"with"`
+	// Verdict is the worst of the scenarios', or "" if none could be compared.
+	Verdict Verdict `json:"verdict,omitzero"`
 	// Required means that the plugin fails if it differs.
 	Required  bool      `json:"required"`
 	Scenarios []Outcome `json:"scenarios"`

@@ -23,11 +23,14 @@ const (
 	checkFlood      = "flood"
 )
 
+const comparisonReference = "reference"
+
 const (
 	ruleLoad       = "A plugin loads, speaks this host's ABI version and describes itself."
 	ruleParameters = "A guard takes each parameter of the reference guard, over its whole range."
 	ruleStates     = "Each state can be reached."
 	ruleAlerted    = "A sighting, a noise or a squad's report leads to notice, and nothing else does."
+	ruleFaulted    = "An NPC that faults stops, and so differs from then on. Mend the fault first."
 	ruleIdentical  = "Identical plugins have the same trace, positions included."
 	ruleAlike      = "Both plugins give the same states and emits within 2 ticks, and positions within 0.25 m."
 )

@@ -14,14 +14,6 @@ import (
 	"github.com/npchost/npchost/host"
 )
 
-// The most restores in one scenario, spread evenly over the ticks on which the
-// plugin ran. They are sampled for one that runs on every tick or is dear to start.
-const (
-	mostRestores        = 600
-	mostTickingRestores = 40
-	mostLargeRestores   = 3
-)
-
 // run is all that is learnt from one scenario.
 type run struct {
 	*suite
@@ -32,6 +24,8 @@ type run struct {
 	// tried counts what each check tried, and found holds what it found.
 	tried map[string]int
 	found map[string]*Finding
+	// missed lists the checks that another's failure kept from running.
+	missed []string
 
 	ranTicks int
 	reloaded []string // states
@@ -52,10 +46,13 @@ func (r *run) play(ctx context.Context) (err error) {
 	if r.scenario.Kind == scenario.Soak {
 		plan.Observe = r.growth.observer(plan.Ticks)
 	}
+	r.missed = r.dependentChecks()
 	if r.plain, err = r.attempt(ctx, checkFaults, r.config, plan); r.plain == nil {
 		return err
 	}
+	defer r.keepMilestones()
 	if r.isSound() {
+		r.missed = nil
 		r.warn()
 		if r.scenario.Kind == scenario.Soak {
 			r.judgeGrowth()
@@ -67,6 +64,27 @@ func (r *run) play(ctx context.Context) (err error) {
 		return err
 	}
 	return errors.Join(r.compareWithReference(ctx), r.compareWithOther(ctx))
+}
+
+// dependentChecks returns those that need the plain run to go well to its end.
+func (r *run) dependentChecks() []string {
+	checks := []string{checkBudget, checkStates}
+	if !r.scenario.Hectic {
+		checks = append(checks, checkStuck, checkFlicker, checkFlood)
+	}
+	if r.scenario.Kind == scenario.Soak {
+		return append(checks, checkMemory)
+	}
+	return append(checks, checkRepeat, checkRestore, checkReload, checkLeaks)
+}
+
+// keepMilestones lets go of the events that the report will not need.
+func (r *run) keepMilestones() {
+	r.plain.Events = slices.Clone(slices.DeleteFunc(r.plain.Events, func(e host.Event) bool { return !isMilestone(e) }))
+}
+
+func isMilestone(event host.Event) bool {
+	return event.Kind == host.EventState || event.Kind == host.EventArrived || event.Kind == host.EventBlocked
 }
 
 func (r *run) actor(plugin abi.Plugin) scenario.Actor {
@@ -115,105 +133,43 @@ func (r *run) attempt(ctx context.Context, check string, config host.Config, pla
 		r.note(check, &trial.Difference{Tick: refused.Tick, Expected: "no error", Actual: refused.Err.Error()})
 		return nil, nil
 	}
+	if err == nil && check == checkFaults {
+		r.noteFault(check, recording)
+	}
 	return recording, err
 }
 
-// isSound notes a fault or overspending, after which further runs would only repeat it.
-func (r *run) isSound() bool {
-	r.tried[checkBudget]++
-	if fault, faulted := r.plain.Fault(); faulted {
-		check := checkFaults
-		if strings.Contains(fault.Message, "its budget") {
-			check = checkBudget
-		}
+// noteFault keeps a recording's first fault, unless the check has a finding.
+func (r *run) noteFault(check string, recording *trial.Recording) {
+	if fault, faulted := recording.Fault(); faulted && r.found[check] == nil {
 		r.note(check, &trial.Difference{Tick: fault.Tick, NPC: fault.NPC, Expected: "no fault", Actual: fault.Message})
 		r.found[check].Traceback = fault.Traceback
-		return false
 	}
-	if r.plain.Overspent {
+}
+
+// isSound reports whether the plain run went well to its end. If not, further runs
+// would only repeat its trouble.
+func (r *run) isSound() bool {
+	r.tried[checkBudget]++
+	fault, faulted := r.plain.Fault()
+	switch {
+	case faulted && strings.Contains(fault.Message, "its budget"):
+		r.noteFault(checkBudget, r.plain)
+	case r.plain.Overspent:
 		r.note(checkBudget, &trial.Difference{
 			Tick:     r.plain.Ticks,
 			Expected: fmt.Sprintf("at most %s of a call's budget for each NPC and tick, or a crowd runs out", percent(r.Limits.WithDefaults().TickShare)),
 			Actual:   percent(r.plain.Load) + "; handle fewer events, or use timers in place of tick",
 		})
+	case r.plain.Flooded:
+		r.note(checkBudget, &trial.Difference{
+			Tick: r.plain.Ticks,
+			Expected: fmt.Sprintf("at most %d events for each NPC and tick, where each %d bytes of text or data count as one more",
+				trial.EventsInTick, trial.EventBytes),
+			Actual: fmt.Sprintf("over %d more than that; emit, send, say or log less", trial.EventsInBurst),
+		})
 	}
-	return !r.plain.Overspent
-}
-
-// disturb runs the scenario in the ways that must not change it.
-func (r *run) disturb(ctx context.Context) error {
-	// What differs between two plain runs would differ in all the others too.
-	if err := r.repeat(ctx, checkRepeat, 1, r.config, r.plan()); err != nil || r.found[checkRepeat] != nil {
-		return err
-	}
-	restoring, most := r.plan(), mostRestores
-	switch {
-	case r.large:
-		most = mostLargeRestores
-	case r.handles(abi.Tick):
-		most = mostTickingRestores
-	}
-	restoring.Restores, r.ranTicks = spread(r.plain.Ran, most), len(r.plain.Ran)
-	if r.ranTicks == 0 {
-		restoring.Restores = []int{1}
-	}
-	err := errors.Join(r.repeat(ctx, checkRestore, len(restoring.Restores), r.config, restoring), r.reload(ctx))
-	if err == nil && len(r.subjects()) > 1 {
-		err = r.isolate(ctx)
-	}
-	return err
-}
-
-func (r *run) repeat(ctx context.Context, check string, tries int, config host.Config, plan trial.Plan) error {
-	r.tried[check] += tries
-	again, err := r.attempt(ctx, check, config, plan)
-	if again != nil {
-		r.note(check, trial.Exact(r.plain, again))
-		r.note(check, trial.Memories(r.plain, again))
-	}
-	return err
-}
-
-func (r *run) isolate(ctx context.Context) error {
-	r.tried[checkLeaks]++
-	alone, err := r.attempt(ctx, checkLeaks, scenario.Replace(r.config, trial.Isolate(r.plugin)), r.plan())
-	if alone != nil {
-		r.note(checkLeaks, trial.Exact(alone, r.plain))
-		r.note(checkLeaks, trial.Memories(alone, r.plain))
-	}
-	return err
-}
-
-// reload swaps the code for itself midway through the first stay in each state.
-func (r *run) reload(ctx context.Context) error {
-	var ticks []int
-	for _, track := range r.subjects() {
-		for _, stay := range stays(track) {
-			if tick := (stay.first+stay.last)/2 + 1; tick <= r.plain.Ticks && !slices.Contains(r.reloaded, stay.state) {
-				ticks, r.reloaded = append(ticks, tick), append(r.reloaded, stay.state)
-			}
-		}
-	}
-	plan := r.plan()
-	plan.Inputs = func(tick int) []host.Input {
-		if slices.Contains(ticks, tick) {
-			return []host.Input{host.Reload{Behaviour: scenario.Subject, Plugin: r.plugin}}
-		}
-		return nil
-	}
-	r.tried[checkReload] += len(ticks)
-	again, err := r.attempt(ctx, checkReload, r.config, plan)
-	if again == nil {
-		return err
-	}
-	if fault, faulted := again.Fault(); faulted {
-		r.note(checkReload, &trial.Difference{Tick: fault.Tick, NPC: fault.NPC, Expected: "no fault", Actual: fault.Message})
-	}
-	// A plugin that handles reloaded means to do something else then.
-	if !r.handles(abi.Reloaded) {
-		r.note(checkReload, trial.Exact(r.plain, again))
-	}
-	return nil
+	return !faulted && !r.plain.IsCut()
 }
 
 func (s *suite) handles(kind abi.EventKind) bool {
@@ -228,18 +184,6 @@ func (r *run) subjects() (tracks []*trial.Track) {
 		}
 	}
 	return tracks
-}
-
-// spread returns at most so many of some items, evenly spaced.
-func spread(items []int, most int) []int {
-	if len(items) <= most {
-		return items
-	}
-	some := make([]int, most)
-	for i := range some {
-		some[i] = items[(2*i+1)*len(items)/(2*most)]
-	}
-	return some
 }
 
 // stay is the ticks that an NPC ends in one state.

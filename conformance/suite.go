@@ -31,7 +31,7 @@ type suite struct {
 
 func newSuite(plugin abi.Plugin, options Options) (*suite, error) {
 	s := &suite{Options: options, plugin: plugin, reference: Reference(), manifest: plugin.Manifest()}
-	s.Command = cmp.Or(s.Command, "npchost conform "+s.manifest.File)
+	s.Command = cmp.Or(s.Command, "npchost conform "+fileOf(s.manifest))
 	if s.Profile = cmp.Or(s.Profile, profileOf(s.manifest)); s.Profile == ProfileNone {
 		s.Profile = ""
 	}
@@ -56,6 +56,9 @@ func newSuite(plugin abi.Plugin, options Options) (*suite, error) {
 	}
 	return s, nil
 }
+
+// fileOf also names native code, which may have no file.
+func fileOf(manifest *abi.Manifest) string { return cmp.Or(manifest.File, manifest.Name) }
 
 func profileOf(manifest *abi.Manifest) string {
 	has := func(state string) bool { return manifest.StateIndex(state) >= 0 }
@@ -120,7 +123,7 @@ func (s *suite) runAll(ctx context.Context) ([]*run, error) {
 }
 
 func (s *suite) report(runs []*run) *Report {
-	r := &Report{Plugin: diag.Printable(s.manifest.Name), File: diag.Printable(s.manifest.File), Profile: s.Profile}
+	r := &Report{Plugin: diag.Printable(s.manifest.Name), File: diag.Printable(fileOf(s.manifest)), Profile: s.Profile, Scenario: s.Scenario}
 	r.Checks = s.coreResults(runs)
 	reference := s.referenceComparison(runs)
 	r.Comparisons = append(r.Comparisons, reference)

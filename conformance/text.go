@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 )
@@ -15,7 +16,7 @@ const mostShown = 3
 func WriteText(w io.Writer, reports ...*Report) error {
 	var out bytes.Buffer
 	for _, report := range reports {
-		fmt.Fprintf(&out, "%s: %s\n", report.File, report.headline())
+		fmt.Fprintf(&out, "%s: %s\n", report.File, report.Headline())
 		for _, check := range report.Checks {
 			status := string(check.Status)
 			if check.Status == Failed || check.Status == Warned {
@@ -26,36 +27,60 @@ func WriteText(w io.Writer, reports ...*Report) error {
 		for i := range report.Comparisons {
 			report.Comparisons[i].writeText(&out, report.Plugin)
 		}
-		for _, check := range report.Checks {
-			for _, finding := range check.Findings[:min(len(check.Findings), mostShown)] {
-				fmt.Fprintf(&out, "\n  %s %s: %s\n%s", strings.ToUpper(string(check.Status)), check.Name, finding.Rule, finding.text("    "))
-			}
-			if hidden := len(check.Findings) - mostShown; hidden > 0 {
-				fmt.Fprintf(&out, "\n  and %d more under %s; --json and --html list them all\n", hidden, check.Name)
-			}
-			if check.Status == Failed && check.Name == report.Profile {
-				fmt.Fprintf(&out, "\n  If it differs on purpose, --profile %s runs only the checks that every plugin must pass.\n", ProfileNone)
-			}
-		}
+		report.writeFindings(&out)
 		out.WriteByte('\n')
 	}
 	_, err := out.WriteTo(w)
 	return err
 }
 
-// headline gives the answer in a few words.
-func (r *Report) headline() string {
-	names := map[Status][]string{}
+func (r *Report) writeFindings(out *bytes.Buffer) {
+	shown := map[string]string{} // the check that showed each text, since a spent budget is a fault too
+	onlyProfileFails := !slices.ContainsFunc(r.namesWith(Failed), func(name string) bool { return name != r.Profile && name != checkParameters })
 	for _, check := range r.Checks {
-		names[check.Status] = append(names[check.Status], check.Name)
+		for _, finding := range check.Findings[:min(len(check.Findings), mostShown)] {
+			text := finding.text("    ")
+			if first, repeated := shown[text]; repeated {
+				text = "    as under " + first + "\n"
+			} else {
+				shown[text] = check.Name
+			}
+			fmt.Fprintf(out, "\n  %s %s: %s\n%s", strings.ToUpper(string(check.Status)), check.Name, finding.Rule, text)
+		}
+		if hidden := len(check.Findings) - mostShown; hidden > 0 {
+			fmt.Fprintf(out, "\n  and %d more under %s; --json and --html list them all\n", hidden, check.Name)
+		}
+		if check.Status == Failed && check.Name == r.Profile && onlyProfileFails {
+			fmt.Fprintf(out, "\n  If it differs on purpose, --profile %s runs only the checks that every plugin must pass.\n", ProfileNone)
+		}
 	}
-	switch {
-	case !r.Passed:
-		return "FAILS " + strings.Join(names[Failed], ", ")
-	case len(names[Warned]) > 0:
-		return "passes, with " + count(len(names[Warned]), "warning")
+}
+
+// Headline gives the answer in a few words for a person, such as "FAILS faults, budget".
+func (r *Report) Headline() string {
+	if !r.Passed {
+		return "FAILS " + strings.Join(r.namesWith(Failed), ", ")
 	}
-	return "passes"
+	text := "passes"
+	if r.Profile != "" {
+		text += " with the profile " + r.Profile
+	}
+	if r.Scenario != "" {
+		text += ", in the scenario " + r.Scenario + " alone"
+	}
+	if warnings := len(r.namesWith(Warned)); warnings > 0 {
+		text += ", but has " + count(warnings, "warning")
+	}
+	return text
+}
+
+func (r *Report) namesWith(status Status) (names []string) {
+	for _, check := range r.Checks {
+		if check.Status == status {
+			names = append(names, check.Name)
+		}
+	}
+	return names
 }
 
 // fact is a row of a table.
@@ -115,6 +140,9 @@ func (c *Comparison) facts() []fact {
 		row("distance covered", func(m *Measures) string { return fmt.Sprintf("%.1f m", m.Distance) }),
 		row("events handled", func(m *Measures) string { return fmt.Sprint(m.Events) }),
 		row("cost per event", func(m *Measures) string {
+			if m.Events == 0 {
+				return "none"
+			}
 			if m.Budget == 0 {
 				return "not metered"
 			}

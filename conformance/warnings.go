@@ -78,7 +78,7 @@ func (r *run) noteStuck(resting []string) {
 		}
 		var last host.Event
 		for _, event := range r.plain.Events {
-			if event.NPC == track.Name && (event.Kind == host.EventState || event.Kind == host.EventArrived || event.Kind == host.EventBlocked) {
+			if event.NPC == track.Name && isMilestone(event) {
 				last = event
 			}
 		}
@@ -113,27 +113,21 @@ func (s *suite) warningResults(runs []*run) []Result {
 		}
 	}
 	return []Result{
-		s.statesResult(unreached),
-		warning(runs, checkStuck, "it never stands with nothing to wait for"),
-		warning(runs, checkFlicker, fmt.Sprintf("at most %d changes of state a second", mostChanges)),
-		warning(runs, checkFlood, fmt.Sprintf("at most %d lines and %d paths a second", mostLines, mostPaths)),
+		s.statesResult(unreached, missed(runs, checkStates)),
+		gather(runs, checkStuck, Warned, "it never stands with nothing to wait for"),
+		gather(runs, checkFlicker, Warned, fmt.Sprintf("at most %d changes of state a second", mostChanges)),
+		gather(runs, checkFlood, Warned, fmt.Sprintf("at most %d lines and %d paths a second", mostLines, mostPaths)),
 	}
 }
 
-func warning(runs []*run, check, ifClear string) Result {
-	result := gather(runs, check, Warned, ifClear)
-	if result.Status == Warned {
-		result.Detail = "in " + count(1+len(result.Findings[0].Also), "scenario")
-	}
-	return result
-}
-
-func (s *suite) statesResult(unreached []string) Result {
+func (s *suite) statesResult(unreached []string, missed int) Result {
 	states := len(s.manifest.States)
 	result := Result{Name: checkStates, Status: Passed, Detail: fmt.Sprintf("%d of %d reached", states-len(unreached), states)}
 	switch {
 	case s.Scenario != "":
 		result.Status, result.Detail = Skipped, "it takes every scenario"
+	case len(unreached) > 0 && missed > 0:
+		return incomplete(checkStates, missed)
 	case len(unreached) > 0:
 		result.Status = Warned
 		result.Findings = []Finding{{

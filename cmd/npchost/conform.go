@@ -6,11 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -64,22 +60,20 @@ func (c *conformer) run(ctx context.Context, args []string) error {
 	if err := c.prepare(); err != nil {
 		return err
 	}
-	var worst exitStatus
+	var candidates []candidate
 	for _, arg := range args {
-		candidates, err := c.find(arg)
+		candidates = append(candidates, c.find(arg)...)
+	}
+	if err := c.giveParams(candidates); err != nil {
+		return err
+	}
+	var worst exitStatus
+	for _, found := range candidates {
+		status, err := c.check(ctx, found)
 		if err != nil {
-			c.report(err)
-			c.reports, worst = append(c.reports, conformance.Unloadable(arg, err)), statusBadInput
+			return err
 		}
-		for _, candidate := range candidates {
-			report, err := c.check(ctx, candidate)
-			if err != nil {
-				return err
-			}
-			if !report.Passed {
-				worst = max(worst, statusFailed)
-			}
-		}
+		worst = max(worst, status)
 	}
 	if err := c.finish(); err != nil || worst == 0 {
 		return err
@@ -95,9 +89,19 @@ func (c *conformer) prepare() (err error) {
 			}
 		}
 	}
-	if c.library, err = scene.NewLibrary(c.sceneOptions(c.mods)); err != nil {
+	if c.library, err = c.newLibrary(c.mods); err != nil {
 		return err
 	}
+	c.options = conformance.Options{Profile: c.profile, Scenario: c.scenario}
+	if c.against != "" {
+		c.options.Against, err = c.library.Plugin(c.against)
+	}
+	return err
+}
+
+// giveParams gives each value of --param to the plugins that have the parameter.
+// A plugin that refuses one fails, and the rest go on.
+func (c *conformer) giveParams(candidates []candidate) error {
 	given := map[string]abi.Value{}
 	for _, param := range c.params {
 		name, text, ok := strings.Cut(param, "=")
@@ -110,166 +114,61 @@ func (c *conformer) prepare() (err error) {
 		}
 		given[name] = value
 	}
-	c.options = conformance.Options{Profile: c.profile, Scenario: c.scenario, Params: abi.Table(given)}
-	if c.against != "" {
-		c.options.Against, err = c.library.Plugin(c.against)
-	}
-	return err
-}
-
-// candidate is a plugin to check, or why it could not be loaded.
-type candidate struct {
-	// name and mods find it again.
-	name   string
-	mods   []string
-	plugin abi.Plugin
-	err    error
-	// alone means that it was named, not found in a folder or a mod.
-	alone bool
-}
-
-// find returns the plugins that an argument stands for.
-func (c *conformer) find(arg string) ([]candidate, error) {
-	info, err := os.Stat(arg)
-	isFolder := err == nil && info.IsDir()
-	switch {
-	case isMod(arg) || isFolder && holdsMod(arg):
-		return c.inMod(arg)
-	case isFolder:
-		return c.inFolder(arg)
-	}
-	found := c.inFile(arg)
-	if found.alone = true; found.err != nil {
-		return nil, found.err
-	}
-	return []candidate{found}, nil
-}
-
-func holdsMod(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "mod.toml"))
-	return err == nil
-}
-
-func (c *conformer) inFile(name string) candidate {
-	plugin, err := c.library.Plugin(name)
-	return candidate{name: name, mods: c.mods, plugin: plugin, err: err}
-}
-
-// inMod returns the behaviours that a mod supplies, leaving out those of --mod.
-func (c *conformer) inMod(name string) (found []candidate, err error) {
-	mods := withMod(name, c.mods)
-	library, err := scene.NewLibrary(c.sceneOptions(mods))
-	if err != nil {
-		return nil, err
-	}
-	for _, behaviour := range library.List() {
-		same := func(other scene.Origin) bool { return other.Name == behaviour.Name && other.Mod == behaviour.Mod }
-		if behaviour.Mod != "" && (len(mods) == len(c.mods) || !slices.ContainsFunc(c.library.List(), same)) {
-			plugin, err := library.Plugin(behaviour.Name)
-			found = append(found, candidate{name: behaviour.Name, mods: mods, plugin: plugin, err: err})
-		}
-	}
-	if len(found) == 0 {
-		return nil, diag.Errorf(name, 0, "the mod has no behaviours; they go in behaviours/NAME.lua or .wasm")
-	}
-	return found, nil
-}
-
-func (c *conformer) inFolder(dir string) (found []candidate, err error) {
-	var files []string
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		full := filepath.Join(dir, name)
-		switch {
-		case err != nil:
-			found = append(found, candidate{name: full, err: err})
-			return nil //nolint:nilerr // it is listed as a failure, and the rest go on
-		case name == ".":
-			return nil
-		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || entry.Name() == "target":
-		case isMod(full) || entry.IsDir() && holdsMod(full):
-			behaviours, err := c.inMod(full)
-			if found = append(found, behaviours...); err != nil {
-				found = append(found, candidate{name: full, err: err})
-			}
-		case entry.IsDir():
-			return nil
-		case isPlugin(name) && !strings.HasSuffix(name, ".d.lua"):
-			files = append(files, full)
-		}
-		if entry.IsDir() {
-			return fs.SkipDir
-		}
-		return nil
-	})
-	modules := requiredBy(files)
-	for _, file := range files {
-		// A module is no behaviour. If it is broken, the script that requires it says so.
-		if plugin := c.inFile(file); plugin.err == nil || !isAmong(file, modules) {
-			found = append(found, plugin)
-		}
-	}
-	if err == nil && len(found) == 0 {
-		err = errors.New("the folder holds no plugin or mod")
-	}
-	return found, diag.In(dir, 0, err)
-}
-
-var requireCall = regexp.MustCompile(`\brequire\s*\(?\s*["']([^"']+)["']`)
-
-// requiredBy returns the modules that each script names, as the ends of paths.
-func requiredBy(files []string) map[string][]string {
-	const largestScript = 1 << 20
-	modules := map[string][]string{}
-	for _, file := range files {
-		if !strings.EqualFold(filepath.Ext(file), ".lua") {
+	var declared []string
+	allLoad := true
+	for i := range candidates {
+		found := &candidates[i]
+		if found.err != nil {
+			allLoad = false
 			continue
 		}
-		data, _ := readFile(file, largestScript) // loading it reports what is wrong
-		text, _ := diag.DecodeText(file, data)
-		for _, call := range requireCall.FindAllStringSubmatch(text, -1) {
-			modules[file] = append(modules[file], "/"+strings.ReplaceAll(call[1], ".", "/"))
+		var takers abi.Manifest
+		own := map[string]abi.Value{}
+		for _, param := range found.plugin.Manifest().Params {
+			if declared = append(declared, param.Name); !given[param.Name].IsNil() {
+				takers.Params, own[param.Name] = append(takers.Params, param), given[param.Name]
+			}
+		}
+		found.params = abi.Table(own)
+		if _, err := takers.Bind(found.params); err != nil {
+			found.err = diag.Errorf(found.file, 0, "--param: %v", err)
 		}
 	}
-	return modules
-}
-
-// isAmong reports whether another script requires a file, and not the other way
-// round as well, which would hide both.
-func isAmong(file string, modules map[string][]string) bool {
-	requires := func(script, file string) bool {
-		stem := "/" + strings.TrimSuffix(filepath.ToSlash(file), ".lua")
-		return slices.ContainsFunc(modules[script], func(module string) bool { return strings.HasSuffix(stem, module) })
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if allLoad && !slices.Contains(declared, name) {
+			return fmt.Errorf("--param %s: no plugin here has this parameter%s", name, diag.DidYouMean(name, declared))
+		}
 	}
-	return slices.ContainsFunc(slices.Collect(maps.Keys(modules)), func(script string) bool {
-		return requires(script, file) && !requires(file, script)
-	})
+	return nil
 }
 
 // check checks one plugin and prints its report.
-func (c *conformer) check(ctx context.Context, found candidate) (report *conformance.Report, err error) {
+func (c *conformer) check(ctx context.Context, found candidate) (status exitStatus, err error) {
+	var report *conformance.Report
 	if found.err != nil {
-		report = conformance.Unloadable(found.name, found.err)
+		report = conformance.Unloadable(found.file, found.err)
 	} else if report, err = c.runSuite(ctx, found); err != nil {
-		return nil, err
+		return 0, err
 	}
 	c.reports = append(c.reports, report)
-	if c.json {
-		return report, conformance.WriteJSON(c.stdout, report)
+	switch {
+	case found.err != nil && found.isArgument:
+		c.report(found.err)
+		status = statusBadInput
+	case !report.Passed:
+		status = statusFailed
 	}
-	return report, conformance.WriteText(c.stdout, report)
+	if c.json {
+		err = conformance.WriteJSON(c.stdout, report)
+	} else if status != statusBadInput {
+		err = conformance.WriteText(c.stdout, report)
+	}
+	return status, err
 }
 
 func (c *conformer) runSuite(ctx context.Context, found candidate) (*conformance.Report, error) {
 	options := c.options
-	if !found.alone {
-		// Among many plugins, a value is for those that have the parameter.
-		given := map[string]abi.Value{}
-		for _, param := range found.plugin.Manifest().Params {
-			given[param.Name] = options.Params.Get(param.Name)
-		}
-		options.Params = abi.Table(given)
-	}
-	options.Command = c.commandFor(found, options.Params)
+	options.Params, options.Command = found.params, c.commandFor(found)
 	if isTerminal(c.stderr) {
 		const clearLine = "\r\x1b[K"
 		defer fmt.Fprint(c.stderr, clearLine)
@@ -280,54 +179,18 @@ func (c *conformer) runSuite(ctx context.Context, found candidate) (*conformance
 	return conformance.Check(ctx, found.plugin, options)
 }
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_./=:+,@-]+$`)
-
-// shellWord quotes a word for a POSIX shell, if it needs that.
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-// commandFor returns the command that checks one plugin alone, for a POSIX shell.
-func (c *conformer) commandFor(found candidate, params abi.Value) string {
-	words := []string{"npchost", "conform", found.name}
-	if strings.HasPrefix(found.name, "-") && isPlugin(found.name) {
-		words[2] = "./" + found.name
-	}
-	flag := func(name, value string) {
-		if value != "" {
-			words = append(words, name, value)
-		}
-	}
-	for _, mod := range found.mods {
-		flag("--mod", mod)
-	}
-	flag("--profile", c.profile)
-	flag("--against", c.against)
-	for name, value := range params.Fields() {
-		flag("--param", name+"="+value.String())
-	}
-	for i, word := range words {
-		words[i] = shellWord(word)
-	}
-	return strings.Join(words, " ")
-}
-
 // finish sums up several reports, and writes the files that were asked for.
 func (c *conformer) finish() error {
 	if len(c.reports) > 1 && !c.json {
-		var failed []string
+		var lines strings.Builder
+		passed := 0
 		for _, report := range c.reports {
-			if !report.Passed {
-				failed = append(failed, report.File)
+			fmt.Fprintf(&lines, "  %s: %s\n", report.File, report.Headline())
+			if report.Passed {
+				passed++
 			}
 		}
-		fmt.Fprintf(c.stdout, "%d of %d plugins pass\n", len(c.reports)-len(failed), len(c.reports))
-		for _, file := range failed {
-			fmt.Fprintln(c.stdout, "  FAIL  "+file)
-		}
+		fmt.Fprintf(c.stdout, "%d of %d plugins pass\n%s", passed, len(c.reports), &lines)
 	}
 	return errors.Join(c.write(c.junit, conformance.WriteJUnit), c.write(c.html, conformance.WriteHTML))
 }

@@ -73,6 +73,8 @@ func TestConformStatuses(t *testing.T) {
 		{[]string{"guard", "--scenario", "none"}, 2, "unknown scenario"},
 		{[]string{"guard", "--param", "speed"}, 2, "NAME=VALUE"},
 		{[]string{"guard", "--param", "speed=-1"}, 2, "below the minimum"},
+		{[]string{"all/mod", "--param", "nane=Bob"}, 2, `no plugin here has this parameter; did you mean "name"?`},
+		{[]string{"all"}, 1, "  all/junk.wasm: FAILS load\n"},
 		{[]string{"guard", "--html", "no/such.html"}, 2, "such.html"},
 		{nil, 2, "usage:"},
 	} {
@@ -88,22 +90,62 @@ func TestConformStatuses(t *testing.T) {
 
 func TestConformGoesOnPastABadFileInAFolder(t *testing.T) {
 	conformIn(t)
-	status, output, _ := conformOnce(t, "all", "--json", "--junit", "out.xml", "--html", "out.html", "--param", "name=Bob")
-	var got []string
+	got := conformFiles(t, "all", "--junit", "out.xml", "--html", "out.html", "--param", "name=Bob")
+	want := []string{
+		"monk all/mod/behaviours/monk.lua pass", "broken all/broken.lua fail", "junk all/junk.wasm fail",
+		"ping all/ping.lua fail", "pong all/pong.lua fail", "user all/user.lua pass",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	for _, name := range []string{"out.xml", "out.html"} {
+		if data, err := os.ReadFile(name); err != nil || !bytes.Contains(data, []byte("junk.wasm")) || !bytes.Contains(data, []byte("user.lua")) {
+			t.Errorf("%s lacks a plugin: %v", name, err)
+		}
+	}
+}
+
+// conformFiles runs the command with --json, and gives each report's plugin, file and load status.
+func conformFiles(t *testing.T, args ...string) (got []string) {
+	t.Helper()
+	_, output, _ := conformOnce(t, append(args, "--json")...)
 	for line := range strings.Lines(output) {
 		var report conformance.Report
 		if err := json.Unmarshal([]byte(line), &report); err != nil {
 			t.Fatal(err)
 		}
-		got = append(got, filepath.Base(report.File)+" "+string(report.Checks[0].Status))
+		got = append(got, report.Plugin+" "+report.File+" "+string(report.Checks[0].Status))
 	}
-	want := []string{"monk.lua pass", "broken.lua fail", "junk.wasm fail", "ping.lua fail", "pong.lua fail", "user.lua pass"}
-	if status != statusFailed || !slices.Equal(got, want) {
-		t.Errorf("got status %d and %q", status, got)
+	return got
+}
+
+func TestConformReportsEachPluginOnceUnderItsOwnName(t *testing.T) {
+	conformIn(t)
+	file := func(text string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(text)} }
+	const idle = "return { states = { idle = {} } }"
+	if err := os.CopyFS(".", fstest.MapFS{
+		"two/mod.toml": file("name = \"two\"\nversion = \"1\""), "two/behaviours/guard.lua": file(idle),
+		"two/behaviours/torn.lua": file(`return require("part")`), "two/part.lua": file("{"),
+		"ring/a.lua": file(`return require("b")`), "ring/b.lua": file(`return require("c")`), "ring/c.lua": file(`return require("a")`),
+		"apart/ann/a.lua": file(`require("util") ` + idle), "apart/ann/util.lua": file("return {}"), "apart/bob/util.lua": file("{"),
+		"range/wide.lua":   file("return { params = { pace = 1 }, states = { idle = {} } }"),
+		"range/narrow.lua": file("return { params = { pace = npchost.param.number(1, { max = 2 }) }, states = { idle = {} } }"),
+	}); err != nil {
+		t.Fatal(err)
 	}
-	for _, name := range []string{"out.xml", "out.html"} {
-		if data, err := os.ReadFile(name); err != nil || !bytes.Contains(data, []byte("junk.wasm")) || !bytes.Contains(data, []byte("user.lua")) {
-			t.Errorf("%s lacks a plugin: %v", name, err)
+	absolute, _ := filepath.Abs("all/broken.lua")
+	two := []string{"guard two/behaviours/guard.lua pass", "torn two/behaviours/torn.lua fail"}
+	for _, c := range []struct{ args, want []string }{
+		{[]string{"./idle.lua", absolute, "./gone.lua"}, []string{"idle idle.lua pass", "broken all/broken.lua fail", "gone gone.lua fail"}},
+		{[]string{"two"}, two},
+		{[]string{"two", "--mod", "hasty.zip"}, two},
+		{[]string{"two/mod.toml", "--mod", "two", "--mod", "all/mod"}, two},
+		{[]string{"ring"}, []string{"a ring/a.lua fail", "b ring/b.lua fail", "c ring/c.lua fail"}},
+		{[]string{"apart"}, []string{"a apart/ann/a.lua pass", "util apart/bob/util.lua fail"}},
+		{[]string{"range", "--param", "pace=5"}, []string{"narrow range/narrow.lua fail", "wide range/wide.lua pass"}},
+	} {
+		if got := conformFiles(t, c.args...); !slices.Equal(got, c.want) {
+			t.Errorf("%q: got %q, want %q", c.args, got, c.want)
 		}
 	}
 }

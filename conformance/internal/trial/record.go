@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/conformance/internal/scenario"
 	"github.com/npchost/npchost/host"
@@ -47,7 +48,9 @@ type Recording struct {
 	Load float64
 	// Overspent means that the run was cut short, since a crowd could not afford it.
 	Overspent bool
-	Hash      string
+	// Flooded means that the run was cut short, since its events would fill the memory.
+	Flooded bool
+	Hash    string
 	// Minds holds the plugin's NPCs as they ended.
 	Minds []host.Mind
 }
@@ -59,6 +62,17 @@ func (r *Recording) Fault() (host.Event, bool) {
 	}
 	return host.Event{}, false
 }
+
+// The most events that a run keeps: a burst, and then so many for each NPC and tick.
+// One counts once more for each EventBytes of its text and data.
+const (
+	EventsInBurst = 10_000
+	EventsInTick  = 4
+	EventBytes    = 256
+)
+
+// IsCut reports whether the run ended early.
+func (r *Recording) IsCut() bool { return r.Overspent || r.Flooded }
 
 // Plan says what is done to a world as it runs.
 type Plan struct {
@@ -88,7 +102,7 @@ func Run(ctx context.Context, config host.Config, plan Plan) (*Recording, error)
 	}
 	r := &runner{Recording: &Recording{}, config: config, plan: plan, world: world}
 	defer func() { _ = r.world.Close() }() // the recording stands, whatever the plugin says
-	for r.Ticks < plan.Ticks && !r.Overspent {
+	for r.Ticks < plan.Ticks && !r.IsCut() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -111,6 +125,7 @@ type runner struct {
 	plan     Plan
 	world    *host.World
 	npcTicks int
+	kept     int // events, by their size
 }
 
 func (r *runner) step() error {
@@ -126,10 +141,12 @@ func (r *runner) step() error {
 	for _, event := range events {
 		if event.Kind != host.EventReload && (event.Kind != host.EventLog || event.NPC != "") {
 			r.Events = append(r.Events, event)
+			r.kept += 1 + (len(event.Text)+sizeOf(event.Data))/EventBytes
 		}
 	}
 	r.notePoses()
 	r.noteUsage()
+	r.Flooded = r.kept > EventsInBurst+EventsInTick*r.npcTicks
 	if r.plan.Observe != nil {
 		r.plan.Observe(r.world, r.Usage)
 	}
@@ -138,6 +155,19 @@ func (r *runner) step() error {
 		return r.restore()
 	}
 	return nil
+}
+
+// sizeOf is about the bytes that a value holds on to, which for a list of small
+// items is far more than its encoding.
+func sizeOf(value abi.Value) int {
+	const itemBytes = 32
+	size := value.EncodedSize()
+	for pending := []abi.Value{value}; len(pending) > 0; pending = pending[1:] {
+		for i := range pending[0].Len() {
+			size, pending = size+itemBytes, append(pending, pending[0].Index(i))
+		}
+	}
+	return size
 }
 
 func (r *runner) notePoses() {

@@ -1,0 +1,210 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host/scene"
+)
+
+// candidate is a plugin to check, or why it could not be loaded.
+type candidate struct {
+	// name and mods find it again, and file is how its report names it.
+	name, file string
+	mods       []string
+	plugin     abi.Plugin
+	params     abi.Value
+	err        error
+	// isArgument means that it was named, not found in a folder or a mod.
+	isArgument bool
+}
+
+func unloadable(name string, err error) candidate {
+	return candidate{file: filepath.ToSlash(filepath.Clean(name)), err: err}
+}
+
+// namingRuntime says which file did not compile, as the manifest would have. The
+// error alone may name another, such as a module that the file requires.
+type namingRuntime struct{ abi.Runtime }
+
+type compileError struct {
+	error
+	file string
+}
+
+func (e compileError) Unwrap() []error { return []error{e.error} }
+
+func (r namingRuntime) Compile(source abi.Source) (abi.Plugin, error) {
+	plugin, err := r.Runtime.Compile(source)
+	if err != nil {
+		return nil, compileError{err, path.Join(source.Dir, source.File)}
+	}
+	return plugin, nil
+}
+
+func (c *conformer) newLibrary(mods []string) (*scene.Library, error) {
+	options := c.sceneOptions(mods)
+	options.Runtimes = slices.Clone(options.Runtimes)
+	for i, runtime := range options.Runtimes {
+		options.Runtimes[i] = namingRuntime{runtime}
+	}
+	return scene.NewLibrary(options)
+}
+
+func candidateIn(library *scene.Library, mods []string, name string) candidate {
+	plugin, err := library.Plugin(name)
+	if err == nil {
+		return candidate{name: name, file: plugin.Manifest().File, mods: mods, plugin: plugin}
+	}
+	if failed, ok := errors.AsType[compileError](err); ok {
+		name = failed.file
+	}
+	return unloadable(name, err)
+}
+
+// find returns the plugins that an argument stands for.
+func (c *conformer) find(arg string) (found []candidate) {
+	info, err := os.Stat(arg)
+	isFolder := err == nil && info.IsDir()
+	switch {
+	case isMod(arg) || isFolder && holdsMod(arg):
+		found, err = c.inMod(arg)
+	case isFolder:
+		found, err = c.inFolder(arg)
+	default:
+		found, err = []candidate{candidateIn(c.library, c.mods, arg)}, nil
+		found[0].isArgument = true
+	}
+	if err != nil {
+		found = []candidate{unloadable(arg, err)}
+		found[0].isArgument = true
+	}
+	return found
+}
+
+func holdsMod(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "mod.toml"))
+	return err == nil
+}
+
+// inMod returns a mod's own behaviours. It is loaded last, so that those of --mod
+// cannot take their place.
+func (c *conformer) inMod(name string) (found []candidate, err error) {
+	if filepath.Base(name) == "mod.toml" {
+		name = filepath.Dir(name)
+	}
+	own, _ := os.Stat(name) // loading it reports what is wrong
+	isOwn := func(mod string) bool {
+		info, err := os.Stat(mod)
+		return err == nil && os.SameFile(own, info)
+	}
+	mods := append(slices.DeleteFunc(slices.Clone(c.mods), isOwn), name)
+	library, err := c.newLibrary(mods)
+	if err != nil {
+		return nil, err
+	}
+	for _, origin := range library.List() {
+		if origin.Mod == "" {
+			continue
+		}
+		// Its file is MOD/behaviours/NAME, in a zip too.
+		if behaviour := candidateIn(library, mods, origin.Name); isOwn(path.Dir(path.Dir(behaviour.file))) {
+			found = append(found, behaviour)
+		}
+	}
+	if len(found) == 0 {
+		return nil, diag.Errorf(name, 0, "the mod has no behaviours; they go in behaviours/NAME.lua or .wasm")
+	}
+	return found, nil
+}
+
+func (c *conformer) inFolder(dir string) (found []candidate, err error) {
+	var files []string
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		full := filepath.Join(dir, name)
+		switch {
+		case err != nil:
+			found = append(found, unloadable(full, err))
+			return nil //nolint:nilerr // it is listed as a failure, and the rest go on
+		case name == ".":
+			return nil
+		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || entry.Name() == "target":
+		case isMod(full) || entry.IsDir() && holdsMod(full):
+			behaviours, err := c.inMod(full)
+			if found = append(found, behaviours...); err != nil {
+				found = append(found, unloadable(full, err))
+			}
+		case entry.IsDir():
+			return nil
+		case isPlugin(name) && !strings.HasSuffix(name, ".d.lua"):
+			files = append(files, name)
+		}
+		if entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	scripts := requirementsOf(dir, files)
+	for _, file := range files {
+		// A module is no behaviour. If it is broken, the script that requires it says so.
+		if plugin := candidateIn(c.library, c.mods, filepath.Join(dir, file)); plugin.err == nil || !scripts.isModule(file) {
+			found = append(found, plugin)
+		}
+	}
+	if err == nil && len(found) == 0 {
+		err = errors.New("the folder holds no plugin or mod")
+	}
+	return found, diag.In(dir, 0, err)
+}
+
+// requirements holds the files that each script of a folder may require.
+type requirements map[string][]string
+
+var requireCall = regexp.MustCompile(`\brequire\s*\(?\s*["']([^"']+)["']`)
+
+func requirementsOf(dir string, files []string) requirements {
+	const largestScript = 1 << 20
+	all := requirements{}
+	for _, file := range files {
+		if !strings.EqualFold(path.Ext(file), ".lua") {
+			continue
+		}
+		data, _ := readFile(filepath.Join(dir, file), largestScript) // loading it reports what is wrong
+		text, _ := diag.DecodeText(file, data)
+		for _, call := range requireCall.FindAllStringSubmatch(text, -1) {
+			// A name starts at the behaviour's folder, which for a module may be further up.
+			for folder := file; folder != "."; {
+				folder = path.Dir(folder)
+				all[file] = append(all[file], path.Join(folder, strings.ReplaceAll(call[1], ".", "/")+".lua"))
+			}
+		}
+	}
+	return all
+}
+
+// isModule reports whether a file is required by a script that it does not lead
+// back to, since scripts that require each other in a ring would all be hidden.
+func (r requirements) isModule(file string) bool {
+	reached := map[string]bool{file: true}
+	for pending := []string{file}; len(pending) > 0; pending = pending[1:] {
+		for _, next := range r[pending[0]] {
+			if !reached[next] {
+				reached[next], pending = true, append(pending, next)
+			}
+		}
+	}
+	for script, required := range r {
+		if !reached[script] && slices.Contains(required, file) {
+			return true
+		}
+	}
+	return false
+}

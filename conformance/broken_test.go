@@ -1,0 +1,84 @@
+package conformance_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/npchost/npchost/conformance"
+)
+
+func TestAnEndlessLoopPassesNothingThatItStopped(t *testing.T) {
+	needsTime(t)
+	report := check(t, script(t, `return { initial = "a", states = { a = { seen = function() while true do end end }, b = {} } }`), conformance.Options{})
+	if with(report, conformance.Failed) != "faults budget" || with(report, conformance.Passed) != "load" || with(report, conformance.Warned) != "" {
+		t.Fatal(text(report))
+	}
+	faulted := 0
+	for _, finding := range result(t, report, "faults").Findings {
+		faulted += 1 + len(finding.Also)
+	}
+	wantAll(t, text(report), fmt.Sprintf("FAIL  faults      in %d of 88 scenarios", faulted))
+	if got := strings.Count(text(report), "look for an endless loop"); got != 1 {
+		t.Errorf("the fault is shown %d times", got)
+	}
+}
+
+func TestAFaultIsNotBlamedOnTheGuardsRules(t *testing.T) {
+	needsTime(t)
+	report := check(t, script(t, `local guard = require("npchost.guard")
+		guard.states.chase.enter = function() error("oops") end
+		return guard`), conformance.Options{})
+	findings := result(t, report, "guard").Findings
+	if len(findings) != 1 || !strings.Contains(findings[0].Rule, "Mend the fault") || strings.Contains(text(report), "on purpose") {
+		t.Error(text(report))
+	}
+}
+
+// Beside another plugin it has its own defaults, which no other run of a rule gives it.
+func TestAFaultInAComparisonCounts(t *testing.T) {
+	plugin := script(t, `local guard = require("npchost.guard")
+		local enter = guard.states.chase.enter
+		guard.params.give_up_time.default = 4
+		guard.states.chase.enter = function(npc) assert(npc.params.give_up_time == 3) return enter(npc) end
+		return guard`)
+	options := conformance.Options{Scenario: "sighting"}
+	if report := check(t, plugin, options); !report.Passed {
+		t.Fatal(text(report))
+	}
+	options.Against = plugin
+	if report := check(t, plugin, options); with(report, conformance.Failed) != "faults" {
+		t.Error(text(report))
+	}
+}
+
+func TestAFloodOfEventsIsCutShort(t *testing.T) {
+	for handler, passes := range map[string]bool{
+		`for i = 1, 250 do npc:emit("a") end`: false, `npc:emit("a", long)`: false, `npc:emit("a", 1) npc:log("b")`: true,
+	} {
+		plugin := script(t, `local long = ("x"):rep(9000) `+idleWith("", "tick = function(npc) "+handler+" end"))
+		report := check(t, plugin, conformance.Options{Scenario: "no-player"})
+		if report.Passed != passes || !passes && !strings.Contains(result(t, report, "budget").Findings[0].Expected, "events") {
+			t.Errorf("%s:\n%s", handler, text(report))
+		}
+	}
+}
+
+func TestAScriptThatIsNeverCalledIsNotCalledNative(t *testing.T) {
+	got := text(check(t, script(t, idleWith("", "")), conformance.Options{Scenario: "encounter"}))
+	if strings.Contains(got, "native") || strings.Count(got, "not metered") != 1 { // the reference is
+		t.Error(got)
+	}
+}
+
+func TestTheHeadlineSaysWhatWasPassed(t *testing.T) {
+	var got []string
+	for _, name := range []string{"guard", "roam", "idle"} {
+		got = append(got, check(t, builtin(t, name), conformance.Options{Scenario: "sighting"}).Headline())
+	}
+	const alone = ", in the scenario sighting alone"
+	if want := []string{"passes with the profile guard" + alone, "passes with the profile alert" + alone, "passes" + alone}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
