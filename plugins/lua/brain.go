@@ -23,11 +23,6 @@ type brain struct {
 	saved []byte
 	bytes int // what memory holds; if loose is set, at least that
 	loose int // 1 + its place in the ledger's list, or 0
-	// lastMarker saves a cold map read, as an NPC mostly asks for its own path.
-	lastMarker struct {
-		marker *abi.Marker
-		table  *vm.Table
-	}
 }
 
 func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error) {
@@ -41,7 +36,7 @@ func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error
 		}
 	}
 	in.m.Begin(unlimited())
-	b := &brain{instance: in, params: in.useParams(params), memory: in.m.NewTable(0)}
+	b := &brain{instance: in, params: in.params.use(in.m, params), memory: in.m.NewTable(0)}
 	in.brains++
 	var problem *diag.Error
 	if saved != nil {
@@ -119,6 +114,7 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 
 func (b *brain) call(handler *vm.Function, event *abi.Event, result *abi.Result) *diag.Error {
 	in, m := b.instance, b.instance.m
+	in.markers.calls++
 	if b.saved != nil {
 		if problem := b.restore(b.saved); problem != nil {
 			return problem
@@ -129,6 +125,7 @@ func (b *brain) call(handler *vm.Function, event *abi.Event, result *abi.Result)
 	in.expose(b)
 	m.Begin(in.callBudget())
 	problem := m.Run(func() {
+		m.Charge(overrideSteps * len(b.params.overrides))
 		l := m.L
 		l.Push(handler)
 		l.Push(in.object.Value())
@@ -191,6 +188,7 @@ func (b *brain) Memory(dst []byte) ([]byte, error) {
 	case b.saved != nil:
 		return append(dst, b.saved...), nil
 	}
+	b.instance.params.show(b.params)
 	return memory.Encode(dst, b.memory)
 }
 
@@ -198,7 +196,7 @@ func (b *brain) Inspect() abi.Value {
 	if b.memory == nil {
 		return abi.Value{}
 	}
-	if b.saved == nil {
+	if b.instance.params.show(b.params); b.saved == nil {
 		return memory.Inspect(b.memory)
 	}
 	withCopies, problem := b.decode(b.saved, func() *vm.Table { return nil })
@@ -211,7 +209,7 @@ func (b *brain) Inspect() abi.Value {
 func (b *brain) Release() {
 	if in := b.instance; b.memory != nil && !in.closed {
 		in.record(b, 0)
-		in.dropParams(b.params)
+		in.params.drop(b.params)
 		in.brains--
 	}
 	b.memory, b.saved = nil, nil

@@ -3,10 +3,12 @@ package lua
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
 )
 
 // Each pair is a first call and what later calls do.
@@ -81,13 +83,61 @@ func TestScanningAFormatIsCharged(t *testing.T) {
 	}
 }
 
-func TestTheLastMarkerIsNotMistakenForAnother(t *testing.T) {
-	r := start(t, Limits{}, script("", `print(#npc:path("wall"), #npc:path("wall"), npc:zone("wall"), npc:zone("yard").radius)`))
-	for range 2 {
-		npc := newFake()
-		must(r.brain.Handle(npc, &abi.Event{Kind: abi.Tick}))
-		if npc.logs[0] != "3\t3\tnil\t4" {
-			t.Error(npc.logs)
+// crowdTop and crowdTick look at paths and parameters, and now and then keep one.
+const crowdTop = `local function text(t)
+	local parts = {}
+	for k, v in pairs(t) do parts[#parts + 1] = k .. "=" .. (type(v) == "table" and "{" .. text(v) .. "}" or tostring(v)) end
+	return table.concat(parts, ",")
+end`
+
+const crowdTick = `local m, id = npc.memory, "p" .. math.random(600)
+	local path, other = npc:path(id), math.random(9) == 1 and npc:path("p" .. math.random(600)) or {}
+	local choice = math.random(30)
+	if choice == 1 then m.id, m.path, m.point = id, path, nil end
+	if choice == 2 then m.id, m.path, m.point = id, nil, { path[1] } end
+	if choice == 3 then m.params, m.list = npc.params, npc.params.list end
+	print(text(path), text(other), text(m), text(npc.params), npc.params.n, npc.params.none, m.params == npc.params)
+	if m.id and choice > 25 then print(m.path == npc:path(m.id), m.point and m.point[1] == npc:path(m.id)[1]) end`
+
+// NPCs of one instance share the table of parameters and borrow their paths'. Each
+// must act as one does that gets a new instance for every call.
+func TestACrowdActsAsEachOfItAlone(t *testing.T) {
+	crowd, markers := start(t, Limits{}, script(crowdTop, crowdTick)), map[string]*abi.Marker{}
+	for i := 1; i <= 600; i++ {
+		marker := &abi.Marker{Kind: abi.Path, ID: fmt.Sprint("p", i)}
+		for j := range 1 + i%3 {
+			marker.Points = append(marker.Points, geom.Vec3{X: float64(i), Y: float64(i % 2), Z: float64(j) + 0.5})
 		}
+		markers[marker.ID] = marker
+	}
+	type member struct {
+		params       *abi.Params
+		brain        abi.Brain
+		saved        []byte
+		among, alone *fakeNPC
+	}
+	var members []*member
+	for i, given := range []map[string]any{{}, {"n": 5}, {"none": "wall"}, {"n": 6, "none": "gate", "list": []int{7, 8}}} {
+		params := must(crowd.plugin.Manifest().Bind(must(abi.ValueOf(given))))
+		npc := fakeNPC{markers: markers, rand: geom.NewRand(uint64(i), "")}
+		members = append(members, &member{params, must(crowd.instance.NewBrain(params, nil)), nil, new(npc), new(npc)})
+	}
+	for tick := range 400 {
+		for _, m := range members {
+			alone := must(must(crowd.plugin.NewInstance(abi.InstanceOptions{})).NewBrain(m.params, m.saved))
+			got, want := must(m.brain.Handle(m.among, &abi.Event{Kind: abi.Tick})), must(alone.Handle(m.alone, &abi.Event{Kind: abi.Tick}))
+			if got != want || !slices.Equal(m.among.logs, m.alone.logs) {
+				t.Fatalf("tick %d:\n got %v %s\nwant %v %s", tick, got, m.among.logs, want, m.alone.logs)
+			}
+			m.saved, m.among.logs, m.alone.logs = must(alone.Memory(nil)), nil, nil
+		}
+		for _, m := range members {
+			if got := must(m.brain.Memory(nil)); !bytes.Equal(got, m.saved) {
+				t.Fatalf("tick %d:\n got %q\nwant %q", tick, got, m.saved)
+			}
+		}
+	}
+	if kept := len(crowd.instance.(*instance).markers.kept); kept <= keptMarkers || kept > 500 {
+		t.Errorf("%d of 600 paths were kept, so loans went untested", kept)
 	}
 }

@@ -22,17 +22,20 @@ type instance struct {
 	script *vm.Table // what the entry file returned
 	states []state
 	object *vm.Table // the npc that every handler gets
-	shared
 	ledger
 	closed bool
+
+	// The read-only tables that NPCs have in common.
+	scriptTables map[uint64]*vm.Table
+	params       paramView
+	markers      markerTables
 
 	// The call that is running.
 	npc   abi.NPC
 	brain *brain
 	state int
-	// exposed is the brain whose memory the npc object shows, and shown its params.
+	// exposed is the brain whose memory the npc object shows.
 	exposed *brain
-	shown   *paramSet
 }
 
 type state struct {
@@ -140,6 +143,7 @@ func (in *instance) prepare() {
 			}
 		}
 	}
+	in.params, in.markers.kept = in.newParamView(), map[*abi.Marker]catalogue{}
 	in.object = in.newObject()
 	in.catalogueScript()
 }
@@ -150,6 +154,6 @@ func unlimited() vm.Budget { return vm.Budget{Instructions: 1 << 50, Bytes: 1 <<
 var errClosed = errors.New("the Lua instance is closed, or the NPC has been released")
 
 func (in *instance) Close() error {
-	in.closed, in.shared, in.ledger = true, shared{}, ledger{}
+	in.closed, in.ledger, in.markers, in.params.sets = true, ledger{}, markerTables{}, nil
 	return nil
 }

@@ -45,19 +45,18 @@ func (in *instance) newObject() *vm.Table {
 	object.SetHooks(vm.Hooks{Missing: in.readField, Assign: in.assignField})
 	object.Seal()
 	object.Mirror()
+	object.Expose("params", in.params.table.Value())
 	return object
 }
 
-// expose lets the interpreter read the two busiest fields directly.
+// expose makes the object stand for an NPC. The interpreter reads its two busiest
+// fields directly.
 func (in *instance) expose(b *brain) {
 	if in.exposed != b {
 		in.exposed = b
 		in.object.Expose("memory", b.memory.Value())
 	}
-	if in.shown != b.params {
-		in.shown = b.params
-		in.object.Expose("params", b.params.tables[0].Value())
-	}
+	in.params.show(b.params)
 }
 
 func (in *instance) readField(key vm.Value) vm.Value {
@@ -66,7 +65,7 @@ func (in *instance) readField(key vm.Value) vm.Value {
 	case "memory":
 		return in.brain.memory.Value()
 	case "params":
-		return in.brain.params.tables[0].Value()
+		return in.params.table.Value()
 	case "state":
 		return in.states[in.state].name
 	case "id":
@@ -158,7 +157,7 @@ func (in *instance) pathLength(m *vm.VM) vm.Value {
 
 func markerQuery(kind abi.MarkerKind) method {
 	return func(in *instance, m *vm.VM) vm.Value {
-		id, last := optional(asText, m, "the id", m.Arg(2)), &in.brain.lastMarker
+		id := optional(asText, m, "the id", m.Arg(2))
 		if id == "" {
 			return glua.LNil
 		}
@@ -166,9 +165,6 @@ func markerQuery(kind abi.MarkerKind) method {
 		if marker == nil {
 			return glua.LNil
 		}
-		if last.marker != marker {
-			last.marker, last.table = marker, in.marker(marker)[0]
-		}
-		return last.table.Value()
+		return in.markers.tables(m, marker)[0].Value()
 	}
 }

@@ -25,6 +25,7 @@ type Table struct {
 	span    int32  // the length, where a constructor left holes
 	dropped int32  // entries cut from the front and not yet freed
 	access  access
+	held    bool // like mark, but set for a read-only table too
 }
 
 // Entry is a key and its value.
@@ -141,12 +142,6 @@ func Truthy(v Value) bool {
 // Meta returns the metatable, or nil.
 func (t *Table) Meta() *Table { return t.meta }
 
-// Seal makes the table read-only.
-func (t *Table) Seal() { t.access = readOnly }
-
-// Shared reports whether the table is, or will be, read-only to handlers.
-func (t *Table) Shared() bool { return t.access != writable }
-
 // SetHooks sets the table's hooks.
 func (t *Table) SetHooks(hooks Hooks) { t.extras().hooks = hooks }
 
@@ -156,22 +151,6 @@ func (t *Table) extras() *rare {
 	}
 	return t.rare
 }
-
-// Mirror lets the interpreter read a table's list and names without calling
-// out. It costs memory, and the table must never change again.
-func (t *Table) Mirror() {
-	for i, item := range t.list {
-		t.native.RawSetInt(i+1, item)
-	}
-	for _, entry := range t.entries {
-		if name, ok := entry.Key.(String); ok && len(name) < bytesPerStep {
-			t.native.RawSetString(string(name), entry.Value)
-		}
-	}
-}
-
-// Expose sets a field that only the interpreter's own reads see.
-func (t *Table) Expose(name string, value Value) { t.native.RawSetString(name, value) }
 
 // Len returns what the # operator gives.
 func (t *Table) Len() int { return max(len(t.list), int(t.span)) }
