@@ -50,7 +50,7 @@ func TestHeightMapInEveryKindOfPNG(t *testing.T) {
 func TestHeightMapUnderRows(t *testing.T) {
 	files := folder("art/h.png", pngOf(image.NewGray(image.Rect(0, 0, 2, 1)), color.Black, color.White))
 	o := level.Options{HeightMap: `art\h.png`, Legend: map[rune]host.Cell{'a': {Height: 0.5}}}
-	for rows, want := range map[string][]float64{"....": {0, 2.5, 7.5, 10}, ".": {5}, "a#~a": {0.5, 2.5, -2, 10.5}, "": {0, 10}} {
+	for rows, want := range map[string][]float64{"....": {0, 2.5, 7.5, 10}, ".": {5}, "a#~a": {0.5, 2.5, -2, 10.5}} {
 		m, err := level.FromRows(files, rows, "", 1, o)
 		if err != nil {
 			t.Fatal(err)

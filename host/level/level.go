@@ -22,13 +22,13 @@ const maxFileBytes = 64 << 20
 type Options struct {
 	// CellSize is the side of a cell or tile in metres. 0 means 1.
 	CellSize float64
-	Rules    navcore.Rules
+	// Rules become the terrain's, and say how deep the deep water must be.
+	Rules navcore.Rules
 	// Legend adds to or replaces the characters of rows and of Moving AI maps.
 	Legend map[rune]host.Cell
 	// SolidLayers names Tiled layers that are solid, beside the usual ones.
 	SolidLayers []string
-	// HeightMap names a grey-scale PNG, which is stretched over the level. With no
-	// rows or file it is a level of its own, with a cell for each pixel.
+	// HeightMap names a grey-scale PNG, which is stretched over the level.
 	HeightMap string
 	// HeightRange holds the heights of black and white. Zero means 0 to 10.
 	HeightRange [2]float64
@@ -84,6 +84,7 @@ type Object struct {
 	Kind string
 	// Keys holds bool, float64, string, []any and map[string]any values.
 	Keys map[string]any
+	// File and Line are where it is, for messages.
 	File string
 	Line int
 }
@@ -92,11 +93,8 @@ type Object struct {
 func IsLevel(name string) bool { return readerFor(name) != nil }
 
 // Load reads a level by the ending of its name: .map (Moving AI), .tmx, .tmj or
-// .json (Tiled), or .png (a height map). An empty name means Options.HeightMap alone.
+// .json (Tiled), or .png (a height map, with a cell for each pixel).
 func Load(files Files, name string, o Options) (*Map, error) {
-	if name == "" && o.HeightMap != "" {
-		return loadHeightMap(files, slashed(o.HeightMap), o)
-	}
 	name = slashed(name)
 	read := readerFor(name)
 	if read == nil {

@@ -17,11 +17,7 @@ const maxProblems = 20
 // FromRows reads a level drawn as text, with a character for each cell: "." is
 // floor, "#" wall and "~" deep water. Space round each row and blank lines round
 // them all are ignored. For messages, the text starts on firstLine of file.
-// With no rows, Options.HeightMap alone is the level.
 func FromRows(files Files, rows, file string, firstLine int, o Options) (*Map, error) {
-	if strings.TrimSpace(rows) == "" && o.HeightMap != "" {
-		return loadHeightMap(files, slashed(o.HeightMap), o)
-	}
 	d := newDrawing(file, map[rune]surface{'.': {}, '#': wall(), '~': deepWater(o.Rules)}, o)
 	rows = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(rows)
 	if err := d.split(rows, firstLine); err != nil {

@@ -111,12 +111,13 @@ func TestScenarios(t *testing.T) {
 		same(t, got, []level.Scenario{{From: geom.XZ(0.5, 1.5), To: geom.XZ(3.5, 0.5), Length: 3.41, Line: 2}})
 	}
 	for line, want := range map[string]string{
-		"0 m 2 4 0 0 1 1 1":   "a.scen:2: the scenario is for a map of 2 by 4",
-		"0 m 4 2 0 0 1 2 1":   "a.scen:2: the point 1,2 is outside",
-		"0 m 4 2 0 x 1 1 1":   `a.scen:2: "x" is not a whole number`,
-		"0 m 4 2 0 0 1 1 NaN": "not a length",
-		"0 m 4":               "9 fields",
-		"":                    "no scenarios",
+		"0 m 2 4 0 0 1 1 1":                    "a.scen:2: the scenario is for a map of 2 by 4",
+		"0 m 4 2 0 0 1 2 1":                    "a.scen:2: the point 1,2 is outside",
+		"0 m 4 2 0 x 1 1 1":                    `a.scen:2: "x" is not a whole number`,
+		"0 m 4 2 0 0 1 1 NaN":                  "not a length",
+		"0 m 4 2 0 0 1 1 1\n0 n 4 2 0 0 1 1 1": `a.scen:3: the scenario is for the map "n"`,
+		"0 m 4":                                "9 fields",
+		"":                                     "no scenarios",
 	} {
 		_, err := level.LoadScenarios(folder("a.scen", "version 1\n"+line), "a.scen", layout)
 		refused(t, err, want)

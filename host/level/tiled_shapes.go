@@ -30,7 +30,11 @@ func (m *importer) outline(layer *tiled.Layer, o *tiled.Object) []geom.Vec3 {
 	switch {
 	case o.Tile != nil && m.Isometric:
 		// An isometric picture stands upright, on the cell above its foot.
-		foot := m.toCells(plus(layer.Offset, m.toScreen(o.At)))
+		at := plus(layer.Offset, m.toScreen(o.At))
+		if o.Tile.Aligned {
+			at = plus(at, times(minus(tiled.Point{X: 0.5, Y: 1}, o.Tile.Anchor), o.Size))
+		}
+		foot := m.toCells(at)
 		return []geom.Vec3{foot.Sub(geom.XZ(1, 1)), foot.Sub(geom.XZ(0, 1)), foot, foot.Sub(geom.XZ(1, 0))}
 	case o.Tile != nil:
 		return m.onTileObject(layer, o, m.corners(&tiled.Object{Shape: tiled.Rectangle, Size: tiled.Point{X: 1, Y: 1}}))
@@ -53,9 +57,15 @@ func (m *importer) place(points []tiled.Point, at tiled.Point, degrees float64) 
 
 // onTileObject places points that are given as shares of a tile object's image.
 func (m *importer) onTileObject(layer *tiled.Layer, o *tiled.Object, shares []tiled.Point) []geom.Vec3 {
-	shift := minus(shareOf(o.Tile, o.Tile.Offset), o.Tile.Anchor)
+	drawn := o.Size
+	if o.Tile.KeepsAspect {
+		scale := shareOf(o.Tile, o.Size)
+		least := min(scale.X, scale.Y)
+		drawn = times(o.Tile.Size, tiled.Point{X: least, Y: least})
+	}
+	corner := minus(times(minus(o.Size, drawn), tiled.Point{X: 0.5, Y: 0.5}), times(o.Tile.Anchor, o.Size))
 	for i, p := range shares {
-		shares[i] = times(plus(p, shift), o.Size)
+		shares[i] = plus(corner, times(plus(p, shareOf(o.Tile, o.Tile.Offset)), drawn))
 	}
 	return m.place(shares, plus(layer.Offset, o.At), o.Rotation)
 }

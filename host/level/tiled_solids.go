@@ -108,7 +108,7 @@ type stamp struct {
 func (m *importer) stampOf(gid tiled.GID, outer traits) stamp {
 	tile := m.Tile(gid)
 	s := stamp{kind: traitsOf(tile.Properties).over(outer).barrier(len(tile.Shapes) > 0)}
-	if len(tile.Shapes) > 0 && !m.Isometric && (tile.Size.X > m.TileSize.X || tile.Size.Y > m.TileSize.Y) {
+	if len(tile.Shapes) > 0 && !m.Isometric && !tile.FitsGrid && (tile.Size.X > m.TileSize.X || tile.Size.Y > m.TileSize.Y) {
 		s.large = tile
 	}
 	return s

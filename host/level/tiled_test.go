@@ -104,6 +104,10 @@ const smallTiles = `<tileset firstgid="1" tilewidth="10" tileheight="10">
 const largeTile = `<tileset firstgid="1" tilewidth="64" tileheight="64"><tile id="0"><image width="30" height="20"/>
 <objectgroup><object y="10" width="10" height="10"/></objectgroup></tile></tileset>`
 
+func largeTileWith(attributes string) string {
+	return strings.Replace(largeTile, "<tileset ", "<tileset "+attributes+" ", 1)
+}
+
 func solidCases() [][2]string {
 	return [][2]string{
 		{smallTiles + tiles("", "1,2,3,4, 5,6,0,99, 1073741826,0,0,0"), ".### .o.. #..."},
@@ -115,6 +119,8 @@ func solidCases() [][2]string {
 		{largeTile + tiles("", "0,0,0,0, 0,0,0,0, 536870913,0,0,0"), ".#.. .... ...."},
 		{largeTile + `<objectgroup><object gid="2147483649" x="10" y="20"/></objectgroup>`, ".... ...# ...."},
 		{largeTile + `<objectgroup><object gid="1" y="20" width="60" height="40"/></objectgroup>`, "##.. ##.. ...."},
+		{largeTileWith(`tilerendersize="grid"`) + tiles("", "0,0,0,0, 0,0,0,0, 2147483649,0,0,0"), ".... .... #..."},
+		{largeTileWith(`fillmode="preserve-aspect-fit"`) + `<objectgroup><object gid="1" y="20" width="90" height="20"/></objectgroup>`, ".... ...# ...."},
 		{smallTiles + `<objectgroup><object gid="2" x="10" y="20"/><object gid="1" x="30" y="20"/></objectgroup>`, ".... .#.. ...."},
 		{`<tileset firstgid="1" tilewidth="10" tileheight="10" objectalignment="topright"/>` + collisions(`<object gid="1" x="10" y="20"/>`), ".... .... #..."},
 		{collisions(`<object x="9" y="9" width="22" height="12"/>`), ".... .##. ...."},
@@ -164,6 +170,32 @@ func TestIsometricMapIsItsGrid(t *testing.T) {
 		`<objectgroup><object type="npc" gid="1" x="30" y="20" width="20" height="50"/></objectgroup></map>`)
 	same(t, picture(m), ".#. ... ##.")
 	same[any](t, m.Objects[0].Keys["at"], []any{2.5, 1.5})
+}
+
+// Each position is another point of one picture, whose foot is at 30,20.
+func TestIsometricTileObjectsStandOnTheirFoot(t *testing.T) {
+	for alignment, place := range map[string]string{
+		"unspecified": `x="30" y="20"`, "bottom": `x="30" y="20"`, "bottomleft": `x="25" y="25"`, "center": `x="10" y="0"`,
+	} {
+		m := load(t, level.Options{}, "a.tmx", `<map orientation="isometric" width="3" height="3" tilewidth="20" tileheight="10">`+
+			`<tileset firstgid="1" objectalignment="`+alignment+`"/><objectgroup><object type="npc" gid="1" width="20" height="40" `+place+`/></objectgroup></map>`)
+		same[any](t, m.Objects[0].Keys["at"], at(2.5, 1.5))
+	}
+}
+
+func TestFilePropertiesStartAtTheMapsFolder(t *testing.T) {
+	m := load(t, level.Options{},
+		"maps/a.tmx", objectMap(`<object template="../cast/a.tx"/><object template="../cast/b.tj"/>`+
+			`<object type="npc">`+property("behaviour", "file", "own.lua")+`</object>`),
+		"cast/a.tx", `<template><tileset firstgid="1" source="sets/s.tsx"/><object gid="1" type="npc">`+property("behaviour", "file", "ai/a.lua")+`</object></template>`,
+		"cast/sets/s.tsx", `<tileset><tile id="0">`+property("voice", "file", "a.ogg")+`</tile></tileset>`,
+		"cast/b.tj", `{"type":"template","object":{"type":"npc","properties":[{"name":"behaviour","type":"file","value":"../maps/b.lua"},
+			{"name":"voice","type":"file","value":""}]}}`)
+	var got []any
+	for _, object := range m.Objects {
+		got = append(got, object.Keys["behaviour"], object.Keys["voice"])
+	}
+	same(t, got, []any{"../cast/ai/a.lua", "../cast/sets/a.ogg", "../maps/b.lua", "", "own.lua", nil})
 }
 
 func TestFilesReferToEachOther(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"path"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,16 @@ import (
 // file is a document being parsed.
 type file struct {
 	name, shown string
-	elements    *int // counts those of all of a map's files
+	folder      string // the way to it from the map's
+	elements    *int   // counts those of all of a map's files
+}
+
+// fromMap turns a path that starts at the file's folder into one that starts at the map's.
+func (f *file) fromMap(name string) string {
+	if f.folder == "." || name == "" || path.IsAbs(name) || strings.Contains(name, ":") {
+		return name
+	}
+	return path.Join(f.folder, name)
 }
 
 // element is an XML element, or a JSON object put into the same shape.

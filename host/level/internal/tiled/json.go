@@ -159,7 +159,7 @@ func (p *jsonParser) properties(e *element) error {
 	if json.Unmarshal(raw, &properties) != nil {
 		return e.errorf("a property's number is out of range")
 	}
-	e.values = jsonProperties(properties)
+	e.values = p.file.jsonProperties(properties)
 	return nil
 }
 

@@ -57,6 +57,9 @@ func xmlValue(e *element) any {
 	if !given {
 		text = string(e.text)
 	}
+	if e.get("type") == "file" {
+		return e.file.fromMap(text)
+	}
 	return scalar(e.get("type"), text)
 }
 
@@ -78,46 +81,50 @@ func scalar(kind, text string) any {
 }
 
 // jsonProperties reads a list of {name, type, value}, or a plain table.
-func jsonProperties(given any) map[string]any {
+func (f *file) jsonProperties(given any) map[string]any {
 	list, isList := given.([]any)
 	if !isList {
-		set, _ := jsonValue("", given).(map[string]any)
+		set, _ := f.jsonValue("", given).(map[string]any)
 		return set
 	}
 	set := map[string]any{}
 	for _, item := range list {
 		property, _ := item.(map[string]any)
 		if name, named := property["name"].(string); named {
-			set[name] = jsonItem(property)
+			set[name] = f.jsonItem(property)
 		}
 	}
 	return set
 }
 
-func jsonItem(item any) any {
+func (f *file) jsonItem(item any) any {
 	typed, _ := item.(map[string]any)
 	if value, wrapped := typed["value"]; wrapped {
 		kind, _ := typed["type"].(string)
-		return jsonValue(kind, value)
+		return f.jsonValue(kind, value)
 	}
-	return jsonValue("", item)
+	return f.jsonValue("", item)
 }
 
-func jsonValue(kind string, value any) any {
+func (f *file) jsonValue(kind string, value any) any {
 	switch value := value.(type) {
 	case nil:
 		return ""
+	case string:
+		if kind == "file" {
+			return f.fromMap(value)
+		}
 	case float64:
 		if kind == "object" && math.Abs(value) <= math.MaxInt32 {
 			return Reference(value)
 		}
 	case []any:
 		for i, item := range value {
-			value[i] = jsonItem(item)
+			value[i] = f.jsonItem(item)
 		}
 	case map[string]any:
 		for name, member := range value {
-			value[name] = jsonValue("", member)
+			value[name] = f.jsonValue("", member)
 		}
 	}
 	return value

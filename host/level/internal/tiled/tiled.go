@@ -73,7 +73,7 @@ func Read(source Source, name string) (*Map, error) {
 		source: source, documents: map[string]*element{},
 		tilesets: map[*element]*tileset{}, templates: map[*element]*template{},
 	}
-	root, err := r.document(name, "map")
+	root, err := r.document(name, ".", "map")
 	if err != nil {
 		return nil, err
 	}
@@ -91,14 +91,14 @@ func (r *reader) fail(e *element, format string, args ...any) {
 }
 
 // document parses a file once, and checks that it is of the kind that is wanted.
-func (r *reader) document(name, kind string) (*element, error) {
+func (r *reader) document(name, folder, kind string) (*element, error) {
 	root := r.documents[name]
 	if root == nil {
 		text, err := r.source.ReadText(name)
 		if err != nil {
 			return nil, err
 		}
-		f := &file{name: name, shown: r.source.Shown(name), elements: &r.elements}
+		f := &file{name: name, shown: r.source.Shown(name), folder: folder, elements: &r.elements}
 		if r.bytes += len(text); r.bytes > maxBytes {
 			return nil, diag.Errorf(f.shown, 0, "the map and its files are larger than the limit of %d bytes", maxBytes)
 		}
@@ -126,7 +126,7 @@ func (r *reader) follow(from *element, reference, kind string) *element {
 		r.fail(from, "the %s %.200q has an absolute path; keep it near the map and save the map again", kind, reference)
 		return nil
 	}
-	root, err := r.document(path.Join(path.Dir(from.file.name), slashed), kind)
+	root, err := r.document(path.Join(path.Dir(from.file.name), slashed), path.Join(from.file.folder, path.Dir(slashed)), kind)
 	if problem, ok := err.(*diag.Error); ok && problem.Line == 0 { //nolint:errorlint // never wrapped
 		err = from.errorf("the %s %s cannot be read: %s", kind, problem.File, problem.Message)
 	}

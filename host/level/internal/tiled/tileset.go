@@ -31,6 +31,13 @@ type Tile struct {
 	// Anchor is the point of the image that a tile object's position gives, from
 	// 0,0 at the top left to 1,1.
 	Anchor Point
+	// Aligned means that the tileset chose the anchor. If not, it is the bottom left,
+	// which an isometric map moves to the middle of the bottom.
+	Aligned bool
+	// FitsGrid means that a tile layer draws it at the size of a cell.
+	FitsGrid bool
+	// KeepsAspect means that in a box of another shape it is centred, not stretched.
+	KeepsAspect bool
 }
 
 type tileset struct {
@@ -78,7 +85,11 @@ func (r *reader) readTilesets(parent *element) (sets tilesets) {
 
 func (r *reader) readTileset(e *element) *tileset {
 	set := &tileset{tiles: map[int]*Tile{}}
-	set.plain = Tile{Size: r.point(e, "tilewidth", "tileheight"), Anchor: anchorOf(e.get("objectalignment"))}
+	alignment := e.get("objectalignment")
+	set.plain = Tile{
+		Size: r.point(e, "tilewidth", "tileheight"), Anchor: anchorOf(alignment), Aligned: isAligned(alignment),
+		FitsGrid: e.get("tilerendersize") == "grid", KeepsAspect: e.get("fillmode") == "preserve-aspect-fit",
+	}
 	if offset := e.first("tileoffset"); offset != nil {
 		set.plain.Offset = r.point(offset, "x", "y")
 	}
@@ -107,8 +118,10 @@ func (r *reader) imageSize(tile *element, size Point) Point {
 	return size
 }
 
+func isAligned(alignment string) bool { return alignment != "" && alignment != "unspecified" }
+
 func anchorOf(alignment string) Point {
-	if alignment == "" || alignment == "unspecified" {
+	if !isAligned(alignment) {
 		alignment = "bottomleft"
 	}
 	share := func(low, high string) float64 {
