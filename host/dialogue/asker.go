@@ -115,19 +115,25 @@ func (r *request) poll() (got answer, ended bool) {
 	case got = <-r.answer:
 		return got, true
 	default:
-		return answer{err: errLate}, r.ctx.Err() != nil
 	}
+	if r.ctx.Err() == nil {
+		return answer{}, false
+	}
+	return answer{err: whyEnded(r.ctx)}, true
 }
 
 func (a *asker) noteFailure(err error) {
+	if errors.Is(err, errAbandoned) {
+		return
+	}
 	a.lastFailure = err
 	if status, ok := errors.AsType[*statusError](err); ok && status.retryAfter > 0 {
 		a.restUntil = time.Now().Add(min(status.retryAfter, longestRest))
 	}
 }
 
-// expire makes every open request late.
-func (a *asker) expire() {
+// abandon ends every open request.
+func (a *asker) abandon() {
 	for _, r := range a.open {
 		r.cancel()
 	}
@@ -135,7 +141,7 @@ func (a *asker) expire() {
 
 func (a *asker) close() {
 	a.closed = true
-	a.expire()
+	a.abandon()
 	a.running.Wait()
 	a.chat.close()
 }

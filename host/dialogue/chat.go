@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -80,14 +81,26 @@ func (e *statusError) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("the model's server answered %d %s", e.code, http.StatusText(e.code)))
 }
 
-var errLate = errors.New("the model did not answer in time")
+var (
+	errLate = errors.New("the model did not answer in time")
+	// errAbandoned is the game's doing, and so no failure of the model.
+	errAbandoned = errors.New("the request was abandoned")
+)
+
+// whyEnded explains a request whose context is done.
+func whyEnded(ctx context.Context) error {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return errAbandoned
+	}
+	return errLate
+}
 
 // ask returns a line for an NPC, in the manner of a written example.
 func (c *chat) ask(ctx context.Context, npc host.Body, example string) (string, error) {
 	data, err := c.post(ctx, c.question(npc, example))
 	if err != nil {
 		if ctx.Err() != nil {
-			return "", errLate
+			return "", whyEnded(ctx)
 		}
 		return "", err
 	}
@@ -100,10 +113,13 @@ func (c *chat) ask(ctx context.Context, npc host.Body, example string) (string, 
 	if json.Unmarshal(data, &reply) != nil || len(reply.Choices) == 0 {
 		return "", errors.New("the model's reply is not a chat completion")
 	}
-	// When a chat template opened the reasoning block, a cut reply is all reasoning
-	// with no tag to say so.
-	if reply.Choices[0].FinishReason == "length" {
+	switch reply.Choices[0].FinishReason {
+	case "length":
+		// When a chat template opened the reasoning block, a cut reply is all reasoning
+		// with no tag to say so.
 		return "", errors.New("the model ran out of tokens; choose one that does not reason first")
+	case "content_filter":
+		return "", errors.New("the server's content filter cut the reply off")
 	}
 	return c.filter.reply(reply.Choices[0].Message.Content, npc.Name, c.key)
 }
@@ -137,6 +153,9 @@ func (c *chat) post(ctx context.Context, body []byte) ([]byte, error) {
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
 	response, err := c.client.Do(request)
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return nil, errors.New("the certificate of the model's server is not trusted")
+	}
 	if err != nil {
 		return nil, unreachable
 	}

@@ -45,7 +45,7 @@ type Model struct {
 	Client *http.Client `json:"-"`
 }
 
-// String names the model and leaves out its URL and key, so that a log cannot leak them.
+// String names the model and leaves out its URL and key, so that printing it with %v leaks neither.
 func (m Model) String() string { return "model " + m.Name }
 
 // Speaker turns one world's state changes into lines. Call its methods from the
@@ -120,7 +120,7 @@ func (s *Speaker) Drain(w *host.World) []host.Event {
 	if s.asker == nil {
 		return nil
 	}
-	s.asker.expire()
+	s.asker.abandon()
 	return s.asker.collect(w, nil)
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"runtime"
@@ -146,18 +147,24 @@ func TestABrokenServerCostsOnlyAFallback(t *testing.T) {
 	late, ownClient, refusing := serve(t, hangs), serve(t, redirects), serve(t, hangs)
 	late.Timeout, ownClient.Model.Client = 20*time.Millisecond, &http.Client{}
 	gone := httptest.NewServer(nil)
+	selfSigned := httptest.NewUnstartedServer(says("Bah."))
+	selfSigned.Config.ErrorLog = log.New(io.Discard, "", 0)
+	selfSigned.StartTLS()
+	defer selfSigned.Close()
+	untrusted := dialogue.Options{Timeout: time.Minute, Model: &dialogue.Model{URL: selfSigned.URL}}
 	refusing.Model.URL = gone.URL + "/?key=" + key
 
 	cases := []struct {
 		options dialogue.Options
 		why     string
 	}{
-		{refusing, "cannot be reached"}, {late, "in time"},
+		{refusing, "cannot be reached"}, {late, "in time"}, {untrusted, "certificate"},
 		{serve(t, sends(429, "")), "429"}, {serve(t, sends(500, "bad key "+key)), "500"},
 		{serve(t, redirects), "307"}, {ownClient, "307"},
 		{serve(t, sends(200, "\xff<html>")), "not a chat completion"}, {serve(t, sends(200, `{"choices":[]}`)), "not a chat completion"},
 		{serve(t, sends(200, `{"choices":[{"message":{"content":null,"reasoning":"plan"}}]}`)), "empty"},
 		{serve(t, sends(200, `{"choices":[{"message":{"content":"Okay, the user"},"finish_reason":"length"}]}`)), "out of tokens"},
+		{serve(t, sends(200, `{"choices":[{"message":{"content":"You little"},"finish_reason":"content_filter"}]}`)), "content filter"},
 		{serve(t, floods), "larger than"},
 		{serve(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }), "cannot be reached"},
 	}
@@ -194,6 +201,7 @@ func TestAReplyWhoseStateHasPassedIsDropped(t *testing.T) {
 	same(t, s.step(enter("alarm"), host.Remove{Name: "a1"}, host.Signal{Name: "mute", To: "a2"}), nil)
 	same(t, s.texts(s.speaker.Drain(s.world)), []string{"a0 fallback Halt!"})
 	same(t, s.speaker.Drain(s.world), nil)
+	must(t, s.speaker.Err()) // the run ended, which is not the model's failure
 }
 
 func TestRequestsAreLimited(t *testing.T) {
