@@ -76,6 +76,50 @@ func TestJSON(t *testing.T) {
 	}
 }
 
+// Programs depend on these keys, so one may be added here but none may go.
+func TestJSONKeys(t *testing.T) {
+	keys := map[string]bool{}
+	var collect func(path string, value any)
+	collect = func(path string, value any) {
+		switch value := value.(type) {
+		case []any:
+			for _, item := range value {
+				collect(path, item)
+			}
+		case map[string]any:
+			for key, field := range value {
+				keys[path+"."+key] = true
+				collect(key, field)
+			}
+		}
+	}
+	var out bytes.Buffer
+	plugin := luaVariant(t, "guard", "npc:stop()", `error("oops")`)
+	for _, scenario := range []string{"notice-time", "encounter"} {
+		report := check(t, plugin, conformance.Options{Scenario: scenario})
+		report.Checks[1].Findings[0].Also = []string{"sighting"}
+		var decoded any
+		if err := errors.Join(conformance.WriteJSON(&out, report), json.NewDecoder(&out).Decode(&decoded)); err != nil {
+			t.Fatal(err)
+		}
+		collect("report", decoded)
+	}
+	for object, want := range map[string]string{
+		"report":      "plugin file passed profile scenario checks comparisons",
+		"checks":      "name status detail findings",
+		"findings":    "rule scenario about params npc tick expected actual traceback command also",
+		"comparisons": "name with verdict required scenarios plugin other",
+		"scenarios":   "scenario about verdict difference",
+		"other":       "reaction give_up distance events cost budget",
+	} {
+		for key := range strings.FieldsSeq(want) {
+			if !keys[object+"."+key] {
+				t.Errorf("%s has no %q", object, key)
+			}
+		}
+	}
+}
+
 func TestJUnit(t *testing.T) {
 	var got struct {
 		Failures int      `xml:"failures,attr"`
