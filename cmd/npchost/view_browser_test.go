@@ -18,6 +18,7 @@ func TestViewInChromium(t *testing.T) {
 	chromium := startChromium(t)
 	for name, test := range map[string]func(context.Context, *testing.T){
 		"demo": viewDemo, "edit": viewEdit, "markup": viewMarkup, "play": viewPlay, "reconnect": viewReconnect, "cones": viewCones,
+		"typing": viewTyping,
 	} {
 		t.Run(name, func(t *testing.T) { test(chromium, t) })
 	}
@@ -166,6 +167,20 @@ npc = [
 	b.click("#zoom-out")
 	if b.await(`drawn.has("?")`); b.eval(`drawn.has("watch")`) != "false" {
 		t.Error("names are drawn with their layer off")
+	}
+}
+
+// A value that is typed for one NPC stays its own, though the click that ends the typing chooses another.
+func viewTyping(chromium context.Context, t *testing.T) {
+	b, _ := viewScene(chromium, t, viewRoom+"[[npc]]\nname = 'bo'\nbehaviour = 'a.lua'\nat = [2.5, 1.5]", "return { states = { a = {} } }")
+	b.await(`text("#npc-name") === "ada" && store.timeline.lanes.length === 2`)
+	b.eval(`document.querySelector("[type=number][name=fov]").focus()`)
+	b.eval(`document.activeElement.select()`)
+	b.do(chromedp.KeyEvent("90"))
+	b.clickIn("timeline", "20", "54")
+	b.await(`store.chosen === "bo" && [...store.bodies.values()].some((body) => body.about.fov === 90)`)
+	if got := b.eval(`["ada", "bo"].map((name) => store.named.get(name).about.fov)`); got != "90,60" {
+		t.Errorf("the fields of view are %s", got)
 	}
 }
 

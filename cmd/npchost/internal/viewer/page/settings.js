@@ -20,7 +20,7 @@ export function showSettings(name, { settings, toml }) {
   if (next !== shape) {
     shape = next;
     fields = settings.map((setting) => {
-      const controls = controlsFor(setting);
+      const controls = controlsFor(name, setting);
       const row = make("label", "setting", make("span", "clipped", setting.name), ...controls);
       row.title = setting.help ? `${setting.name}: ${setting.help}` : setting.name;
       return { row, controls };
@@ -45,12 +45,12 @@ function showValue(control, { type, value }) {
   else control.value = typeof value === "string" && type !== "any" ? value : JSON.stringify(value);
 }
 
-/** @param {Setting} setting @returns {Control[]} */
-function controlsFor(setting) {
+/** @param {string} npc who may no longer be the chosen one when typing ends @param {Setting} setting @returns {Control[]} */
+function controlsFor(npc, setting) {
   /** @param {string} type @param {(input: HTMLInputElement) => unknown} read */
   function input(type, read) {
     const control = Object.assign(make("input", ""), { type, name: setting.name, spellcheck: false });
-    control.addEventListener(type === "range" ? "input" : "change", () => set(setting, () => read(control)));
+    control.addEventListener(type === "range" ? "input" : "change", () => set(npc, setting, () => read(control)));
     control.onkeydown = (event) => void (event.key === "Enter" && control.blur());
     return control;
   }
@@ -65,7 +65,7 @@ function controlsFor(setting) {
   const menu = make("select", "", new Option("default", ""), ...(choices ?? []).map((choice) => new Option(choice, choice)));
   menu.name = setting.name;
   menu.onchange = () => {
-    set(setting, () => menu.value || null);
+    set(npc, setting, () => menu.value || null);
     menu.blur();
   };
   return [menu];
@@ -87,15 +87,15 @@ function sliderRange({ type, value, sense, min = -Infinity, max = Infinity }) {
   return { min: least.toPrecision(6), max: String(most), step: String(step) };
 }
 
-/** @param {Setting} setting @param {() => unknown} read */
-function set({ name, sense }, read) {
-  tune(() => ({ [sense ? "senses" : "params"]: { [name]: read() } }));
+/** @param {string} npc @param {Setting} setting @param {() => unknown} read */
+function set(npc, { name, sense }, read) {
+  tune(npc, () => ({ [sense ? "senses" : "params"]: { [name]: read() } }));
 }
 
-/** @param {() => object} change may throw, for what cannot be read */
-async function tune(change) {
+/** @param {string} npc @param {() => object} change may throw, for what cannot be read */
+async function tune(npc, change) {
   try {
-    await ask("tune", { name: store.chosen, ...change() });
+    await ask("tune", { name: npc, ...change() });
     setText("tune-error", "");
     nudge();
   } catch (error) {
@@ -104,7 +104,7 @@ async function tune(change) {
 }
 
 export function listenToSettings() {
-  byId("reset").onclick = () => tune(() => ({ reset: true }));
+  byId("reset").onclick = () => tune(store.chosen, () => ({ reset: true }));
   byId("copy").onclick = () => {
     const done = () => notify("copied", "news", `Copied. Paste it into the [[npc]] table of ${store.chosen}.`, { seconds: 4 });
     navigator.clipboard.writeText(byId("toml").textContent ?? "").then(done, complain);
