@@ -47,6 +47,7 @@ namespace Npchost
         readonly List<object> inputs = new List<object>();
         readonly StringBuilder line = new StringBuilder();
         readonly Queue<string> diagnostics = new Queue<string>();
+        bool disposed;
 
         /// <param name="program">The path of the npchost executable.</param>
         /// <param name="arguments">What follows "serve", such as "keep.toml --watch".</param>
@@ -82,11 +83,15 @@ namespace Npchost
         /// <summary>Queues where a body really is. It stands on the ground there.</summary>
         public void Place(string name, double x, double z) => Send("place", new Fields { ["name"] = name, ["at"] = new[] { x, z } });
 
-        /// <summary>Runs ticks with the queued inputs, brings Bodies up to date and raises the events.</summary>
+        /// <summary>Runs ticks with the queued inputs, brings Bodies up to date and raises the events. With 0 ticks the inputs stay queued.</summary>
         public void Step(int ticks = 1)
         {
-            var fields = new Fields { ["ticks"] = ticks, ["inputs"] = inputs.ToArray() };
-            inputs.Clear();
+            var fields = new Fields { ["ticks"] = ticks };
+            if (ticks > 0)
+            {
+                fields["inputs"] = inputs.ToArray();
+                inputs.Clear();
+            }
             Apply(Request("step", fields));
         }
 
@@ -178,6 +183,8 @@ namespace Npchost
 
         public void Dispose()
         {
+            if (disposed) return;
+            disposed = true;
             try
             {
                 process.StandardInput.Close();

@@ -76,9 +76,13 @@ func place(body_name: String, at: Vector3) -> void:
 	send("place", {"name": body_name, "at": [at.x, at.z]})
 
 
+# Runs ticks with the queued inputs. With 0 ticks they stay queued.
 func step(ticks := 1) -> void:
-	request("step", {"ticks": ticks, "inputs": _inputs})
-	_inputs = []
+	var fields := {"ticks": ticks}
+	if ticks > 0:
+		fields["inputs"] = _inputs
+		_inputs = []
+	request("step", fields)
 
 
 # Sends any request. Replies come in order, by the signal "replied".

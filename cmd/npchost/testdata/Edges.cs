@@ -46,8 +46,10 @@ static class Edges
                 Console.WriteLine("refused " + refused.Reply.Text("code"));
             }
             npcs.Send("remove", new Fields { ["name"] = "echo" });
+            npcs.Step(0); // leaves the input queued
             npcs.Step();
             Console.WriteLine($"tick {npcs.Tick}, bodies {npcs.Bodies.Count}");
+            npcs.Dispose(); // and again by "using"
         }
         try
         {
