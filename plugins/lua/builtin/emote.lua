@@ -12,7 +12,8 @@ local params = {
     { of = "string", max = 1024, help = "What it says now and then" }),
 }
 local states = {}
-local choices = { "nothing" }
+local choices, is_choice = { "nothing" }, { nothing = true }
+local HEAVIEST = 1e6
 
 ---@param npc npchost.NPC
 ---@param lines string[]
@@ -34,7 +35,7 @@ local function reaction(name, how)
   local time, lines = name .. "_time", name .. "_lines"
   params[time] = param.range(how.seconds, 0, 3600, { help = "How long it stays " .. name })
   params[lines] = param.list(how.lines, { of = "string", max = 1024, help = "What it says when " .. name })
-  choices[#choices + 1] = name
+  choices[#choices + 1], is_choice[name] = name, true
   states[name] = {
     lines = { how.fallback },
     enter = function(npc)
@@ -82,7 +83,7 @@ reaction("amused", {
 ---@param default table<string, number>
 ---@param trigger string
 local function weights(default, trigger)
-  return param.table(default, { of = "number", min = 0, max = 1e6, choices = choices, help = "The weight of each reaction to " .. trigger })
+  return param.table(default, { of = "number", min = 0, max = HEAVIEST, choices = choices, help = "The weight of each reaction to " .. trigger })
 end
 
 params.on_interact = weights({ amused = 3, angry = 1, nothing = 1 }, "interact")
@@ -96,24 +97,24 @@ local TRIGGERS = { interact = "on_interact", contact = "on_bump", bump = "on_bum
 ---@param npc npchost.NPC
 ---@param weight_of table<string, number>
 local function draw(npc, weight_of)
-  local function weight(name) return math.max(tonumber(weight_of[name]) or 0, 0) end
   local total = 0
-  for _, name in ipairs(choices) do total = total + weight(name) end
+  for _, name in ipairs(choices) do total = total + (weight_of[name] or 0) end
   local left = total * npc:random()
   for _, name in ipairs(choices) do
-    left = left - weight(name)
+    left = left - (weight_of[name] or 0)
     if left < 0 then return states[name] and name end
   end
 end
 
----Loading cannot see inside on_signal's tables, so the NPC reports their mistakes.
+---Loading cannot see inside on_signal's tables, so the NPC checks them as it starts.
 ---@param npc npchost.NPC
 local function check_signals(npc)
   for signal, weight_of in pairs(npc.params.on_signal) do
     for name, weight in pairs(weight_of) do
-      local known = name == "nothing" or name ~= "idle" and states[name]
-      if not known or type(weight) ~= "number" or weight < 0 then
-        return npc:log(("on_signal.%s.%s: expected a weight for one of %s"):format(signal, name, table.concat(choices, ", ")))
+      if not is_choice[name] then
+        error(("on_signal.%s: %q is not one of %s"):format(signal, name, table.concat(choices, ", ")))
+      elseif type(weight) ~= "number" or weight < 0 or weight > HEAVIEST then
+        error(("on_signal.%s.%s: expected a weight from 0 to %d"):format(signal, name, HEAVIEST))
       end
     end
   end
@@ -151,4 +152,5 @@ return {
   params = params,
   initial = "idle",
   states = states,
+  on = { reloaded = check_signals },
 }

@@ -2,6 +2,7 @@ package builtin_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,13 +83,16 @@ func TestIdleLinesNeverComeInABurst(t *testing.T) {
 	spans(t, "silence before a line", gaps, 2, 6)
 }
 
-func TestAMistakeInOnSignalIsReported(t *testing.T) {
-	for _, weights := range []string{"amuzed = 1", `amused = "often"`, "amused = -1"} {
-		p := start(t, alone("emote", "on_signal = { joke = { "+weights+" } }"))
-		p.step(host.Signal{Name: "joke"})
-		p.wantState("idle")
-		if logged := p.texts(host.EventLog); !strings.HasPrefix(logged, "on_signal.joke.amu") {
-			t.Errorf("%s: logged %q", weights, logged)
+func TestAMistakeInOnSignalIsAFault(t *testing.T) {
+	for weights, want := range map[string]string{
+		"amuzed = 1":       `on_signal.joke: "amuzed" is not one of nothing, scared, angry, amused`,
+		"idle = 1":         `on_signal.joke: "idle" is not one of`,
+		`amused = "often"`: "on_signal.joke.amused: expected a weight from 0 to 1000000",
+		"amused = -1":      "on_signal.joke.amused: expected a weight",
+	} {
+		events := must(start(t, alone("emote", "on_signal = { joke = { "+weights+" } }")).Step())
+		if !slices.ContainsFunc(events, func(e host.Event) bool { return e.Kind == host.EventFault && strings.Contains(e.Message, want) }) {
+			t.Errorf("%s: got %v", weights, events)
 		}
 	}
 }

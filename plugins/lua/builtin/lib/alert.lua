@@ -215,7 +215,13 @@ function alert.behaviour(behaviour)
   end
 
   local states = behaviour.states
-  local calm = states[behaviour.initial]
+  local first = states and next(states)
+  if first and not next(states, first) then behaviour.initial = behaviour.initial or first end
+  local calm = first and states[behaviour.initial]
+  if not calm then error("alert.behaviour needs states, and the calm one's name as initial", 2) end
+  for _, name in ipairs({ "notice", "chase", "give_up" }) do
+    if states[name] then error(("alert.behaviour adds the state %s; change it in the result"):format(name), 2) end
+  end
   calm.seen = calm.seen or notice_sighting
   calm.heard = calm.heard or notice_lead
   calm.message = calm.message or on_report(notice_lead)

@@ -26,7 +26,7 @@ function hunter.behaviour(options)
   local enter_calm = calm.enter
   calm.enter = function(npc, previous)
     if not previous then options.watch(npc) end
-    return enter_calm(npc)
+    return enter_calm and enter_calm(npc, previous)
   end
 
   return {
