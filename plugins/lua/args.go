@@ -15,6 +15,8 @@ func expected(m *vm.VM, name, want string, got vm.Value) {
 	kind := "a " + got.Type().String()
 	if vm.IsNil(got) {
 		kind = "nil"
+	} else if _, ok := got.(*vm.Function); ok {
+		kind += vm.UncalledHint
 	}
 	m.Fail("%s: %s must be %s, not %s", m.Running(), name, want, kind)
 }
@@ -66,6 +68,9 @@ func asPoint(m *vm.VM, name string, v vm.Value) (p geom.Vec3, hasY bool) {
 	y, hasY := yValue.(vm.Number)
 	z, hasZ := zValue.(vm.Number)
 	if !hasX || !hasZ || !hasY && !vm.IsNil(yValue) {
+		if _, isNPC := t.Field("position").(*vm.Function); isNPC {
+			m.Fail("%s: %s is the npc; npc:position() gives where it stands", m.Running(), name)
+		}
 		m.Fail("%s: %s needs the numbers x and z, as in { x = 1, z = 2 }; y is the height and may be left out", m.Running(), name)
 	}
 	return geom.Vec3{X: float64(x), Y: float64(y), Z: float64(z)}, hasY
@@ -104,7 +109,7 @@ func readOptions(m *vm.VM, arg int, names []string, targets ...any) {
 	case vm.IsNil(m.Arg(arg)):
 		return
 	case t == nil:
-		expected(m, "the options", "a table", m.Arg(arg))
+		expected(m, "the options", "a table such as { "+names[0]+" = ... }", m.Arg(arg))
 	case len(t.List()) > 0 || t.HasObjectKeys():
 		m.Fail(unnamed, m.Running())
 	}

@@ -104,7 +104,9 @@ func openHelpers(m *vm.VM) *vm.Table {
 	}
 	helpers, param := m.NewTable(0), newParamLibrary(m)
 	m.Register(helpers, map[string]func(*vm.VM) int{
-		"distance": func(m *vm.VM) int { return m.Return(vm.Box(point(1, "a").Distance(point(2, "b")))) },
+		"distance": func(m *vm.VM) int {
+			return m.Return(vm.Box(point(1, "the first point").Distance(point(2, "the second point"))))
+		},
 		"bearing": func(m *vm.VM) int {
 			m.Charge(vm.PowerSteps)
 			from := point(1, "from")

@@ -91,6 +91,10 @@ func globalHint(read vm.Literal, globals []string, mod *module) string {
 		return ""
 	case read.Text == "npc":
 		return "; a handler gets it as its first argument: function(npc)"
+	case read.Text == "null" || read.Text == "None":
+		return "; write nil"
+	case read.Text == "self" || read.Text == "this":
+		return "; a handler gets the NPC as its first argument: function(npc)"
 	case slices.Contains(mod.chunk.Locals, read.Text):
 		return "; the local of that name is declared further down, or in another block"
 	}

@@ -2,7 +2,6 @@ package lua
 
 import (
 	"maps"
-	"slices"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -80,9 +79,12 @@ func (in *instance) readField(key vm.Value) vm.Value {
 		return vm.Box(in.npc.Self().Radius)
 	}
 	hint := in.m.DidYouMean(string(name), append(fieldNames(in.object), objectFields()...))
-	if slices.Contains([]vm.String{keyX, keyY, keyZ}, name) {
+	switch {
+	case name == keyX || name == keyY || name == keyZ:
 		hint = "; npc:position() gives where it stands"
-	} else if hint == "" {
+	case name == "wait" || name == "sleep":
+		hint = "; call npc:set_timer, and carry on in the timer handler"
+	case hint == "":
 		hint = "; your own values are in npc.memory"
 	}
 	in.m.Fail("there is no npc%s%s", vm.KeyText(key), hint)

@@ -89,6 +89,7 @@ print(("%q"):format("a\0\r\n\\\""))
 print(5 % -3, -5 % 3, 5.5 % 2, 2^3^2, -2^2, not 1 == 2, 1 .. 2, #{ 1, nil, 3 }, #{ nil, nil }, #{ n = 1 })
 print(math.sinh(0.3), math.sinh(2), math.cosh(1), math.tanh(0.7), math.atan(2), math.deg(1), math.rad(30), math.ldexp(3, 4))
 local function count(n) if n == 0 then return "done" end return count(n - 1) end print(count(100000))
+print("--[=", '\'--[=', [==[ ]] --[= ]==], 1 - -1, "\2555") --[=[ " ]=] print(2) --[== a short comment
 local n = 0 local function up() n = n + 1 end pcall(error) up() pcall(function() return 1 < nil end) up() print(n)
 local function f() return 1 end local g = f function f() return 2 end print(f(), g())
 local function f() return 1 + f() end print((pcall(f))) print(xpcall(error, function() return "handled" end))
@@ -98,7 +99,7 @@ for a in next, { 5 } do print(a) end for a, b, c, d in pairs({ 5 }) do print(a, 
 local t = setmetatable({}, { __call = function(_, _, i) if not i then return 1 end end }) for i in t do print(i) end`
 
 func TestCornersAgreeWithLua(t *testing.T) {
-	for line := range strings.Lines(corners) {
+	for line := range strings.Lines(corners + "\nprint(\f1,\v'\f')") {
 		if got, want := strings.Join(runOurs(t, line), "\n"), strings.Join(runReal(t, line), "\n"); got != want {
 			t.Errorf("%s got: %s\nwant: %s", line, got, want)
 		}

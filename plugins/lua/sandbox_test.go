@@ -114,7 +114,7 @@ func TestWhatLoadingMadeIsFrozen(t *testing.T) {
 	for body, want := range map[string]string{
 		`count = 1`:                        "global 'count' in a handler",
 		`fresh = 1`:                        "global 'fresh'",
-		`bump()`:                           "upvalue 'n' in a handler: all NPCs would share it and a save would lose it; keep it in npc.memory",
+		`bump()`:                           "local 'n' in a handler: all NPCs would share it and a save would lose it; keep it in npc.memory",
 		`list[1] = 5`:                      "'list[...]'",
 		`list.inner.x = 5`:                 "'list.inner.x'",
 		`proxy.x = 5`:                      "'proxy.x'",

@@ -260,17 +260,14 @@ func (c *compiler) cheapToCompare(e ast.Expr) bool {
 	return ok
 }
 
-// describe says where a value comes from, in Lua's words.
+// describe says where a value comes from, in Lua's words but for "upvalue".
 func (c *compiler) describe(e ast.Expr) string {
 	switch e := e.(type) {
 	case *ast.IdentExpr:
-		kind := "upvalue"
-		if v := c.scope[e.Value]; v == nil {
-			kind = "global"
-		} else if v.owner == c.function {
-			kind = "local"
+		if c.scope[e.Value] == nil {
+			return "global '" + shorten(e.Value) + "'"
 		}
-		return kind + " '" + shorten(e.Value) + "'"
+		return "local '" + shorten(e.Value) + "'"
 	case *ast.AttrGetExpr:
 		if key := keyName(e); key != "" {
 			return "field '" + key + "'"
@@ -317,6 +314,9 @@ func shorten(name string) string { return name[:min(len(name), 60)] }
 func (c *compiler) operands(exprs ...ast.Expr) (site vm.Site) {
 	for i, e := range exprs {
 		site.Operands[i] = c.describe(e)
+		if field, ok := e.(*ast.AttrGetExpr); ok {
+			site.InMemory[i] = keyName(field.Object) == "memory"
+		}
 	}
 	return site
 }

@@ -231,7 +231,9 @@ func (c *compiler) genericFor(s *ast.GenericForStmt) {
 	c.statements(s.Stmts)
 	c.land(start)
 	c.line = s.Line()
-	c.emitAt(c.operands(s.Exprs[0]), lua.OP_TFORLOOP, base, len(s.Names)<<9)
+	site := c.operands(s.Exprs[0])
+	site.Loop = true
+	c.emitAt(site, lua.OP_TFORLOOP, base, len(s.Names)<<9)
 	c.aim(start+1, c.jump())
 }
 
