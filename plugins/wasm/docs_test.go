@@ -19,7 +19,7 @@ func manual() string { return string(must(os.ReadFile("../../docs/wasm.md"))) }
 func TestTheManualsProgramsRun(t *testing.T) {
 	for _, c := range []struct{ language, fence, file, project, projectText, build string }{
 		{"wat", "wat", "plugin.wat", "", "", "wat2wasm plugin.wat"},
-		{"c", "c", "plugin.c", "", "", "clang --target=wasm32 -O2 -nostdlib -Wl,--no-entry,--stack-first -I npchost -o plugin.wasm plugin.c"},
+		{"c", "c", "plugin.c", "", "", "clang --target=wasm32 -Xclang -O2 -nostdlib -Wl,--no-entry,--stack-first -I npchost -o plugin.wasm plugin.c"},
 		{"go", "go", "main.go", "go.mod", "module greeter\ngo 1.26\n", "go build -buildmode=c-shared -o plugin.wasm"},
 		{"assemblyscript", "ts", "plugin.ts", "", "", "asc plugin.ts --outFile plugin.wasm"},
 		{"rust", "rust", "lib.rs", "Cargo.toml",

@@ -204,3 +204,15 @@ func BenchmarkGuard(b *testing.B) {
 		})
 	}
 }
+
+// Given -O2, clang runs any wasm-opt on the PATH, which drops the names. AssemblyScript installs one.
+func TestTheGuardsKeepTheNamesThatFaultsUse(t *testing.T) {
+	for _, language := range languages {
+		t.Run(language, func(t *testing.T) {
+			guard, _ := guardIn(t, language)
+			if code := guard.(*plugin).code; len(code.names) < int(code.functions)/2 {
+				t.Errorf("%d of its %d functions have names", len(code.names), code.functions)
+			}
+		})
+	}
+}

@@ -1,6 +1,6 @@
 // The npchost guest SDK for C. It needs clang and no C library:
 //
-//   clang --target=wasm32 -O2 -nostdlib -Wl,--no-entry,--stack-first -o plugin.wasm plugin.c
+//   clang --target=wasm32 -Xclang -O2 -nostdlib -Wl,--no-entry,--stack-first -o plugin.wasm plugin.c
 //
 // Keep what an NPC remembers in the struct given to NPC_PLUGIN. Any other variable
 // is shared by all NPCs and lost by a save. Strings and values that the SDK returns
