@@ -50,6 +50,8 @@ func badMessages() []struct{ message, code, want string } {
 		{`{"type":"start","scene":"","files":{"../a.lua":""}}`, codeBadMessage, "relative path"},
 		{`{"type":"start","terrain":{"columns":8000,"rows":8000}}`, codeBadMessage, "too large"},
 		{terrain + `"heights":[1]}}`, codeBadMessage, `"heights" has 1 cells`},
+		{terrain + `"heights":[1,null]}}`, codeBadMessage, `"heights": expected a number, found null`},
+		{terrain + `"cover":[1,"2"]}}`, codeBadMessage, `"cover": expected a number, found string`},
 		{terrain + `"opaque":"0#"}}`, codeBadMessage, `"opaque" has "#"`},
 		{terrain + `"costs":[1,-1]}}`, codeFailed, "cost"},
 		{terrain + `"zones":[{"id":"z"}]}}`, codeFailed, "terrain.zones:1"},

@@ -1,7 +1,10 @@
 package bridge
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
+	"reflect"
 	"strings"
 
 	"github.com/npchost/npchost/abi/geom"
@@ -17,11 +20,11 @@ type terrain struct {
 	CellSize float64   `json:"cell_size"`
 	Origin   geom.Vec3 `json:"origin"`
 
-	Heights []float64 `json:"heights"`
-	Costs   []float64 `json:"costs"`
-	Cover   []float64 `json:"cover"`
-	Solid   string    `json:"solid"`
-	Opaque  *string   `json:"opaque"`
+	Heights numbers `json:"heights"`
+	Costs   numbers `json:"costs"`
+	Cover   numbers `json:"cover"`
+	Solid   string  `json:"solid"`
+	Opaque  *string `json:"opaque"`
 
 	WaterLevel *float64 `json:"water_level"`
 	MaxWade    float64  `json:"max_wade"`
@@ -33,6 +36,17 @@ type terrain struct {
 	Paths []map[string]any `json:"paths"`
 	Zones []map[string]any `json:"zones"`
 	Posts []map[string]any `json:"posts"`
+}
+
+// numbers refuses a null among them, which is how JavaScript writes the NaN of a ray that missed.
+type numbers []float64
+
+func (n *numbers) UnmarshalJSON(text []byte) error {
+	err := json.Unmarshal(text, (*[]float64)(n))
+	if err == nil && len(*n) > 0 && bytes.Contains(text, []byte("null")) {
+		return &json.UnmarshalTypeError{Value: "null", Type: reflect.TypeFor[float64]()}
+	}
+	return err
 }
 
 // dry is below any ground. An engine's ground is often below zero without being a lake.
