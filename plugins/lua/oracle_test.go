@@ -2,6 +2,8 @@ package lua
 
 import (
 	"flag"
+	"fmt"
+	"math/rand/v2"
 	"os/exec"
 	"strings"
 	"testing"
@@ -115,5 +117,32 @@ func TestManyConstants(t *testing.T) {
 	source.WriteString("print(s, g399)")
 	if got, want := runOurs(t, source.String()), runReal(t, source.String()); got[0] != want[0] {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// Lua must accept just the same jumbles of quotes, brackets and dashes.
+func TestCommentsAndStringsAgreeWithLua(t *testing.T) {
+	pieces := []string{"--", "--[", "[=[", "]=]", "]", "=", "--[=", "--[==[", "]==]", `"`, "'", `\`, `\25`, "6", "5", "\n", "\n", " ", "\f", ",", "-"}
+	random, accepted := rand.New(rand.NewPCG(5, 1)), 0
+	var sources []string
+	var script strings.Builder
+	for range 5000 {
+		source := "return {"
+		for range 1 + random.IntN(7) {
+			source += pieces[random.IntN(len(pieces))]
+		}
+		sources = append(sources, source+"\n}")
+		fmt.Fprintf(&script, "print(loadstring([====[%s\n}]====]) ~= nil)\n", source)
+	}
+	for i, want := range runReal(t, script.String()) {
+		_, problem := compile.Compile("stdin", "", sources[i])
+		if (problem == nil) != (want == "true") {
+			t.Errorf("%q: got %v, and lua5.1 accepts it: %s", sources[i], problem, want)
+		} else if problem == nil {
+			accepted++
+		}
+	}
+	if accepted < 500 {
+		t.Errorf("only %d were Lua", accepted)
 	}
 }

@@ -67,6 +67,9 @@ func readOutline(file, text string, stop ast.Position) (o outline, problem *diag
 		if token.Type == parse.EOF || scanner.Pos == stop || isCloser(token) && !o.closes() {
 			return o, nil
 		}
+		if isSeparator(token) && isSeparator(o.previous) && o.innermost().Type == '{' { // the parser lets it pass
+			return o, diag.Errorf(file, token.Pos.Line, "syntax error near '%s'; a value is missing before it", token.Str)
+		}
 		if unary++; token.Type != '-' && token.Type != '#' && token.Type != parse.TNot {
 			unary = 0
 		}
@@ -109,6 +112,8 @@ func closer(opener ast.Token) (kind int, text string) {
 	}
 	return 0, ""
 }
+
+func isSeparator(t ast.Token) bool { return t.Type == ',' || t.Type == ';' }
 
 func isCloser(t ast.Token) bool {
 	return t.Type == ')' || t.Type == ']' || t.Type == '}' || t.Type == parse.TEnd || t.Type == parse.TUntil
