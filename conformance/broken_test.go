@@ -57,7 +57,7 @@ func TestAFloodOfEventsIsCutShort(t *testing.T) {
 	for handler, passes := range map[string]bool{
 		`for i = 1, 250 do npc:emit("a") end`: false, `npc:emit("a", long)`: false, `npc:emit("a", 1) npc:log("b")`: true,
 	} {
-		plugin := script(t, `local long = ("x"):rep(9000) `+idleWith("", "tick = function(npc) "+handler+" end"))
+		plugin := script(t, `local long = ("x"):rep(3000) `+idleWith("", "tick = function(npc) "+handler+" end"))
 		report := check(t, plugin, conformance.Options{Scenario: "no-player"})
 		if report.Passed != passes || !passes && !strings.Contains(result(t, report, "budget").Findings[0].Expected, "events") {
 			t.Errorf("%s:\n%s", handler, text(report))

@@ -31,6 +31,8 @@ func TestCoreChecksAndWarnings(t *testing.T) {
 			idleWith("", "signal = function(npc, name, data) npc:log(data.amount + 1) end")},
 		{"breaks on a reload", "sighting", "reload", fail, "oops", idleWith("", `reloaded = function() error("oops") end`)},
 		{"too dear for a crowd", "no-player", "budget", fail, "a crowd runs out", idleWith("", "tick = function() for i = 1, 50000 do end end")},
+		{"gives too many orders for a crowd", "no-player", "budget", fail, "a crowd runs out",
+			idleWith("", "tick = function(npc) for i = 1, 200 do npc:stop() end end")},
 		{"chatters", "no-player", "flood", warn, "at most 5 lines", idleWith("", `tick = function(npc) npc:say("Hi") end`)},
 		{"plans on every tick", "no-player", "flood", warn, "at most 10 paths",
 			idleWith("", "tick = function(npc) npc:move_to(npc:random_point(npc.home, 5)) end")},

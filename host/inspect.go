@@ -209,7 +209,9 @@ type Usage struct {
 	// Spent is the work of all calls and Peak that of the dearest. Budget is what one
 	// may do. The unit is the runtime's own.
 	Spent, Peak, Budget int64
-	// PeakQueryWork is the most that one call used of [abi.Limits.QueryWork].
+	// QueryWork is what all calls used of [abi.Limits.QueryWork], and PeakQueryWork the
+	// most that one did.
+	QueryWork     int64
 	PeakQueryWork int
 	// Paths counts the paths that were asked for.
 	Paths  int64
@@ -223,7 +225,7 @@ type Usage struct {
 func (u *Usage) add(result abi.Result, queryWork int) {
 	u.Calls++
 	u.Spent, u.Peak, u.Budget = u.Spent+result.Spent, max(u.Peak, result.Spent), result.Budget
-	u.PeakQueryWork = max(u.PeakQueryWork, queryWork)
+	u.QueryWork, u.PeakQueryWork = u.QueryWork+int64(queryWork), max(u.PeakQueryWork, queryWork)
 }
 
 // Usage returns each started behaviour's costs, sorted by name.

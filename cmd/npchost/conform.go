@@ -89,7 +89,7 @@ func (c *conformer) prepare() (err error) {
 			}
 		}
 	}
-	if c.library, err = c.newLibrary(c.mods); err != nil {
+	if c.library, err = scene.NewLibrary(c.sceneOptions(c.mods)); err != nil {
 		return err
 	}
 	c.options = conformance.Options{Profile: c.profile, Scenario: c.scenario}

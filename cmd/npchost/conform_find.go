@@ -31,41 +31,14 @@ func unloadable(name string, err error) candidate {
 	return candidate{file: filepath.ToSlash(filepath.Clean(name)), err: err}
 }
 
-// namingRuntime says which file did not compile, as the manifest would have. The
-// error alone may name another, such as a module that the file requires.
-type namingRuntime struct{ abi.Runtime }
-
-type compileError struct {
-	error
-	file string
-}
-
-func (e compileError) Unwrap() []error { return []error{e.error} }
-
-func (r namingRuntime) Compile(source abi.Source) (abi.Plugin, error) {
-	plugin, err := r.Runtime.Compile(source)
-	if err != nil {
-		return nil, compileError{err, path.Join(source.Dir, source.File)}
-	}
-	return plugin, nil
-}
-
-func (c *conformer) newLibrary(mods []string) (*scene.Library, error) {
-	options := c.sceneOptions(mods)
-	options.Runtimes = slices.Clone(options.Runtimes)
-	for i, runtime := range options.Runtimes {
-		options.Runtimes[i] = namingRuntime{runtime}
-	}
-	return scene.NewLibrary(options)
-}
-
 func candidateIn(library *scene.Library, mods []string, name string) candidate {
 	plugin, err := library.Plugin(name)
 	if err == nil {
 		return candidate{name: name, file: plugin.Manifest().File, mods: mods, plugin: plugin}
 	}
-	if failed, ok := errors.AsType[compileError](err); ok {
-		name = failed.file
+	// The error alone may name another file, such as a module that this one requires.
+	if origin, unfound := library.Origin(name); unfound == nil {
+		name = origin.File
 	}
 	return unloadable(name, err)
 }
@@ -107,17 +80,14 @@ func (c *conformer) inMod(name string) (found []candidate, err error) {
 		return err == nil && os.SameFile(own, info)
 	}
 	mods := append(slices.DeleteFunc(slices.Clone(c.mods), isOwn), name)
-	library, err := c.newLibrary(mods)
+	library, err := scene.NewLibrary(c.sceneOptions(mods))
 	if err != nil {
 		return nil, err
 	}
 	for _, origin := range library.List() {
-		if origin.Mod == "" {
-			continue
-		}
 		// Its file is MOD/behaviours/NAME, in a zip too.
-		if behaviour := candidateIn(library, mods, origin.Name); isOwn(path.Dir(path.Dir(behaviour.file))) {
-			found = append(found, behaviour)
+		if origin.Mod != "" && isOwn(path.Dir(path.Dir(origin.File))) {
+			found = append(found, candidateIn(library, mods, origin.Name))
 		}
 	}
 	if len(found) == 0 {

@@ -40,11 +40,14 @@ type entry struct {
 	isTrial bool
 }
 
-// Origin says where a named behaviour comes from.
+// Origin says where a behaviour comes from.
 type Origin struct {
 	Name string
-	// Mod and Version are those of the mod that supplies it, or "" for a built-in.
+	// Mod and Version are those of the mod that supplies it, or "" for a built-in
+	// or a plugin file.
 	Mod, Version string
+	// File is its entry file, as messages name it.
+	File string
 	// Overrides lists the earlier mods that had one of this name, with "" for the built-in.
 	Overrides []string
 }
@@ -103,6 +106,7 @@ func (l *Library) addMod(m *mod, found *problems) {
 }
 
 func (l *Library) add(e *entry) {
+	e.File = path.Join(e.source.Dir, e.source.File)
 	if base := l.named[diag.Fold(e.Name)]; base != nil {
 		e.source.Base, e.Overrides = &base.source, append(slices.Clone(base.Overrides), base.Mod)
 	}
@@ -129,6 +133,15 @@ func (l *Library) List() []Origin {
 		list = append(list, l.named[name].Origin)
 	}
 	return list
+}
+
+// Origin says where [Library.Plugin] finds a behaviour, without compiling it.
+func (l *Library) Origin(name string) (Origin, error) {
+	e, err := l.find(l.canonical(name))
+	if err != nil {
+		return Origin{}, err
+	}
+	return e.Origin, nil
 }
 
 // canonical returns the one spelling of a behaviour's name or path.
@@ -179,7 +192,7 @@ func (l *Library) find(name string) (*entry, error) {
 		} else if base != nil {
 			source.Base = &base.source
 		}
-		return &entry{source: source, runtime: runtime}, nil
+		return &entry{Origin: Origin{Name: source.Name, File: l.files.shown(file)}, source: source, runtime: runtime}, nil
 	}
 	if e := l.named[name]; e != nil {
 		return e, nil

@@ -72,7 +72,7 @@ func TestModsOverrideInOrderAndAfterTheirDependencies(t *testing.T) {
 		}
 	}
 	for _, b := range must(scene.NewLibrary(options(files, "a", "b.zip"))).List() {
-		if want := (scene.Origin{Name: "guard", Mod: "b", Version: "1.0", Overrides: []string{"", "a"}}); b.Name == "guard" && !reflect.DeepEqual(b, want) {
+		if want := (scene.Origin{Name: "guard", Mod: "b", Version: "1.0", File: "b.zip/behaviors/guard.lua", Overrides: []string{"", "a"}}); b.Name == "guard" && !reflect.DeepEqual(b, want) {
 			t.Errorf("got %+v", b)
 		}
 	}

@@ -85,7 +85,7 @@ func (s *Scene) reloads(world *host.World) (map[string]host.Reload, error) {
 	for _, name := range slices.Sorted(maps.Keys(needed)) {
 		plugin, err := s.Library.Plugin(name)
 		if err != nil {
-			if _, unfound := s.Library.find(s.Library.canonical(name)); unfound == nil && needed[name] {
+			if _, unfound := s.Library.Origin(name); unfound == nil && needed[name] {
 				return nil, err
 			}
 			continue // its file has gone, or nobody has it, so it keeps the old code

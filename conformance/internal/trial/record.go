@@ -193,12 +193,15 @@ func (r *runner) noteUsage() {
 		r.Ran = append(r.Ran, r.Ticks)
 	}
 	r.Usage = usage
-	if r.npcTicks += usage.NPCs; usage.Budget > 0 {
-		// A world's credit covers a burst, so only what is spent beyond it counts.
-		limits, spent := r.config.Limits.WithDefaults(), float64(usage.Spent)/float64(usage.Budget)
-		r.Load = spent / float64(r.npcTicks)
-		r.Overspent = spent > limits.TickCalls+float64(limits.TickShare*float64(r.npcTicks))
+	r.npcTicks += usage.NPCs
+	limits := r.world.Limits()
+	spent := float64(usage.QueryWork) / float64(limits.QueryWork)
+	if usage.Budget > 0 {
+		spent += float64(usage.Spent) / float64(usage.Budget)
 	}
+	// A world's credit covers a burst, so only what is spent beyond it counts.
+	r.Load = spent / float64(max(r.npcTicks, 1))
+	r.Overspent = spent > limits.TickCalls+float64(limits.TickShare*float64(r.npcTicks))
 }
 
 func (r *runner) restore() error {

@@ -63,16 +63,10 @@ func (s *Server) reloadFiles(files sentFiles) (_ any, err error) {
 // apply takes the result of loading the world's scene again.
 func (s *Server) apply(next *scene.Scene, err error) (needRestart []string, _ error) {
 	if err == nil {
-		_, needRestart, err = next.Changes(s.standing, s.play.World)
-	}
-	if err == nil {
-		_, err = s.play.Reload(next)
+		needRestart, err = s.play.Reload(next)
 	}
 	if err == nil {
 		*s.behaviours, s.swaps = behaviours{scene: next}, nil
-		if len(needRestart) == 0 {
-			s.standing = next
-		}
 	}
 	if s.options.OnReload != nil {
 		s.options.OnReload(err)

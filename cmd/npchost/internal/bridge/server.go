@@ -47,12 +47,9 @@ type Server struct {
 	options  Options
 	handlers map[string]Handler
 
-	mutex  sync.Mutex
-	closed bool
-	play   *session.Session
-	// standing is the latest load of the scene that has the world's level, markers and
-	// whatever else only a start can change.
-	standing   *scene.Scene
+	mutex      sync.Mutex
+	closed     bool
+	play       *session.Session
 	source     source
 	behaviours *behaviours
 	// swaps holds the code that the next tick puts in place.

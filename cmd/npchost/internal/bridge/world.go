@@ -26,7 +26,7 @@ func (s *Server) begin(from source, loaded *scene.Scene, save []byte) error {
 		return errors.Join(fmt.Errorf("cannot watch files: %w", err), play.Close())
 	}
 	s.stopWatching()
-	s.source, s.standing, s.behaviours, s.stopWatching = from, loaded, allowed, stop
+	s.source, s.behaviours, s.stopWatching = from, allowed, stop
 	s.swaps, s.reloaded = nil, nil
 	s.takeOver(play)
 	return nil
@@ -124,7 +124,7 @@ func (s *Server) load(_ context.Context, request Request) (any, error) {
 	if len(message.Save) == 0 {
 		return nil, badMessage(`load: "save" must be the text from a save reply`)
 	}
-	play, err := s.newSession(s.standing, s.behaviours, message.Save, message.AnyLevel)
+	play, err := s.newSession(s.play.Standing, s.behaviours, message.Save, message.AnyLevel)
 	if err != nil {
 		return nil, err
 	}

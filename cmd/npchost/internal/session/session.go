@@ -31,7 +31,10 @@ type Options struct {
 type Session struct {
 	// Scene is the latest load that the world has been given.
 	Scene *scene.Scene
-	World *host.World
+	// Standing is the latest load that has the world's level, markers and whatever
+	// else only a restart can change.
+	Standing *scene.Scene
+	World    *host.World
 
 	recorder *replay.Recorder
 	speaker  *dialogue.Speaker
@@ -43,7 +46,7 @@ type Session struct {
 
 // New starts or restores a scene's world.
 func New(s *scene.Scene, options Options) (_ *Session, err error) {
-	session := &Session{Scene: s, applied: s}
+	session := &Session{Scene: s, Standing: s, applied: s}
 	config := s.Config()
 	config.Workers, config.Library = options.Workers, cmp.Or(options.Library, config.Library)
 	if options.Save != nil {
@@ -72,16 +75,22 @@ func New(s *scene.Scene, options Options) (_ *Session, err error) {
 // Reload has the next step bring the world up to date with a newer load of its
 // scene. It names the changes that only a restart can show.
 func (s *Session) Reload(next *scene.Scene) (needRestart []string, err error) {
+	if _, needRestart, err = next.Changes(s.Standing, s.World); err != nil {
+		return nil, err
+	}
 	var changes []host.Input
 	if s.recorder != nil {
-		needRestart, err = s.recorder.Reload(next)
+		_, err = s.recorder.Reload(next)
 	} else {
-		changes, needRestart, err = next.Changes(s.applied, s.World)
+		changes, _, err = next.Changes(s.applied, s.World)
 	}
-	if err == nil {
-		s.Scene, s.changes = next, changes
+	if err != nil {
+		return nil, err
 	}
-	return needRestart, err
+	if s.Scene, s.changes = next, changes; len(needRestart) == 0 {
+		s.Standing = next
+	}
+	return needRestart, nil
 }
 
 // Step runs a tick. Its events, with the lines spoken, are good until the next.
