@@ -6,8 +6,9 @@ package navcore
 // expanded keep their costs, and queued ones are put right as they come out.
 
 const (
-	maxGuides   = 16
-	reviewEvery = 32 // cells
+	maxGuides = 10
+	// The cells between reviews of the landmarks grow while reviews find nothing.
+	shortestWait, longestWait = 8, 500
 	// A queued item is a cell, below the number of guides that made its key.
 	cellBits = 25
 	cellMask = 1<<cellBits - 1
@@ -38,8 +39,9 @@ func (s *search) enqueue(at int32, key int64) {
 
 func (s *search) estimate(at, column, row int32) int64 {
 	costs, bound := s.grid.landmarks.costs, int32(0)
+	slot := int(s.grid.stripSlot(column, row))
 	for _, l := range s.steps.guides {
-		bound = max(bound, (costs[l.offset+int(at)]-l.goal)*l.sign)
+		bound = max(bound, (costs[l.offset+slot]-l.goal)*l.sign)
 	}
 	return max(int64(bound), s.aim.octile(column, row)+int64(abs(s.grid.footings[at].level-s.aim.level)))
 }
@@ -51,13 +53,7 @@ func (s *search) postpone(at int32) bool {
 	estimate := s.estimate(at, column, row)
 	s.work += node / 2
 	if m.untilReview < 0 {
-		m.untilReview = reviewEvery
-		if len(m.guides) < maxGuides {
-			s.work += effort(s.grid.landmarks.count) * node / 16
-			if l, bound := s.grid.landmarks.bestGuide(at, s.target); bound > estimate {
-				m.guides, estimate = append(m.guides, l), bound
-			}
-		}
+		estimate = s.review(at, estimate)
 	}
 	key := m.cost(at) + estimate
 	if key <= s.queue.Floor() {
@@ -65,4 +61,18 @@ func (s *search) postpone(at int32) bool {
 	}
 	s.enqueue(at, key)
 	return true
+}
+
+// review takes on a guide if one beats a cell's estimate, and returns the new estimate.
+func (s *search) review(at int32, estimate int64) int64 {
+	g, m := s.grid, &s.steps
+	m.wait = min(2*m.wait+shortestWait, longestWait)
+	if len(m.guides) < maxGuides {
+		s.work += effort(g.landmarks.count) * node / 16
+		if l, bound := g.landmarks.bestGuide(g.landmarkSlot(at), g.landmarkSlot(s.target)); bound > estimate {
+			m.guides, m.wait, estimate = append(m.guides, l), shortestWait, bound
+		}
+	}
+	m.untilReview = m.wait
+	return estimate
 }

@@ -36,6 +36,20 @@ func landmarkCount(t *terrain) int32 {
 	return int32(min(wanted, 1<<24/cells)) &^ 3
 }
 
+// landmarkSlot returns a cell's index among the costs to one landmark.
+func (t *terrain) landmarkSlot(at int32) int32 {
+	if t.uniform() {
+		return t.slot(at)
+	}
+	return t.stripSlot(t.place(at))
+}
+
+// stripSlot is landmarkSlot on uneven ground. It lists strips of four rows column
+// by column, so that a cache line holds a square and serves a search in any direction.
+func (t *terrain) stripSlot(column, row int32) int32 {
+	return row&^3*int32(t.layout.Columns) + column<<2 + row&3
+}
+
 // of returns all of a slot's costs, on uniform ground.
 func (l *landmarks) of(slot int32) []int32 { return l.costs[slot*l.count:][:l.count] }
 
@@ -67,12 +81,15 @@ func placeLandmarks(t *terrain, moves []uint8) landmarks {
 	if l.count == 0 {
 		return l
 	}
+	slots := t.size
 	l.slotStride, l.landmarkStride = l.count, 1
 	if !t.uniform() {
 		// An odd number of cache lines keeps the landmarks from evicting each other.
-		l.slotStride, l.landmarkStride = 1, ((t.size/16+1)|1)*16
+		lines := t.stripSlot(0, int32(t.layout.Rows+3)&^3)/16 + 1
+		slots = (lines | 1) * 16
+		l.slotStride, l.landmarkStride = 1, slots
 	}
-	l.costs = make([]int32, max(t.size, l.landmarkStride)*l.count)
+	l.costs = make([]int32, slots*l.count)
 	s := &surveyor{Grid: &Grid{t, &passage{moves: twoWay(t, moves)}}, nearest: make([]int32, t.size)}
 	surveyed := newBitset(t.size)
 	for seed := range t.size {
@@ -101,7 +118,7 @@ func (s *surveyor) settle(l *landmarks) {
 		farthest := 0.0
 		for j, at := range cells {
 			cost := int32(min(s.flood.steps.cost(at), math.MaxInt32))
-			l.costs[s.slot(at)*l.slotStride+i*l.landmarkStride] = cost
+			l.costs[s.landmarkSlot(at)*l.slotStride+i*l.landmarkStride] = cost
 			s.nearest[at] = min(s.nearest[at], cost)
 			totals[j] += float64(cost)
 			// Landmarks do most good on the rim, where the total is high.

@@ -63,7 +63,7 @@ func (a *aim) octile(column, row int32) int64 {
 func (t *terrain) leastCost(from, to int32) int64 {
 	a := t.aimAt(to)
 	direct := a.octile(t.place(from)) + int64(abs(t.footing(from).level-a.level))
-	_, bound := t.landmarks.bestGuide(t.slot(from), t.slot(to))
+	_, bound := t.landmarks.bestGuide(t.landmarkSlot(from), t.landmarkSlot(to))
 	return max(direct, bound)
 }
 

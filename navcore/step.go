@@ -17,7 +17,9 @@ type stepMemory struct {
 	even           [3]footing // stands in for any row of uniform ground
 
 	guides      []guide
-	untilReview int // cells to go until the landmarks are looked at again
+	wait        int   // cells between the last review of the landmarks and the next
+	untilReview int   // cells of those that are still to go
+	touched     uint8 // keeps reads that only warm the cache from being left out
 }
 
 // Flags of a label, or of a jump point's mark.
@@ -38,7 +40,7 @@ func (s *search) startStepping() {
 	m.labels[s.root] = m.ceiling
 	even := s.grid.footing(s.root)
 	m.even = [3]footing{even, even, even}
-	m.guides, m.untilReview = m.guides[:0], 0
+	m.guides, m.wait, m.untilReview = m.guides[:0], 0, 0
 }
 
 func (m *stepMemory) cost(at int32) int64 {
@@ -70,6 +72,7 @@ func (s *search) stepFrom(item int32) {
 		d := bits.TrailingZeros8(moves) & 7
 		next := at + g.offsets[d]
 		if offer := label - moveCost(here, g.footings[next], d)<<flagBits; offer > m.labels[next] {
+			m.touched += g.onward[next][d]
 			s.enqueue(next, s.reach(next, d, offer)+s.estimate(next, column+stepX[d], row+stepZ[d]))
 			s.work += node
 		}
