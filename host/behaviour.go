@@ -18,7 +18,7 @@ type behaviour struct {
 	lanes  lanes
 
 	// debt is the work that its allowance has yet to pay for, in budgets of one
-	// call. It is not saved, because a guest's collector makes its spending vary.
+	// call. It is saved but not hashed, because a guest's collector makes its spending vary.
 	debt  float64
 	usage Usage
 }

@@ -191,19 +191,20 @@ func (w *World) leaveState(e *entity, next int) {
 		e.previous = e.stateName()
 	}
 	e.state, e.entered = next, false
-	e.dropStateScoped()
+	w.dropStateScoped(e)
 }
 
-func (e *entity) dropStateScoped() {
+func (w *World) dropStateScoped(e *entity) {
 	e.timers = slices.DeleteFunc(e.timers, func(t timer) bool { return !t.outlive })
 	for i := len(e.watches) - 1; i >= 0; i-- {
 		if !e.watches[i].Outlive {
-			e.dropWatch(i)
+			w.dropWatch(e, i)
 		}
 	}
 }
 
-func (e *entity) dropWatch(index int) {
+func (w *World) dropWatch(e *entity, index int) {
+	w.countWatch(e.watches[index].Tag, -1)
 	for i := range e.percepts {
 		e.percepts[i].inside &^= e.watches[index].bit
 	}

@@ -36,7 +36,7 @@ func (w *World) obey(e *entity, c *command) {
 		w.setWatch(e, c.name, c.watch)
 	case unwatch:
 		if index := e.watchIndex(c.name); index >= 0 {
-			e.dropWatch(index)
+			w.dropWatch(e, index)
 		}
 	case setTimer, cancelTimer:
 		w.setTimer(e, c)
@@ -97,10 +97,9 @@ func (w *World) setTimer(e *entity, c *command) {
 // setWatch starts a watch. One that replaces another keeps who is inside it.
 func (w *World) setWatch(e *entity, name string, options abi.Watch) {
 	options.Release, options.Tag = max(options.Release, options.Radius), diag.Fold(options.Tag)
-	if !w.targets.wanted[options.Tag] && w.groups[abi.Address{Kind: abi.ToTag, Name: options.Tag}] != nil {
-		w.targets.stale = true
-	}
+	w.countWatch(options.Tag, 1)
 	if index := e.watchIndex(name); index >= 0 {
+		w.countWatch(e.watches[index].Tag, -1)
 		e.watches[index].Watch = options
 		return
 	}

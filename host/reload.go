@@ -66,7 +66,7 @@ func (w *World) adopt(e *entity, g graft, state string, memoryVersion int) {
 	if e.state = manifest.StateIndex(state); e.state < 0 && !g.forgot {
 		w.record(EventLog, e).Text = fmt.Sprintf("goes to %q, because the state %q has gone", manifest.Initial, state)
 		e.state, e.entered, e.previous = manifest.StateIndex(manifest.Initial), false, state
-		e.dropStateScoped()
+		w.dropStateScoped(e)
 		e.backlog = slices.DeleteFunc(e.backlog, func(event abi.Event) bool { return event.Kind == abi.Exit })
 		w.stop(e)
 	}
@@ -91,7 +91,10 @@ func (w *World) restart(e *entity) {
 	manifest := e.behaviour.manifest
 	w.stop(e)
 	e.state, e.entered, e.previous = manifest.StateIndex(manifest.Initial), false, ""
-	e.backlog, e.percepts, e.timers, e.watches, e.solid = nil, nil, nil, nil, false
+	for len(e.watches) > 0 {
+		w.dropWatch(e, 0)
+	}
+	e.backlog, e.percepts, e.timers, e.solid = nil, nil, nil, false
 	if e.prompt != "" {
 		e.prompt = ""
 		w.record(EventPrompt, e)

@@ -168,3 +168,26 @@ func FuzzRestore(f *testing.F) {
 		}
 	})
 }
+
+func TestASaveDoesNotForgiveAPluginsRecentWork(t *testing.T) {
+	config := host.Config{Level: field(9), NPCs: many(12, "greedy"), Library: host.Plugins{
+		"greedy": script(t, `return { states = { a = { tick = function() for _ = 1, 180000 do end end } } }`),
+	}}
+	firstFault := func(restoring bool) int {
+		world := start(t, config).World
+		for range 40 {
+			if slices.ContainsFunc(must(world.Step()), func(e host.Event) bool { return e.Kind == host.EventFault }) {
+				return world.Tick()
+			}
+			if restoring {
+				restored := must(host.Restore(config, must(world.Save()), host.RestoreOptions{}))
+				t.Cleanup(func() { restored.Close() })
+				world = restored
+			}
+		}
+		return 0
+	}
+	if unbroken, restored := firstFault(false), firstFault(true); unbroken < 2 || restored != unbroken {
+		t.Errorf("the first fault is on tick %d, and with restores on %d", unbroken, restored)
+	}
+}

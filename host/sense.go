@@ -1,8 +1,6 @@
 package host
 
 import (
-	"slices"
-
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/navcore/crowd"
@@ -44,47 +42,6 @@ const (
 	// slack makes a limit inclusive despite rounding.
 	slack = 1e-9
 )
-
-// targets indexes the bodies that anyone may sense: the players, and the NPCs with
-// a tag that someone notices or watches for.
-type targets struct {
-	stale  bool
-	wanted map[string]bool
-	list   []target // by id
-	points []geom.Vec3
-	index  perceptcore.Index
-}
-
-// target copies what sensing reads of a body, which keeps it all in the cache.
-type target struct {
-	id     abi.EntityID
-	player bool
-	body   perceptcore.Body
-	radius float64
-	name   string
-	entity *entity
-}
-
-func (w *World) listTargets() {
-	t := &w.targets
-	t.stale, t.list, t.wanted = false, t.list[:0], map[string]bool{}
-	for _, e := range w.entities {
-		if e.isPlayer() {
-			continue
-		}
-		for _, tag := range e.traits.notices {
-			t.wanted[tag] = true
-		}
-		for i := range e.watches {
-			t.wanted[e.watches[i].Tag] = true
-		}
-	}
-	for _, e := range w.entities {
-		if e.isPlayer() || slices.ContainsFunc(e.traits.tags, func(tag string) bool { return t.wanted[tag] }) {
-			t.list = append(t.list, target{entity: e, id: e.id, player: e.isPlayer(), name: e.name, body: w.body(e)})
-		}
-	}
-}
 
 // sense turns changes in what NPCs perceive into events, and finds who is due to wake.
 func (w *World) sense() {

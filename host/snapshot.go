@@ -117,14 +117,17 @@ func (s *snapshot) door(d *Door) {
 func (s *snapshot) behaviour(slot **behaviour) {
 	var name, digest string
 	var memoryVersion, faults int
+	var debt float64
 	if b := *slot; b != nil {
-		name, digest, memoryVersion, faults = b.name, b.manifest.Digest, max(b.manifest.MemoryVersion, 0), b.faults
+		name, digest, memoryVersion = b.name, b.manifest.Digest, max(b.manifest.MemoryVersion, 0)
+		faults, debt = b.faults, b.debt
 	}
 	// Moving or renaming a plugin's file does not change the hash.
 	if !s.hashing {
 		s.Text(&name)
 		s.Text(&digest)
 		codec.Uint(s.Codec, &memoryVersion, math.MaxInt)
+		s.Float(&debt, 0, math.MaxFloat64)
 	}
 	codec.Uint(s.Codec, &faults, math.MaxInt32)
 	if !s.ok() {
@@ -148,7 +151,8 @@ func (s *snapshot) behaviour(slot **behaviour) {
 	}
 	*slot = b
 	if b.manifest.Digest == digest {
-		b.faults, w.events = faults, w.events[:before] // it has printed those lines before
+		b.faults, b.debt = faults, debt
+		w.events = w.events[:before] // it has printed those lines before
 		return
 	}
 	if s.changed == nil {
