@@ -17,14 +17,15 @@ func (f *function) control(op byte, start []byte) {
 		closed := f.close()
 		payer, splits = closed.toll, closed.op != opBlock || closed.targeted
 	case opBr:
-		f.branch(f.label())
+		f.branch(f.target())
 		f.leave()
 	case opBrIf:
-		target := f.label()
+		target := f.target()
 		f.pop(i32)
 		f.branch(target)
 		f.pushAll(target.labelTypes())
 		f.fork()
+		f.chain++
 		splits = true
 	case opBrTable:
 		f.branchTable()
@@ -61,17 +62,19 @@ func (f *function) open(op byte) {
 	signature := f.blockType()
 	if op == opIf {
 		f.pop(i32)
+		f.chain++
 	}
 	if op == opLoop {
 		f.loops++
+		f.merge()
 		f.fork() // its check of the fuel
 		atMost(int64(f.loops), maxLoopNesting, "loops inside each other")
 	}
 	f.popAll(signature.Params)
-	f.frames = append(f.frames, frame{Signature: signature, op: op, height: len(f.operands), toll: f.currentToll()})
+	f.frames = append(f.frames, frame{Signature: signature, op: op, height: len(f.operands), toll: f.currentToll(), opened: f.place})
 	atMost(int64(len(f.frames)), maxNesting, "blocks inside each other")
 	f.pushAll(signature.Params)
-	f.targets++
+	f.blocks++
 	if op != opBlock {
 		f.fork()
 	}
@@ -93,6 +96,8 @@ func (f *function) openElse() (payer int) {
 		invalid("else has no if")
 	}
 	top.op, top.unreachable = opElse, false
+	f.jump(&top.label)
+	f.place = top.opened
 	f.pushAll(top.Params)
 	return top.toll
 }
@@ -104,19 +109,29 @@ func (f *function) close() frame {
 	}
 	if closed.op == opLoop {
 		f.loops--
+		f.mergeSteps += closed.label.chains
+		closed.label = label{} // its branches went to its head
 	}
+	f.jump(&closed.label)
+	if closed.op == opIf {
+		f.place = closed.opened
+		f.jump(&closed.label)
+	}
+	f.arrive(closed.label)
 	f.frames = f.frames[:len(f.frames)-1]
 	f.pushAll(closed.Results)
 	return closed
 }
 
-func (f *function) label() *frame {
+func (f *function) target() *frame {
 	return &f.frames[len(f.frames)-1-int(f.index(len(f.frames), "label"))]
 }
 
 func (f *function) branch(target *frame) {
+	f.hold()
 	f.popAll(target.labelTypes())
 	target.targeted = true
+	f.jump(&target.label)
 	f.targets++
 }
 
@@ -124,6 +139,7 @@ func (f *function) branch(target *frame) {
 func (f *function) leave() {
 	top := f.top()
 	f.operands, top.unreachable = f.operands[:top.height], true
+	f.dead = true
 }
 
 func (f *function) branchTable() {
@@ -131,7 +147,7 @@ func (f *function) branchTable() {
 	f.pop(i32)
 	height, arity := len(f.operands), -1
 	for range count + 1 {
-		target := f.label()
+		target := f.target()
 		if arity >= 0 && arity != len(target.labelTypes()) {
 			invalid("the labels of a br_table take different values")
 		}
@@ -161,4 +177,5 @@ func (f *function) call(op byte) {
 	f.carry(len(callee.Results))
 	f.spend(callFuel + int64(len(f.locals)+f.mutableGlobals)/localsPerFuel)
 	f.calls++
+	f.operations += int64(len(callee.Params) + len(callee.Results))
 }

@@ -2,44 +2,67 @@ package meter
 
 // wazero's compiler cannot be interrupted, and some shapes of code take it far
 // longer than their size suggests. So its work is estimated first. The weights
-// come from timing modules made of one construct each; a step is roughly a
-// nanosecond.
+// were fitted to cover the time that it takes on real modules and on each shape of
+// BenchmarkCompileAtTheLimit. A step is roughly a nanosecond.
 const (
-	maxFunctionEffort = 400_000_000
-	maxModuleEffort   = 2_500_000_000
+	maxFunctionEffort = 500_000_000
+	maxModuleEffort   = 2_000_000_000
 )
 
 // shape is what the cost of compiling and calling a function depends on.
 type shape struct {
 	instructions int64 // and the values that they pass on
+	operations   int64 // instructions that become machine code, and calls' arguments and results
+	floats       int64 // operations on floats
 	checks       int64 // instructions that can trap, and so have a side exit
-	forks        int64 // conditional branches
-	targets      int64 // blocks, and labels that are named
 	calls        int64
+	blocks       int64
+	forks        int64 // conditional branches
+	targets      int64 // labels that are named
 	values       int64
-	held         int64 // the most operands that are kept across a fork
+	held         int64 // the most operands that are kept across a branch
+	globalsRead  int64 // each counted once
 	callsGuest   bool
 }
 
+func (f *function) hold() { f.held = max(f.held, int64(len(f.operands))) }
+
 func (f *function) fork() {
 	f.forks++
-	f.held = max(f.held, int64(len(f.operands)))
+	f.hold()
 }
+
+// variables counts what may need a new value wherever ways merge.
+func (f *function) variables() int64 { return int64(len(f.locals)) + f.held + f.globalsRead }
+
+// linearEffort is the work that is in proportion to the function's length.
+func (f *function) linearEffort() int64 {
+	const large = 1 << 16 // code of this size no longer fits the processor's caches
+	size := f.operations + f.calls + 4*f.floats + 8*f.checks
+	return 75_000 + 10*int64(len(f.globals)+len(f.locals)) + 30*f.instructions +
+		500*f.operations + 750*f.floats + 1850*f.checks + 1000*f.calls + 1800*f.forks + 600*f.targets +
+		230*f.calls*int64(f.mutableGlobals) + 2000*size*min(size, large)/large
+}
+
+// graphEffort is the work of finding dominators, and of following variables from block to block.
+func (f *function) graphEffort() int64 {
+	nodes, variables := f.blocks+2*f.forks, f.variables()
+	return 4*nodes*nodes + 12*f.forks*f.forks + 50*nodes*(variables+int64(f.mutableGlobals)) +
+		40*f.readSteps + 120*variables*f.mergeSteps + variables*f.targets*(2*variables+f.targets/4)
+}
+
+// typeEffort is the work of making the code by which Go could call a type of function.
+func typeEffort(s Signature) int64 { return 20_000 + 500*int64(len(s.Params)+len(s.Results)) }
 
 // addEffort refuses a function, or a module so far, that is too much work to compile.
 func (f *function) addEffort() {
-	variables := int64(len(f.locals)+f.mutableGlobals) + f.held
-	edges := f.forks + f.targets/6
-	merges := min(variables*edges, maxFunctionEffort) // each variable may need a value on each edge
-	perCheck := 2000 + min(f.checks, 8000)            // in a large function the compiler cannot reuse its memory
-	effort := 5000 + 10*int64(len(f.globals)+len(f.locals)) +
-		100*f.instructions + perCheck*f.checks + 3000*edges + 100*f.calls*int64(f.mutableGlobals) +
-		15*edges*edges + 150*merges + merges*merges/200
+	effort := f.linearEffort() + f.graphEffort()
 	f.effort += effort
 	switch {
 	case effort > maxFunctionEffort:
 		panic(&Error{Cause: TooLarge, Message: "the function is too complex to compile promptly; split it, or build with optimisation"})
 	case f.effort > maxModuleEffort:
-		panic(&Error{Cause: TooLarge, Message: "the module is too complex to compile promptly; make it smaller, or build with optimisation"})
+		f.current = -1 // no one function is to blame
+		panic(&Error{Cause: TooLarge, Message: "the module is too complex to compile promptly; use fewer libraries, or build with optimisation"})
 	}
 }

@@ -15,6 +15,7 @@ type function struct {
 	tolls      []toll
 	pendingNaN byte // the type of a result that has yet to be made canonical, or 0
 	shape
+	flow
 }
 
 // frame is an open block, loop or if.
@@ -25,6 +26,8 @@ type frame struct {
 	toll        int // the one in force where it opened
 	unreachable bool
 	targeted    bool
+	label       label
+	opened      place
 }
 
 // labelTypes returns what a branch to the frame carries.
@@ -38,7 +41,7 @@ func (fr *frame) labelTypes() string {
 // rewrite returns the metered form of a body, which is good until the next call.
 func (f *function) rewrite(signature Signature, code []byte) []byte {
 	atMost(int64(len(code)), maxFunctionSize, "bytes in a function")
-	f.rest, f.shape = code, shape{}
+	f.rest, f.shape, f.flow = code, shape{}, flow{}
 	f.body, f.operands = f.body[:0], f.operands[:0]
 	groups, declarations := f.readLocals(signature.Params)
 	f.frames = append(f.frames[:0], frame{Signature: Signature{Results: signature.Results}, op: opBlock})

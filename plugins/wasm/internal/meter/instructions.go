@@ -7,10 +7,14 @@ func (f *function) numeric(n numeric) {
 		f.pop(n.from)
 	}
 	f.push(n.to)
+	f.operations++
+	if isFloat(n.from) || isFloat(n.to) {
+		f.floats++
+	}
 	if n.traits&slow != 0 {
 		f.spend(slowFuel - 1)
 	}
-	if n.traits&slow != 0 || n.from != n.to && (n.from == f32 || n.from == f64) {
+	if n.traits&slow != 0 || n.from != n.to && isFloat(n.from) {
 		f.checks++
 	}
 	if n.traits&makesNaN != 0 {
@@ -29,6 +33,8 @@ func (f *function) access(op byte) {
 	}
 	f.u32()
 	f.checks++
+	f.readVariable() // the memory's address
+	f.readVariable() // and its size
 	if op >= opFirstStore {
 		f.pop(access.valueType)
 	}
@@ -54,6 +60,7 @@ func (f *function) simple(op byte) {
 		f.pop(unknown)
 	case opSelect, opSelectTyped:
 		f.selection(op)
+		f.operations++
 	case opLocalGet, opLocalSet, opLocalTee:
 		t := f.locals[f.index(len(f.locals), "local")]
 		if op != opLocalGet {
@@ -61,15 +68,17 @@ func (f *function) simple(op byte) {
 		}
 		if op != opLocalSet {
 			f.push(t)
+			f.readVariable()
 		}
 	case opGlobalGet:
-		f.push(f.globals[f.index(len(f.globals), "global")].valueType)
+		f.readGlobal(&f.globals[f.index(len(f.globals), "global")])
 	case opGlobalSet:
 		g := f.globals[f.index(len(f.globals), "global")]
 		if !g.mutable {
 			invalid("it sets a global that is constant")
 		}
 		f.pop(g.valueType)
+		f.operations++
 	case opTableGet:
 		f.pop(i32)
 		f.push(f.table())
@@ -79,6 +88,7 @@ func (f *function) simple(op byte) {
 		f.pop(i32)
 		f.checks++
 	case opMemorySize:
+		f.checks++
 		f.memory()
 		f.push(i32)
 	case opMemoryGrow:
@@ -98,6 +108,15 @@ func (f *function) simple(op byte) {
 	default:
 		refuseProposal(op)
 		invalid("unknown instruction 0x%02x", op)
+	}
+}
+
+func (f *function) readGlobal(g *global) {
+	f.push(g.valueType)
+	f.readVariable()
+	if g.readBy != f.current+1 {
+		g.readBy = f.current + 1
+		f.globalsRead++
 	}
 }
 
@@ -133,11 +152,12 @@ func (f *function) functionReference() int {
 }
 
 func (f *function) prefixed() {
+	f.checks++ // none is less work to compile than one
 	switch op := f.u32(); {
 	case op < memoryInit:
 		f.pop([]byte{f32, f64}[op>>1&1])
 		f.push([]byte{i32, i64}[op>>2])
-		f.checks++
+		f.floats++
 	case op <= memoryFill:
 		f.bulkMemory(op)
 	case op <= tableFill:

@@ -38,5 +38,6 @@ const (
 )
 
 // A function counts as one more call of depth for each valuesPerFrame values
-// that it computes, since each may take a slot of the native stack.
+// that it computes, since each may take a slot of the native stack. So may each
+// variable wherever ways merge, though few do, and those count half.
 const valuesPerFrame = 512

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -90,6 +91,49 @@ func TestFuelFollowsTheWorkDone(t *testing.T) {
 		if each := (fuelUsed(t, module, 1001) - fuelUsed(t, module, 1)) / 1000; each < c.least || each > c.most {
 			t.Errorf("%s costs %d, want %d to %d", name, each, c.least, c.most)
 		}
+	}
+}
+
+// runToTrap calls a module's run, which must trap, and returns what is left on its meters.
+func runToTrap(t *testing.T, funcs ...w.Func) (fuel int64, depth int32) {
+	rewritten, err := Rewrite(w.Module{Memories: []string{"\x00\x01"}, Funcs: funcs}.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	module, err := wazero.NewRuntime(t.Context()).Instantiate(t.Context(), rewritten.Binary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	setMeters(module, 31_000_000, 2000)
+	if _, err := module.ExportedFunction("run").Call(t.Context(), 1500); err == nil {
+		t.Fatal("it did not trap")
+	}
+	return int64(module.ExportedGlobal(FuelGlobal).Get()), api.DecodeI32(module.ExportedGlobal(DepthGlobal).Get())
+}
+
+func TestFuelIsCheckedOnTheWayOutOfARecursion(t *testing.T) {
+	descend := w.Get(0) + w.If + w.Get(0) + w.Const(-1) + w.Add + w.Call(0) + w.End
+	fuel, _ := runToTrap(t,
+		w.Func{Export: "run", Params: w.I32, Code: descend + strings.Repeat(w.Call(1), 900)},
+		w.Func{Code: strings.Repeat(w.Nop, 250)})
+	if fuel < -10_000 {
+		t.Errorf("it ran on to %d fuel", fuel)
+	}
+}
+
+// The native stack runs out at another depth on each processor, so the count must run out first.
+func TestDepthCoversValuesThatMergeInAFrame(t *testing.T) {
+	const locals, exits = 100, 100
+	load := w.Get(0) + w.Load
+	setAll := each(locals, func(i int) string { return load + w.Set(i+1) })
+	useAll := w.Get(0) + load + each(locals, func(i int) string { return w.Get(i+1) + w.Add }) + w.Store
+	code := strings.Repeat(w.Block+load+w.BrIf(0), exits) + setAll + strings.Repeat(w.End, exits) + w.Get(0) + w.Call(0) + useAll
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, depth := runToTrap(t, w.Func{Export: "run", Params: w.I32, Locals: locals, Code: code})
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; depth >= 0 || allocated > 64<<20 {
+		t.Errorf("it stopped with %d of the depth left, and allocated %d MiB", depth, allocated>>20)
 	}
 }
 

@@ -33,6 +33,8 @@ func typeName(t byte) string {
 	return "externref"
 }
 
+func isFloat(t byte) bool { return t == f32 || t == f64 }
+
 func isReference(t byte) bool { return t == funcref || t == externref }
 
 // reader takes the binary format's values from the front of some bytes.

@@ -34,6 +34,7 @@ var sectionOrder = [...]byte{
 type global struct {
 	valueType byte
 	mutable   bool
+	readBy    int // one more than the index of the last function that read it
 }
 
 // module is what has been read so far.
@@ -142,6 +143,7 @@ func (m *module) readTypes(r *reader) {
 		switch form := r.byte(); form {
 		case 0x60:
 			m.types = append(m.types, Signature{list("parameters"), list("results")})
+			m.effort += typeEffort(m.types[len(m.types)-1])
 		case 0x4e, 0x4f, 0x50, 0x5e, 0x5f:
 			unsupported("gc")
 		default:
@@ -251,7 +253,7 @@ func (m *module) readGlobalType(r *reader) byte {
 	if mutable > 1 {
 		invalid("unknown kind of global 0x%02x", mutable)
 	}
-	m.globals = append(m.globals, global{t, mutable == 1})
+	m.globals = append(m.globals, global{valueType: t, mutable: mutable == 1})
 	m.mutableGlobals += int(mutable)
 	return t
 }

@@ -21,9 +21,9 @@ const (
 	// maxAdvance bounds what a toll pays for code that may not run, in exchange for
 	// fewer tolls.
 	maxAdvance = 48
-	// A function this short can run without a check of its own: callers bound how
-	// often it is entered, and the call depth how often it is returned to.
-	shortLeafBytes, shortCallerBytes = 256, 2048
+	// A function this short needs no check as it ends, since the call depth bounds
+	// how many can end in a row.
+	shortCallerBytes = 2048
 )
 
 // scratchTypes are the locals added to each function.
@@ -59,7 +59,7 @@ func (f *function) mergeTolls() {
 // way out passes the code that gives back the call depth.
 func (f *function) emitBody(results string) {
 	f.mergeTolls()
-	depth := 1 + (f.values+int64(len(f.locals)))/valuesPerFrame
+	depth := 1 + (f.values+int64(len(f.locals))+f.merges*f.variables()/2)/valuesPerFrame
 	if f.callsGuest {
 		f.out = f.appendDepthChange(f.out, -depth)
 		f.out = append(appendU32(append(f.out, opGlobalGet), f.added(depthGlobal)),
@@ -67,13 +67,13 @@ func (f *function) emitBody(results string) {
 	}
 	f.out = f.appendBlockType(append(f.out, opBlock), results)
 	copied := 0
-	for i, t := range f.tolls {
+	for _, t := range f.tolls {
 		f.out, copied = append(f.out, f.body[copied:t.offset]...), t.offset
 		if t.fuel > 0 {
 			f.out = appendSigned(append(f.appendGetFuel(f.out), opI64Const), t.fuel)
 			f.out = f.appendSubtractFuel(f.out)
 		}
-		if t.payer == noPayer && (i > 0 || f.callsGuest || len(f.body) > shortLeafBytes) {
+		if t.payer == noPayer {
 			f.out = f.appendCheck(f.out)
 		}
 	}
@@ -91,6 +91,7 @@ func (f *function) emitBody(results string) {
 // Each item costs as much as moving itemBytes bytes.
 func (f *function) emitBulkToll(itemBytes int64) {
 	f.spend(bulkFuel)
+	f.merge() // after its check
 	f.forks += 3
 	f.checks += 4
 	f.calls++
