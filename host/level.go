@@ -54,7 +54,7 @@ func NewLevel(terrain Terrain) (*Level, error) {
 	if err := terrain.Layout.Validate(); err != nil {
 		return nil, err
 	}
-	l := &Level{layout: terrain.Layout, rules: terrain.Rules}
+	l := &Level{layout: terrain.Layout, rules: terrain.Rules.WithDefaults()}
 	if err := l.readCells(terrain.Cell); err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (l *Level) Equal(other *Level) bool { return l.digest == other.digest && l.
 // Layout returns where the cells lie.
 func (l *Level) Layout() geom.Layout { return l.layout }
 
-// Rules returns the rules that the level was built with.
+// Rules returns the rules that the level was built with, with the defaults filled in.
 func (l *Level) Rules() navcore.Rules { return l.rules }
 
 // Cell returns the cell at a column and row inside the layout.

@@ -88,34 +88,33 @@ func moveCost(a, b footing, direction int) int64 {
 
 func abs[T int32 | int64](x T) T { return max(x, -x) }
 
-func (r Rules) withDefaults() (Rules, error) {
+// WithDefaults returns the rules with each zero field filled in.
+func (r Rules) WithDefaults() Rules {
+	r.MaxWade, r.MaxStep, r.MaxDrop, r.ClimbCost = cmp.Or(r.MaxWade, 0.6), cmp.Or(r.MaxStep, 0.55), cmp.Or(r.MaxDrop, 2), cmp.Or(r.ClimbCost, 2)
+	return r
+}
+
+func (r Rules) validate() error {
 	if !geom.Finite(r.WaterLevel) {
-		return r, fmt.Errorf("the water level %g is not a finite number", r.WaterLevel)
+		return fmt.Errorf("the water level %g is not a finite number", r.WaterLevel)
 	}
 	for _, rule := range []struct {
-		name     string
-		value    *float64
-		fallback float64
-	}{
-		{"wading depth", &r.MaxWade, 0.6},
-		{"step height", &r.MaxStep, 0.55},
-		{"drop height", &r.MaxDrop, 2},
-		{"climb cost", &r.ClimbCost, 2},
-	} {
-		if !(*rule.value >= 0 && geom.Finite(*rule.value)) {
-			return r, fmt.Errorf("the %s %g is not a finite number from 0 up", rule.name, *rule.value)
+		name  string
+		value float64
+	}{{"wading depth", r.MaxWade}, {"step height", r.MaxStep}, {"drop height", r.MaxDrop}, {"climb cost", r.ClimbCost}} {
+		if !(rule.value >= 0 && geom.Finite(rule.value)) {
+			return fmt.Errorf("the %s %g is not a finite number from 0 up", rule.name, rule.value)
 		}
-		*rule.value = cmp.Or(*rule.value, rule.fallback)
 	}
-	return r, nil
+	return nil
 }
 
 func newTerrain(layout geom.Layout, rules Rules, cell func(column, row int) Cell) (*terrain, error) {
 	if err := layout.Validate(); err != nil {
 		return nil, err
 	}
-	rules, err := rules.withDefaults()
-	if err != nil {
+	rules = rules.WithDefaults()
+	if err := rules.validate(); err != nil {
 		return nil, err
 	}
 	t := &terrain{layout: layout, rules: rules, stride: int32(layout.Columns + 2)}

@@ -1,8 +1,6 @@
 package level
 
 import (
-	"cmp"
-
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/navcore"
@@ -18,8 +16,8 @@ type surface struct {
 func wall() surface { return surface{cell: host.Cell{Solid: true, Opaque: true}} }
 
 func deepWater(rules navcore.Rules) surface {
-	const defaultWade, margin = 0.6, 1.4
-	depth := max(cmp.Or(rules.MaxWade, defaultWade), 0) + margin
+	const margin = 1.4
+	depth := max(rules.WithDefaults().MaxWade, 0) + margin
 	return surface{cell: host.Cell{Height: rules.WaterLevel - depth}, deep: true}
 }
 

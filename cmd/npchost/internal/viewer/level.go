@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -75,7 +74,7 @@ func (l *levelReply) setTerrain(level *host.Level) {
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for i := range l.Cells {
 		cell := level.Cell(i%l.Columns, i/l.Columns)
-		l.Cells[i] = bitsOf(cell, rules.WaterLevel-cell.Height, cmp.Or(rules.MaxWade, 0.6))
+		l.Cells[i] = bitsOf(cell, rules.WaterLevel-cell.Height, rules.MaxWade)
 		if l.Cells[i]&cellDeep == 0 {
 			lowest, highest = min(lowest, cell.Height), max(highest, cell.Height)
 		}
