@@ -33,7 +33,7 @@ type code struct {
 }
 
 func compile(binary []byte, limits Limits, cache diskCache) (*code, error) {
-	module, err := meter.Rewrite(binary)
+	module, err := meter.Rewrite(binary, limits.CompileWork)
 	if refusal, ok := errors.AsType[*meter.Error](err); ok {
 		return nil, &diag.Error{Function: demangle(refusal.Function), Message: refusal.Message}
 	}

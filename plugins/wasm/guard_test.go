@@ -216,3 +216,16 @@ func TestTheGuardsKeepTheNamesThatFaultsUse(t *testing.T) {
 		})
 	}
 }
+
+func TestTheGuardsLeaveRoomToCompile(t *testing.T) {
+	for language, room := range map[string]int64{"go": 2, "c": 20, "rust": 20, "assemblyscript": 20} {
+		t.Run(language, func(t *testing.T) {
+			_, binary := guardIn(t, language)
+			if _, err := meter.Rewrite(binary, meter.DefaultEffort/room); err != nil {
+				t.Error(err)
+			}
+			_, err := compileBytes(New(Options{Limits: Limits{CompileWork: 1_000_000}}), binary)
+			wantError(t, err, "too complex to compile")
+		})
+	}
+}

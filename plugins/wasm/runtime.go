@@ -18,6 +18,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/plugins/wasm/internal/meter"
 )
 
 // Options configures a [Runtime].
@@ -34,6 +35,9 @@ type Options struct {
 type Limits struct {
 	// ModuleBytes is the size of a module's file.
 	ModuleBytes int
+	// CompileWork is the estimated work of compiling a module, which cannot be
+	// interrupted. A unit is roughly a nanosecond. One function may take a quarter.
+	CompileWork int64
 	// MemoryBytes is the size of a plugin's linear memory in one world.
 	MemoryBytes int
 	// RecordBytes is the size of one NPC's memory, and of its parameter record.
@@ -54,6 +58,7 @@ func (l Limits) withDefaults() Limits {
 	const mostFuel = 1 << 60 // as good as no limit, and sums of it do not overflow
 	return Limits{
 		ModuleBytes: cmp.Or(l.ModuleBytes, 8<<20),
+		CompileWork: cmp.Or(l.CompileWork, meter.DefaultEffort),
 		MemoryBytes: cmp.Or(l.MemoryBytes, 64<<20),
 		RecordBytes: cmp.Or(l.RecordBytes, 16<<10),
 		Fuel:        min(cmp.Or(l.Fuel, 1_000_000), mostFuel),

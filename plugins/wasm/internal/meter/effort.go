@@ -4,10 +4,13 @@ package meter
 // longer than their size suggests. So its work is estimated first. The weights
 // were fitted to cover the time that it takes on real modules and on each shape of
 // BenchmarkCompileAtTheLimit. A step is roughly a nanosecond.
-const (
-	maxFunctionEffort = 500_000_000
-	maxModuleEffort   = 2_000_000_000
-)
+
+// DefaultEffort is the most steps that a module may take, unless a game says otherwise.
+const DefaultEffort = 2_000_000_000
+
+// functionShare is the part of a module's steps that one function may take, since the
+// compiler's memory grows with its largest function.
+const functionShare = 4
 
 // shape is what the cost of compiling and calling a function depends on.
 type shape struct {
@@ -59,9 +62,9 @@ func (f *function) addEffort() {
 	effort := f.linearEffort() + f.graphEffort()
 	f.effort += effort
 	switch {
-	case effort > maxFunctionEffort:
+	case effort > f.maxEffort/functionShare:
 		panic(&Error{Cause: TooLarge, Message: "the function is too complex to compile promptly; split it, or build with optimisation"})
-	case f.effort > maxModuleEffort:
+	case f.effort > f.maxEffort:
 		f.current = -1 // no one function is to blame
 		panic(&Error{Cause: TooLarge, Message: "the module is too complex to compile promptly; use fewer libraries, or build with optimisation"})
 	}

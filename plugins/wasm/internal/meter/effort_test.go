@@ -160,7 +160,7 @@ func most(module func(count int) []byte) int {
 	const defaultModuleBytes, steps = 8 << 20, 32
 	refused := func(count int) bool {
 		binary := module(count)
-		_, err := Rewrite(binary)
+		_, err := Rewrite(binary, DefaultEffort)
 		return err != nil || len(binary) > defaultModuleBytes
 	}
 	ceiling := 1
@@ -178,7 +178,7 @@ func (s costlyShape) largest(fraction int) []byte {
 }
 
 func compileMetered(t testing.TB, binary []byte) {
-	rewritten, err := Rewrite(binary)
+	rewritten, err := Rewrite(binary, DefaultEffort)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -201,7 +201,7 @@ func TestSlowShapesAreRefused(t *testing.T) {
 		"dropped segments":  {16, 170_000},
 		"calls":             {16, 250_000},
 	} {
-		if _, err := Rewrite(shapes[name].module(size.functions, size.parts)); err == nil || !strings.Contains(err.Error(), "too complex") {
+		if _, err := Rewrite(shapes[name].module(size.functions, size.parts), DefaultEffort); err == nil || !strings.Contains(err.Error(), "too complex") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

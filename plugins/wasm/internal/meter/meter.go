@@ -112,9 +112,10 @@ func atMost(count, limit int64, what string) {
 }
 
 // Rewrite validates a module and returns it metered. Its time and memory are in
-// proportion to the module's length. The error is an [*Error].
-func Rewrite(binary []byte) (_ *Module, err error) {
-	m := &module{current: -1, names: map[uint32]string{}, declared: map[uint32]bool{}}
+// proportion to the module's length. It refuses one that would take more than
+// maxEffort steps to compile. The error is an [*Error].
+func Rewrite(binary []byte, maxEffort int64) (_ *Module, err error) {
+	m := &module{maxEffort: maxEffort, current: -1, names: map[uint32]string{}, declared: map[uint32]bool{}}
 	m.typeOf, m.globalOf = map[string]int{}, map[uint32]int{}
 	defer func() {
 		switch problem := recover().(type) {

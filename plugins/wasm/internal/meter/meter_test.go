@@ -34,7 +34,7 @@ func TestFeaturesAreRefusedByName(t *testing.T) {
 		"component-model":     {[]byte("\x00asm\x0d\x00\x01\x00")},
 	} {
 		for _, module := range modules {
-			if _, err := Rewrite(module); err == nil || !strings.Contains(err.Error(), `"`+feature+`"`) {
+			if _, err := Rewrite(module, DefaultEffort); err == nil || !strings.Contains(err.Error(), `"`+feature+`"`) {
 				t.Errorf("%s: got %v", feature, err)
 			}
 		}
@@ -50,14 +50,14 @@ func TestAModuleCannotReachTheMeter(t *testing.T) {
 		"type":     withCode("\x02\x01" + w.End),
 		"export":   w.Module{Funcs: []w.Func{{Export: StartFunction}}}.Bytes(),
 	} {
-		if _, err := Rewrite(module); err == nil {
+		if _, err := Rewrite(module, DefaultEffort); err == nil {
 			t.Errorf("the added %s was reached", name)
 		}
 	}
 }
 
 func fuelUsed(t *testing.T, binary []byte, argument uint64) int64 {
-	rewritten, err := Rewrite(binary)
+	rewritten, err := Rewrite(binary, DefaultEffort)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,7 +96,7 @@ func TestFuelFollowsTheWorkDone(t *testing.T) {
 
 // runToTrap calls a module's run, which must trap, and returns what is left on its meters.
 func runToTrap(t *testing.T, funcs ...w.Func) (fuel int64, depth int32) {
-	rewritten, err := Rewrite(w.Module{Memories: []string{"\x00\x01"}, Funcs: funcs}.Bytes())
+	rewritten, err := Rewrite(w.Module{Memories: []string{"\x00\x01"}, Funcs: funcs}.Bytes(), DefaultEffort)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +151,7 @@ func FuzzRewrite(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, binary []byte) {
 		const pages = 16
-		rewritten, err := Rewrite(binary)
+		rewritten, err := Rewrite(binary, DefaultEffort)
 		if _, refused := errors.AsType[*Error](err); refused || rewritten.MemoryBytes > pages*pageBytes || len(rewritten.Imports) > 0 {
 			return
 		}

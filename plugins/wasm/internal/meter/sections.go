@@ -55,8 +55,8 @@ type module struct {
 	declared                           map[uint32]bool // the functions that ref.func may name
 	names                              map[uint32]string
 
-	bodies, current int // how many were read, and the function being read or -1
-	effort          int64
+	bodies, current   int // how many were read, and the function being read or -1
+	effort, maxEffort int64
 	additions
 }
 

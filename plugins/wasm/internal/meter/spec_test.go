@@ -98,7 +98,7 @@ func (s *specRun) follow(c, next specCommand) error {
 	if err != nil {
 		return err
 	}
-	rewritten, err := Rewrite(binary)
+	rewritten, err := Rewrite(binary, DefaultEffort)
 	refusal, _ := errors.AsType[*Error](err)
 	switch {
 	case c.Type == "assert_invalid" || c.Type == "assert_malformed":
@@ -222,7 +222,7 @@ func TestOtherSuitesAreRefusedByNameOrStillCompile(t *testing.T) {
 				continue
 			}
 			binary, _ := os.ReadFile(filepath.Join(filepath.Dir(script), c.Filename))
-			rewritten, err := Rewrite(binary)
+			rewritten, err := Rewrite(binary, DefaultEffort)
 			refusal, _ := errors.AsType[*Error](err)
 			switch {
 			case refusal == nil:
