@@ -141,3 +141,63 @@ func TestACrowdActsAsEachOfItAlone(t *testing.T) {
 		t.Errorf("%d of 600 paths were kept, so loans went untested", kept)
 	}
 }
+
+// A save cannot hold most of these, so the crowd's test does not reach them.
+func TestAKeptPathIsNeverLentAgain(t *testing.T) {
+	markers := map[string]*abi.Marker{}
+	for i := range keptMarkers + 2 {
+		id := fmt.Sprint("p", i)
+		markers[id] = &abi.Marker{Kind: abi.Path, ID: id, Points: []geom.Vec3{{X: float64(i)}}}
+	}
+	for name, c := range map[string][2]string{
+		"a closure":       {`m.f = function() return path end`, `m.f()[1]`},
+		"a kept variable": {`m.set(path[1])`, `m.get()`},
+		"a key":           {`m.t[path[1]] = true`, `next(m.t)`},
+		"a metatable":     {`setmetatable(m.t, path)`, `getmetatable(m.t)[1]`},
+		"an __index":      {`setmetatable(m.t, { __index = path })`, `m.t[1]`},
+		"an insert":       {`table.insert(m.t, 1, path[1])`, `m.t[1]`},
+		"a new memory":    {`npc.memory = { turn = m.turn, path }`, `m[1][1]`},
+		"a fault":         {`m.t.path = path error("late")`, `m.t.path[1]`},
+		"a spent budget":  {`m.t.path = path while true do end`, `m.t.path[1]`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := start(t, Limits{}, script(fmt.Sprint("local kept = ", keptMarkers), `local m = npc.memory
+				m.turn = (m.turn or 0) + 1
+				if m.turn == 1 then
+					for i = 0, kept - 1 do npc:path("p" .. i) end
+					local v
+					m.t, m.get, m.set = {}, function() return v end, function(to) v = to end
+				elseif m.turn == 2 then
+					local path = npc:path("p" .. kept) `+c[0]+`
+				else
+					local other, point = npc:path("p" .. kept + 1), `+c[1]+`
+					print(other[1].x - kept, point.x - kept, point == npc:path("p" .. kept)[1])
+				end`))
+			r.markers = markers
+			must(0, r.tick())
+			_ = r.tick() // two cases fault
+			if err := r.tick(); err != nil || !slices.Equal(strings.Fields(r.printed()), []string{"1", "0", "true"}) {
+				t.Errorf("printed %q, with the error %v", r.printed(), err)
+			}
+		})
+	}
+}
+
+func TestARemovalThatTheBudgetStopsFreesNothing(t *testing.T) {
+	const limit = 10_000
+	for _, key := range []string{`"a"`, `1`, `0.5`, `true`} {
+		source := script(`local big = ("x"):rep(6000)`,
+			`local m = npc.memory if m.begun then m.more = big m[`+key+`] = nil else m.begun, m[2], m[`+key+`] = true, 0, big end`)
+		first := start(t, Limits{}, source)
+		must(0, first.tick())
+		saved := must(first.brain.Memory(nil))
+		for budget := 1; budget < 60; budget++ {
+			r := start(t, Limits{MemoryBytes: limit, Instructions: budget}, source)
+			r.restart(saved)
+			_ = r.tick() // most budgets end it early
+			if size := len(must(r.brain.Memory(nil))); size > limit {
+				t.Errorf("key %s, budget %d: the memory holds %d bytes", key, budget, size)
+			}
+		}
+	}
+}

@@ -141,7 +141,8 @@ func (m *VM) Run(body func()) (err *diag.Error) {
 	defer func() {
 		if thrown := recover(); thrown != nil {
 			err = m.explain(thrown)
-			m.fatal, m.loose = nil, true // a store may have been cut short
+			m.fatal = nil
+			m.doubtLastStore()
 			m.resetInterpreter()
 		}
 	}()

@@ -6,6 +6,7 @@ import lua "github.com/yuin/gopher-lua"
 // up as they happen, so most calls end with no walk at all.
 type keeper struct {
 	grown   int
+	freed   int     // what the latest store took off grown, before it was made
 	loose   bool    // something that may have been the last link to a table is gone
 	pending []Value // stored, and not yet counted
 	emptied []*rare // tables that lost their last object key in this run
@@ -29,8 +30,9 @@ func bytesOf(fn *Function) int {
 	return functionBytes + upvalueBytes*len(fn.Upvalues)
 }
 
-// account notes a store into a table that a memory holds.
+// account notes a store that is about to be made into a table that a memory holds.
 func (m *VM) account(key, old, value Value) Value {
+	before := m.grown
 	switch was, is := !IsNil(old), !IsNil(value); {
 	case rank(key) == objectRank:
 		m.grown += 2 * entryBytes
@@ -42,8 +44,13 @@ func (m *VM) account(key, old, value Value) Value {
 		m.grown -= entryBytes + textBytes(key)
 	}
 	m.replace(old, value)
+	m.freed = max(before-m.grown, 0)
 	return unpinned(value)
 }
+
+// doubtLastStore keeps the count from falling below the truth when a run is cut
+// short, which may be between a store's account and the store.
+func (m *VM) doubtLastStore() { m.grown, m.freed, m.loose = m.grown+m.freed, 0, true }
 
 func (m *VM) replace(old, value Value) {
 	m.grown += textBytes(value) - textBytes(old)
@@ -92,7 +99,7 @@ func (m *VM) Growth() (bytes int, loose bool) {
 		bytes += m.weigh(false)
 		loose = true // it may have been stored and removed again
 	}
-	m.grown, m.loose = 0, false
+	m.grown, m.freed, m.loose = 0, 0, false
 	return bytes, loose
 }
 
