@@ -222,3 +222,26 @@ func TestEveryGoalMatchesDijkstraAmongTiesAndDoors(t *testing.T) {
 		}
 	}
 }
+
+// Landmarks lie in strips of four rows, which these grids do not fill.
+func TestThinAndTinyGridsMatchDijkstra(t *testing.T) {
+	t.Parallel()
+	for _, size := range []cell{{1, 1}, {2, 1}, {1, 2}, {2, 2}, {3, 3}, {1700, 1}, {1, 1701}, {900, 2}, {2, 902}, {600, 3}, {3, 603}, {350, 5}} {
+		for seed := range uint64(3) {
+			m, r := newModel(size.x, size.z), geom.NewRand(seed, "thin")
+			for i := range m.cells {
+				m.cells[i] = navcore.Cell{Height: float64(r.IntN(2+int(seed))) * 0.25, Cost: float64(1 + r.IntN(3))}
+			}
+			f, from := navcore.NewFinder(m.grid(t)), m.randomCell(&r)
+			costs := m.dijkstra(from)
+			for range 25 {
+				to := m.randomCell(&r)
+				want, reachable := costs[to]
+				p := f.Find(scenario{from: from, to: to}.request(m))
+				if (p.Status == navcore.Found) != reachable || reachable && !sameCost(m.rawCost(t, p.Points), want) {
+					t.Fatalf("%v, seed %d: %v to %v is %v at %v, want %v", size, seed, from, to, p.Status, p.Cost, want)
+				}
+			}
+		}
+	}
+}
