@@ -32,6 +32,7 @@ func (d Door) apply(w *World) error {
 	if err != nil {
 		return about("door", d.ID, err)
 	}
+	d.Cover = plainZero(d.Cover)
 	w.doorIndex[diag.Fold(d.ID)] = len(w.doors)
 	w.doors = append(w.doors, d)
 	if !d.Open {

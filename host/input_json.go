@@ -124,3 +124,7 @@ func checkRequired(t reflect.Type, object []byte) error {
 	}
 	return nil
 }
+
+// plainZero turns -0 into 0. A field with omitzero reads back from JSON that way, so a
+// world that kept the sign would hash otherwise than its recording.
+func plainZero(n float64) float64 { return n + 0 }

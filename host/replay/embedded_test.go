@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -123,3 +124,42 @@ func TestADamagedLevelInARecordingIsAnError(t *testing.T) {
 }
 
 func errOf[T any](_ T, err error) error { return err }
+
+func TestARecordingHoldsTheGamesObjectsAsTheyWereLoaded(t *testing.T) {
+	type keys = map[string]any
+	for name, object := range map[string]level.Object{
+		"the game's own properties": {Kind: "post", Keys: keys{"id": "a", "respawn": math.Inf(1), "weight": math.NaN(), "on_use": func() {}}},
+		"a long list":               {Kind: "post", Keys: keys{"id": "a", "loot": make([]bool, abi.MaxDataBytes)}},
+		"bytes that are not text":   {Kind: "npc", Keys: keys{"behaviour": "a.lua", "params": keys{"s": "a\xff"}}},
+		"a nil list":                {Kind: "npc", Keys: keys{"behaviour": "a.lua", "params": keys{"l": []any(nil)}}},
+		"other kinds of number":     {Kind: "npc", Keys: keys{"behaviour": "a.lua", "params": keys{"l": []float32{0.1}}, "facing": int64(90)}},
+	} {
+		o := options(map[string]string{"s.toml": "", "a.lua": `return { params = { s = "x", l = { 1 } },
+			states = { a = { enter = function(npc) print(npc.params.s, npc.params.l[1]) end } } }`})
+		object.Keys["at"] = geom.XZ(1, 2)
+		o.Level = &level.Map{Terrain: host.Terrain{Layout: geom.Layout{Columns: 9, Rows: 5}}, Objects: []level.Object{object}}
+		s := must(scene.Load("s.toml", o))
+		verify := func(when string) {
+			if d, err := recordWith(t, s, s.Config()).Verify(t.Context(), options(nil)); d != nil || err != nil {
+				t.Errorf("%s, %s: verify gives %v, %v", name, when, d, err)
+			}
+		}
+		verify("as loaded")
+		object.Keys["at"] = geom.XZ(3, 3)
+		verify("changed since")
+	}
+}
+
+// JSON leaves out a field that is zero, whatever its sign.
+func TestMinusZeroVerifies(t *testing.T) {
+	s, at, zero := ownLevel(), geom.XZ(15, 3), math.Copysign(0, -1)
+	for _, input := range []host.Input{
+		host.NPC{Name: "bo", Behaviour: "wander", At: at, Facing: zero},
+		host.Player{Name: "hero", At: at, Facing: zero, Script: []host.Action{{Wait: zero}, {MoveTo: &at, Speed: zero}}, Loop: true},
+		host.Door{ID: "gate", From: at, To: at, Cover: zero},
+	} {
+		if d, err := recordWith(t, s, s.Config(), input).Verify(t.Context(), options(nil)); d != nil || err != nil {
+			t.Errorf("%T: verify gives %v, %v", input, d, err)
+		}
+	}
+}

@@ -27,8 +27,8 @@ func (s *Scene) Bundle() Bundle {
 	for _, written := range s.options.Mods {
 		b.Mods = append(b.Mods, "/"+s.files.modPath(written))
 	}
-	if given := s.options.Level; given != nil {
-		b.Files[givenLevel] = packLevel(s.config.Level, given.Objects)
+	if s.options.Level != nil {
+		b.Files[givenLevel] = packLevel(s.config.Level, s.givenObjects)
 	}
 	return b
 }

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 
@@ -17,16 +16,9 @@ import (
 type packedLevel struct {
 	layout  geom.Layout
 	rules   navcore.Rules
-	objects []byte // as JSON
+	objects []packedObject
 	palette []host.Cell
 	cells   []uint32 // indexes into palette, row by row
-}
-
-type packedObject struct {
-	Kind string         `json:"kind"`
-	Keys map[string]any `json:"keys"`
-	File string         `json:"file"`
-	Line int            `json:"line"`
 }
 
 // code leaves the ranges of real numbers to [host.NewLevel].
@@ -41,7 +33,7 @@ func (p *packedLevel) code(c *codec.Codec) {
 	floats(&p.layout.CellSize, &p.layout.Origin.X, &p.layout.Origin.Y, &p.layout.Origin.Z)
 	floats(&p.rules.WaterLevel, &p.rules.MaxWade, &p.rules.MaxStep, &p.rules.MaxDrop, &p.rules.ClimbCost)
 	c.Check(p.layout.Validate())
-	c.Bytes(&p.objects)
+	codec.List(c, &p.objects, math.MaxInt32, func(o *packedObject) { o.code(c) })
 	count := p.layout.Columns * p.layout.Rows
 	codec.List(c, &p.palette, count, func(cell *host.Cell) {
 		floats(&cell.Height, &cell.Cost, &cell.Cover)
@@ -51,8 +43,8 @@ func (p *packedLevel) code(c *codec.Codec) {
 	c.Require(len(p.cells) == count && len(p.palette) > 0, "the number of cells")
 }
 
-func packLevel(l *host.Level, objects []level.Object) []byte {
-	p := packedLevel{layout: l.Layout(), rules: l.Rules()}
+func packLevel(l *host.Level, objects []packedObject) []byte {
+	p := packedLevel{layout: l.Layout(), rules: l.Rules(), objects: objects}
 	known := map[host.Cell]uint32{}
 	for i := range p.layout.Columns * p.layout.Rows {
 		cell := l.Cell(i%p.layout.Columns, i/p.layout.Columns)
@@ -63,11 +55,6 @@ func packLevel(l *host.Level, objects []level.Object) []byte {
 		}
 		p.cells = append(p.cells, index)
 	}
-	list := make([]packedObject, len(objects))
-	for i, o := range objects {
-		list[i] = packedObject{o.Kind, o.Keys, o.File, o.Line}
-	}
-	p.objects, _ = json.Marshal(list) // the loader has refused what is not plain data
 	var c codec.Codec
 	p.code(&c)
 	return c.Data()
@@ -75,16 +62,14 @@ func packLevel(l *host.Level, objects []level.Object) []byte {
 
 func unpackLevel(data []byte) (*level.Map, error) {
 	var p packedLevel
-	var objects []packedObject
 	c := codec.NewReader(data)
-	p.code(c)
-	if c.Check(json.Unmarshal(p.objects, &objects)); c.Err() != nil {
+	if p.code(c); c.Err() != nil {
 		return nil, fmt.Errorf("the packed level is damaged: %w", c.Err())
 	}
 	cell := func(column, row int) host.Cell { return p.palette[p.cells[row*p.layout.Columns+column]] }
 	m := &level.Map{Terrain: host.Terrain{Layout: p.layout, Rules: p.rules, Cell: cell}}
-	for _, o := range objects {
-		m.Objects = append(m.Objects, level.Object{Kind: o.Kind, Keys: o.Keys, File: o.File, Line: o.Line})
+	for _, o := range p.objects {
+		m.Objects = append(m.Objects, o.unpack())
 	}
 	return m, nil
 }

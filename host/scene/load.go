@@ -37,6 +37,7 @@ func (l *loader) load(name string) {
 	}
 	l.config.TickRate = top.get("tick_rate").whole(1, host.MaxTickRate)
 	if settings := top.get("level"); l.options.Level != nil {
+		l.givenObjects = packObjects(l.options.Level.Objects)
 		l.found.add(l.useLevel(l.options.Level, "."))
 	} else if settings.present() {
 		l.readLevel(settings.table())

@@ -52,6 +52,8 @@ type Scene struct {
 	markers markers.Set
 	// places says where each NPC, player and marker was written.
 	places map[subject]*table
+	// givenObjects holds the objects of [Options.Level] as they were at the load.
+	givenObjects []packedObject
 }
 
 type subject struct{ kind, id string }
