@@ -8,8 +8,13 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 )
 
-// ProfileGuard is the profile of a plugin that behaves as the reference guard does.
-const ProfileGuard = "guard"
+// The conformance profiles that a plugin can claim.
+const (
+	// ProfileGuard is all that the reference guard does.
+	ProfileGuard = "guard"
+	// ProfileNone is for a plugin that has a guard's states and differs on purpose.
+	ProfileNone = "none"
+)
 
 // Manifest is how a plugin describes itself.
 type Manifest struct {
@@ -73,8 +78,8 @@ func (m *Manifest) Validate() error {
 		return fmt.Errorf("%d parameters are more than the limit of %d", len(m.Params), MaxParams)
 	}
 	problems := []error{about("behaviour", CheckName(m.Name)), about("help", checkText(m.Help))}
-	if m.Profile != "" && m.Profile != ProfileGuard {
-		problems = append(problems, fmt.Errorf("unknown profile %.128q; the only one is %q", m.Profile, ProfileGuard))
+	if m.Profile != "" && m.Profile != ProfileGuard && m.Profile != ProfileNone {
+		problems = append(problems, fmt.Errorf("unknown profile %.128q; a plugin can claim %q or %q", m.Profile, ProfileGuard, ProfileNone))
 	}
 	if m.StateIndex(m.Initial) < 0 {
 		problems = append(problems, about("initial", m.UnknownState(m.Initial)))

@@ -28,7 +28,7 @@ const (
 	// ProfileAlert is what it does from notice on, whatever the calm state.
 	ProfileAlert = "alert"
 	// ProfileNone asks only for the core checks, as for a guard that differs on purpose.
-	ProfileNone = "none"
+	ProfileNone = abi.ProfileNone
 )
 
 // Options configures [Check]. The zero value runs the whole suite.

@@ -64,7 +64,9 @@ func profileOf(manifest *abi.Manifest) string {
 	has := func(state string) bool { return manifest.StateIndex(state) >= 0 }
 	alert := has(guard.Notice) && has(guard.Chase) && has(guard.GiveUp)
 	switch {
-	case manifest.Profile == abi.ProfileGuard || alert && has(guard.Patrol):
+	case manifest.Profile != "":
+		return manifest.Profile
+	case alert && has(guard.Patrol):
 		return ProfileGuard
 	case alert && len(manifest.States) > 3:
 		return ProfileAlert

@@ -51,7 +51,8 @@ func (r *Report) writeFindings(out *bytes.Buffer) {
 			fmt.Fprintf(out, "\n  and %d more under %s; --json and --html list them all\n", hidden, check.Name)
 		}
 		if check.Status == Failed && check.Name == r.Profile && onlyProfileFails {
-			fmt.Fprintf(out, "\n  If it differs on purpose, --profile %s runs only the checks that every plugin must pass.\n", ProfileNone)
+			fmt.Fprintf(out, "\n  If it differs on purpose, --profile %s runs only the checks that every plugin must pass.\n"+
+				"  Its author can say so for good, by claiming the profile %[1]q.\n", ProfileNone)
 		}
 	}
 }

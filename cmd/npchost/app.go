@@ -56,6 +56,9 @@ func (a *app) close() {
 func (a *app) loadScene(args []string, options scene.Options) (*scene.Scene, error) {
 	name := examples.Demo
 	if len(args) > 0 {
+		if err := refuseOtherKinds(args[0]); err != nil {
+			return nil, err
+		}
 		name, options.Mods = args[0], withOwnMod(args[0], options.Mods)
 	} else {
 		options.FS, options.ModsOnDisk = examples.Files(), true
@@ -67,6 +70,19 @@ func (a *app) loadScene(args []string, options scene.Options) (*scene.Scene, err
 		}
 	}
 	return s, err
+}
+
+// refuseOtherKinds says what to do with a file that is plainly not a scene.
+func refuseOtherKinds(name string) error {
+	switch {
+	case saveFile().is(name):
+		return diag.Errorf(name, 0, "this is a save, not a scene; give it with --load, beside its scene")
+	case recordingFile().is(name):
+		return diag.Errorf(name, 0, "this is a recording, not a scene; give it to replay or view")
+	case isMod(name) || holdsMod(name):
+		return diag.Errorf(name, 0, "this is a mod, not a scene; give it with --mod")
+	}
+	return nil
 }
 
 func addModFlag(cmd *cobra.Command, mods *[]string) {

@@ -82,12 +82,8 @@ func (c *conformer) run(ctx context.Context, args []string) error {
 }
 
 func (c *conformer) prepare() (err error) {
-	for _, name := range []string{c.junit, c.html} {
-		if name != "" {
-			if err := atomicfile.Check(name); err != nil {
-				return err
-			}
-		}
+	if err := errors.Join(junitFile().checkOutput(c.junit), htmlFile().checkOutput(c.html)); err != nil {
+		return err
 	}
 	if c.library, err = scene.NewLibrary(c.sceneOptions(c.mods)); err != nil {
 		return err

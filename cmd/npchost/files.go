@@ -44,8 +44,20 @@ func expand(arg string) ([]string, error) {
 	if info, err := os.Stat(arg); err != nil || !info.IsDir() {
 		return []string{arg}, nil //nolint:nilerr // loading it gives the better message
 	}
+	names, err := filesIn(os.DirFS(arg))
+	if err == nil && len(names) == 0 {
+		err = errors.New("the folder holds no scene, mod or plugin")
+	}
+	for i, name := range names {
+		names[i] = filepath.Join(arg, name)
+	}
+	return names, diag.In(arg, 0, err)
+}
+
+// filesIn returns a tree's scenes and mods, or if it has none, the plugins at its top.
+func filesIn(tree fs.FS) ([]string, error) {
 	var names, plugins []string
-	err := fs.WalkDir(os.DirFS(arg), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -54,19 +66,16 @@ func expand(arg string) ([]string, error) {
 				return fs.SkipDir
 			}
 		case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".toml") && !isOtherToolsFile(entry.Name()):
-			names = append(names, filepath.Join(arg, name))
+			names = append(names, name)
 		case !entry.IsDir() && name == entry.Name() && (isPlugin(name) || isMod(name)):
-			plugins = append(plugins, filepath.Join(arg, name))
+			plugins = append(plugins, name)
 		}
 		return nil
 	})
 	if len(names) == 0 {
 		names = plugins // beside a scene, a script may be only a part of a behaviour
 	}
-	if err == nil && len(names) == 0 {
-		err = errors.New("the folder holds no scene, mod or plugin")
-	}
-	return names, diag.In(arg, 0, err)
+	return names, err
 }
 
 func isPlugin(name string) bool {

@@ -27,6 +27,7 @@ func (a *app) newCommand() *cobra.Command {
 	languages := scaffold.Languages()
 	cmd.Flags().StringVar(&options.Language, "lang", languages[0], "write it in `LANGUAGE`: "+strings.Join(languages, ", "))
 	cmd.Flags().StringVar(&options.From, "from", "", "start from the source of `BUILTIN`: any in Lua, or guard in any language")
+	cmd.Flags().StringVar(&options.Behaviour, "name", "", "call the behaviour `NAME`; a built-in's name replaces that built-in (default: after DIR)")
 	return cmd
 }
 

@@ -101,6 +101,7 @@ func (a *app) compare(ctx context.Context, recording *replay.Recording, mods []s
 		return exitStatus(statusFailed)
 	}
 	info := recording.Info()
+	a.warnIfUnused(mods, a.behavioursRecorded(recording))
 	fmt.Fprintf(a.stdout, "no difference in %s\n", plural(info.End-info.Start, "tick"))
 	return nil
 }

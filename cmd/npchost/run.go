@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/npchost/npchost/abi/diag"
-	"github.com/npchost/npchost/cmd/npchost/internal/atomicfile"
 	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/cmd/npchost/internal/timeline"
 	"github.com/npchost/npchost/host"
@@ -54,12 +54,11 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 	if endless {
 		f.ticks = math.MaxInt
 	}
-	for _, name := range []string{f.save, f.record} {
-		if name != "" {
-			if err := atomicfile.Check(name); err != nil {
-				return err
-			}
-		}
+	if f.save != "" && filepath.Clean(f.save) == filepath.Clean(f.record) {
+		return errors.New("--save and --record name the same file")
+	}
+	if err := errors.Join(saveFile().checkOutput(f.save), recordingFile().checkOutput(f.record)); err != nil {
+		return err
 	}
 	s, options, err := a.open(cmd, args, &f.playFlags)
 	if err != nil {
@@ -192,15 +191,4 @@ func (r *runner) finish() error {
 	r.faults.summarise()
 	r.reportAs("warning: fallback lines were used: ", r.play.ModelErr())
 	return errors.Join(flushed, writeIfNamed(r.save, world.Save), writeIfNamed(r.record, r.play.Recording))
-}
-
-func writeIfNamed(name string, content func() ([]byte, error)) error {
-	if name == "" {
-		return nil
-	}
-	data, err := content()
-	if err != nil {
-		return diag.In(name, 0, fmt.Errorf("not written: %w", err))
-	}
-	return atomicfile.Write(name, data)
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
 	"github.com/npchost/npchost/cmd/npchost/internal/viewer"
-	"github.com/npchost/npchost/host/replay"
 )
 
 type viewFlags struct {
@@ -75,8 +74,10 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 	}
 	blamed := f.load
 	switch {
-	case len(args) == 0 || !startsAsRecording(args[0]):
-		options.Scene, err = a.loadScene(args, loading)
+	case len(args) == 0 || !recordingFile().is(args[0]):
+		if options.Scene, err = a.loadScene(args, loading); err == nil {
+			a.warnIfUnused(f.mods, behavioursIn(options.Scene))
+		}
 	case loading.Seed != nil || f.load != "":
 		err = errors.New("--seed and --load cannot change a recording, which has its own start")
 	default:
@@ -88,20 +89,6 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 	}
 	v, err := viewer.New(options)
 	return v, diag.In(blamed, 0, err)
-}
-
-// startsAsRecording leaves a file that it cannot read to the scene's loader, which says why.
-func startsAsRecording(name string) bool {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 64))
-	return replay.IsRecording(start)
 }
 
 // isConsole reports whether a person reads a stream. Unlike isTerminal it ignores their

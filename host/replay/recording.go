@@ -22,9 +22,6 @@ type Recording struct {
 	zipped []byte
 }
 
-// IsRecording reports whether a file starts as a recording does.
-func IsRecording(start []byte) bool { return bytes.HasPrefix(start, []byte(mark)) }
-
 // Read checks a whole recording, and says why if it is cut, damaged, foreign or from
 // a newer release. The recording keeps data.
 func Read(data []byte) (*Recording, error) {

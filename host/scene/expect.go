@@ -1,26 +1,23 @@
 package scene
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
-	"github.com/npchost/npchost/host"
 )
 
 // expectation is one [[expect]] table.
 type expectation struct {
 	at  node
 	npc string // "" is any NPC
-	// key is what is expected: state, at, say, emit, log or event.
-	key       string
-	text      string
+	// key is what is expected: state, at, say, prompt, emit, log or event.
+	key, text string
+	// name narrows an event to one noise, signal, message or target.
+	name      string
 	place     geom.Vec3
 	within    float64
 	after, by float64
@@ -43,22 +40,38 @@ func (l *loader) readExpect(t *table) {
 		e.within = within.between(0, geom.MaxCoordinate)
 	}
 	given := 0
-	for _, key := range []string{"state", "at", "say", "emit", "log", "event"} {
+	for _, key := range []string{"state", "at", "say", "prompt", "emit", "log", "event"} {
 		switch n := t.get(key); {
 		case !n.present():
 			continue
 		case key == "at":
-			e.place = n.ground()
+			e.place = l.expectedPlace(n)
 		default:
 			e.text = n.text()
 			l.checkExpected(e.npc, n)
 		}
 		e.key, given = key, given+1
 	}
+	if name := t.get("name"); name.present() {
+		if e.name = name.text(); e.key != "event" {
+			name.fail(`"name" goes with "event"; "npc" says who`)
+		}
+	}
 	if t.finish(); given != 1 && len(t.unknown()) == 0 {
-		t.fail("an expect takes exactly one of state, at, say, emit, log and event")
+		t.fail("an expect takes exactly one of state, at, say, prompt, emit, log and event")
 	}
 	l.expects = append(l.expects, e)
+}
+
+// expectedPlace reads a point, or the id of a post.
+func (l *loader) expectedPlace(n node) geom.Vec3 {
+	if _, isText := n.value.(string); !isText {
+		return n.ground()
+	}
+	if post := l.markers.Find(abi.Post, l.refer(abi.Post.String(), n)); post != nil {
+		return post.Points[0]
+	}
+	return geom.Vec3{}
 }
 
 // checkExpected refuses a name that nothing has, since "never" would always pass.
@@ -107,7 +120,9 @@ func (e *expectation) String() string {
 	case "state":
 		what = "be in " + what
 	case "event":
-		what = "have the " + what
+		if what = "have the " + what; e.name != "" {
+			what += fmt.Sprintf(" of %q", e.name)
+		}
 	case "at":
 		what = fmt.Sprintf("be within %g m of (%g, %g)", e.within, e.place.X, e.place.Z)
 	}
@@ -115,129 +130,4 @@ func (e *expectation) String() string {
 		return fmt.Sprintf("%s%s%s between %g s and %g s", who, verb, what, e.after, e.by)
 	}
 	return fmt.Sprintf("%s%s%s by %g s", who, verb, what, e.by)
-}
-
-// Expectations returns how many [[expect]] tables the scene has.
-func (s *Scene) Expectations() int { return len(s.expects) }
-
-// Test runs the scene for as long as its expectations need. It returns an error for
-// each that failed, saying what happened instead, and one for each plugin fault.
-func (s *Scene) Test(ctx context.Context) error {
-	world, err := s.NewWorld()
-	if err != nil {
-		return err
-	}
-	defer world.Close()
-	rate, last := float64(world.TickRate()), 0
-	trials := make([]trial, len(s.expects))
-	for i := range trials {
-		e := &s.expects[i]
-		trials[i] = trial{expectation: e, rate: rate, first: int(math.Round(e.after * rate)), last: max(1, int(math.Round(e.by*rate))), nearest: math.Inf(1)}
-		last = max(last, trials[i].last)
-	}
-	var failures []error
-	for world.Tick() < last {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		events, err := world.Step()
-		failures = append(failures, diag.In(s.path, 0, err))
-		for _, event := range events {
-			if event.Kind == host.EventFault {
-				failures = append(failures, fmt.Errorf("%s (at %.2f s)", event.Message, float64(event.Tick)/rate))
-			}
-		}
-		for i := range trials {
-			trials[i].observe(world, events)
-		}
-	}
-	for i := range trials {
-		failures = append(failures, trials[i].verdict())
-	}
-	return errors.Join(failures...)
-}
-
-// trial follows one expectation through a run.
-type trial struct {
-	*expectation
-	rate        float64
-	first, last int
-	// met says who met it and when, once someone has.
-	met string
-	// instead lists the things of the same kind that happened.
-	instead []string
-	nearest float64
-}
-
-func (t *trial) when(tick int) string { return fmt.Sprintf("at %.2f s", float64(tick)/t.rate) }
-
-func (t *trial) meet(who string, tick int) {
-	if t.met == "" && tick >= t.first && tick <= t.last {
-		t.met = who + " did " + t.when(tick)
-	}
-}
-
-func (t *trial) concerns(name string) bool {
-	return t.npc == "" && name != "" || diag.Fold(name) == diag.Fold(t.npc)
-}
-
-func (t *trial) observe(world *host.World, events []host.Event) {
-	if t.met != "" {
-		return
-	}
-	for i := range events {
-		if event := &events[i]; event.NPC != "" && t.concerns(event.NPC) {
-			t.observeEvent(event)
-		}
-	}
-	if tick := world.Tick(); (t.key == "at" || t.key == "state") && tick >= t.first && tick <= t.last {
-		for body := range world.Bodies() {
-			if t.concerns(body.Name) && (t.npc != "" || !body.Player) {
-				t.observeBody(body, tick)
-			}
-		}
-	}
-}
-
-func (t *trial) observeEvent(event *host.Event) {
-	var happened string
-	switch kind := string(event.Kind); {
-	case t.key == "event" && kind != "state":
-		happened = kind
-	case t.key == kind:
-		happened = event.State + event.Name + event.Text
-	default:
-		return
-	}
-	if happened == t.text || (t.key == "say" || t.key == "log") && strings.Contains(happened, t.text) {
-		t.meet(event.NPC, event.Tick)
-	}
-	const most = 12
-	if len(t.instead) < most {
-		t.instead = append(t.instead, abi.String(happened).String()+" "+t.when(event.Tick))
-	}
-}
-
-func (t *trial) observeBody(body host.Body, tick int) {
-	distance := body.Position.Distance(t.place)
-	if t.key == "state" && body.State == t.text || t.key == "at" && distance <= t.within+1e-9 {
-		t.meet(body.Name, tick)
-	}
-	if t.key == "at" && distance < t.nearest {
-		t.nearest = distance
-		t.instead = append(t.instead[:0], fmt.Sprintf("the nearest was %.2f m, from (%.1f, %.1f) %s",
-			distance, body.Position.X, body.Position.Z, t.when(tick)))
-	}
-}
-
-func (t *trial) verdict() error {
-	switch {
-	case t.never == (t.met == ""):
-		return nil
-	case t.never:
-		return t.at.errorf("expected %s, but %s", t.expectation, t.met)
-	case len(t.instead) == 0:
-		return t.at.errorf("expected %s, but nothing of the kind happened", t.expectation)
-	}
-	return t.at.errorf("expected %s; instead: %s", t.expectation, strings.Join(t.instead, ", "))
 }

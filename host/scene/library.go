@@ -97,7 +97,7 @@ func (l *Library) addMod(m *mod, found *problems) {
 		}
 		source := m.root
 		source.File, source.Name = file, stem(file)
-		if other := l.named[diag.Fold(source.Name)]; other != nil && other.Mod == m.name {
+		if other := l.named[diag.Fold(source.Name)]; other != nil && other.Mod == m.name && other.source.Dir == source.Dir {
 			found.add(diag.Errorf(path.Join(source.Dir, file), 0, "the mod has %s too; keep one", other.source.File))
 			continue
 		}

@@ -276,6 +276,11 @@ func TestFailedExpectationsSayWhatHappenedInstead(t *testing.T) {
 		{"npc = \"ada\"\nat = [6, 1.5]", ""},
 		{"npc = \"ada\"\nstate = \"chase\"\nby = 0.5", `s.toml:15: expected ada to be in state "chase" by 0.5 s; instead: "patrol" at 0.02 s, "notice" at 0.02 s`},
 		{"event = \"seen\"\nnever = true", `s.toml:15: expected every NPC never to have the event "seen" by 10 s, but ada did at 0.02 s`},
+		{"event = \"seen\"\nname = \"PLAYER\"", ""},
+		{"event = \"seen\"\nname = \"bo\"\nby = 0.02", `s.toml:15: expected some NPC to have the event "seen" of "bo" by 0.02 s; instead: "seen" of "player" at 0.02 s`},
+		{"npc = \"ada\"\nat = \"Stall\"\n[[post]]\nid = \"stall\"\nat = [6, 1.5]", ""},
+		{"prompt = \"alk\"\n[[npc]]\nbehaviour = \"talk\"\nat = [6, 2.5]", ""},
+		{"prompt = \"\"", `s.toml:15: expected some NPC to prompt "" by 10 s, but nothing of the kind happened`},
 		{"say = \"Halt\"", `s.toml:15: expected some NPC to say "Halt" by 10 s, but nothing of the kind happened`},
 		{"at = [1.5, 3.5]", `s.toml:15: expected some NPC to be within 0.5 m of (1.5, 3.5) by 10 s; instead: the nearest was 2.00 m, from (1.5, 1.5) at 0.02 s`},
 	} {

@@ -53,7 +53,7 @@
 ---@field on? npchost.Handlers For events that the current state does not handle
 ---@field params? table<string, npchost.Param|any> Declarations, or bare defaults
 ---@field help? string
----@field profile? "guard"
+---@field profile? "guard"|"none"
 ---@field memory_version? integer
 ---@field abi? integer
 

@@ -17,12 +17,10 @@ const libFolder = "behaviours/lib/"
 // The suite knows a guard by its states too, so deleting the claim is not enough.
 const (
 	claimNote = `This claim has "npchost conform" fail the plugin unless it acts as the reference guard does.
-Other speech and defaults are fine. To act otherwise, delete the claim and give the state
-"give_up" another name, since the suite also knows a guard by the names of its states.
-Or check it with --profile none.`
+Other speech and defaults are fine. To act otherwise, claim "none" in its place.`
 	alertNote = `"npchost conform" holds any behaviour with the states notice, chase and give_up to the
-reference guard's way of doing them. Once yours differ on purpose, rename one of the three,
-or check it with --profile none.`
+reference guard's way of doing them. Once yours differ on purpose, give the behaviour
+profile = "none".`
 )
 
 var (

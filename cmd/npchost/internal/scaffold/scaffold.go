@@ -3,6 +3,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -70,8 +71,8 @@ func Languages() (names []string) {
 
 // Options says what to make.
 type Options struct {
-	// Name is made safe, and given to the mod and its behaviour.
-	Name string
+	// Name is made safe, and given to the mod. So is Behaviour, whose default is Name.
+	Name, Behaviour string
 	// Language is one of [Languages].
 	Language string
 	// From names the built-in to copy, or is "" for a small starter.
@@ -80,7 +81,8 @@ type Options struct {
 
 // Mod is a mod that is ready to be written.
 type Mod struct {
-	Name string
+	// ID is the mod's name, and Name its behaviour's.
+	ID, Name string
 	// Source is the file to edit.
 	Source string
 	// Tools says what [BuildFile] needs. It is "" if there is nothing to build.
@@ -107,7 +109,8 @@ func New(options Options) (*Mod, error) {
 	case from != "" && from != "guard" && l.name != "lua":
 		return nil, fmt.Errorf("%s is written only in Lua; use --lang lua, or --from guard, which comes in every language", from)
 	}
-	m := &Mod{Name: safeName(options.Name), Source: l.source, Tools: l.tools, Demo: demoOf(from), files: map[string]string{}}
+	m := &Mod{Source: l.source, Tools: l.tools, Demo: demoOf(from), files: map[string]string{}}
+	m.ID, m.Name = safeName(options.Name), safeName(cmp.Or(options.Behaviour, options.Name))
 	m.Overrides = slices.Contains(builtins, strings.ToLower(m.Name))
 	if l.name == "lua" {
 		m.Source = "behaviours/" + m.Name + ".lua"

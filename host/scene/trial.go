@@ -1,0 +1,154 @@
+package scene
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host"
+)
+
+// Expectations returns how many [[expect]] tables the scene has.
+func (s *Scene) Expectations() int { return len(s.expects) }
+
+// Test runs the scene for as long as its expectations need. It returns an error for
+// each that failed, saying what happened instead, and one for each plugin fault.
+func (s *Scene) Test(ctx context.Context) error {
+	world, err := s.NewWorld()
+	if err != nil {
+		return err
+	}
+	defer world.Close()
+	rate, last := float64(world.TickRate()), 0
+	trials := make([]trial, len(s.expects))
+	for i := range trials {
+		e := &s.expects[i]
+		trials[i] = trial{expectation: e, rate: rate, first: int(math.Round(e.after * rate)), last: max(1, int(math.Round(e.by*rate))), nearest: math.Inf(1)}
+		last = max(last, trials[i].last)
+	}
+	var failures []error
+	for world.Tick() < last {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		events, err := world.Step()
+		failures = append(failures, diag.In(s.path, 0, err))
+		for _, event := range events {
+			if event.Kind == host.EventFault {
+				failures = append(failures, fmt.Errorf("%s (at %.2f s)", event.Message, float64(event.Tick)/rate))
+			}
+		}
+		for i := range trials {
+			trials[i].observe(world, events)
+		}
+	}
+	for i := range trials {
+		failures = append(failures, trials[i].verdict())
+	}
+	return errors.Join(failures...)
+}
+
+// trial follows one expectation through a run.
+type trial struct {
+	*expectation
+	rate        float64
+	first, last int
+	// met says who met it and when, once someone has.
+	met string
+	// instead lists the things of the same kind that happened.
+	instead []string
+	nearest float64
+}
+
+func (t *trial) when(tick int) string { return fmt.Sprintf("at %.2f s", float64(tick)/t.rate) }
+
+func (t *trial) meet(who string, tick int) {
+	if t.met == "" && tick >= t.first && tick <= t.last {
+		t.met = who + " did " + t.when(tick)
+	}
+}
+
+func (t *trial) concerns(name string) bool {
+	return t.npc == "" && name != "" || diag.Fold(name) == diag.Fold(t.npc)
+}
+
+func (t *trial) observe(world *host.World, events []host.Event) {
+	if t.met != "" {
+		return
+	}
+	for i := range events {
+		if event := &events[i]; event.NPC != "" && t.concerns(event.NPC) {
+			t.observeEvent(event)
+		}
+	}
+	if tick := world.Tick(); (t.key == "at" || t.key == "state") && tick >= t.first && tick <= t.last {
+		for body := range world.Bodies() {
+			if t.concerns(body.Name) && (t.npc != "" || !body.Player) {
+				t.observeBody(body, tick)
+			}
+		}
+	}
+}
+
+func (t *trial) observeEvent(event *host.Event) {
+	var happened string
+	switch kind := string(event.Kind); {
+	case t.key == "event" && kind != "state":
+		happened = kind
+		if t.name != "" && kind == t.text {
+			t.observeNamed(event)
+			return
+		}
+	case t.key == kind:
+		happened = event.State + event.Name + event.Text
+	default:
+		return
+	}
+	if happened == t.text || (t.key == "say" || t.key == "prompt" || t.key == "log") && (t.text != "" || t.key != "prompt") && strings.Contains(happened, t.text) {
+		t.meet(event.NPC, event.Tick)
+	}
+	t.note(abi.String(happened).String(), event.Tick)
+}
+
+func (t *trial) observeNamed(event *host.Event) {
+	if event.Name == t.name || diag.Fold(event.Target) == diag.Fold(t.name) || event.Reason == t.name {
+		t.meet(event.NPC, event.Tick)
+	}
+	t.note(fmt.Sprintf("%q of %q", event.Kind, cmp.Or(event.Name, event.Target, event.Reason)), event.Tick)
+}
+
+func (t *trial) note(happened string, tick int) {
+	const most = 12
+	if len(t.instead) < most {
+		t.instead = append(t.instead, happened+" "+t.when(tick))
+	}
+}
+
+func (t *trial) observeBody(body host.Body, tick int) {
+	distance := body.Position.Distance(t.place)
+	if t.key == "state" && body.State == t.text || t.key == "at" && distance <= t.within+1e-9 {
+		t.meet(body.Name, tick)
+	}
+	if t.key == "at" && distance < t.nearest {
+		t.nearest = distance
+		t.instead = append(t.instead[:0], fmt.Sprintf("the nearest was %.2f m, from (%.1f, %.1f) %s",
+			distance, body.Position.X, body.Position.Z, t.when(tick)))
+	}
+}
+
+func (t *trial) verdict() error {
+	switch {
+	case t.never == (t.met == ""):
+		return nil
+	case t.never:
+		return t.at.errorf("expected %s, but %s", t.expectation, t.met)
+	case len(t.instead) == 0:
+		return t.at.errorf("expected %s, but nothing of the kind happened", t.expectation)
+	}
+	return t.at.errorf("expected %s; instead: %s", t.expectation, strings.Join(t.instead, ", "))
+}
