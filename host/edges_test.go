@@ -127,3 +127,24 @@ func TestEveryLimitIsChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorldCanBeSteppedInALoopOverItsBodies(t *testing.T) {
+	r := start(t, host.Config{Level: field(40), NPCs: many(6, "test"), Library: host.Plugins{"test": inert}})
+	var ids []abi.EntityID
+	for body := range r.Bodies() {
+		if ids = append(ids, body.ID); body.ID != 3 {
+			must(r.Step(host.Remove{Name: body.Name}))
+		}
+	}
+	if !reflect.DeepEqual(ids, []abi.EntityID{1, 2, 3, 4, 5, 6}) {
+		t.Errorf("got %v", ids)
+	}
+}
+
+func TestOutsideALevelIsWall(t *testing.T) {
+	for _, at := range [][2]int{{-1, 0}, {3, 0}, {0, -1}, {0, 3}, {2, 2}} {
+		if got := field(3).Cell(at[0], at[1]); got.Solid != (at != [2]int{2, 2}) {
+			t.Errorf("%v is %+v", at, got)
+		}
+	}
+}

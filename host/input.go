@@ -79,7 +79,8 @@ type Interact struct {
 
 // Update gives a living NPC the parameters, senses, size, squad and tags of a
 // description, and sends it the event reloaded. Its place, state and memory stay,
-// unless the behaviour is another, in which case it starts that one afresh.
+// unless the behaviour is another, in which case it starts that one afresh. What the
+// description leaves out takes its default, so start from [Mind.NPC].
 type Update struct {
 	NPC NPC `json:"npc"`
 }
@@ -91,6 +92,12 @@ type Reload struct {
 	Plugin    abi.Plugin `json:"-"`
 	// Params replaces the parameters of the NPCs that it names, in the same step.
 	Params map[string]abi.Value `json:"params,omitzero"`
+}
+
+// SetLibrary says where the world finds the behaviours that it has yet to start. Those
+// that it has started keep their code until a [Reload].
+type SetLibrary struct {
+	Library Library
 }
 
 // InputError is an input that a world refused. It changed nothing.

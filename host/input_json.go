@@ -13,7 +13,7 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 )
 
-// inputTypes names the inputs that have a JSON form. Reload has none, as it holds code.
+// inputTypes names the inputs that have a JSON form. Reload and SetLibrary hold code, so they have none.
 func inputTypes() map[string]reflect.Type {
 	return map[string]reflect.Type{
 		"npc": reflect.TypeFor[NPC](), "player": reflect.TypeFor[Player](), "door": reflect.TypeFor[Door](),
@@ -30,7 +30,7 @@ func inputTypes() map[string]reflect.Type {
 //	[{"place": {"name": "hero", "at": [3, 4]}}, {"set_door": {"id": "gate", "open": true}}]
 type Inputs []Input
 
-// MarshalJSON fails for a [Reload], and for a number that is NaN or infinite.
+// MarshalJSON fails for a [Reload] or a [SetLibrary], and for a number that is NaN or infinite.
 func (list Inputs) MarshalJSON() ([]byte, error) {
 	names := map[reflect.Type]string{}
 	for name, t := range inputTypes() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sort"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -36,9 +37,13 @@ type Body struct {
 // Bodies yields every NPC and player, in order of id.
 func (w *World) Bodies() iter.Seq[Body] {
 	return func(yield func(Body) bool) {
-		for _, e := range w.entities {
+		for slot := 0; slot < len(w.entities); slot++ {
+			e, tick := w.entities[slot], w.tick
 			if !yield(w.bodyOf(e)) {
 				return
+			}
+			if w.tick != tick { // the loop's body has stepped the world, so slots may have changed
+				slot = sort.Search(len(w.entities), func(i int) bool { return w.entities[i].id > e.id }) - 1
 			}
 		}
 	}

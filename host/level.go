@@ -138,8 +138,13 @@ func (l *Level) Layout() geom.Layout { return l.layout }
 // Rules returns the rules that the level was built with, with the defaults filled in.
 func (l *Level) Rules() navcore.Rules { return l.rules }
 
-// Cell returns the cell at a column and row inside the layout.
-func (l *Level) Cell(column, row int) Cell { return l.palette[l.cells[row*l.layout.Columns+column]] }
+// Cell returns the cell at a column and row. Outside the layout it is a wall.
+func (l *Level) Cell(column, row int) Cell {
+	if column < 0 || column >= l.layout.Columns || row < 0 || row >= l.layout.Rows {
+		return Cell{Solid: true, Opaque: true}
+	}
+	return l.palette[l.cells[row*l.layout.Columns+column]]
+}
 
 // Grid returns the caller's own navigation grid of the bare level.
 func (l *Level) Grid() *navcore.Grid { return l.grid.Clone() }

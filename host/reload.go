@@ -101,6 +101,14 @@ func (w *World) restart(e *entity) {
 	}
 }
 
+func (s SetLibrary) apply(w *World) error {
+	if s.Library == nil {
+		return errors.New("the library is nil")
+	}
+	w.library = s.Library
+	return nil
+}
+
 func (r Reload) apply(w *World) error {
 	if r.Plugin == nil {
 		return fmt.Errorf("the reload of %q has no plugin", r.Behaviour)

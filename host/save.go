@@ -80,6 +80,9 @@ func unseal(data []byte) (body []byte, revision uint32, err error) {
 	}
 }
 
+// ErrOtherLevel is why [Restore] refuses a save that [RestoreOptions.AnyLevel] would accept.
+var ErrOtherLevel = errors.New("the save was made on another level")
+
 // RestoreOptions holds the options of [Restore].
 type RestoreOptions struct {
 	// AnyLevel accepts a save that was made on other terrain, as after a game's

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -83,7 +82,7 @@ func (s *snapshot) header() {
 	level := w.level.digest[:]
 	if s.Bytes(&level); s.ok() && string(level) != string(w.level.digest[:]) {
 		if s.otherLevel, s.replan = true, true; !s.anyLevel {
-			s.refuse(errors.New("the save was made on another level"))
+			s.refuse(ErrOtherLevel)
 		}
 	}
 	codec.Uint(s.Codec, &w.seed, math.MaxUint64)

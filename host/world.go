@@ -186,6 +186,9 @@ func (w *World) Level() *Level { return w.level }
 // Limits returns the limits on plugins, with the defaults filled in.
 func (w *World) Limits() abi.Limits { return w.limits }
 
+// Cues returns the cues, in order of time. Do not change them.
+func (w *World) Cues() []Cue { return w.cues }
+
 // ticksIn rounds a checked time to whole ticks, and to at least one.
 func (w *World) ticksIn(seconds float64) int {
 	return max(1, int(math.Round(float64(seconds*float64(w.rate)))))

@@ -15,13 +15,13 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Report every problem in scenes, levels, plugins and mods",
-		Long: "Report every problem in scenes, levels, plugins and mods. A folder stands for the scenes and\nmods in it, or if it has none, for its plugins.\n\n" +
+		Long: "Report every problem in scenes, levels, plugins and mods. A folder stands for all of those\nin it but the levels, which are checked with their scenes.\n\n" +
 			"The exit status is 2 if something cannot be loaded, and 1 if it loads but has a mistake,\n" +
 			"such as an NPC inside a wall.",
 		Example: "  npchost check keep.toml guard.lua mods/braver",
 		Args:    needsArgs(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.forEach(cmd, args, func(name string) exitStatus { return a.check(name, mods) })
+			return a.forEach(cmd, args, mods, func(name string) exitStatus { return a.check(name, mods) })
 		},
 	}
 	addModFlag(cmd, &mods)

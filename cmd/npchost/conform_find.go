@@ -6,9 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -63,11 +61,6 @@ func (c *conformer) find(arg string) (found []candidate) {
 	return found
 }
 
-func holdsMod(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "mod.toml"))
-	return err == nil
-}
-
 // inMod returns a mod's own behaviours. It is loaded last, so that those of --mod
 // cannot take their place.
 func (c *conformer) inMod(name string) (found []candidate, err error) {
@@ -106,7 +99,7 @@ func (c *conformer) inFolder(dir string) (found []candidate, err error) {
 			return nil //nolint:nilerr // it is listed as a failure, and the rest go on
 		case name == ".":
 			return nil
-		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || entry.Name() == "target":
+		case isSkipped(entry.Name()):
 		case isMod(full) || entry.IsDir() && holdsMod(full):
 			behaviours, err := c.inMod(full)
 			if found = append(found, behaviours...); err != nil {
@@ -114,67 +107,19 @@ func (c *conformer) inFolder(dir string) (found []candidate, err error) {
 			}
 		case entry.IsDir():
 			return nil
-		case isPlugin(name) && !strings.HasSuffix(name, ".d.lua"):
-			files = append(files, name)
+		case isPlugin(name):
+			files = append(files, full)
 		}
 		if entry.IsDir() {
 			return fs.SkipDir
 		}
 		return nil
 	})
-	scripts := requirementsOf(dir, files)
-	for _, file := range files {
-		// A module is no behaviour. If it is broken, the script that requires it says so.
-		if plugin := candidateIn(c.library, c.mods, filepath.Join(dir, file)); plugin.err == nil || !scripts.isModule(file) {
-			found = append(found, plugin)
-		}
+	for _, file := range c.withoutModules(files, c.mods) {
+		found = append(found, candidateIn(c.library, c.mods, file))
 	}
 	if err == nil && len(found) == 0 {
 		err = errors.New("the folder holds no plugin or mod")
 	}
 	return found, diag.In(dir, 0, err)
-}
-
-// requirements holds the files that each script of a folder may require.
-type requirements map[string][]string
-
-var requireCall = regexp.MustCompile(`\brequire\s*\(?\s*["']([^"']+)["']`)
-
-func requirementsOf(dir string, files []string) requirements {
-	const largestScript = 1 << 20
-	all := requirements{}
-	for _, file := range files {
-		if !strings.EqualFold(path.Ext(file), ".lua") {
-			continue
-		}
-		data, _ := readFile(filepath.Join(dir, file), largestScript) // loading it reports what is wrong
-		text, _ := diag.DecodeText(file, data)
-		for _, call := range requireCall.FindAllStringSubmatch(text, -1) {
-			// A name starts at the behaviour's folder, which for a module may be further up.
-			for folder := file; folder != "."; {
-				folder = path.Dir(folder)
-				all[file] = append(all[file], path.Join(folder, strings.ReplaceAll(call[1], ".", "/")+".lua"))
-			}
-		}
-	}
-	return all
-}
-
-// isModule reports whether a file is required by a script that it does not lead
-// back to, since scripts that require each other in a ring would all be hidden.
-func (r requirements) isModule(file string) bool {
-	reached := map[string]bool{file: true}
-	for pending := []string{file}; len(pending) > 0; pending = pending[1:] {
-		for _, next := range r[pending[0]] {
-			if !reached[next] {
-				reached[next], pending = true, append(pending, next)
-			}
-		}
-	}
-	for script, required := range r {
-		if !reached[script] && slices.Contains(required, file) {
-			return true
-		}
-	}
-	return false
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -12,12 +13,12 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 )
 
-// forEach does a job on each file, and on the scenes and mods in each folder. One
+// forEach does a job on each file, and on the scenes, mods and plugins in each folder. One
 // failure does not stop the rest, and the worst gives the exit status.
-func (a *app) forEach(cmd *cobra.Command, args []string, job func(name string) exitStatus) error {
+func (a *app) forEach(cmd *cobra.Command, args, mods []string, job func(name string) exitStatus) error {
 	var worst exitStatus
 	for _, arg := range args {
-		names, err := expand(arg)
+		names, err := a.expand(arg, mods)
 		if err != nil {
 			a.report(err)
 			worst = statusBadInput
@@ -40,7 +41,7 @@ func isOtherToolsFile(name string) bool {
 	return name == "Cargo.toml" || name == "rust-toolchain.toml" || name == "rustfmt.toml" || name == "stylua.toml" || name == "selene.toml"
 }
 
-func expand(arg string) ([]string, error) {
+func (a *app) expand(arg string, mods []string) ([]string, error) {
 	if info, err := os.Stat(arg); err != nil || !info.IsDir() {
 		return []string{arg}, nil //nolint:nilerr // loading it gives the better message
 	}
@@ -51,35 +52,49 @@ func expand(arg string) ([]string, error) {
 	for i, name := range names {
 		names[i] = filepath.Join(arg, name)
 	}
-	return names, diag.In(arg, 0, err)
+	return a.withoutModules(names, mods), diag.In(arg, 0, err)
 }
 
-// filesIn returns a tree's scenes and mods, or if it has none, the plugins at its top.
-func filesIn(tree fs.FS) ([]string, error) {
-	var names, plugins []string
+// isSkipped knows what lies in a project's folder and is no scene or plugin.
+func isSkipped(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".d.lua") || name == "node_modules" || name == "target"
+}
+
+// filesIn returns a tree's scenes and mods, and the plugin files that are in no mod.
+func filesIn(tree fs.FS) (names []string, _ error) {
+	inMod := func(name string) bool {
+		for name != "." {
+			name = path.Dir(name)
+			if _, err := fs.Stat(tree, path.Join(name, "mod.toml")); err == nil {
+				return true
+			}
+		}
+		return false
+	}
 	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || entry.Name() == "target"):
+		case name != "." && isSkipped(entry.Name()):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".toml") && !isOtherToolsFile(entry.Name()):
+		case entry.IsDir():
+		case strings.EqualFold(path.Ext(name), ".toml") && !isOtherToolsFile(entry.Name()), (isPlugin(name) || isMod(name)) && !inMod(name):
 			names = append(names, name)
-		case !entry.IsDir() && name == entry.Name() && (isPlugin(name) || isMod(name)):
-			plugins = append(plugins, name)
 		}
 		return nil
 	})
-	if len(names) == 0 {
-		names = plugins // beside a scene, a script may be only a part of a behaviour
-	}
 	return names, err
 }
 
 func isPlugin(name string) bool {
 	return strings.EqualFold(filepath.Ext(name), ".lua") || strings.EqualFold(filepath.Ext(name), ".wasm")
+}
+
+func holdsMod(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "mod.toml"))
+	return err == nil
 }
 
 func isMod(name string) bool {

@@ -25,7 +25,7 @@ func (a *app) testCommand() *cobra.Command {
 		Args:    needsArgs(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			t := tester{app: a, mods: mods, named: args}
-			err := a.forEach(cmd, args, func(name string) exitStatus { return t.test(cmd.Context(), name) })
+			err := a.forEach(cmd, args, mods, func(name string) exitStatus { return t.test(cmd.Context(), name) })
 			if interrupted := cmd.Context().Err(); interrupted != nil {
 				return interrupted
 			}

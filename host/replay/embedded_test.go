@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"errors"
 	"math"
 	"reflect"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/conformance"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/level"
 	"github.com/npchost/npchost/host/replay"
@@ -26,7 +28,7 @@ func ownLevel() *scene.Scene {
 				return host.Cell{Height: float64(column) * 0.7, Cost: float64(row), Solid: column == 4 && row < 3, Cover: float64(column % 2)}
 			},
 		},
-		Objects: []level.Object{{Kind: "path", Keys: map[string]any{"id": "beat", "points": []any{[]any{16.0, 1.0}, []any{11.0, 1.0}}}}},
+		Objects: []level.Object{{Kind: "path", Keys: map[string]any{"id": "beat", "points": []geom.Vec3{geom.XZ(16, 1), geom.XZ(11, 1)}}}},
 	}
 	return must(scene.Load("s.toml", o))
 }
@@ -72,6 +74,7 @@ func TestAWorldThatCouldNotBeMadeAgainIsNotRecorded(t *testing.T) {
 	s := ownLevel()
 	for want, change := range map[string]func(*host.Config){
 		"level is not the scene's": func(c *host.Config) { c.Level = must(host.NewLevel(host.Terrain{Layout: c.Level.Layout()})) },
+		"cues are not the scene's": func(c *host.Config) { c.Cues = append(c.Cues, host.Cue{Time: 1, Input: host.Signal{Name: "go"}}) },
 		"markers are not the scene's": func(c *host.Config) {
 			c.Markers = append(c.Markers, abi.Marker{Kind: abi.Post, ID: "gate", Points: []geom.Vec3{{}}})
 		},
@@ -90,8 +93,49 @@ func TestARecordingCannotLiftItsOwnSandbox(t *testing.T) {
 	s := ownLevel()
 	config := s.Config()
 	config.Limits.StateChanges = 161
-	if _, err := recordWith(t, s, config).Verify(t.Context(), options(nil)); err == nil || !strings.Contains(err.Error(), "StateChanges is over 10 times") {
+	recording := recordWith(t, s, config)
+	if d, err := recording.Trusted().Verify(t.Context(), options(nil)); d != nil || err != nil {
+		t.Errorf("trusted: %v, %v", d, err)
+	}
+	if _, err := recording.Verify(t.Context(), options(nil)); err == nil || !strings.Contains(err.Error(), "StateChanges is over 10 times") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestNativeBehavioursAreGivenAgain(t *testing.T) {
+	o := options(map[string]string{"s.toml": "level.rows = '....'", "turret.lua": "return { states = { modded = {} } }"})
+	o.Native = host.Plugins{"Turret": conformance.Reference()}
+	s := must(scene.Load("s.toml", o))
+	recording := recordWith(t, s, s.Config(), host.NPC{Name: "t", Behaviour: "turret", At: geom.XZ(1, 0.5)})
+	if d, err := recording.Verify(t.Context(), options(nil)); err != nil || d == nil || !strings.Contains(d.String(), `refused it: npc "t": unknown behaviour "turret"`) {
+		t.Errorf("without it: %v, %v", d, err)
+	}
+	o.Mods = []string{"turret.lua"}
+	if d, err := recording.Verify(t.Context(), o); d != nil || err != nil {
+		t.Errorf("with it, and a mod that verifying ignores: %v, %v", d, err)
+	}
+	if d, err := recording.Compare(t.Context(), o); err != nil || d == nil || !strings.Contains(d.Now, "modded") {
+		t.Errorf("with a mod over it: %v, %v", d, err)
+	}
+}
+
+func TestARecorderSaysAtOnceWhatItCannotHold(t *testing.T) {
+	s := ownLevel()
+	world := must(s.NewWorld())
+	defer world.Close()
+	recorder := must(replay.NewRecorder(s, world))
+	_, err := recorder.Step(host.Signal{Name: "a"}, host.Reload{Behaviour: "guard", Plugin: conformance.Reference()})
+	if wrong, ok := errors.AsType[*host.InputError](err); !ok || wrong.Index != 1 || !strings.Contains(err.Error(), "use Recorder.Reload") {
+		t.Errorf("a reload gives %v", err)
+	}
+	if d, err := must(replay.Read(must(recorder.Bytes()))).Verify(t.Context(), options(nil)); d != nil || err != nil {
+		t.Errorf("after it: %v, %v", d, err)
+	}
+	must(world.Step())
+	for _, err := range []error{errOf(recorder.Bytes()), errOf(recorder.Step())} {
+		if err == nil || !strings.Contains(err.Error(), "stepped without its recorder") {
+			t.Errorf("a stray step gives %v", err)
+		}
 	}
 }
 

@@ -35,3 +35,11 @@ func (l limits) check() error {
 	}
 	return nil
 }
+
+// Trusted returns the recording free to run again with any limits that it holds. It is
+// for a game's own recordings.
+func (r *Recording) Trusted() *Recording {
+	trusted := *r
+	trusted.trusted = true
+	return &trusted
+}

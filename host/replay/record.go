@@ -33,7 +33,7 @@ type Recorder struct {
 
 // NewRecorder starts recording a world from its current tick. The world must have the
 // scene's level, markers, cues and behaviours, since a recording takes those from the
-// scene's files. From now on, step the world only through the recorder.
+// scene. From now on, step the world only through the recorder.
 func NewRecorder(s *scene.Scene, world *host.World) (*Recorder, error) {
 	r := &Recorder{world: world, scenes: []*scene.Scene{s}, poses: map[string]Pose{}}
 	r.header = header{Revision: host.Revision, TickRate: world.TickRate(), Start: world.Tick(), Limits: limits(world.Limits())}
@@ -53,6 +53,8 @@ func NewRecorder(s *scene.Scene, world *host.World) (*Recorder, error) {
 		err = errors.New("the world's level is not the scene's; give it to the scene as Options.Level")
 	case !reflect.DeepEqual(fresh.Markers(), world.Markers()):
 		err = errors.New("the world's markers are not the scene's; give them to the scene as objects of Options.Level")
+	case !reflect.DeepEqual(fresh.Cues(), world.Cues()):
+		err = errors.New("the world's cues are not the scene's; give the others to Step as inputs")
 	case fresh.Hash() != world.Hash():
 		r.header.Save, err = world.Save()
 	}
@@ -76,16 +78,41 @@ func (r *Recorder) Reload(next *scene.Scene) (needRestart []string, err error) {
 	return needRestart, err
 }
 
-// Step is [host.World.Step]. Use [Recorder.Reload] in place of a [host.Reload].
+var (
+	errHoldsCode  = errors.New("a recording cannot hold code that is not a scene's; use Recorder.Reload")
+	errMissedTick = errors.New("the recording is lost, because the world was stepped without its recorder")
+)
+
+func holdsCode(input host.Input) bool {
+	switch input.(type) {
+	case host.Reload, *host.Reload, host.SetLibrary, *host.SetLibrary:
+		return true
+	}
+	return false
+}
+
+// Step is [host.World.Step], but refuses a [host.Reload] or a [host.SetLibrary]: use
+// [Recorder.Reload]. Its error also says when the recording has failed.
 func (r *Recorder) Step(inputs ...host.Input) ([]host.Event, error) {
-	events, refused := r.world.Step(slices.Concat(r.changes, inputs)...)
+	if r.err == nil && r.world.Tick() != r.header.Start+r.header.Ticks {
+		r.err = errMissedTick
+	}
+	all := slices.Concat(r.changes, inputs)
+	for i, input := range inputs {
+		if holdsCode(input) {
+			all[len(r.changes)+i] = nil // which the world refuses
+		}
+	}
+	events, refused := r.world.Step(all...)
 
 	// A refused input changed nothing, and may have no JSON form.
 	skip := map[int]bool{}
 	for _, problem := range diag.Split(refused) {
 		if wrong, ok := errors.AsType[*host.InputError](problem); ok && wrong.Index >= 0 {
 			wrong.Index = max(wrong.Index-len(r.changes), -1)
-			skip[wrong.Index] = true
+			if skip[wrong.Index] = true; wrong.Index >= 0 && holdsCode(inputs[wrong.Index]) {
+				wrong.Err = errHoldsCode
+			}
 		}
 	}
 	f := frame{Reload: r.reloaded}
@@ -95,7 +122,9 @@ func (r *Recorder) Step(inputs ...host.Input) ([]host.Event, error) {
 		}
 	}
 	r.changes, r.reloaded = nil, false
-	r.write(f, events)
+	if r.write(f, events); r.err != nil {
+		return events, errors.Join(append(diag.Split(refused), r.err)...)
+	}
 	return events, refused
 }
 
@@ -144,6 +173,9 @@ func (r *Recorder) changedPoses() []Pose {
 
 // Bytes returns the recording so far, as a file's content. Recording can go on.
 func (r *Recorder) Bytes() ([]byte, error) {
+	if r.world.Tick() != r.header.Start+r.header.Ticks && r.err == nil {
+		return nil, errMissedTick
+	}
 	if err := errors.Join(r.err, r.zip.Close()); err != nil {
 		return nil, err
 	}

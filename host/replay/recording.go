@@ -18,8 +18,9 @@ import (
 
 // Recording is a checked recording. It never changes.
 type Recording struct {
-	header header
-	zipped []byte
+	header  header
+	zipped  []byte
+	trusted bool
 }
 
 // Read checks a whole recording, and says why if it is cut, damaged, foreign or from

@@ -20,12 +20,14 @@ type Rerun struct {
 
 	later   []scene.Bundle
 	options scene.Options
+	// refused is why the last step turned down one of its frame's inputs.
+	refused error
 }
 
 // Rerun makes the world as it was at the recording's start. The options give the
-// runtimes, and any mods to try on top of the recorded ones. Close the world when done.
+// runtimes, native behaviours, and any mods to try on top of the recorded ones. Close the world when done.
 func (r *Recording) Rerun(options scene.Options) (*Rerun, error) {
-	if err := r.header.Limits.check(); err != nil {
+	if err := r.header.Limits.check(); err != nil && !r.trusted {
 		return nil, err
 	}
 	bundles := r.Scenes()
@@ -58,7 +60,14 @@ func (run *Rerun) Step(f Frame) ([]host.Event, error) {
 		run.Scene, run.later = next, run.later[1:]
 	}
 	// An input that changed behaviours make the world refuse shows as a difference.
-	events, _ := run.World.Step(append(changes, f.Inputs...)...)
+	events, err := run.World.Step(append(changes, f.Inputs...)...)
+	run.refused = nil
+	for _, problem := range diag.Split(err) {
+		if wrong, ok := errors.AsType[*host.InputError](problem); ok && wrong.Index >= len(changes) {
+			run.refused = wrong
+			break
+		}
+	}
 	return events, nil
 }
 
@@ -78,12 +87,12 @@ func (d *Difference) String() string {
 var ErrOtherRevision = errors.New("the recording was made by another revision of the simulation")
 
 // Verify runs the recording again, and returns nil if all its events and hashes come
-// out the same.
+// out the same. Of the options it takes only the runtimes and native behaviours.
 func (r *Recording) Verify(ctx context.Context, options scene.Options) (*Difference, error) {
 	if r.header.Revision != host.Revision {
 		return nil, ErrOtherRevision
 	}
-	run, err := r.Rerun(options)
+	run, err := r.Rerun(asRecorded(options))
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +104,9 @@ func (r *Recording) Verify(ctx context.Context, options scene.Options) (*Differe
 		}
 		if err != nil {
 			return nil, err
+		}
+		if run.refused != nil {
+			return &Difference{Tick: f.Tick, Recorded: "an input", Now: "refused it: " + run.refused.Error()}, nil
 		}
 		now := actionsOf(events)
 		if r.header.Save != nil && f.Tick == r.header.Start+1 {
@@ -108,6 +120,10 @@ func (r *Recording) Verify(ctx context.Context, options scene.Options) (*Differe
 		}
 	}
 	return hashDiffers(r.header.Hash, run.World), nil
+}
+
+func asRecorded(options scene.Options) scene.Options {
+	return scene.Options{Runtimes: options.Runtimes, Native: options.Native}
 }
 
 // afterRestoring drops, down to a number of actions, the events with which a restored
@@ -164,7 +180,7 @@ func differ(tick int, recorded, now []string) *Difference {
 // Compare runs the recorded inputs with the recorded behaviours, and beside that with
 // the options' mods on top. It returns the first event or step that differs, or nil.
 func (r *Recording) Compare(ctx context.Context, options scene.Options) (*Difference, error) {
-	before, err := r.Rerun(scene.Options{Runtimes: options.Runtimes})
+	before, err := r.Rerun(asRecorded(options))
 	if err != nil {
 		return nil, err
 	}

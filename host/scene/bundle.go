@@ -33,8 +33,8 @@ func (s *Scene) Bundle() Bundle {
 	return b
 }
 
-// Load loads the packed scene. Of the options it takes the runtimes, and the mods with
-// the place to read them from. Those replace packed mods of the same name, and their
+// Load loads the packed scene. Of the options it takes the runtimes, the native behaviours,
+// and the mods with the place to read them from. Those replace packed mods of the same name, and their
 // behaviours replace the scene's plugin files of the same name too.
 func (b Bundle) Load(options Options) (*Scene, error) {
 	outside, err := newFiles(options)
@@ -55,5 +55,5 @@ func (b Bundle) Load(options Options) (*Scene, error) {
 			return nil, err
 		}
 	}
-	return load(b.Scene, Options{Runtimes: options.Runtimes, Mods: b.Mods, FS: tree, Seed: &b.Seed, Level: given, dir: b.Dir, modDir: b.ModDir}, trials)
+	return load(b.Scene, Options{Runtimes: options.Runtimes, Native: options.Native, Mods: b.Mods, FS: tree, Seed: &b.Seed, Level: given, dir: b.Dir, modDir: b.ModDir}, trials)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 )
 
-// Library finds behaviours: the runtimes' built-ins, then each mod's in turn, and
+// Library finds behaviours: the runtimes' built-ins, the game's own, then each mod's in turn, and
 // plugin files by their path. It compiles each once, when first asked, and is safe
 // for concurrent use.
 type Library struct {
@@ -37,16 +37,34 @@ type entry struct {
 	Origin
 	source  abi.Source
 	runtime abi.Runtime
+	native  abi.Plugin // in place of those two
 	isTrial bool
+}
+
+func (e *entry) compile() (abi.Plugin, error) {
+	switch {
+	case e.runtime != nil:
+		return e.runtime.Compile(e.source)
+	case e.native == nil:
+		return nil, fmt.Errorf("the native behaviour %q is nil", e.Name)
+	}
+	return e.native, nil
+}
+
+// asBase returns what a file that overrides this one can require.
+func (e *entry) asBase() *abi.Source {
+	if e.runtime == nil {
+		return nil
+	}
+	return &e.source
 }
 
 // Origin says where a behaviour comes from.
 type Origin struct {
 	Name string
-	// Mod and Version are those of the mod that supplies it, or "" for a built-in
-	// or a plugin file.
+	// Mod and Version are those of the mod that supplies it, or "" if no mod does.
 	Mod, Version string
-	// File is its entry file, as messages name it.
+	// File is its entry file, as messages name it, or "" for native code.
 	File string
 	// Overrides lists the earlier mods that had one of this name, with "" for the built-in.
 	Overrides []string
@@ -70,6 +88,9 @@ func newLibrary(files *files, dir string, options Options, trials []*mod, found 
 		for _, source := range runtime.Builtins() {
 			l.add(&entry{Origin: Origin{Name: source.Name}, source: source, runtime: runtime})
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(options.Native)) {
+		l.add(&entry{Origin: Origin{Name: name}, native: options.Native[name]})
 	}
 	mods := readMods(files, options, found)
 	for _, trial := range trials {
@@ -108,7 +129,7 @@ func (l *Library) addMod(m *mod, found *problems) {
 func (l *Library) add(e *entry) {
 	e.File = path.Join(e.source.Dir, e.source.File)
 	if base := l.named[diag.Fold(e.Name)]; base != nil {
-		e.source.Base, e.Overrides = &base.source, append(slices.Clone(base.Overrides), base.Mod)
+		e.source.Base, e.Overrides = base.asBase(), append(slices.Clone(base.Overrides), base.Mod)
 	}
 	l.named[diag.Fold(e.Name)] = e
 }
@@ -163,7 +184,7 @@ func (l *Library) Plugin(name string) (abi.Plugin, error) {
 		if err != nil {
 			return nil, err
 		}
-		result.plugin, result.err = e.runtime.Compile(e.source)
+		result.plugin, result.err = e.compile()
 		l.compiled[name] = result
 	}
 	return result.plugin, result.err
@@ -190,7 +211,7 @@ func (l *Library) find(name string) (*entry, error) {
 		if base := l.named[diag.Fold(source.Name)]; base != nil && base.isTrial {
 			return base, nil
 		} else if base != nil {
-			source.Base = &base.source
+			source.Base = base.asBase()
 		}
 		return &entry{Origin: Origin{Name: source.Name, File: l.files.shown(file)}, source: source, runtime: runtime}, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -47,8 +48,10 @@ func describe(value any) string {
 		return "a list of tables"
 	case map[string]any:
 		return "a table"
+	case time.Time:
+		return "a date or time"
 	}
-	return "a date or time"
+	return fmt.Sprintf("a Go %T", value)
 }
 
 func asNumber(value any) (float64, bool) {

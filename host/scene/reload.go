@@ -26,8 +26,8 @@ func (s *Scene) LoadAgain() (*Scene, error) {
 }
 
 // Changes returns the inputs that bring a running world from an older load of the
-// scene to this one: new code, and changed, added and removed NPCs. It also names
-// the changes that only a new world can show.
+// scene to this one: first a [host.SetLibrary], then new code, and changed, added and
+// removed NPCs. It also names the changes that only a new world can show.
 func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, needRestart []string, err error) {
 	before := map[string]host.NPC{}
 	for _, npc := range old.config.NPCs {
@@ -37,6 +37,7 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 	if err != nil {
 		return nil, nil, err
 	}
+	inputs = []host.Input{host.SetLibrary{Library: s.Library}}
 	var updates []host.Input
 	for _, npc := range s.config.NPCs {
 		was, known := before[diag.Fold(npc.Name)]

@@ -19,6 +19,8 @@ import (
 type Options struct {
 	// Runtimes compile plugin files, and supply the built-in behaviours.
 	Runtimes []abi.Runtime
+	// Native holds the game's own behaviours, by name. They replace built-ins, and mods replace them.
+	Native host.Plugins
 	// Mods lists folders and zips. A later one overrides an earlier one. A plugin file
 	// counts as a mod with that one behaviour.
 	Mods []string

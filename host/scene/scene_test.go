@@ -336,7 +336,7 @@ func TestAnEditReachesABehaviourBetweenItsWaves(t *testing.T) {
 
 	file := o.FS.(fstest.MapFS)["wave.lua"]
 	file.Data = []byte("broken")
-	if inputs, _, err := must(old.LoadAgain()).Changes(old, world); len(inputs) > 0 || err != nil {
+	if inputs, _, err := must(old.LoadAgain()).Changes(old, world); len(inputs) != 1 || err != nil {
 		t.Errorf("a broken file that nobody has gives %v, %v", inputs, err)
 	}
 	file.Data = says("new")
@@ -344,6 +344,22 @@ func TestAnEditReachesABehaviourBetweenItsWaves(t *testing.T) {
 	file.Data = nil // so all compiling must be done by now, off the tick
 	inputs, _, err := next.Changes(old, world)
 	if events := must(world.Step(append(inputs, wave)...)); err != nil || events[len(events)-1].Text != "new" {
+		t.Errorf("got %v, %v", events, err)
+	}
+}
+
+func TestAnEditReachesABehaviourBeforeItsFirstWave(t *testing.T) {
+	o := options(map[string]string{"s.toml": room, "wave.lua": "broken"})
+	old := must(scene.Load("s.toml", o))
+	world := must(old.NewWorld())
+	defer world.Close()
+	wave := host.NPC{Name: "one", Behaviour: "wave.lua", At: geom.XZ(2, 2)}
+	if _, err := world.Step(wave); err == nil {
+		t.Fatal("a broken behaviour was spawned")
+	}
+	o.FS.(fstest.MapFS)["wave.lua"].Data = []byte(`return { states = { mended = {} } }`)
+	inputs, _, err := must(old.LoadAgain()).Changes(old, world)
+	if events := must(world.Step(append(inputs, wave)...)); err != nil || events[len(events)-1].State != "mended" {
 		t.Errorf("got %v, %v", events, err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
@@ -114,7 +115,7 @@ func readLegend(legend *table) map[rune]host.Cell {
 func (l *loader) addObjects(objects []level.Object, dir string) {
 	l.objects = map[string][]*table{}
 	for _, object := range objects {
-		object.Keys = maps.Clone(object.Keys) // they may be the game's
+		object.Keys = plainKeys(object.Keys)
 		for _, key := range []string{"behaviour", "behavior"} {
 			if file, _ := object.Keys[key].(string); l.Library.isPluginFile(file) && !path.IsAbs(file) {
 				object.Keys[key] = path.Join(dir, file)
@@ -125,6 +126,18 @@ func (l *loader) addObjects(objects []level.Object, dir string) {
 		t.fromEditor = true
 		l.objects[object.Kind] = append(l.objects[object.Kind], t)
 	}
+}
+
+// plainKeys copies keys that may be a game's, and turns its own slices, numbers and points
+// into the types that a file gives.
+func plainKeys(keys map[string]any) map[string]any {
+	plain := maps.Clone(keys)
+	for name, given := range plain {
+		if value, err := abi.ValueOf(given); err == nil {
+			plain[name] = value.Any()
+		}
+	}
+	return plain
 }
 
 // walkable returns the level's grid with the doors as they start, or nil.

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"io/fs"
 	"path"
+	"reflect"
 	"strings"
 
 	"github.com/npchost/npchost/abi"
@@ -47,8 +48,7 @@ type Limits struct {
 	PluginBytes, PluginBytesPerNPC int
 }
 
-// WithDefaults returns the limits with each zero field filled in.
-func (l Limits) WithDefaults() Limits {
+func (l Limits) withDefaults() Limits {
 	return Limits{
 		SourceBytes:       cmp.Or(l.SourceBytes, 256<<10),
 		Files:             cmp.Or(l.Files, 64),
@@ -81,7 +81,7 @@ var _ abi.Runtime = (*Runtime)(nil)
 // New returns a runtime.
 func New(options Options) *Runtime {
 	files, _ := fs.Sub(builtinFiles, builtinDir) // fails only for a malformed name
-	return &Runtime{limits: options.Limits.WithDefaults(), builtins: &abi.Source{FS: files, Dir: builtinDir}}
+	return &Runtime{limits: options.Limits.withDefaults(), builtins: &abi.Source{FS: files, Dir: builtinDir}}
 }
 
 // Extension returns ".lua".
@@ -100,6 +100,11 @@ func (r *Runtime) Builtins() []abi.Source {
 // Compile reads a behaviour and the files that it requires, runs their top level
 // and checks the result. Each problem in the error is a [*diag.Error].
 func (r *Runtime) Compile(source abi.Source) (abi.Plugin, error) {
+	for field, value := range reflect.ValueOf(r.limits).Fields() {
+		if value.Int() < 0 {
+			return nil, diag.Errorf(source.File, 0, "the game's Lua limit %s is below 0", field.Name)
+		}
+	}
 	files := newReader(r)
 	entry, problem := files.read(&source, source.File, "")
 	if problem != nil {

@@ -23,7 +23,8 @@ type Options struct {
 	Record   bool
 	Model    *dialogue.Model
 	Workers  int
-	// Library, if not nil, finds behaviours in place of the scene's.
+	// Library, if not nil, finds behaviours in place of the scene's, after a reload too.
+	// It is not for a session that records.
 	Library host.Library
 }
 
@@ -36,6 +37,7 @@ type Session struct {
 	Standing *scene.Scene
 	World    *host.World
 
+	library  host.Library
 	recorder *replay.Recorder
 	speaker  *dialogue.Speaker
 	// applied is the load that the world has, and changes bring it to Scene.
@@ -46,7 +48,7 @@ type Session struct {
 
 // New starts or restores a scene's world.
 func New(s *scene.Scene, options Options) (_ *Session, err error) {
-	session := &Session{Scene: s, Standing: s, applied: s}
+	session := &Session{Scene: s, Standing: s, applied: s, library: options.Library}
 	config := s.Config()
 	config.Workers, config.Library = options.Workers, cmp.Or(options.Library, config.Library)
 	if options.Save != nil {
@@ -86,6 +88,9 @@ func (s *Session) Reload(next *scene.Scene) (needRestart []string, err error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if s.library != nil && len(changes) > 0 {
+		changes[0] = host.SetLibrary{Library: s.library}
 	}
 	if s.Scene, s.changes = next, changes; len(needRestart) == 0 {
 		s.Standing = next
