@@ -42,8 +42,8 @@ func (f *function) variables() int64 { return int64(len(f.locals)) + f.held + f.
 func (f *function) linearEffort() int64 {
 	const large = 1 << 16 // code of this size no longer fits the processor's caches
 	size := f.operations + f.calls + 4*f.floats + 8*f.checks
-	return 75_000 + 10*int64(len(f.globals)+len(f.locals)) + 30*f.instructions +
-		500*f.operations + 750*f.floats + 1850*f.checks + 1000*f.calls + 1800*f.forks + 600*f.targets +
+	return 60_000 + 10*int64(len(f.globals)+len(f.locals)) + 30*f.instructions +
+		500*f.operations + 750*f.floats + 1850*f.checks + 1000*f.calls + 300*f.blocks + 1800*f.forks + 750*f.targets +
 		230*f.calls*int64(f.mutableGlobals) + 2000*size*min(size, large)/large
 }
 
