@@ -11,6 +11,7 @@ import (
 // The prices of what a handler asks for, in the unit of [abi.Limits.QueryWork]:
 // about one node of a path search.
 const (
+	callWork      = 50 // starting a handler, so that a flood of empty ones is not free
 	queryWork     = 4
 	entityWork    = 4
 	searchWork    = 50 // starting a search, beside its nodes
@@ -34,7 +35,7 @@ type call struct {
 // run calls an NPC's handler for c.event, and returns the state that it asks for.
 func (c *call) run(e *entity) (next int) {
 	w, b := c.world, e.behaviour
-	c.npc, c.commands, c.given, c.work, c.err = e, c.commands[:0], 0, 0, nil
+	c.npc, c.commands, c.given, c.work, c.err = e, c.commands[:0], 0, callWork, nil
 	c.event.State = e.state
 	kind := c.event.Kind
 	result, err := c.invoke()

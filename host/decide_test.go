@@ -266,3 +266,11 @@ func TestScriptedPlayerAndCues(t *testing.T) {
 	}
 	r.want(nil, "30 door gate closed")
 }
+
+func TestAFloodOfEmptyCallsIsNotFree(t *testing.T) {
+	r := start(t, host.Config{Level: field(9), NPCs: many(1, "test"), Library: host.Plugins{"test": inert}})
+	flood := slices.Repeat([]host.Input{host.Signal{Name: "a"}}, 200_000)
+	if !slices.ContainsFunc(must(r.Step(flood...)), func(e host.Event) bool { return e.Kind == host.EventFault }) {
+		t.Error("nothing stopped them")
+	}
+}
