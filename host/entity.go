@@ -9,12 +9,14 @@ import (
 	"github.com/npchost/npchost/navcore/crowd"
 )
 
-// entity is an NPC or a player, less its agent and pulse.
+// entity is an NPC or a player, less its agent and pulse. A tick with many chasers is
+// bound by cache misses on it, so what they read comes first, and close together.
 type entity struct {
 	id    abi.EntityID
 	slot  int32
 	*mind // nil for a player
 	move  move
+	room  room
 	turn  turn
 	// outcome is the arrived or blocked that waits for the next tick.
 	outcome outcome
@@ -24,19 +26,19 @@ type entity struct {
 	*script // nil but for a player that has steps left
 }
 
-// newNPC takes one block of memory, with room for the percept, watch and timer that
-// a chase needs. A tick with many chasers is bound by cache misses on just these.
-func newNPC(name string, m *mind) *entity {
-	block := new(struct {
-		percepts [1]percept
-		watches  [1]watch
-		mind     mind
-		entity   entity
-		timers   [1]timer
-	})
-	m.percepts, m.watches, m.timers = block.percepts[:0], block.watches[:0], block.timers[:0]
-	block.mind, block.entity = *m, entity{name: name, mind: &block.mind}
-	return &block.entity
+// room holds an NPC's mind, and the percept, watch and timer that a chase needs.
+type room struct {
+	percepts [1]percept
+	watches  [1]watch
+	mind     mind
+	timers   [1]timer
+}
+
+// house makes an entity an NPC, with a copy of a mind that has no lists yet.
+func (e *entity) house(m *mind) *entity {
+	e.room.mind, e.mind = *m, &e.room.mind
+	e.percepts, e.watches, e.timers = e.room.percepts[:0], e.room.watches[:0], e.room.timers[:0]
+	return e
 }
 
 // traits are the parts of a description that outlast the spawn.

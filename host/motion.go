@@ -34,21 +34,21 @@ const (
 // move is an order to go somewhere. It outlasts the routes planned for it.
 type move struct {
 	kind moveKind
-	goal geom.Vec3
 	// lane is the number, from 1, of the planner that has its request, or 0.
 	lane uint8
 	// short means that the route ends beside a goal that is blocked.
-	short bool
+	short   bool
+	ease    bool         // of a glide
+	target  abi.EntityID // of a follow
+	goal    geom.Vec3
+	refresh int // the tick on which a follow may plan again
+
 	// detours counts how often it was pushed off its route near detourAt.
 	detours  int
 	detourAt geom.Vec3
 
-	target  abi.EntityID // of a follow
-	refresh int          // the tick on which a follow may plan again
-
 	from           geom.Vec3 // of a glide
 	elapsed, ticks int
-	ease           bool
 }
 
 // hasGoal reports whether others may learn the goal. A follower's would give away

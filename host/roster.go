@@ -108,7 +108,7 @@ func (n NPC) apply(w *World) error {
 	if !n.Airborne {
 		m.home = w.onGround(n.At)
 	}
-	e := w.spawn(newNPC(n.Name, m), m.home, n.Facing)
+	e := w.spawn((&entity{name: n.Name}).house(m), m.home, n.Facing)
 	w.pulses[e.slot].airborne = n.Airborne
 	w.describe(e, n)
 	w.parkIfOff(e)

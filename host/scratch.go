@@ -101,13 +101,7 @@ func (w *World) fetchAlert(first, end int, h *hand) {
 	var sum uint32
 	for _, slot := range alert {
 		e := w.entities[slot]
-		sum += uint32(e.move.target)
-		for i := range e.percepts {
-			sum += e.percepts[i].inside
-		}
-		for i := range e.watches {
-			sum += e.watches[i].bit
-		}
+		sum += uint32(e.id) + e.room.percepts[0].inside + uint32(len(e.room.watches[0].Tag)+len(e.room.mind.watches)) + e.room.watches[0].bit
 	}
 	h.found, h.fetched = alert, sum
 }

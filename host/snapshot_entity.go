@@ -31,6 +31,9 @@ func (s *snapshot) entity(e *entity, behaviours []*behaviour) {
 		s.script(e.script)
 	}
 	if codec.Optional(s.Codec, &e.mind) {
+		if s.Reading() {
+			e.house(e.mind)
+		}
 		s.mind(e, behaviours)
 	}
 	if !s.ok() {
