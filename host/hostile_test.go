@@ -79,3 +79,13 @@ func TestHealthyGuardBesideABadPlugin(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkJustInsideTheBudget(b *testing.B) {
+	r := yard(b, `for _ = 1, 5400 do end`, 1000)
+	for b.Loop() {
+		must(r.Step())
+	}
+	if faults := r.Usage()[0].Faults; faults > 0 {
+		b.Fatalf("%d faults", faults)
+	}
+}
