@@ -17,6 +17,7 @@ type instance struct {
 	guest   *guest // nil after a trap, until the next call
 	closed  bool
 	reserve int64
+	ranAway bool // the last call that borrowed from the reserve faulted
 
 	brains       int
 	paramRecords map[*abi.Params]*paramRecord
@@ -96,16 +97,19 @@ func (in *instance) dropGuest() {
 }
 
 // settle returns the work to report for a call. What passes one call's fuel is
-// borrowed from the reserve, and reported bit by bit as later calls pay it back, so
-// that the host's budget for a tick sees all of it.
-func (in *instance) settle(spent int64) (reported int64) {
+// borrowed from the reserve, and reported as later calls pay it back with the fuel that
+// they leave, so that the host's budget for a tick sees all of it.
+func (in *instance) settle(spent int64, faulted bool) (reported int64) {
 	const leastShare = 64
 	limits := &in.plugin.limits
 	if spent > limits.Fuel {
-		in.reserve = max(in.reserve-(spent-limits.Fuel), 0)
+		in.reserve, in.ranAway = max(in.reserve-(spent-limits.Fuel), 0), faulted
 		return limits.Fuel
 	}
-	repaid := min(spent+limits.Fuel/leastShare, limits.Fuel-spent, limits.ReserveFuel-in.reserve)
+	repaid := min(limits.Fuel-spent, limits.ReserveFuel-in.reserve)
+	if in.ranAway { // slowly, or a few endless loops would spend the tick's budget of the sound NPCs
+		repaid = min(repaid, spent+limits.Fuel/leastShare)
+	}
 	in.reserve += repaid
 	return spent + repaid
 }
@@ -127,7 +131,7 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 	g.allow(p.limits.Fuel + in.reserve)
 	spent, err := g.call(g.handle, handleExport)
 	g.npc, g.params, g.memory.refused = nil, nil, false
-	result.Spent = in.settle(spent)
+	result.Spent = in.settle(spent, err != nil)
 	if err != nil {
 		in.dropGuest()
 		return result, err

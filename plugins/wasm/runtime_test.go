@@ -99,6 +99,29 @@ func TestTheReserveHidesNoWorkFromTheHost(t *testing.T) {
 	}
 }
 
+// A collector may do most of a guest's work, in a few of its calls.
+func TestTheReserveLastsWhileCallsFitOnAverage(t *testing.T) {
+	b := looper.brain(Limits{Fuel: 10_000, ReserveFuel: 60_000})
+	for i := range 200 {
+		event := light
+		if i%10 == 0 {
+			event = heavy
+		}
+		if result, err := b.Handle(newFakeNPC(), event); err != nil || result.Spent > result.Budget {
+			t.Fatalf("call %d reports %+v and the error %v", i, result, err)
+		}
+	}
+}
+
+func TestTheNextCallsDoNotPayAtOnceForOneThatRanAway(t *testing.T) {
+	b := looper.brain(Limits{Fuel: 10_000, ReserveFuel: 60_000})
+	_, err := b.Handle(newFakeNPC(), &abi.Event{Reason: 200})
+	wantError(t, err, "endless loop")
+	if result := must(b.Handle(newFakeNPC(), light)); result.Spent > result.Budget/5 {
+		t.Errorf("a light call reports %+v", result)
+	}
+}
+
 func TestTheReservePaysForRareHeavyCalls(t *testing.T) {
 	b := looper.brain(Limits{Fuel: 10_000, ReserveFuel: 60_000})
 	for range 3 {
@@ -114,7 +137,7 @@ func TestTheReservePaysForRareHeavyCalls(t *testing.T) {
 	}
 	must(b.Handle(newFakeNPC(), heavy))
 	_, err := b.Handle(newFakeNPC(), heavy)
-	wantError(t, err, "budget of 10000 fuel")
+	wantError(t, err, "budget of 10000 fuel", "spread the work")
 }
 
 func TestPrintingGoesToTheLog(t *testing.T) {

@@ -27,7 +27,8 @@ func (g *guest) explain(trap error, export string, spent int64) *diag.Error {
 	case spent > g.allowed && g.npc == nil:
 		problem.Message = fmt.Sprintf("it used up its budget of %d fuel for starting; is there an endless loop?", limits.StartFuel)
 	case spent > g.allowed:
-		problem.Message = fmt.Sprintf("it used up its budget of %d fuel for one call, and the plugin's reserve; is there an endless loop?", limits.Fuel)
+		problem.Message = fmt.Sprintf("it used up its budget of %d fuel for one call, and the plugin's reserve; "+
+			"look for an endless loop, spread the work over timers, or keep fewer objects alive for a collector to visit", limits.Fuel)
 	case int32(g.depth.Get()) < 0 || cause == "stack overflow":
 		problem.Message = fmt.Sprintf("calls are nested deeper than the limit of %d; is there an endless recursion?", limits.CallDepth)
 	default:
