@@ -127,7 +127,9 @@ func (f *function) instruction() {
 		f.emitCanonicalNaN(f.pendingNaN)
 	}
 	f.pendingNaN = 0
-	f.spend(1)
+	if op != opBlock { // it makes no code, and Go passes all of a function's blocks for each jump
+		f.spend(1)
+	}
 	f.instructions++
 	switch {
 	case arithmetic.operands > 0:

@@ -26,7 +26,7 @@ const (
 	maxPages  = 1 << 16
 )
 
-// What work costs, in fuel. Any other instruction costs 1.
+// What work costs, in fuel. Opening a block is free, and any other instruction costs 1.
 const (
 	callFuel       = 4
 	slowFuel       = 8  // division, and arithmetic on floats

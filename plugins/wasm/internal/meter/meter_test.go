@@ -85,6 +85,8 @@ func TestFuelFollowsTheWorkDone(t *testing.T) {
 		"skipped tail":  {w.Block + w.Const(1) + w.BrIf(0) + nops + w.End, 8, 20},
 		"small arms":    {strings.Repeat(w.Const(1)+w.If+w.Nop+w.End, 100), 400, 700},
 		"after a block": {w.Block + w.Br(0) + w.End + nops, 500, 520},
+		"jump table":    {strings.Repeat(w.Block, 500) + w.Const(499) + "\x0e" + w.U(499) + each(500, w.U) + strings.Repeat(w.End, 500), 8, 70},
+		"empty blocks":  {strings.Repeat(w.Block+w.End, 500), 500, 1020},
 		"fill":          {w.Const(0) + w.Const(0) + w.Const(64000) + w.Fill, 4000, 4100},
 	} {
 		module := withCode(w.Loop + c.code + w.Get(0) + w.Const(-1) + w.Add + "\x22\x00" + w.BrIf(0) + w.End)
