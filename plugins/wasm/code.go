@@ -45,7 +45,8 @@ func compile(binary []byte, limits Limits, cache diskCache) (*code, error) {
 		return nil, err
 	}
 	if module.MemoryBytes > int64(limits.MemoryBytes) {
-		return nil, fmt.Errorf("the module starts with %d bytes of memory, more than the limit of %d", module.MemoryBytes, limits.MemoryBytes)
+		return nil, fmt.Errorf("the module starts with %d bytes of memory, more than the limit of %d; make its stack or static data smaller",
+			module.MemoryBytes, limits.MemoryBytes)
 	}
 	c := &code{functions: module.Functions, names: module.Names}
 	err = cache.around(module.Binary, func(config wazero.RuntimeConfig) error { return c.build(config, module.Binary) })

@@ -63,9 +63,9 @@ func (f *function) addEffort() {
 	f.effort += effort
 	switch {
 	case effort > f.maxEffort/functionShare:
-		panic(&Error{Cause: TooLarge, Message: "the function is too complex to compile promptly; split it, or build with optimisation"})
+		panic(&Error{Cause: TooLarge, Message: "the function is too complex to compile promptly"})
 	case f.effort > f.maxEffort:
 		f.current = -1 // no one function is to blame
-		panic(&Error{Cause: TooLarge, Message: "the module is too complex to compile promptly; use fewer libraries, or build with optimisation"})
+		panic(&Error{Cause: TooLarge, Message: "the module is too complex to compile promptly"})
 	}
 }

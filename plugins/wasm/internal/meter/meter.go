@@ -124,6 +124,9 @@ func Rewrite(binary []byte, maxEffort int64) (_ *Module, err error) {
 			if m.current >= 0 {
 				problem.Function = FunctionName(m.names, uint32(m.current))
 			}
+			if problem.Cause == TooLarge {
+				problem.Message += "; " + m.remedy()
+			}
 			err = problem
 		default:
 			panic(problem)
@@ -138,6 +141,14 @@ func Rewrite(binary []byte, maxEffort int64) (_ *Module, err error) {
 		Functions:   uint32(len(m.functions)),
 		Names:       m.names,
 	}, nil
+}
+
+// remedy says what an author can do about a limit that was passed while reading.
+func (m *module) remedy() string {
+	if m.current >= 0 {
+		return "split the function, or build with optimisation"
+	}
+	return "use fewer libraries, or build with optimisation"
 }
 
 // FunctionName returns a function's name, or its number if it has none.
