@@ -99,8 +99,8 @@ type pulse struct {
 	motion motion
 	// alert means that it must sense even with no target in reach.
 	alert bool
-	// plain means that it senses only players, by sight and touch.
-	plain bool
+	// plain means that it has no watches, and seeks that it looks for NPCs by a tag.
+	plain, seeks bool
 	// avoids is its own wish. It is airborne from a glide until its next walk.
 	avoids, airborne bool
 }
@@ -154,12 +154,13 @@ func (w *World) refreshPulse(e *entity) {
 		return
 	}
 	p.reach = max(e.traits.sightRange, w.agent(e).Radius+w.widestPlayer+contactRelease)
-	p.alert, p.plain, p.gaze = len(e.percepts) > 0, len(e.watches)+len(e.traits.notices) == 0, e.traits.gaze
+	p.alert, p.plain, p.gaze = len(e.percepts) > 0, len(e.watches) == 0, e.traits.gaze
+	p.seeks = len(e.traits.notices) > 0
 	for i := range e.watches {
 		if watch := &e.watches[i]; watch.Fixed {
 			p.alert = true
 		} else {
-			p.reach = max(p.reach, watch.Release)
+			p.reach, p.seeks = max(p.reach, watch.Release), p.seeks || watch.Tag != ""
 		}
 	}
 }

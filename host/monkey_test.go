@@ -3,6 +3,7 @@ package host_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"testing"
 
 	"github.com/npchost/npchost/abi"
@@ -64,6 +65,7 @@ const unaskedEnding = "a move ended that was not under way"
 func (b *monkeyBrain) Handle(npc abi.NPC, event *abi.Event) (result abi.Result, _ error) {
 	d, moving := dice(npc.Random), b.moving
 	npc.Log(fmt.Sprint(*event))
+	result.Spent, result.Budget = int64(d.below(10)), 100
 	switch event.Kind {
 	case abi.Arrived, abi.Blocked:
 		if !moving {
@@ -155,12 +157,18 @@ func (d dice) command(npc abi.NPC, event *abi.Event, moving bool) bool {
 	return moving
 }
 
+func (d dice) behaviour() string { return pick(d, "one", "one", "one", "two", "two", "three") }
+
+func (d dice) library() host.Plugins {
+	return host.Plugins{"one": newMonkey(2), "two": newMonkey(1), pick(d, "three", "four"): newMonkey(d.below(6))}
+}
+
 func (d dice) npc(name string) host.NPC {
 	return host.NPC{
-		Name: name, Behaviour: pick(d, "one", "one", "one", "two"), At: d.point(), Airborne: d.below(8) == 0, Facing: pick(d, -1e-20, 200),
+		Name: name, Behaviour: d.behaviour(), At: d.point(), Airborne: d.below(8) == 0, Facing: pick(d, -1e-20, 200),
 		Params: pick(d, abi.Value{}, abi.Table(nil), abi.Table(map[string]abi.Value{pick(d, "p", "q"): abi.Number(1)})),
 		Radius: pick(d, nil, nil, new(0.0), new(0.9)), FOV: pick(d, nil, new(360.0)), Avoid: new(d.below(5) > 0),
-		Squad: d.name(), Tags: []string{d.name()}, Notices: pick(d, nil, []string{d.name()}),
+		Squad: d.name(), Tags: []string{d.name(), d.name()}[d.below(3):], Notices: pick(d, nil, []string{d.name()}),
 	}
 }
 
@@ -178,17 +186,18 @@ func (d dice) input() host.Input {
 		host.Place{Name: body, At: at, Airborne: d.below(4) == 0}, host.Shove{Name: body, By: by}, host.Walk{Name: player, Velocity: by},
 		host.Door{ID: door, From: at, To: at.Add(by), Passable: d.below(4) == 0}, host.SetDoor{ID: door, Open: d.flag()}, host.RemoveDoor{ID: door},
 		host.Noise{At: at, Range: d.length()}, host.Signal{Name: "s", Tag: d.name(), From: body}, host.Interact{Player: player},
-		host.Reload{Behaviour: pick(d, "one", "two"), Plugin: newMonkey(d.below(6))},
+		host.Reload{Behaviour: d.behaviour(), Plugin: newMonkey(d.below(6))}, host.SetLibrary{Library: d.library()},
 	)
 }
 
 func (d dice) config() host.Config {
-	config := host.Config{
-		TickRate: monkeyRate, Library: host.Plugins{"one": newMonkey(2), "two": newMonkey(1)},
-		// What a plugin owes for its work is not saved, so it must not run out.
-		Limits: abi.Limits{PathNodes: pick(d, 8, 0), TickCalls: 1e6, Faults: 4},
+	config := host.Config{TickRate: monkeyRate, Library: d.library(), Limits: abi.Limits{PathNodes: pick(d, 8, 0), TickCalls: 1e6, Faults: 4}}
+	if d.flag() {
+		config.Limits = abi.Limits{
+			PathNodes: pick(d, 1, 30), QueryWork: pick(d, 600, 7000), TickCalls: pick(d, 0.05, 0.3, 1), TickShare: pick(d, 0.01, 0.1),
+			Timers: 2, Watches: 2, StateChanges: 2, Inbox: pick(d, 1, 4), Faults: pick(d, 4, 1000),
+		}
 	}
-	// Both behaviours start at once, since a reload changes the shared library.
 	config.NPCs = []host.NPC{{Name: "npc0", Behaviour: "one"}, {Name: "npc1", Behaviour: "two"}}
 	hills := pick(d, 0, 0.4)
 	config.Level = must(host.NewLevel(host.Terrain{
@@ -209,18 +218,27 @@ type monkeyRun struct {
 	unbroken, several, broken *host.World
 }
 
+// isStrict reports whether the host may fault a call that the monkey took for a success,
+// after which its memory no longer says whether it moves.
+func (r *monkeyRun) isStrict() bool { return r.config.Limits.QueryWork > 0 }
+
 func (r *monkeyRun) step(inputs []host.Input) {
 	save := must(r.broken.Save())
 	r.broken.Close()
+	config, library := r.config, maps.Clone(r.config.Library.(host.Plugins))
+	for _, usage := range r.unbroken.Usage() {
+		library[usage.Behaviour] = newMonkey(r.unbroken.Manifest(usage.Behaviour).MemoryVersion)
+	}
+	config.Library = library
 	var err error
-	if r.broken, err = host.Restore(r.config, save, host.RestoreOptions{}); err != nil {
+	if r.broken, err = host.Restore(config, save, host.RestoreOptions{}); err != nil {
 		r.Fatalf("tick %d: %v", r.unbroken.Tick(), err)
 	}
 	want, refused := r.unbroken.Step(inputs...)
 	accepted := acceptedOf(inputs, refused)
 	for _, input := range accepted {
-		if reload, ok := input.(host.Reload); ok {
-			r.config.Library.(host.Plugins)[reload.Behaviour] = reload.Plugin
+		if set, ok := input.(host.SetLibrary); ok {
+			r.config.Library = set.Library
 		}
 	}
 	for name, world := range map[string]*host.World{"on several workers": r.several, "restored": r.broken} {
@@ -235,7 +253,7 @@ func (r *monkeyRun) step(inputs []host.Input) {
 		}
 	}
 	for _, event := range want {
-		if event.Text == unaskedEnding {
+		if event.Text == unaskedEnding && !r.isStrict() {
 			r.Fatalf("tick %d, %s: %s", event.Tick, event.NPC, event.Text)
 		}
 	}
@@ -283,7 +301,7 @@ func (r *monkeyRun) settle() {
 		mind := must(world.Inspect(body.Name))
 		mayFollow := len(mind.Perceived) > 0 && mind.Moving
 		farAway := body.Position.Length() > 10*monkeySide
-		if mind.Memory.Bool() && !body.Parked && !mayFollow && !farAway {
+		if mind.Memory.Bool() && !body.Parked && !mayFollow && !farAway && !r.isStrict() {
 			r.Errorf("the move of %s at %v never ended: %s", body.Name, body.Position, mind.Doing)
 		}
 	}

@@ -10,15 +10,16 @@ import (
 
 // neighbours finds who each walker has to avoid.
 //
-// Each body has a list of those that were within reach, plus a margin, when the
-// lists were made. The lists serve until some body has gone half the margin. They
-// only narrow the search, so their age never changes a result.
+// Each walker has a list of those that were within reach, plus a margin, when the
+// index was made. The lists serve until some body has gone half the margin. They
+// only narrow the search, so their age never changes a result. A body gets its list
+// when it first steps, since a pile that stands still is charged nothing.
 type neighbours struct {
 	stale bool
 	any   bool // somebody avoids
 	// poses holds everyone as they were before this tick's steps.
 	poses   []pose
-	anchors []geom.Vec3 // where each was when the lists were made
+	anchors []geom.Vec3 // where each was when the index was made
 	spans   []span      // into its part's lists
 	index   perceptcore.Index
 	widest  float64
@@ -61,9 +62,12 @@ func (w *World) prepareNeighbours() {
 	}
 	for slot := range n.poses {
 		n.anchors[slot] = geom.XZ(n.poses[slot].x, n.poses[slot].z)
+		n.spans[slot] = span{count: unlisted}
+	}
+	for i := range parts {
+		parts[i].lists = parts[i].lists[:0]
 	}
 	n.index.Build(n.anchors, n.listRadius(n.widest))
-	w.runParts(w.listJob)
 	n.stale = false
 }
 
@@ -102,21 +106,17 @@ func (w *World) posePart(_, index int) {
 	w.parts[index].strayed = strayed
 }
 
-func (w *World) listPart(worker, index int) {
-	n, part := &w.neighbours, &w.parts[index]
-	part.lists = part.lists[:0]
-	first, end := w.slotsOf(index)
-	for slot := first; slot < end; slot++ {
-		if !w.pulses[slot].avoids {
-			continue
-		}
-		list := w.listFor(slot, &w.hands[worker])
-		n.spans[slot] = span{count: unlisted}
-		if len(list) <= longestList {
-			n.spans[slot] = span{int32(len(part.lists)), int32(len(list))}
-			part.lists = append(part.lists, list...)
-		}
+func (w *World) listOf(slot int, h *hand, part *part) []int32 {
+	s := &w.neighbours.spans[slot]
+	if s.count >= 0 {
+		return part.lists[s.start : s.start+s.count]
 	}
+	list := w.listFor(slot, h)
+	if len(list) <= longestList {
+		*s = span{int32(len(part.lists)), int32(len(list))}
+		part.lists = append(part.lists, list...)
+	}
+	return list
 }
 
 func (w *World) listFor(slot int, h *hand) []int32 {
@@ -137,15 +137,8 @@ func (w *World) neighboursOf(slot int, h *hand, part *part) []crowd.Neighbour {
 	if !w.pulses[slot].avoids || n.spans[slot].count == 0 {
 		return nil
 	}
-	var list []int32
-	if s := n.spans[slot]; s.count == unlisted {
-		list = w.listFor(slot, h)
-	} else {
-		list = part.lists[s.start : s.start+s.count]
-	}
-
 	self, near := &n.poses[slot], h.near[:0]
-	for _, other := range list {
+	for _, other := range w.listOf(slot, h, part) {
 		p := &n.poses[other]
 		if reach := self.radius + p.radius + crowd.Lookahead; self.distanceSquared(p) <= float64(reach*reach) && p.radius != absent {
 			near = append(near, other)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/navcore/crowd"
 	"github.com/npchost/npchost/perceptcore"
 )
@@ -51,33 +52,63 @@ func (s *sensing) run() {
 }
 
 // candidates returns in order the targets that are players in reach, and the nearest
-// NPCs in reach that matter to this one.
+// NPCs that this one may see or have in a watch. The hand holds the players near it.
 func (s *sensing) candidates() []int32 {
-	t, e, found := &s.world.targets, s.npc, s.hand.found
+	t, e := &s.world.targets, s.npc
 	for i := range e.watches {
 		if watch := &e.watches[i]; watch.Fixed {
-			found = t.index.Within(found, watch.At, watch.Release)
+			s.hand.found = t.players.within(s.hand.found, watch.At, watch.Release)
 		}
 	}
-	if s.hand.found = found; len(e.watches) > 0 {
-		s.work += len(found) / 8 // a wide watch makes even the search dear
+	players := len(s.hand.found)
+	s.search(s.eye.At, s.world.pulses[e.slot].reach, e.traits.notices...)
+	for i := range e.watches {
+		switch watch := &e.watches[i]; {
+		case watch.Tag != "":
+			s.search(s.centerOf(watch), watch.Release, watch.Tag)
+		case watch.Fixed:
+			s.search(watch.At, watch.Release, e.traits.notices...)
+		}
+	}
+	found := s.hand.found
+	anyNPC := len(found) > players
+	if len(found) > 1 {
+		slices.Sort(found)
+		found = slices.Compact(found)
+	}
+	if !anyNPC {
+		return found
 	}
 	kept, npcs := found[:0], 0
 	for _, index := range found {
 		if other := &t.list[index]; other.player {
 			kept = append(kept, index)
-		} else if other.entity != e && (e.watchesFor(other.entity) || e.notices(other)) {
+		} else if other.entity != e {
 			kept, npcs = append(kept, index), npcs+1
-			s.work += entityWork * len(e.watches)
 		}
 	}
-	if len(kept) > 1 {
-		slices.Sort(kept)
-		if kept = slices.Compact(kept); npcs > abi.MaxResults {
-			kept = s.dropFurthest(kept)
-		}
+	if s.work += npcs * entityWork * len(e.watches); npcs > abi.MaxResults {
+		return s.dropFurthest(kept)
 	}
 	return kept
+}
+
+// search adds to the hand the NPCs with some tags that are near a point.
+func (s *sensing) search(center geom.Vec3, radius float64, tags ...string) {
+	for _, tag := range tags {
+		if group := s.world.targets.tagged[tag]; group != nil {
+			before := len(s.hand.found)
+			s.hand.found = group.within(s.hand.found, center, radius)
+			s.work += len(s.hand.found) - before
+		}
+	}
+}
+
+func (s *sensing) centerOf(watch *watch) geom.Vec3 {
+	if watch.Fixed {
+		return watch.At
+	}
+	return s.eye.At
 }
 
 func (s *sensing) dropFurthest(indexes []int32) []int32 {
@@ -88,7 +119,7 @@ func (s *sensing) dropFurthest(indexes []int32) []int32 {
 			players++
 		}
 	}
-	npcs := nearest(indexes[players:], abi.MaxResults, func(i int32) float64 { return t.points[i].DistanceSquared(s.eye.At) })
+	npcs := nearest(indexes[players:], abi.MaxResults, func(i int32) float64 { return t.list[i].body.At.DistanceSquared(s.eye.At) })
 	indexes = indexes[:players+len(npcs)]
 	slices.Sort(indexes)
 	return indexes
@@ -96,15 +127,6 @@ func (s *sensing) dropFurthest(indexes []int32) []int32 {
 
 func (e *entity) notices(other *target) bool {
 	return other.player || slices.ContainsFunc(e.traits.notices, other.entity.hasTag)
-}
-
-func (e *entity) watchesFor(other *entity) bool {
-	for i := range e.watches {
-		if tag := e.watches[i].Tag; tag != "" && other.hasTag(tag) {
-			return true
-		}
-	}
-	return false
 }
 
 // perceive senses one body, and sends an event for each change since old.
@@ -135,10 +157,7 @@ func touches(agent *crowd.Agent, other *target, gap float64) bool {
 }
 
 func (s *sensing) holds(watch *watch, old *percept, body perceptcore.Body, verdict perceptcore.Verdict) bool {
-	center, radius := s.eye.At, watch.Radius
-	if watch.Fixed {
-		center = watch.At
-	}
+	center, radius := s.centerOf(watch), watch.Radius
 	if old.inside&watch.bit != 0 {
 		radius = watch.Release
 	}

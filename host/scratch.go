@@ -16,7 +16,7 @@ type scratch struct {
 	hands []hand
 	parts []part
 	// The jobs are bound once, because binding a method allocates.
-	senseJob, planJob, poseJob, listJob, moveJob func(worker, part int)
+	senseJob, planJob, poseJob, moveJob func(worker, part int)
 
 	targets    targets
 	neighbours neighbours

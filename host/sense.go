@@ -45,19 +45,7 @@ const (
 
 // sense turns changes in what NPCs perceive into events, and finds who is due to wake.
 func (w *World) sense() {
-	t := &w.targets
-	if t.stale {
-		w.listTargets()
-	}
-	t.points = t.points[:0]
-	for i := range t.list {
-		other := &t.list[i]
-		agent := w.agent(other.entity)
-		other.body.At, other.radius = agent.Position, agent.Radius
-		t.points = append(t.points, agent.Position)
-	}
-	t.index.Build(t.points, defaultSightRange)
-
+	w.indexTargets()
 	parts := w.runParts(w.senseJob)
 	for i := range parts {
 		part := &parts[i]
@@ -67,7 +55,7 @@ func (w *World) sense() {
 		for _, slot := range part.woken {
 			w.deliveries = append(w.deliveries, wakeUp(slot))
 		}
-		w.settle(part.charges, "its watches cover too many bodies")
+		w.settle(part.charges, "it watches or notices too many bodies")
 	}
 }
 
@@ -84,8 +72,9 @@ func (w *World) sensePart(worker, index int) {
 		if p.reach < 0 {
 			continue
 		}
-		h.found = w.targets.index.Within(h.found[:0], w.agents[slot].Position, p.reach)
-		if p.alert || len(h.found) > 0 && (!p.plain || w.spotsAny(slot, h.found)) {
+		h.found = w.targets.players.within(h.found[:0], w.agents[slot].Position, p.reach)
+		if p.alert || len(h.found) > 0 && (!p.plain || w.spotsAny(slot, h.found)) ||
+			p.seeks && w.targets.mayHaveNPC(w.agents[slot].Position, p.reach, h) {
 			agent := &w.agents[slot]
 			s := sensing{world: w, npc: w.entities[slot], agent: agent, eye: p.gaze.from(agent), hand: h, part: part}
 			s.run()
@@ -94,13 +83,13 @@ func (w *World) sensePart(worker, index int) {
 }
 
 // spotsAny reports whether a plain NPC that perceives nobody may now see or touch
-// one of some targets. Most do not, and are done without a look at their entity.
+// one of some players. Most do not, and are done without a look at their entity.
 func (w *World) spotsAny(slot int, targets []int32) bool {
 	agent := &w.agents[slot]
 	eye := w.pulses[slot].gaze.from(agent)
 	for _, index := range targets {
 		other := &w.targets.list[index]
-		if other.player && (touches(agent, other, 0) || w.sight.Look(eye, other.body) == perceptcore.Visible) {
+		if touches(agent, other, 0) || w.sight.Look(eye, other.body) == perceptcore.Visible {
 			return true
 		}
 	}

@@ -115,8 +115,7 @@ func newEmpty(config Config) (*World, error) {
 		w.library = Plugins{}
 	}
 	w.pool, w.hands = workers.New(workerCount), make([]hand, workerCount)
-	w.senseJob, w.planJob, w.moveJob = w.sensePart, w.planLane, w.movePart
-	w.poseJob, w.listJob = w.posePart, w.listPart
+	w.senseJob, w.planJob, w.poseJob, w.moveJob = w.sensePart, w.planLane, w.posePart, w.movePart
 	w.call.world = w
 	return w, errors.Join(w.setMarkers(config.Markers), w.setCues(config.Cues))
 }
