@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"math"
+	"reflect"
 	"sort"
 
 	"github.com/npchost/npchost/abi"
@@ -19,7 +20,7 @@ func (w *World) applyInputs(inputs []Input) error {
 	var problems []error
 	for i, input := range inputs {
 		err := errNilInput
-		if input != nil {
+		if !isNil(input) {
 			err = input.apply(w)
 		}
 		if err != nil {
@@ -39,6 +40,12 @@ func (w *World) applyInputs(inputs []Input) error {
 }
 
 var errNilInput = errors.New("the input is nil")
+
+// isNil allows for a pointer to an input being an input too.
+func isNil(input Input) bool {
+	value := reflect.ValueOf(input)
+	return input == nil || value.Kind() == reflect.Pointer && value.IsNil()
+}
 
 // settleDriven zeroes the velocity of the players that the game moved last tick.
 func (w *World) settleDriven() {

@@ -141,6 +141,25 @@ func TestAWorldCanBeSteppedInALoopOverItsBodies(t *testing.T) {
 	}
 }
 
+func TestANilPointerIsRefusedAsAnInput(t *testing.T) {
+	var place *host.Place
+	if _, err := alone(t, field(9), geom.XZ(1, 1), inert).Step(place); err == nil {
+		t.Error("it was taken as an input")
+	}
+	if _, err := host.New(host.Config{Level: field(9), Cues: []host.Cue{{Input: place}}}); err == nil {
+		t.Error("it was taken as a cue")
+	}
+}
+
+func TestAScriptKeepsItsOwnPoints(t *testing.T) {
+	point := geom.XZ(5, 5)
+	r := alone(t, field(9), geom.XZ(1, 1), inert, host.Player{Name: "hero", Script: []host.Action{{Teleport: &point}}})
+	point.X = 7
+	if at := r.until(1).at("hero"); at != geom.XZ(5, 5) {
+		t.Errorf("it went to %v", at)
+	}
+}
+
 func TestOutsideALevelIsWall(t *testing.T) {
 	for _, at := range [][2]int{{-1, 0}, {3, 0}, {0, -1}, {0, 3}, {2, 2}} {
 		if got := field(3).Cell(at[0], at[1]); got.Solid != (at != [2]int{2, 2}) {

@@ -147,10 +147,7 @@ func (p Player) apply(w *World) error {
 	}
 	e := &entity{name: p.Name, traits: traits{bodyHeight: orDefault(p.BodyHeight, defaultBodyHeight), tags: foldAll(p.Tags)}}
 	if len(p.Script) > 0 {
-		e.script = &script{actions: slices.Clone(p.Script), loop: p.Loop}
-		for i, action := range p.Script {
-			e.script.actions[i].Wait, e.script.actions[i].Speed = plainZero(action.Wait), plainZero(action.Speed)
-		}
+		e.script = newScript(p.Script, p.Loop)
 	}
 	agent := w.agent(w.spawn(e, w.onGround(p.At), p.Facing))
 	agent.Radius, agent.TurnRate = orDefault(p.Radius, defaultRadius), 2*defaultTurnRate

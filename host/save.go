@@ -27,7 +27,8 @@ const (
 )
 
 // Hash returns a short digest of the whole world, plugin memory included. Two
-// worlds with the same hash and config go on the same way.
+// worlds with the same hash and config go on the same way, unless a plugin runs out
+// of its allowance: recent work is saved, but not hashed.
 func (w *World) Hash() string {
 	s := snapshot{Codec: &codec.Codec{}, world: w, hashing: true}
 	s.all()

@@ -169,6 +169,26 @@ func FuzzRestore(f *testing.F) {
 	})
 }
 
+func TestADamagedPlayerInACrushDoesNotPanic(t *testing.T) {
+	config := host.Config{Level: field(9), Library: host.Plugins{"test": inert}, NPCs: many(70, "test"), Players: []host.Player{
+		{Name: "hero", At: geom.XZ(4, 4), Script: []host.Action{{MoveTo: new(geom.XZ(8, 8))}}},
+	}}
+	for i := range config.NPCs {
+		config.NPCs[i].At = geom.XZ(4, 4)
+	}
+	save, opened := must(start(t, config).until(1).Save()), 0
+	for index := strings.LastIndex(string(save), "hero"); index < len(save); index++ {
+		if world, err := host.Restore(config, resealed(changed(save, index, 1)), host.RestoreOptions{}); err == nil {
+			opened++
+			must(world.Step())
+			world.Close()
+		}
+	}
+	if opened == 0 {
+		t.Error("no changed save was stepped")
+	}
+}
+
 func TestASaveDoesNotForgiveAPluginsRecentWork(t *testing.T) {
 	config := host.Config{Level: field(9), NPCs: many(12, "greedy"), Library: host.Plugins{
 		"greedy": script(t, `return { states = { a = { tick = function() for _ = 1, 180000 do end end } } }`),

@@ -15,6 +15,22 @@ type script struct {
 	resume int
 }
 
+// newScript copies the steps and their points, which the game may go on to change.
+func newScript(actions []Action, loop bool) *script {
+	s := &script{actions: slices.Clone(actions), loop: loop}
+	for i := range s.actions {
+		a := &s.actions[i]
+		a.Wait, a.Speed = plainZero(a.Wait), plainZero(a.Speed)
+		if a.MoveTo != nil {
+			a.MoveTo = new(*a.MoveTo)
+		}
+		if a.Teleport != nil {
+			a.Teleport = new(*a.Teleport)
+		}
+	}
+	return s
+}
+
 func (w *World) runScripts() {
 	for _, e := range w.scripted {
 		if e.script != nil && e.move.kind == noMove && w.tick >= e.resume {

@@ -41,7 +41,7 @@ func (s *snapshot) entity(e *entity, behaviours []*behaviour) {
 	}
 	s.Require(e.id > 0 && (len(w.entities) == 0 || e.id > w.entities[len(w.entities)-1].id), "an id")
 	s.Require(e.name != "" && w.byName[diag.Fold(e.name)] == nil, "a name")
-	s.Require(e.isPlayer() && e.move.kind != followMove || !e.isPlayer() && e.script == nil, "a player")
+	s.Require(e.isPlayer() && e.move.kind != followMove && !p.avoids || !e.isPlayer() && e.script == nil, "a player")
 	if s.ok() {
 		w.enrol(e, agent, p)
 		w.joinGroups(e)

@@ -122,7 +122,7 @@ func newEmpty(config Config) (*World, error) {
 
 func (w *World) setCues(cues []Cue) error {
 	for i, cue := range cues {
-		if cue.Input == nil {
+		if isNil(cue.Input) {
 			return fmt.Errorf("cue %d has no input", i+1)
 		}
 		if err := checkRange("time", cue.Time, 0, maxSeconds); err != nil {
