@@ -75,6 +75,7 @@ func TestAWorldThatCouldNotBeMadeAgainIsNotRecorded(t *testing.T) {
 	for want, change := range map[string]func(*host.Config){
 		"level is not the scene's": func(c *host.Config) { c.Level = must(host.NewLevel(host.Terrain{Layout: c.Level.Layout()})) },
 		"cues are not the scene's": func(c *host.Config) { c.Cues = append(c.Cues, host.Cue{Time: 1, Input: host.Signal{Name: "go"}}) },
+		`code for "guard" is not`:  func(c *host.Config) { c.Library = host.Plugins{"guard": conformance.Reference()} },
 		"markers are not the scene's": func(c *host.Config) {
 			c.Markers = append(c.Markers, abi.Marker{Kind: abi.Post, ID: "gate", Points: []geom.Vec3{{}}})
 		},

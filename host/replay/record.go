@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -39,6 +40,9 @@ func NewRecorder(s *scene.Scene, world *host.World) (*Recorder, error) {
 	r.header = header{Revision: host.Revision, TickRate: world.TickRate(), Start: world.Tick(), Limits: limits(world.Limits())}
 	r.zip = gzip.NewWriter(&r.frames)
 
+	if err := checkCode(s, world); err != nil {
+		return nil, err
+	}
 	config := s.Config()
 	if config.Limits = world.Limits(); world.Tick() > 0 {
 		config.NPCs, config.Players = nil, nil // the save has them
@@ -62,6 +66,20 @@ func NewRecorder(s *scene.Scene, world *host.World) (*Recorder, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+// checkCode also makes the scene read each behaviour's files, so that they are packed.
+func checkCode(s *scene.Scene, world *host.World) error {
+	for _, usage := range world.Usage() {
+		plugin, err := s.Library.Plugin(usage.Behaviour)
+		if err == nil && plugin.Manifest().Digest != world.Manifest(usage.Behaviour).Digest {
+			err = errors.New("bring the world up to date with Scene.Changes")
+		}
+		if err != nil {
+			return fmt.Errorf("the world's code for %.128q is not the scene's: %w", usage.Behaviour, err)
+		}
+	}
+	return nil
 }
 
 // Reload makes the next step bring the world up to date with a newer load of the
