@@ -62,16 +62,14 @@ func FuzzRecordedMonkey(f *testing.F) {
 				step = recorder.Step
 			}
 			var inputs []host.Input
-			for d.below(10) == 0 {
+			for inputs == nil && d.below(10) == 0 {
 				d.edit(tree)
 				next := must(s.LoadAgain())
 				var err error
 				if recorder != nil {
 					_, err = recorder.Reload(next)
-				} else if inputs == nil {
-					inputs, _, err = next.Changes(s, world)
 				} else {
-					break
+					inputs, _, err = next.Changes(s, world)
 				}
 				if err == nil {
 					s = next
