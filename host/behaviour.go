@@ -19,8 +19,9 @@ type behaviour struct {
 
 	// debt is the work that its allowance has yet to pay for, in budgets of one
 	// call. It is saved but not hashed, because a guest's collector makes its spending vary.
-	debt  float64
-	usage Usage
+	debt    float64
+	postage []postage // likewise
+	usage   Usage
 }
 
 // code is the part of a behaviour that a reload replaces.

@@ -19,6 +19,9 @@ const (
 	footprintWork = 2000 // blocking or freeing cells
 )
 
+// scanWork is the price of looking at bodies in an index, which only a crowd makes dear.
+func scanWork(examined int) int { return max(examined-fewTargets, 0) / 32 }
+
 // call is the [abi.NPC] that a handler sees. A world has one, used again for each.
 type call struct {
 	world    *World
@@ -56,7 +59,7 @@ func (c *call) run(e *entity) (next int) {
 		}
 	}
 	if c.postage != nil {
-		c.postage.spent += share
+		c.postage.debt += share
 	} else if overspent := w.spend(b, share); err == nil {
 		err = overspent
 	}

@@ -56,6 +56,49 @@ func TestNearbyIsChargedForTheGoalsThatItPassesOver(t *testing.T) {
 	}
 }
 
+func TestASearchBesideAPileIsChargedForIt(t *testing.T) {
+	beside := geom.XZ(3, 3)
+	for name, ask := range map[string]func(abi.NPC){
+		"nearby": func(npc abi.NPC) { npc.Nearby(beside, 0) },
+		"noise":  func(npc abi.NPC) { npc.Noise("", beside, 0) },
+	} {
+		var work [2]int64
+		for i, count := range []int{1, 256 + 32*50} {
+			npcs := append(many(count, "pile"), host.NPC{Name: "asker", Behaviour: "asker", At: geom.XZ(9, 9)})
+			for j := range count {
+				npcs[j].At = geom.XZ(1, 1)
+			}
+			r := start(t, host.Config{Level: field(10), NPCs: npcs, Library: host.Plugins{"pile": only(plugin(nil)), "asker": onEnter(ask)}})
+			work[i] = r.until(1).Usage()[0].QueryWork
+		}
+		if work[1]-work[0] != 50 {
+			t.Errorf("%s costs %d beside one body and %d beside a pile", name, work[0], work[1])
+		}
+	}
+}
+
+func TestTwoPluginsGainOnlyOneAllowanceByMail(t *testing.T) {
+	config := host.Config{Level: field(20), NPCs: append(many(20, "reader"), host.NPC{Name: "sender", Behaviour: "sender"}), Library: host.Plugins{
+		"sender": script(t, `return { states = { a = { tick = function(npc) for _ = 1, 30 do npc:send({ tag = "all" }, "x") end end } } }`),
+		"reader": only(plugin(func(npc abi.NPC, _ *abi.Event) string {
+			for range 19 { // with the call, a tenth of a budget
+				npc.Stop()
+			}
+			return ""
+		}), abi.Message),
+	}, Limits: abi.Limits{QueryWork: 10_000, TickCalls: 3, TickShare: 0.05}}
+	const ticks, callsInAllowance = 50, 40
+	r := start(t, config).until(ticks)
+	if calls := r.Usage()[0].Calls; calls < ticks*callsInAllowance || calls > (ticks+6)*callsInAllowance {
+		t.Errorf("%d calls in %d ticks", calls, ticks)
+	}
+	restored := must(host.Restore(config, must(r.Save()), host.RestoreOptions{}))
+	defer restored.Close()
+	if must(restored.Step()); restored.Usage()[0].Calls > callsInAllowance+1 {
+		t.Errorf("%d calls just after a restore", restored.Usage()[0].Calls)
+	}
+}
+
 // BenchmarkStillPile times a pile that does nothing, beside one NPC that keeps moving.
 func BenchmarkStillPile(b *testing.B) {
 	for _, count := range []int{1000, 10_000} {

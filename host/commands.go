@@ -184,7 +184,8 @@ func (c *call) Noise(name string, at geom.Vec3, distance float64) {
 		layout := c.world.level.layout
 		side := 2*distance/layout.CellSize + 1
 		cells := min(side, float64(layout.Columns)) * min(side, float64(layout.Rows))
-		work = int(cells) + entityWork*len(c.world.within(at, distance))
+		hearers, scan := c.world.within(at, distance)
+		work = int(cells) + scan + entityWork*len(hearers)
 	}
 	order := c.add(makeNoise, "noise", work, problem)
 	order.name, order.point, order.amount = name, at, distance

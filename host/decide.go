@@ -39,7 +39,7 @@ func (w *World) think(e *entity, deliveries []delivery) {
 			}
 		}
 		w.call.postage = w.postageOf(uint32(d.order), e.behaviour)
-		if p := w.call.postage; p == nil || p.spent <= float64(creditTicks*w.allowance(p.to)) {
+		if p := w.call.postage; p == nil || p.debt <= w.credit(e.behaviour) {
 			w.deliver(e, event)
 		}
 		w.call.postage = nil

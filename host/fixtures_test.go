@@ -2,7 +2,9 @@ package host_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -48,6 +50,37 @@ func TestVersion1RecordingPlaysBack(t *testing.T) {
 	if story := r.story(host.EventState, host.EventDoor); !slices.Contains(story, "31 ada state chase") || !slices.Contains(story, "120 door gate closed") {
 		t.Errorf("%q", story)
 	}
+	runsAgain(t, recording)
+}
+
+// A game made this one from tick 5, on its own terrain and with its own limits. It has a
+// mod that is reloaded, every kind of input, and a payload that is not text.
+func TestVersion1RecordingOfAGameOpens(t *testing.T) {
+	recording := must(replay.Read(must(os.ReadFile("testdata/v1/game.rec"))))
+	var echoes []string
+	kinds := map[reflect.Type]bool{}
+	for frame := range recording.Frames() {
+		for _, input := range frame.Inputs {
+			kinds[reflect.TypeOf(input)] = true
+		}
+		for _, event := range frame.Events {
+			if event.Kind == host.EventEmit && event.NPC == "echo" {
+				echoes = append(echoes, fmt.Sprint(event.Tick, " ", event.Name, " ", event.Data.Text()))
+			}
+		}
+	}
+	if want := []string{"10 before caf\xc3", "40 after caf\xc3"}; !slices.Equal(echoes, want) || len(kinds) != 13 {
+		t.Errorf("%q, and %d kinds of input", echoes, len(kinds))
+	}
+	world := must(recording.Rerun(bothRuntimes(t))).World
+	defer world.Close()
+	if cell := world.Level().Cell(4, 2); cell != (host.Cell{Height: 2, Cost: 2, Solid: true}) || world.Limits().PathNodes != 5 || len(world.Markers()) != 1 {
+		t.Errorf("%+v, %+v, %v", cell, world.Limits(), world.Markers())
+	}
+	runsAgain(t, recording)
+}
+
+func runsAgain(t *testing.T, recording *replay.Recording) {
 	if d, err := recording.Verify(t.Context(), bothRuntimes(t)); d != nil || err != nil && !errors.Is(err, replay.ErrOtherRevision) {
 		t.Errorf("%v, %v", d, err)
 	}

@@ -81,7 +81,7 @@ func (w *World) deliverMail() {
 	// Letters are numbered in the order sent, and then posted plugin by plugin, so
 	// that one plugin's flood cannot crowd out another's mail.
 	first := uint32(len(w.letters))
-	w.firstParcel, w.senders, w.postage = first, w.senders[:0], w.postage[:0]
+	w.firstParcel, w.senders = first, w.senders[:0]
 	for i := range w.outbox {
 		w.senders = append(w.senders, nil)
 		w.addLetter(w.outbox[i].event(&abi.Event{}))
@@ -139,7 +139,8 @@ func (w *World) accepts(e *entity, from abi.EntityID) bool {
 
 func (w *World) spread(letter uint32, distance float64, maker abi.EntityID) {
 	at, spread := w.letters[letter].At, false
-	for _, slot := range w.within(at, distance) {
+	near, _ := w.within(at, distance) // its maker has paid
+	for _, slot := range near {
 		e := w.entities[slot]
 		if e.isPlayer() || e.id == maker {
 			continue

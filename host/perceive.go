@@ -97,9 +97,8 @@ func (s *sensing) candidates() []int32 {
 func (s *sensing) search(center geom.Vec3, radius float64, tags ...string) {
 	for _, tag := range tags {
 		if group := s.world.targets.tagged[tag]; group != nil {
-			before := len(s.hand.found)
-			s.hand.found = group.within(s.hand.found, center, radius)
-			s.work += len(s.hand.found) - before
+			found, work := group.search(s.hand.found, center, radius)
+			s.hand.found, s.work = found, s.work+work
 		}
 	}
 }

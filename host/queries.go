@@ -64,11 +64,11 @@ func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 	if !c.allow("nearby", queryWork, firstError(takePoint("center", &center), checkDistance("radius", radius))) {
 		return nil
 	}
-	standing := len(w.within(center, radius))
-	h := &w.hands[0]
+	near, scan := w.within(center, radius)
+	standing, h := len(near), &w.hands[0]
 	var work int
 	h.found, work = w.headingFor(h.found, center, radius)
-	if !c.allow("nearby", work+entityWork*len(h.found), nil) {
+	if !c.allow("nearby", scan+work+entityWork*len(h.found), nil) {
 		return nil
 	}
 	if len(h.found) > standing {

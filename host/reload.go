@@ -159,7 +159,7 @@ func (w *World) swap(r Reload, c code) error {
 	}
 
 	old := b.code
-	b.code, b.faults, b.debt = c, 0, 0
+	b.code, b.faults, b.debt, b.postage = c, 0, 0, nil
 	w.recordReload(b.name)
 	for i, e := range npcs {
 		w.adopt(e, grafts[i], old.manifest.States[e.state].Name, old.manifest.MemoryVersion)

@@ -33,7 +33,6 @@ type scratch struct {
 	deliveries  []delivery
 	firstParcel uint32       // among letters
 	senders     []*behaviour // of each parcel
-	postage     []postage
 	sound       perceptcore.Sound
 	call        call
 	finder      *navcore.Finder
@@ -106,9 +105,10 @@ func (w *World) fetchAlert(first, end int, h *hand) {
 	h.found, h.fetched = alert, sum
 }
 
-// within returns the slots of the bodies near a point, good until the next call.
+// within returns the slots of the bodies near a point, good until the next call, and the
+// work of passing over the others.
 // It is for the phases between the inputs and moving, when nobody moves.
-func (w *World) within(center geom.Vec3, radius float64) []int32 {
+func (w *World) within(center geom.Vec3, radius float64) (slots []int32, work int) {
 	if w.bodiesTick != w.tick {
 		w.points = w.points[:0]
 		for i := range w.agents {
@@ -118,6 +118,6 @@ func (w *World) within(center geom.Vec3, radius float64) []int32 {
 		w.bodiesTick = w.tick
 	}
 	h := &w.hands[0]
-	h.found = w.bodies.Within(h.found[:0], center, radius)
-	return h.found
+	h.found, work = w.bodies.Search(h.found[:0], center, radius)
+	return h.found, scanWork(work)
 }

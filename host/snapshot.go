@@ -117,9 +117,10 @@ func (s *snapshot) behaviour(slot **behaviour) {
 	var name, digest string
 	var memoryVersion, faults int
 	var debt float64
+	var mail []postage
 	if b := *slot; b != nil {
 		name, digest, memoryVersion = b.name, b.manifest.Digest, max(b.manifest.MemoryVersion, 0)
-		faults, debt = b.faults, b.debt
+		faults, debt, mail = b.faults, b.debt, b.postage
 	}
 	// Moving or renaming a plugin's file does not change the hash.
 	if !s.hashing {
@@ -127,6 +128,10 @@ func (s *snapshot) behaviour(slot **behaviour) {
 		s.Text(&digest)
 		codec.Uint(s.Codec, &memoryVersion, math.MaxInt)
 		s.Float(&debt, 0, math.MaxFloat64)
+		codec.List(s.Codec, &mail, MaxEntities, func(p *postage) {
+			s.Text(&p.from)
+			s.Float(&p.debt, 0, math.MaxFloat64)
+		})
 	}
 	codec.Uint(s.Codec, &faults, math.MaxInt32)
 	if !s.ok() {
@@ -150,7 +155,7 @@ func (s *snapshot) behaviour(slot **behaviour) {
 	}
 	*slot = b
 	if b.manifest.Digest == digest {
-		b.faults, b.debt = faults, debt
+		b.faults, b.debt, b.postage = faults, debt, mail
 		w.events = w.events[:before] // it has printed those lines before
 		return
 	}

@@ -26,8 +26,16 @@ type targetGroup struct {
 
 // within appends the places in the list of the members near a point.
 func (g *targetGroup) within(found []int32, center geom.Vec3, radius float64) []int32 {
-	first := len(found)
-	found = g.index.Within(found, center, radius)
+	return g.placesFrom(len(found), g.index.Within(found, center, radius))
+}
+
+// search is within for NPCs, which may be a crowd, so it returns its work too.
+func (g *targetGroup) search(found []int32, center geom.Vec3, radius float64) (_ []int32, work int) {
+	all, examined := g.index.Search(found, center, radius)
+	return g.placesFrom(len(found), all), len(all) - len(found) + scanWork(examined)
+}
+
+func (g *targetGroup) placesFrom(first int, found []int32) []int32 {
 	for i := first; i < len(found); i++ {
 		found[i] = g.members[found[i]]
 	}

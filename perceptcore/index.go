@@ -133,15 +133,18 @@ func (x *Index) Within(dst []int32, center geom.Vec3, radius float64) []int32 {
 	if radius <= x.halo.radius && x.halo.misses(center.X, center.Z) {
 		return dst
 	}
-	return x.search(dst, center.X, center.Z, radius)
+	dst, _ = x.Search(dst, center, radius)
+	return dst
 }
 
-func (x *Index) search(dst []int32, cx, cz, radius float64) []int32 {
-	reach := padded(radius)
+// Search is [Index.Within] that also returns how many points it looked at, as a measure
+// of work. Beside a dense crowd that can be far more than it finds.
+func (x *Index) Search(dst []int32, center geom.Vec3, radius float64) (_ []int32, examined int) {
+	cx, cz, reach := center.X, center.Z, padded(radius)
 	left, right, top, bottom := cx-reach, cx+reach, cz-reach, cz+reach
 	overlaps := left <= x.x.high && right >= x.x.low && top <= x.z.high && bottom >= x.z.low
 	if !overlaps || radius < 0 || len(x.entries) == 0 {
-		return dst
+		return dst, 0
 	}
 	limit := squaredLimit(radius)
 	column, moreColumns := x.x.cells(left, right)
@@ -149,12 +152,14 @@ func (x *Index) search(dst []int32, cx, cz, radius float64) []int32 {
 	end, width := column+moreColumns+1, x.x.mask+1
 	for i := range moreRows + 1 {
 		starts := x.starts[(row+i)&x.z.mask<<(x.columnShift&63):]
-		dst = appendNear(dst, x.entries[starts[column]:starts[min(end, width)]], cx, cz, limit)
+		run := x.entries[starts[column]:starts[min(end, width)]]
+		dst, examined = appendNear(dst, run, cx, cz, limit), examined+len(run)
 		if end > width {
-			dst = appendNear(dst, x.entries[starts[0]:starts[end-width]], cx, cz, limit)
+			run = x.entries[starts[0]:starts[end-width]]
+			dst, examined = appendNear(dst, run, cx, cz, limit), examined+len(run)
 		}
 	}
-	return dst
+	return dst, examined
 }
 
 // padded returns a length along an axis that no point within radius exceeds,
