@@ -268,8 +268,8 @@ func TestScriptedPlayerAndCues(t *testing.T) {
 }
 
 func TestAFloodOfEmptyCallsIsNotFree(t *testing.T) {
-	r := start(t, host.Config{Level: field(9), NPCs: many(1, "test"), Library: host.Plugins{"test": inert}})
-	flood := slices.Repeat([]host.Input{host.Signal{Name: "a"}}, 200_000)
+	r := start(t, host.Config{Level: field(9), NPCs: many(1, "test"), Library: host.Plugins{"test": inert}, Limits: abi.Limits{QueryWork: 1000}})
+	flood := slices.Repeat([]host.Input{host.Signal{Name: "a"}}, 1000)
 	if !slices.ContainsFunc(must(r.Step(flood...)), func(e host.Event) bool { return e.Kind == host.EventFault }) {
 		t.Error("nothing stopped them")
 	}

@@ -65,12 +65,12 @@ func healthyTrace(r *run) (trace []string) {
 }
 
 func TestHealthyGuardBesideABadPlugin(t *testing.T) {
-	want, most := healthyTrace(yard(t, "", 0)), 1000
+	want, counts := healthyTrace(yard(t, "", 0)), []int{1, 1000}
 	if testing.Short() {
-		most = 10
+		counts = []int{2}
 	}
 	for name, misdeed := range misdeeds {
-		for _, count := range []int{1, most} {
+		for _, count := range counts {
 			t.Run(fmt.Sprint(name, "/", count), func(t *testing.T) {
 				if got := healthyTrace(yard(t, misdeed, count)); !slices.Equal(got, want) {
 					t.Errorf("got %q\nwant %q", got, want)

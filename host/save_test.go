@@ -190,8 +190,8 @@ func TestADamagedPlayerInACrushDoesNotPanic(t *testing.T) {
 }
 
 func TestASaveDoesNotForgiveAPluginsRecentWork(t *testing.T) {
-	config := host.Config{Level: field(9), NPCs: many(12, "greedy"), Library: host.Plugins{
-		"greedy": script(t, `return { states = { a = { tick = function() for _ = 1, 180000 do end end } } }`),
+	config := host.Config{Level: field(9), NPCs: many(12, "greedy"), Limits: abi.Limits{QueryWork: 1000}, Library: host.Plugins{
+		"greedy": script(t, `return { states = { a = { tick = function(npc) for _ = 1, 17 do npc:stop() end end } } }`),
 	}}
 	firstFault := func(restoring bool) int {
 		world := start(t, config).World
