@@ -21,7 +21,8 @@ func (a *app) checkCommand() *cobra.Command {
 		Example: "  npchost check keep.toml guard.lua mods/braver",
 		Args:    needsArgs(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.forEach(cmd, args, mods, func(name string) exitStatus { return a.check(name, mods) })
+			narrow := func(found []string) []string { return withoutModules(found, mods) }
+			return a.forEach(cmd, args, narrow, func(name string) exitStatus { return a.check(name, mods) })
 		},
 	}
 	addModFlag(cmd, &mods)

@@ -14,7 +14,6 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
-	"github.com/npchost/npchost/cmd/npchost/internal/atomicfile"
 	"github.com/npchost/npchost/conformance"
 	"github.com/npchost/npchost/host/scene"
 )
@@ -192,12 +191,9 @@ func (c *conformer) finish() error {
 }
 
 func (c *conformer) write(name string, format func(io.Writer, ...*conformance.Report) error) error {
-	if name == "" {
-		return nil
-	}
-	var content bytes.Buffer
-	if err := format(&content, c.reports...); err != nil {
-		return err
-	}
-	return atomicfile.Write(name, content.Bytes())
+	return writeIfNamed(name, func() ([]byte, error) {
+		var content bytes.Buffer
+		err := format(&content, c.reports...)
+		return content.Bytes(), err
+	})
 }

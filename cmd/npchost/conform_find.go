@@ -64,14 +64,7 @@ func (c *conformer) find(arg string) (found []candidate) {
 // inMod returns a mod's own behaviours. It is loaded last, so that those of --mod
 // cannot take their place.
 func (c *conformer) inMod(name string) (found []candidate, err error) {
-	if filepath.Base(name) == "mod.toml" {
-		name = filepath.Dir(name)
-	}
-	own, _ := os.Stat(name) // loading it reports what is wrong
-	isOwn := func(mod string) bool {
-		info, err := os.Stat(mod)
-		return err == nil && os.SameFile(own, info)
-	}
+	name, isOwn := identifyMod(name)
 	mods := append(slices.DeleteFunc(slices.Clone(c.mods), isOwn), name)
 	library, err := scene.NewLibrary(c.sceneOptions(mods))
 	if err != nil {
@@ -115,7 +108,7 @@ func (c *conformer) inFolder(dir string) (found []candidate, err error) {
 		}
 		return nil
 	})
-	for _, file := range c.withoutModules(files, c.mods) {
+	for _, file := range withoutModules(files, c.mods) {
 		found = append(found, candidateIn(c.library, c.mods, file))
 	}
 	if err == nil && len(found) == 0 {

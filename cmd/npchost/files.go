@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,12 +14,12 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 )
 
-// forEach does a job on each file, and on the scenes, mods and plugins in each folder. One
+// forEach does a job on each file, and on what narrow keeps of the files in each folder. One
 // failure does not stop the rest, and the worst gives the exit status.
-func (a *app) forEach(cmd *cobra.Command, args, mods []string, job func(name string) exitStatus) error {
+func (a *app) forEach(cmd *cobra.Command, args []string, narrow func(found []string) []string, job func(name string) exitStatus) error {
 	var worst exitStatus
 	for _, arg := range args {
-		names, err := a.expand(arg, mods)
+		names, err := expand(arg, narrow)
 		if err != nil {
 			a.report(err)
 			worst = statusBadInput
@@ -41,7 +42,7 @@ func isOtherToolsFile(name string) bool {
 	return name == "Cargo.toml" || name == "rust-toolchain.toml" || name == "rustfmt.toml" || name == "stylua.toml" || name == "selene.toml"
 }
 
-func (a *app) expand(arg string, mods []string) ([]string, error) {
+func expand(arg string, narrow func([]string) []string) ([]string, error) {
 	if info, err := os.Stat(arg); err != nil || !info.IsDir() {
 		return []string{arg}, nil //nolint:nilerr // loading it gives the better message
 	}
@@ -52,7 +53,7 @@ func (a *app) expand(arg string, mods []string) ([]string, error) {
 	for i, name := range names {
 		names[i] = filepath.Join(arg, name)
 	}
-	return a.withoutModules(names, mods), diag.In(arg, 0, err)
+	return narrow(names), diag.In(arg, 0, err)
 }
 
 // isSkipped knows what lies in a project's folder and is no scene or plugin.
@@ -115,14 +116,21 @@ func withOwnMod(sceneFile string, mods []string) []string {
 }
 
 func withMod(name string, mods []string) []string {
+	name, isOwn := identifyMod(name)
+	if slices.ContainsFunc(mods, isOwn) {
+		return mods
+	}
+	return append([]string{name}, mods...)
+}
+
+// identifyMod returns a mod's folder or zip, and a test for any path that leads to it.
+func identifyMod(name string) (root string, isOwn func(other string) bool) {
 	if filepath.Base(name) == "mod.toml" {
 		name = filepath.Dir(name)
 	}
-	own, _ := os.Stat(name)
-	for _, mod := range mods {
-		if other, err := os.Stat(mod); err == nil && os.SameFile(own, other) {
-			return mods
-		}
+	own, _ := os.Stat(name) // loading it reports what is wrong
+	return name, func(other string) bool {
+		info, err := os.Stat(other)
+		return err == nil && os.SameFile(own, info)
 	}
-	return append([]string{name}, mods...)
 }

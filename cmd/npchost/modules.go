@@ -14,7 +14,7 @@ import (
 
 // withoutModules drops, from the files found in a folder, each script that is no behaviour
 // and that another loads. If it is broken, the one that loads it says so.
-func (a *app) withoutModules(files, mods []string) []string {
+func withoutModules(files, mods []string) []string {
 	spy := &spyRuntime{Runtime: lua.New(lua.Options{}), loads: map[string][]string{}}
 	library, err := scene.NewLibrary(scene.Options{Runtimes: []abi.Runtime{spy}, Mods: mods})
 	if err != nil {

@@ -25,7 +25,8 @@ func (a *app) testCommand() *cobra.Command {
 		Args:    needsArgs(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			t := tester{app: a, mods: mods, named: args}
-			err := a.forEach(cmd, args, mods, func(name string) exitStatus { return t.test(cmd.Context(), name) })
+			narrow := func(found []string) []string { return slices.DeleteFunc(found, isPlugin) }
+			err := a.forEach(cmd, args, narrow, func(name string) exitStatus { return t.test(cmd.Context(), name) })
 			if interrupted := cmd.Context().Err(); interrupted != nil {
 				return interrupted
 			}
@@ -54,15 +55,14 @@ type tester struct {
 }
 
 func (t *tester) test(ctx context.Context, name string) exitStatus {
-	named := slices.Contains(t.named, name)
 	switch {
 	case strings.EqualFold(filepath.Ext(name), ".zip"):
 		return t.testZip(ctx, name)
-	case isMod(name) || isPlugin(name) && !named:
+	case isMod(name):
 		return 0
 	}
 	s, err := t.loadScene([]string{name}, t.sceneOptions(t.mods))
-	if err == nil && s.Expectations() == 0 && named {
+	if err == nil && s.Expectations() == 0 && slices.Contains(t.named, name) {
 		err = diag.Errorf(name, 0, "the scene has no [[expect]] table")
 	}
 	return t.run(ctx, name, s, err)

@@ -101,6 +101,12 @@ var (
 	errMissedTick = errors.New("the recording is lost, because the world was stepped without its recorder")
 )
 
+func (r *Recorder) checkInStep() {
+	if r.err == nil && r.world.Tick() != r.header.Start+r.header.Ticks {
+		r.err = errMissedTick
+	}
+}
+
 func holdsCode(input host.Input) bool {
 	switch input.(type) {
 	case host.Reload, *host.Reload, host.SetLibrary, *host.SetLibrary:
@@ -112,9 +118,7 @@ func holdsCode(input host.Input) bool {
 // Step is [host.World.Step], but refuses a [host.Reload] or a [host.SetLibrary]: use
 // [Recorder.Reload]. Its error also says when the recording has failed.
 func (r *Recorder) Step(inputs ...host.Input) ([]host.Event, error) {
-	if r.err == nil && r.world.Tick() != r.header.Start+r.header.Ticks {
-		r.err = errMissedTick
-	}
+	r.checkInStep()
 	all := slices.Concat(r.changes, inputs)
 	for i, input := range inputs {
 		if holdsCode(input) {
@@ -191,9 +195,7 @@ func (r *Recorder) changedPoses() []Pose {
 
 // Bytes returns the recording so far, as a file's content. Recording can go on.
 func (r *Recorder) Bytes() ([]byte, error) {
-	if r.world.Tick() != r.header.Start+r.header.Ticks && r.err == nil {
-		return nil, errMissedTick
-	}
+	r.checkInStep()
 	if err := errors.Join(r.err, r.zip.Close()); err != nil {
 		return nil, err
 	}
