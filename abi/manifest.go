@@ -24,6 +24,10 @@ type Manifest struct {
 	Name, File string
 	// Digest changes whenever the plugin's code does.
 	Digest string
+	// Lineage names the behaviours whose code it runs: its own, as [Source.Identity] gives
+	// it, and then those that it builds on. An NPC's memory passes from one plugin to
+	// another only if their lineages share a name, or if either has none.
+	Lineage []string
 	// Help says in a line what the behaviour does.
 	Help string
 	// Profile is the conformance profile that it claims, or "".

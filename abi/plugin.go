@@ -55,6 +55,13 @@ type Brain interface {
 	Release()
 }
 
+// Undoer is a [Brain] that can take back a call. The host asks it to after any fault,
+// its own or one that the host finds in the answer, before anything else is called.
+type Undoer interface {
+	// Undo puts the memory back as it was before the last Handle. Twice is as once.
+	Undo()
+}
+
 // Result is a handler's answer. Spent and Budget are set for a fault too.
 type Result struct {
 	// Next names the state to change to. "" and the current state change nothing.
@@ -62,6 +69,9 @@ type Result struct {
 	// Spent is the work that the call did and Budget what one call may do, in the
 	// runtime's own unit. Native code leaves both zero.
 	Spent, Budget int64
+	// Upkeep is the part of Spent that may differ after a restore, such as a guest's
+	// collector. It does not count toward the plugin's share of a tick.
+	Upkeep int64
 }
 
 // Runtime compiles one kind of plugin file. It is safe for concurrent use.
@@ -78,6 +88,9 @@ type Runtime interface {
 type Source struct {
 	// Name is the behaviour's name. The default is File's, without folder or ending.
 	Name string
+	// Owner is the name that the plugin's mod gives itself, folded, or "npchost" for a
+	// built-in. It is "" for the game's own files and for a mod with no declared name.
+	Owner string
 	// FS is the plugin's folder or mod. The plugin can read nothing else.
 	FS fs.FS
 	// File is the entry file in FS.
@@ -88,4 +101,13 @@ type Source struct {
 	Base *Source
 	// Depends holds the mods that it may require from, by name. Their File is "".
 	Depends map[string]*Source
+}
+
+// Identity names the behaviour across its versions. All code with no owner counts as one,
+// so that renaming such a file costs no NPC its memory.
+func (s Source) Identity() string {
+	if s.Owner == "" {
+		return ""
+	}
+	return s.Owner + "/" + s.Name
 }

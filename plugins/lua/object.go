@@ -1,0 +1,90 @@
+package lua
+
+import (
+	"github.com/npchost/npchost/plugins/lua/internal/vm"
+)
+
+func objectFields() []string {
+	return []string{"id", "name", "home", "home_facing", "radius", "state", "params", "memory"}
+}
+
+// newObject returns the npc. One object stands for whichever NPC is running.
+func (in *instance) newObject() *vm.Table {
+	object := in.m.NewTable(0)
+	for name, run := range methods() { // a table sorts its keys, so this order is not seen
+		in.m.SetField(object, name, in.m.Method(name, func(m *vm.VM) int {
+			if vm.AsTable(m.Arg(1)) != in.object {
+				m.Fail("call it with a colon: npc:%s(...), not npc.%s(...)", name, name)
+			}
+			m.Charge(methodSteps)
+			result := run(in, m)
+			if in.check(); result == nil {
+				return 0
+			}
+			return m.Return(result)
+		}))
+	}
+	object.SetHooks(vm.Hooks{Missing: in.readField, Assign: in.assignField})
+	object.Seal()
+	object.Mirror()
+	object.Expose("params", in.params.table.Value())
+	return object
+}
+
+// expose makes the object stand for an NPC. The interpreter reads its two busiest
+// fields directly.
+func (in *instance) expose(b *brain) {
+	if in.exposed != b {
+		in.exposed = b
+		in.object.Expose("memory", b.memory.Value())
+	}
+	in.params.show(b.params)
+}
+
+func (in *instance) readField(key vm.Value) vm.Value {
+	name, _ := key.(vm.String)
+	switch name {
+	case "memory":
+		return in.brain.memory.Value()
+	case "params":
+		return in.params.table.Value()
+	case "state":
+		return in.states[in.state].name
+	case "id":
+		return vm.Box(float64(in.npc.Self().ID))
+	case "name":
+		return vm.String(in.npc.Self().Name)
+	case "home":
+		return newPoint(in.m, in.npc.Self().Home).Value()
+	case "home_facing":
+		return vm.Box(in.npc.Self().HomeFacing)
+	case "radius":
+		return vm.Box(in.npc.Self().Radius)
+	}
+	hint := in.m.DidYouMean(string(name), append(fieldNames(in.object), objectFields()...))
+	switch {
+	case name == keyX || name == keyY || name == keyZ:
+		hint = "; npc:position() gives where it stands"
+	case name == "wait" || name == "sleep":
+		hint = "; call npc:set_timer, and carry on in the timer handler"
+	case hint == "":
+		hint = "; your own values are in npc.memory"
+	}
+	in.m.Fail("there is no npc%s%s", vm.KeyText(key), hint)
+	return nil
+}
+
+func (in *instance) assignField(key, value vm.Value) {
+	switch t := vm.AsTable(value); {
+	case key == vm.String("state"):
+		in.m.Fail("cannot assign npc.state; a handler changes state by returning its name, and keeps values in npc.memory")
+	case key != vm.String("memory"):
+		in.m.Fail("cannot assign npc%s; keep your own values in npc.memory%[1]s", vm.KeyText(key))
+	case t == nil || t.Shared():
+		in.m.Fail("npc.memory must be a table that a handler made")
+	default:
+		in.m.Adopt(t)
+		in.brain.memory, in.exposed = t, nil
+		in.expose(in.brain)
+	}
+}
