@@ -50,6 +50,12 @@ func TestLimitsAreInclusive(t *testing.T) {
 		{navcore.Rules{MaxStep: 3, ClimbCost: 1e-320}, 0, 3, true},
 		{navcore.Rules{MaxDrop: 0.1}, 0.2, 0, false},
 		{navcore.Rules{MaxWade: 2}, 0, -2, true},
+		{navcore.Rules{MaxStep: navcore.None}, 0, 1e-6, false},
+		{navcore.Rules{MaxStep: navcore.None}, 1, 0, true},
+		{navcore.Rules{MaxDrop: navcore.None}, 1e-6, 0, false},
+		{navcore.Rules{MaxDrop: navcore.None}, 0, 0.5, true},
+		{navcore.Rules{MaxWade: navcore.None}, 0, -1e-6, false},
+		{navcore.Rules{MaxStep: navcore.None, MaxDrop: navcore.None, MaxWade: navcore.None}, 0, 0, true},
 	} {
 		g, err := pair(c.rules, navcore.Cell{Height: c.from}, navcore.Cell{Height: c.to})
 		if err != nil {
@@ -57,6 +63,19 @@ func TestLimitsAreInclusive(t *testing.T) {
 		}
 		if g.Reachable(geom.XZ(0.5, 0.5), geom.XZ(1.5, 0.5)) != c.want || g.Ground(geom.XZ(9, -9)) != c.to {
 			t.Errorf("wrong for %+v", c)
+		}
+	}
+}
+
+func TestClimbingIsFreeWithNone(t *testing.T) {
+	for climbCost, want := range map[float64]float64{0: 2, navcore.None: 1} {
+		g, err := pair(navcore.Rules{ClimbCost: climbCost}, navcore.Cell{}, navcore.Cell{Height: 0.5})
+		if err != nil {
+			t.Fatal(err)
+		}
+		path := navcore.NewFinder(g).Find(navcore.Request{From: geom.XZ(0.5, 0.5), To: geom.XZ(1.5, 0.5)})
+		if math.Abs(path.Cost-want) > 1e-6 {
+			t.Errorf("with a climb cost of %g the path costs %g, want %g", climbCost, path.Cost, want)
 		}
 	}
 }

@@ -21,8 +21,12 @@ const (
 	MaxCost = 1000
 )
 
-// Rules say where a body can walk. A zero field takes its default, so use a
-// tiny value such as 1e-9 for none.
+// None is the value of a field of [Rules] that allows no wading, step or drop, or
+// makes climbing free. It is too small to tell from zero on the ground.
+const None = 1e-9
+
+// Rules say where a body can walk. A zero field takes its default, so use [None]
+// for none.
 type Rules struct {
 	WaterLevel float64
 	MaxWade    float64 // the deepest water that can be crossed (0.6)

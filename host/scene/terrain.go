@@ -62,10 +62,10 @@ func (l *loader) loadLevel(files level.Files, name string, at node, options leve
 }
 
 func (l *loader) levelOptions(t *table) level.Options {
-	// To navcore 0 asks for the default, so a scene's 0 becomes next to nothing.
+	// To navcore 0 asks for the default, while a scene's 0 means none.
 	rule := func(key string) float64 {
 		if n := t.get(key); n.present() {
-			return max(n.between(0, maxHeight), 1e-9)
+			return max(n.between(0, maxHeight), navcore.None)
 		}
 		return 0
 	}
