@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/npchost/npchost/abi/diag"
 )
@@ -55,74 +56,100 @@ func (list *Inputs) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil
 	}
-	text, inputs := jsonCursor{text: data}, Inputs{}
-	if !text.take('[') {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if !takes(decoder, '[') {
 		return errNotInputs
 	}
-	for !text.take(']') {
-		if len(inputs) > 0 && !text.take(',') {
-			return errNotInputs
-		}
-		input, err := text.input(len(inputs))
+	inputs := Inputs{}
+	for decoder.More() {
+		input, err := decodeInput(decoder, len(inputs))
 		if err != nil {
 			return err
 		}
 		inputs = append(inputs, input)
 	}
-	if text.skipSpace(); text.at < len(data) {
+	if !takes(decoder, ']') || len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
 		return errNotInputs
 	}
 	*list = inputs
 	return nil
 }
 
-func (c *jsonCursor) input(index int) (Input, error) {
-	start := c.at
-	if place, ok := c.place(); ok {
-		return place, nil
-	}
-	var object map[string]json.RawMessage
-	decoder := json.NewDecoder(bytes.NewReader(c.text[start:]))
-	if decoder.Decode(&object) != nil {
+func takes(decoder *json.Decoder, bracket json.Delim) bool {
+	token, err := decoder.Token()
+	return err == nil && token == bracket
+}
+
+func decodeInput(decoder *json.Decoder, index int) (Input, error) {
+	if !takes(decoder, '{') {
 		return nil, errNotInputs
 	}
-	c.at = start + int(decoder.InputOffset())
-	return decodeInput(index, object)
-}
-
-func decodeInput(index int, object map[string]json.RawMessage) (Input, error) {
-	if len(object) != 1 {
-		return nil, fmt.Errorf("input %d must have one key, which is its type", index)
-	}
-	types, name := inputTypes(), slices.Collect(maps.Keys(object))[0]
-	if types[name] == nil {
-		return nil, fmt.Errorf("input %d has the unknown type %.64q%s", index, name, diag.DidYouMean(name, slices.Sorted(maps.Keys(types))))
-	}
-	value, decoder := reflect.New(types[name]), json.NewDecoder(bytes.NewReader(object[name]))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(value.Interface())
-	if err == nil {
-		err = checkRequired(types[name], object[name])
-	}
-	if err != nil {
-		return nil, fmt.Errorf("input %d, %s: %w", index, name, err)
-	}
-	input, _ := reflect.TypeAssert[Input](value.Elem())
-	return input, nil
-}
-
-// checkRequired refuses an object that lacks a field whose tag has no omitzero. Read as
-// zero, a forgotten "at" would put a body at the origin.
-func checkRequired(t reflect.Type, object []byte) error {
-	var given map[string]json.RawMessage
-	_ = json.Unmarshal(object, &given) // it has been read as a t
-	for field := range t.Fields() {
-		key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if value := given[key]; options == "" && (value == nil || string(value) == "null") {
-			return fmt.Errorf("%q is missing", key)
+	key, _ := decoder.Token()
+	name, hasKey := key.(string)
+	if hasKey {
+		form, known := inputForms()[name]
+		if !known {
+			return nil, fmt.Errorf("input %d has the unknown type %.64q%s", index, name, diag.DidYouMean(name, slices.Sorted(maps.Keys(inputTypes()))))
+		}
+		input, err := form.decode(decoder)
+		if err != nil {
+			return nil, fmt.Errorf("input %d, %s: %w", index, name, err)
+		}
+		if takes(decoder, '}') {
+			return input, nil
 		}
 	}
-	return nil
+	return nil, fmt.Errorf("input %d must have one key, which is its type", index)
+}
+
+// inputForm reads one type of input. A field whose tag has no omitzero is required: read as
+// zero, a forgotten "at" would put a body at the origin.
+type inputForm struct {
+	// twin is the input's type with a pointer for each required field, so that its absence shows.
+	input, twin reflect.Type
+	// required holds the key of each field that is required, and "" for the others.
+	required []string
+}
+
+var inputForms = sync.OnceValue(func() map[string]inputForm {
+	forms := map[string]inputForm{}
+	for name, t := range inputTypes() {
+		forms[name] = formOf(t)
+	}
+	return forms
+})
+
+func formOf(t reflect.Type) inputForm {
+	fields, required := slices.Collect(t.Fields()), make([]string, t.NumField())
+	for i, field := range fields {
+		if key, options, _ := strings.Cut(field.Tag.Get("json"), ","); options == "" && key != "-" {
+			fields[i].Type, required[i] = reflect.PointerTo(field.Type), key
+		}
+	}
+	return inputForm{input: t, twin: reflect.StructOf(fields), required: required}
+}
+
+func (f inputForm) decode(decoder *json.Decoder) (Input, error) {
+	twin, value := reflect.New(f.twin), reflect.New(f.input).Elem()
+	if err := decoder.Decode(twin.Interface()); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Type == f.twin {
+			wrong.Type = f.input
+		}
+		return nil, err
+	}
+	for i, key := range f.required {
+		field := twin.Elem().Field(i)
+		if key != "" {
+			if field.IsNil() {
+				return nil, fmt.Errorf("%q is missing", key)
+			}
+			field = field.Elem()
+		}
+		value.Field(i).Set(field)
+	}
+	input, _ := reflect.TypeAssert[Input](value)
+	return input, nil
 }
 
 // plainZero turns -0 into 0. A field with omitzero reads back from JSON that way, so a

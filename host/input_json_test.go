@@ -15,6 +15,9 @@ func TestAnInputInJSONNeedsItsRequiredFields(t *testing.T) {
 		`{"noise":{"at":[1,2]}}`:                   `noise: "range" is missing`,
 		`{"npc":{"name":"a","behaviour":"guard"}}`: `npc: "at" is missing`,
 		`{"set_door":{"id":"a","open":null}}`:      `set_door: "open" is missing`,
+		`{}`:                                       `must have one key`,
+		`{"remove":{"name":"a"},"walk":{}}`:        `must have one key`,
+		`{"remove":{"name":"a","at":[1,2]}}`:       `unknown field "at"`,
 		`{"remove":null}`:                          `remove: "name" is missing`,
 	} {
 		var inputs Inputs
@@ -39,33 +42,7 @@ func TestEveryInputReadsBackFromItsJSON(t *testing.T) {
 	}
 }
 
-func TestTheUsualPlacesAreReadByHand(t *testing.T) {
-	for _, text := range []string{
-		`{"place":{"name":"a","at":[1,2]}}`,
-		` { "place" : { "airborne" : true , "at" : [ 1E+2 , -0 , 3.5e-1 ] , "facing" : 9 , "name" : "Zo\u00eb" } }`,
-	} {
-		if _, ok := (&jsonCursor{text: []byte(text)}).place(); !ok {
-			t.Error(text)
-		}
-	}
-}
-
-// readByLibrary is [Inputs.UnmarshalJSON] with nothing read by hand.
-func readByLibrary(text []byte) (inputs Inputs, err error) {
-	var objects []map[string]json.RawMessage
-	if err := json.Unmarshal(text, &objects); err != nil {
-		return nil, err
-	}
-	inputs = make(Inputs, len(objects))
-	for i, object := range objects {
-		if inputs[i], err = decodeInput(i, object); err != nil {
-			return nil, err
-		}
-	}
-	return inputs, nil
-}
-
-func FuzzInputsReadAsTheLibraryReadsThem(f *testing.F) {
+func FuzzInputsThatAreReadAreJSONAndReadBack(f *testing.F) {
 	for _, fields := range []string{
 		``, `,`, `,"facing":null`, `,"facing":"1"`, `,"airborne":false`, `,"airborne":truer`, `,"Name":"b"`, `,"name""at":[3,4]`,
 		`,"name":"a\"b"`, `,"name":"a\x"`, `,"name":"ö"`, ",\"name\":\"\xff\"", ",\"name\":\"\n\"", `,"name":"\`, "\x00",
@@ -76,16 +53,16 @@ func FuzzInputsReadAsTheLibraryReadsThem(f *testing.F) {
 		f.Add([]byte(`[{"place":{"name":"a","at":[1,2]` + fields + `}}]`))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if strings.TrimSpace(string(text)) == "null" {
+		var first, second Inputs
+		if first.UnmarshalJSON(text) != nil {
 			return
 		}
-		var got Inputs
-		gotErr := got.UnmarshalJSON(text)
-		want, wantErr := readByLibrary(text)
-		gotText, _ := json.Marshal(got)
-		wantText, _ := json.Marshal(want)
-		if (gotErr == nil) != (wantErr == nil) || string(gotText) != string(wantText) {
-			t.Errorf("got %s (%v), want %s (%v)", gotText, gotErr, wantText, wantErr)
+		written, err := json.Marshal(first)
+		if err == nil {
+			err = json.Unmarshal(written, &second)
+		}
+		if again, _ := json.Marshal(second); err != nil || !json.Valid(text) || string(again) != string(written) {
+			t.Errorf("%s became %s, and then %s: %v", text, written, again, err)
 		}
 	})
 }

@@ -7,26 +7,20 @@ import (
 
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
-	"github.com/npchost/npchost/host/scene"
 )
 
-// A recording is this mark and the format's version as a little-endian uint32, then
-// gzip data, whose checksums guard it. That holds lines of JSON: a header, and a
-// frame for each tick.
+// A recording is this mark and the format's version as a little-endian uint32, then its
+// parts. Each is a gzip member, guarded by its own checksum, that holds lines of JSON: the
+// first a header, and the rest entries. So a file that stops early is good up to its last
+// whole part.
 const (
-	mark    = "NPCHRECD"
-	version = 1
+	mark        = "NPCHRECD"
+	version     = 2
+	prefixBytes = len(mark) + 4
 )
 
-// Limits on reading a recording.
-const (
-	// MaxBytes is the size of the largest file.
-	MaxBytes     = 1 << 30
-	maxLineBytes = 512 << 20
-)
-
-// checkEvery and poseEvery are in ticks. A hash and everyone's pose on each tick
-// would cost more than the tick.
+// checkEvery is the most ticks between two hashes, and poseEvery the ticks between poses.
+// Either on each tick would cost more than the tick.
 const (
 	checkEvery = 60
 	poseEvery  = 6
@@ -36,30 +30,28 @@ type header struct {
 	Revision int    `json:"revision"`
 	TickRate int    `json:"tick_rate"`
 	Limits   limits `json:"limits"`
-	// Start is the tick before the first frame, and Ticks the number of frames.
+	// Start is the tick before the first frame, and Hash that of the world then.
 	Start int    `json:"start"`
-	Ticks int    `json:"ticks"`
-	Hash  string `json:"hash"` // at the end
+	Hash  string `json:"hash"`
 	// Save is the world at Start, unless that is the scene's own start.
 	Save []byte `json:"save,omitzero"`
-	// Scenes holds the scene, and then each reload of it.
-	Scenes []packedScene `json:"scenes"`
 }
 
-// packedScene leaves out the files that are as in the scene before.
-type packedScene struct {
-	scene.Bundle
-	Unchanged []string `json:"unchanged,omitzero"`
-}
+// entry is a scene, the end, or else the frame of the next tick.
+type entry struct {
+	Scene *packedScene `json:"scene,omitzero"`
+	End   bool         `json:"end,omitzero"`
 
-type frame struct {
-	// Reload means that the next of the header's scenes took over before the inputs.
+	// Reload means that the next scene took over before the inputs.
 	Reload bool              `json:"reload,omitzero"`
 	Inputs host.Inputs       `json:"inputs,omitzero"`
 	Events []json.RawMessage `json:"events,omitzero"`
 	Poses  []Pose            `json:"poses,omitzero"`
-	Hash   string            `json:"hash,omitzero"`
+	// Hash is on the last frame of each part, and on the end.
+	Hash string `json:"hash,omitzero"`
 }
+
+func (e *entry) isFrame() bool { return e.Scene == nil && !e.End }
 
 // Pose is where a body was, to the centimetre and degree.
 type Pose struct {

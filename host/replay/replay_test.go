@@ -109,7 +109,7 @@ func unpack(data []byte) string {
 }
 
 func pack(text string) []byte {
-	out := bytes.NewBufferString("NPCHRECD\x01\x00\x00\x00")
+	out := bytes.NewBufferString("NPCHRECD\x02\x00\x00\x00")
 	zip := gzip.NewWriter(out)
 	must(io.WriteString(zip, text))
 	zip.Close()
@@ -130,13 +130,36 @@ func TestAnotherRevisionPlaysBackButDoesNotVerify(t *testing.T) {
 	}
 }
 
-func TestBadRecordingsAreRefusedByCause(t *testing.T) {
-	data := record(0)
-	for size := 1; size < len(data); size += 7 {
-		if _, err := replay.Read(data[:size]); err == nil || !strings.Contains(err.Error(), "cut short") {
-			t.Fatalf("%d of %d bytes: %v", size, len(data), err)
+func TestACutRecordingOpensUpToItsLastWholeSecond(t *testing.T) {
+	data, ends := record(0), []int{}
+	for size := 1; size < len(data); size++ {
+		recording, err := replay.Read(data[:size])
+		if err != nil {
+			if len(ends) > 0 || !strings.Contains(err.Error(), "cut short") {
+				t.Fatalf("%d of %d bytes: %v", size, len(data), err)
+			}
+			continue
+		}
+		info := recording.Info()
+		if !info.Unfinished {
+			t.Fatalf("%d of %d bytes pass for the whole", size, len(data))
+		}
+		if slices.Contains(ends, info.End) {
+			size += 10
+			continue
+		}
+		ends = append(ends, info.End)
+		if d, err := recording.Verify(t.Context(), options(nil)); d != nil || err != nil {
+			t.Errorf("up to tick %d: %v, %v", info.End, d, err)
 		}
 	}
+	if !slices.Equal(ends, []int{0, 60, 120}) || must(replay.Read(data)).Info().Unfinished {
+		t.Errorf("the cuts end on %v", ends)
+	}
+}
+
+func TestBadRecordingsAreRefusedByCause(t *testing.T) {
+	data := record(0)
 	newer, damaged := slices.Clone(data), slices.Clone(data)
 	newer[8]++
 	damaged[len(data)-6]++
@@ -151,7 +174,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(unpack(record(0)))
 	f.Add(unpack(record(3)))
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := replay.Read([]byte("NPCHRECD\x01\x00\x00\x00" + text)); err == nil {
+		if _, err := replay.Read([]byte("NPCHRECD\x02\x00\x00\x00" + text)); err == nil {
 			return
 		}
 		recording, err := replay.Read(pack(text))

@@ -10,6 +10,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/driver"
 	"github.com/npchost/npchost/host/scene"
 )
 
@@ -18,6 +19,7 @@ type Rerun struct {
 	Scene *scene.Scene
 	World *host.World
 
+	driver  *driver.Driver
 	later   []scene.Bundle
 	options scene.Options
 	// refused is why the last step turned down one of its frame's inputs.
@@ -43,16 +45,16 @@ func (r *Recording) Rerun(options scene.Options) (*Rerun, error) {
 	} else {
 		run.World, err = host.New(config)
 	}
+	run.driver = driver.New(s, run.World)
 	return run, err
 }
 
 // Step runs a frame's reload and inputs. Give it every frame in order.
 func (run *Rerun) Step(f Frame) ([]host.Event, error) {
-	var changes []host.Input
 	if f.Reload && len(run.later) > 0 {
 		next, err := run.later[0].Load(run.options)
 		if err == nil {
-			changes, _, err = next.Changes(run.Scene, run.World)
+			_, err = run.driver.Reload(next)
 		}
 		if err != nil {
 			return nil, err
@@ -60,10 +62,10 @@ func (run *Rerun) Step(f Frame) ([]host.Event, error) {
 		run.Scene, run.later = next, run.later[1:]
 	}
 	// An input that changed behaviours make the world refuse shows as a difference.
-	events, err := run.World.Step(append(changes, f.Inputs...)...)
+	events, err := run.driver.Step(f.Inputs...)
 	run.refused = nil
 	for _, problem := range diag.Split(err) {
-		if wrong, ok := errors.AsType[*host.InputError](problem); ok && wrong.Index >= len(changes) {
+		if wrong, ok := errors.AsType[*host.InputError](problem); ok && wrong.Index >= 0 {
 			run.refused = wrong
 			break
 		}
@@ -119,7 +121,7 @@ func (r *Recording) Verify(ctx context.Context, options scene.Options) (*Differe
 			return d, nil
 		}
 	}
-	return hashDiffers(r.header.Hash, run.World), nil
+	return hashDiffers(r.hash, run.World), nil
 }
 
 func asRecorded(options scene.Options) scene.Options {
