@@ -5,8 +5,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -22,6 +25,9 @@ type app struct {
 	stdout, stderr io.Writer
 	wasm           *wasm.Runtime
 	runtimes       []abi.Runtime
+	warned         sync.Map
+	// readerLeft means that nobody reads stdout any more. See [app.outliveReaders].
+	readerLeft atomic.Bool
 }
 
 // sceneOptions returns the options that load from the disk with some mods.
@@ -105,14 +111,22 @@ func needsArgs(least, most int) cobra.PositionalArgs {
 	}
 }
 
+// isConsole reports whether a person reads a stream.
+func isConsole(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 // isTerminal reports whether colour and progress may be shown on a stream.
 func isTerminal(stream io.Writer) bool {
-	file, ok := stream.(*os.File)
-	if !ok || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
-		return false
+	return isConsole(stream) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+// warnOnce prints a warning unless it has been printed. Any goroutine may call it.
+func (a *app) warnOnce(warning error) {
+	if _, isKnown := a.warned.LoadOrStore(warning.Error(), true); !isKnown {
+		a.reportAs("warning: ", warning)
 	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }
 
 // plural returns a count with its noun.

@@ -81,7 +81,7 @@ func (c *conformer) run(ctx context.Context, args []string) error {
 }
 
 func (c *conformer) prepare() (err error) {
-	if err := errors.Join(junitFile().checkOutput(c.junit), htmlFile().checkOutput(c.html)); err != nil {
+	if err := c.prepareOutputs(output{"--junit", c.junit, junitFile()}, output{"--html", c.html, htmlFile()}); err != nil {
 		return err
 	}
 	if c.library, err = scene.NewLibrary(c.sceneOptions(c.mods)); err != nil {

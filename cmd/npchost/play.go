@@ -9,13 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/dialogue"
 	"github.com/npchost/npchost/host/scene"
 )
-
-const maxSaveBytes = 1 << 30
 
 // playFlags are the flags of every command that plays a scene.
 type playFlags struct {
@@ -24,6 +23,8 @@ type playFlags struct {
 	workers          int
 	load             string
 	llmURL, llmModel string
+	// saved is the content of the file to load, once the flags have been checked.
+	saved []byte
 }
 
 func (f *playFlags) addTo(cmd *cobra.Command) {
@@ -53,7 +54,7 @@ func (a *app) open(cmd *cobra.Command, args []string, f *playFlags) (*scene.Scen
 
 // playOptions checks the flags, and works out the options of any scene and its session.
 func (a *app) playOptions(cmd *cobra.Command, f *playFlags) (loading scene.Options, playing session.Options, err error) {
-	loading, playing.Workers = a.sceneOptions(f.mods), f.workerCount()
+	loading, playing = a.sceneOptions(f.mods), session.Options{Workers: f.workerCount(), Warn: a.warnOnce}
 	if cmd.Flags().Changed("seed") {
 		loading.Seed = &f.seed
 	}
@@ -68,7 +69,7 @@ func (a *app) playOptions(cmd *cobra.Command, f *playFlags) (loading scene.Optio
 	case loading.Seed != nil && f.load != "":
 		err = errors.New("--seed cannot change a save, which has its own")
 	case f.load != "":
-		playing.Save, err = readFile(f.load, maxSaveBytes)
+		f.saved, err = readFile(f.load, protocol.MaxSaveBytes)
 	}
 	return loading, playing, err
 }

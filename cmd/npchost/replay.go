@@ -24,7 +24,7 @@ func (a *app) replayCommand() *cobra.Command {
 		Example: "  npchost run keep.toml --record bug.rec\n  npchost replay bug.rec\n  npchost replay bug.rec --mod braver",
 		Args:    needsArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			recording, err := readRecording(args[0])
+			recording, err := a.readRecording(args[0])
 			switch {
 			case err != nil:
 				return err
@@ -44,12 +44,15 @@ func (a *app) replayCommand() *cobra.Command {
 	return cmd
 }
 
-func readRecording(name string) (*replay.Recording, error) {
+func (a *app) readRecording(name string) (*replay.Recording, error) {
 	data, err := readFile(name, replay.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
 	recording, err := replay.Read(data)
+	if err == nil && recording.Info().Unfinished {
+		a.warnOnce(diag.Errorf(name, 0, "the recording stops at tick %d, before its run did", recording.Info().End))
+	}
 	return recording, diag.In(name, 0, err)
 }
 

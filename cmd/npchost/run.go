@@ -5,23 +5,27 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/cmd/npchost/internal/outfile"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/cmd/npchost/internal/timeline"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/replay"
 )
 
 type runFlags struct {
 	playFlags
 	ticks                            int
 	json, positions, realtime, watch bool
-	save, record                     string
+	// endless means that it runs until it is stopped.
+	endless      bool
+	save, record string
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -50,22 +54,18 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 	if f.ticks < 0 {
 		return errors.New("--ticks cannot be below 0")
 	}
-	endless := f.watch && !cmd.Flags().Changed("ticks")
-	if endless {
+	f.endless = f.watch && !cmd.Flags().Changed("ticks")
+	if f.endless {
 		f.ticks = math.MaxInt
 	}
-	if f.save != "" && filepath.Clean(f.save) == filepath.Clean(f.record) {
-		return errors.New("--save and --record name the same file")
-	}
-	if err := errors.Join(saveFile().checkOutput(f.save), recordingFile().checkOutput(f.record)); err != nil {
+	if err := a.prepareOutputs(output{"--save", f.save, saveFile()}, output{"--record", f.record, recordingFile()}); err != nil {
 		return err
 	}
 	s, options, err := a.open(cmd, args, &f.playFlags)
 	if err != nil {
 		return err
 	}
-	options.Record = f.record != ""
-	play, err := session.New(s, options)
+	play, err := session.New(session.From{Origin: s, Save: f.saved}, options)
 	if err != nil {
 		return diag.In(f.load, 0, err)
 	}
@@ -73,13 +73,22 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 
 	r := runner{app: a, runFlags: f, play: play, faults: faultLog{app: a}}
 	r.printer = a.newPrinter(f.json, play.World.TickRate(), namesIn(play.World))
-	if err := r.loop(cmd.Context()); err != nil {
+	if f.watch {
+		watcher, err := session.Watch(s, a.warnOnce)
+		if err != nil {
+			return err
+		}
+		defer watcher.Close()
+		r.loads = watcher.Loads
+	}
+	if err := r.startRecording(); err != nil {
 		return err
 	}
+	r.loop(cmd.Context())
 	switch err := r.finish(); {
 	case err != nil:
 		return err
-	case cmd.Context().Err() != nil && !endless:
+	case cmd.Context().Err() != nil && !f.endless:
 		return exitStatus(statusInterrupted)
 	case r.faults.total > 0 || r.refused:
 		return exitStatus(statusFailed)
@@ -102,47 +111,53 @@ type runner struct {
 	*app
 	*runFlags
 	play    *session.Session
+	loads   <-chan session.Loaded
 	printer *timeline.Printer
 	faults  faultLog
 	refused bool // a cue was
 	broken  bool // the last reload failed
+
+	recorder  *replay.Writer
+	recording *outfile.Stream
 }
 
-func (r *runner) loop(ctx context.Context) error {
+func (r *runner) startRecording() (err error) {
+	if r.record != "" {
+		r.recording = outfile.NewStream(r.record)
+		r.recorder, err = replay.NewWriter(r.recording, r.play.Driver)
+	}
+	return diag.In(r.record, 0, err)
+}
+
+func (r *runner) loop(ctx context.Context) {
 	var clock <-chan time.Time
 	if r.realtime || r.watch || r.llmURL != "" {
 		ticker := time.NewTicker(time.Second / time.Duration(r.play.World.TickRate()))
 		defer ticker.Stop()
 		clock = ticker.C
 	}
-	var loads <-chan session.Loaded
-	if r.watch {
-		watcher, err := session.Watch(r.play.Scene)
-		if err != nil {
-			return fmt.Errorf("cannot watch files: %w", err)
-		}
-		defer watcher.Close()
-		loads = watcher.Loads
-	}
 	for ran := 0; ran < r.ticks && ctx.Err() == nil; {
 		if clock != nil {
 			select {
 			case <-ctx.Done():
 				continue
-			case loaded := <-loads:
+			case loaded := <-r.loads:
 				r.reload(loaded)
 				continue
 			case <-clock:
 			}
 		}
 		r.step()
-		if ran++; clock != nil || ran%1024 == 0 {
-			if err := r.printer.Flush(); err != nil {
-				return err
-			}
+		ran++
+		if clock == nil && ran%1024 != 0 {
+			continue
+		}
+		// The files that were asked for are worth the rest of the run, though nobody reads along.
+		err := r.printer.Flush()
+		if err != nil && r.save+r.record == "" || r.endless && (err != nil || r.readerLeft.Load()) {
+			return
 		}
 	}
-	return nil
 }
 
 func (r *runner) reload(loaded session.Loaded) {
@@ -181,6 +196,9 @@ func (r *runner) step() {
 		r.reportAs(fmt.Sprintf("tick %d: ", world.Tick()), err)
 		r.refused = r.refused || err != nil && !r.watch
 	}
+	if r.recorder != nil && r.recorder.Err() != nil {
+		r.warnOnce(diag.In(r.record, 0, r.recorder.Err()))
+	}
 }
 
 func (r *runner) finish() error {
@@ -189,6 +207,9 @@ func (r *runner) finish() error {
 	r.printer.Print(host.Event{Tick: world.Tick(), Kind: host.EventEnd, Hash: world.Hash()})
 	flushed := r.printer.Flush()
 	r.faults.summarise()
-	r.reportAs("warning: fallback lines were used: ", r.play.ModelErr())
-	return errors.Join(flushed, writeIfNamed(r.save, world.Save), writeIfNamed(r.record, r.play.Recording))
+	saved := writeIfNamed(r.save, func() ([]byte, error) { return protocol.Loadable(world.Save()) })
+	if r.recorder == nil {
+		return errors.Join(flushed, saved)
+	}
+	return errors.Join(flushed, saved, diag.In(r.record, 0, errors.Join(r.recorder.Close(), r.recording.Close())))
 }

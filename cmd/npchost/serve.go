@@ -11,6 +11,7 @@ import (
 
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 )
 
 type serveFlags struct {
@@ -40,15 +41,15 @@ func (a *app) serveCommand() *cobra.Command {
 }
 
 func (a *app) serve(cmd *cobra.Command, args []string, f *serveFlags) error {
-	server, err := a.newServer(cmd, args, f)
+	b, err := a.newBridge(cmd, args, f)
 	if err != nil {
 		return err
 	}
-	defer server.Close()
+	defer b.Close()
 	if !f.listen && !cmd.Flags().Changed("port") {
-		return server.ServeLines(cmd.Context(), a.stdin, a.stdout)
+		return transport.ServeLines(cmd.Context(), b.Server, a.stdin, a.stdout)
 	}
-	listener, err := bridge.Listen(f.port)
+	listener, err := transport.Listen(f.port)
 	if err != nil {
 		return err
 	}
@@ -61,13 +62,13 @@ func (a *app) serve(cmd *cobra.Command, args []string, f *serveFlags) error {
 		}()
 	}
 	fmt.Fprintln(a.stdout, listener.SocketURL())
-	if err := listener.Serve(ctx, server, nil); ctx.Err() == nil {
+	if err := listener.Serve(ctx, b.Server, nil); ctx.Err() == nil {
 		return err
 	}
 	return cmd.Context().Err()
 }
 
-func (a *app) newServer(cmd *cobra.Command, args []string, f *serveFlags) (*bridge.Server, error) {
+func (a *app) newBridge(cmd *cobra.Command, args []string, f *serveFlags) (*bridge.Bridge, error) {
 	starts := len(args) > 0 && !f.wait
 	if f.load != "" && !starts {
 		return nil, errors.New(`--load needs a scene that starts at once; otherwise the engine sends "load"`)
@@ -80,19 +81,19 @@ func (a *app) newServer(cmd *cobra.Command, args []string, f *serveFlags) (*brid
 	if len(args) > 0 {
 		options.Scene, options.Loading.Mods = args[0], withOwnMod(args[0], loading.Mods)
 	}
-	server := bridge.New(options)
+	b := bridge.New(options)
 	if !starts {
-		return server, nil
+		return b, nil
 	}
 	s, err := a.loadScene(args, loading)
 	if err != nil {
 		return nil, err
 	}
-	return server, diag.In(f.load, 0, server.Start(s, playing.Save))
+	return b, diag.In(f.load, 0, b.Start(s, f.saved))
 }
 
 // isPipe reports whether a stream ends when the process at its other end does.
-func isPipe(stream io.Reader) bool {
+func isPipe(stream any) bool {
 	file, ok := stream.(*os.File)
 	if !ok {
 		return false

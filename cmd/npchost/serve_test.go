@@ -195,12 +195,13 @@ func TestServeRefusesWrongCalls(t *testing.T) {
 // reply has 1,000 poses.
 func BenchmarkServeRoundTripOf1000NPCs(b *testing.B) {
 	text := "[level]\nrows = '''\n" + strings.Repeat(strings.Repeat(".", 200)+"\n", 200) + "'''\n[[player]]\nname = 'hero'\nat = [199, 199]\n"
-	var places []string
+	var places, numbers []string
 	for i := range 1000 {
 		x, z := 2+i%10*18, 1.5+float64(i/10)*1.8
 		text += fmt.Sprintf("[[path]]\nid = 'p%d'\npoints = [[%d, %.1f], [%d, %.1[3]f]]\n", i, x+14, z, x)
 		text += fmt.Sprintf("[[npc]]\nname = 'g%d'\nbehaviour = 'guard'\nat = [%d, %.1f]\nparams = { path = 'p%[1]d' }\n", i, x+i%13, z)
 		places = append(places, fmt.Sprintf(`{"place":{"name":"g%d","at":[%d.125,%.3f]}}`, i, x+i%13, z))
+		numbers = append(numbers, fmt.Sprintf("%d,%d.125,0,%.3f", i+1, x+i%13, z))
 	}
 	dir := b.TempDir()
 	writeFiles(b, dir, map[string]string{"town.toml": text})
@@ -218,9 +219,13 @@ func BenchmarkServeRoundTripOf1000NPCs(b *testing.B) {
 		defer world.Close()
 		timeEach(b, func() { _, _ = world.Step() })
 	})
-	for name, inputs := range map[string]string{"pipe": `{"place":{"name":"hero","at":[199,198.5]}}`, "pipe_placing_all": strings.Join(places, ",")} {
+	for name, fields := range map[string]string{
+		"pipe":               `"inputs":[{"place":{"name":"hero","at":[199,198.5]}}`,
+		"pipe_all_by_places": `"places":[` + strings.Join(numbers, ","),
+		"pipe_all_by_inputs": `"inputs":[` + strings.Join(places, ","),
+	} {
 		b.Run(name, func(b *testing.B) {
-			s, request := startServe(b, town, "--workers", "1"), []byte(`{"type":"step","inputs":[`+inputs+"]}\n")
+			s, request := startServe(b, town, "--workers", "1"), []byte(`{"type":"step",`+fields+"]}\n")
 			next := bytes.ReplaceAll(request, []byte(".125"), []byte(".175"))
 			s.ask(`{"type":"step","ticks":60}`)
 			var reply []byte

@@ -3,16 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 
+	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/npchost/npchost/abi/diag"
-	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 	"github.com/npchost/npchost/cmd/npchost/internal/viewer"
 )
 
@@ -45,14 +42,14 @@ func (a *app) view(cmd *cobra.Command, args []string, f *viewFlags) error {
 		return err
 	}
 	defer v.Close()
-	listener, err := bridge.Listen(f.port)
+	listener, err := transport.Listen(f.port)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintln(a.stdout, listener.PageURL())
 	fmt.Fprintln(a.stderr, "Open that address in a browser. Ctrl-C ends the viewer.")
 	if !f.noOpen && isConsole(a.stdout) {
-		openBrowser(listener.PageURL())
+		go openBrowser(listener.OneUseURL())
 	}
 	if err := v.Serve(cmd.Context(), listener); cmd.Context().Err() == nil {
 		return err
@@ -66,8 +63,7 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 		return nil, err
 	}
 	options := viewer.Options{
-		Title: "demo", Save: playing.Save, Loading: a.sceneOptions(f.mods), Model: playing.Model,
-		Workers: f.workerCount(), OnReload: a.reportReload,
+		Title: "demo", Save: f.saved, Loading: a.sceneOptions(f.mods), Session: playing, OnReload: a.reportReload,
 	}
 	if len(args) > 0 {
 		options.Title = filepath.Base(args[0])
@@ -82,7 +78,7 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 		err = errors.New("--seed and --load cannot change a recording, which has its own start")
 	default:
 		blamed = args[0]
-		options.Recording, err = readRecording(args[0])
+		options.Recording, err = a.readRecording(args[0])
 	}
 	if err != nil {
 		return nil, err
@@ -91,28 +87,8 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 	return v, diag.In(blamed, 0, err)
 }
 
-// isConsole reports whether a person reads a stream. Unlike isTerminal it ignores their
-// wishes about colour.
-func isConsole(stream io.Writer) bool {
-	file, ok := stream.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	null, _ := os.Stat(os.DevNull)
-	return err == nil && info.Mode()&os.ModeCharDevice != 0 && !os.SameFile(info, null)
-}
-
-// openBrowser does nothing where there is no desktop; the URL has been printed.
+// openBrowser may fail, as where there is no desktop, since the address has been printed.
 func openBrowser(url string) {
-	cmd := exec.Command("xdg-open", url)
-	switch {
-	case runtime.GOOS == "darwin":
-		cmd = exec.Command("open", url)
-	case runtime.GOOS == "windows":
-		cmd = exec.Command("rundll32", "url.dll,FileProtocolHandler", url)
-	case os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "":
-		return
-	}
-	go func() { _ = cmd.Run() }()
+	browser.Stdout, browser.Stderr = nil, nil
+	_ = browser.OpenURL(url)
 }

@@ -45,6 +45,7 @@ namespace Npchost
         readonly Process process;
         readonly Thread listener;
         readonly List<object> inputs = new List<object>();
+        readonly List<double> places = new List<double>();
         readonly StringBuilder line = new StringBuilder();
         readonly Queue<string> diagnostics = new Queue<string>();
         bool disposed;
@@ -83,6 +84,15 @@ namespace Npchost
         /// <summary>Queues where a body really is. It stands on the ground there.</summary>
         public void Place(string name, double x, double z) => Send("place", new Fields { ["name"] = name, ["at"] = new[] { x, z } });
 
+        /// <summary>The same by id, which costs far less when a game places many. These apply before the step's other inputs.</summary>
+        public void Place(Body body, double x, double y, double z)
+        {
+            places.Add(body.Id);
+            places.Add(x);
+            places.Add(y);
+            places.Add(z);
+        }
+
         /// <summary>Runs ticks with the queued inputs, brings Bodies up to date and raises the events. With 0 ticks the inputs stay queued.</summary>
         public void Step(int ticks = 1)
         {
@@ -90,7 +100,9 @@ namespace Npchost
             if (ticks > 0)
             {
                 fields["inputs"] = inputs.ToArray();
+                if (places.Count > 0) fields["places"] = places.ToArray();
                 inputs.Clear();
+                places.Clear();
             }
             Apply(Request("step", fields));
         }

@@ -51,7 +51,7 @@ at = [12.5, 0.5]
             npcs.Start(new Fields { ["scene"] = Scene, ["terrain"] = SampleTerrain() });
             while (npcs.Tick < 600)
             {
-                npcs.Place("hero", 12.5, Math.Min(0.5 + npcs.Tick * 0.06, 9.5));
+                npcs.Place(npcs.Bodies.Values.First(body => body.IsPlayer), 12.5, 0, Math.Min(0.5 + npcs.Tick * 0.06, 9.5));
                 npcs.Step();
                 if (npcs.Tick == 300) npcs.Load(npcs.Save()); // changes nothing
             }

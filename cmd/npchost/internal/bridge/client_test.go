@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
 	"github.com/npchost/npchost/plugins/lua"
@@ -43,8 +44,8 @@ func talker(word string) string {
 type object = map[string]any
 
 type reply struct {
-	Frame
-	Header
+	protocol.Frame
+	protocol.Header
 	Poses         [][]float64
 	Code, Message string
 	Hash          string
@@ -63,7 +64,7 @@ func (r reply) said() (words string) {
 
 // client calls a server with no transport between them.
 type client struct {
-	*Server
+	*Bridge
 	t testing.TB
 }
 
@@ -116,7 +117,7 @@ func parse(t testing.TB, text []byte) (r reply) {
 
 func (c client) raw(message string) reply {
 	c.t.Helper()
-	return parse(c.t, c.answer(c.t.Context(), nil, []byte(message)))
+	return parse(c.t, c.Server.Answer(c.t.Context(), nil, []byte(message)))
 }
 
 func (c client) ask(kind string, fields object) reply {

@@ -1,16 +1,13 @@
 package bridge
 
 import (
-	"fmt"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing/fstest"
 
-	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host/scene"
 )
 
@@ -61,7 +58,7 @@ func (f sentFiles) over(old fstest.MapFS) (fstest.MapFS, error) {
 	for _, written := range slices.Sorted(maps.Keys(contents)) {
 		name := strings.ReplaceAll(written, `\`, "/")
 		if !fs.ValidPath(name) || name == "." {
-			return nil, badMessage(`the file name %.128q must be a relative path with no "." or ".." in it`, written)
+			return nil, protocol.BadMessage(`the file name %.128q must be a relative path with no "." or ".." in it`, written)
 		}
 		tree[name] = &fstest.MapFile{Data: contents[written]}
 	}
@@ -70,43 +67,24 @@ func (f sentFiles) over(old fstest.MapFS) (fstest.MapFS, error) {
 		size += len(file.Data)
 	}
 	if len(tree) > maxSentFiles || size > maxSentBytes {
-		return nil, codedError{codeTooLarge, fmt.Sprintf("a world may have %d files and %d bytes in them", maxSentFiles, maxSentBytes)}
+		return nil, protocol.Errorf(protocol.CodeTooLarge, "a world may have %d files and %d bytes in them", maxSentFiles, maxSentBytes)
 	}
 	return tree, nil
 }
 
 // sourceOf works out which scene a start message means.
-func (s *Server) sourceOf(files sentFiles, hasTerrain bool) (source, error) {
-	from := source{name: s.options.Scene, options: s.options.Loading}
+func (b *Bridge) sourceOf(files sentFiles, hasTerrain bool) (source, error) {
+	from := source{name: b.options.Scene, options: b.options.Loading}
 	switch {
 	case files.Scene == nil && from.name != "" && files.empty():
 		return from, nil
 	case files.Scene == nil && from.name != "":
-		return from, badMessage(`start: files need a "scene"; the served scene reads its own from the disk`)
+		return from, protocol.BadMessage(`start: files need a "scene"; the served scene reads its own from the disk`)
 	case files.Scene == nil && !hasTerrain:
-		return from, badMessage(`start: send a "scene" or a "terrain", since no scene is being served`)
+		return from, protocol.BadMessage(`start: send a "scene" or a "terrain", since no scene is being served`)
 	}
 	var err error
 	from.name = sentScene
 	from.sent, err = files.over(fstest.MapFS{sentScene: {}})
 	return from, err
-}
-
-// behaviours finds plugins in the latest load of a scene. Inputs and saves name
-// behaviours too, so it keeps their paths inside the scene's folder.
-type behaviours struct {
-	scene *scene.Scene
-	// swapped holds the code that reload messages have put in place of the scene's.
-	swapped map[string]abi.Plugin
-}
-
-func (b *behaviours) Plugin(name string) (abi.Plugin, error) {
-	if plugin := b.swapped[name]; plugin != nil {
-		return plugin, nil
-	}
-	inScene := func(npc host.NPC) bool { return npc.Behaviour == name }
-	if !filepath.IsLocal(strings.ReplaceAll(name, `\`, "/")) && !slices.ContainsFunc(b.scene.Config().NPCs, inScene) {
-		return nil, fmt.Errorf("the behaviour %.128q is outside the scene's folder", name)
-	}
-	return b.scene.Library.Plugin(name)
 }

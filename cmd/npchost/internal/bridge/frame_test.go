@@ -5,23 +5,24 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
+	"github.com/npchost/npchost/cmd/npchost/internal/served"
 	"github.com/npchost/npchost/host"
 )
 
 // mirror is what a client builds from frames.
 type mirror struct {
-	bodies map[abi.EntityID]description
+	bodies map[abi.EntityID]protocol.Description
 	poses  map[abi.EntityID][]float64
 }
 
 func (m *mirror) apply(r reply) {
 	if r.Full {
-		m.bodies, m.poses = map[abi.EntityID]description{}, map[abi.EntityID][]float64{}
+		m.bodies, m.poses = map[abi.EntityID]protocol.Description{}, map[abi.EntityID][]float64{}
 	}
 	for _, id := range r.Removed {
 		delete(m.bodies, id)
@@ -53,25 +54,17 @@ func TestFramesKeepAClientInStepWithTheWorld(t *testing.T) {
 		default:
 			m.apply(c.ask("step", object{"inputs": inputs[choice%5:][:1], "ticks": 1 + choice%3, "full": choice == 2}))
 		}
-		bodies := slices.Collect(c.play.World.Bodies())
+		bodies := slices.Collect(c.world.World.Bodies())
 		for _, b := range bodies {
 			got, want := m.bodies[b.ID], []float64{b.Position.X, b.Position.Y, b.Position.Z, b.Facing, b.Velocity.X, b.Velocity.Y, b.Velocity.Z}
 			near := slices.EqualFunc(m.poses[b.ID], want, func(a, b float64) bool { return math.Abs(a-b) < 0.000501 })
 			if !near || got.Name != b.Name || got.State != b.State || got.Player != b.Player || len(m.bodies) != len(bodies) {
-				t.Fatalf("tick %d: the client has %+v at %v, and the world %+v", c.play.World.Tick(), got, m.poses[b.ID], b)
+				t.Fatalf("tick %d: the client has %+v at %v, and the world %+v", c.world.World.Tick(), got, m.poses[b.ID], b)
 			}
 		}
 	}
 	if r := c.must("step", object{"ticks": 0}); len(r.Poses)+len(r.Bodies)+len(r.Events) > 0 {
 		t.Errorf("with no change the frame has %+v", r)
-	}
-}
-
-func TestThousandthsReadAsStrconvWritesThem(t *testing.T) {
-	for n := int64(-12_345); n < 1e11; n += 1 + max(n, 0)/5000 {
-		if got, want := string(appendThousandths(nil, n)), strconv.FormatFloat(float64(n)/1000, 'f', -1, 64); got != want {
-			t.Fatalf("got %s, want %s", got, want)
-		}
 	}
 }
 
@@ -94,7 +87,7 @@ func TestAStepEndsEarlyRatherThanGrowItsReply(t *testing.T) {
 	for i := range 99 {
 		c.run(host.NPC{Name: fmt.Sprint("n", i), Behaviour: "talker.lua", At: geom.XZ(1, 0.5), Avoid: new(false)})
 	}
-	if r := c.must("step", object{"ticks": maxTicks}); len(r.Events) < maxEvents || len(r.Events) > maxEvents+1000 || r.Tick >= maxTicks {
+	if r := c.must("step", object{"ticks": protocol.MaxTicks}); len(r.Events) < served.MaxEvents || len(r.Events) > served.MaxEvents+1000 || r.Tick >= protocol.MaxTicks {
 		t.Errorf("%d events by tick %d", len(r.Events), r.Tick)
 	}
 }
@@ -137,5 +130,29 @@ func TestAnEngineWithItsOwnPhysicsFollowsDesiredVelocities(t *testing.T) {
 	}
 	if len(reached) < 4 || !touched {
 		t.Errorf("%d arrivals; touched the barrel: %t", len(reached), touched)
+	}
+}
+
+func TestPlacesDoWhatPlaceInputsDo(t *testing.T) {
+	flat, spelt := inYard(t), inYard(t)
+	hero := host.Player{Name: "hero", At: geom.XZ(9, 0.5)}
+	flat.run(hero)
+	spelt.run(hero)
+	for tick := range 90 {
+		x, noise := 1.5+float64(tick)/32, host.Noise{At: geom.XZ(1, 1), Range: 1}
+		flat.must("step", object{"places": []float64{2, 11 - x, 0, 0.5, 1, x, 7, 2.5}, "inputs": host.Inputs{noise}, "ticks": 2})
+		spelt.must("step", object{"ticks": 2, "inputs": host.Inputs{
+			host.Place{Name: "hero", At: geom.XZ(11-x, 0.5)}, host.Place{Name: "ada", At: geom.Vec3{X: x, Y: 7, Z: 2.5}}, noise,
+		}})
+	}
+	if flat.digest() != spelt.digest() {
+		t.Error("the worlds differ")
+	}
+	r := flat.ask("step", object{"places": []float64{1.5, 0, 0, 0, 1, 1e300, 0, 0, 2, 4, 0, 1}, "inputs": host.Inputs{host.Remove{Name: "nobody"}}})
+	if len(r.Problems) != 3 || r.Problems[0].Message != "places: nobody has the id 1.5" || r.Problems[1].Input != nil || *r.Problems[2].Input != 0 {
+		t.Errorf("the problems are %+v", r.Problems)
+	}
+	if body, _ := flat.world.World.Body("hero"); body.Position != geom.XZ(4, 1) {
+		t.Errorf("the sound place left the hero at %v", body.Position)
 	}
 }

@@ -1,66 +1,68 @@
 package bridge
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 )
 
 func badMessages() []struct{ message, code, want string } {
 	const terrain = `{"type":"start","terrain":{"columns":2,"rows":1,`
 	return []struct{ message, code, want string }{
-		{`{"type":"step"`, codeBadMessage, "not JSON"},
-		{`{"type":"step"} {"type":"step"}`, codeBadMessage, "not JSON at byte 17"},
-		{`{"type":"step","inputs":[{"place":{"name":"ada","at":[1,5,2,5]}}]}`, codeBadMessage, "input 0, place: expected a point"},
-		{strings.Repeat("[", 100_000), codeBadMessage, "not JSON"},
-		{`[]`, codeBadMessage, `with a "type"`},
-		{`null`, codeBadMessage, `with a "type"`},
-		{`{"type":7}`, codeBadMessage, `with a "type"`},
-		{`{"type":"step","id":{}}`, codeBadMessage, `"id" must be`},
-		{`{"type":"step","id":"` + strings.Repeat("x", 200) + `"}`, codeBadMessage, `"id" must be`},
-		{`{"type":"stepp"}`, codeUnknownType, `did you mean "step"`},
-		{`{"type":"hello","protocol":2}`, codeProtocol, "protocol 1, not 2"},
-		{`{"type":"hello","protocol":2,"new":true}`, codeProtocol, "protocol 1, not 2"},
-		{`{"type":"hello","protcol":1}`, codeBadMessage, `unknown field "protcol"`},
-		{`{"id":"` + "\xff" + `"}`, codeBadMessage, `with a "type"`},
-		{`{"type":"hash","inputs":[]}`, codeBadMessage, `unknown field "inputs"`},
-		{`{"type":"step","inputs":[{"place":{"name":"ada","at":[1,1]}}],}`, codeBadMessage, "not JSON at byte 63"},
-		{`{"type":"step","inputs":[{"place":{"name":"ada","facing":9}}]}`, codeBadMessage, `input 0, place: "at" is missing`},
-		{`{"type":"step","inputs":[{"place":3}]}`, codeBadMessage, "input 0, place: expected an object, found number"},
-		{`{"type":"start","scene":3}`, codeBadMessage, `start: "scene": expected a string, found number`},
-		{`{"type":"step","tick":2}`, codeBadMessage, `unknown field "tick"`},
-		{`{"type":"step","ticks":1.5}`, codeBadMessage, `"ticks": expected a whole number`},
-		{`{"type":"step","ticks":-1}`, codeBadMessage, "from 0 to 3600"},
-		{`{"type":"step","ticks":3601}`, codeBadMessage, "from 0 to 3600"},
-		{`{"type":"step","ticks":0,"inputs":[{"remove":{"name":"ada"}}]}`, codeBadMessage, "need a tick"},
-		{`{"type":"step","inputs":[{"remove":{"name":"ada"}},{"plaec":{}}]}`, codeBadMessage, "input 1 has the unknown type"},
-		{`{"type":"step","inputs":[{"place":{"name":3}}]}`, codeBadMessage, `step: input 0, place: "name": expected a string`},
-		{`{"type":"load"}`, codeBadMessage, `"save" must be`},
-		{`{"type":"load","save":"!"}`, codeBadMessage, "base64"},
-		{`{"type":"load","save":"AAAA"}`, codeFailed, "save"},
-		{`{"type":"start"}`, codeBadMessage, "no scene is being served"},
-		{`{"type":"start","scene":"\nsede = 1"}`, codeFailed, "scene.toml"},
-		{`{"type":"start","scene":"","files":{"../a.lua":""}}`, codeBadMessage, "relative path"},
-		{`{"type":"start","terrain":{"columns":8000,"rows":8000}}`, codeBadMessage, "too large"},
-		{terrain + `"heights":[1]}}`, codeBadMessage, `"heights" has 1 cells`},
-		{terrain + `"heights":[1,null]}}`, codeBadMessage, `"heights": expected a number, found null`},
-		{terrain + `"cover":[1,"2"]}}`, codeBadMessage, `"cover": expected a number, found string`},
-		{terrain + `"opaque":"0#"}}`, codeBadMessage, `"opaque" has "#"`},
-		{terrain + `"costs":[1,-1]}}`, codeFailed, "cost"},
-		{terrain + `"zones":[{"id":"z"}]}}`, codeFailed, "terrain.zones:1"},
-		{terrain + `"paths":[null]}}`, codeFailed, "terrain.paths:1"},
-		{`{"type":"reload","lua":"return {}"}`, codeBadMessage, `a "behaviour" with`},
-		{`{"type":"reload","behaviour":"nosuch","lua":""}`, codeFailed, "no NPC has had"},
-		{`{"type":"reload","behaviour":"guard","lua":"\nreturn +"}`, codeFailed, "guard.lua:2"},
-		{`{"type":"reload","behaviour":"guard","wasm":"AAAA"}`, codeFailed, "guard.wasm"},
-		{`{"type":"reload","scene":"["}`, codeFailed, "scene.toml:1"},
+		{`{"type":"step"`, protocol.CodeBadMessage, "not JSON"},
+		{`{"type":"step"} {"type":"step"}`, protocol.CodeBadMessage, "not JSON at byte 17"},
+		{`{"type":"step","inputs":[{"place":{"name":"ada","at":[1,5,2,5]}}]}`, protocol.CodeBadMessage, "input 0, place: expected a point"},
+		{strings.Repeat("[", 100_000), protocol.CodeBadMessage, "not JSON"},
+		{`[]`, protocol.CodeBadMessage, `with a "type"`},
+		{`null`, protocol.CodeBadMessage, `with a "type"`},
+		{`{"type":7}`, protocol.CodeBadMessage, `with a "type"`},
+		{`{"type":"step","id":{}}`, protocol.CodeBadMessage, `"id" must be`},
+		{`{"type":"step","id":"` + strings.Repeat("x", 200) + `"}`, protocol.CodeBadMessage, `"id" must be`},
+		{`{"type":"stepp"}`, protocol.CodeUnknownType, `did you mean "step"`},
+		{`{"type":"hello","protocol":2}`, protocol.CodeProtocol, "protocol 1, not 2"},
+		{`{"type":"hello","protocol":2,"new":true}`, protocol.CodeProtocol, "protocol 1, not 2"},
+		{`{"type":"hello","protcol":1}`, protocol.CodeBadMessage, `unknown field "protcol"`},
+		{`{"id":"` + "\xff" + `"}`, protocol.CodeBadMessage, `with a "type"`},
+		{`{"type":"hash","inputs":[]}`, protocol.CodeBadMessage, `unknown field "inputs"`},
+		{`{"type":"step","inputs":[{"place":{"name":"ada","at":[1,1]}}],}`, protocol.CodeBadMessage, "not JSON at byte 63"},
+		{`{"type":"step","inputs":[{"place":{"name":"ada","facing":9}}]}`, protocol.CodeBadMessage, `input 0, place: "at" is missing`},
+		{`{"type":"step","inputs":[{"place":3}]}`, protocol.CodeBadMessage, "input 0, place: expected an object, found number"},
+		{`{"type":"start","scene":3}`, protocol.CodeBadMessage, `start: "scene": expected a string, found number`},
+		{`{"type":"step","tick":2}`, protocol.CodeBadMessage, `unknown field "tick"`},
+		{`{"type":"step","ticks":1.5}`, protocol.CodeBadMessage, `"ticks": expected a whole number`},
+		{`{"type":"step","ticks":-1}`, protocol.CodeBadMessage, "from 0 to 3600"},
+		{`{"type":"step","ticks":3601}`, protocol.CodeBadMessage, "from 0 to 3600"},
+		{`{"type":"step","ticks":0,"inputs":[{"remove":{"name":"ada"}}]}`, protocol.CodeBadMessage, "need a tick"},
+		{`{"type":"step","inputs":[{"remove":{"name":"ada"}},{"plaec":{}}]}`, protocol.CodeBadMessage, "input 1 has the unknown type"},
+		{`{"type":"step","inputs":[{"place":{"name":3}}]}`, protocol.CodeBadMessage, `step: input 0, place: "name": expected a string`},
+		{`{"type":"step","places":[1,2,3]}`, protocol.CodeBadMessage, "each body takes four"},
+		{`{"type":"step","places":[1,2,null,3]}`, protocol.CodeBadMessage, `"places": expected a number, found null`},
+		{`{"type":"step","places":[[1,2,0,3]]}`, protocol.CodeBadMessage, `"places": expected a number, found array`},
+		{`{"type":"step","places":[1,2,0,3],"ticks":0}`, protocol.CodeBadMessage, "need a tick"},
+		{`{"type":"load"}`, protocol.CodeBadMessage, `"save" must be`},
+		{`{"type":"load","save":"!"}`, protocol.CodeBadMessage, "base64"},
+		{`{"type":"load","save":"AAAA"}`, protocol.CodeFailed, "save"},
+		{`{"type":"start"}`, protocol.CodeBadMessage, "no scene is being served"},
+		{`{"type":"start","scene":"\nsede = 1"}`, protocol.CodeFailed, "scene.toml"},
+		{`{"type":"start","scene":"","files":{"../a.lua":""}}`, protocol.CodeBadMessage, "relative path"},
+		{`{"type":"start","terrain":{"columns":8000,"rows":8000}}`, protocol.CodeBadMessage, "too large"},
+		{terrain + `"heights":[1]}}`, protocol.CodeBadMessage, `"heights" has 1 cells`},
+		{terrain + `"heights":[1,null]}}`, protocol.CodeBadMessage, `"heights": expected a number, found null`},
+		{terrain + `"cover":[1,"2"]}}`, protocol.CodeBadMessage, `"cover": expected a number, found string`},
+		{terrain + `"opaque":"0#"}}`, protocol.CodeBadMessage, `"opaque" has "#"`},
+		{terrain + `"costs":[1,-1]}}`, protocol.CodeFailed, "cost"},
+		{terrain + `"zones":[{"id":"z"}]}}`, protocol.CodeFailed, "terrain.zones:1"},
+		{terrain + `"paths":[null]}}`, protocol.CodeFailed, "terrain.paths:1"},
+		{`{"type":"reload","lua":"return {}"}`, protocol.CodeBadMessage, `a "behaviour" with`},
+		{`{"type":"reload","behaviour":"nosuch","lua":""}`, protocol.CodeFailed, "no NPC has had"},
+		{`{"type":"reload","behaviour":"guard","lua":"\nreturn +"}`, protocol.CodeFailed, "guard.lua:2"},
+		{`{"type":"reload","behaviour":"guard","wasm":"AAAA"}`, protocol.CodeFailed, "guard.wasm"},
+		{`{"type":"reload","scene":"["}`, protocol.CodeFailed, "scene.toml:1"},
 	}
 }
 
@@ -80,7 +82,7 @@ func TestABadMessageGetsAnErrorAndChangesNothing(t *testing.T) {
 func TestRequestsThatNeedAWorld(t *testing.T) {
 	c := newClient(t, Options{})
 	for _, message := range []string{`"step"`, `"hash"`, `"save"`, `"load","save":"AAAA"`, `"reload"`} {
-		if r := c.raw(`{"id":"a b","type":` + message + `}`); r.Code != codeNoWorld || string(r.ID) != `"a b"` {
+		if r := c.raw(`{"id":"a b","type":` + message + `}`); r.Code != protocol.CodeNoWorld || string(r.ID) != `"a b"` {
 			t.Errorf("%s: got %+v", message, r)
 		}
 	}
@@ -96,71 +98,27 @@ func FuzzRequests(f *testing.F) {
 	f.Add(`{"type":"step","inputs":[{"signal":{"name":"s","data":{"a":[1,"b"]}}},{"noise":{"at":[1,1],"range":9}},{"shove":{"name":"ada","by":[1,1]}}]}`)
 	f.Add(`{"type":"start","terrain":{"columns":2,"rows":1,"cell_size":2,"origin":[1,2,3],"heights":[0,1],"solid":"01","posts":[{"id":"p","at":[1,1]}]}}` + "\n" + `{"type":"step"}`)
 	f.Add(`{"type":"reload","behaviour":"guard","lua":"return require('npchost.guard')"}` + "\r\n\n" + `{"type":"step"}`)
+	f.Add(`{"type":"step","places":[1,3,0,2,0.5,1e300,0,0]}`)
 	first := inYard(f)
 	start := first.must("save", nil).Save
 	load, _ := json.Marshal(object{"type": "load", "save": start})
 	f.Add(string(load))
-	loaded := first.behaviours.scene
+	loaded := first.world.Driver.Scene()
 	f.Fuzz(func(t *testing.T, text string) {
 		server := New(first.options)
 		defer server.Close()
 		if err := server.begin(first.source, loaded, nil); err != nil {
 			t.Fatal(err)
 		}
-		link := lines{in: bufio.NewReader(strings.NewReader(text))}
-		for {
-			message, err := link.receive(t.Context(), nil)
-			if err != nil {
-				return
-			}
-			before := server.play.World.Hash()
-			out := server.answer(t.Context(), nil, message)
+		for message := range bytes.Lines([]byte(text)) {
+			before := server.world.World.Hash()
+			out := server.Server.Answer(t.Context(), nil, message)
 			if !utf8.Valid(out) || bytes.ContainsAny(out, "\r\n") {
 				t.Fatalf("the reply is not one line of text: %q", out)
 			}
-			if r := parse(t, out); r.Type == "error" && (r.Message == "" || server.play.World.Hash() != before) {
+			if r := parse(t, out); r.Type == "error" && (r.Message == "" || server.world.World.Hash() != before) {
 				t.Fatalf("%s came with a change", out)
 			}
-		}
-	})
-}
-
-func TestInputsAreLiftedWhereverTheyStand(t *testing.T) {
-	const list = `[{"signal":{"name":"]\"[","data":[[1],{"inputs":[]}]}} , {"place":{"name":"a\\","at":[1,2]}}]`
-	var want host.Inputs
-	if err := json.Unmarshal([]byte(list), &want); err != nil {
-		t.Fatal(err)
-	}
-	for _, form := range []string{`{"inputs":%s,"type":"step"}`, ` { "type" : "step" , "id" : "{[\"" , "inputs" : %s , "ticks" : 2 } `} {
-		got, rest, ok := liftInputs(fmt.Appendf(nil, form, list))
-		if !ok || !reflect.DeepEqual(got, want) || string(rest) != fmt.Sprintf(form, "null") {
-			t.Errorf("%s: got %+v and %s", form, got, rest)
-		}
-	}
-}
-
-func FuzzLiftingInputsChangesNoStep(f *testing.F) {
-	for _, bad := range badMessages() {
-		f.Add(bad.message[:min(len(bad.message), 300)])
-	}
-	f.Add(`{"type":"step","id":"inputs","inputs":[{"remove":{"name":"]"}}],"ticks":2}`)
-	f.Add(`{"type":"step","id":"inputs"[]}`)
-	f.Add(`[{"inputs":[]}]`)
-	f.Fuzz(func(t *testing.T, text string) {
-		read := func(request Request, err error) string {
-			var step Step
-			if err == nil {
-				err = request.DecodeStep(&step)
-			}
-			if err != nil {
-				return err.Error()
-			}
-			out, _ := json.Marshal(step)
-			return string(out)
-		}
-		text = strings.TrimLeft(text, "\ufeff")
-		if got, want := read(readRequest([]byte(text))), read(readHeader([]byte(text))); got != want {
-			t.Errorf("got %s, want %s", got, want)
 		}
 	})
 }

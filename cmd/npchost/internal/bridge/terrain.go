@@ -1,13 +1,11 @@
 package bridge
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"reflect"
 	"strings"
 
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/level"
 	"github.com/npchost/npchost/navcore"
@@ -20,11 +18,11 @@ type terrain struct {
 	CellSize float64   `json:"cell_size"`
 	Origin   geom.Vec3 `json:"origin"`
 
-	Heights numbers `json:"heights"`
-	Costs   numbers `json:"costs"`
-	Cover   numbers `json:"cover"`
-	Solid   string  `json:"solid"`
-	Opaque  *string `json:"opaque"`
+	Heights protocol.Numbers `json:"heights"`
+	Costs   protocol.Numbers `json:"costs"`
+	Cover   protocol.Numbers `json:"cover"`
+	Solid   string           `json:"solid"`
+	Opaque  *string          `json:"opaque"`
 
 	WaterLevel *float64 `json:"water_level"`
 	MaxWade    float64  `json:"max_wade"`
@@ -38,24 +36,13 @@ type terrain struct {
 	Posts []map[string]any `json:"posts"`
 }
 
-// numbers refuses a null among them, which is how JavaScript writes the NaN of a ray that missed.
-type numbers []float64
-
-func (n *numbers) UnmarshalJSON(text []byte) error {
-	err := json.Unmarshal(text, (*[]float64)(n))
-	if err == nil && len(*n) > 0 && bytes.Contains(text, []byte("null")) {
-		return &json.UnmarshalTypeError{Value: "null", Type: reflect.TypeFor[float64]()}
-	}
-	return err
-}
-
 // dry is below any ground. An engine's ground is often below zero without being a lake.
 const dry = -geom.MaxCoordinate
 
 func (t *terrain) level() (*level.Map, error) {
 	layout := geom.Layout{Columns: t.Columns, Rows: t.Rows, CellSize: cmp.Or(t.CellSize, 1), Origin: t.Origin}
 	if err := layout.Validate(); err != nil {
-		return nil, badMessage("terrain: %v", err)
+		return nil, protocol.BadMessage("terrain: %v", err)
 	}
 	t.Opaque = cmp.Or(t.Opaque, &t.Solid)
 	if err := t.checkLayers(); err != nil {
@@ -88,10 +75,10 @@ func (t *terrain) checkLayers() error {
 		{"solid", len(t.Solid), t.Solid}, {"opaque", len(*t.Opaque), *t.Opaque},
 	} {
 		if rest := strings.TrimLeft(layer.flags, "01"); rest != "" {
-			return badMessage("terrain: %q has %.1q where only 0 and 1 belong", layer.name, rest)
+			return protocol.BadMessage("terrain: %q has %.1q where only 0 and 1 belong", layer.name, rest)
 		}
 		if cells := t.Columns * t.Rows; layer.length != 0 && layer.length != cells {
-			return badMessage("terrain: %q has %d cells, but %d columns by %d rows make %d", layer.name, layer.length, t.Columns, t.Rows, cells)
+			return protocol.BadMessage("terrain: %q has %d cells, but %d columns by %d rows make %d", layer.name, layer.length, t.Columns, t.Rows, cells)
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
 )
@@ -20,7 +21,7 @@ func TestTerrainGivesEachCellItsLayers(t *testing.T) {
 		"heights": []int{1, 2, 3, 4}, "costs": []int{5, 6, 7, 8}, "cover": []int{0, 0, 1, 0}, "solid": "0100", "opaque": "0001",
 		"zones": []object{{"id": "z", "center": []int{-4, 6}, "radius": 2}}, "posts": []object{{"id": "p", "at": []int{-4, 6}, "facing": 90}},
 	}})
-	level, markers := c.play.World.Level(), c.play.World.Markers()
+	level, markers := c.world.World.Level(), c.world.World.Markers()
 	got := []host.Cell{level.Cell(0, 0), level.Cell(1, 0), level.Cell(0, 1), level.Cell(1, 1)}
 	want := []host.Cell{{Height: 1, Cost: 5}, {Height: 2, Cost: 6, Solid: true}, {Height: 3, Cost: 7, Cover: 1}, {Height: 4, Cost: 8, Opaque: true}}
 	if !slices.Equal(got, want) || level.Layout() != (geom.Layout{Columns: 2, Rows: 2, CellSize: 0.5, Origin: geom.XZ(-4, 6)}) {
@@ -111,7 +112,7 @@ func TestWatchReportsInTheNextFrame(t *testing.T) {
 	c := serving(t, Options{Scene: writeFile(t, dir, "s.toml", talkerScene), Watch: true})
 	c.run()
 	c.must("load", object{"save": c.must("save", nil).Save})
-	edit := func(text string) *Reloaded {
+	edit := func(text string) *protocol.Reloaded {
 		writeFile(t, dir, "talker.lua", text)
 		for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 			if r := c.must("step", object{"ticks": 0}); r.Reloaded != nil {

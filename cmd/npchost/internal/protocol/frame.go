@@ -1,4 +1,4 @@
-package bridge
+package protocol
 
 import (
 	"iter"
@@ -17,7 +17,7 @@ type Frame struct {
 	Full     bool           `json:"full,omitzero"`
 	TickRate int            `json:"tick_rate,omitzero"`
 	Doors    []host.Door    `json:"doors,omitempty"`
-	Bodies   []description  `json:"bodies,omitzero"`
+	Bodies   []Description  `json:"bodies,omitzero"`
 	Removed  []abi.EntityID `json:"removed,omitzero"`
 	Events   []host.Event   `json:"events,omitzero"`
 	Problems []Problem      `json:"problems,omitzero"`
@@ -25,11 +25,19 @@ type Frame struct {
 	// Extra, if not nil, encodes as an object whose fields join the frame's.
 	Extra any `json:"-"`
 
-	poses []byte // written by hand, as they are nearly all of a frame
+	// Poses is written by hand, as it is nearly all of a frame.
+	Poses []Pose `json:"-"`
 }
 
-// description is the part of a body that seldom changes.
-type description struct {
+// Reloaded is the outcome of a reload. With problems, the old code runs on.
+type Reloaded struct {
+	// NeedRestart names the changes that only a new world can show.
+	NeedRestart []string  `json:"need_restart,omitzero"`
+	Problems    []Problem `json:"problems,omitzero"`
+}
+
+// Description is the part of a body that seldom changes.
+type Description struct {
 	ID         abi.EntityID `json:"id"`
 	Name       string       `json:"name"`
 	Player     bool         `json:"player,omitzero"`
@@ -44,37 +52,32 @@ type description struct {
 	Parked     bool         `json:"parked,omitzero"`
 }
 
-// pose is a body's position, facing and velocity, in thousandths.
-type pose [7]int64
-
-type shown struct {
-	description
-	pose pose
+// Pose is a body's position, facing and velocity, in thousandths.
+type Pose struct {
+	ID      abi.EntityID
+	Numbers [7]int64
 }
 
-// view is what the client knows. The zero value is a client that knows nothing.
-type view struct {
+type shown struct {
+	Description
+	pose [7]int64
+}
+
+// View is what a client knows. The zero value is a client that knows nothing.
+type View struct {
 	begun bool
 	// bodies is in order of id, and spare is the room for the next frame's.
 	bodies, spare []shown
-	poses         []byte
+	poses         []Pose
 }
 
-// frame returns what has changed in the world, which there must be.
-func (s *Server) frame() *Frame {
-	world := s.play.World
-	frame := s.FrameOf(world.Tick(), world.Bodies())
-	if frame.Full {
-		frame.TickRate, frame.Doors = world.TickRate(), world.Doors()
-	}
-	return frame
-}
+// Forget makes the next frame a full one.
+func (v *View) Forget() { *v = View{} }
 
-// FrameOf returns what has changed in bodies, which come in order of id. The frame is
+// Frame returns what has changed in bodies, which come in order of id. The frame is
 // good until the next.
-func (s *Server) FrameOf(tick int, bodies iter.Seq[host.Body]) *Frame {
-	v := &s.view
-	frame := &Frame{Tick: tick, Full: !v.begun, Reloaded: s.reloaded, poses: v.poses[:0]}
+func (v *View) Frame(tick int, bodies iter.Seq[host.Body]) *Frame {
+	frame := &Frame{Tick: tick, Full: !v.begun, Poses: v.poses[:0]}
 	before, now := v.bodies, v.spare[:0]
 	for body := range bodies {
 		for ; len(before) > 0 && before[0].ID < body.ID; before = before[1:] {
@@ -90,7 +93,7 @@ func (s *Server) FrameOf(tick int, bodies iter.Seq[host.Body]) *Frame {
 	for _, gone := range before {
 		frame.Removed = append(frame.Removed, gone.ID)
 	}
-	s.view, s.reloaded = view{begun: true, bodies: now, spare: v.bodies, poses: frame.poses}, nil
+	*v = View{begun: true, bodies: now, spare: v.bodies, poses: frame.Poses}
 	return frame
 }
 
@@ -98,32 +101,37 @@ func show(b *host.Body) shown {
 	round := func(x float64) int64 { return int64(math.Round(x * 1000)) }
 	p, v := b.Position, b.Velocity
 	return shown{
-		description{
+		Description{
 			ID: b.ID, Name: b.Name, Player: b.Player, Behaviour: b.Behaviour, State: b.State, Prompt: b.Prompt, Mood: b.Mood,
 			Radius: b.Radius, SightRange: b.SightRange, FOV: b.FOV, Airborne: b.Airborne, Parked: b.Parked,
 		},
-		pose{round(p.X), round(p.Y), round(p.Z), round(b.Facing), round(v.X), round(v.Y), round(v.Z)},
+		[7]int64{round(p.X), round(p.Y), round(p.Z), round(b.Facing), round(v.X), round(v.Y), round(v.Z)},
 	}
 }
 
 // add notes how a body differs from what it was, which is nil for a new one.
 func (f *Frame) add(was, is *shown) {
-	if was == nil || was.description != is.description {
-		f.Bodies = append(f.Bodies, is.description)
+	if was == nil || was.Description != is.Description {
+		f.Bodies = append(f.Bodies, is.Description)
 	}
-	if was != nil && was.pose == is.pose {
-		return
+	if was == nil || was.pose != is.pose {
+		f.Poses = append(f.Poses, Pose{is.ID, is.pose})
 	}
-	out := f.poses
-	if len(out) > 0 {
-		out = append(out, ',')
+}
+
+func appendPoses(out []byte, poses []Pose) []byte {
+	out = append(out, '[')
+	for i := range poses {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = strconv.AppendUint(append(out, '['), uint64(poses[i].ID), 10)
+		for _, number := range poses[i].Numbers {
+			out = appendThousandths(append(out, ','), number)
+		}
+		out = append(out, ']')
 	}
-	out = strconv.AppendUint(append(out, '['), uint64(is.ID), 10)
-	for _, number := range is.pose {
-		out = appendThousandths(append(out, ','), number)
-	}
-	out = append(out, ']')
-	f.poses = out
+	return append(out, ']')
 }
 
 func appendThousandths(out []byte, n int64) []byte {

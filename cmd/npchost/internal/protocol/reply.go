@@ -1,4 +1,4 @@
-package bridge
+package protocol
 
 import (
 	"encoding/json"
@@ -10,28 +10,33 @@ import (
 )
 
 const (
-	maxProblems  = 100
+	// MaxProblems is the most in one reply.
+	MaxProblems  = 100
 	maxTextBytes = 2000 // of a problem, which may quote a request
 )
 
 // The codes of an error reply.
 const (
-	codeBadMessage  = "bad_message"
-	codeTooLarge    = "too_large"
-	codeUnknownType = "unknown_type"
-	codeProtocol    = "protocol"
-	codeNoWorld     = "no_world"
-	codeFailed      = "failed"
+	CodeBadMessage  = "bad_message"
+	CodeTooLarge    = "too_large"
+	CodeUnknownType = "unknown_type"
+	CodeProtocol    = "protocol"
+	CodeNoWorld     = "no_world"
+	CodeFailed      = "failed"
 )
 
-// codedError is an error whose code is not codeFailed.
+// codedError is an error whose code is not CodeFailed.
 type codedError struct{ code, message string }
 
 func (e codedError) Error() string { return e.message }
 
-func badMessage(format string, args ...any) error {
-	return codedError{codeBadMessage, fmt.Sprintf(format, args...)}
+// Errorf returns an error that a reply gives with a code.
+func Errorf(code, format string, args ...any) error {
+	return codedError{code, fmt.Sprintf(format, args...)}
 }
+
+// BadMessage is [Errorf] with the commonest code.
+func BadMessage(format string, args ...any) error { return Errorf(CodeBadMessage, format, args...) }
 
 // Problem is one thing that went wrong, as the client is told of it.
 type Problem struct {
@@ -47,7 +52,7 @@ type Problem struct {
 // Problems describes the first hundred of the errors joined in err.
 func Problems(err error) (problems []Problem) {
 	all := diag.Split(err)
-	for _, one := range all[:min(len(all), maxProblems)] {
+	for _, one := range all[:min(len(all), MaxProblems)] {
 		problems = append(problems, describe(one))
 	}
 	return problems
@@ -69,7 +74,7 @@ func appendReply(out []byte, header Header, body any) ([]byte, error) {
 		out = append(append(out, `,"id":`...), header.ID...)
 	}
 	if frame, ok := body.(*Frame); ok {
-		out = append(append(append(out, `,"poses":[`...), frame.poses...), ']')
+		out = appendPoses(append(out, `,"poses":`...), frame.Poses)
 		var err error
 		if out, err = appendFields(out, frame.Extra); err != nil {
 			return out, err
@@ -96,7 +101,7 @@ func appendError(out []byte, id json.RawMessage, err error) []byte {
 		Code     string    `json:"code"`
 		Message  string    `json:"message"`
 		Problems []Problem `json:"problems,omitzero"`
-	}{Code: codeFailed}
+	}{Code: CodeFailed}
 	if coded, ok := errors.AsType[codedError](err); ok {
 		body.Code, body.Message = coded.code, describe(err).Message
 	} else {

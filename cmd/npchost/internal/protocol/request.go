@@ -1,20 +1,41 @@
-package bridge
+package protocol
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 	"strings"
-
-	"github.com/npchost/npchost/host"
 )
 
-const (
-	maxMessageBytes = 32 << 20
-	maxIDBytes      = 128
-)
+// MaxRequestBytes is the size of the largest request that carries no save.
+const MaxRequestBytes = 32 << 20
+
+// MaxSaveBytes is the size of the largest save that the command writes or reads.
+const MaxSaveBytes = 1 << 30
+
+// Loadable passes on the result of saving, but refuses a save that is too large to load.
+func Loadable(save []byte, err error) ([]byte, error) {
+	if len(save) > MaxSaveBytes {
+		return nil, fmt.Errorf("the save would have %d bytes, past the limit of %d", len(save), MaxSaveBytes)
+	}
+	return save, err
+}
+
+const maxIDBytes = 128
+
+// Limit returns how large a request may grow, from its first [MaxRequestBytes].
+func Limit(start []byte) int {
+	const saveInBase64 = `"TlBDSFNBVk` // of "NPCHSAVE"
+	if bytes.Contains(start, []byte(saveInBase64)) {
+		return MaxRequestBytes + base64.StdEncoding.EncodedLen(MaxSaveBytes)
+	}
+	return MaxRequestBytes
+}
+
+var errTooLarge = Errorf(CodeTooLarge, "a request may have at most %d bytes, beside the save of a load", MaxRequestBytes)
 
 // Header is what every request has. Embed it in the struct given to [Request.Decode].
 type Header struct {
@@ -26,41 +47,38 @@ type Header struct {
 type Request struct {
 	Header
 	text []byte
-	// inputs holds those that [liftInputs] has taken out of text.
-	inputs host.Inputs
 }
 
 // readRequest returns as much of the header as it could read, even with an error.
 func readRequest(text []byte) (Request, error) {
-	text = bytes.TrimPrefix(text, []byte("\ufeff")) // .NET writers start with the mark
-	if inputs, rest, ok := liftInputs(text); ok {
-		if r, err := readHeader(rest); err == nil {
-			r.inputs = inputs
-			return r, nil
-		}
+	if len(text) > MaxRequestBytes && len(text) > Limit(text[:MaxRequestBytes]) {
+		return Request{}, errTooLarge
 	}
-	return readHeader(text)
-}
-
-func readHeader(text []byte) (Request, error) {
+	isLarge := len(text) > MaxRequestBytes
+	text = bytes.TrimPrefix(text, []byte("\ufeff")) // .NET writers start with the mark
 	r := Request{text: text}
 	err := json.Unmarshal(text, &r.Header)
 	switch {
+	case isLarge && r.Type != "load":
+		return Request{}, errTooLarge
 	case string(r.ID) == "null":
 		r.ID = nil
 	case len(r.ID) > maxIDBytes || len(r.ID) > 0 && !bytes.ContainsAny(r.ID[:1], `"-0123456789`):
 		r.ID = nil
-		return r, badMessage(`"id" must be a number or a string of at most %d bytes`, maxIDBytes)
+		return r, BadMessage(`"id" must be a number or a string of at most %d bytes`, maxIDBytes)
 	}
 	r.ID = bytes.ToValidUTF8(r.ID, []byte("\ufffd"))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return r, badMessage("not JSON at byte %d: %v", syntax.Offset, err)
+		return r, BadMessage("not JSON at byte %d: %v", syntax.Offset, err)
 	}
 	if err != nil || r.Type == "" {
-		return r, badMessage(`a request is an object with a "type", such as {"type": "hello"}`)
+		return r, BadMessage(`a request is an object with a "type", such as {"type": "hello"}`)
 	}
 	return r, nil
 }
+
+// Peek fills in the fields that a struct has, and passes over the request's others.
+func (r Request) Peek(into any) error { return json.Unmarshal(r.text, into) }
 
 // Decode fills in a struct that embeds [Header], and refuses a field that it lacks.
 func (r Request) Decode(into any) error {
@@ -74,7 +92,7 @@ func (r Request) Decode(into any) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		message = strings.Replace(message, wrong.Error(), inJSONTerms(wrong), 1)
 	}
-	return badMessage("%s: %s", r.Type, strings.Replace(message, "json: ", "", 1))
+	return BadMessage("%s: %s", r.Type, strings.Replace(message, "json: ", "", 1))
 }
 
 // inJSONTerms words an error without the names of Go types.

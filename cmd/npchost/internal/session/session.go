@@ -1,129 +1,134 @@
-// Package session ties a world to its scene, dialogue, recorder and file watcher,
-// for the commands that play one.
+// Package session ties a world to its driver, its dialogue and the watch on its files, for
+// the commands that play one.
 package session
 
 import (
 	"cmp"
 	"errors"
-	"slices"
+	"fmt"
 
-	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/dialogue"
-	"github.com/npchost/npchost/host/replay"
+	"github.com/npchost/npchost/host/driver"
 	"github.com/npchost/npchost/host/scene"
 )
 
-// Options says what a session has beside its world.
+// Options holds what is the same for each world that a command plays.
 type Options struct {
+	Model   *dialogue.Model
+	Workers int
+	// Warn, if set, is told of trouble that does not stop the world. It may be told the same
+	// again, and from another goroutine.
+	Warn func(error)
+}
+
+// From says what a world is made from.
+type From struct {
+	// Origin gives all that only a restart can change, such as the level and markers.
+	Origin *scene.Scene
 	// Save, if not nil, is restored in place of starting the scene.
-	Save []byte
-	// AnyLevel accepts a save that was made on other terrain.
-	AnyLevel bool
-	Record   bool
-	Model    *dialogue.Model
-	Workers  int
-	// Library, if not nil, finds behaviours in place of the scene's, after a reload too.
-	// It is not for a session that records.
+	Save    []byte
+	Restore host.RestoreOptions
+	// Scene, if not nil, is a later load, which the world had when it was saved.
+	Scene *scene.Scene
+	// Library, if not nil, finds behaviours in place of the scene's.
 	Library host.Library
+	Limits  abi.Limits
+}
+
+// World makes a world with no session.
+func (from From) World(workers int) (*host.World, error) {
+	config, later := from.Origin.Config(), cmp.Or(from.Scene, from.Origin).Config()
+	config.NPCs, config.Library = later.NPCs, cmp.Or(from.Library, later.Library)
+	config.Limits, config.Workers = from.Limits, workers
+	if from.Save == nil {
+		return host.New(config)
+	}
+	return host.Restore(config, from.Save, from.Restore)
 }
 
 // Session is a world being played. Use it from one goroutine.
 type Session struct {
-	// Scene is the latest load that the world has been given.
-	Scene *scene.Scene
-	// Standing is the latest load that has the world's level, markers and whatever
-	// else only a restart can change.
-	Standing *scene.Scene
-	World    *host.World
+	World  *host.World
+	Driver *driver.Driver
 
-	library  host.Library
-	recorder *replay.Recorder
+	origin   *scene.Scene
 	speaker  *dialogue.Speaker
-	// applied is the load that the world has, and changes bring it to Scene.
-	applied *scene.Scene
-	changes []host.Input
-	events  []host.Event
+	warn     func(error)
+	modelErr error // the latest that warn has had
+	events   []host.Event
 }
 
-// New starts or restores a scene's world.
-func New(s *scene.Scene, options Options) (_ *Session, err error) {
-	session := &Session{Scene: s, Standing: s, applied: s, library: options.Library}
-	config := s.Config()
-	config.Workers, config.Library = options.Workers, cmp.Or(options.Library, config.Library)
-	if options.Save != nil {
-		session.World, err = host.Restore(config, options.Save, host.RestoreOptions{AnyLevel: options.AnyLevel})
-	} else {
-		session.World, err = host.New(config)
-	}
+// New starts or restores a world.
+func New(from From, options Options) (*Session, error) {
+	d := from.Origin.Dialogue
+	speaker, err := dialogue.New(dialogue.Options{
+		Lines: d.Lines, Timeout: d.Timeout, MaxLength: d.MaxLength, BlockedWords: d.BlockedWords, Model: options.Model,
+	})
 	if err != nil {
 		return nil, err
 	}
-	if options.Record {
-		session.recorder, err = replay.NewRecorder(s, session.World)
-	}
-	if err == nil {
-		d := s.Dialogue
-		session.speaker, err = dialogue.New(dialogue.Options{
-			Lines: d.Lines, Timeout: d.Timeout, MaxLength: d.MaxLength, BlockedWords: d.BlockedWords, Model: options.Model,
-		})
-	}
+	world, err := from.World(options.Workers)
 	if err != nil {
-		return nil, errors.Join(err, session.World.Close())
+		return nil, errors.Join(err, speaker.Close())
 	}
-	return session, nil
+	return &Session{
+		World: world, Driver: driver.New(cmp.Or(from.Scene, from.Origin), world),
+		origin: from.Origin, speaker: speaker, warn: options.Warn,
+	}, nil
 }
 
-// Reload has the next step bring the world up to date with a newer load of its
-// scene. It names the changes that only a restart can show.
+// NeedRestart names what only a restart can show of a newer load of the scene. Its error is
+// the one that a reload would give.
+func (s *Session) NeedRestart(next *scene.Scene) ([]string, error) {
+	_, needRestart, err := next.Changes(s.origin, s.World)
+	return needRestart, err
+}
+
+// Reload has the next step bring the world up to date with a newer load of its scene.
 func (s *Session) Reload(next *scene.Scene) (needRestart []string, err error) {
-	if _, needRestart, err = next.Changes(s.Standing, s.World); err != nil {
-		return nil, err
+	if needRestart, err = s.NeedRestart(next); err == nil {
+		_, err = s.Driver.Reload(next)
 	}
-	var changes []host.Input
-	if s.recorder != nil {
-		_, err = s.recorder.Reload(next)
-	} else {
-		changes, _, err = next.Changes(s.applied, s.World)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if s.library != nil && len(changes) > 0 {
-		changes[0] = host.SetLibrary{Library: s.library}
-	}
-	if s.Scene, s.changes = next, changes; len(needRestart) == 0 {
-		s.Standing = next
-	}
-	return needRestart, nil
+	return needRestart, err
 }
 
-// Step runs a tick. Its events, with the lines spoken, are good until the next.
-// The error is as from [host.World.Step], with the index -1 for a refused reload.
-func (s *Session) Step(inputs ...host.Input) (events []host.Event, err error) {
-	if s.recorder != nil {
-		events, err = s.recorder.Step(inputs...)
-	} else {
-		events, err = s.World.Step(slices.Concat(s.changes, inputs)...)
-		for _, problem := range diag.Split(err) {
-			if refused, ok := errors.AsType[*host.InputError](problem); ok {
-				refused.Index = max(refused.Index-len(s.changes), -1)
-			}
-		}
-	}
-	s.applied, s.changes = s.Scene, nil
+// Step is [driver.Driver.Step], with the lines that are spoken among its events.
+func (s *Session) Step(inputs ...host.Input) ([]host.Event, error) {
+	events, err := s.Driver.Step(inputs...)
+	return s.WithLines(events), err
+}
+
+// WithLines adds what is spoken to the events of the latest tick. The result is good until the next.
+func (s *Session) WithLines(events []host.Event) []host.Event {
 	s.events = append(append(s.events[:0], events...), s.speaker.Hear(s.World, events)...)
-	return s.events, err
+	s.warnOfModel()
+	return s.events
 }
 
 // LastLines returns fallback lines for the requests that a model has yet to answer.
-func (s *Session) LastLines() []host.Event { return s.speaker.Drain(s.World) }
+func (s *Session) LastLines() []host.Event {
+	defer s.warnOfModel()
+	return s.speaker.Drain(s.World)
+}
 
-// ModelErr says why the model last failed to give a line, if it did.
-func (s *Session) ModelErr() error { return s.speaker.Err() }
-
-// Recording returns the file of a session that records.
-func (s *Session) Recording() ([]byte, error) { return s.recorder.Bytes() }
+func (s *Session) warnOfModel() {
+	if err := s.speaker.Err(); s.warn != nil && !errors.Is(err, s.modelErr) {
+		s.modelErr = err
+		s.warn(fmt.Errorf("fallback lines were used: %w", err))
+	}
+}
 
 // Close frees the world and ends any requests to a model.
 func (s *Session) Close() error { return errors.Join(s.speaker.Close(), s.World.Close()) }
+
+// Walks returns the inputs that a step of several ticks repeats on the later ones.
+func Walks(inputs []host.Input) (walks []host.Input) {
+	for _, input := range inputs {
+		if _, ok := input.(host.Walk); ok {
+			walks = append(walks, input)
+		}
+	}
+	return walks
+}

@@ -21,7 +21,7 @@ func TestWatchSeesAnEditMadeBeforeItBegan(t *testing.T) {
 	s, err := scene.Load(name, scene.Options{})
 	check(err)
 	check(os.WriteFile(name, []byte("seed = 2\nlevel.rows = '.'"), 0o600))
-	watcher, err := Watch(s)
+	watcher, err := Watch(s, nil)
 	check(err)
 	defer watcher.Close()
 	select {

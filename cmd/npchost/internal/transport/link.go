@@ -1,13 +1,17 @@
-package bridge
+// Package transport carries a protocol server's requests and replies, over lines of text or
+// a guarded WebSocket. It knows nothing of what they say.
+package transport
 
 import (
 	"bufio"
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 )
 
 // A client may send burst requests at once, and maxRate a second after that.
@@ -21,34 +25,27 @@ const keptBytes = 4 << 20
 
 // link carries whole messages to and from one client.
 type link interface {
-	// receive appends the next message. It reads past one that is too large, and keeps
-	// only enough of it to show that.
-	receive(ctx context.Context, into []byte) ([]byte, error)
-	send(ctx context.Context, message []byte) error
+	// receive returns the next message, and may use the room of an empty slice.
+	receive(ctx context.Context, room []byte) ([]byte, error)
+	send(ctx context.Context, reply []byte) error
 }
 
 // converse answers a client until its link fails. It reads a request only when the last
 // reply is sent, so nothing queues for a client that is slow.
-func (s *Server) converse(ctx context.Context, client link) error {
-	s.mutex.Lock()
-	s.view = view{}
-	s.mutex.Unlock()
-
+func converse(ctx context.Context, server *protocol.Server, client link) error {
+	server.Greet()
 	var in, out []byte
-	var pace pacer
+	pace := rate.NewLimiter(maxRate, burst)
 	for {
 		var err error
 		if in, err = client.receive(ctx, reuse(in)); err != nil {
 			return err
 		}
-		if wait := pace.take(time.Now()); wait > 0 {
-			time.Sleep(wait)
+		// A request is delayed and never dropped, since a lost step would change the game.
+		if err := pace.Wait(ctx); err != nil {
+			return err
 		}
-		if out = reuse(out); len(in) > maxMessageBytes {
-			out = appendError(out, nil, codedError{codeTooLarge, fmt.Sprintf("a request may have at most %d bytes", maxMessageBytes)})
-		} else {
-			out = s.answer(ctx, out, in)
-		}
+		out = server.Answer(ctx, reuse(out), in)
 		if err := client.send(ctx, out); err != nil {
 			return err
 		}
@@ -62,28 +59,28 @@ func reuse(buffer []byte) []byte {
 	return buffer[:0]
 }
 
-// pacer caps the rate of requests by delaying them, since a dropped step would change
-// the game.
-type pacer struct {
-	// paid is when the requests so far would have ended at the steady rate.
-	paid time.Time
+// message gathers a request. It keeps one that is too large only far enough to show that.
+type message struct {
+	text []byte
+	// limit is 0 until the text has passed the usual one.
+	limit int
 }
 
-// take counts a request, and returns how long it must wait.
-func (p *pacer) take(now time.Time) time.Duration {
-	const interval = time.Second / maxRate
-	if p.paid.Before(now) {
-		p.paid = now
+func (m *message) Write(part []byte) (int, error) {
+	if m.limit == 0 || len(m.text) <= m.limit {
+		m.text = append(m.text, part...)
 	}
-	p.paid = p.paid.Add(interval)
-	return p.paid.Sub(now) - burst*interval
+	if m.limit == 0 && len(m.text) > protocol.MaxRequestBytes {
+		m.limit = protocol.Limit(m.text[:protocol.MaxRequestBytes])
+	}
+	return len(part), nil
 }
 
 // ServeLines answers one request a line until the input or the context ends. In the
 // second case a read may still be waiting.
-func (s *Server) ServeLines(ctx context.Context, in io.Reader, out io.Writer) error {
+func ServeLines(ctx context.Context, server *protocol.Server, in io.Reader, out io.Writer) error {
 	done := make(chan error, 1)
-	go func() { done <- s.converse(ctx, lines{bufio.NewReaderSize(in, 64<<10), out}) }()
+	go func() { done <- converse(ctx, server, lines{bufio.NewReaderSize(in, 64<<10), out}) }()
 	select {
 	case err := <-done:
 		if errors.Is(err, io.EOF) {
@@ -100,24 +97,24 @@ type lines struct {
 	out io.Writer
 }
 
-func (l lines) receive(_ context.Context, line []byte) ([]byte, error) {
+func (l lines) receive(_ context.Context, room []byte) ([]byte, error) {
+	line := message{text: room}
 	for {
 		part, err := l.in.ReadSlice('\n')
-		part = bytes.TrimSuffix(part, []byte("\n"))
-		line = append(line, part[:min(len(part), maxMessageBytes+1-len(line))]...)
+		_, _ = line.Write(bytes.TrimSuffix(part, []byte("\n"))) // it cannot fail
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
-		case len(line) > maxMessageBytes || len(bytes.TrimLeft(line, " \t\r\ufeff")) > 0:
-			return line, nil // the next read meets the error again
+		case line.limit > 0 || len(bytes.TrimLeft(line.text, " \t\r\ufeff")) > 0:
+			return line.text, nil // the next read meets the error again
 		case err != nil:
 			return nil, err
 		default:
-			line = line[:0]
+			line.text = line.text[:0]
 		}
 	}
 }
 
-func (l lines) send(_ context.Context, message []byte) error {
-	_, err := l.out.Write(append(message, '\n'))
+func (l lines) send(_ context.Context, reply []byte) error {
+	_, err := l.out.Write(append(reply, '\n'))
 	return err
 }

@@ -1,20 +1,53 @@
-package bridge
+package transport
 
 import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/coder/websocket"
+
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
+	"github.com/npchost/npchost/host"
 )
+
+// counting is a server whose world is one body and a count of ticks.
+func counting() (server *protocol.Server) {
+	tick := 0
+	nothing := func(context.Context, protocol.Request) (any, error) { return nil, nil }
+	server = protocol.NewServer(map[string]protocol.Handler{
+		"hello": nothing, "load": nothing,
+		"step": func(context.Context, protocol.Request) (any, error) {
+			tick++
+			return server.View.Frame(tick, slices.Values([]host.Body{{ID: 1}})), nil
+		},
+	})
+	return server
+}
+
+type reply struct {
+	protocol.Frame
+	Type, Code string
+}
+
+func parse(t *testing.T, text []byte) (r reply) {
+	t.Helper()
+	if err := json.Unmarshal(text, &r); err != nil {
+		t.Fatalf("%v in %.300s", err, text)
+	}
+	return r
+}
 
 func padded(size int) string {
 	const hello = `{"type":"hello"}`
@@ -22,9 +55,9 @@ func padded(size int) string {
 }
 
 func TestLinesGetOneReplyEach(t *testing.T) {
-	in := "\ufeff{\"type\":\"hello\"}\r\n\n \r\n" + padded(maxMessageBytes) + "\n" + padded(maxMessageBytes+1) + "\nnonsense\n" + `{"type":"hello"}`
+	in := "\ufeff{\"type\":\"hello\"}\r\n\n \r\n" + padded(protocol.MaxRequestBytes) + "\n" + padded(protocol.MaxRequestBytes+1) + "\nnonsense\n" + `{"type":"hello"}`
 	var out bytes.Buffer
-	if err := newClient(t, Options{}).ServeLines(t.Context(), strings.NewReader(in), &out); err != nil {
+	if err := ServeLines(t.Context(), counting(), strings.NewReader(in), &out); err != nil {
 		t.Fatal(err)
 	}
 	got := ""
@@ -50,8 +83,8 @@ func (r *repeating) Read(into []byte) (int, error) {
 }
 
 func TestAnOversizedLineIsNotKept(t *testing.T) {
-	link := lines{in: bufio.NewReader(io.LimitReader(&repeating{text: strings.Repeat("x", 4096)}, 4*maxMessageBytes))}
-	if line, err := link.receive(t.Context(), nil); err != nil || len(line) != maxMessageBytes+1 {
+	link := lines{in: bufio.NewReader(io.LimitReader(&repeating{text: strings.Repeat("x", 4096)}, 4*protocol.MaxRequestBytes))}
+	if line, err := link.receive(t.Context(), nil); err != nil || len(line) <= protocol.MaxRequestBytes || len(line) > protocol.MaxRequestBytes+4096 {
 		t.Errorf("%d bytes, %v", len(line), err)
 	}
 }
@@ -60,7 +93,7 @@ func TestAClientThatDoesNotReadIsNotRead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		requests := &repeating{text: `{"type":"hello"}` + "\n"}
 		replies, out := io.Pipe()
-		go func() { _ = New(Options{}).ServeLines(t.Context(), requests, out) }()
+		go func() { _ = ServeLines(t.Context(), counting(), requests, out) }()
 		time.Sleep(time.Hour)
 		if synctest.Wait(); requests.read != len(requests.text) {
 			t.Errorf("it read %d bytes", requests.read)
@@ -75,8 +108,8 @@ func TestRequestsPastTheBurstAreDelayed(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var out bytes.Buffer
 			start := time.Now()
-			err := New(Options{}).ServeLines(t.Context(), strings.NewReader(strings.Repeat(`{"type":"hello"}`+"\n", requests)), &out)
-			if replies := bytes.Count(out.Bytes(), []byte("\n")); err != nil || replies != requests || time.Since(start) != want {
+			err := ServeLines(t.Context(), counting(), strings.NewReader(strings.Repeat(`{"type":"hello"}`+"\n", requests)), &out)
+			if replies := bytes.Count(out.Bytes(), []byte("\n")); err != nil || replies != requests || time.Since(start).Round(time.Millisecond) != want {
 				t.Errorf("%d requests got %d replies in %v: %v", requests, replies, time.Since(start), err)
 			}
 		})
@@ -85,14 +118,13 @@ func TestRequestsPastTheBurstAreDelayed(t *testing.T) {
 
 func listening(t *testing.T) *Listener {
 	t.Helper()
-	c := inYard(t)
 	l, err := Listen(0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	done := make(chan error)
 	go func() {
-		done <- l.Serve(t.Context(), c.Server, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+		done <- l.Serve(t.Context(), counting(), http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	}()
 	t.Cleanup(func() {
 		if err := <-done; !errors.Is(err, context.Canceled) {
@@ -168,11 +200,46 @@ func TestSocketChecksTokenHostAndOrigin(t *testing.T) {
 
 func TestSocketGoesOnAfterAnOversizedMessage(t *testing.T) {
 	conn := dial(t, listening(t))
-	if r := exchange(t, conn, padded(maxMessageBytes+5000)); r.Code != codeTooLarge {
+	if r := exchange(t, conn, padded(protocol.MaxRequestBytes+5000)); r.Code != protocol.CodeTooLarge {
 		t.Errorf("%+v", r)
 	}
 	if r := exchange(t, conn, `{"type":"step"}`); r.Tick != 1 {
 		t.Errorf("%+v", r)
+	}
+}
+
+func TestOnlyALoadMayPassTheLimit(t *testing.T) {
+	conn := dial(t, listening(t))
+	save := base64.StdEncoding.EncodeToString([]byte("NPCHSAVE")[:6]) + "VkUA" + strings.Repeat("A", protocol.MaxRequestBytes)
+	for kind, want := range map[string]string{"load": "", "hello": protocol.CodeTooLarge} {
+		if r := exchange(t, conn, `{"save":"`+save+`","type":"`+kind+`"}`); r.Code != want {
+			t.Errorf("%s: %+v", kind, r)
+		}
+	}
+}
+
+func TestATicketIsTradedForTheTokenOnce(t *testing.T) {
+	l := listening(t)
+	trade := func(ticket string) string {
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+l.listener.Addr().String()+"/token?ticket="+ticket, nil)
+		response, err := new(http.Transport).RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		body, _ := io.ReadAll(response.Body)
+		return string(body)
+	}
+	if trade("") == l.token {
+		t.Error("the token was given before there was a ticket")
+	}
+	address := l.OneUseURL()
+	_, ticket, _ := strings.Cut(address, "#ticket=")
+	if strings.Contains(address, l.token) || trade("") == l.token || trade(ticket+"A") == l.token {
+		t.Errorf("%s gives the token away", address)
+	}
+	if first, second := trade(ticket), trade(ticket); first != l.token || strings.Contains(second, l.token) {
+		t.Errorf("the ticket got %q and then %q", first, second)
 	}
 }
 

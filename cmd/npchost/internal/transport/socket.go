@@ -1,7 +1,6 @@
-package bridge
+package transport
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
@@ -13,10 +12,13 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/coder/websocket"
+
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 )
 
 // socketPath is where the WebSocket is served.
@@ -28,6 +30,8 @@ const statusReplaced websocket.StatusCode = 4000
 const (
 	headerTimeout = 10 * time.Second
 	sendTimeout   = 30 * time.Second
+	// ticketLife is long enough for a browser to start.
+	ticketLife = 2 * time.Minute
 	// farewellTimeout is how long a replaced client has to agree to close.
 	farewellTimeout = 250 * time.Millisecond
 )
@@ -37,6 +41,8 @@ type Listener struct {
 	listener net.Listener
 	port     string
 	token    string
+	// ticket can be traded for the token once. It is nil when there is none.
+	ticket atomic.Pointer[string]
 
 	mutex sync.Mutex
 	// replace ends the latest client's turn, and ended is closed when it has.
@@ -68,14 +74,39 @@ func (l *Listener) SocketURL() string {
 // PageURL returns the page's address. The token is in its fragment, as "#token=...".
 func (l *Listener) PageURL() string { return "http://127.0.0.1:" + l.port + "/#token=" + l.token }
 
+// OneUseURL returns an address of the page that works once, and only for a short while. It
+// is for a command's arguments, which other users of the machine can read.
+func (l *Listener) OneUseURL() string {
+	ticket := new(rand.Text())
+	l.ticket.Store(ticket)
+	time.AfterFunc(ticketLife, func() { l.ticket.CompareAndSwap(ticket, nil) })
+	return "http://127.0.0.1:" + l.port + "/#ticket=" + *ticket
+}
+
+func (l *Listener) tradeTicket(w http.ResponseWriter, r *http.Request) {
+	ticket := l.ticket.Load()
+	isTraded := ticket != nil && hasSecret(r, "ticket", *ticket) && l.ticket.CompareAndSwap(ticket, nil)
+	if !isTraded {
+		http.Error(w, "the ticket is wrong or used; use the whole URL that npchost printed", http.StatusUnauthorized)
+		return
+	}
+	w.Header().Set("Cache-Control", "no-store")
+	fmt.Fprint(w, l.token)
+}
+
+func hasSecret(r *http.Request, key, secret string) bool {
+	return subtle.ConstantTimeCompare([]byte(r.URL.Query().Get(key)), []byte(secret)) == 1
+}
+
 // Serve answers clients until the context ends, and returns its error. A page that is
 // not nil gets every other path. It is guarded by Host and Origin but not by the token,
 // so it must hold nothing of the user's.
-func (l *Listener) Serve(ctx context.Context, server *Server, page http.Handler) error {
+func (l *Listener) Serve(ctx context.Context, server *protocol.Server, page http.Handler) error {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+socketPath, func(w http.ResponseWriter, r *http.Request) { l.socket(ctx, server, w, r) })
 	if page != nil {
 		mux.Handle("GET /", page)
+		mux.HandleFunc("POST /token", l.tradeTicket)
 	}
 	web := &http.Server{Handler: l.guard(mux), MaxHeaderBytes: 64 << 10, ReadTimeout: headerTimeout, WriteTimeout: sendTimeout}
 	defer context.AfterFunc(ctx, func() { _ = web.Close() })()
@@ -104,8 +135,8 @@ func (l *Listener) guard(next http.Handler) http.Handler {
 	})
 }
 
-func (l *Listener) socket(ctx context.Context, server *Server, w http.ResponseWriter, r *http.Request) {
-	if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(l.token)) != 1 {
+func (l *Listener) socket(ctx context.Context, server *protocol.Server, w http.ResponseWriter, r *http.Request) {
+	if !hasSecret(r, "token", l.token) {
 		http.Error(w, "the token is wrong; use the whole URL that npchost printed", http.StatusUnauthorized)
 		return
 	}
@@ -122,7 +153,7 @@ func (l *Listener) socket(ctx context.Context, server *Server, w http.ResponseWr
 		time.AfterFunc(farewellTimeout, cancel)
 		_ = conn.Close(statusReplaced, "another client has connected") // it may be dead already
 	})()
-	_ = server.converse(ctx, socket{conn}) // however a client leaves, the world waits for the next
+	_ = converse(ctx, server, socket{conn, make([]byte, 32<<10)}) // however a client leaves, the world waits for the next
 }
 
 // takeTurn puts out the client before, which may be dead without having closed, and waits
@@ -140,22 +171,23 @@ func (l *Listener) takeTurn(replace func()) (end func()) {
 	return func() { close(ended) }
 }
 
-type socket struct{ conn *websocket.Conn }
+type socket struct {
+	conn    *websocket.Conn
+	scratch []byte
+}
 
-func (s socket) receive(ctx context.Context, into []byte) ([]byte, error) {
+func (s socket) receive(ctx context.Context, room []byte) ([]byte, error) {
 	_, reader, err := s.conn.Reader(ctx)
 	if err != nil {
 		return nil, err
 	}
-	message := bytes.NewBuffer(into)
-	if _, err = message.ReadFrom(io.LimitReader(reader, maxMessageBytes+1)); err == nil && message.Len() > maxMessageBytes {
-		_, err = io.Copy(io.Discard, reader)
-	}
-	return message.Bytes(), err
+	request := message{text: room}
+	_, err = io.CopyBuffer(&request, reader, s.scratch)
+	return request.text, err
 }
 
-func (s socket) send(ctx context.Context, message []byte) error {
+func (s socket) send(ctx context.Context, reply []byte) error {
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
-	return s.conn.Write(ctx, websocket.MessageText, message)
+	return s.conn.Write(ctx, websocket.MessageText, reply)
 }

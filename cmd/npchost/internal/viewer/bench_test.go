@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 	"github.com/npchost/npchost/host/scene"
 )
 
@@ -33,7 +34,7 @@ func BenchmarkTickOf2000NPCs(b *testing.B) {
 		}
 		defer v.Close()
 		b.ResetTimer()
-		if err := v.server.ServeLines(b.Context(), strings.NewReader(strings.Repeat(`{"type":"step"}`+"\n", b.N)), io.Discard); err != nil {
+		if err := transport.ServeLines(b.Context(), v.server, strings.NewReader(strings.Repeat(`{"type":"step"}`+"\n", b.N)), io.Discard); err != nil {
 			b.Fatal(err)
 		}
 	})

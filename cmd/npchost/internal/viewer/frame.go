@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
-	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
 )
 
@@ -28,10 +28,10 @@ func (l lens) shows(b *host.Body) bool {
 // status is what the page shows until it is mended.
 type status struct {
 	// Errors says why the latest reload failed, and Reloads counts those that did not.
-	Errors      []bridge.Problem `json:"errors,omitzero"`
-	Reloads     int              `json:"reloads"`
-	NeedRestart []string         `json:"need_restart,omitzero"`
-	Faults      []fault          `json:"faults,omitzero"`
+	Errors      []protocol.Problem `json:"errors,omitzero"`
+	Reloads     int                `json:"reloads"`
+	NeedRestart []string           `json:"need_restart,omitzero"`
+	Faults      []fault            `json:"faults,omitzero"`
 }
 
 // sent is what the page has been told, of the things that are sent only when they change.
@@ -55,7 +55,7 @@ type extra struct {
 }
 
 // frame returns what the lens shows, with the events after a tick.
-func (v *Viewer) frame(through lens, since int) *bridge.Frame {
+func (v *Viewer) frame(through lens, since int) *protocol.Frame {
 	r := v.run
 	var inView []host.Body
 	bodies, doors := r.picture()
@@ -68,7 +68,7 @@ func (v *Viewer) frame(through lens, since int) *bridge.Frame {
 			inView = append(inView, body)
 		}
 	}
-	frame := v.server.FrameOf(r.tick, slices.Values(inView))
+	frame := v.server.View.Frame(r.tick, slices.Values(inView))
 	frame.Events = r.eventsAfter(since, through)
 	more := extra{
 		Run: v.runs, Start: r.past.start, End: r.past.end(), Queued: r.past.end() + len(r.queued),

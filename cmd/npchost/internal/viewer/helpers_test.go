@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 	"github.com/npchost/npchost/host/scene"
 	"github.com/npchost/npchost/plugins/lua"
 )
@@ -66,7 +67,7 @@ func show(t *testing.T, sceneText, script string, options Options) *client {
 	requests, out := io.Pipe()
 	in, replies := io.Pipe()
 	c.out, c.replies = out, bufio.NewReader(in)
-	go func() { _ = c.viewer.server.ServeLines(t.Context(), requests, replies) }()
+	go func() { _ = transport.ServeLines(t.Context(), c.viewer.server, requests, replies) }()
 	t.Cleanup(func() {
 		out.Close()
 		c.viewer.Close()

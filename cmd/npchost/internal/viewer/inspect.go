@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/perceptcore"
 )
@@ -44,9 +44,9 @@ type answer struct {
 	Hit []float64 `json:"hit,omitzero"`
 }
 
-func (v *Viewer) inspect(_ context.Context, request bridge.Request) (any, error) {
+func (v *Viewer) inspect(_ context.Context, request protocol.Request) (any, error) {
 	var message struct {
-		bridge.Header
+		protocol.Header
 		Name string `json:"name"`
 	}
 	if err := request.Decode(&message); err != nil {
@@ -100,7 +100,7 @@ func (r *run) answers(inside *host.Mind) (answers []answer) {
 			targets = append(targets, body)
 		}
 	}
-	for _, npc := range r.scene.Config().NPCs {
+	for _, npc := range r.play.Driver.Scene().Config().NPCs {
 		if npc.Name != self.Name && slices.ContainsFunc(npc.Tags, func(tag string) bool { return slices.Contains(inside.NPC.Notices, tag) }) {
 			if body, living := r.world.Body(npc.Name); living {
 				targets = append(targets, body)

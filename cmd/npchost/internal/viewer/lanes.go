@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
-	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 )
 
 const (
@@ -24,9 +24,9 @@ type lane struct {
 }
 
 // lanes returns the states of some NPCs over the whole history.
-func (v *Viewer) lanes(_ context.Context, request bridge.Request) (any, error) {
+func (v *Viewer) lanes(_ context.Context, request protocol.Request) (any, error) {
 	var message struct {
-		bridge.Header
+		protocol.Header
 		First int `json:"first"`
 		Count int `json:"count"`
 		// Reveal moves First so that this NPC's lane is among them.
@@ -69,9 +69,9 @@ type ghost struct {
 }
 
 // ghosts returns where some bodies went in the future that was last given up.
-func (v *Viewer) ghosts(_ context.Context, request bridge.Request) (any, error) {
+func (v *Viewer) ghosts(_ context.Context, request protocol.Request) (any, error) {
 	var message struct {
-		bridge.Header
+		protocol.Header
 		Names []string `json:"names"`
 	}
 	if err := request.Decode(&message); err != nil {

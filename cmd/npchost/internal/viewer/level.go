@@ -8,7 +8,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
-	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
 )
 
@@ -39,8 +39,8 @@ type levelReply struct {
 	Lowest  float64 `json:"lowest"`
 	Highest float64 `json:"highest"`
 
-	Markers  []marker         `json:"markers,omitzero"`
-	Warnings []bridge.Problem `json:"warnings,omitzero"`
+	Markers  []marker           `json:"markers,omitzero"`
+	Warnings []protocol.Problem `json:"warnings,omitzero"`
 }
 
 type marker struct {
@@ -51,14 +51,14 @@ type marker struct {
 	Facing float64   `json:"facing"`
 }
 
-func (v *Viewer) level(_ context.Context, request bridge.Request) (any, error) {
-	if err := request.Decode(&bridge.Header{}); err != nil {
+func (v *Viewer) level(_ context.Context, request protocol.Request) (any, error) {
+	if err := request.Decode(&protocol.Header{}); err != nil {
 		return nil, err
 	}
 	r := v.run
 	reply := &levelReply{
 		Run: v.runs, Title: r.title, TickRate: r.past.rate, Recorded: r.recorded, PlaybackOnly: r.world == nil,
-		Warnings: bridge.Problems(errors.Join(r.warnings...)),
+		Warnings: protocol.Problems(errors.Join(r.warnings...)),
 	}
 	reply.setTerrain(r.origin.Config().Level)
 	for _, m := range r.origin.Config().Markers {

@@ -7,15 +7,15 @@ import (
 	"strings"
 
 	"github.com/npchost/npchost/abi/diag"
-	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/replay"
 	"github.com/npchost/npchost/host/scene"
 )
 
-func (v *Viewer) open(_ context.Context, request bridge.Request) (any, error) {
+func (v *Viewer) open(_ context.Context, request protocol.Request) (any, error) {
 	var message struct {
-		bridge.Header
+		protocol.Header
 		Name      string `json:"name"`
 		Recording []byte `json:"recording"`
 	}
@@ -98,13 +98,17 @@ func (r *run) firstCheckpoint(recording *replay.Recording, options scene.Options
 }
 
 // record runs the whole history again through a recorder.
-func (v *Viewer) record(ctx context.Context, request bridge.Request) (any, error) {
-	if _, err := v.worldFor(request, &bridge.Header{}); err != nil {
+func (v *Viewer) record(ctx context.Context, request protocol.Request) (any, error) {
+	if _, err := v.worldFor(request, &protocol.Header{}); err != nil {
 		return nil, err
 	}
 	past := v.run.past
 	_, first := past.checkpointFor(past.start)
-	world, err := v.run.worldAt(first)
+	from, err := v.run.from(first)
+	if err != nil {
+		return nil, err
+	}
+	world, err := from.World(v.options.Session.Workers)
 	if err != nil {
 		return nil, err
 	}

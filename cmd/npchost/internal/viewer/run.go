@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/host"
-	"github.com/npchost/npchost/host/dialogue"
+	"github.com/npchost/npchost/host/driver"
 	"github.com/npchost/npchost/host/scene"
 )
 
@@ -28,12 +29,11 @@ type run struct {
 	faults   []fault
 	usage    map[string]host.Usage
 
-	// world is at tick, and has the code of scene. It is nil for a recording that can
-	// only be played back, which has film in its place.
-	world   *host.World
-	scene   *scene.Scene
-	speaker *dialogue.Speaker
-	film    *film
+	// world is that of play, and is at tick. Both are nil for a recording that can only be
+	// played back, which has film in their place.
+	world *host.World
+	play  *session.Session
+	film  *film
 
 	// wanted and tunings are the user's edits. edited means that no tick has had them
 	// yet, and editedAt is the first tick that did.
@@ -60,37 +60,30 @@ func startRun(s *scene.Scene, options *Options) (*run, error) {
 	return r, nil
 }
 
-// worldAt makes the world of a checkpoint.
-func (r *run) worldAt(c checkpoint) (*host.World, error) {
+// from says how to make the world of a checkpoint.
+func (r *run) from(c checkpoint) (session.From, error) {
 	if c.err != nil {
-		return nil, fmt.Errorf("there is no going back, because the world cannot be saved: %w", c.err)
+		return session.From{}, fmt.Errorf("there is no going back, because the world cannot be saved: %w", c.err)
 	}
-	config := r.origin.Config()
-	config.Library, config.Limits, config.Workers = c.scene.Library, r.limits, r.options.Workers
-	if c.save == nil {
-		return host.New(config)
-	}
-	return host.Restore(config, c.save, host.RestoreOptions{})
+	return session.From{Origin: r.origin, Scene: c.scene, Save: c.save, Limits: r.limits}, nil
 }
 
 // restore goes to a checkpoint. On an error the old world goes on.
 func (r *run) restore(c checkpoint) error {
-	world, err := r.worldAt(c)
+	from, err := r.from(c)
 	if err != nil {
 		return err
 	}
-	d := r.origin.Dialogue
-	speaker, err := dialogue.New(dialogue.Options{
-		Lines: d.Lines, Timeout: d.Timeout, MaxLength: d.MaxLength, BlockedWords: d.BlockedWords, Model: r.options.Model,
-	})
+	play, err := session.New(from, r.options.Session)
 	if err != nil {
-		return errors.Join(err, world.Close())
+		return err
 	}
 	if r.world != nil {
 		r.noteUsage()
 	}
 	_ = r.close() // the new world is sound however the old one ends
-	r.world, r.scene, r.speaker, r.tick = world, c.scene, speaker, world.Tick()
+	r.play, r.world, r.tick = play, play.World, play.World.Tick()
+	play.Driver.Observe(r.observe)
 	return nil
 }
 
@@ -98,7 +91,7 @@ func (r *run) close() error {
 	if r.world == nil {
 		return nil
 	}
-	return errors.Join(r.speaker.Close(), r.world.Close())
+	return r.play.Close()
 }
 
 // seek shows a tick exactly as it was, with the code that it had.
@@ -139,7 +132,7 @@ func (r *run) advance(inputs []host.Input) error {
 	if r.edited {
 		next.inputs, r.edited, r.editedAt = r.updates(), false, r.tick+1
 		next.tunings = len(next.inputs)
-		if r.wanted != r.scene {
+		if r.wanted != r.play.Driver.Scene() {
 			next.reload = r.wanted
 		}
 	}
@@ -157,7 +150,7 @@ func (r *run) advance(inputs []host.Input) error {
 func (r *run) bound() {
 	if r.past.trim(); r.past.size() > r.past.budget {
 		save, err := r.world.Save()
-		r.past.setCheckpoint(r.tick, checkpoint{r.scene, save, err})
+		r.past.setCheckpoint(r.tick, checkpoint{r.play.Driver.Scene(), save, err})
 		r.past.trim()
 	}
 }
@@ -182,23 +175,27 @@ func (r *run) branch() {
 	r.branches++
 }
 
-// simulate gives the world the history's next moment, and fills in what that lacks.
+// simulate gives the world the history's next moment.
 func (r *run) simulate() error {
 	m := r.past.at(r.tick + 1)
-	var changes []host.Input
 	var failed error
 	if m.reload != nil {
-		if changes, _, failed = m.reload.Changes(r.scene, r.world); failed == nil {
-			r.scene = m.reload
-		} else {
-			r.past.change(r.tick+1, func(m *moment) { m.reload = nil })
-		}
+		_, failed = r.play.Driver.Reload(m.reload)
 	}
-	events, refused := r.world.Step(append(changes, m.inputs...)...)
+	_, refused := r.play.Driver.Step(m.inputs...)
+	return errors.Join(failed, refused)
+}
+
+// observe fills in what the history lacks of the tick that has just run.
+func (r *run) observe(tick driver.Tick) {
 	r.tick++
+	m := r.past.at(r.tick)
+	if m.reload != tick.Reload {
+		r.past.change(r.tick, func(m *moment) { m.reload = tick.Reload })
+	}
 	if !m.simulated {
 		m.simulated = true
-		r.note(slices.Concat(events, r.speaker.Hear(r.world, events)))
+		r.note(r.play.WithLines(tick.Events))
 		if m.sample.places == nil && r.past.wantsSample(r.tick) {
 			r.past.setSample(r.tick, r.world.Bodies())
 		}
@@ -206,10 +203,9 @@ func (r *run) simulate() error {
 	if r.past.wantsCheckpoint(r.tick) {
 		// A memory that cannot be saved only makes going back slower.
 		if save, err := r.world.Save(); err == nil {
-			r.past.setCheckpoint(r.tick, checkpoint{scene: r.scene, save: save})
+			r.past.setCheckpoint(r.tick, checkpoint{scene: r.play.Driver.Scene(), save: save})
 		}
 	}
-	return errors.Join(failed, refused)
 }
 
 // note keeps a tick's events.

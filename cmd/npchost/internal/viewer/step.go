@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"github.com/npchost/npchost/abi/diag"
-	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
+	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/host"
 )
 
@@ -17,9 +18,9 @@ const (
 	echoSeconds = 10
 )
 
-func (v *Viewer) step(ctx context.Context, request bridge.Request) (any, error) {
+func (v *Viewer) step(ctx context.Context, request protocol.Request) (any, error) {
 	var message struct {
-		bridge.Step
+		protocol.Step
 		lens
 	}
 	if err := request.DecodeStep(&message); err != nil {
@@ -39,10 +40,10 @@ func (v *Viewer) step(ctx context.Context, request bridge.Request) (any, error) 
 			}
 			refused = append(refused, problem)
 		}
-		inputs = bridge.Walks(inputs)
+		inputs = session.Walks(inputs)
 	}
 	frame := v.frame(message.lens, from)
-	frame.Problems = bridge.Problems(errors.Join(refused...))
+	frame.Problems = protocol.Problems(errors.Join(refused...))
 	return frame, nil
 }
 
@@ -60,9 +61,9 @@ func (r *run) checkInputs(inputs []host.Input) error {
 	return nil
 }
 
-func (v *Viewer) seek(ctx context.Context, request bridge.Request) (any, error) {
+func (v *Viewer) seek(ctx context.Context, request protocol.Request) (any, error) {
 	var message struct {
-		bridge.Header
+		protocol.Header
 		lens
 		Tick int `json:"tick"`
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
-	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
 )
@@ -96,9 +96,9 @@ func (r *run) updates() (inputs []host.Input) {
 }
 
 // tune sets an NPC's senses and parameters from the next tick. A wrong one changes nothing.
-func (v *Viewer) tune(_ context.Context, request bridge.Request) (any, error) {
+func (v *Viewer) tune(_ context.Context, request protocol.Request) (any, error) {
 	var message struct {
-		bridge.Header
+		protocol.Header
 		Name   string               `json:"name"`
 		Senses map[string]float64   `json:"senses"`
 		Params map[string]abi.Value `json:"params"`
@@ -134,7 +134,7 @@ func (v *Viewer) tune(_ context.Context, request bridge.Request) (any, error) {
 }
 
 // nextCode returns the scene whose code a tuning will run with, even from the past.
-func (r *run) nextCode() *scene.Scene { return cmp.Or(r.wanted, r.scene) }
+func (r *run) nextCode() *scene.Scene { return cmp.Or(r.wanted, r.play.Driver.Scene()) }
 
 // untuned returns an NPC as its scene or its spawning described it.
 func (r *run) untuned(inside *host.Mind) host.NPC {

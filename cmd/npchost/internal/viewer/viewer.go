@@ -1,4 +1,4 @@
-// Package viewer serves the page of `npchost view`, and answers it over the bridge. It
+// Package viewer serves the page of `npchost view`, and answers its requests. It
 // keeps a world with its past, so that the page can go back and run on with other code.
 // docs/viewer.md is the manual.
 package viewer
@@ -7,12 +7,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
-	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/cmd/npchost/internal/session"
+	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 	"github.com/npchost/npchost/host"
-	"github.com/npchost/npchost/host/dialogue"
 	"github.com/npchost/npchost/host/replay"
 	"github.com/npchost/npchost/host/scene"
 )
@@ -26,8 +25,7 @@ type Options struct {
 	Recording *replay.Recording
 	// Loading has the runtimes that load recordings, and the mods to try on them.
 	Loading scene.Options
-	Workers int
-	Model   *dialogue.Model
+	Session session.Options
 	// HistoryBytes bounds the past that is kept. 0 means 256 MiB.
 	HistoryBytes int
 	// OnReload, if set, is called after each reload of the scene, with why it failed or nil.
@@ -37,7 +35,7 @@ type Options struct {
 // Viewer answers one page at a time. Its world outlives a connection.
 type Viewer struct {
 	options Options
-	server  *bridge.Server
+	server  *protocol.Server
 	watcher *session.Watcher
 	// latest is the newest sound load of the served scene.
 	latest *scene.Scene
@@ -54,7 +52,7 @@ type Viewer struct {
 func New(options Options) (*Viewer, error) {
 	options.HistoryBytes = cmp.Or(options.HistoryBytes, 256<<20)
 	v := &Viewer{options: options, latest: options.Scene}
-	v.server = bridge.NewWith(map[string]bridge.Handler{
+	v.server = protocol.NewServer(map[string]protocol.Handler{
 		"step": v.step, "seek": v.seek, "hash": v.hash, "restart": v.restart, "level": v.level, "lanes": v.lanes,
 		"ghosts": v.ghosts, "inspect": v.inspect, "tune": v.tune, "record": v.record, "open": v.open,
 	})
@@ -63,23 +61,24 @@ func New(options Options) (*Viewer, error) {
 	}
 	if options.Scene != nil {
 		var err error
-		if v.watcher, err = session.Watch(options.Scene); err != nil {
-			return nil, errors.Join(fmt.Errorf("cannot watch files: %w", err), v.Close())
+		if v.watcher, err = session.Watch(options.Scene, options.Session.Warn); err != nil {
+			return nil, errors.Join(err, v.Close())
 		}
 	}
 	return v, nil
 }
 
 // Serve serves the page and its socket until the context ends, and returns its error.
-func (v *Viewer) Serve(ctx context.Context, listener *bridge.Listener) error {
+func (v *Viewer) Serve(ctx context.Context, listener *transport.Listener) error {
 	return listener.Serve(ctx, v.server, page())
 }
 
 // Close frees the world, once the request in hand is answered.
 func (v *Viewer) Close() error {
-	err := v.server.Close()
+	v.server.Close()
+	var err error
 	if v.watcher != nil {
-		err = errors.Join(err, v.watcher.Close())
+		err = v.watcher.Close()
 	}
 	return errors.Join(err, v.run.close())
 }
@@ -108,8 +107,8 @@ func (v *Viewer) takeOver(next *run) {
 	v.run, v.runs, v.status.NeedRestart = next, v.runs+1, nil
 }
 
-func (v *Viewer) restart(_ context.Context, request bridge.Request) (any, error) {
-	if err := request.Decode(&bridge.Header{}); err != nil {
+func (v *Viewer) restart(_ context.Context, request protocol.Request) (any, error) {
+	if err := request.Decode(&protocol.Header{}); err != nil {
 		return nil, err
 	}
 	v.takeReload()
@@ -120,8 +119,8 @@ func (v *Viewer) restart(_ context.Context, request bridge.Request) (any, error)
 	return nil, err
 }
 
-func (v *Viewer) hash(_ context.Context, request bridge.Request) (any, error) {
-	world, err := v.worldFor(request, &bridge.Header{})
+func (v *Viewer) hash(_ context.Context, request protocol.Request) (any, error) {
+	world, err := v.worldFor(request, &protocol.Header{})
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +130,7 @@ func (v *Viewer) hash(_ context.Context, request bridge.Request) (any, error) {
 var errPlaybackOnly = errors.New("another revision of the simulation made this recording, so it can only be played back")
 
 // worldFor decodes a request that needs a living world.
-func (v *Viewer) worldFor(request bridge.Request, into any) (*host.World, error) {
+func (v *Viewer) worldFor(request protocol.Request, into any) (*host.World, error) {
 	if err := request.Decode(into); err != nil {
 		return nil, err
 	}
@@ -152,7 +151,7 @@ func (v *Viewer) takeReload() {
 		if v.filesBroken = err != nil; err == nil {
 			err = v.reload(loaded.Scene)
 		}
-		if v.status.Errors = bridge.Problems(err); v.options.OnReload != nil {
+		if v.status.Errors = protocol.Problems(err); v.options.OnReload != nil {
 			v.options.OnReload(err)
 		}
 	default:
@@ -167,7 +166,7 @@ func (v *Viewer) reload(next *scene.Scene) error {
 		return nil
 	}
 	r.fitTunings(old, next)
-	_, needRestart, err := next.Changes(r.origin, r.world)
+	needRestart, err := r.play.NeedRestart(next)
 	if err != nil {
 		return err
 	}

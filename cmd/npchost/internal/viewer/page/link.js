@@ -11,6 +11,15 @@ let socket;
 /** @type {{resolve: (reply: any) => void, reject: (error: Error) => void}[]} */
 const waiting = [];
 
+/** Trades the address's ticket, which works once, for the token. The address then holds that, so the page can be reloaded. */
+export async function tradeTicket() {
+  const ticket = new URLSearchParams(location.hash.slice(1)).get("ticket");
+  if (!ticket) return;
+  const reply = await fetch(`/token?ticket=${encodeURIComponent(ticket)}`, { method: "POST" });
+  if (!reply.ok) throw new Error("This address works only once. Open the one that npchost printed.");
+  history.replaceState(null, "", `#token=${await reply.text()}`);
+}
+
 /**
  * Connects, and again after a loss. It gives way to another page, or the two would fight.
  * @param {(state: "open" | "lost" | "replaced") => void} onState
