@@ -20,12 +20,12 @@ func (t *terrain) clearance(radius float64) float64 {
 	return t.margin()
 }
 
-func (s spot) distanceSquared(to spot) float64 {
+func (s gridPoint) distanceSquared(to gridPoint) float64 {
 	return geom.XZ(s.x, s.z).DistanceSquared(geom.XZ(to.x, to.z))
 }
 
-// ontoGrid returns the nearest spot that is on the grid. NaN counts as low.
-func (t *terrain) ontoGrid(s spot) spot {
+// ontoGrid returns the nearest point that is on the grid. NaN counts as low.
+func (t *terrain) ontoGrid(s gridPoint) gridPoint {
 	if s.cell != offGrid {
 		return s
 	}
@@ -36,18 +36,18 @@ func (t *terrain) ontoGrid(s spot) spot {
 		return 0
 	}
 	x, z := limit(s.x, t.layout.Columns), limit(s.z, t.layout.Rows)
-	return spot{x, z, t.index(int(x), int(z))}
+	return gridPoint{x, z, t.index(int(x), int(z))}
 }
 
-// intoCell returns the nearest spot that is in a cell.
-func (t *terrain) intoCell(s spot, column, row int) spot {
+// intoCell returns the nearest point that is in a cell.
+func (t *terrain) intoCell(s gridPoint, column, row int) gridPoint {
 	x, z, m := float64(column), float64(row), t.margin()
-	return spot{min(max(s.x, x+m), x+1-m), min(max(s.z, z+m), z+1-m), t.index(column, row)}
+	return gridPoint{min(max(s.x, x+m), x+1-m), min(max(s.z, z+m), z+1-m), t.index(column, row)}
 }
 
-// fit moves a spot within its open cell until it is clear of closed ones. With a
+// fit moves a point within its open cell until it is clear of closed ones. With a
 // clearance of at most half a cell, only the nearest three can be too near.
-func (g *Grid) fit(s spot, clearance float64) spot {
+func (g *Grid) fit(s gridPoint, clearance float64) gridPoint {
 	if g.moves[s.cell] == allMoves {
 		return s
 	}
@@ -77,7 +77,7 @@ func (g *Grid) fit(s spot, clearance float64) spot {
 	default:
 		return s
 	}
-	return spot{cornerX - float64(float64(sideX)*x), cornerZ - float64(float64(sideZ)*z), s.cell}
+	return gridPoint{cornerX - float64(float64(sideX)*x), cornerZ - float64(float64(sideZ)*z), s.cell}
 }
 
 // NearestFit returns the nearest place where a body fits, with Y on the ground. A
@@ -96,7 +96,7 @@ func (g *Grid) nearestFit(p geom.Vec3, clearance float64, work *effort) (geom.Ve
 	given := g.locate(p)
 	s := g.ontoGrid(given)
 	if g.closed.has(s.cell) {
-		s = g.searchRings(s, clearance, work)
+		s = g.searchOutward(s, clearance, work)
 	} else {
 		s = g.fit(s, clearance)
 	}
@@ -112,17 +112,17 @@ func (g *Grid) nearestFit(p geom.Vec3, clearance float64, work *effort) (geom.Ve
 	return g.position(g.intoCell(s, int(s.x), int(s.z))), true
 }
 
-// searchRings looks at ever wider rings of cells round a closed one.
-func (g *Grid) searchRings(s spot, clearance float64, work *effort) spot {
-	best, least := spot{cell: offGrid}, math.Inf(1)
-	for ring := 1; ring <= fitReach && float64((ring-1)*(ring-1)) < least; ring++ {
-		*work += effort(ring) * node
-		for dz := -ring; dz <= ring; dz++ {
-			step := 2 * ring
-			if dz == -ring || dz == ring {
+// searchOutward looks at ever wider rings of cells round a closed one.
+func (g *Grid) searchOutward(s gridPoint, clearance float64, work *effort) gridPoint {
+	best, least := gridPoint{cell: offGrid}, math.Inf(1)
+	for cellsAway := 1; cellsAway <= fitReach && float64((cellsAway-1)*(cellsAway-1)) < least; cellsAway++ {
+		*work += effort(cellsAway) * node
+		for dz := -cellsAway; dz <= cellsAway; dz++ {
+			step := 2 * cellsAway
+			if dz == -cellsAway || dz == cellsAway {
 				step = 1
 			}
-			for dx := -ring; dx <= ring; dx += step {
+			for dx := -cellsAway; dx <= cellsAway; dx += step {
 				column, row := int(s.x)+dx, int(s.z)+dz
 				if !g.openCell(column, row) {
 					continue
@@ -154,7 +154,7 @@ func (g *Grid) Slide(from, to geom.Vec3, radius float64) geom.Vec3 {
 	if clearance := g.clearance(radius); !g.withinCell(a, b, clearance) {
 		var work effort
 		if _, ok := g.walkLine(a, b, clearance, &work); !ok {
-			if end := g.scrape(a, b, clearance); end.cell != offGrid {
+			if end := g.slideInSteps(a, b, clearance); end.cell != offGrid {
 				return g.position(end)
 			}
 			from.Y = g.Ground(from)
@@ -165,27 +165,27 @@ func (g *Grid) Slide(from, to geom.Vec3, radius float64) geom.Vec3 {
 	return to
 }
 
-// withinCell reports whether two spots share an open cell and keep away from each
+// withinCell reports whether two points share an open cell and keep away from each
 // side of it that may have a wall beyond it or at its end.
-func (g *Grid) withinCell(a, b spot, clearance float64) bool {
+func (g *Grid) withinCell(a, b gridPoint, clearance float64) bool {
 	moves := g.moves[a.cell]
 	if a.cell != b.cell || moves == 0 {
 		return false
 	}
 	sides := moves & 0xf
 	corners := sides & (sides>>1 | sides<<3) &^ (moves >> firstDiagonal)
-	wary := ^sides | corners | corners<<1 | corners>>3
+	mayHaveWall := ^sides | corners | corners<<1 | corners>>3
 	x, z, far := float64(int32(a.x)), float64(int32(a.z)), 1-clearance
-	return (wary&(1<<east) == 0 || a.x-x <= far && b.x-x <= far) &&
-		(wary&(1<<south) == 0 || a.z-z <= far && b.z-z <= far) &&
-		(wary&(1<<west) == 0 || a.x-x >= clearance && b.x-x >= clearance) &&
-		(wary&(1<<north) == 0 || a.z-z >= clearance && b.z-z >= clearance)
+	return (mayHaveWall&(1<<east) == 0 || a.x-x <= far && b.x-x <= far) &&
+		(mayHaveWall&(1<<south) == 0 || a.z-z <= far && b.z-z <= far) &&
+		(mayHaveWall&(1<<west) == 0 || a.x-x >= clearance && b.x-x >= clearance) &&
+		(mayHaveWall&(1<<north) == 0 || a.z-z >= clearance && b.z-z >= clearance)
 }
 
-// scrape moves in short steps, each pushed back out of the walls. It returns a
-// spot off the grid if the body cannot move at all.
-func (g *Grid) scrape(from, to spot, clearance float64) spot {
-	end := spot{cell: offGrid}
+// slideInSteps moves in short steps, each pushed back out of the walls. It returns a
+// point off the grid if the body cannot move at all.
+func (g *Grid) slideInSteps(from, to gridPoint, clearance float64) gridPoint {
+	end := gridPoint{cell: offGrid}
 	length := math.Sqrt(from.distanceSquared(to))
 	if g.closed.has(from.cell) || !(length > 0 && geom.Finite(length)) {
 		return end
@@ -195,7 +195,7 @@ func (g *Grid) scrape(from, to spot, clearance float64) spot {
 	scale := travel / length / steps
 	dx, dz := float64((to.x-from.x)*scale), float64((to.z-from.z)*scale)
 	for range int(steps) {
-		next := g.scrapeOnce(from, dx, dz, max(g.room(from, clearance), g.margin()))
+		next := g.slideOneStep(from, dx, dz, max(g.wallDistance(from, clearance), g.margin()))
 		if from.distanceSquared(next) <= float64(g.tolerance*g.tolerance) {
 			break
 		}
@@ -204,12 +204,12 @@ func (g *Grid) scrape(from, to spot, clearance float64) spot {
 	return end
 }
 
-// scrapeOnce takes one step. Being pushed off a corner can make a step longer, and
+// slideOneStep takes one step. Being pushed off a corner can make a step longer, and
 // then a shorter one is tried.
-func (g *Grid) scrapeOnce(from spot, dx, dz, clearance float64) spot {
+func (g *Grid) slideOneStep(from gridPoint, dx, dz, clearance float64) gridPoint {
 	longest := math.Sqrt(float64(dx*dx)+float64(dz*dz)) + float64(2*g.margin())
 	for range 6 {
-		if next := g.fit(g.nudge(from, dx, dz), clearance); from.distanceSquared(next) <= longest*longest {
+		if next := g.fit(g.moveUpToEdge(from, dx, dz), clearance); from.distanceSquared(next) <= longest*longest {
 			return next
 		}
 		dx, dz = float64(dx*0.9), float64(dz*0.9)
@@ -217,8 +217,8 @@ func (g *Grid) scrapeOnce(from spot, dx, dz, clearance float64) spot {
 	return from
 }
 
-// room returns the distance to the nearest closed cell, if that is below limit.
-func (g *Grid) room(s spot, limit float64) float64 {
+// wallDistance returns the distance to the nearest closed cell, if that is below limit.
+func (g *Grid) wallDistance(s gridPoint, limit float64) float64 {
 	room := limit
 	for d, offset := range &g.offsets {
 		if g.closed.has(s.cell + offset) {
@@ -231,10 +231,10 @@ func (g *Grid) room(s spot, limit float64) float64 {
 	return room
 }
 
-// nudge moves by less than a cell, and stops at any edge that cannot be crossed.
-func (g *Grid) nudge(s spot, dx, dz float64) spot {
+// moveUpToEdge moves by less than a cell, and stops at any edge that cannot be crossed.
+func (g *Grid) moveUpToEdge(s gridPoint, dx, dz float64) gridPoint {
 	column, row := int32(s.x), int32(s.z)
-	to := spot{x: s.x + dx, z: s.z + dz}
+	to := gridPoint{x: s.x + dx, z: s.z + dz}
 	overX, overZ := int32(math.Floor(to.x))-column, int32(math.Floor(to.z))-row
 	for _, over := range [...][2]int32{{overX, overZ}, {overX, 0}, {0, overZ}} {
 		if over != [2]int32{} && g.canMove(s.cell, direction(over[0], over[1])) {

@@ -58,10 +58,10 @@ const nearestReach = 3
 // Finder finds one path at a time. It is for one goroutine, and allocates nothing
 // once warm.
 type Finder struct {
-	grid   *Grid
-	turns  []int32
-	trail  []waypoint
-	points []geom.Vec3
+	grid      *Grid
+	turns     []int32
+	waypoints []waypoint
+	points    []geom.Vec3
 }
 
 // NewFinder returns a finder that follows the changes to g.
@@ -69,26 +69,26 @@ func NewFinder(g *Grid) *Finder { return &Finder{grid: g} }
 
 // Find returns the cheapest path, smoothed unless the request says not to.
 func (f *Finder) Find(r Request) Path {
-	t := f.grid.prepare(r)
-	if path, ok := f.answerAtOnce(&t); ok {
+	req := f.grid.resolve(r)
+	if path, ok := f.answerAtOnce(&req); ok {
 		return path
 	}
 	limit := math.MaxInt
 	if r.MaxNodes > 0 {
-		limit = r.MaxNodes - t.work.nodes()
+		limit = r.MaxNodes - req.work.nodes()
 	}
-	s := f.grid.searchFor(&t)
+	s := f.grid.searchFor(&req)
 	defer s.release()
 	done := s.run(limit)
-	t.work += s.work
+	req.work += s.work
 	if !done {
-		return Path{Status: TooFar, Nodes: t.work.nodes()}
+		return Path{Status: TooFar, Nodes: req.work.nodes()}
 	}
-	return f.finish(&t, s)
+	return f.finish(&req, s)
 }
 
-// trip is a request with its ends settled.
-type trip struct {
+// resolvedRequest is a request with its ends settled.
+type resolvedRequest struct {
 	status      Status
 	from, to    geom.Vec3
 	start, goal int32
@@ -97,47 +97,47 @@ type trip struct {
 	work        effort
 }
 
-func (g *Grid) prepare(r Request) trip {
-	t := trip{status: Unreachable, from: r.From, clearance: g.clearance(r.Radius), unsmoothed: r.Unsmoothed, work: 3 * node}
-	if !g.IsOpen(t.from) {
-		t.from, _ = g.nearestFit(t.from, t.clearance, &t.work)
+func (g *Grid) resolve(r Request) resolvedRequest {
+	req := resolvedRequest{status: Unreachable, from: r.From, clearance: g.clearance(r.Radius), unsmoothed: r.Unsmoothed, work: 3 * node}
+	if !g.IsOpen(req.from) {
+		req.from, _ = g.nearestFit(req.from, req.clearance, &req.work)
 	}
-	t.start = g.locate(t.from).cell
-	if g.closed.has(t.start) {
-		return t
+	req.start = g.locate(req.from).cell
+	if g.closed.has(req.start) {
+		return req
 	}
-	t.from.Y = g.height(t.start)
+	req.from.Y = g.height(req.start)
 	switch goal := g.locate(r.To); {
 	case g.closed.has(goal.cell):
-		if t.goal = g.nearestReachable(&t, goal); t.goal != offGrid {
-			t.status, t.to = Nearest, g.center(t.goal)
+		if req.goal = g.nearestReachable(&req, goal); req.goal != offGrid {
+			req.status, req.to = Nearest, g.center(req.goal)
 		}
-	case g.reachable(t.start, goal.cell, &t.work):
-		t.status, t.goal = Found, goal.cell
-		t.to, _ = g.nearestFit(r.To, t.clearance, &t.work)
+	case g.reachable(req.start, goal.cell, &req.work):
+		req.status, req.goal = Found, goal.cell
+		req.to, _ = g.nearestFit(r.To, req.clearance, &req.work)
 	}
-	return t
+	return req
 }
 
 // nearestReachable returns the cell that stands in for a closed goal, or offGrid.
 // Of equally near ones it takes the nearest to the start.
-func (g *Grid) nearestReachable(t *trip, goal spot) int32 {
+func (g *Grid) nearestReachable(req *resolvedRequest, goal gridPoint) int32 {
 	best := int32(offGrid)
 	if !(math.Abs(goal.x) < 2*geom.MaxSide && math.Abs(goal.z) < 2*geom.MaxSide) {
 		return best
 	}
-	t.work += 8 * node
-	start, toGoal, toStart := g.locate(t.from), math.Inf(1), 0.0
+	req.work += 8 * node
+	start, toGoal, toStart := g.locate(req.from), math.Inf(1), 0.0
 	goalColumn, goalRow := int(math.Floor(goal.x)), int(math.Floor(goal.z))
 	for row := goalRow - nearestReach; row <= goalRow+nearestReach; row++ {
 		for column := goalColumn - nearestReach; column <= goalColumn+nearestReach; column++ {
 			if !g.openCell(column, row) {
 				continue
 			}
-			s := spot{float64(column) + 0.5, float64(row) + 0.5, g.index(column, row)}
+			s := gridPoint{float64(column) + 0.5, float64(row) + 0.5, g.index(column, row)}
 			a, b := s.distanceSquared(goal), s.distanceSquared(start)
 			nearer := a < toGoal-g.margin() || a <= toGoal+g.margin() && b < toStart
-			if nearer && g.reachable(t.start, s.cell, &t.work) {
+			if nearer && g.reachable(req.start, s.cell, &req.work) {
 				best, toGoal, toStart = s.cell, a, b
 			}
 		}
@@ -145,51 +145,51 @@ func (g *Grid) nearestReachable(t *trip, goal spot) int32 {
 	return best
 }
 
-// answerAtOnce answers a trip that needs no search: one with no path, or whose
+// answerAtOnce answers a request that needs no search: one with no path, or whose
 // straight line is allowed and cannot be beaten.
-func (f *Finder) answerAtOnce(t *trip) (Path, bool) {
+func (f *Finder) answerAtOnce(req *resolvedRequest) (Path, bool) {
 	g := f.grid
-	if t.status == Unreachable {
-		return Path{Status: Unreachable, Nodes: t.work.nodes()}, true
+	if req.status == Unreachable {
+		return Path{Status: Unreachable, Nodes: req.work.nodes()}, true
 	}
-	if t.unsmoothed {
+	if req.unsmoothed {
 		return Path{}, false
 	}
-	from, to := g.locate(t.from), g.locate(t.to)
-	cost, ok := g.walkLine(from, to, t.clearance, &t.work)
+	from, to := g.locate(req.from), g.locate(req.to)
+	cost, ok := g.walkLine(from, to, req.clearance, &req.work)
 	if !ok {
 		return Path{}, false
 	}
-	if !g.uniform() && t.start != t.goal {
-		climb := abs(g.footings[t.start].level - g.footings[t.goal].level)
+	if !g.uniform() && req.start != req.goal {
+		climb := abs(g.cellCosts[req.start].level - g.cellCosts[req.goal].level)
 		ideal := float64(math.Sqrt(from.distanceSquared(to))*straightUnits) + float64(climb)
-		if cost > max(ideal, float64(g.leastCost(t.start, t.goal)))+costSlack {
+		if cost > max(ideal, float64(g.leastCost(req.start, req.goal)))+costSlack {
 			return Path{}, false
 		}
 	}
-	f.points = append(f.points[:0], t.from)
-	f.addPoint(t.to)
-	return f.path(t, cost), true
+	f.points = append(f.points[:0], req.from)
+	f.addPoint(req.to)
+	return f.path(req, cost), true
 }
 
 // finish turns a completed search into a path.
-func (f *Finder) finish(t *trip, s *search) Path {
+func (f *Finder) finish(req *resolvedRequest, s *search) Path {
 	g := f.grid
-	f.turns = s.turns(f.turns, &t.work)
-	f.points = append(f.points[:0], t.from)
-	if !t.unsmoothed {
-		return f.path(t, f.smooth(t))
+	f.turns = s.turns(f.turns, &req.work)
+	f.points = append(f.points[:0], req.from)
+	if !req.unsmoothed {
+		return f.path(req, f.smooth(req))
 	}
 	for _, at := range f.turns {
 		f.addPoint(g.center(at))
 	}
-	f.addPoint(t.to)
-	return f.path(t, float64(s.best)+g.costToCenter(t.from, t.start)+g.costToCenter(t.to, t.goal))
+	f.addPoint(req.to)
+	return f.path(req, float64(s.best)+g.costToCenter(req.from, req.start)+g.costToCenter(req.to, req.goal))
 }
 
 // costToCenter returns the cost from a point to the middle of its cell.
 func (t *terrain) costToCenter(p geom.Vec3, at int32) float64 {
-	return float64(p.Distance(t.center(at)) / t.layout.CellSize * (2 * float64(t.footing(at).half)))
+	return float64(p.Distance(t.center(at)) / t.layout.CellSize * (2 * float64(t.cellCost(at).half)))
 }
 
 func (f *Finder) addPoint(p geom.Vec3) {
@@ -199,15 +199,15 @@ func (f *Finder) addPoint(p geom.Vec3) {
 }
 
 // path wraps up f.points, given their cost in search units.
-func (f *Finder) path(t *trip, units float64) Path {
+func (f *Finder) path(req *resolvedRequest, units float64) Path {
 	g := f.grid
-	t.work += effort(len(f.points)) * node / 4
-	p := Path{Status: t.status, Points: f.points, Nodes: t.work.nodes()}
+	req.work += effort(len(f.points)) * node / 4
+	p := Path{Status: req.status, Points: f.points, Nodes: req.work.nodes()}
 	for i, point := range f.points[1:] {
 		p.Length += f.points[i].Distance(point)
 	}
-	// This makes climbs count in full and descents not at all: see footing.
-	rise := g.footing(t.goal).level - g.footing(t.start).level
+	// This makes climbs count in full and descents not at all: see cellCost.
+	rise := g.cellCost(req.goal).level - g.cellCost(req.start).level
 	p.Cost = float64((units + float64(rise)) * g.unitCost)
 	return p
 }

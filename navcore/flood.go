@@ -30,11 +30,11 @@ func (s *search) expand(at int32) (better uint8) {
 	l0, l1, l2 := rowOfThree(m.labels, above), rowOfThree(m.labels, int(at)), rowOfThree(m.labels, below)
 	f0, f1, f2 := &m.even, &m.even, &m.even
 	if !g.uniform() {
-		f0, f1, f2 = rowOfThree(g.footings, above), rowOfThree(g.footings, int(at)), rowOfThree(g.footings, below)
+		f0, f1, f2 = rowOfThree(g.cellCosts, above), rowOfThree(g.cellCosts, int(at)), rowOfThree(g.cellCosts, below)
 	}
 	here, label := f1[1], l1[1]&^flagMask
 	l1[1] |= expanded
-	weigh := func(d int, there footing, known int64) {
+	weigh := func(d int, there cellCost, known int64) {
 		offer := label - moveCost(here, there, d)<<flagBits
 		m.offers[d] = offer
 		better |= uint8(uint64(known-offer)>>63) << d

@@ -41,11 +41,11 @@ func direction(dx, dz int32) int {
 // the grid to themselves. Between them, any number of goroutines may use it.
 type Grid struct {
 	*terrain
-	*passage
+	*blockState
 }
 
-// passage is the part of a grid that doors change.
-type passage struct {
+// blockState is the part of a grid that doors change.
+type blockState struct {
 	shared      atomic.Bool // a clone uses it too, so it must be copied before a write
 	closed      bitset      // solid or blocked
 	moves       []uint8     // for each cell, a bit for each direction that it can be left in
@@ -62,7 +62,7 @@ func NewGrid(layout geom.Layout, rules Rules, cell func(column, row int) Cell) (
 	if err != nil {
 		return nil, err
 	}
-	g := &Grid{t, &passage{closed: slices.Clone(t.solid), moves: make([]uint8, t.size)}}
+	g := &Grid{t, &blockState{closed: slices.Clone(t.solid), moves: make([]uint8, t.size)}}
 	if t.uniform() {
 		for d := range g.stops {
 			g.stops[d] = newBitset(t.size)
@@ -76,7 +76,7 @@ func NewGrid(layout geom.Layout, rules Rules, cell func(column, row int) Cell) (
 	if t.uniform() {
 		t.corners = g.rankCorners()
 	} else {
-		t.onward = g.findOnward()
+		t.usefulMoves = g.findUsefulMoves()
 	}
 	t.landmarks = placeLandmarks(t, g.moves)
 	return g, nil
@@ -86,11 +86,11 @@ func NewGrid(layout geom.Layout, rules Rules, cell func(column, row int) Cell) (
 // memory until one is changed, and the terrain's for good.
 func (g *Grid) Clone() *Grid {
 	g.shared.Store(true)
-	return &Grid{g.terrain, g.passage}
+	return &Grid{g.terrain, g.blockState}
 }
 
-func (p *passage) clone() *passage {
-	c := &passage{
+func (p *blockState) clone() *blockState {
+	c := &blockState{
 		closed:      slices.Clone(p.closed),
 		moves:       slices.Clone(p.moves),
 		besideBlock: slices.Clone(p.besideBlock),
@@ -134,7 +134,7 @@ func (g *Grid) count(r geom.Rect, change int32) {
 		return
 	}
 	if g.shared.Load() {
-		g.passage = g.clone()
+		g.blockState = g.clone()
 		g.connect()
 	}
 	changed := false

@@ -8,7 +8,7 @@ import (
 // Jump point search, for uniform ground. Of all equally short paths it follows
 // those that take their diagonal moves first, and so queues only the cells where
 // a straight run passes the end of a wall. Those cells and the walls are bits in
-// passage.stops, which depend on a cell's neighbours alone and are cheap to mend
+// blockState.stops, which depend on a cell's neighbours alone and are cheap to mend
 // when a door moves.
 
 // scanOrder returns a cell's index in each of the stops, which are laid out so
@@ -57,10 +57,10 @@ func (t *terrain) slot(at int32) int32 { return t.corners.rank(at) }
 type jumpMemory struct {
 	points      []jumpPoint // by slot
 	epoch       uint32      // marks below this are from earlier searches
-	dash        []int32     // where the last dash began and turned
-	dashed      bool        // it reached the target
-	landings    []landing
-	touched     int32 // keeps reads that only warm the cache from being left out
+	directTurns []int32     // where the last direct run began and turned
+	wentDirect  bool        // it reached the target
+	ends        []jumpEnd
+	prefetched  int32 // keeps reads that only warm the cache from being left out
 	targetScan  [4]int32
 	targetCosts []int32 // to the landmarks
 }
@@ -77,14 +77,14 @@ func (s *search) startJumping() {
 		m.points, m.epoch = zeroed(m.points, int(g.size)), 0
 	}
 	m.epoch += 1 << flagBits
-	m.dashed = false
+	m.wentDirect = false
 	m.points[g.slot(s.root)] = jumpPoint{mark: m.epoch}
 	m.targetCosts = g.landmarks.of(g.slot(s.target))
-	m.targetScan = g.scanOrder(s.aim.column, s.aim.row)
+	m.targetScan = g.scanOrder(s.destination.column, s.destination.row)
 }
 
-// jumper is a cell that jumps start from, on the way from the parent.
-type jumper struct {
+// jumpStart is a cell that jumps start from, on the way from the parent.
+type jumpStart struct {
 	at          int32
 	column, row int32
 	cost        int64
@@ -98,12 +98,12 @@ func (s *search) jumpFrom(at int32) {
 		return
 	}
 	r.mark |= expanded
-	j := jumper{at: at, cost: r.cost}
+	j := jumpStart{at: at, cost: r.cost}
 	j.column, j.row = g.place(at)
 	s.work += node
-	total := r.cost + s.aim.octile(j.column, j.row)
-	if (at == s.root || total == s.queue.Floor()) && s.dash(at, j.column, j.row) {
-		s.best, s.jumps.dashed = total, true
+	total := r.cost + s.destination.octile(j.column, j.row)
+	if (at == s.root || total == s.queue.Floor()) && s.runDirect(at, j.column, j.row) {
+		s.best, s.jumps.wentDirect = total, true
 		s.queue.Reset(total)
 		return
 	}
@@ -118,25 +118,25 @@ func (s *search) jumpFrom(at int32) {
 	order := g.scanOrder(j.column, j.row)
 	for d := range firstDiagonal {
 		if moves>>d&1 != 0 {
-			s.land(&j, d, order[d], g.stops[d].gap(order[d]))
+			s.noteJumpEnd(&j, d, order[d], g.stops[d].gap(order[d]))
 		}
 		if moves>>(firstDiagonal+d)&1 != 0 {
 			s.jumpDiagonally(j, d, &order)
 		}
 	}
-	s.queueLandings(at)
+	s.queueJumpEnds(at)
 }
 
-// dash tries to reach the target by moves that all lead toward it. From a cell
+// runDirect tries to reach the target by moves that all lead toward it. From a cell
 // whose key assumes no detour, such a path cannot be beaten.
-func (s *search) dash(at, column, row int32) bool {
+func (s *search) runDirect(at, column, row int32) bool {
 	g, m := s.grid, &s.jumps
-	dx, dz := s.aim.column-column, s.aim.row-row
+	dx, dz := s.destination.column-column, s.destination.row-row
 	diagonals := min(abs(dx), abs(dz))
 	straights := max(abs(dx), abs(dz)) - diagonals
 	diagonal := direction(dx, dz)
 	straight := direction(dx-diagonals*stepX[diagonal], dz-diagonals*stepZ[diagonal])
-	m.dash = m.dash[:0]
+	m.directTurns = m.directTurns[:0]
 	for last := -1; at != s.target; s.work++ {
 		d := diagonal
 		switch {
@@ -148,7 +148,7 @@ func (s *search) dash(at, column, row int32) bool {
 			return false
 		}
 		if d != last {
-			m.dash, last = append(m.dash, at), d
+			m.directTurns, last = append(m.directTurns, at), d
 		}
 		at += g.offsets[d]
 	}
@@ -157,7 +157,7 @@ func (s *search) dash(at, column, row int32) bool {
 
 // jumpDiagonally walks between direction a and the next, and jumps in both from
 // each cell on the way.
-func (s *search) jumpDiagonally(j jumper, a int, order *[4]int32) {
+func (s *search) jumpDiagonally(j jumpStart, a int, order *[4]int32) {
 	g := s.grid
 	a &= 3
 	b, d := (a+1)&3, firstDiagonal+a
@@ -176,15 +176,15 @@ func (s *search) jumpDiagonally(j jumper, a int, order *[4]int32) {
 		}
 		j.at, j.cost = at, start.cost+int64(steps)*diagonalUnits
 		j.column, j.row = start.column+steps*stepX[d], start.row+steps*stepZ[d]
-		s.land(&j, a, scanA, gapA)
-		s.land(&j, b, scanB, gapB)
+		s.noteJumpEnd(&j, a, scanA, gapA)
+		s.noteJumpEnd(&j, b, scanB, gapB)
 	}
 	s.work += effort(steps)*node/4 + effort(scanned/64)
 }
 
-// land notes the cell where a straight jump of gap cells ends, or the target if
+// noteJumpEnd notes the cell where a straight jump of gap cells ends, or the target if
 // it is on the way. A jump that ends in a wall leads nowhere.
-func (s *search) land(j *jumper, d int, scan, gap int32) {
+func (s *search) noteJumpEnd(j *jumpStart, d int, scan, gap int32) {
 	g := s.grid
 	d &= 3
 	if toTarget := s.jumps.targetScan[d] - scan; uint32(toTarget) <= uint32(gap) {
@@ -196,27 +196,27 @@ func (s *search) land(j *jumper, d int, scan, gap int32) {
 	}
 	m, slot := &s.jumps, g.slot(at)
 	// Reading these now lets the waits for memory overlap.
-	m.touched += m.points[slot].parent
+	m.prefetched += m.points[slot].parent
 	if l := &g.landmarks; l.count > 0 {
-		m.touched += l.costs[slot*l.count]
+		m.prefetched += l.costs[slot*l.count]
 	}
-	m.landings = append(m.landings, landing{
+	m.ends = append(m.ends, jumpEnd{
 		cost: j.cost + int64(gap)*straightUnits, at: at, slot: slot, direction: uint32(d),
-		octile: int32(s.aim.octile(j.column+gap*stepX[d], j.row+gap*stepZ[d])),
+		octile: int32(s.destination.octile(j.column+gap*stepX[d], j.row+gap*stepZ[d])),
 	})
 }
 
-// landing is the end of a jump, before it is queued.
-type landing struct {
+// jumpEnd is the end of a jump, before it is queued.
+type jumpEnd struct {
 	cost             int64
 	at, slot, octile int32
 	direction        uint32
 }
 
-func (s *search) queueLandings(parent int32) {
+func (s *search) queueJumpEnds(parent int32) {
 	m := &s.jumps
-	for i := range m.landings {
-		l := &m.landings[i]
+	for i := range m.ends {
+		l := &m.ends[i]
 		s.work += node / 4
 		p := &m.points[l.slot]
 		if p.mark >= m.epoch && l.cost >= p.cost {
@@ -229,13 +229,13 @@ func (s *search) queueLandings(parent int32) {
 		}
 		s.queue.Push(l.at, l.cost+max(int64(l.octile), s.grid.landmarks.bound(l.slot, m.targetCosts)))
 	}
-	m.landings = m.landings[:0]
+	m.ends = m.ends[:0]
 }
 
 func (s *search) traceJumps(cells []int32, work *effort) []int32 {
 	g, at := s.grid, s.target
-	if s.jumps.dashed {
-		for _, at = range slices.Backward(s.jumps.dash) {
+	if s.jumps.wentDirect {
+		for _, at = range slices.Backward(s.jumps.directTurns) {
 			cells = append(cells, at)
 		}
 	}

@@ -66,8 +66,8 @@ func (l *landmarks) bound(slot int32, goal []int32) int64 {
 	return int64(max(most, -least))
 }
 
-// surveyor floods a grid whose edges are all two-way.
-type surveyor struct {
+// landmarkPlacer floods a grid whose edges are all two-way.
+type landmarkPlacer struct {
 	*Grid
 	flood   search
 	nearest []int32 // the cost to the nearest landmark so far
@@ -90,26 +90,26 @@ func placeLandmarks(t *terrain, moves []uint8) landmarks {
 		l.slotStride, l.landmarkStride = 1, slots
 	}
 	l.costs = make([]int32, slots*l.count)
-	s := &surveyor{Grid: &Grid{t, &passage{moves: twoWay(t, moves)}}, nearest: make([]int32, t.size)}
-	surveyed := newBitset(t.size)
+	s := &landmarkPlacer{Grid: &Grid{t, &blockState{moves: twoWay(t, moves)}}, nearest: make([]int32, t.size)}
+	visited := newBitset(t.size)
 	for seed := range t.size {
-		if s.moves[seed] == 0 || surveyed.has(seed) {
+		if s.moves[seed] == 0 || visited.has(seed) {
 			continue
 		}
 		s.measure(seed)
 		for _, at := range s.reached {
-			surveyed.set(at, true)
+			visited.set(at, true)
 			s.nearest[at] = math.MaxInt32
 		}
 		if len(s.reached) >= minLandmarkArea {
-			s.settle(&l)
+			s.placeInArea(&l)
 		}
 	}
 	return l
 }
 
-// settle fills in the landmarks of the cells that were just reached.
-func (s *surveyor) settle(l *landmarks) {
+// placeInArea fills in the landmarks of the cells that were just reached.
+func (s *landmarkPlacer) placeInArea(l *landmarks) {
 	next, cells := s.reached[len(s.reached)-1], slices.Clone(s.reached)
 	slices.Sort(cells)
 	totals := make([]float64, len(cells))
@@ -130,7 +130,7 @@ func (s *surveyor) settle(l *landmarks) {
 	}
 }
 
-func (s *surveyor) measure(from int32) {
+func (s *landmarkPlacer) measure(from int32) {
 	s.reached = s.reached[:0]
 	s.flood.start(s.Grid, flooding, from, offGrid)
 	for at, ok := s.flood.queue.Pop(); ok; at, ok = s.flood.queue.Pop() {

@@ -18,14 +18,14 @@ func (g *Grid) CanWalkStraight(from, to geom.Vec3, radius float64) bool {
 
 // line is a segment that is being checked, in cells.
 type line struct {
-	from           spot
+	from           gridPoint
 	dx, dz, length float64
 	clearance      float64
 }
 
 // walkLine checks a line as [Grid.CanWalkStraight] does, and returns its cost in
 // search units.
-func (g *Grid) walkLine(from, to spot, clearance float64, work *effort) (cost float64, ok bool) {
+func (g *Grid) walkLine(from, to gridPoint, clearance float64, work *effort) (cost float64, ok bool) {
 	*work += node
 	if g.closed.has(from.cell) || g.closed.has(to.cell) {
 		return 0, false
@@ -58,7 +58,7 @@ func newAxis(from, to float64, rising int) axis {
 
 func (a *axis) cross() { a.cell, a.left, a.next = a.cell+a.step, a.left-1, a.next+1 }
 
-func (g *Grid) crossCells(l *line, to spot, work *effort) (cost float64, ok bool) {
+func (g *Grid) crossCells(l *line, to gridPoint, work *effort) (cost float64, ok bool) {
 	x, z := newAxis(l.from.x, to.x, east), newAxis(l.from.z, to.z, south)
 	spanX, spanZ := math.Abs(l.dx), math.Abs(l.dz)
 	diagonal, atCorner := direction(x.step, z.step), float64(g.tolerance*l.length)
@@ -73,7 +73,7 @@ func (g *Grid) crossCells(l *line, to spot, work *effort) (cost float64, ok bool
 			}
 		}
 		if at == to.cell {
-			cost += float64((1 - done) * float64(g.footing(at).half))
+			cost += float64((1 - done) * float64(g.cellCost(at).half))
 			return float64(2*cost*l.length) + float64(climbed), true
 		}
 		var d int
@@ -96,9 +96,9 @@ func (g *Grid) crossCells(l *line, to spot, work *effort) (cost float64, ok bool
 		next := at + g.offsets[d&7]
 		if !g.uniform() {
 			*work += node / 8
-			here, fraction := g.footings[at], reach/span
+			here, fraction := g.cellCosts[at], reach/span
 			cost += float64((fraction - done) * float64(here.half))
-			climbed += int64(abs(g.footings[next].level - here.level))
+			climbed += int64(abs(g.cellCosts[next].level - here.level))
 			done = fraction
 		}
 		at = next
@@ -129,7 +129,7 @@ func (g *Grid) passesCorners(l *line, at, column, row int32) bool {
 	return true
 }
 
-func (g *Grid) endsClear(l *line, to spot) bool {
+func (g *Grid) endsClear(l *line, to gridPoint) bool {
 	for d, offset := range &g.offsets {
 		column, row := int32(to.x)+stepX[d], int32(to.z)+stepZ[d]
 		if g.closed.has(to.cell+offset) && !g.farEnough(l, to.distanceToCell(column, row), column, row) {
@@ -145,7 +145,7 @@ func (g *Grid) farEnough(l *line, distance float64, column, row int32) bool {
 	return distance >= l.clearance || distance >= l.from.distanceToCell(column, row)
 }
 
-func (s spot) distanceToCell(column, row int32) float64 {
+func (s gridPoint) distanceToCell(column, row int32) float64 {
 	dx := max(float64(column)-s.x, s.x-float64(column+1), 0)
 	dz := max(float64(row)-s.z, s.z-float64(row+1), 0)
 	return math.Sqrt(float64(dx*dx) + float64(dz*dz))

@@ -5,8 +5,8 @@ import "math/bits"
 const (
 	// quickNodes is how far a request is searched out of turn.
 	quickNodes = 400
-	// patience is how often a search may be lost before it may pass the budget.
-	patience = 4
+	// restartsBeforeOverrun is how often a search may be lost before it may pass the budget.
+	restartsBeforeOverrun = 4
 )
 
 // Planner serves a queue of requests within a budget of nodes.
@@ -105,7 +105,7 @@ func (p *Planner) stop() {
 // since a smaller search is likelier to end before the next change.
 func (p *Planner) interrupt() {
 	if p.active.Shared {
-		p.queue.disband()
+		p.queue.emptyFlood()
 	} else {
 		e := p.queue.oldest()
 		e.Restarts, e.Lost = min(e.Restarts+1, maxNodes), min(e.Lost+p.active.Nodes, maxNodes)
@@ -121,20 +121,20 @@ func (p *Planner) deliver(id uint32, path Path, done func(uint32, Path)) {
 // tryQuickly answers a request if that takes little work.
 func (p *Planner) tryQuickly(e *entry, done func(uint32, Path)) (spent int) {
 	e.Tried = true
-	t := p.finder.grid.prepare(e.Request)
-	path, ok := p.finder.answerAtOnce(&t)
+	req := p.finder.grid.resolve(e.Request)
+	path, ok := p.finder.answerAtOnce(&req)
 	if !ok && !e.Shared {
-		s := p.finder.grid.searchFor(&t)
+		s := p.finder.grid.searchFor(&req)
 		ok = s.run(quickNodes)
-		if t.work += s.work; ok {
-			path = p.finder.finish(&t, s)
+		if req.work += s.work; ok {
+			path = p.finder.finish(&req, s)
 		}
 		s.release()
 	}
 	if ok {
 		p.deliver(e.ID, path, done)
 	}
-	return t.work.nodes()
+	return req.work.nodes()
 }
 
 // serve spends about the given nodes on the request whose turn it is.
@@ -147,34 +147,34 @@ func (p *Planner) serve(nodes int, done func(uint32, Path)) (spent int) {
 		return p.serveShared(nodes, done)
 	}
 	e := p.queue.oldest()
-	t := g.prepare(e.Request)
-	if p.active.Nodes == 0 || t.status == Unreachable {
+	req := g.resolve(e.Request)
+	if p.active.Nodes == 0 || req.status == Unreachable {
 		e.Tried = true
-		if path, ok := p.finder.answerAtOnce(&t); ok {
+		if path, ok := p.finder.answerAtOnce(&req); ok {
 			p.deliver(e.ID, path, done)
 			return path.Nodes
 		}
 	}
 	if p.active.Nodes == 0 {
-		if p.worthSharing(e, &t) {
-			return p.startSharing(e, &t)
+		if p.worthSharing(e, &req) {
+			return p.startSharing(e, &req)
 		}
 		// Waiting twice as long each time keeps such long steps rare.
-		if e.Restarts >= patience && bits.OnesCount(uint(e.Restarts)) == 1 {
+		if e.Restarts >= restartsBeforeOverrun && bits.OnesCount(uint(e.Restarts)) == 1 {
 			nodes = min(nodes+e.Lost, maxNodes)
 		}
 	}
 	if p.search == nil {
-		p.search = g.searchFor(&t)
+		p.search = g.searchFor(&req)
 	}
 	searched, ok := p.advance(nodes)
 	if !ok {
-		return searched + t.work.nodes()
+		return searched + req.work.nodes()
 	}
-	path := p.finder.finish(&t, p.search)
+	path := p.finder.finish(&req, p.search)
 	path.Nodes += p.active.Nodes
 	p.deliver(e.ID, path, done)
-	return searched + t.work.nodes()
+	return searched + req.work.nodes()
 }
 
 // advance carries the active search on.

@@ -97,8 +97,8 @@ func (q *queue) nextSharing() *entry {
 	return &q.entries[q.shared]
 }
 
-// band makes the entries with a goal share a flood.
-func (q *queue) band(goal int32) {
+// shareFlood makes the entries with a goal share a flood.
+func (q *queue) shareFlood(goal int32) {
 	q.shared = q.head
 	for i := q.head; i < len(q.entries); i++ {
 		if e := &q.entries[i]; e.goal == goal && !e.Alone {
@@ -108,14 +108,14 @@ func (q *queue) band(goal int32) {
 	}
 }
 
-// leave takes an entry out of the flood for good.
-func (q *queue) leave(e *entry) {
+// leaveFlood takes an entry out of the flood for good.
+func (q *queue) leaveFlood(e *entry) {
 	e.Shared, e.Alone = false, true
 	q.sharing--
 }
 
-func (q *queue) disband() {
+func (q *queue) emptyFlood() {
 	for q.sharing > 0 {
-		q.leave(q.nextSharing())
+		q.leaveFlood(q.nextSharing())
 	}
 }

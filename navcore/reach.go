@@ -12,10 +12,10 @@ type network struct {
 	first []int32   // for each tile, where its regions start in areas
 	areas unionFind // for each region, its area
 
-	drops        []drop
-	onward, back adjacency
+	drops         []drop
+	forward, back adjacency
 	// Most questions are settled by how two areas stand to the largest one.
-	fromHub, toHub visit
+	fromLargest, toLargest visit
 
 	borders []border // scratch
 	sizes   []int32  // scratch
@@ -67,14 +67,14 @@ func (g *Grid) connect() {
 
 func (n *network) linkAreas(count int32) {
 	n.back.build(count, n.drops, true)
-	n.onward.build(count, n.drops, false)
+	n.forward.build(count, n.drops, false)
 	n.sizes = zeroed(n.sizes, int(count))
 	for _, area := range n.areas {
 		n.sizes[area]++
 	}
-	hub := int32(slices.Index(n.sizes, slices.Max(n.sizes)))
-	n.fromHub.explore(&n.onward, hub, nil)
-	n.toHub.explore(&n.back, hub, nil)
+	largest := int32(slices.Index(n.sizes, slices.Max(n.sizes)))
+	n.fromLargest.explore(&n.forward, largest, nil)
+	n.toLargest.explore(&n.back, largest, nil)
 }
 
 func (a *adjacency) build(count int32, drops []drop, reversed bool) {
@@ -132,20 +132,20 @@ func (g *Grid) reachable(from, to int32, work *effort) bool {
 	if a == b || len(n.drops) == 0 {
 		return a == b
 	}
-	fromHub, toHub := n.fromHub.seen, n.toHub.seen
+	fromLargest, toLargest := n.fromLargest.seen, n.toLargest.seen
 	switch {
-	case toHub.has(a) && fromHub.has(b):
+	case toLargest.has(a) && fromLargest.has(b):
 		return true
-	case fromHub.has(a) && !fromHub.has(b), toHub.has(b) && !toHub.has(a):
+	case fromLargest.has(a) && !fromLargest.has(b), toLargest.has(b) && !toLargest.has(a):
 		return false
 	}
 	var avoid bitset
-	if !fromHub.has(b) {
-		avoid = fromHub
+	if !fromLargest.has(b) {
+		avoid = fromLargest
 	}
 	v := g.visits.take()
 	defer g.visits.give(v)
-	v.explore(&n.onward, a, avoid)
+	v.explore(&n.forward, a, avoid)
 	*work += effort(1+len(v.order)) * node
 	return v.seen.has(b)
 }

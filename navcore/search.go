@@ -26,13 +26,13 @@ const (
 // search can be stopped between any two nodes and carried on. Its course does
 // not depend on where it was stopped.
 type search struct {
-	grid   *Grid
-	method method
-	root   int32 // where it began
-	target int32 // the cell to be reached
-	best   int64 // the cost of the cheapest path to the target so far
-	work   effort
-	aim    aim
+	grid        *Grid
+	method      method
+	root        int32 // where it began
+	target      int32 // the cell to be reached
+	best        int64 // the cost of the cheapest path to the target so far
+	work        effort
+	destination destination
 
 	jumps jumpMemory
 	steps stepMemory
@@ -42,28 +42,28 @@ type search struct {
 // unreached is the cost of a cell that no path has been found to.
 const unreached = math.MaxInt64
 
-// aim estimates the cost from any cell to one goal, and never too high.
-type aim struct {
+// destination estimates the cost from any cell to one goal, and never too high.
+type destination struct {
 	column, row int32
 	level       int32
 }
 
-func (t *terrain) aimAt(goal int32) aim {
+func (t *terrain) destinationAt(goal int32) destination {
 	column, row := t.place(goal)
-	return aim{column, row, t.footing(goal).level}
+	return destination{column, row, t.cellCost(goal).level}
 }
 
 // octile returns the cost to the goal over the cheapest ground, with no walls.
-func (a *aim) octile(column, row int32) int64 {
+func (a *destination) octile(column, row int32) int64 {
 	dx, dz := abs(column-a.column), abs(row-a.row)
 	return int64(max(dx, dz)*straightUnits + min(dx, dz)*(diagonalUnits-straightUnits))
 }
 
 // leastCost returns a cost that no path between two cells is below.
 func (t *terrain) leastCost(from, to int32) int64 {
-	a := t.aimAt(to)
-	direct := a.octile(t.place(from)) + int64(abs(t.footing(from).level-a.level))
-	_, bound := t.landmarks.bestGuide(t.landmarkSlot(from), t.landmarkSlot(to))
+	a := t.destinationAt(to)
+	direct := a.octile(t.place(from)) + int64(abs(t.cellCost(from).level-a.level))
+	_, bound := t.landmarks.bestLandmark(t.landmarkSlot(from), t.landmarkSlot(to))
 	return max(direct, bound)
 }
 
@@ -76,7 +76,7 @@ func (g *Grid) startSearch(m method, root, target int32) *search {
 
 func (s *search) start(g *Grid, m method, root, target int32) {
 	s.grid, s.method, s.root, s.target, s.work = g, m, root, target, 2*node
-	s.aim = g.aimAt(target)
+	s.destination = g.destinationAt(target)
 	if m == jumping {
 		s.startJumping()
 	} else {
@@ -88,11 +88,11 @@ func (s *search) start(g *Grid, m method, root, target int32) {
 }
 
 // searchFor starts the search that suits the ground.
-func (g *Grid) searchFor(t *trip) *search {
+func (g *Grid) searchFor(req *resolvedRequest) *search {
 	if g.uniform() {
-		return g.startSearch(jumping, t.start, t.goal)
+		return g.startSearch(jumping, req.start, req.goal)
 	}
-	return g.startSearch(stepping, t.start, t.goal)
+	return g.startSearch(stepping, req.start, req.goal)
 }
 
 func (s *search) release() {

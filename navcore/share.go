@@ -9,13 +9,13 @@ const minSharers = 4
 
 // worthSharing compares rough costs: a flood grows with the square of the
 // distance, and a search in proportion to it.
-func (p *Planner) worthSharing(e *entry, t *trip) bool {
+func (p *Planner) worthSharing(e *entry, req *resolvedRequest) bool {
 	g := p.finder.grid
 	sharers := int64(p.queue.goals[e.goal])
 	if e.Alone || e.Restarts > 0 || e.goal == offGrid || sharers < minSharers {
 		return false
 	}
-	cells := g.leastCost(t.start, t.goal)/straightUnits + 1
+	cells := g.leastCost(req.start, req.goal)/straightUnits + 1
 	nodesPerCell := int64(10)
 	if g.uniform() {
 		nodesPerCell = 2
@@ -23,16 +23,16 @@ func (p *Planner) worthSharing(e *entry, t *trip) bool {
 	return sharers*cells*nodesPerCell >= min(3*cells*cells, int64(g.walkable))
 }
 
-func (p *Planner) startSharing(e *entry, t *trip) (spent int) {
+func (p *Planner) startSharing(e *entry, req *resolvedRequest) (spent int) {
 	g := p.finder.grid
-	p.queue.band(e.goal)
-	p.search = g.startSearch(flooding, t.goal, offGrid)
-	column, row := g.place(t.goal)
+	p.queue.shareFlood(e.goal)
+	p.search = g.startSearch(flooding, req.goal, offGrid)
+	column, row := g.place(req.goal)
 	p.active = progress{
 		Nodes: p.search.work.nodes(), Blocks: g.fingerprint,
 		Shared: true, Column: int(column), Row: int(row),
 	}
-	return t.work.nodes() + p.active.Nodes + p.Len()/8
+	return req.work.nodes() + p.active.Nodes + p.Len()/8
 }
 
 // resumeFlood makes the flood's memory again after a restore.
@@ -47,21 +47,21 @@ func (p *Planner) serveShared(nodes int, done func(uint32, Path)) (spent int) {
 		p.resumeFlood()
 	}
 	e := p.queue.nextSharing()
-	t := p.finder.grid.prepare(e.Request)
-	path, ok := p.finder.answerAtOnce(&t)
+	req := p.finder.grid.resolve(e.Request)
+	path, ok := p.finder.answerAtOnce(&req)
 	switch {
 	case ok:
-	case t.goal != p.search.root:
+	case req.goal != p.search.root:
 		// The goal is closed, and from this start another cell stands in for it.
-		p.queue.leave(e)
-		return t.work.nodes()
+		p.queue.leaveFlood(e)
+		return req.work.nodes()
 	default:
-		p.search.seek(t.start)
+		p.search.seek(req.start)
 		if spent, ok = p.advance(nodes); !ok {
-			return spent + t.work.nodes()
+			return spent + req.work.nodes()
 		}
-		path = p.finder.finish(&t, p.search)
+		path = p.finder.finish(&req, p.search)
 	}
 	p.deliver(e.ID, path, done)
-	return spent + t.work.nodes()
+	return spent + req.work.nodes()
 }

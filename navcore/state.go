@@ -117,8 +117,8 @@ func (p *Planner) resume() {
 		return
 	}
 	g := p.finder.grid
-	if t := g.prepare(p.queue.oldest().Request); t.status != Unreachable {
-		p.search = g.searchFor(&t)
+	if req := g.resolve(p.queue.oldest().Request); req.status != Unreachable {
+		p.search = g.searchFor(&req)
 		p.search.run(p.active.Nodes)
 	}
 }

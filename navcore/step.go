@@ -13,13 +13,13 @@ import (
 type stepMemory struct {
 	labels         []int64
 	floor, ceiling int64
-	offers         [8]int64   // from the cell that a flood last expanded
-	even           [3]footing // stands in for any row of uniform ground
+	offers         [8]int64    // from the cell that a flood last expanded
+	even           [3]cellCost // stands in for any row of uniform ground
 
-	guides      []guide
-	wait        int   // cells between the last review of the landmarks and the next
-	untilReview int   // cells of those that are still to go
-	touched     uint8 // keeps reads that only warm the cache from being left out
+	active         []activeLandmark
+	reviewInterval int   // cells between the last review of the landmarks and the next
+	untilReview    int   // cells of those that are still to go
+	prefetched     uint8 // keeps reads that only warm the cache from being left out
 }
 
 // Flags of a label, or of a jump point's mark.
@@ -38,9 +38,9 @@ func (s *search) startStepping() {
 	m.floor = m.ceiling + flagMask
 	m.ceiling += span
 	m.labels[s.root] = m.ceiling
-	even := s.grid.footing(s.root)
-	m.even = [3]footing{even, even, even}
-	m.guides, m.wait, m.untilReview = m.guides[:0], 0, 0
+	even := s.grid.cellCost(s.root)
+	m.even = [3]cellCost{even, even, even}
+	m.active, m.reviewInterval, m.untilReview = m.active[:0], 0, 0
 }
 
 func (m *stepMemory) cost(at int32) int64 {
@@ -57,12 +57,12 @@ func (s *search) stepFrom(item int32) {
 		return
 	}
 	m.untilReview--
-	if (m.untilReview < 0 || int(item>>cellBits) < len(m.guides)) && s.postpone(at) {
+	if (m.untilReview < 0 || int(item>>cellBits) < len(m.active)) && s.postpone(at) {
 		return
 	}
 	column, row := g.place(at)
 	s.work += node
-	label, here := m.labels[at], g.footings[at]
+	label, here := m.labels[at], g.cellCosts[at]
 	m.labels[at] = label | expanded
 	moves := g.movesOn(at, int(label&arrivalMask))
 	if at == s.root {
@@ -71,8 +71,8 @@ func (s *search) stepFrom(item int32) {
 	for label &^= flagMask; moves != 0; moves &= moves - 1 {
 		d := bits.TrailingZeros8(moves) & 7
 		next := at + g.offsets[d]
-		if offer := label - moveCost(here, g.footings[next], d)<<flagBits; offer > m.labels[next] {
-			m.touched += g.onward[next][d]
+		if offer := label - moveCost(here, g.cellCosts[next], d)<<flagBits; offer > m.labels[next] {
+			m.prefetched += g.usefulMoves[next][d]
 			s.enqueue(next, s.reach(next, d, offer)+s.estimate(next, column+stepX[d], row+stepZ[d]))
 			s.work += node
 		}

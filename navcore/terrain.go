@@ -58,30 +58,30 @@ type terrain struct {
 	walkable    int
 	heights     []float64 // nil when every cell is at flat
 	flat        float64
-	footings    []footing // nil when all walkable cells are alike
-	unitCost    float64   // what one search unit costs
-	oneWay      bool      // some edge can be crossed in one direction only
-	dearestPath int64     // no path costs as much, in search units
-	corners     ranking   // the jump points of the bare terrain
-	onward      []onward  // on uneven ground only
+	cellCosts   []cellCost    // nil when all walkable cells are alike
+	unitCost    float64       // what one search unit costs
+	oneWay      bool          // some edge can be crossed in one direction only
+	dearestPath int64         // no path costs as much, in search units
+	corners     ranking       // the jump points of the bare terrain
+	usefulMoves []usefulMoves // on uneven ground only
 	landmarks   landmarks
 
 	searches pool[search]
 	visits   pool[visit]
 }
 
-// footing is what a cell adds to the cost of a move, in search units.
+// cellCost is what a cell adds to the cost of a move, in search units.
 //
 // A move is charged half the climb cost for going up or down. Over a whole path
 // that differs from charging the climbs in full by an amount that depends only
 // on its ends, so the same paths win, and a move costs the same both ways.
-type footing struct {
+type cellCost struct {
 	half  int32 // crossing half the cell
 	level int32 // height times half the climb cost
 }
 
 // moveCost returns the cost of a move between neighbours.
-func moveCost(a, b footing, direction int) int64 {
+func moveCost(a, b cellCost, direction int) int64 {
 	cost := int64(a.half) + int64(b.half)
 	if direction >= firstDiagonal {
 		const scale = diagonalUnits << 30 / straightUnits
@@ -128,20 +128,20 @@ func newTerrain(layout geom.Layout, rules Rules, cell func(column, row int) Cell
 	}
 	origin := max(math.Abs(layout.Origin.X), math.Abs(layout.Origin.Z))
 	t.tolerance = 1e-9 + float64(origin/layout.CellSize*2e-15)
-	s := survey{cheapest: MaxCost, lowest: math.Inf(1), highest: math.Inf(-1)}
+	s := walkableRange{cheapest: MaxCost, lowest: math.Inf(1), highest: math.Inf(-1)}
 	if err := t.read(&s, cell); err != nil {
 		return nil, err
 	}
-	return t, t.weigh(&s)
+	return t, t.setCellCosts(&s)
 }
 
-// survey is what reading the cells found out about the walkable ones.
-type survey struct {
+// walkableRange is what reading the cells found out about the walkable ones.
+type walkableRange struct {
 	costs                              []float64 // nil when all are 1
 	cheapest, dearest, lowest, highest float64
 }
 
-func (t *terrain) read(s *survey, cell func(column, row int) Cell) error {
+func (t *terrain) read(s *walkableRange, cell func(column, row int) Cell) error {
 	t.solid = newBitset(t.size)
 	t.solid.fill()
 	for row := range t.layout.Rows {
@@ -164,7 +164,7 @@ func (t *terrain) read(s *survey, cell func(column, row int) Cell) error {
 	return nil
 }
 
-func (t *terrain) store(s *survey, at int32, c Cell) {
+func (t *terrain) store(s *walkableRange, at int32, c Cell) {
 	t.setSparse(&t.heights, t.flat, at, c.Height)
 	if c.Solid || t.rules.WaterLevel-c.Height > t.rules.MaxWade+heightSlack {
 		return
@@ -190,9 +190,9 @@ func (t *terrain) setSparse(table *[]float64, usual float64, at int32, value flo
 	(*table)[at] = value
 }
 
-// weigh turns costs and heights into search units, in which the cheapest ground
+// setCellCosts turns costs and heights into search units, in which the cheapest ground
 // costs straightUnits a cell.
-func (t *terrain) weigh(s *survey) error {
+func (t *terrain) setCellCosts(s *walkableRange) error {
 	t.unitCost = s.cheapest * t.layout.CellSize / straightUnits
 	t.dearestPath = int64(t.walkable+2) * diagonalUnits
 	if t.walkable == 0 || s.cheapest == s.dearest && s.lowest == s.highest {
@@ -204,7 +204,7 @@ func (t *terrain) weigh(s *survey) error {
 			s.lowest, s.highest, math.MaxInt32/perMetre)
 	}
 	t.dearestPath = int64(t.walkable+2) * (int64(s.dearest/s.cheapest+1)*diagonalUnits + int64((s.highest-s.lowest)*perMetre) + 2)
-	t.footings = make([]footing, t.size)
+	t.cellCosts = make([]cellCost, t.size)
 	for at := range t.size {
 		if t.solid.has(at) {
 			continue
@@ -213,7 +213,7 @@ func (t *terrain) weigh(s *survey) error {
 		if s.costs != nil {
 			cost = s.costs[at]
 		}
-		t.footings[at] = footing{
+		t.cellCosts[at] = cellCost{
 			half:  int32(math.Round(cost / s.cheapest * (straightUnits / 2))),
 			level: int32(math.Round((t.height(at) - s.lowest) * perMetre)),
 		}
@@ -225,13 +225,13 @@ func (t *terrain) weigh(s *survey) error {
 	return nil
 }
 
-func (t *terrain) uniform() bool { return t.footings == nil }
+func (t *terrain) uniform() bool { return t.cellCosts == nil }
 
-func (t *terrain) footing(at int32) footing {
+func (t *terrain) cellCost(at int32) cellCost {
 	if t.uniform() {
-		return footing{half: straightUnits / 2}
+		return cellCost{half: straightUnits / 2}
 	}
-	return t.footings[at]
+	return t.cellCosts[at]
 }
 
 func (t *terrain) height(at int32) float64 {
@@ -263,8 +263,8 @@ func (t *terrain) center(at int32) geom.Vec3 {
 	return p
 }
 
-// spot is a position in cells from the origin, and the cell that it lies in.
-type spot struct {
+// gridPoint is a position in cells from the origin, and the cell that it lies in.
+type gridPoint struct {
 	x, z float64
 	cell int32 // offGrid when there is none
 }
@@ -272,16 +272,16 @@ type spot struct {
 // offGrid is a cell of the solid border.
 const offGrid = 0
 
-func (t *terrain) locate(p geom.Vec3) spot {
+func (t *terrain) locate(p geom.Vec3) gridPoint {
 	x, z := t.layout.Local(p)
 	if x >= 0 && z >= 0 && x < float64(t.layout.Columns) && z < float64(t.layout.Rows) {
-		return spot{x, z, t.index(int(x), int(z))}
+		return gridPoint{x, z, t.index(int(x), int(z))}
 	}
-	return spot{x, z, offGrid}
+	return gridPoint{x, z, offGrid}
 }
 
 // position is the reverse of locate, with Y on the ground.
-func (t *terrain) position(s spot) geom.Vec3 {
+func (t *terrain) position(s gridPoint) geom.Vec3 {
 	l := &t.layout
 	return geom.Vec3{X: l.Origin.X + float64(s.x*l.CellSize), Y: t.height(s.cell), Z: l.Origin.Z + float64(s.z*l.CellSize)}
 }

@@ -19,7 +19,7 @@ type Queue struct {
 	links        []link
 	spare        int32 // list of unused links
 	far          int32 // list of items that differ above both digits
-	fine, coarse shelf
+	fine, coarse level
 }
 
 // link is an element of a list. Index 0 ends a list.
@@ -28,15 +28,15 @@ type link struct {
 	item, next int32
 }
 
-// shelf has a list for each value of a digit.
-type shelf struct {
+// level has a list for each value of a digit.
+type level struct {
 	words uint64 // which of used are not zero
 	used  [64]uint64
 	heads [digitMask + 1]int32
 }
 
 // add puts a link at the head of a list, and returns the head that it replaces.
-func (s *shelf) add(digit int64, at int32) (next int32) {
+func (s *level) add(digit int64, at int32) (next int32) {
 	digit &= digitMask
 	next, s.heads[digit] = s.heads[digit], at
 	s.used[digit>>6] |= 1 << (digit & 63)
@@ -44,14 +44,14 @@ func (s *shelf) add(digit int64, at int32) (next int32) {
 	return next
 }
 
-// lowest returns the first digit in use, of a shelf that has one.
-func (s *shelf) lowest() int {
+// lowest returns the first digit in use, of a level that has one.
+func (s *level) lowest() int {
 	word := bits.TrailingZeros64(s.words) & 63
 	return word<<6 | bits.TrailingZeros64(s.used[word])&63
 }
 
 // take empties a digit's list and returns its head.
-func (s *shelf) take(digit int) (head int32) {
+func (s *level) take(digit int) (head int32) {
 	digit &= digitMask
 	head, s.heads[digit] = s.heads[digit], 0
 	if s.used[digit>>6] &^= 1 << (digit & 63); s.used[digit>>6] == 0 {
@@ -60,7 +60,7 @@ func (s *shelf) take(digit int) (head int32) {
 	return head
 }
 
-func (s *shelf) empty() {
+func (s *level) empty() {
 	for s.words != 0 {
 		s.take(s.lowest())
 	}
@@ -110,13 +110,13 @@ func (q *Queue) Pop() (int32, bool) {
 	return l.item, true
 }
 
-// refill brings the next items to the empty fine shelf.
+// refill brings the next items to the empty fine level.
 func (q *Queue) refill() bool {
 	if q.coarse.words == 0 {
 		if q.far == 0 {
 			return false
 		}
-		q.approach()
+		q.refillCoarse()
 	}
 	for at := q.coarse.take(q.coarse.lowest()); at != 0; {
 		l := &q.links[at]
@@ -125,8 +125,8 @@ func (q *Queue) refill() bool {
 	return true
 }
 
-// approach brings the nearest far items to the empty coarse shelf.
-func (q *Queue) approach() {
+// refillCoarse brings the nearest far items to the empty coarse level.
+func (q *Queue) refillCoarse() {
 	lowest := int64(math.MaxInt64)
 	for at := q.far; at != 0; at = q.links[at].next {
 		lowest = min(lowest, q.links[at].key)

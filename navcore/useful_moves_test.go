@@ -6,10 +6,10 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 )
 
-// The table is built with a rolling band and copies along a run of like columns. A wrong
+// The table is built with a window of three rows and copies along a run of like columns. A wrong
 // copy rarely spoils a path, so it is compared with each cell worked out alone.
 func TestOnwardTableMatchesEachCellAlone(t *testing.T) {
-	r := newRing()
+	r := newBypassTable()
 	for seed := range uint64(200) {
 		random, ground := geom.NewRand(seed, "runs"), Cell{}
 		layout := geom.Layout{Columns: 1 + random.IntN(30), Rows: 1 + random.IntN(6), CellSize: 1}
@@ -22,7 +22,7 @@ func TestOnwardTableMatchesEachCellAlone(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for at, got := range g.onward {
+		for at, got := range g.usefulMoves {
 			at := int32(at)
 			if g.moves[at] == 0 {
 				continue

@@ -8,52 +8,52 @@ package navcore
 // in a diagonal, and no other tie is broken. So every cell keeps a cheapest move
 // into it, whichever of several equal ways the search took to the cell before.
 
-// onward holds the moves worth making from a cell, for each direction of arrival.
-type onward [8]uint8
+// usefulMoves holds the moves worth making from a cell, for each direction of arrival.
+type usefulMoves [8]uint8
 
 // movesOn returns the moves worth making from a cell of uneven ground.
 func (g *Grid) movesOn(at int32, arrival int) uint8 {
 	if g.besideBlock.has(at) {
 		return g.moves[at]
 	}
-	return g.onward[at][arrival]
+	return g.usefulMoves[at][arrival]
 }
 
-// ring lists, for each neighbour of a cell, the moves that lead to another one.
-type ring [8][]ringMove
+// bypassTable lists, for each neighbour of a cell, the moves that lead to another one.
+type bypassTable [8][]bypass
 
-type ringMove struct{ to, direction int }
+type bypass struct{ to, direction int }
 
-func newRing() *ring {
-	var r ring
+func newBypassTable() *bypassTable {
+	var r bypassTable
 	for from := range r {
 		for to := range r {
 			if dx, dz := stepX[to]-stepX[from], stepZ[to]-stepZ[from]; max(abs(dx), abs(dz)) == 1 {
-				r[from] = append(r[from], ringMove{to, direction(dx, dz)})
+				r[from] = append(r[from], bypass{to, direction(dx, dz)})
 			}
 		}
 	}
 	return &r
 }
 
-// findOnward makes the table for a grid with no blocks.
-func (g *Grid) findOnward() []onward {
-	table, r := make([]onward, g.size), newRing()
-	band := make([][3]prices, g.stride) // by column: the row above, this one and the one below
+// findUsefulMoves makes the table for a grid with no blocks.
+func (g *Grid) findUsefulMoves() []usefulMoves {
+	table, r := make([]usefulMoves, g.size), newBypassTable()
+	threeRows := make([][3]prices, g.stride) // by column: the row above, this one and the one below
 	for first := int32(0); first+g.stride < g.size; first += g.stride {
-		for column := range band {
-			b := &band[column]
+		for column := range threeRows {
+			b := &threeRows[column]
 			b[0], b[1], b[2] = b[1], b[2], g.pricesFrom(first+g.stride+int32(column))
 		}
-		r.pruneRow(table[first:], g.moves[first:], band)
+		r.pruneRow(table[first:], g.moves[first:], threeRows)
 	}
 	return table
 }
 
-func (r *ring) pruneRow(table []onward, moves []uint8, band [][3]prices) {
+func (r *bypassTable) pruneRow(table []usefulMoves, moves []uint8, threeRows [][3]prices) {
 	repeats := 0 // how many columns in a row are like the one before
-	for column := 1; column < len(band)-1; column++ {
-		if repeats++; band[column+1] != band[column] {
+	for column := 1; column < len(threeRows)-1; column++ {
+		if repeats++; threeRows[column+1] != threeRows[column] {
 			repeats = 0
 		}
 		switch {
@@ -63,9 +63,9 @@ func (r *ring) pruneRow(table []onward, moves []uint8, band [][3]prices) {
 		default:
 			var around [8]*prices
 			for d := range around {
-				around[d] = &band[column+int(stepX[d])][1+stepZ[d]]
+				around[d] = &threeRows[column+int(stepX[d])][1+stepZ[d]]
 			}
-			table[column] = r.prune(moves[column], &band[column][1], &around)
+			table[column] = r.prune(moves[column], &threeRows[column][1], &around)
 		}
 	}
 }
@@ -82,15 +82,15 @@ func (g *Grid) pricesFrom(at int32) (p prices) {
 	for d, offset := range &g.offsets {
 		p[d] = forbidden
 		if g.canMove(at, d) {
-			p[d] = 2*moveCost(g.footings[at], g.footings[at+offset], d) + int64(d/firstDiagonal*tieBreak)
+			p[d] = 2*moveCost(g.cellCosts[at], g.cellCosts[at+offset], d) + int64(d/firstDiagonal*tieBreak)
 		}
 	}
 	return p
 }
 
 // prune drops each move whose end the cell before reaches at a lower price, in one
-// or two moves round the ring.
-func (r *ring) prune(moves uint8, here *prices, around *[8]*prices) (o onward) {
+// or two moves among the neighbours.
+func (r *bypassTable) prune(moves uint8, here *prices, around *[8]*prices) (o usefulMoves) {
 	for arrival := range o {
 		before := arrival ^ 2
 		in, beaten := around[before][arrival]&^tieBreak, uint8(1)<<before
