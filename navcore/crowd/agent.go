@@ -38,24 +38,14 @@ type Agent struct {
 	// times as long while the bodies round it are moving.
 	Patience float64
 
+	route    route
 	progress progress
-}
-
-// SetRoute starts a walk through points, which it copies. There must be at least
-// one, and each leg from Position on must be walkable.
-func (a *Agent) SetRoute(points ...geom.Vec3) {
-	later := a.progress.later[:0]
-	for i := len(points) - 1; i > 0; i-- {
-		later = append(later, points[i])
-	}
-	a.progress.later = later
-	a.startLeg(points[0])
 }
 
 // Displace puts the agent where something else has moved it, keeping its route.
 func (a *Agent) Displace(to geom.Vec3) {
 	if to.X != a.Position.X || to.Z != a.Position.Z {
-		a.progress.strayed = true
+		a.route.strayed = true
 	}
 	a.Position = to
 }
@@ -71,23 +61,6 @@ func (a *Agent) TurnToward(facing, seconds float64) bool {
 	return false
 }
 
-func (a *Agent) startLeg(to geom.Vec3) {
-	p := &a.progress
-	p.waypoint, p.nearest, p.stalled, p.strayed = to, a.Position.Distance(to), 0, false
-	p.heading = a.Facing
-	if p.nearest > tolerance {
-		p.heading = geom.Bearing(to.Sub(a.Position))
-	}
-}
-
-func (a *Agent) nextLeg() {
-	p := &a.progress
-	last := len(p.later) - 1
-	next := p.later[last]
-	p.later = p.later[:last]
-	a.startLeg(next)
-}
-
 // tolerance keeps rounding from costing a tick, in metres.
 const tolerance = 1e-9
 
@@ -100,47 +73,61 @@ func (a *Agent) Step(grid *navcore.Grid, seconds float64, neighbours []Neighbour
 	}
 	from := a.Position
 	var status Status
-	if len(neighbours) == 0 && !a.progress.strayed {
+	if len(neighbours) == 0 && !a.route.strayed {
 		status = a.followLegs(float64(a.Speed * seconds))
 		a.Position.Y = grid.Ground(a.Position)
 	} else {
-		status = a.steer(grid, seconds, neighbours)
+		status = a.stepAmong(grid, seconds, neighbours)
 	}
 	a.Velocity = a.Position.Sub(from).Scale(1 / seconds)
-	if a.Facing != a.progress.heading {
-		a.TurnToward(a.progress.heading, seconds)
+	if a.Facing != a.route.heading {
+		a.TurnToward(a.route.heading, seconds)
 	}
 	return status
 }
 
-// followLegs walks exactly along the route, which needs no look at the grid.
-func (a *Agent) followLegs(stride float64) Status {
-	p := &a.progress
-	for {
-		distance := a.Position.Distance(p.waypoint)
-		remaining := a.remaining(distance)
-		if remaining > stride+tolerance {
-			a.Position = a.Position.Lerp(p.waypoint, stride/distance)
-			p.nearest = distance
-			return Walking
-		}
-		if remaining == distance {
-			a.Position = p.waypoint
-		} else if remaining > tolerance {
-			a.Position = a.Position.Lerp(p.waypoint, remaining/distance)
-		}
-		if len(p.later) == 0 {
-			return Arrived
-		}
-		stride = max(stride-remaining, 0)
+// stepAmong is a step for an agent that has company or has left its leg.
+func (a *Agent) stepAmong(grid *navcore.Grid, seconds float64, neighbours []Neighbour) Status {
+	r := &a.route
+	stride := float64(a.Speed * seconds)
+	distance := a.Position.Distance(r.waypoint)
+	for !r.isOnLastLeg() && a.canSkipWaypoint(grid, distance, stride) {
 		a.nextLeg()
+		distance = a.progress.nearest
 	}
-}
+	remaining := a.remaining(distance)
+	if r.isOnLastLeg() && remaining <= tolerance {
+		return Arrived
+	}
 
-// remaining returns how much of the distance to the waypoint it has to walk.
-func (a *Agent) remaining(distance float64) float64 {
-	if len(a.progress.later) == 0 {
-		return distance - a.ArriveRadius
+	ahead := ground(r.waypoint.Sub(a.Position)).Scale(1 / max(distance, tolerance))
+	wanted := ahead.Scale(min(stride, remaining))
+	var step geom.Vec3
+	givesWay := false
+	if a.HeldUp() {
+		step, givesWay = a.giveWay(stride, neighbours)
 	}
-	return distance
+	if !givesWay {
+		step = a.sidestep(wanted, remaining, seconds, neighbours)
+	}
+	step = a.keepApart(step, neighbours)
+	if step == wanted && !r.strayed {
+		status := a.followLegs(min(stride, remaining))
+		a.Position.Y = grid.Ground(a.Position)
+		return status
+	}
+
+	to := grid.Slide(a.Position, a.Position.Add(step), a.Radius)
+	moved := ground(to.Sub(a.Position))
+	if moved.DistanceSquared(step) > tolerance && a.keepApart(moved, neighbours).DistanceSquared(moved) > tolerance {
+		to, moved = a.Position, geom.Vec3{} // the wall would push it into someone
+	}
+	a.Position, r.strayed = to, true
+	if !givesWay && dot(moved, moved) > float64(0.01*float64(stride*stride)) {
+		r.heading = geom.Bearing(moved)
+	}
+	if len(neighbours) == 0 {
+		a.rejoin(grid)
+	}
+	return a.judge(grid, stride, seconds, neighbours)
 }

@@ -1,0 +1,114 @@
+package crowd
+
+import (
+	"iter"
+
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/navcore"
+)
+
+// cornerCutoff is the metres from a corner at which a strayed agent looks past it.
+const cornerCutoff = 1.5
+
+// route is what an agent has left to walk.
+type route struct {
+	// waypoint ends the current leg. The rest of the route follows in later, last
+	// point first, so that a leg ends by shortening the slice.
+	waypoint geom.Vec3
+	later    []geom.Vec3
+	// heading is the facing that it turns toward.
+	heading float64
+	// strayed is set once it has left the leg, whose line alone is known to be free.
+	strayed bool
+}
+
+func (r *route) isOnLastLeg() bool { return len(r.later) == 0 }
+
+// SetRoute starts a walk through points, which it copies. There must be at least
+// one, and each leg from Position on must be walkable.
+func (a *Agent) SetRoute(points ...geom.Vec3) {
+	later := a.route.later[:0]
+	for i := len(points) - 1; i > 0; i-- {
+		later = append(later, points[i])
+	}
+	a.route.later = later
+	a.startLeg(points[0])
+}
+
+// Route yields the points that a walking agent still has ahead.
+func (a *Agent) Route() iter.Seq[geom.Vec3] {
+	return func(yield func(geom.Vec3) bool) {
+		more := yield(a.route.waypoint)
+		for i := len(a.route.later) - 1; more && i >= 0; i-- {
+			more = yield(a.route.later[i])
+		}
+	}
+}
+
+func (a *Agent) startLeg(to geom.Vec3) {
+	r, distance := &a.route, a.Position.Distance(to)
+	r.waypoint, r.heading, r.strayed = to, a.Facing, false
+	a.progress = progress{nearest: distance}
+	if distance > tolerance {
+		r.heading = geom.Bearing(to.Sub(a.Position))
+	}
+}
+
+func (a *Agent) nextLeg() {
+	r := &a.route
+	last := len(r.later) - 1
+	next := r.later[last]
+	r.later = r.later[:last]
+	a.startLeg(next)
+}
+
+// followLegs walks exactly along the route, which needs no look at the grid.
+func (a *Agent) followLegs(stride float64) Status {
+	r := &a.route
+	for {
+		distance := a.Position.Distance(r.waypoint)
+		remaining := a.remaining(distance)
+		if remaining > stride+tolerance {
+			a.Position = a.Position.Lerp(r.waypoint, stride/distance)
+			a.progress.nearest = distance
+			return Walking
+		}
+		if remaining == distance {
+			a.Position = r.waypoint
+		} else if remaining > tolerance {
+			a.Position = a.Position.Lerp(r.waypoint, remaining/distance)
+		}
+		if r.isOnLastLeg() {
+			return Arrived
+		}
+		stride = max(stride-remaining, 0)
+		a.nextLeg()
+	}
+}
+
+// remaining returns how much of the distance to the waypoint it has to walk.
+func (a *Agent) remaining(distance float64) float64 {
+	if a.route.isOnLastLeg() {
+		return distance - a.ArriveRadius
+	}
+	return distance
+}
+
+// canSkipWaypoint lets an agent that cannot touch a corner exactly go on from near it.
+func (a *Agent) canSkipWaypoint(grid *navcore.Grid, distance, stride float64) bool {
+	r := &a.route
+	if distance <= tolerance {
+		return true
+	}
+	return r.strayed && distance <= cornerCutoff+stride && grid.CanWalkStraight(a.Position, r.later[len(r.later)-1], a.Radius)
+}
+
+// rejoin makes the line from here the new leg if it is free, which is the cheap
+// way to walk. Progress is not reset, or a body held by the game would never be Stuck.
+func (a *Agent) rejoin(grid *navcore.Grid) {
+	r := &a.route
+	if a.progress.stalled == 0 && a.Position != r.waypoint && grid.CanWalkStraight(a.Position, r.waypoint, a.Radius) {
+		r.strayed = false
+		r.heading = geom.Bearing(r.waypoint.Sub(a.Position))
+	}
+}
