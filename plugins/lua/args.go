@@ -56,6 +56,9 @@ func optional[T any](read func(*vm.VM, string, vm.Value) T, m *vm.VM, name strin
 
 // asPoint reads a point, and reports whether it has a y.
 func asPoint(m *vm.VM, name string, v vm.Value) (p geom.Vec3, hasY bool) {
+	if place, ok := vm.PackedPlace(v); ok {
+		return place, true
+	}
 	t := vm.AsTable(v)
 	if t == nil {
 		expected(m, name, "a point such as { x = 1, z = 2 }", v)

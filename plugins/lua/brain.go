@@ -15,13 +15,13 @@ import (
 type brain struct {
 	instance *instance
 	params   *paramSet
-	memory   *vm.Table // nil once released
+	memory   *vm.Memory // nil once released
 	// saved is a restored memory that refers to markers, kept until the first call
 	// can look them up. Until then memory holds stand-ins for them.
 	saved []byte
-	bytes int // what memory holds; if loose is set, at least that
-	loose int // 1 + its place in the ledger's list, or 0
 }
+
+var _ abi.Undoer = (*brain)(nil)
 
 func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error) {
 	if in.closed {
@@ -33,42 +33,49 @@ func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error
 			return nil, err
 		}
 	}
-	in.m.Begin(unlimited())
-	b := &brain{instance: in, params: in.params.use(in.m, params), memory: in.m.NewTable(0)}
-	in.brains++
-	var problem *diag.Error
-	if saved != nil {
-		problem = b.restore(saved)
-	}
-	if in.measure(b); problem == nil && b.bytes > in.runtime.limits.MemoryBytes {
-		problem = diag.Errorf("", 0, "the saved memory is larger than the limit of %d bytes", in.runtime.limits.MemoryBytes)
-	}
-	if problem != nil {
-		b.Release()
+	in.m.Allow(unlimited())
+	b := &brain{instance: in, params: in.params.use(in.m, params)}
+	if saved == nil {
+		b.hold(in.m.NewTable(0))
+	} else if problem := b.restore(saved); problem != nil {
+		in.params.drop(b.params)
 		return nil, errors.New(problem.Message)
 	}
 	return b, nil
 }
 
+// hold makes a table the brain's memory.
+func (b *brain) hold(root *vm.Table) {
+	heap := &b.instance.m.Heap
+	if b.memory != nil {
+		heap.Remove(b.memory)
+	}
+	b.memory = heap.Add(root, &b.params.Params)
+}
+
 func (b *brain) restore(saved []byte) *diag.Error {
-	b.saved = nil
+	waits := false
 	restored, problem := b.decode(saved, func() *vm.Table {
-		if b.saved == nil {
-			b.saved = slices.Clone(saved)
-		}
+		waits = true
 		return b.instance.script // any shared table counts the same as the marker will
 	})
-	if problem == nil {
-		b.memory = restored
+	if problem != nil {
+		return problem
 	}
-	return problem
+	b.hold(restored)
+	b.saved = nil
+	if waits {
+		b.saved = slices.Clone(saved)
+	}
+	return nil
 }
 
 // decode reads a saved memory. Outside a call, standIn gives each marker's table.
 func (b *brain) decode(saved []byte, standIn func() *vm.Table) (t *vm.Table, problem *diag.Error) {
-	const slack = 16 // copies of shared tables, and keys that a stranger put out of order
-	m, limit := b.instance.m, int64(b.instance.runtime.limits.MemoryBytes)
-	m.Begin(vm.Budget{Instructions: slack * limit, Bytes: slack * limit})
+	// The budget follows the bytes and not the limit, which may have been lowered since.
+	// No sound memory needs as much; keys that a stranger put out of order do.
+	m, size := b.instance.m, int64(len(saved)+1024)
+	m.Allow(vm.Budget{Instructions: 8 * size, Bytes: 64 * size})
 	problem = m.Run(func() {
 		t = memory.Decode(m, saved, func(origin vm.Origin) *vm.Table {
 			found, needsCall := b.findShared(origin)
@@ -84,10 +91,11 @@ func (b *brain) decode(saved []byte, standIn func() *vm.Table) (t *vm.Table, pro
 func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 	in := b.instance
 	result := abi.Result{Budget: int64(in.runtime.limits.Instructions)}
-	switch {
-	case in.closed || b.memory == nil:
+	if in.closed || b.memory == nil {
 		return result, errClosed
-	case event.State < 0 || event.State >= len(in.states) || event.Kind > abi.Reloaded:
+	}
+	in.m.Heap.Begin(b.memory) // first, so that Undo never takes back an earlier call
+	if event.State < 0 || event.State >= len(in.states) || event.Kind > abi.Reloaded {
 		return result, fmt.Errorf("there is no event %d or no state %d", event.Kind, event.State)
 	}
 	handler := in.states[event.State].handlers[event.Kind]
@@ -112,18 +120,15 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 
 func (b *brain) call(handler *vm.Function, event *abi.Event, result *abi.Result) *diag.Error {
 	in, m := b.instance, b.instance.m
-	in.markers.calls++
 	if b.saved != nil {
 		if problem := b.restore(b.saved); problem != nil {
 			return problem
 		}
-		in.exposed = nil
-		in.measure(b)
+		m.Heap.Begin(b.memory)
 	}
-	in.expose(b)
-	m.Begin(in.callBudget())
+	m.Allow(in.callBudget())
 	problem := m.Run(func() {
-		m.Charge(overrideSteps * len(b.params.overrides))
+		m.Charge(overrideSteps * b.params.Overrides())
 		l := m.L
 		l.Push(handler)
 		l.Push(in.object.Value())
@@ -133,10 +138,20 @@ func (b *brain) call(handler *vm.Function, event *abi.Event, result *abi.Result)
 		result.Next = in.nextState(next, event.Kind)
 	})
 	result.Spent = m.Spent()
-	if tooLarge := in.settle(b); problem == nil {
-		return tooLarge
+	if problem != nil {
+		b.Undo()
+		return problem
 	}
-	return problem
+	if err := m.Heap.Commit(); err != nil {
+		return diag.Errorf("", 0, "%v", err)
+	}
+	return nil
+}
+
+func (b *brain) Undo() {
+	if b.memory != nil {
+		b.instance.m.Heap.Undo(b.memory)
+	}
 }
 
 func (in *instance) nextState(returned vm.Value, kind abi.EventKind) string {
@@ -157,16 +172,16 @@ func (b *brain) Memory(dst []byte) ([]byte, error) {
 	case b.saved != nil:
 		return append(dst, b.saved...), nil
 	}
-	b.instance.params.show(b.params)
-	return memory.Encode(dst, b.memory)
+	return memory.Encode(dst, b.instance.m.Heap.Read(b.memory))
 }
 
 func (b *brain) Inspect() abi.Value {
 	if b.memory == nil {
 		return abi.Value{}
 	}
-	if b.instance.params.show(b.params); b.saved == nil {
-		return memory.Inspect(b.memory)
+	root := b.instance.m.Heap.Read(b.memory)
+	if b.saved == nil {
+		return memory.Inspect(root)
 	}
 	withCopies, problem := b.decode(b.saved, func() *vm.Table { return nil })
 	if problem != nil {
@@ -177,9 +192,8 @@ func (b *brain) Inspect() abi.Value {
 
 func (b *brain) Release() {
 	if in := b.instance; b.memory != nil && !in.closed {
-		in.record(b, 0)
+		in.m.Heap.Remove(b.memory)
 		in.params.drop(b.params)
-		in.brains--
 	}
 	b.memory, b.saved = nil, nil
 }

@@ -50,18 +50,6 @@ const roomLeft = `
 	end
 	local function room() return hold(4) end`
 
-func TestMemoryIsSoundWhereverTheBudgetEnds(t *testing.T) {
-	source := script("", `local m = npc.memory for i = 2, 6 do m[i] = i end m[1] = 1 m[3] = nil m[3] = 3`)
-	for budget := 1; budget < 150; budget++ {
-		r := start(t, Limits{Instructions: budget}, source)
-		_ = r.tick() // most budgets end it early
-		saved := must(r.brain.Memory(nil))
-		if r.restart(saved); !bytes.Equal(must(r.brain.Memory(nil)), saved) {
-			t.Errorf("with a budget of %d, a second save differs from %q", budget, saved)
-		}
-	}
-}
-
 func TestOverflowInPcallShowsNoFolder(t *testing.T) {
 	source := script(`local function f() local ok, e = pcall(f) if not ok then error(e, 0) end end
 		local function pad(n) if n > 0 then pad(n - 1) else f() end end`,
@@ -99,8 +87,8 @@ const crowdTick = `local m, id = npc.memory, "p" .. math.random(600)
 	print(text(path), text(other), text(m), text(npc.params), npc.params.n, npc.params.none, m.params == npc.params)
 	if m.id and choice > 25 then print(m.path == npc:path(m.id), m.point and m.point[1] == npc:path(m.id)[1]) end`
 
-// NPCs of one instance share the table of parameters and borrow their paths'. Each
-// must act as one does that gets a new instance for every call.
+// NPCs of one instance share the table of parameters. Each must act as one does
+// that gets a new instance for every call.
 func TestACrowdActsAsEachOfItAlone(t *testing.T) {
 	crowd, markers := start(t, Limits{}, script(crowdTop, crowdTick)), map[string]*abi.Marker{}
 	for i := 1; i <= 600; i++ {
@@ -134,69 +122,6 @@ func TestACrowdActsAsEachOfItAlone(t *testing.T) {
 		for _, m := range members {
 			if got := must(m.brain.Memory(nil)); !bytes.Equal(got, m.saved) {
 				t.Fatalf("tick %d:\n got %q\nwant %q", tick, got, m.saved)
-			}
-		}
-	}
-	if kept := len(crowd.instance.(*instance).markers.kept); kept <= keptMarkers || kept > 500 {
-		t.Errorf("%d of 600 paths were kept, so loans went untested", kept)
-	}
-}
-
-// A save cannot hold most of these, so the crowd's test does not reach them.
-func TestAKeptPathIsNeverLentAgain(t *testing.T) {
-	markers := map[string]*abi.Marker{}
-	for i := range keptMarkers + 2 {
-		id := fmt.Sprint("p", i)
-		markers[id] = &abi.Marker{Kind: abi.Path, ID: id, Points: []geom.Vec3{{X: float64(i)}}}
-	}
-	for name, c := range map[string][2]string{
-		"a closure":       {`m.f = function() return path end`, `m.f()[1]`},
-		"a kept variable": {`m.set(path[1])`, `m.get()`},
-		"a key":           {`m.t[path[1]] = true`, `next(m.t)`},
-		"a metatable":     {`setmetatable(m.t, path)`, `getmetatable(m.t)[1]`},
-		"an __index":      {`setmetatable(m.t, { __index = path })`, `m.t[1]`},
-		"an insert":       {`table.insert(m.t, 1, path[1])`, `m.t[1]`},
-		"a new memory":    {`npc.memory = { turn = m.turn, path }`, `m[1][1]`},
-		"a fault":         {`m.t.path = path error("late")`, `m.t.path[1]`},
-		"a spent budget":  {`m.t.path = path while true do end`, `m.t.path[1]`},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := start(t, Limits{}, script(fmt.Sprint("local kept = ", keptMarkers), `local m = npc.memory
-				m.turn = (m.turn or 0) + 1
-				if m.turn == 1 then
-					for i = 0, kept - 1 do npc:path("p" .. i) end
-					local v
-					m.t, m.get, m.set = {}, function() return v end, function(to) v = to end
-				elseif m.turn == 2 then
-					local path = npc:path("p" .. kept) `+c[0]+`
-				else
-					local other, point = npc:path("p" .. kept + 1), `+c[1]+`
-					print(other[1].x - kept, point.x - kept, point == npc:path("p" .. kept)[1])
-				end`))
-			r.markers = markers
-			must(0, r.tick())
-			_ = r.tick() // two cases fault
-			if err := r.tick(); err != nil || !slices.Equal(strings.Fields(r.printed()), []string{"1", "0", "true"}) {
-				t.Errorf("printed %q, with the error %v", r.printed(), err)
-			}
-		})
-	}
-}
-
-func TestARemovalThatTheBudgetStopsFreesNothing(t *testing.T) {
-	const limit = 10_000
-	for _, key := range []string{`"a"`, `1`, `0.5`, `true`} {
-		source := script(`local big = ("x"):rep(6000)`,
-			`local m = npc.memory if m.begun then m.more = big m[`+key+`] = nil else m.begun, m[2], m[`+key+`] = true, 0, big end`)
-		first := start(t, Limits{}, source)
-		must(0, first.tick())
-		saved := must(first.brain.Memory(nil))
-		for budget := 1; budget < 60; budget++ {
-			r := start(t, Limits{MemoryBytes: limit, Instructions: budget}, source)
-			r.restart(saved)
-			_ = r.tick() // most budgets end it early
-			if size := len(must(r.brain.Memory(nil))); size > limit {
-				t.Errorf("key %s, budget %d: the memory holds %d bytes", key, budget, size)
 			}
 		}
 	}

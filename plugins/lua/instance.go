@@ -22,20 +22,17 @@ type instance struct {
 	script *vm.Table // what the entry file returned
 	states []state
 	object *vm.Table // the npc that every handler gets
-	ledger
+	loaded int       // the bytes that the script allocated while it loaded
 	closed bool
 
 	// The read-only tables that NPCs have in common.
 	scriptTables map[uint64]*vm.Table
-	params       paramView
-	markers      markerTables
+	params       paramSets
 
 	// The call that is running.
 	npc   abi.NPC
 	brain *brain
 	state int
-	// exposed is the brain whose memory the npc object shows.
-	exposed *brain
 }
 
 type state struct {
@@ -54,14 +51,17 @@ func (p *plugin) callBudget() vm.Budget {
 // load runs the plugin's files in a new VM, and freezes what they made.
 func (p *plugin) load(files *reader, log func(string)) (*instance, *diag.Error) {
 	limits := p.runtime.limits
-	m := vm.New(vm.Config{CallDepth: limits.CallDepth, StringBytes: limits.StringBytes, Unmetered: p.runtime.unmetered})
+	m := vm.New(vm.Config{
+		CallDepth: limits.CallDepth, StringBytes: limits.StringBytes, Unmetered: p.runtime.unmetered,
+		Heap: vm.HeapLimits{One: limits.MemoryBytes, Shared: limits.PluginBytes, Each: limits.PluginBytesPerNPC},
+	})
 	in := &instance{plugin: p, m: m}
 	stdlib.Open(m, stdlib.Host{Print: in.printer(log), Random: in.random})
 	modules := &loader{m: m, files: files, results: map[*module]vm.Value{}, param: openHelpers(m).Value()}
 	if files != nil {
 		m.Places = map[vm.Field]vm.Place{}
 	}
-	m.Begin(p.loadBudget())
+	m.Allow(p.loadBudget())
 	problem := m.Run(func() { in.script = vm.AsTable(modules.run(p.entry)) })
 	in.loaded = m.Allocated()
 	m.Freeze()
@@ -131,7 +131,7 @@ func openHelpers(m *vm.VM) *vm.Table {
 
 // prepare readies a loaded VM for calls.
 func (in *instance) prepare() {
-	in.m.Begin(unlimited())
+	in.m.Allow(unlimited())
 	states, everywhere := vm.AsTable(in.script.Field("states")), vm.AsTable(in.script.Field("on"))
 	in.states = make([]state, len(in.manifest.States))
 	for i, described := range in.manifest.States {
@@ -145,8 +145,8 @@ func (in *instance) prepare() {
 			}
 		}
 	}
-	in.params, in.markers.kept = in.newParamView(), map[*abi.Marker]catalogue{}
 	in.object = in.newObject()
+	in.params = in.newParamSets()
 	in.catalogueScript()
 }
 
@@ -155,7 +155,14 @@ func unlimited() vm.Budget { return vm.Budget{Instructions: 1 << 50, Bytes: 1 <<
 
 var errClosed = errors.New("the Lua instance is closed, or the NPC has been released")
 
+func (in *instance) Footprint() int {
+	if in.closed {
+		return 0
+	}
+	return in.loaded + in.m.Heap.Bytes()
+}
+
 func (in *instance) Close() error {
-	in.closed, in.ledger, in.markers, in.params.sets = true, ledger{}, markerTables{}, nil
+	in.closed, in.params.sets = true, nil
 	return nil
 }

@@ -30,7 +30,7 @@ func describe(in *instance, modules []*module) error {
 	if d.script == nil {
 		d.reportAt(vm.Place{}, "the script must return a table, such as: return { states = { idle = {} } }")
 	} else {
-		d.m.Begin(d.loadBudget())
+		d.m.Allow(d.loadBudget())
 		if problem := d.m.Run(d.behaviour); problem != nil {
 			d.problems = append(d.problems, problem)
 		}

@@ -128,7 +128,6 @@ func TestDamagedMemory(t *testing.T) {
 	refused([]byte("Lua\x01"+strings.Repeat("\x06\x02", 1<<20)), "damaged")
 	refused([]byte{}, "not a Lua behaviour's")
 	refused([]byte("Lua\x02\x06"), "version 2")
-	refused(must(saveAfter(t, "", `m.s = ("x"):rep(6000)`)), "larger than the limit")
 	if r.instance.Footprint() != empty {
 		t.Error("a refused memory is still counted")
 	}

@@ -82,6 +82,6 @@ func markerQuery(kind abi.MarkerKind) method {
 		if marker == nil {
 			return glua.LNil
 		}
-		return in.markers.tables(m, marker)[0].Value()
+		return m.Marker(marker)
 	}
 }

@@ -27,25 +27,14 @@ func (in *instance) newObject() *vm.Table {
 	object.SetHooks(vm.Hooks{Missing: in.readField, Assign: in.assignField})
 	object.Seal()
 	object.Mirror()
-	object.Expose("params", in.params.table.Value())
 	return object
-}
-
-// expose makes the object stand for an NPC. The interpreter reads its two busiest
-// fields directly.
-func (in *instance) expose(b *brain) {
-	if in.exposed != b {
-		in.exposed = b
-		in.object.Expose("memory", b.memory.Value())
-	}
-	in.params.show(b.params)
 }
 
 func (in *instance) readField(key vm.Value) vm.Value {
 	name, _ := key.(vm.String)
 	switch name {
 	case "memory":
-		return in.brain.memory.Value()
+		return in.m.Heap.Read(in.brain.memory).Value()
 	case "params":
 		return in.params.table.Value()
 	case "state":
@@ -83,8 +72,6 @@ func (in *instance) assignField(key, value vm.Value) {
 	case t == nil || t.Shared():
 		in.m.Fail("npc.memory must be a table that a handler made")
 	default:
-		in.m.Adopt(t)
-		in.brain.memory, in.exposed = t, nil
-		in.expose(in.brain)
+		in.m.Heap.Replace(t)
 	}
 }

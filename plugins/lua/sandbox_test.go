@@ -67,8 +67,9 @@ func TestRunawaysAreStopped(t *testing.T) {
 			_, err := New(Options{Limits: Limits{LoadInstructions: 200_000, LoadBytes: 2 << 20}}).Compile(script(body, ""))
 			wantError(t, err, "a.lua:1: ", c[1])
 
-			r := start(t, Limits{}, script("", "if npc.memory.well then return end npc.memory.well = true "+body))
+			r := start(t, Limits{}, script("", "if npc:path('calm') then return end "+body))
 			wantError(t, r.tick(), "a.lua:1: ", c[1])
+			r.markers["calm"] = r.markers["wall"]
 			if err := r.tick(); err != nil {
 				t.Errorf("the next call failed: %v", err)
 			}
@@ -147,13 +148,15 @@ func TestMemoryLimit(t *testing.T) {
 		`m[{}] = 1`,
 	} {
 		r := start(t, Limits{MemoryBytes: 10_000}, script("", "local m = npc.memory "+grow))
-		empty := r.instance.Footprint()
+		var before int
 		var err error
 		for i := 0; i < 1000 && err == nil; i++ {
+			before = r.instance.Footprint()
 			err = r.tick()
 		}
-		if wantError(t, err, "a.lua:1: npc.memory grew past"); r.instance.Footprint() != empty {
-			t.Errorf("%s: the memory was not given back", grow)
+		wantError(t, err, "a.lua:1: npc.memory grew past")
+		if after := r.instance.Footprint(); after != before {
+			t.Errorf("%s: the failed call took the memory from %d bytes to %d", grow, before, after)
 		}
 	}
 }

@@ -71,7 +71,14 @@ func (b *brain) findShared(origin vm.Origin) (t *vm.Table, needsCall bool) {
 		if in.npc == nil {
 			return nil, true
 		}
-		return in.markers.tables(in.m, in.npc.Marker(kind, id)).find(origin.Path), false
+		if marker := in.npc.Marker(kind, id); marker != nil {
+			whole := vm.AsTable(in.m.Marker(marker))
+			tables := catalogue{whole}
+			for _, point := range whole.List() {
+				tables = append(tables, vm.AsTable(point))
+			}
+			return tables.find(origin.Path), false
+		}
 	}
 	return nil, false
 }

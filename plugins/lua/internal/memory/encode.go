@@ -10,8 +10,6 @@ import (
 	"math"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
 
@@ -44,7 +42,7 @@ const canonicalNaN = 0x7ff8000000000000
 
 type encoder struct {
 	out     []byte
-	tables  map[*vm.Table]int // the number of each table met; negative until it ends
+	tables  map[vm.Value]int // the number of each table met; negative until it ends
 	path    []vm.Value
 	problem error
 	copying bool // shared tables are written out, up to maxCopyBytes
@@ -53,7 +51,7 @@ type encoder struct {
 // Encode appends a memory to dst. What cannot be saved is left out, and the error
 // names the first such part.
 func Encode(dst []byte, memory *vm.Table) ([]byte, error) {
-	e := encoder{out: append(append(dst, magic...), version), tables: map[*vm.Table]int{}}
+	e := encoder{out: append(append(dst, magic...), version), tables: map[vm.Value]int{}}
 	e.table(memory)
 	return e.out, e.problem
 }
@@ -96,10 +94,10 @@ func (e *encoder) value(v vm.Value) bool {
 	case vm.String:
 		e.out = append(e.out, tagString)
 		e.text(string(v))
-	case *lua.LTable:
-		return e.table(vm.AsTable(v))
-	default:
+	case *vm.Function:
 		return e.refuse("it is a function; keep a name there and look the function up")
+	default:
+		return e.table(vm.AsTable(v))
 	}
 	return true
 }
@@ -118,7 +116,7 @@ func (e *encoder) number(n float64) {
 }
 
 func (e *encoder) table(t *vm.Table) bool {
-	switch number := e.tables[t]; {
+	switch number := e.tables[t.Value()]; {
 	case number < 0:
 		return e.refuse("it leads back to a table that holds it")
 	case number > 0:
@@ -131,18 +129,18 @@ func (e *encoder) table(t *vm.Table) bool {
 		return e.refuse(fmt.Sprintf("tables nest deeper than the limit of %d", MaxDepth))
 	}
 	number := len(e.tables) + 1
-	e.tables[t] = -number
+	e.tables[t.Value()] = -number
 	if t.Shared() && !e.copying {
 		e.shared(t)
 	} else {
 		e.contents(t)
 	}
-	e.tables[t] = number
+	e.tables[t.Value()] = number
 	return true
 }
 
 func (e *encoder) shared(t *vm.Table) {
-	copier := encoder{tables: map[*vm.Table]int{}, copying: true}
+	copier := encoder{tables: map[vm.Value]int{}, copying: true}
 	if copier.table(t); copier.problem != nil {
 		copier.out = nil
 	}

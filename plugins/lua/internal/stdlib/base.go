@@ -253,7 +253,12 @@ func toNumber(m *vm.VM) int {
 }
 
 func iterate(step, start vm.Value) func(*vm.VM) int {
-	return func(m *vm.VM) int { return m.Return(step, m.TableArg(1).Value(), start) }
+	return func(m *vm.VM) int {
+		if !vm.IsTable(m.Arg(1)) {
+			m.FailArgType(1, "table")
+		}
+		return m.Return(step, m.Arg(1), start)
+	}
 }
 
 func next(m *vm.VM) int {
@@ -268,7 +273,7 @@ func next(m *vm.VM) int {
 func nextItem(m *vm.VM) int {
 	m.Charge(2)
 	i := m.IntArg(2) + 1
-	item := m.TableArg(1).At(i)
+	item := m.ItemOfArg(1, i)
 	if vm.IsNil(item) {
 		return 0
 	}

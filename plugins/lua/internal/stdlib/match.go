@@ -104,13 +104,12 @@ func indexPlain(m *vm.VM, subject, wanted string) int {
 }
 
 func gmatch(m *vm.VM) int {
-	x, from := newMatcher(m, false), 0
-	return m.Return(m.Iterator(func(*vm.VM) int {
+	x := newMatcher(m, false)
+	return m.Return(m.Iterator(func(from int) (results, next int) {
 		if !x.find(from) {
-			return 0
+			return 0, from
 		}
-		from = max(x.end, x.start+1)
-		return x.pushCaptures(1)
+		return x.pushCaptures(1), max(x.end, x.start+1)
 	}, x.Subject, x.Pattern))
 }
 

@@ -49,6 +49,14 @@ func (m *VM) TableArg(n int) *Table {
 	return t
 }
 
+// ItemOfArg is TableArg(n).At(i), with no need to unpack a path.
+func (m *VM) ItemOfArg(n, i int) Value {
+	if isPacked(m.Arg(n)) {
+		return m.packedItem(m.Arg(n), i)
+	}
+	return m.TableArg(n).At(i)
+}
+
 // NumberArg returns an argument that must be, or spell, a number.
 func (m *VM) NumberArg(n int) float64 {
 	number, ok := m.ToNumber(m.Arg(n))

@@ -142,7 +142,6 @@ func (m *VM) Run(body func()) (err *diag.Error) {
 		if thrown := recover(); thrown != nil {
 			err = m.explain(thrown)
 			m.fatal = nil
-			m.doubtLastStore()
 			m.resetInterpreter()
 		}
 	}()

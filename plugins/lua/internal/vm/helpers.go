@@ -148,12 +148,15 @@ func setCell(l *lua.LState) int {
 		f, _ := m.caller()
 		m.refuseShared(f.site.Changed)
 	}
+	m.assign(box, value)
+	return 0
+}
+
+func (m *VM) assign(box *cell, value Value) {
 	if box.mark != 0 {
-		m.replace(box.value, value)
-		value = unpinned(value)
+		value = m.Heap.call.noteCell(box, value)
 	}
 	box.value = value
-	return 0
 }
 
 func closure(l *lua.LState) int {
@@ -177,18 +180,25 @@ func loopBound(l *lua.LState) int {
 	return result(l, Number(n))
 }
 
-// Iterator returns a Go function with a state of its own, which holds some text.
-func (m *VM) Iterator(fn func(*VM) int, texts ...string) *Function {
-	loaded := m.loading
+// Iterator returns a Go function that holds some text and a position in it. Each step
+// pushes its results, and returns their count and the next position.
+func (m *VM) Iterator(step func(from int) (results, next int), texts ...string) *Function {
+	loaded, position := m.loading, &cell{value: Number(0)}
+	if loaded {
+		position.access = madeAtLoad
+	}
 	iterator := m.Func("", func(m *VM) int {
 		if loaded && !m.loading {
 			m.refuseShared("an iterator made at load")
 		}
-		return fn(m)
+		results, next := step(int(position.value.(Number)))
+		m.assign(position, Box(float64(next)))
+		return results
 	})
 	for _, text := range texts {
 		iterator.Upvalues = append(iterator.Upvalues, detached(String(text)))
 	}
 	m.admit(iterator)
+	iterator.Upvalues = append(iterator.Upvalues, detached(position))
 	return iterator
 }

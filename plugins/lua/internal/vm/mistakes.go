@@ -26,7 +26,7 @@ const UncalledHint = "; a call needs brackets, as in npc:position()"
 
 func (m *VM) typeHint(site Site, operand int, v Value) string {
 	switch {
-	case site.Loop && AsTable(v) != nil:
+	case site.Loop && IsTable(v):
 		return "; loop over a table with pairs or ipairs"
 	case site.InMemory[operand] && IsNil(v):
 		return emptyMemoryHint

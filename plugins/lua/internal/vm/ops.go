@@ -40,7 +40,7 @@ func result(l *lua.LState, v Value) int {
 
 // Metamethod returns a value's handler for an event, or nil.
 func (m *VM) Metamethod(v Value, event string) Value {
-	if t := AsTable(v); t != nil && t.meta != nil {
+	if t := plainTable(v); t != nil && t.meta != nil {
 		return t.meta.Field(event)
 	}
 	if _, ok := v.(String); ok {
@@ -61,7 +61,10 @@ func index(l *lua.LState) int {
 func (m *VM) Index(object, key Value) Value {
 	for range maxChain {
 		m.chargeKey(key)
-		t := AsTable(object)
+		t := plainTable(object)
+		if t == nil && isPacked(object) {
+			return m.packedGet(object, key)
+		}
 		if t != nil {
 			if value := t.Get(key); !IsNil(value) {
 				return value
@@ -128,8 +131,11 @@ func call(l *lua.LState) int {
 
 func length(l *lua.LState) int {
 	v := l.Get(1)
-	if t := AsTable(v); t != nil {
+	if t := plainTable(v); t != nil {
 		return result(l, Box(float64(t.Len())))
+	}
+	if isPacked(v) {
+		return result(l, Box(float64(packedLength(v))))
 	}
 	text, ok := v.(String)
 	if !ok {
@@ -247,7 +253,7 @@ func (m *VM) RawEqual(a, b Value) bool {
 func equal(l *lua.LState) int {
 	m, a, b := of(l), l.Get(1), l.Get(2)
 	same := m.RawEqual(a, b)
-	if !same && AsTable(a) != nil {
+	if !same && IsTable(a) {
 		same, _ = m.compareBy("__eq", a, b)
 	}
 	return result(l, Bool(same))

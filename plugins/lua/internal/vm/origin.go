@@ -18,6 +18,13 @@ func (t *Table) Origin() Origin {
 	if t.rare == nil {
 		return Origin{}
 	}
+	if marker, point := MarkerOf(t.Value()); marker != nil {
+		origin := Origin{marker.Kind.String() + ":" + marker.ID, pathOf(0, "")}
+		if point > 0 {
+			origin.Path = pathOf(origin.Path, FormatNumber(float64(point)))
+		}
+		return origin
+	}
 	return t.rare.origin
 }
 
@@ -57,12 +64,16 @@ func (c *cataloguer) reach(v Value, parent uint64, step string) {
 	c.seen[v] = true
 	c.queue = append(c.queue, v)
 	if t := AsTable(v); t != nil {
-		hash := fnv.New64a()
-		hash.Write(binary.LittleEndian.AppendUint64(nil, parent))
-		hash.Write([]byte(step))
-		t.extras().origin = Origin{c.root, c.free(hash.Sum64())}
+		t.extras().origin = Origin{c.root, c.free(pathOf(parent, step))}
 		c.tables = append(c.tables, t)
 	}
+}
+
+func pathOf(parent uint64, step string) uint64 {
+	hash := fnv.New64a()
+	hash.Write(binary.LittleEndian.AppendUint64(nil, parent))
+	hash.Write([]byte(step))
+	return hash.Sum64()
 }
 
 // free tells apart tables with the same path, such as two locals of one name.

@@ -27,7 +27,7 @@ func (m *VM) notePlace(t *Table, name string, line int) {
 	}
 }
 
-func (m *VM) frozen(a access) bool { return a == readOnly || a == madeAtLoad && !m.loading }
+func (m *VM) frozen(a access) bool { return a >= readOnly || a == madeAtLoad && !m.loading }
 
 // CheckWritable refuses a change to a table that all NPCs share.
 func (m *VM) CheckWritable(t *Table) {
@@ -38,7 +38,7 @@ func (m *VM) CheckWritable(t *Table) {
 	if frame, ok := m.caller(); ok && frame.site.Changed != "" {
 		name = frame.site.Changed
 	}
-	if t.access == readOnly {
+	if t.access >= readOnly {
 		m.Fail("cannot change %s: it is read-only; keep a copy in npc.memory", name)
 	}
 	m.refuseShared(name)
@@ -53,10 +53,7 @@ func (m *VM) refuseShared(name string) {
 func (m *VM) SetMeta(t, meta *Table) {
 	m.CheckWritable(t)
 	if t.mark != 0 {
-		m.loose = m.loose || t.meta != nil
-		if meta != nil {
-			m.replace(lua.LNil, meta.Value())
-		}
+		m.Heap.call.noteMeta(t, meta)
 	}
 	t.meta = meta
 }
@@ -70,7 +67,7 @@ func (m *VM) Append(t *Table, value Value) { m.SetAt(t, len(t.list)+1, value) }
 // SetAt is Set for a whole-number key.
 func (m *VM) SetAt(t *Table, i int, value Value) {
 	if i < 1 || i > len(t.list)+1 || t.mark != 0 || t.span != 0 {
-		m.Set(t, Number(i), value)
+		m.Set(t, Box(float64(i)), value)
 		return
 	}
 	m.CheckWritable(t)
@@ -88,19 +85,28 @@ func (m *VM) Set(t *Table, key, value Value) {
 		if math.IsNaN(float64(k)) {
 			m.Fail("table index is NaN")
 		}
+	case Bool:
 	case *lua.LNilType:
 		m.Fail("table index is nil")
+	default:
+		if t.mark != 0 {
+			value = m.Heap.call.noteObjectKey(t, key, value)
+		}
+		m.setObject(t.extras(), key, value)
+		return
 	}
 	if t.mark != 0 {
-		value = m.account(key, t.Get(key), value)
+		value = m.Heap.call.noteField(t, key, t.Get(key), value)
 	}
-	switch k := key.(type) {
-	case Number:
-		m.setNumber(t, k, value)
-	case Bool:
+	m.put(t, key, value)
+}
+
+// put stores under a number, a string or a boolean, with no check and no note.
+func (m *VM) put(t *Table, key, value Value) {
+	if n, ok := key.(Number); ok {
+		m.setNumber(t, n, value)
+	} else {
 		m.setEntry(t, key, value)
-	default:
-		m.setObject(t.extras(), key, value)
 	}
 }
 
@@ -118,7 +124,7 @@ func (m *VM) setName(t *Table, name String, key, value Value) {
 		i, _ = t.searchName(name)
 	}
 	if t.mark != 0 {
-		value = m.account(key, old, value)
+		value = m.Heap.call.noteField(t, key, old, value)
 	}
 	m.setEntryAt(t, i, found, key, value)
 }
@@ -171,7 +177,7 @@ func (m *VM) setItem(t *Table, i int, value Value) {
 		}
 		if joined > 0 {
 			t.dropFront(joined)
-			m.Charge(joined) // last, since a memory outlives a spent budget and must be whole
+			m.Charge(joined) // last, since a table must be whole to be put back
 		}
 	}
 }
@@ -236,17 +242,16 @@ func (t *Table) shrink() {
 	}
 }
 
-// setObject keeps a removed key in its place until a new key comes, so that a
-// traversal can go on from it. See also forgetRemovedKeys.
+// setObject keeps a removed key in its place until a new key comes or the call ends,
+// so that a traversal can go on from it.
 func (m *VM) setObject(r *rare, key, value Value) {
 	if i, found := r.index[key]; found {
 		if IsNil(r.objects[i].Value) {
 			r.dead--
 		}
-		if r.objects[i].Value = value; IsNil(value) {
-			if r.dead++; r.dead == len(r.objects) && !m.loading {
-				m.emptied = append(m.emptied, r)
-			}
+		r.objects[i].Value = value
+		if IsNil(value) {
+			r.dead++
 		}
 		return
 	}
@@ -255,15 +260,29 @@ func (m *VM) setObject(r *rare, key, value Value) {
 	}
 	m.Allocate(2 * entryBytes)
 	if 2*r.dead >= len(r.objects) {
-		old := r.objects
-		r.objects, r.index, r.dead = nil, map[Value]int{}, 0
-		for _, entry := range old {
-			if !IsNil(entry.Value) {
-				r.index[entry.Key] = len(r.objects)
-				r.objects = append(r.objects, entry)
-			}
-		}
+		r.dropRemovedKeys()
+	}
+	if r.index == nil {
+		r.index = map[Value]int{}
 	}
 	r.index[key] = len(r.objects)
 	r.objects = append(r.objects, Entry{key, value})
+}
+
+// dropRemovedKeys drops what a save would leave out, which would otherwise go on
+// taking bytes and steps in an unbroken run only.
+func (r *rare) dropRemovedKeys() {
+	if r.dead > 0 {
+		r.setKeys(r.objects)
+	}
+}
+
+func (r *rare) setKeys(entries []Entry) {
+	r.objects, r.index, r.dead = nil, map[Value]int{}, 0
+	for _, entry := range entries {
+		if !IsNil(entry.Value) {
+			r.index[entry.Key] = len(r.objects)
+			r.objects = append(r.objects, entry)
+		}
+	}
 }

@@ -1,14 +1,14 @@
 package vm
 
 import (
-	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/npchost/npchost/abi"
 )
 
 // Table is a Lua table. Its layout, order and cost depend on what it holds and
@@ -25,7 +25,6 @@ type Table struct {
 	span    int32  // the length, where a constructor left holes
 	dropped int32  // entries cut from the front and not yet freed
 	access  access
-	held    bool // like mark, but set for a read-only table too
 }
 
 // Entry is a key and its value.
@@ -37,13 +36,17 @@ const (
 	writable access = iota
 	madeAtLoad
 	readOnly
+	unpacked // read-only, and standing for a packed value
 )
 
 // rare holds what few tables need.
 type rare struct {
 	objects []Entry // keys that are tables or functions, oldest first
 	index   map[Value]int
-	dead    int
+	dead    int         // removed keys that still have their place
+	noted   bool        // the journal has a copy of objects
+	packed  Value       // what an unpacked table stands for
+	marker  *abi.Marker // what a long path is
 	origin  Origin
 	hooks   Hooks
 }
@@ -55,17 +58,6 @@ type Hooks struct {
 	// Assign takes over writes to a read-only table.
 	Assign func(key, value Value)
 }
-
-// What things count as, in bytes.
-const (
-	tableBytes    = 176
-	entryBytes    = 48
-	stringBytes   = 16
-	cellBytes     = 40
-	functionBytes = 64
-	upvalueBytes  = 64  // with a number in it
-	iteratorBytes = 768 // a pattern's matcher
-)
 
 const (
 	scanLimit    = 8  // up to here a scan beats a binary search
@@ -116,13 +108,38 @@ func (m *VM) Record(keys []Value, values ...Value) *Table {
 }
 
 // Value returns the table as a Lua value.
-func (t *Table) Value() Value { return &t.native }
+func (t *Table) Value() Value {
+	if t.access == unpacked {
+		return t.rare.packed
+	}
+	return &t.native
+}
 
-// AsTable returns the table that a value is, or nil.
+// AsTable returns the table that a value is, or nil. To tell whether two tables are
+// the same, compare their values: a packed one is unpacked anew each time.
 func AsTable(v Value) *Table {
+	if isPacked(v) {
+		return unpack(v)
+	}
+	return plainTable(v)
+}
+
+// plainTable is AsTable, but nil for a packed value.
+func plainTable(v Value) *Table {
 	native, _ := v.(*lua.LTable)
 	// Every table that a script can reach is the first field of a Table.
 	return (*Table)(unsafe.Pointer(native))
+}
+
+// IsTable reports whether a value is a table.
+func IsTable(v Value) bool { return plainTable(v) != nil || isPacked(v) }
+
+func isObject(v Value) bool {
+	switch v.(type) {
+	case *lua.LTable, *Function, *cell, packedMarker, packedPoint:
+		return true
+	}
+	return false
 }
 
 // IsNil reports whether a value is nil.
@@ -141,6 +158,33 @@ func Truthy(v Value) bool {
 
 // Meta returns the metatable, or nil.
 func (t *Table) Meta() *Table { return t.meta }
+
+// Seal makes the table read-only.
+func (t *Table) Seal() { t.access = readOnly }
+
+// Shared reports whether the table is, or will be, read-only to handlers.
+func (t *Table) Shared() bool { return t.access != writable }
+
+// Mirror lets the interpreter read a read-only table's list and names without
+// calling out. It costs memory.
+func (t *Table) Mirror() {
+	for i, item := range t.list {
+		t.native.RawSetInt(i+1, item)
+	}
+	for _, entry := range t.entries {
+		if name, ok := entry.Key.(String); ok {
+			t.expose(string(name), entry.Value)
+		}
+	}
+}
+
+// expose sets a field that only the interpreter's own reads see. It leaves out a
+// name so long that reading it must be charged.
+func (t *Table) expose(name string, value Value) {
+	if len(name) < bytesPerStep {
+		t.native.RawSetString(name, value)
+	}
+}
 
 // SetHooks sets the table's hooks.
 func (t *Table) SetHooks(hooks Hooks) { t.extras().hooks = hooks }
@@ -237,82 +281,6 @@ func (t *Table) searchName(name String) (int, bool) {
 
 func (t *Table) search(key Value) (int, bool) {
 	return slices.BinarySearchFunc(t.entries, key, func(e Entry, key Value) int { return compareKeys(e.Key, key) })
-}
-
-// The order of keys.
-const (
-	indexRank = iota
-	numberRank
-	stringRank
-	falseRank
-	trueRank
-	objectRank
-)
-
-func rank(key Value) int {
-	switch k := key.(type) {
-	case Number:
-		if k >= 1 && float64(k) == math.Trunc(float64(k)) {
-			return indexRank
-		}
-		return numberRank
-	case String:
-		return stringRank
-	case Bool:
-		if k {
-			return trueRank
-		}
-		return falseRank
-	}
-	return objectRank
-}
-
-func compareKeys(a, b Value) int {
-	if order := rank(a) - rank(b); order != 0 {
-		return order
-	}
-	switch a := a.(type) {
-	case Number:
-		return cmp.Compare(a, b.(Number))
-	case String:
-		return cmp.Compare(a, b.(String))
-	}
-	return 0
-}
-
-// Next returns the entry after a key, or one with a nil key at the end.
-func (m *VM) Next(t *Table, key Value) Entry {
-	m.chargeKey(key)
-	item, entry, object := len(t.list), 0, 0
-	switch {
-	case IsNil(key):
-		item = 0
-	case rank(key) == objectRank:
-		i, found := t.extras().index[key]
-		if !found {
-			m.Fail("invalid key to 'next'")
-		}
-		entry, object = len(t.entries), i+1
-	case rank(key) == indexRank && key.(Number) <= Number(len(t.list)):
-		item = int(key.(Number))
-	default:
-		var found bool
-		if entry, found = t.search(key); found {
-			entry++
-		}
-	}
-	if item < len(t.list) {
-		return Entry{Number(item + 1), t.list[item]}
-	}
-	if entry < len(t.entries) {
-		return t.entries[entry]
-	}
-	for ; t.rare != nil && object < len(t.rare.objects); object++ {
-		if m.Charge(1); !IsNil(t.rare.objects[object].Value) {
-			return t.rare.objects[object]
-		}
-	}
-	return Entry{lua.LNil, lua.LNil}
 }
 
 func sortedKeys[V any](table map[string]V) []string { return slices.Sorted(maps.Keys(table)) }

@@ -8,18 +8,15 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// A table must act as a map does, count its bytes as a full walk does, and let a
-// traversal remove keys.
+// A table must act as a map does, and let a traversal remove keys.
 func TestTableAgainstMap(t *testing.T) {
-	random, m := rand.New(rand.NewPCG(1, 2)), New(Config{CallDepth: 10})
-	m.Freeze()
+	random, m := rand.New(rand.NewPCG(1, 2)), newTestVM(roomy)
 	keys := []Value{lua.LTrue, lua.LFalse, Number(0), Number(-1), Number(2.5), Number(1e300), m.Globals.Value(), m.guard}
 	for i := range 12 {
 		keys = append(keys, Number(i+1), Number(i+1), String(rune('a'+i)))
 	}
 	for range 300 {
 		table, model := m.NewTable(random.IntN(5)), map[Value]Value{}
-		bytes := m.Measure(table)
 		for step := range 200 {
 			key := keys[random.IntN(len(keys))]
 			if model[key] = Number(step); random.IntN(4) == 0 {
@@ -31,11 +28,6 @@ func TestTableAgainstMap(t *testing.T) {
 			if n := table.Len(); model[Number(n+1)] != nil || n > 0 && model[Number(n)] == nil {
 				t.Fatalf("%d is no length of %v", n, model)
 			}
-			grown, loose := m.Growth()
-			counted := bytes + grown
-			if bytes = m.Measure(table); counted < bytes || !loose && counted != bytes {
-				t.Fatalf("counted %d bytes, and there are %d", counted, bytes)
-			}
 		}
 		visited := map[Value]Value{}
 		for e := m.Next(table, lua.LNil); !IsNil(e.Key); e = m.Next(table, e.Key) {
@@ -46,7 +38,7 @@ func TestTableAgainstMap(t *testing.T) {
 				m.Set(table, e.Key, lua.LNil)
 			}
 		}
-		if m.Growth(); !maps.Equal(visited, model) {
+		if !maps.Equal(visited, model) {
 			t.Fatalf("visited %v, want %v", visited, model)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 )
 
@@ -36,6 +37,7 @@ const bytesPerStep = 32
 // Config holds the limits that last for a VM's life.
 type Config struct {
 	CallDepth, StringBytes int
+	Heap                   HeapLimits
 	// Unmetered stops counting instructions, as a baseline for benchmarks.
 	Unmetered bool
 }
@@ -52,6 +54,7 @@ type VM struct {
 	StringMeta *Table
 	// Places, if not nil, learns where the script set each field.
 	Places map[Field]Place
+	Heap   Heap
 
 	config   Config
 	budget   Budget
@@ -66,7 +69,9 @@ type VM struct {
 	probe    Value // does nothing, but needs a frame
 	garbage  int   // bytes allocated since L was made
 	notes    int
-	keeper
+
+	longPaths    map[*abi.Marker]*Table
+	recentPoints [mostPacked]Value // spares an allocation where NPCs share a path
 
 	options    *Table     // reused by newOptions
 	methodMark lua.LTable // the Env of each Method
@@ -76,8 +81,10 @@ type VM struct {
 // New returns a VM with no globals.
 func New(config Config) *VM {
 	m := &VM{config: config, loading: true, names: map[*Function]string{}, dispatch: newDispatch()}
+	m.Heap = Heap{m: m, limits: config.Heap, scale: scale{functions: map[*Function]bool{}}}
+	m.longPaths = map[*abi.Marker]*Table{}
 	m.guard, m.probe = helper(guarded), helper(func(*lua.LState) int { return 0 })
-	m.Begin(Budget{Instructions: 1 << 40, Bytes: 1 << 40})
+	m.Allow(Budget{Instructions: 1 << 40, Bytes: 1 << 40})
 	m.Globals, m.StringMeta, m.options = m.NewTable(0), m.NewTable(0), m.NewTable(0)
 	m.resetInterpreter()
 	return m
@@ -97,7 +104,7 @@ func (m *VM) resetInterpreter() {
 	})
 	m.L.Env = &lua.LTable{Metatable: owner{m: m}}
 	m.L.Panic = interpreterError
-	for _, sample := range []Value{lua.LNil, lua.LTrue, Number(0), String(""), m.guard} {
+	for _, sample := range []Value{lua.LNil, lua.LTrue, Number(0), String(""), m.guard, packedPoint{}} {
 		m.L.SetMetatable(sample, m.dispatch)
 	}
 	if !m.config.Unmetered {
@@ -131,15 +138,15 @@ func (c *meter) Done() <-chan struct{} {
 	return nil
 }
 
-// Begin gives the next run its budget.
-func (m *VM) Begin(budget Budget) {
+// Allow gives the next run its budget.
+func (m *VM) Allow(budget Budget) {
 	m.budget, m.left, m.labels, m.inMethod, m.raised = budget, budget, nil, false, raised{}
 }
 
-// Spent returns the instructions and charges since Begin.
+// Spent returns the instructions and charges since Allow.
 func (m *VM) Spent() int64 { return m.budget.Instructions - max(m.left.Instructions, 0) }
 
-// Allocated returns the bytes charged since Begin.
+// Allocated returns the bytes charged since Allow.
 func (m *VM) Allocated() int { return int(m.budget.Bytes - m.left.Bytes) }
 
 // Charge takes work from the budget.

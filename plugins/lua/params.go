@@ -1,0 +1,83 @@
+package lua
+
+import (
+	"slices"
+	"strings"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/plugins/lua/internal/vm"
+)
+
+// paramSets holds the parameters of an instance's NPCs.
+type paramSets struct {
+	table *vm.Table // npc.params
+	keys  []vm.Value
+	sets  map[*abi.Params]*paramSet
+}
+
+// paramSet is the parameters that some NPCs have in common.
+type paramSet struct {
+	vm.Params
+	source *abi.Params
+	inner  catalogue // the tables among them
+	users  int
+}
+
+// overrideSteps is what each call pays for a parameter that is not the default.
+const overrideSteps = 4
+
+func (in *instance) newParamSets() paramSets {
+	var keys, defaults []vm.Value
+	for _, param := range in.manifest.Params {
+		value := glua.LNil // each set has its own tables
+		if kind := param.Default.Kind(); kind != abi.ListKind && kind != abi.TableKind {
+			value = fromData(in.m, param.Default)
+		}
+		keys, defaults = append(keys, vm.String(param.Name)), append(defaults, value)
+	}
+	table := in.m.Heap.Present(in.object, keys, defaults)
+	table.SetHooks(vm.Hooks{Missing: in.missingParam})
+	newCatalogue(paramsRoot, table)
+	return paramSets{table: table, keys: keys, sets: map[*abi.Params]*paramSet{}}
+}
+
+// use returns the set for some parameters. Call drop afterwards.
+func (p *paramSets) use(m *vm.VM, params *abi.Params) *paramSet {
+	set := p.sets[params]
+	if set == nil {
+		values := make([]vm.Value, len(p.keys))
+		for i := range values {
+			values[i] = fromData(m, params.At(i))
+		}
+		set = &paramSet{Params: m.Heap.NewParams(values), source: params}
+		// A table of all the values gives the inner ones their origins.
+		set.inner = append(set.inner, newCatalogue(paramsRoot, m.Record(p.keys, values...))[1:]...)
+		p.sets[params] = set
+	}
+	set.users++
+	return set
+}
+
+func (p *paramSets) drop(set *paramSet) {
+	set.users--
+	if set.users == 0 {
+		delete(p.sets, set.source)
+	}
+}
+
+func (in *instance) missingParam(key vm.Value) vm.Value {
+	name, _ := key.(vm.String)
+	_, declared := slices.BinarySearchFunc(in.manifest.Params, string(name), func(p abi.Param, name string) int {
+		return strings.Compare(p.Name, name)
+	})
+	if !declared {
+		var known []string
+		for _, param := range in.manifest.Params {
+			known = append(known, param.Name)
+		}
+		in.m.Fail("npc.params%s is not declared in params%s", vm.KeyText(key), in.m.DidYouMean(string(name), known))
+	}
+	return glua.LNil
+}
