@@ -11,8 +11,8 @@ import (
 func (b *Bridge) step(ctx context.Context, request protocol.Request) (any, error) {
 	var message struct {
 		protocol.Step
-		Places protocol.Numbers `json:"places"`
-		Full   bool             `json:"full"`
+		Places []protocol.Number `json:"places"`
+		Full   bool              `json:"full"`
 	}
 	switch err := request.DecodeStep(&message); {
 	case err != nil:
@@ -26,7 +26,11 @@ func (b *Bridge) step(ctx context.Context, request protocol.Request) (any, error
 	case message.Full:
 		b.Server.View.Forget()
 	}
-	events, refused := b.world.Run(ctx, message.Ticks, message.Places, message.Inputs)
+	places := make([]float64, len(message.Places))
+	for i, number := range message.Places {
+		places[i] = float64(number)
+	}
+	events, refused := b.world.Run(ctx, message.Ticks, places, message.Inputs)
 	frame := b.frame()
 	frame.Events, frame.Problems = events, problemsOf(refused)
 	return frame, nil

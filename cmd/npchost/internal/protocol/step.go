@@ -1,9 +1,10 @@
 package protocol
 
 import (
-	"bytes"
 	"encoding/json"
+	"fmt"
 	"reflect"
+	"strconv"
 
 	"github.com/npchost/npchost/host"
 )
@@ -35,14 +36,15 @@ func (r Request) DecodeStep(into interface{ step() *Step }) error {
 	return nil
 }
 
-// Numbers is a list that refuses a null, which is how JavaScript writes a NaN.
-type Numbers []float64
+// Number refuses a null, which is how JavaScript writes a NaN.
+type Number float64
 
-// UnmarshalJSON reads the list.
-func (n *Numbers) UnmarshalJSON(text []byte) error {
-	err := json.Unmarshal(text, (*[]float64)(n))
-	if err == nil && len(*n) > 0 && bytes.Contains(text, []byte("null")) {
-		return &json.UnmarshalTypeError{Value: "null", Type: reflect.TypeFor[float64]()}
+// UnmarshalJSON reads the number.
+func (n *Number) UnmarshalJSON(text []byte) error {
+	value, err := strconv.ParseFloat(string(text), 64)
+	if err != nil {
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.32s", text), Type: reflect.TypeFor[float64]()}
 	}
-	return err
+	*n = Number(value)
+	return nil
 }
