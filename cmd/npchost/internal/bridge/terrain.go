@@ -25,10 +25,10 @@ type terrain struct {
 	Opaque  *string           `json:"opaque"`
 
 	WaterLevel *float64 `json:"water_level"`
-	MaxWade    float64  `json:"max_wade"`
-	MaxStep    float64  `json:"max_step"`
-	MaxDrop    float64  `json:"max_drop"`
-	ClimbCost  float64  `json:"climb_cost"`
+	MaxWade    *float64 `json:"max_wade"`
+	MaxStep    *float64 `json:"max_step"`
+	MaxDrop    *float64 `json:"max_drop"`
+	ClimbCost  *float64 `json:"climb_cost"`
 
 	// Markers have the keys of a scene's tables, and the scene's loader checks them.
 	Paths []map[string]any `json:"paths"`
@@ -48,7 +48,7 @@ func (t *terrain) level() (*level.Map, error) {
 	if err := t.checkLayers(); err != nil {
 		return nil, err
 	}
-	rules := navcore.Rules{WaterLevel: dry, MaxWade: t.MaxWade, MaxStep: t.MaxStep, MaxDrop: t.MaxDrop, ClimbCost: t.ClimbCost}
+	rules := navcore.Rules{WaterLevel: dry, MaxWade: rule(t.MaxWade), MaxStep: rule(t.MaxStep), MaxDrop: rule(t.MaxDrop), ClimbCost: rule(t.ClimbCost)}
 	if t.WaterLevel != nil {
 		rules.WaterLevel = *t.WaterLevel
 	}
@@ -57,6 +57,14 @@ func (t *terrain) level() (*level.Map, error) {
 	addMarkers(m, "zone", t.Zones)
 	addMarkers(m, "post", t.Posts)
 	return m, nil
+}
+
+// rule reads 0 as a scene does. To navcore 0 asks for the default.
+func rule(given *float64) float64 {
+	if given == nil {
+		return 0
+	}
+	return cmp.Or(*given, navcore.None)
 }
 
 func addMarkers(m *level.Map, kind string, markers []map[string]any) {

@@ -1,6 +1,9 @@
 package bridge
 
 import (
+	"bytes"
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,8 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
+	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
 )
@@ -177,5 +182,83 @@ func TestWhatNeedsARestartWaitsForIt(t *testing.T) {
 	}
 	if r := c.must("reload", object{"scene": yard}); r.NeedRestart != nil {
 		t.Errorf("with the edit undone, need_restart is %q", r.NeedRestart)
+	}
+}
+
+func TestRulesMeanWhatTheyDoInAScene(t *testing.T) {
+	for _, key := range []string{"max_wade", "max_step", "max_drop", "climb_cost"} {
+		for _, value := range []float64{0, 1.5} {
+			sent, written := newClient(t, Options{}), newClient(t, Options{})
+			sent.must("start", object{"terrain": object{"columns": 1, "rows": 1, "water_level": 0, key: value}})
+			written.must("start", object{"scene": fmt.Sprintf("level = { rows = '.', %s = %v }", key, value)})
+			if got, want := sent.world.World.Level().Rules(), written.world.World.Level().Rules(); got != want {
+				t.Errorf("%s of %v: got %+v, want %+v", key, value, got, want)
+			}
+		}
+	}
+}
+
+func (c client) wantN(want float64) {
+	c.t.Helper()
+	c.run()
+	if mind, err := c.world.World.Inspect("bo"); err != nil || mind.Params.Get("n").Number() != want {
+		c.t.Errorf("the parameters are %v, want n = %v: %v", mind.Params, want, err)
+	}
+}
+
+func TestALoadBringsInTheEditsSinceItsSave(t *testing.T) {
+	const second = "\n[[npc]]\nname = 'cy'\nbehaviour = 'idle'\nat = [2, 0.5]"
+	c := newClient(t, Options{})
+	c.must("start", object{"scene": talkerScene, "files": object{"talker.lua": talker("a")}})
+	edit := func(n, more string) {
+		c.must("reload", object{"scene": strings.Replace(talkerScene, "n = 1", "n = "+n, 1) + more})
+	}
+	c.run()
+	first := c.must("save", nil).Save
+	edit("2", second)
+	c.must("load", object{"save": first})
+	c.wantN(2)
+	if _, living := c.world.World.Body("cy"); !living {
+		t.Error("the new NPC is missing")
+	}
+
+	// What the game did after an edit is in the save, and the edit is not applied again.
+	mind, _ := c.world.World.Inspect("bo")
+	mind.NPC.Params = abi.Table(map[string]abi.Value{"n": abi.Number(7)})
+	c.run(host.Update{NPC: mind.NPC})
+	updated := c.must("save", nil).Save
+	c.run()
+	want := c.digest()
+	c.must("load", object{"save": updated})
+	if c.wantN(7); c.digest() != want {
+		t.Error("a load with no edit since its save went another way")
+	}
+
+	edit("1", "")
+	c.must("reload", object{"behaviour": "talker.lua", "lua": talker("swapped")})
+	c.run()
+	c.must("load", object{"save": updated})
+	c.wantN(1)
+	c.wantWord("swapped")
+	if _, living := c.world.World.Body("cy"); living {
+		t.Error("the NPC that the scene has lost is there")
+	}
+}
+
+func TestASaveLargerThanARequestLoads(t *testing.T) {
+	c := newClient(t, Options{})
+	c.must("start", object{
+		"scene": "level.rows = '....'\nzone = [{ id = 'z', center = [2, 0.5], radius = 2 }]\n" +
+			"npc = [{ behaviour = 'a.lua', count = 450, zone = 'z', avoid = false }]",
+		"files": object{"a.lua": `return { states = { a = { enter = function(npc) npc.memory.s = string.rep("x", 60000) end } } }`},
+	})
+	c.must("step", object{"ticks": 200})
+	save, want := c.must("save", nil).Save, c.digest()
+	c.run()
+	request, _ := json.Marshal(object{"type": "load", "save": save})
+	var out bytes.Buffer
+	err := transport.ServeLines(t.Context(), c.Server, bytes.NewReader(request), &out)
+	if err != nil || len(request) <= protocol.MaxRequestBytes || c.digest() != want {
+		t.Errorf("a request of %d bytes got %.200s: %v", len(request), &out, err)
 	}
 }

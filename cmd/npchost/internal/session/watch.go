@@ -42,7 +42,7 @@ type Watcher struct {
 	notify *fsnotify.Watcher
 	add    func(path string) error
 	warn   func(error)
-	// scene is the first load, and last the latest that was given out.
+	// scene is the latest sound load, and last the latest that was given out.
 	scene *scene.Scene
 	last  Loaded
 	// paths holds the scene's files, and folders each folder on the way to one.
@@ -176,6 +176,7 @@ func (w *Watcher) reload() {
 	if failed, ok := errors.AsType[*scene.LoadError](err); ok {
 		w.cover(failed.Paths)
 	} else if err == nil {
+		w.scene = next
 		w.cover(next.Paths())
 	}
 	loaded := Loaded{next, err}

@@ -56,6 +56,9 @@ func (r *run) load(recording *replay.Recording) error {
 	} else {
 		r.past.cast.introduce(r.world)
 	}
+	if info.Unfinished {
+		r.warnings = append(r.warnings, fmt.Errorf("the recording stops at tick %d, before its run did", info.End))
+	}
 	for frame := range recording.Frames() {
 		if r.past.size() > r.past.budget/2 {
 			seconds := (r.past.end() - r.past.start) / info.TickRate
