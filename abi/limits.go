@@ -18,7 +18,6 @@ const (
 	MaxPathPoints = 4096     // in one marker
 	MaxStates     = 256
 	MaxParams     = 256
-	MaxLines      = 64 // fallback lines of one state
 )
 
 // Limits is what the host allows any plugin, whatever its runtime. The game sets

@@ -16,6 +16,8 @@ const (
 	ProfileNone = "none"
 )
 
+const maxLines = 64 // fallback lines of one state
+
 // Manifest is how a plugin describes itself.
 type Manifest struct {
 	// ABI is the [Version] that the plugin was written for.
@@ -114,11 +116,11 @@ func (m *Manifest) paramIndex(name string) int {
 }
 
 func (s State) validate() error {
-	if s.Handles>>len(eventNames) != 0 {
+	if s.Handles>>EventKindCount != 0 {
 		return errors.New("it handles an event that this host does not have")
 	}
-	if len(s.Lines) > MaxLines {
-		return fmt.Errorf("%d lines are more than the limit of %d", len(s.Lines), MaxLines)
+	if len(s.Lines) > maxLines {
+		return fmt.Errorf("%d lines are more than the limit of %d", len(s.Lines), maxLines)
 	}
 	for _, line := range s.Lines {
 		if err := checkText(line); err != nil {

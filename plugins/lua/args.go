@@ -46,6 +46,16 @@ func asText(m *vm.VM, name string, v vm.Value) string {
 	return text
 }
 
+func isWhole(n, largest float64) bool { return n >= 0 && n <= largest && n == math.Trunc(n) }
+
+func asCount(m *vm.VM, name string, v vm.Value) int {
+	n := asNumber(m, name, v)
+	if !isWhole(n, math.MaxInt32) {
+		m.Fail("%s: %s must be a whole number from 0, not %s", m.Running(), name, vm.FormatNumber(n))
+	}
+	return int(n)
+}
+
 // optional reads a value that may be nil, which gives zero.
 func optional[T any](read func(*vm.VM, string, vm.Value) T, m *vm.VM, name string, v vm.Value) (value T) {
 	if vm.IsNil(v) {
@@ -97,14 +107,14 @@ func asEntityID(m *vm.VM, v vm.Value) abi.EntityID {
 	if !ok {
 		expected(m, "the entity", "an entity or its id", v)
 	}
-	if !(n >= 0 && n <= math.MaxUint32) || n != vm.Number(math.Trunc(float64(n))) {
+	if !isWhole(float64(n), math.MaxUint32) {
 		m.Fail("%s: %s is not an entity's id", m.Running(), vm.FormatNumber(float64(n)))
 	}
 	return abi.EntityID(n)
 }
 
 // readOptions reads an argument that is nil or a table of options. Each name has
-// a target: a *float64, *bool, *string, or *vm.Value for any type.
+// a target: a *float64, *int, *bool, *string, or *vm.Value for any type.
 func readOptions(m *vm.VM, arg int, names []string, targets ...any) {
 	const unnamed = "%s: each option needs a name, as in { name = value }"
 	t := vm.AsTable(m.Arg(arg))
@@ -129,6 +139,8 @@ func readOptions(m *vm.VM, arg int, names []string, targets ...any) {
 		switch target := targets[i].(type) {
 		case *float64:
 			*target = asNumber(m, name, entry.Value)
+		case *int:
+			*target = asCount(m, name, entry.Value)
 		case *bool:
 			*target = asBool(m, name, entry.Value)
 		case *string:

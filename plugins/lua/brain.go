@@ -95,7 +95,7 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 		return result, errClosed
 	}
 	in.m.Heap.Begin(b.memory) // first, so that Undo never takes back an earlier call
-	if event.State < 0 || event.State >= len(in.states) || event.Kind > abi.Reloaded {
+	if event.State < 0 || event.State >= len(in.states) || event.Kind >= abi.EventKindCount {
 		return result, fmt.Errorf("there is no event %d or no state %d", event.Kind, event.State)
 	}
 	handler := in.states[event.State].handlers[event.Kind]

@@ -8,54 +8,16 @@ import (
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
 
-func commands() map[string]method {
-	all := map[string]method{}
-	for name, run := range map[string]func(*instance, *vm.VM){
-		"move_to": (*instance).moveTo, "follow": (*instance).follow, "face": (*instance).face,
-		"watch": (*instance).watch, "set_timer": (*instance).setTimer, "set_body": (*instance).setBody,
-		"say": (*instance).say, "noise": (*instance).noise,
-		"stop": func(in *instance, _ *vm.VM) { in.npc.Stop() },
-		"turn": func(in *instance, m *vm.VM) {
-			in.npc.Turn(asNumber(m, "degrees", m.Arg(2)), optional(asNumber, m, "seconds", m.Arg(3)))
-		},
-		"unwatch":      func(in *instance, m *vm.VM) { in.npc.Unwatch(optional(asText, m, "the name", m.Arg(2))) },
-		"cancel_timer": func(in *instance, m *vm.VM) { in.npc.CancelTimer(optional(asText, m, "the name", m.Arg(2))) },
-		"send": func(in *instance, m *vm.VM) {
-			in.npc.Send(address(m), asText(m, "the name", m.Arg(3)), payload(m, 4))
-		},
-		"emit": func(in *instance, m *vm.VM) { in.npc.Emit(asText(m, "the name", m.Arg(2)), payload(m, 3)) },
-		"log":  func(in *instance, m *vm.VM) { in.npc.Log(stdlib.Line(m, 2)) },
-	} {
-		all[name] = func(in *instance, m *vm.VM) vm.Value {
-			run(in, m)
-			return nil
-		}
-	}
-	return all
-}
-
-func (in *instance) moveTo(m *vm.VM) {
-	goal, move := in.point("the goal", m.Arg(2)), abi.Move{}
-	readOptions(m, 3, []string{"speed", "arrive_radius", "glide", "seconds", "ease"},
-		&move.Speed, &move.ArriveRadius, &move.Glide, &move.Seconds, &move.Ease)
-	in.npc.MoveTo(goal, move)
-}
-
-func (in *instance) follow(m *vm.VM) {
-	id, move := asEntityID(m, m.Arg(2)), abi.Move{}
-	readOptions(m, 3, []string{"speed", "arrive_radius"}, &move.Speed, &move.ArriveRadius)
-	in.npc.Follow(id, move)
-}
-
-func (in *instance) face(m *vm.VM) {
+func (in *instance) callFace(m *vm.VM) vm.Value {
 	if degrees, ok := m.Arg(2).(vm.Number); ok {
 		in.npc.Face(float64(degrees))
 	} else {
 		in.npc.FaceToward(in.point("what to face", m.Arg(2)))
 	}
+	return nil
 }
 
-func (in *instance) watch(m *vm.VM) {
+func (in *instance) callWatch(m *vm.VM) vm.Value {
 	var at vm.Value
 	watch, name := abi.Watch{Radius: asNumber(m, "the radius", m.Arg(2))}, ""
 	readOptions(m, 3, []string{"name", "release", "at", "tag", "needs_sight", "needs_line", "outlive"},
@@ -64,9 +26,10 @@ func (in *instance) watch(m *vm.VM) {
 		watch.Fixed, watch.At = true, in.point("at", at)
 	}
 	in.npc.Watch(name, watch)
+	return nil
 }
 
-func (in *instance) setTimer(m *vm.VM) {
+func (in *instance) callSetTimer(m *vm.VM) vm.Value {
 	seconds, name, timer := asNumber(m, "seconds", m.Arg(2)), "", abi.TimerOptions{}
 	if text, ok := m.Arg(3).(vm.String); ok {
 		name = string(text)
@@ -74,9 +37,10 @@ func (in *instance) setTimer(m *vm.VM) {
 		readOptions(m, 3, []string{"name", "outlive", "repeating"}, &name, &timer.Outlive, &timer.Repeat)
 	}
 	in.npc.SetTimer(name, seconds, timer)
+	return nil
 }
 
-func (in *instance) setBody(m *vm.VM) {
+func (in *instance) callSetBody(m *vm.VM) vm.Value {
 	var solid, prompt vm.Value
 	readOptions(m, 2, []string{"solid", "prompt"}, &solid, &prompt)
 	text := "" // read first, so that a wrong prompt gives no command at all
@@ -89,39 +53,41 @@ func (in *instance) setBody(m *vm.VM) {
 	if prompt != nil {
 		in.npc.SetPrompt(text)
 	}
+	return nil
 }
 
-func (in *instance) say(m *vm.VM) {
-	text, seconds := asText(m, "the text", m.Arg(2)), 0.0
-	readOptions(m, 3, []string{"seconds"}, &seconds)
-	in.npc.Say(text, seconds)
-}
-
-func (in *instance) noise(m *vm.VM) {
+func (in *instance) callNoise(m *vm.VM) vm.Value {
 	var at vm.Value
 	distance, place, name := asNumber(m, "the range", m.Arg(2)), in.npc.Self().Position, ""
-	if readOptions(m, 3, []string{"at", "name"}, &at, &name); at != nil {
+	readOptions(m, 3, []string{"at", "name"}, &at, &name)
+	if at != nil {
 		place = in.point("at", at)
 	}
 	in.npc.Noise(name, place, distance)
+	return nil
 }
 
-func address(m *vm.VM) (to abi.Address) {
-	if m.Arg(2) == vm.String("squad") {
+func (in *instance) callLog(m *vm.VM) vm.Value {
+	in.npc.Log(stdlib.Line(m, 2))
+	return nil
+}
+
+func address(m *vm.VM, arg int) (to abi.Address) {
+	if m.Arg(arg) == vm.String("squad") {
 		return to
 	}
-	t := vm.AsTable(m.Arg(2))
+	t := vm.AsTable(m.Arg(arg))
 	if t == nil || len(t.Entries()) != 1 {
-		m.Fail(`send: the address must be "squad", { squad = "..." }, { name = "..." } or { tag = "..." }`)
+		m.Fail(`%s: the address must be "squad", { squad = "..." }, { name = "..." } or { tag = "..." }`, m.Running())
 	}
-	kinds := []string{abi.ToSquad: "squad", abi.ToName: "name", abi.ToTag: "tag"}
-	readOptions(m, 2, kinds, &to.Name, &to.Name, &to.Name)
+	kinds := []string{abi.ToSquad.String(), abi.ToName.String(), abi.ToTag.String()}
+	readOptions(m, arg, kinds, &to.Name, &to.Name, &to.Name)
 	to.Kind = abi.AddressKind(slices.Index(kinds, t.Entries()[0].Key.String()))
 	return to
 }
 
-func payload(m *vm.VM, arg int) abi.Value {
-	data, err := toData(m, m.Arg(arg))
+func payload(m *vm.VM, v vm.Value) abi.Value {
+	data, err := toData(m, v)
 	if err != nil {
 		m.Fail("%s: %v", m.Running(), err)
 	}

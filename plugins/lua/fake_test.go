@@ -13,6 +13,7 @@ import (
 
 // fakeNPC answers queries from fixed data and writes down each command.
 type fakeNPC struct {
+	abi.NPC     // for the operations that no test uses
 	calls, logs []string
 	rand        geom.Rand
 	markers     map[string]*abi.Marker

@@ -37,7 +37,7 @@ type instance struct {
 
 type state struct {
 	name     vm.Value
-	handlers [abi.Reloaded + 1]*vm.Function
+	handlers [abi.EventKindCount]*vm.Function
 }
 
 func (p *plugin) loadBudget() vm.Budget {

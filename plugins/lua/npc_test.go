@@ -28,7 +28,7 @@ func TestCommandsAndQueries(t *testing.T) {
 		{`npc:set_body({ solid = true, prompt = "Talk" }) npc:set_body({ prompt = false })`, "solid true|prompt Talk|prompt"},
 		{`npc:say("Hi", { seconds = 4 }) npc:noise(8, { name = "bang" })`, "say Hi 4|noise bang {1 0.5 2} 8"},
 		{`npc:send("squad", "a") npc:send({ tag = "t" }, "b", { 1, { k = true } }) npc:emit("c", { n = 1 })`,
-			`send {0 } a null|send {2 t} b [1,{"k":true}]|emit c {"n":1}`},
+			`send {squad } a null|send {tag t} b [1,{"k":true}]|emit c {"n":1}`},
 		{`npc:log(npc.id, npc.name, npc.home_facing, npc.radius, npc.state, npc.params.n, npc.params.none)`, "1 ada 90 0.35 only 2 nil"},
 		{`print(npc:position().y, npc:facing(), npc:time(), #npc:perceived(), npc:target().name, npc:has_tag(9, "thief"))`, "0.5 45 2.5 2 hero true"},
 		{`print(npc:nearby(6)[1].goal.x)`, "nearby {1 0.5 2} 6|8"},

@@ -26,14 +26,16 @@
 ---@class npchost.Post: npchost.Point
 ---@field facing number
 
+-- Begin generated handlers: edit abi/internal/description.
+
 ---Each handler may return the name of a state to change to.
 ---@class npchost.Handlers
 ---@field enter? fun(npc: npchost.NPC, previous: string?): string?
----@field exit? fun(npc: npchost.NPC, next: string)
----@field seen? fun(npc: npchost.NPC, target: npchost.Entity): string?
+---@field exit? fun(npc: npchost.NPC, next: string): string?
 ---@field lost? fun(npc: npchost.NPC, target: npchost.Entity, reason: "range"|"angle"|"hidden"|"gone"): string?
----@field near? fun(npc: npchost.NPC, entity: npchost.Entity, watch: string): string?
+---@field seen? fun(npc: npchost.NPC, target: npchost.Entity): string?
 ---@field far? fun(npc: npchost.NPC, entity: npchost.Entity, watch: string): string?
+---@field near? fun(npc: npchost.NPC, entity: npchost.Entity, watch: string): string?
 ---@field heard? fun(npc: npchost.NPC, noise: npchost.Noise): string?
 ---@field signal? fun(npc: npchost.NPC, name: string, data: any, from: npchost.Entity?): string?
 ---@field message? fun(npc: npchost.NPC, name: string, data: any, from: npchost.Entity?): string?
@@ -42,6 +44,8 @@
 ---@field timer? fun(npc: npchost.NPC, name: string): string?
 ---@field tick? fun(npc: npchost.NPC, dt: number): string?
 ---@field reloaded? fun(npc: npchost.NPC, before: { state: string, memory_version: integer }): string?
+
+-- End generated handlers.
 
 ---@class npchost.State: npchost.Handlers
 ---@field lines? string[] What it may say on entering the state
@@ -57,42 +61,6 @@
 ---@field memory_version? integer
 ---@field abi? integer
 
----@class npchost.MoveOptions
----@field speed? number
----@field arrive_radius? number
----@field glide? boolean Go straight, ignoring the level
----@field seconds? number How long a glide takes
----@field ease? boolean Start and end a glide gently
-
----@class npchost.FollowOptions
----@field speed? number
----@field arrive_radius? number
-
----@class npchost.WatchOptions
----@field name? string
----@field release? number How far an entity must go for `far`
----@field at? npchost.Point Measure from here, not from the NPC
----@field tag? string Watch the entities with this tag
----@field needs_sight? boolean
----@field needs_line? boolean
----@field outlive? boolean Keep it when the state changes
-
----@class npchost.TimerOptions
----@field name? string
----@field outlive? boolean Keep it when the state changes
----@field repeating? boolean
-
----@class npchost.BodyOptions
----@field solid? boolean
----@field prompt? string|false
-
----@class npchost.SayOptions
----@field seconds? number
-
----@class npchost.NoiseOptions
----@field at? npchost.Point
----@field name? string
-
 ---@class npchost.NPC
 ---@field id integer
 ---@field name string
@@ -104,120 +72,192 @@
 ---@field memory table<any, any> Its own data, which is saved
 local NPC = {}
 
----@return npchost.Point
-function NPC:position() end
+-- Begin generated methods: edit abi/internal/description.
 
----@return number degrees
-function NPC:facing() end
-
----@return number seconds Since the world began
+--- Returns the seconds since the world began.
+---@return number
 function NPC:time() end
 
----Returns the nearest one in sight.
----@return npchost.Entity?
-function NPC:target() end
-
----Returns those in sight or inside a watch, nearest first.
+--- Returns the entities in sight or inside a watch, nearest first and ties by id.
 ---@return npchost.Entity[]
 function NPC:perceived() end
 
----Returns the other NPCs that stand in a circle or are walking to it.
----@param radius number
----@param center? npchost.Point
----@return npchost.Entity[]
-function NPC:nearby(radius, center) end
-
+--- Reports whether an entity has a tag.
 ---@param entity npchost.Entity|integer
 ---@param tag string
 ---@return boolean
 function NPC:has_tag(entity, tag) end
 
----@param id string?
----@return npchost.Point[]?
-function NPC:path(id) end
-
----@param id string?
----@return npchost.Zone?
-function NPC:zone(id) end
-
----@param id string?
----@return npchost.Post?
-function NPC:post(id) end
-
----@return number # From 0 up to 1
+--- Returns the next number of the NPC's own stream, from 0 up to 1.
+---@return number
 function NPC:random() end
 
----Returns a point that the NPC can walk to.
+--- Returns a point in a circle that the NPC can walk to, if it finds one.
 ---@param center npchost.Point
 ---@param radius number
 ---@return npchost.Point?
 function NPC:random_point(center, radius) end
 
+--- Reports whether nothing hides a body that stands at a point, whatever the range and the cone.
 ---@param point npchost.Point
 ---@return boolean
 function NPC:line_of_sight(point) end
 
+--- Returns how far the NPC would walk to a point, if it can get there.
 ---@param point npchost.Point
----@return number? # nil when no path leads there
+---@return number?
 function NPC:path_length(point) end
 
----Starts a move, which ends with `arrived` or `blocked`.
----@param point npchost.Point
----@param options? npchost.MoveOptions
-function NPC:move_to(point, options) end
+--- Returns where it stands.
+---@return npchost.Point
+function NPC:position() end
 
+--- Returns where it looks, in degrees.
+---@return number
+function NPC:facing() end
+
+--- Returns the nearest entity in sight, if there is one.
+---@return npchost.Entity?
+function NPC:target() end
+
+--- Returns the other NPCs that stand in a circle or are walking to it, with their goals, nearest first. It
+--- never gives players, or the goal of an NPC that follows someone.
+---@param radius number
+---@param center? npchost.Point Where it stands, if left out
+---@return npchost.Entity[]
+function NPC:nearby(radius, center) end
+
+--- Returns a path as a read-only list of points, or nil for a nil or unknown id.
+---@param id string?
+---@return npchost.Point[]?
+function NPC:path(id) end
+
+--- Returns a zone in the same way, as a point with a `radius`.
+---@param id string?
+---@return npchost.Zone?
+function NPC:zone(id) end
+
+--- Returns a post in the same way, as a point with a `facing`.
+---@param id string?
+---@return npchost.Post?
+function NPC:post(id) end
+
+---@class npchost.MoveOptions
+---@field speed? number In metres a second. 0 means the default, 2.2
+---@field arrive_radius? number How near is near enough. A follower waits at this distance
+---@field glide? boolean Go straight to the point, ignoring the level. A follow does not glide
+---@field seconds? number If not 0, how long a glide takes, in place of a speed
+---@field ease? boolean Start and end a glide gently
+
+--- Replaces the current move and turn, and drops the old move's queued arrival. It walks by path to within the
+--- arrival radius, never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again for the
+--- same goal changes only the speed and radius. A glide goes straight in three dimensions, ignores the level,
+--- and does not turn.
+---@param goal npchost.Point
+---@param options? npchost.MoveOptions
+function NPC:move_to(goal, options) end
+
+---@class npchost.FollowOptions
+---@field speed? number In metres a second. 0 means the default, 2.2
+---@field arrive_radius? number How near is near enough. A follower waits at this distance
+
+--- Keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks
+--- straight when it can, and otherwise plans twice a second. It does not end while the entity is perceived,
+--- even with no way there. After that it is a move to the last known place. Following one that is not
+--- perceived is `blocked`.
 ---@param entity npchost.Entity|integer
 ---@param options? npchost.FollowOptions
 function NPC:follow(entity, options) end
 
+--- Ends the move and any turn, with no event.
 function NPC:stop() end
 
----@param toward npchost.Point|number A point, or a facing
-function NPC:face(toward) end
-
+--- Turns by an angle, spread evenly over some seconds, or at the body's own rate if that is 0. It waits for a
+--- move to end, and a new move cancels it.
 ---@param degrees number
 ---@param seconds? number
 function NPC:turn(degrees, seconds) end
 
----Starts a watch, which sends `near` and `far`.
----@param radius number
----@param options? npchost.WatchOptions
-function NPC:watch(radius, options) end
-
+--- Ends a watch, with no event.
 ---@param name? string
 function NPC:unwatch(name) end
 
----@param seconds number
----@param options? npchost.TimerOptions|string A string is the name
-function NPC:set_timer(seconds, options) end
-
+--- Ends a timer, with no event.
 ---@param name? string
 function NPC:cancel_timer(name) end
 
----@param options npchost.BodyOptions
-function NPC:set_body(options) end
+---@class npchost.SayOptions
+---@field seconds? number
 
+--- Shows a line for some seconds, or for the game's own time if that is 0.
 ---@param text string
 ---@param options? npchost.SayOptions
 function NPC:say(text, options) end
 
----@param range number
----@param options? npchost.NoiseOptions
-function NPC:noise(range, options) end
-
----Gives other NPCs a `message` on the next tick.
+--- Gives a `message` on the next tick to a squad, a name or a tag, never to the sender.
 ---@param to "squad"|{ squad: string }|{ name: string }|{ tag: string }
 ---@param name string
 ---@param data? any
 function NPC:send(to, name, data) end
 
----Tells the game something.
+--- Tells the game something.
 ---@param name string
 ---@param data? any
 function NPC:emit(name, data) end
 
+--- Turns to a point or a facing by the shorter way, once it stands still.
+---@param toward npchost.Point|number A point, or a facing
+function NPC:face(toward) end
+
+---@class npchost.WatchOptions
+---@field name? string
+---@field release? number How far it must go for `far`. Less than the radius means the radius
+---@field at? npchost.Point The point to measure from, in place of the NPC
+---@field tag? string Watch the entities with this tag, not those that the NPC notices
+---@field needs_sight? boolean Count only entities in sight
+---@field needs_line? boolean Count only entities that nothing hides, in any direction
+---@field outlive? boolean Keep the watch when the state changes
+
+--- Starts or replaces the watch with a name. It senses by distance, round the NPC or a fixed point, from the
+--- next tick. `near` comes at the radius and `far` beyond the release distance. It can ask for a tag, for
+--- sight, or for a clear line in any direction. Replacing a watch keeps who is inside it.
+---@param radius number
+---@param options? npchost.WatchOptions
+function NPC:watch(radius, options) end
+
+---@class npchost.TimerOptions
+---@field name? string
+---@field outlive? boolean Keep the timer when the state changes
+---@field repeating? boolean Start the timer again each time that it fires
+
+--- Starts or restarts the timer with a name. It counts whole ticks, rounded to the nearest and at least one:
+--- one of n ticks set on tick T fires on T+n. A string in place of the options is the name.
+---@param seconds number
+---@param options npchost.TimerOptions|string|nil
+function NPC:set_timer(seconds, options) end
+
+---@class npchost.BodyOptions
+---@field solid? boolean Makes the body block the cells under it while it stands still
+---@field prompt? string|false A text for the game to offer the player, which `false` or `""` withdraws
+
+--- Changes the body.
+---@param options npchost.BodyOptions
+function NPC:set_body(options) end
+
+---@class npchost.NoiseOptions
+---@field at? npchost.Point Where it stands, if left out
+---@field name? string
+
+--- Makes a sound that other NPCs hear on the next tick, round walls.
+---@param range number
+---@param options? npchost.NoiseOptions
+function NPC:noise(range, options) end
+
+--- Writes to the trace, with tabs between the values, as `print` does.
 ---@param ... any
 function NPC:log(...) end
+
+-- End generated methods.
 
 npchost = {}
 

@@ -40,12 +40,12 @@ func (g *guest) record(address uint64, kind recordKind) record {
 	if err != nil {
 		g.stop(err)
 	}
-	g.charge(int64(len(r)-int(kind.size)) * fuelPerByte)
+	g.charge(int64(len(r)-kind.least) * fuelPerByte)
 	return r
 }
 
 func (g *guest) recordToFill(address uint64, kind recordKind) record {
-	return kind.zeroUnknown(g.record(address, kind))
+	return kind.cleared(g.record(address, kind))
 }
 
 func (g *guest) recordToRead(address uint64, kind recordKind) record {
@@ -87,10 +87,6 @@ func (g *guest) number(bits uint64) float64 {
 		g.fail("a number given to the host is %v", n)
 	}
 	return n
-}
-
-func (g *guest) numberIn(r record, offset int) float64 {
-	return g.number(r.u64(offset))
 }
 
 func (g *guest) point(stack []uint64) geom.Vec3 {

@@ -39,7 +39,7 @@ func entityValue(e abi.Entity) abi.Value {
 var probeManifest = abi.Manifest{
 	Help: "Probes", Initial: "second", MemoryVersion: 7,
 	States: []abi.State{
-		{Name: "first", Handles: 1<<(abi.Reloaded+1) - 1, Lines: []string{"One", `"Two"`}},
+		{Name: "first", Handles: 1<<abi.EventKindCount - 1, Lines: []string{"One", `"Two"`}},
 		{Name: "second", Handles: abi.Events(abi.Tick, abi.Signal)},
 	},
 	Params: []abi.Param{
@@ -107,7 +107,7 @@ func nativeEverything(n *fakeNPC, language string) {
 
 func echoEveryEvent(t *testing.T, brain abi.Brain, got, want *fakeNPC) {
 	payload := must(abi.ValueOf(map[string]any{"b": true, "l": []any{nil, map[string]any{"deep": []int{1}}, 3}, "n": -2.5, "s": "é"}))
-	for kind := range abi.Reloaded + 1 {
+	for kind := range abi.EventKind(abi.EventKindCount) {
 		e := &abi.Event{
 			Kind: kind, Reason: abi.Reason(kind % 8), Name: strings.Repeat("x", abi.MaxNameBytes>>kind),
 			Entity: got.entities[kind%3], At: vec(1, 2, float64(kind)), Number: 0.1,

@@ -35,7 +35,7 @@ type code struct {
 func compile(binary []byte, limits Limits, cache diskCache) (*code, error) {
 	module, err := meter.Rewrite(binary, limits.CompileWork)
 	if refusal, ok := errors.AsType[*meter.Error](err); ok {
-		return nil, &diag.Error{Function: demangle(refusal.Function), Message: refusal.Message}
+		return nil, &diag.Error{Function: readableName(refusal.Function), Message: refusal.Message}
 	}
 	if err := checkVersion(module.Exports); err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ const (
 	fuelPerDeclaredByte = 32
 )
 
-func (g *guest) declare(stack []uint64) {
+func (g *guest) importDeclare(stack []uint64) {
 	declaration := g.bytes(stack)
 	if g.npc != nil {
 		g.fail("declare is called in a handler; it belongs in %s", describeExport)

@@ -56,18 +56,13 @@ func TestTheManualsProgramsRun(t *testing.T) {
 	}
 }
 
-func TestTheManualListsEveryImportAndRecord(t *testing.T) {
+func TestTheManualListsEveryImport(t *testing.T) {
 	page := manual()
 	for _, functions := range offered() {
 		for name := range functions {
 			if !strings.Contains(page, "`"+name+"`") {
 				t.Errorf("the import %s is missing", name)
 			}
-		}
-	}
-	for _, kind := range []recordKind{frameRecord, eventRecord, entityRecord, selfRecord, markerRecord, moveRecord, watchRecord} {
-		if !strings.Contains(page, fmt.Sprintf("| %s | %d |", kind.name, kind.size)) {
-			t.Errorf("the %s record is missing or has another size", kind.name)
 		}
 	}
 }

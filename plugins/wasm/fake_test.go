@@ -10,6 +10,7 @@ import (
 
 // fakeNPC gives fixed answers and writes down what it is asked and told.
 type fakeNPC struct {
+	abi.NPC  // for the operations that no test uses
 	calls    []string
 	queries  bool // write those down too
 	silent   bool

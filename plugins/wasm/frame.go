@@ -43,11 +43,11 @@ func readFrame(memory []byte, address uint32, limits Limits) (frame, error) {
 		return place(what, address, size)
 	}
 	f := frame{
-		event:  sized(eventRecord, r.u32(4)),
-		entity: sized(entityRecord, r.u32(8)),
-		data:   place("data buffer", r.u32(12), abi.MaxDataBytes),
-		memory: limited("NPC memory", r.u32(16), r.u32(20)),
-		params: limited("parameter record", r.u32(24), r.u32(28)),
+		event:  sized(eventRecord, r.u32(frameEventAt)),
+		entity: sized(entityRecord, r.u32(frameEntityAt)),
+		data:   place("data buffer", r.u32(frameDataAt), abi.MaxDataBytes),
+		memory: limited("NPC memory", r.u32(frameMemoryAt), r.u32(frameMemorySizeAt)),
+		params: limited("parameter record", r.u32(frameParamsAt), r.u32(frameParamsSizeAt)),
 	}
 	return f, errors.Join(problems...)
 }

@@ -58,11 +58,11 @@ face_toward {4 1 5}
 set_timer  0.5 {false false}
 state chase
 watch catch {0.8 1.3 false {0 0 0}  false true false}
-send {0 } sighting {"x":4,"y":1,"z":5}
+send {squad } sighting {"x":4,"y":1,"z":5}
 cancel_timer 
 follow 2 {6 0.7200000000000001 false 0 false}
 emit caught {"target":"héro"}
-send {0 } sighting {"x":6,"y":0,"z":6}
+send {squad } sighting {"x":6,"y":0,"z":6}
 move_to {6 0 6} {6 0.5 false 0 false}
 set_timer  3 {false false}
 state give_up
@@ -94,7 +94,7 @@ func randomStory(p abi.Plugin, seed uint64) []string {
 		all[r.IntN(3)].Position, all[r.IntN(3)].Seen = point.Scale(3), r.IntN(2) == 0
 		d.npc.entities = all[r.IntN(4):]
 		d.send(&abi.Event{
-			Kind:   abi.EventKind(r.IntN(int(abi.Reloaded) + 1)),
+			Kind:   abi.EventKind(r.IntN(abi.EventKindCount)),
 			Name:   pick("sighting", "sighting", "shoved", "other").(string),
 			Entity: all[r.IntN(3)],
 			At:     point.Scale(2),

@@ -63,15 +63,7 @@ func parseSignature(short string) meter.Signature {
 }
 
 func offered() map[string]map[string]hostFunction {
-	host := map[string]hostFunction{
-		"declare": {"ii:", (*guest).declare, false},
-		"math":    {"iFF:F", (*guest).math, false},
-		"log":     {"ii:", (*guest).log, false},
-		"fail":    {"ii:", (*guest).failWithText, false},
-	}
-	maps.Copy(host, queries())
-	maps.Copy(host, commands())
-	return map[string]map[string]hostFunction{hostModule: host, wasiModule: wasi(), assemblyScriptModule: assemblyScript()}
+	return map[string]map[string]hostFunction{hostModule: hostFunctions(), wasiModule: wasi(), assemblyScriptModule: assemblyScript()}
 }
 
 // resolveImports returns the functions that a module asks for, by module and name.

@@ -148,15 +148,15 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 
 // deliver copies an event, and its NPC's parameters and memory, into the guest.
 func (g *guest) deliver(b *brain, event *abi.Event) error {
-	memory, dataBytes := g.memory.bytes, 0
+	memory := g.memory.bytes
 	if !event.Data.IsNil() {
 		if event.Data.EncodedSize() > abi.MaxDataBytes {
 			return errors.New("it is too large")
 		}
-		dataBytes = len(event.Data.Append(g.frame.data.in(memory)[:0]))
+		event.Data.Append(g.frame.data.in(memory)[:0])
 	}
-	eventRecord.zeroUnknown(g.frame.event.in(memory)).putEvent(event, dataBytes)
-	entityRecord.zeroUnknown(g.frame.entity.in(memory)).putEntity(&event.Entity)
+	eventRecord.cleared(g.frame.event.in(memory)).putEvent(event)
+	entityRecord.cleared(g.frame.entity.in(memory)).putEntity(&event.Entity)
 	copy(g.frame.params.in(memory), b.params.record)
 	copy(g.frame.memory.in(memory), b.memory)
 	return nil

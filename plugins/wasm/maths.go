@@ -6,14 +6,14 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 )
 
-// mathFunctions are in the order of their numbers in the binding.
-var mathFunctions = [...]func(a, b float64) float64{
-	unary(geom.Sin), unary(geom.Cos), unary(geom.Tan), unary(geom.Asin), unary(geom.Acos), geom.Atan2,
-	unary(geom.Exp), unary(geom.Log), unary(geom.Log10), geom.Pow, math.Mod,
-	func(x, z float64) float64 { return geom.Bearing(geom.XZ(x, z)) },
-	func(facing, _ float64) float64 { return geom.Direction(facing).X },
-	func(facing, _ float64) float64 { return geom.Direction(facing).Z },
-	unary(geom.WrapDegrees), geom.TurnBetween,
+var mathFunctions = [mathFunctionCount]func(a, b float64) float64{
+	mathSin: unary(geom.Sin), mathCos: unary(geom.Cos), mathTan: unary(geom.Tan),
+	mathAsin: unary(geom.Asin), mathAcos: unary(geom.Acos), mathAtan2: geom.Atan2,
+	mathExp: unary(geom.Exp), mathLn: unary(geom.Log), mathLog10: unary(geom.Log10), mathPow: geom.Pow, mathRemainder: math.Mod,
+	mathBearing:     func(x, z float64) float64 { return geom.Bearing(geom.XZ(x, z)) },
+	mathDirectionX:  func(facing, _ float64) float64 { return geom.Direction(facing).X },
+	mathDirectionZ:  func(facing, _ float64) float64 { return geom.Direction(facing).Z },
+	mathWrapDegrees: unary(geom.WrapDegrees), mathTurnBetween: geom.TurnBetween,
 }
 
 func unary(f func(float64) float64) func(a, b float64) float64 {
@@ -22,11 +22,12 @@ func unary(f func(float64) float64) func(a, b float64) float64 {
 
 const canonicalNaN = 0x7ff8 << 48
 
-func (g *guest) math(stack []uint64) {
-	function := mathFunctions[g.choice(stack[0], uint32(len(mathFunctions)-1), "maths function")]
+func (g *guest) importMath(stack []uint64) {
+	function := mathFunctions[g.choice(stack[0], mathFunctionCount-1, "maths function")]
 	g.charge(mathFuel(stack[1], stack[2]))
 	result := function(math.Float64frombits(stack[1]), math.Float64frombits(stack[2]))
-	if stack[0] = math.Float64bits(result); math.IsNaN(result) {
+	stack[0] = math.Float64bits(result)
+	if math.IsNaN(result) {
 		stack[0] = canonicalNaN
 	}
 }

@@ -48,9 +48,9 @@ func (g *guest) logLine(line []byte) {
 	}
 }
 
-func (g *guest) log(stack []uint64) { g.logLine(g.bytes(stack)) }
+func (g *guest) importLog(stack []uint64) { g.logLine(g.bytes(stack)) }
 
-func (g *guest) failWithText(stack []uint64) { g.stop(errors.New(clip(g.bytes(stack)))) }
+func (g *guest) importFail(stack []uint64) { g.stop(errors.New(clip(g.bytes(stack)))) }
 
 // print adds to an unfinished line, and logs each line that this completes.
 func (g *guest) print(line *[]byte, text []byte) {

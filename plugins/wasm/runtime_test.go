@@ -300,9 +300,10 @@ func TestRustNamesAreReadable(t *testing.T) {
 	for symbol, want := range map[string]string{
 		"_ZN5guard9take_lead17h59e21e5e20e2ce38E":   "guard::take_lead",
 		"_RNvNtCs3O6bguQwcd4_4core9panicking5panic": "core::panicking::panic",
+		"_RNvB_1a": "_RNvB_1a", "_RIB_B_E": "_RIB_B_E", // these refer to themselves
 		"_ZN99cut": "_ZN99cut", "_RN": "_RN", "main.walk": "main.walk",
 	} {
-		if got := demangle(symbol); got != want {
+		if got := readableName(symbol); got != want {
 			t.Errorf("%s is %s, want %s", symbol, got, want)
 		}
 	}

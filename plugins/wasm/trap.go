@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ianlancetaylor/demangle"
+
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/plugins/wasm/internal/meter"
 )
@@ -46,10 +48,16 @@ func (c *code) traceback(trace string) []string {
 	for line := range strings.Lines(trace) {
 		number, _, _ := strings.Cut(strings.TrimPrefix(line, "\t.$"), "(")
 		if index, err := strconv.ParseUint(number, 10, 32); err == nil && uint32(index) < c.functions {
-			names = append(names, diag.Printable(demangle(meter.FunctionName(c.names, uint32(index)))))
+			names = append(names, readableName(meter.FunctionName(c.names, uint32(index))))
 		}
 	}
 	return names
+}
+
+// readableName turns a symbol of Rust or C++ into a path such as guard::walk.
+func readableName(symbol string) string {
+	const kibibyte = 10
+	return diag.Printable(demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.MaxLength(kibibyte)))
 }
 
 // culprit returns the innermost function that is the author's own, or else the innermost.

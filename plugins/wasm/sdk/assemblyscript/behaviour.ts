@@ -1,30 +1,10 @@
 import { memoryRoom, paramRoom, sendDeclaration } from "./declare";
-import { Entity, Event, recordBytes } from "./records";
+import { Entity, Event, EVENT_NAMES, FrameRecord, handlersOf, State } from "./records";
 import { Value } from "./value";
 
 /** Answers an event with the name of the next state, or STAY. */
 export type Handler = (event: Event) => string;
 export const STAY = "";
-
-/** One state's handlers. The plugin is not called for other events. */
-export class State {
-  /** What it may say on entering when no model gives a line. */
-  lines: string[] = [];
-  enter: Handler | null = null;
-  exit: Handler | null = null;
-  lost: Handler | null = null;
-  seen: Handler | null = null;
-  far: Handler | null = null;
-  near: Handler | null = null;
-  heard: Handler | null = null;
-  signal: Handler | null = null;
-  message: Handler | null = null;
-  arrived: Handler | null = null;
-  blocked: Handler | null = null;
-  timer: Handler | null = null;
-  tick: Handler | null = null;
-  reloaded: Handler | null = null;
-}
 
 /** Describes a plugin. */
 export class Behaviour {
@@ -47,32 +27,31 @@ const stateHandlers: Array<Array<Handler | null>> = [];
 
 /** Declares a state. */
 export function state(name: string, s: State): void {
-  const events = ["enter", "exit", "lost", "seen", "far", "near", "heard",
-    "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded"];
-  const handlers: Array<Handler | null> = [s.enter, s.exit, s.lost, s.seen, s.far, s.near, s.heard,
-    s.signal, s.message, s.arrived, s.blocked, s.timer, s.tick, s.reloaded];
+  const handlers = handlersOf(s);
   const handles: string[] = [];
-  for (let kind = 0; kind < events.length; kind++) if (handlers[kind]) handles.push(events[kind]);
+  for (let kind = 0; kind < EVENT_NAMES.length; kind++) if (handlers[kind]) handles.push(EVENT_NAMES[kind]);
   stateNames.push(name);
   stateHandlers.push(handlers);
   sendDeclaration(Value.table().set("state", Value.string(name))
     .set("handles", Value.strings(handles)).set("lines", Value.strings(s.lines)));
 }
 
-const FRAME_BYTES = 32;
-const frame = memory.data(FRAME_BYTES, 4);
-const eventRoom = memory.data(192 + 208 + 16384, 8); // the event, its entity and its data
+const eventRoom = memory.data(Event.BYTES + Entity.BYTES + 16384, 8); // the event, its entity and its data
 
 export function npchost_abi_1(): void {}
 
 export function npchost_describe(): usize {
-  const entity = eventRoom + recordBytes<Event>();
-  store<i32>(eventRoom, recordBytes<Event>());
-  store<i32>(entity, recordBytes<Entity>());
-  const words: usize[] = [FRAME_BYTES, eventRoom, entity, entity + recordBytes<Entity>(),
-    memoryRoom.start, memoryRoom.used, paramRoom.start, paramRoom.used];
-  memory.copy(frame, words.dataStart, FRAME_BYTES);
-  return frame;
+  const entity = eventRoom + Event.BYTES, frame = FrameRecord.blank();
+  store<i32>(eventRoom, Event.BYTES);
+  store<i32>(entity, Entity.BYTES);
+  frame.setEvent(eventRoom);
+  frame.setEntity(entity);
+  frame.setData(entity + Entity.BYTES);
+  frame.setMemory(memoryRoom.start);
+  frame.setMemorySize(memoryRoom.used);
+  frame.setParams(paramRoom.start);
+  frame.setParamsSize(paramRoom.used);
+  return changetype<usize>(frame);
 }
 
 export function npchost_handle(): i32 {

@@ -1,7 +1,8 @@
-import * as host from "./host";
+import * as host from "./imports";
 import { Vec3 } from "./maths";
 import { readMarker } from "./npc";
 import { Marker } from "./records";
+import { reset, since, take } from "./scratch";
 import { Value } from "./value";
 
 const RECORD_BYTES = 16384;
@@ -27,9 +28,9 @@ export const memoryRoom = new Room(memory.data(RECORD_BYTES, 8));
 
 /** @internal */
 export function sendDeclaration(table: Value): void {
-  host.reset();
+  reset();
   const at = table.encode();
-  host.declareTable(at, host.since(at));
+  host.declare_(at, since(at));
 }
 
 function isPoint<T>(): bool {
@@ -121,8 +122,8 @@ export class DataParam {
   constructor(private address: usize) {}
 
   get value(): Value {
-    host.reset();
-    const at = host.take(RECORD_BYTES);
+    reset();
+    const at = take(RECORD_BYTES);
     host.param(load<u32>(this.address), at, RECORD_BYTES);
     return Value.decode(at);
   }

@@ -1,4 +1,5 @@
-import { math } from "./host";
+import { math } from "./imports";
+import { MathFunction } from "./records";
 
 /** A point or a direction. The ground is x and z, and y is up. */
 export class Vec3 {
@@ -30,19 +31,19 @@ export class Vec3 {
  * Facings are in degrees, and other angles in radians.
  */
 export namespace maths {
-  export function sin(x: f64): f64 { return math(0, x, 0); }
-  export function cos(x: f64): f64 { return math(1, x, 0); }
-  export function tan(x: f64): f64 { return math(2, x, 0); }
-  export function asin(x: f64): f64 { return math(3, x, 0); }
-  export function acos(x: f64): f64 { return math(4, x, 0); }
-  export function atan2(y: f64, x: f64): f64 { return math(5, y, x); }
-  export function exp(x: f64): f64 { return math(6, x, 0); }
-  export function ln(x: f64): f64 { return math(7, x, 0); }
-  export function log10(x: f64): f64 { return math(8, x, 0); }
-  export function pow(x: f64, y: f64): f64 { return math(9, x, y); }
-  export function mod(x: f64, y: f64): f64 { return math(10, x, y); }
-  export function bearing(direction: Vec3): f64 { return math(11, direction.x, direction.z); }
-  export function direction(facing: f64): Vec3 { return new Vec3(math(12, facing, 0), 0, math(13, facing, 0)); }
-  export function wrapDegrees(degrees: f64): f64 { return math(14, degrees, 0); }
-  export function turnBetween(from: f64, to: f64): f64 { return math(15, from, to); }
+  export function sin(x: f64): f64 { return math(MathFunction.Sin, x, 0); }
+  export function cos(x: f64): f64 { return math(MathFunction.Cos, x, 0); }
+  export function tan(x: f64): f64 { return math(MathFunction.Tan, x, 0); }
+  export function asin(x: f64): f64 { return math(MathFunction.Asin, x, 0); }
+  export function acos(x: f64): f64 { return math(MathFunction.Acos, x, 0); }
+  export function atan2(y: f64, x: f64): f64 { return math(MathFunction.Atan2, y, x); }
+  export function exp(x: f64): f64 { return math(MathFunction.Exp, x, 0); }
+  export function ln(x: f64): f64 { return math(MathFunction.Ln, x, 0); }
+  export function log10(x: f64): f64 { return math(MathFunction.Log10, x, 0); }
+  export function pow(x: f64, y: f64): f64 { return math(MathFunction.Pow, x, y); }
+  export function mod(x: f64, y: f64): f64 { return math(MathFunction.Remainder, x, y); }
+  export function bearing(direction: Vec3): f64 { return math(MathFunction.Bearing, direction.x, direction.z); }
+  export function direction(facing: f64): Vec3 { return new Vec3(math(MathFunction.DirectionX, facing, 0), 0, math(MathFunction.DirectionZ, facing, 0)); }
+  export function wrapDegrees(degrees: f64): f64 { return math(MathFunction.WrapDegrees, degrees, 0); }
+  export function turnBetween(from: f64, to: f64): f64 { return math(MathFunction.TurnBetween, from, to); }
 }

@@ -1,7 +1,7 @@
-import * as host from "./host";
-import { firstText, since } from "./host";
+import * as host from "./imports";
 import { Vec3 } from "./maths";
-import { Body, Entity, EntityId, Marker, recordBytes } from "./records";
+import { Body, Entity, EntityId, Marker, MarkerKind, MoveRecord, To, WatchRecord } from "./records";
+import { firstText, since, text } from "./scratch";
 import { Value } from "./value";
 
 /** The options of `moveTo` and `follow`. */
@@ -31,13 +31,10 @@ export class Watch {
 
 /** The options of `setTimer`, which can be joined with `|`. */
 export enum Timer { Once = 0, Repeat = 1, Outlive = 2 }
-/** How a message finds its readers. */
-export enum To { Squad, Name, Tag }
-export enum MarkerKind { Path, Zone, Post }
 
-const MAX_ENTITIES = 64, MOVE_BYTES = 32, WATCH_BYTES = 56;
-const entityRoom = memory.data(MAX_ENTITIES * 208, 8);
-const bodyRoom = memory.data(224, 8), markerRoom = memory.data(192, 8), optionsRoom = memory.data(WATCH_BYTES, 8);
+const MAX_ENTITIES = 64;
+const entityRoom = memory.data(MAX_ENTITIES * Entity.BYTES, 8);
+const bodyRoom = memory.data(Body.BYTES, 8), markerRoom = memory.data(Marker.BYTES, 8), pointRoom = memory.data(24, 8);
 
 function sized(room: usize, bytes: i32): usize {
   store<i32>(room, bytes);
@@ -46,43 +43,43 @@ function sized(room: usize, bytes: i32): usize {
 
 function entities(count: i32): Entity[] {
   const found = new Array<Entity>(count);
-  for (let i = 0; i < count; i++) found[i] = changetype<Entity>(entityRoom + i * recordBytes<Entity>());
+  for (let i = 0; i < count; i++) found[i] = changetype<Entity>(entityRoom + i * Entity.BYTES);
   return found;
 }
 
-function moveRecord(move: Move): usize {
-  store<bool>(optionsRoom, move.glide, 4);
-  store<bool>(optionsRoom, move.ease, 5);
-  store<f64>(optionsRoom, move.speed, 8);
-  store<f64>(optionsRoom, move.arriveRadius, 16);
-  store<f64>(optionsRoom, move.seconds, 24);
-  return sized(optionsRoom, MOVE_BYTES);
+function moveRecord(move: Move): MoveRecord {
+  const record = MoveRecord.blank();
+  record.setSpeed(move.speed);
+  record.setArriveRadius(move.arriveRadius);
+  record.setGlide(move.glide);
+  record.setSeconds(move.seconds);
+  record.setEase(move.ease);
+  return record;
 }
 
-function watchRecord(watch: Watch): usize {
-  const tag = host.text(watch.tag), at = watch.at;
-  store<bool>(optionsRoom, at != null, 4);
-  store<bool>(optionsRoom, watch.needsSight, 5);
-  store<bool>(optionsRoom, watch.needsLine, 6);
-  store<bool>(optionsRoom, watch.outlive, 7);
-  store<f64>(optionsRoom, watch.radius, 8);
-  store<f64>(optionsRoom, watch.release, 16);
-  (at ? at : new Vec3()).store(optionsRoom + 24);
-  store<usize>(optionsRoom, tag, 48);
-  store<i32>(optionsRoom, since(tag), 52);
-  return sized(optionsRoom, WATCH_BYTES);
+function watchRecord(watch: Watch): WatchRecord {
+  const record = WatchRecord.blank(), at = watch.at;
+  record.setRadius(watch.radius);
+  record.setRelease(watch.release);
+  record.setFixed(at != null);
+  if (at) record.setAt(at);
+  record.setTag(watch.tag);
+  record.setNeedsSight(watch.needsSight);
+  record.setNeedsLine(watch.needsLine);
+  record.setOutlive(watch.outlive);
+  return record;
 }
 
 /** @internal */
 export function readMarker(handle: u32, index: i64): Marker {
-  host.marker(handle, index, sized(markerRoom, recordBytes<Marker>()));
+  host.marker(handle, index, sized(markerRoom, Marker.BYTES));
   return changetype<Marker>(markerRoom);
 }
 
 /** The NPC that a call is about. Queries answer at once, and commands take effect when the handler returns. */
 export namespace npc {
   export function body(): Body {
-    host.self(sized(bodyRoom, recordBytes<Body>()));
+    host.self(sized(bodyRoom, Body.BYTES));
     return changetype<Body>(bodyRoom);
   }
 
@@ -97,12 +94,12 @@ export namespace npc {
 
   /** The entities in sight or inside a watch, nearest first. */
   export function perceived(): Entity[] {
-    return entities(host.perceived(sized(entityRoom, recordBytes<Entity>()), MAX_ENTITIES));
+    return entities(host.perceived(sized(entityRoom, Entity.BYTES), MAX_ENTITIES));
   }
 
   /** The other NPCs that stand within radius of center or are walking there. */
   export function nearby(center: Vec3, radius: f64): Entity[] {
-    return entities(host.nearby(center.x, center.y, center.z, radius, sized(entityRoom, recordBytes<Entity>()), MAX_ENTITIES));
+    return entities(host.nearby(center.x, center.y, center.z, radius, sized(entityRoom, Entity.BYTES), MAX_ENTITIES));
   }
 
   export function hasTag(id: EntityId, tag: string): bool {
@@ -115,7 +112,7 @@ export namespace npc {
 
   /** A point within radius of center that the NPC can walk to. */
   export function randomPoint(center: Vec3, radius: f64): Vec3 | null {
-    return host.randomPoint(center.x, center.y, center.z, radius, optionsRoom) ? Vec3.load(optionsRoom) : null;
+    return host.randomPoint(center.x, center.y, center.z, radius, pointRoom) ? Vec3.load(pointRoom) : null;
   }
 
   export function lineOfSight(to: Vec3): bool { return host.lineOfSight(to.x, to.y, to.z); }
@@ -169,7 +166,7 @@ export namespace npc {
 
   /** `send(To.Squad, "", ...)` reaches the NPC's own squad. */
   export function send(kind: To, to: string, name: string, data: Value = Value.nil()): void {
-    const toAt = firstText(to), nameAt = host.text(name), dataAt = data.encode();
+    const toAt = firstText(to), nameAt = text(name), dataAt = data.encode();
     host.send(kind, toAt, <i32>(nameAt - toAt), nameAt, <i32>(dataAt - nameAt), dataAt, since(dataAt));
   }
 

@@ -1,98 +1,208 @@
-// Views of the host's records, whose layouts are fixed. Each record ends in a name.
+// Code generated from abi/internal/description. DO NOT EDIT.
 
+// The host's enums, and views of its records. A view is overwritten by the next query or call.
+
+import { Handler } from "./behaviour";
 import { Vec3 } from "./maths";
+import { since, text } from "./scratch";
 import { Value } from "./value";
-
-export enum EventKind { Enter, Exit, Lost, Seen, Far, Near, Heard, Signal, Message, Arrived, Blocked, Timer, Tick, Reloaded }
-export enum Reason { None, Range, Angle, Hidden, Gone, Unreachable, Stuck, Nearest }
 
 /** Names a player or an NPC. */
 export type EntityId = u32;
 export const NOBODY: EntityId = 0;
 
-const NAME_BYTES = 136;
+/** EventKind says what happened. */
+export enum EventKind { Enter, Exit, Lost, Seen, Far, Near, Heard, Signal, Message, Arrived, Blocked, Timer, Tick, Reloaded }
+/** Reason says why sight was lost or a move ended. */
+export enum Reason { None, Range, Angle, Hidden, Gone, Unreachable, Stuck, Nearest }
+/** MarkerKind is a kind of named place. */
+export enum MarkerKind { Path, Zone, Post }
+/** To says how a message finds its readers. */
+export enum To { Squad, Name, Tag }
+/** MathFunction is one of the host's portable functions. */
+export enum MathFunction { Sin, Cos, Tan, Asin, Acos, Atan2, Exp, Ln, Log10, Pow, Remainder, Bearing, DirectionX, DirectionZ, WrapDegrees, TurnBetween }
 
 /** @internal */
-export function recordBytes<T>(): i32 { return <i32>offsetof<T>() + NAME_BYTES; }
+export const EVENT_NAMES: string[] = ["enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded"];
 
-function nameOf<T>(record: T, length: u32): string {
-  return String.UTF8.decodeUnsafe(changetype<usize>(record) + offsetof<T>(), length);
+/** One state's handlers. The plugin is not called for other events. */
+export class State {
+  /** What it may say on entering when no model gives a line. */
+  lines: string[] = [];
+  enter: Handler | null = null;
+  exit: Handler | null = null;
+  lost: Handler | null = null;
+  seen: Handler | null = null;
+  far: Handler | null = null;
+  near: Handler | null = null;
+  heard: Handler | null = null;
+  signal: Handler | null = null;
+  message: Handler | null = null;
+  arrived: Handler | null = null;
+  blocked: Handler | null = null;
+  timer: Handler | null = null;
+  tick: Handler | null = null;
+  reloaded: Handler | null = null;
 }
 
-/** What an NPC knows of another body. It is overwritten by the next query or call. */
+/** @internal */
+export function handlersOf(s: State): Array<Handler | null> {
+  return [s.enter, s.exit, s.lost, s.seen, s.far, s.near, s.heard, s.signal, s.message, s.arrived, s.blocked, s.timer, s.tick, s.reloaded];
+}
+
+/** FrameRecord says where the host puts what each call needs. */
+@unmanaged
+export class FrameRecord {
+  /** @internal */
+  static readonly BYTES: i32 = 32;
+
+  /** Returns the one record of this kind, with every field at its default. */
+  static blank(): FrameRecord {
+    const room = memory.data(32, 8);
+    memory.fill(room, 0, 32);
+    store<u32>(room, 32);
+    return changetype<FrameRecord>(room);
+  }
+
+  setEvent(value: usize): void { store<usize>(changetype<usize>(this), value, 4); }
+  /** The event's entity. */
+  setEntity(value: usize): void { store<usize>(changetype<usize>(this), value, 8); }
+  /** A buffer of 16,384 bytes for the event's data. */
+  setData(value: usize): void { store<usize>(changetype<usize>(this), value, 12); }
+  /** The NPC's memory. */
+  setMemory(value: usize): void { store<usize>(changetype<usize>(this), value, 16); }
+  setMemorySize(value: u32): void { store<u32>(changetype<usize>(this), value, 20); }
+  /** The parameter record. */
+  setParams(value: usize): void { store<usize>(changetype<usize>(this), value, 24); }
+  setParamsSize(value: u32): void { store<u32>(changetype<usize>(this), value, 28); }
+}
+
+/** Entity is what an NPC knows of another body. */
 @unmanaged
 export class Entity {
-  private size: u32;
-  readonly id: EntityId;
-  readonly player: bool;
-  /** In sight now, as opposed to only watched or nearby. */
-  readonly seen: bool;
-  private hasGoal: bool;
-  private nameLength: u32;
-  private x: f64; private y: f64; private z: f64;
-  readonly distance: f64;
-  private goalX: f64; private goalY: f64; private goalZ: f64;
+  /** @internal */
+  static readonly BYTES: i32 = 208;
 
-  get name(): string { return nameOf(this, this.nameLength); }
-  get position(): Vec3 { return new Vec3(this.x, this.y, this.z); }
-  /** Where another NPC is walking to. Only `nearby` tells. */
-  get goal(): Vec3 | null { return this.hasGoal ? new Vec3(this.goalX, this.goalY, this.goalZ) : null; }
+  get id(): EntityId { return load<u32>(changetype<usize>(this), 4); }
+  get name(): string { return String.UTF8.decodeUnsafe(changetype<usize>(this) + 72, load<u32>(changetype<usize>(this), 12)); }
+  get position(): Vec3 { return Vec3.load(changetype<usize>(this) + 16); }
+  /** On the ground, from the NPC that asks. */
+  get distance(): f64 { return load<f64>(changetype<usize>(this), 40); }
+  get player(): bool { return load<bool>(changetype<usize>(this), 8); }
+  /** In sight now, as opposed to only watched or nearby. */
+  get seen(): bool { return load<bool>(changetype<usize>(this), 9); }
+  /** Where another NPC is walking to. Only `nearby` gives it. */
+  get goal(): Vec3 | null { return this.hasGoal ? Vec3.load(changetype<usize>(this) + 48) : null; }
+  get hasGoal(): bool { return load<bool>(changetype<usize>(this), 10); }
 }
 
-/** Something that happened to an NPC. Its entity and its data lie after it. */
+/** Event is something that happened to an NPC. Each kind lists the fields that it sets. */
 @unmanaged
 export class Event {
-  private size: u32;
-  readonly kind: EventKind;
   /** @internal */
-  readonly state: i32;
-  readonly reason: Reason;
-  private x: f64; private y: f64; private z: f64;
-  readonly number: f64;
-  private dataLength: u32;
-  private nameLength: u32;
+  static readonly BYTES: i32 = 192;
 
+  get kind(): EventKind { return load<i32>(changetype<usize>(this), 4); }
+  /** The index of the state that handles the event. */
+  get state(): u32 { return load<u32>(changetype<usize>(this), 8); }
+  get reason(): Reason { return load<i32>(changetype<usize>(this), 12); }
   /** The name of the timer, watch, noise, signal, message or other state. */
-  get name(): string { return nameOf(this, this.nameLength); }
-  get at(): Vec3 { return new Vec3(this.x, this.y, this.z); }
-  get entity(): Entity { return changetype<Entity>(changetype<usize>(this) + recordBytes<Event>()); }
+  get name(): string { return String.UTF8.decodeUnsafe(changetype<usize>(this) + 56, load<u32>(changetype<usize>(this), 52)); }
+  get entity(): Entity { return changetype<Entity>(changetype<usize>(this) + 192); }
+  get at(): Vec3 { return Vec3.load(changetype<usize>(this) + 16); }
+  get number(): f64 { return load<f64>(changetype<usize>(this), 40); }
   /** The payload of a signal or a message. */
-  get data(): Value {
-    return this.dataLength ? Value.decode(changetype<usize>(this.entity) + recordBytes<Entity>()) : Value.nil();
-  }
+  get data(): Value { return load<u32>(changetype<usize>(this), 48) ? Value.decode(changetype<usize>(this) + 400) : Value.nil(); }
 }
 
-/** The NPC's own body. */
+/** Body describes an NPC's own body. */
 @unmanaged
 export class Body {
-  private size: u32;
-  readonly id: EntityId;
-  private x: f64; private y: f64; private z: f64;
-  readonly facing: f64;
-  private homeX: f64; private homeY: f64; private homeZ: f64;
-  readonly homeFacing: f64;
-  readonly radius: f64;
-  private nameLength: u32;
-  private unused: u32;
+  /** @internal */
+  static readonly BYTES: i32 = 224;
 
-  get name(): string { return nameOf(this, this.nameLength); }
-  get position(): Vec3 { return new Vec3(this.x, this.y, this.z); }
-  get home(): Vec3 { return new Vec3(this.homeX, this.homeY, this.homeZ); }
+  get id(): EntityId { return load<u32>(changetype<usize>(this), 4); }
+  get name(): string { return String.UTF8.decodeUnsafe(changetype<usize>(this) + 88, load<u32>(changetype<usize>(this), 80)); }
+  get position(): Vec3 { return Vec3.load(changetype<usize>(this) + 8); }
+  get facing(): f64 { return load<f64>(changetype<usize>(this), 32); }
+  /** Where it was spawned. */
+  get home(): Vec3 { return Vec3.load(changetype<usize>(this) + 40); }
+  get homeFacing(): f64 { return load<f64>(changetype<usize>(this), 64); }
+  get radius(): f64 { return load<f64>(changetype<usize>(this), 72); }
 }
 
-/** A named place, and one of its points. It is overwritten when the next one is read. */
+/** Marker is a named place in a level. */
 @unmanaged
 export class Marker {
-  private size: u32;
-  private kind: u32;
-  /** How many points it has, or 0 if there is no such marker. */
-  readonly count: u32;
-  private idLength: u32;
-  private x: f64; private y: f64; private z: f64;
-  readonly radius: f64;
-  readonly facing: f64;
+  /** @internal */
+  static readonly BYTES: i32 = 192;
 
-  get id(): string { return nameOf(this, this.idLength); }
+  get kind(): MarkerKind { return load<i32>(changetype<usize>(this), 4); }
+  get id(): string { return String.UTF8.decodeUnsafe(changetype<usize>(this) + 56, load<u32>(changetype<usize>(this), 12)); }
+  /** How many points it has, or 0 if there is no such marker. */
+  get count(): u32 { return load<u32>(changetype<usize>(this), 8); }
   /** The point asked for, a zone's centre or a post's place. */
-  get point(): Vec3 { return new Vec3(this.x, this.y, this.z); }
+  get point(): Vec3 { return Vec3.load(changetype<usize>(this) + 16); }
+  /** Of a zone. */
+  get radius(): f64 { return load<f64>(changetype<usize>(this), 40); }
+  /** Of a post. */
+  get facing(): f64 { return load<f64>(changetype<usize>(this), 48); }
+}
+
+/** MoveRecord holds the options of a move or a follow. */
+@unmanaged
+export class MoveRecord {
+  /** @internal */
+  static readonly BYTES: i32 = 32;
+
+  /** Returns the one record of this kind, with every field at its default. */
+  static blank(): MoveRecord {
+    const room = memory.data(32, 8);
+    memory.fill(room, 0, 32);
+    store<u32>(room, 32);
+    return changetype<MoveRecord>(room);
+  }
+
+  /** In metres a second. 0 means the default, 2.2. */
+  setSpeed(value: f64): void { store<f64>(changetype<usize>(this), value, 8); }
+  /** How near is near enough. A follower waits at this distance. */
+  setArriveRadius(value: f64): void { store<f64>(changetype<usize>(this), value, 16); }
+  /** Go straight to the point, ignoring the level. A follow does not glide. */
+  setGlide(value: bool): void { store<bool>(changetype<usize>(this), value, 4); }
+  /** If not 0, how long a glide takes, in place of a speed. */
+  setSeconds(value: f64): void { store<f64>(changetype<usize>(this), value, 24); }
+  /** Start and end a glide gently. */
+  setEase(value: bool): void { store<bool>(changetype<usize>(this), value, 5); }
+}
+
+/** WatchRecord senses entities by their distance on the ground. */
+@unmanaged
+export class WatchRecord {
+  /** @internal */
+  static readonly BYTES: i32 = 56;
+
+  /** Returns the one record of this kind, with every field at its default. */
+  static blank(): WatchRecord {
+    const room = memory.data(56, 8);
+    memory.fill(room, 0, 56);
+    store<u32>(room, 56);
+    return changetype<WatchRecord>(room);
+  }
+
+  /** How near an entity must come for `near`. */
+  setRadius(value: f64): void { store<f64>(changetype<usize>(this), value, 8); }
+  /** How far it must go for `far`. Less than the radius means the radius. */
+  setRelease(value: f64): void { store<f64>(changetype<usize>(this), value, 16); }
+  /** Whether to measure from a point, not from the NPC. */
+  setFixed(value: bool): void { store<bool>(changetype<usize>(this), value, 4); }
+  /** The point to measure from, in place of the NPC. */
+  setAt(value: Vec3): void { value.store(changetype<usize>(this) + 24); }
+  /** Watch the entities with this tag, not those that the NPC notices. */
+  setTag(value: string): void { const start = text(value); store<usize>(changetype<usize>(this), start, 48); store<i32>(changetype<usize>(this), since(start), 52); }
+  /** Count only entities in sight. */
+  setNeedsSight(value: bool): void { store<bool>(changetype<usize>(this), value, 5); }
+  /** Count only entities that nothing hides, in any direction. */
+  setNeedsLine(value: bool): void { store<bool>(changetype<usize>(this), value, 6); }
+  /** Keep the watch when the state changes. */
+  setOutlive(value: bool): void { store<bool>(changetype<usize>(this), value, 7); }
 }

@@ -1,4 +1,4 @@
-import { since, take, text } from "./host";
+import { since, take, text } from "./scratch";
 import { Vec3 } from "./maths";
 
 export enum Kind { Nil, Bool, Number, String, List, Table }

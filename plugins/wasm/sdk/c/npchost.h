@@ -16,41 +16,11 @@
 #define NPC_MAX_ENTITIES 64
 #define NPC_COUNT(array) (sizeof(array) / sizeof *(array))
 
-// ---- Records ----
+// ---- Records and imports ----
 
 typedef struct { double x, y, z; } npc_vec3;
 typedef uint32_t npc_id; // 0 is nobody
 typedef char npc_name[136];
-
-typedef enum {
-  NPC_ENTER, NPC_EXIT, NPC_LOST, NPC_SEEN, NPC_FAR, NPC_NEAR, NPC_HEARD, NPC_SIGNAL,
-  NPC_MESSAGE, NPC_ARRIVED, NPC_BLOCKED, NPC_TIMER, NPC_TICK, NPC_RELOADED, NPC_EVENT_KINDS
-} npc_event_kind;
-
-typedef enum {
-  NPC_NO_REASON, NPC_RANGE, NPC_ANGLE, NPC_HIDDEN, NPC_GONE, NPC_UNREACHABLE, NPC_STUCK, NPC_NEAREST
-} npc_reason;
-
-typedef struct {
-  uint32_t size_; npc_id id; bool player, seen, has_goal; uint32_t name_length;
-  npc_vec3 position; double distance; npc_vec3 goal; npc_name name;
-} npc_entity;
-
-typedef struct {
-  uint32_t size_; npc_event_kind kind; int state; npc_reason reason;
-  npc_vec3 at; double number; uint32_t data_size_, name_length; npc_name name;
-  npc_entity entity;
-} npc_event;
-
-typedef struct {
-  uint32_t size_; npc_id id; npc_vec3 position; double facing;
-  npc_vec3 home; double home_facing, radius; uint32_t name_length, unused_; npc_name name;
-} npc_body;
-
-// A marker and one of its points. count is 0 if there is no such marker.
-typedef struct {
-  uint32_t size_, kind_, count, id_length; npc_vec3 point; double radius, facing; npc_name id;
-} npc_marker;
 
 // These name a marker or a parameter for one call. A handle of 0 is none.
 typedef struct { uint32_t handle; } npc_path;
@@ -58,40 +28,165 @@ typedef struct { uint32_t handle; } npc_zone;
 typedef struct { uint32_t handle; } npc_post;
 typedef struct { uint32_t handle; } npc_data;
 
-typedef struct { uint32_t size_; bool glide, ease; double speed, arrive_radius, seconds; } npc_move;
-
-typedef struct {
-  uint32_t size_; bool fixed, needs_sight, needs_line, outlive;
-  double radius, release; npc_vec3 at; const char *tag; uint32_t tag_length_;
-} npc_watch_options;
-
 enum { NPC_ONCE = 0, NPC_REPEAT = 1, NPC_OUTLIVE = 2 }; // timer flags
-typedef enum { NPC_TO_SQUAD, NPC_TO_NAME, NPC_TO_TAG } npc_address;
-
-// ---- Imports, and the little that clang expects of a C library ----
 
 #define NPC_IMPORT_(result, name, ...) \
   __attribute__((import_module("npchost"), import_name(#name))) result npc_host_##name(__VA_ARGS__);
-#define NPC_TEXT_ const char *, size_t
-#define NPC_XYZ_ double, double, double
-NPC_IMPORT_(void, declare, const void *, size_t)       NPC_IMPORT_(double, math, int, double, double)
-NPC_IMPORT_(void, log, NPC_TEXT_)                      NPC_IMPORT_(void, fail, NPC_TEXT_)
-NPC_IMPORT_(void, self, npc_body *)                    NPC_IMPORT_(double, time, void)
-NPC_IMPORT_(size_t, param, uint32_t, void *, size_t)   NPC_IMPORT_(uint32_t, find_marker, int, NPC_TEXT_)
-NPC_IMPORT_(int, marker, uint32_t, int64_t, void *)    NPC_IMPORT_(size_t, perceived, void *, size_t)
-NPC_IMPORT_(size_t, nearby, NPC_XYZ_, double, void *, size_t)
-NPC_IMPORT_(int, has_tag, npc_id, NPC_TEXT_)           NPC_IMPORT_(double, random, void)
-NPC_IMPORT_(int, random_point, NPC_XYZ_, double, void *)
-NPC_IMPORT_(int, line_of_sight, NPC_XYZ_)              NPC_IMPORT_(double, path_length, NPC_XYZ_)
-NPC_IMPORT_(void, move_to, NPC_XYZ_, const void *)     NPC_IMPORT_(void, follow, npc_id, const void *)
-NPC_IMPORT_(void, stop, void)                          NPC_IMPORT_(void, face, double)
-NPC_IMPORT_(void, face_toward, NPC_XYZ_)               NPC_IMPORT_(void, turn, double, double)
-NPC_IMPORT_(void, watch, NPC_TEXT_, const void *)      NPC_IMPORT_(void, unwatch, NPC_TEXT_)
-NPC_IMPORT_(void, set_timer, NPC_TEXT_, double, int)   NPC_IMPORT_(void, cancel_timer, NPC_TEXT_)
-NPC_IMPORT_(void, set_solid, int)                      NPC_IMPORT_(void, set_prompt, NPC_TEXT_)
-NPC_IMPORT_(void, say, NPC_TEXT_, double)              NPC_IMPORT_(void, noise, NPC_TEXT_, NPC_XYZ_, double)
-NPC_IMPORT_(void, send, int, NPC_TEXT_, NPC_TEXT_, const void *, size_t)
-NPC_IMPORT_(void, emit, NPC_TEXT_, const void *, size_t)
+
+// Begin generated raw layer: edit abi/internal/description.
+
+typedef enum {
+  NPC_ENTER, NPC_EXIT, NPC_LOST, NPC_SEEN, NPC_FAR, NPC_NEAR, NPC_HEARD, NPC_SIGNAL, NPC_MESSAGE,
+  NPC_ARRIVED, NPC_BLOCKED, NPC_TIMER, NPC_TICK, NPC_RELOADED, NPC_EVENT_KINDS
+} npc_event_kind;
+
+typedef enum {
+  NPC_NO_REASON, NPC_RANGE, NPC_ANGLE, NPC_HIDDEN, NPC_GONE, NPC_UNREACHABLE, NPC_STUCK, NPC_NEAREST,
+} npc_reason;
+
+typedef enum {
+  NPC_PATH, NPC_ZONE, NPC_POST,
+} npc_marker_kind;
+
+typedef enum {
+  NPC_TO_SQUAD, NPC_TO_NAME, NPC_TO_TAG,
+} npc_address;
+
+typedef enum {
+  NPC_MATH_SIN, NPC_MATH_COS, NPC_MATH_TAN, NPC_MATH_ASIN, NPC_MATH_ACOS, NPC_MATH_ATAN2, NPC_MATH_EXP,
+  NPC_MATH_LN, NPC_MATH_LOG10, NPC_MATH_POW, NPC_MATH_REMAINDER, NPC_MATH_BEARING, NPC_MATH_DIRECTION_X,
+  NPC_MATH_DIRECTION_Z, NPC_MATH_WRAP_DEGREES, NPC_MATH_TURN_BETWEEN,
+} npc_math_function;
+
+#define NPC_HANDLERS_ enter, exit, lost, seen, far, near, heard, signal, message, arrived, blocked, timer, tick, reloaded
+#define NPC_EVENT_NAMES_ "enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded"
+
+// npc_frame says where the host puts what each call needs.
+typedef struct {
+  uint32_t size_;
+  void *event;
+  void *entity; // The event's entity
+  void *data; // A buffer of 16,384 bytes for the event's data
+  void *memory; // The NPC's memory
+  uint32_t memory_size;
+  void *params; // The parameter record
+  uint32_t params_size;
+} npc_frame;
+
+// npc_entity is what an NPC knows of another body.
+typedef struct {
+  uint32_t size_;
+  npc_id id;
+  bool player;
+  bool seen; // In sight now, as opposed to only watched or nearby
+  bool has_goal;
+  uint32_t name_length;
+  npc_vec3 position;
+  double distance; // On the ground, from the NPC that asks
+  npc_vec3 goal; // Where another NPC is walking to. Only `nearby` gives it
+  npc_name name;
+} npc_entity;
+
+// npc_event is something that happened to an NPC. Each kind lists the fields that it sets.
+typedef struct {
+  uint32_t size_;
+  npc_event_kind kind;
+  uint32_t state; // The index of the state that handles the event
+  npc_reason reason;
+  npc_vec3 at;
+  double number;
+  uint32_t data_length_;
+  uint32_t name_length;
+  npc_name name; // The name of the timer, watch, noise, signal, message or other state
+  npc_entity entity;
+} npc_event;
+
+// npc_body describes an NPC's own body.
+typedef struct {
+  uint32_t size_;
+  npc_id id;
+  npc_vec3 position;
+  double facing;
+  npc_vec3 home; // Where it was spawned
+  double home_facing;
+  double radius;
+  uint32_t name_length;
+  uint8_t gap_84_[4];
+  npc_name name;
+} npc_body;
+
+// npc_marker is a named place in a level.
+typedef struct {
+  uint32_t size_;
+  npc_marker_kind kind;
+  uint32_t count; // How many points it has, or 0 if there is no such marker
+  uint32_t id_length;
+  npc_vec3 point; // The point asked for, a zone's centre or a post's place
+  double radius; // Of a zone
+  double facing; // Of a post
+  npc_name id;
+} npc_marker;
+
+// npc_move holds the options of a move or a follow.
+typedef struct {
+  uint32_t size_;
+  bool glide; // Go straight to the point, ignoring the level. A follow does not glide
+  bool ease; // Start and end a glide gently
+  double speed; // In metres a second. 0 means the default, 2.2
+  double arrive_radius; // How near is near enough. A follower waits at this distance
+  double seconds; // If not 0, how long a glide takes, in place of a speed
+} npc_move;
+
+// npc_watch_options senses entities by their distance on the ground.
+typedef struct {
+  uint32_t size_;
+  bool fixed; // Whether to measure from a point, not from the NPC
+  bool needs_sight; // Count only entities in sight
+  bool needs_line; // Count only entities that nothing hides, in any direction
+  bool outlive; // Keep the watch when the state changes
+  double radius; // How near an entity must come for `near`
+  double release; // How far it must go for `far`. Less than the radius means the radius
+  npc_vec3 at; // The point to measure from, in place of the NPC
+  const char *tag; // Watch the entities with this tag, not those that the NPC notices
+  uint32_t tag_length_;
+} npc_watch_options;
+
+NPC_IMPORT_(void, self, npc_body *out)
+NPC_IMPORT_(double, time, void)
+NPC_IMPORT_(size_t, perceived, npc_entity *out, size_t capacity)
+NPC_IMPORT_(size_t, nearby, double x, double y, double z, double radius, npc_entity *out, size_t capacity)
+NPC_IMPORT_(int, has_tag, uint32_t entity, const char *tag, size_t tag_length)
+NPC_IMPORT_(double, random, void)
+NPC_IMPORT_(int, random_point, double x, double y, double z, double radius, npc_vec3 *out)
+NPC_IMPORT_(int, line_of_sight, double x, double y, double z)
+NPC_IMPORT_(double, path_length, double x, double y, double z)
+NPC_IMPORT_(void, move_to, double x, double y, double z, const npc_move *move)
+NPC_IMPORT_(void, follow, uint32_t entity, const npc_move *move)
+NPC_IMPORT_(void, stop, void)
+NPC_IMPORT_(void, face, double degrees)
+NPC_IMPORT_(void, face_toward, double x, double y, double z)
+NPC_IMPORT_(void, turn, double degrees, double seconds)
+NPC_IMPORT_(void, watch, const char *name, size_t name_length, const npc_watch_options *watch)
+NPC_IMPORT_(void, unwatch, const char *name, size_t name_length)
+NPC_IMPORT_(void, set_timer, const char *name, size_t name_length, double seconds, uint32_t timer)
+NPC_IMPORT_(void, cancel_timer, const char *name, size_t name_length)
+NPC_IMPORT_(void, set_solid, int solid)
+NPC_IMPORT_(void, set_prompt, const char *text, size_t text_length)
+NPC_IMPORT_(void, say, const char *text, size_t text_length, double seconds)
+NPC_IMPORT_(void, noise, const char *name, size_t name_length, double x, double y, double z, double distance)
+NPC_IMPORT_(void, send, npc_address kind, const char *to, size_t to_length, const char *name, size_t name_length, const void *data, size_t data_length)
+NPC_IMPORT_(void, emit, const char *name, size_t name_length, const void *data, size_t data_length)
+NPC_IMPORT_(void, log, const char *text, size_t text_length)
+NPC_IMPORT_(void, declare, const void *declaration, size_t declaration_length)
+NPC_IMPORT_(double, math, npc_math_function which, double a, double b)
+NPC_IMPORT_(void, fail, const char *message, size_t message_length)
+NPC_IMPORT_(size_t, param, uint32_t handle, void *out, size_t capacity)
+NPC_IMPORT_(uint32_t, find_marker, npc_marker_kind kind, const char *id, size_t id_length)
+NPC_IMPORT_(int, marker, uint32_t handle, int64_t index, npc_marker *out)
+
+// End generated raw layer.
+
+// ---- The little that clang expects of a C library ----
 
 #ifndef __wasi__
 #define NPC_LIBC_ __attribute__((weak, no_builtin))
@@ -240,7 +335,7 @@ NPC_API bool npc_as_point(npc_value v, npc_vec3 *point) {
 
 // ---- Queries ----
 
-NPC_API npc_value npc_event_data(const npc_event *event) { return (npc_value){npc_room_.data, event->data_size_}; }
+NPC_API npc_value npc_event_data(const npc_event *event) { return (npc_value){npc_room_.data, event->data_length_}; }
 // npc_read returns the value of a parameter that is a string, a list, a table or of any type.
 NPC_API npc_value npc_read(npc_data param) {
   size_t size = npc_host_param(param.handle, npc_end_(), NPC_SCRATCH_BYTES - npc_room_.used);
@@ -249,9 +344,9 @@ NPC_API npc_value npc_read(npc_data param) {
 NPC_API npc_body npc_self(void) { npc_body self; self.size_ = sizeof self; npc_host_self(&self); return self; }
 NPC_API double npc_time(void) { return npc_host_time(); }
 
-NPC_API npc_path npc_find_path(const char *id) { return (npc_path){npc_host_find_marker(0, NPC_PASS_TEXT_(id))}; }
-NPC_API npc_zone npc_find_zone(const char *id) { return (npc_zone){npc_host_find_marker(1, NPC_PASS_TEXT_(id))}; }
-NPC_API npc_post npc_find_post(const char *id) { return (npc_post){npc_host_find_marker(2, NPC_PASS_TEXT_(id))}; }
+NPC_API npc_path npc_find_path(const char *id) { return (npc_path){npc_host_find_marker(NPC_PATH, NPC_PASS_TEXT_(id))}; }
+NPC_API npc_zone npc_find_zone(const char *id) { return (npc_zone){npc_host_find_marker(NPC_ZONE, NPC_PASS_TEXT_(id))}; }
+NPC_API npc_post npc_find_post(const char *id) { return (npc_post){npc_host_find_marker(NPC_POST, NPC_PASS_TEXT_(id))}; }
 // npc_read_path gives the point at index, modulo the number of points: -1 is the last.
 NPC_API npc_marker npc_read_path(npc_path path, int64_t index) {
   npc_marker marker;
@@ -281,13 +376,15 @@ NPC_API bool npc_line_of_sight(npc_vec3 to) { return npc_host_line_of_sight(NPC_
 NPC_API double npc_path_length(npc_vec3 to) { return npc_host_path_length(NPC_PASS_XYZ_(to)); }
 
 // Portable maths. Facings are in degrees, and other angles in radians.
-#define NPC_MATH1_(n, name) NPC_API double npc_##name(double a) { return npc_host_math(n, a, 0); }
-#define NPC_MATH2_(n, name) NPC_API double npc_##name(double a, double b) { return npc_host_math(n, a, b); }
-NPC_MATH1_(0, sin) NPC_MATH1_(1, cos) NPC_MATH1_(2, tan) NPC_MATH1_(3, asin) NPC_MATH1_(4, acos) NPC_MATH2_(5, atan2)
-NPC_MATH1_(6, exp) NPC_MATH1_(7, ln) NPC_MATH1_(8, log10) NPC_MATH2_(9, pow) NPC_MATH2_(10, mod)
-NPC_MATH1_(14, wrap_degrees) NPC_MATH2_(15, turn_between)
-NPC_API double npc_bearing(npc_vec3 direction) { return npc_host_math(11, direction.x, direction.z); }
-NPC_API npc_vec3 npc_direction(double facing) { return (npc_vec3){npc_host_math(12, facing, 0), 0, npc_host_math(13, facing, 0)}; }
+#define NPC_MATH1_(which, name) NPC_API double npc_##name(double a) { return npc_host_math(NPC_MATH_##which, a, 0); }
+#define NPC_MATH2_(which, name) NPC_API double npc_##name(double a, double b) { return npc_host_math(NPC_MATH_##which, a, b); }
+NPC_MATH1_(SIN, sin) NPC_MATH1_(COS, cos) NPC_MATH1_(TAN, tan) NPC_MATH1_(ASIN, asin) NPC_MATH1_(ACOS, acos) NPC_MATH2_(ATAN2, atan2)
+NPC_MATH1_(EXP, exp) NPC_MATH1_(LN, ln) NPC_MATH1_(LOG10, log10) NPC_MATH2_(POW, pow) NPC_MATH2_(REMAINDER, mod)
+NPC_MATH1_(WRAP_DEGREES, wrap_degrees) NPC_MATH2_(TURN_BETWEEN, turn_between)
+NPC_API double npc_bearing(npc_vec3 direction) { return npc_host_math(NPC_MATH_BEARING, direction.x, direction.z); }
+NPC_API npc_vec3 npc_direction(double facing) {
+  return (npc_vec3){npc_host_math(NPC_MATH_DIRECTION_X, facing, 0), 0, npc_host_math(NPC_MATH_DIRECTION_Z, facing, 0)};
+}
 // npc_distance is measured on the ground.
 NPC_API double npc_distance(npc_vec3 a, npc_vec3 b) { return __builtin_sqrt((b.x - a.x) * (b.x - a.x) + (b.z - a.z) * (b.z - a.z)); }
 
@@ -328,7 +425,7 @@ typedef struct {
   const char *name;
   const char *const *lines; // NPC_TEXTS("What it says when no model gives a line.")
   union {
-    struct { npc_handler enter, exit, lost, seen, far, near, heard, signal, message, arrived, blocked, timer, tick, reloaded; };
+    struct { npc_handler NPC_HANDLERS_; };
     npc_handler handlers_[NPC_EVENT_KINDS];
   };
 } npc_state;
@@ -361,8 +458,7 @@ NPC_API void npc_declare_field_(const char *name, const char *type, size_t offse
   npc_declare_(NPC_TABLE({"field", npc_string(name)}, {"type", npc_string(type)}, {"offset", npc_number(offset)}, {"count", count}));
 }
 NPC_API void npc_declare_state_(const npc_state *state) {
-  static const char *const events[] = {"enter", "exit", "lost", "seen", "far", "near", "heard",
-    "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded"};
+  static const char *const events[] = {NPC_EVENT_NAMES_};
   const char *handles[NPC_EVENT_KINDS + 1] = {0}, **next = handles;
   for (int kind = 0; kind < NPC_EVENT_KINDS; kind++) if (state->handlers_[kind]) *next++ = events[kind];
   npc_room_.used = 0;
@@ -391,8 +487,8 @@ NPC_API void npc_declare_state_(const npc_state *state) {
   static npc_event npc_event_; \
   __attribute__((export_name("npchost_abi_1"))) void npchost_abi_1(void) {} \
   __attribute__((export_name("npchost_describe"))) const void *npchost_describe(void) { \
-    static const struct { size_t size; void *event, *entity, *data, *npc; size_t npc_size; void *given; size_t given_size; } \
-      frame = {sizeof frame, &npc_event_, &npc_event_.entity, npc_room_.data, &(memory), sizeof(memory), &(params), sizeof(params)}; \
+    static const npc_frame frame = { \
+      sizeof frame, &npc_event_, &npc_event_.entity, npc_room_.data, &(memory), sizeof(memory), &(params), sizeof(params)}; \
     npc_event_.size_ = offsetof(npc_event, entity); \
     npc_event_.entity.size_ = sizeof(npc_entity); \
     describe(); \

@@ -38,28 +38,12 @@ type Handler[T any] func(npc *T, event *Event) string
 // Stay is what a handler returns to remain in its state.
 const Stay = ""
 
-// State is one state and its handlers. The plugin is not called for a nil one.
-type State[T any] struct {
-	Name  string
-	Lines []string // what it may say on entering when no model gives a line
-
-	Enter, Exit, Lost, Seen, Far, Near, Heard, Signal Handler[T]
-	Message, Arrived, Blocked, Timer, Tick, Reloaded  Handler[T]
-}
-
-func (s *State[T]) handlers() [eventKinds]Handler[T] {
-	return [...]Handler[T]{
-		s.Enter, s.Exit, s.Lost, s.Seen, s.Far, s.Near, s.Heard,
-		s.Signal, s.Message, s.Arrived, s.Blocked, s.Timer, s.Tick, s.Reloaded,
-	}
-}
-
 // plugin is what the exports reach, and the memory that the host writes to.
 var plugin struct {
 	describe func()
 	handle   func() int32
 
-	frame    struct{ size, event, entity, data, memory, memorySize, params, paramsSize uint32 }
+	frame    frameRecord
 	event    Event
 	data     [maxDataBytes]byte
 	entities [maxEntities]Entity
@@ -71,7 +55,7 @@ func address(p unsafe.Pointer) uint32 { return uint32(uintptr(p)) }
 // Register makes a behaviour the module's plugin.
 func Register[T any](b Behaviour[T]) {
 	npc := new(T)
-	handlers := make([][eventKinds]Handler[T], len(b.States))
+	handlers := make([][eventKindCount]Handler[T], len(b.States))
 	for i := range handlers {
 		handlers[i] = b.States[i].handlers()
 	}
@@ -106,17 +90,17 @@ func (b *Behaviour[T]) stateNumber(name string) int32 {
 func placeRecords(t reflect.Type, npc unsafe.Pointer) {
 	frame, event := &plugin.frame, &plugin.event
 	frame.size = uint32(unsafe.Sizeof(*frame))
-	frame.event, event.size = address(unsafe.Pointer(event)), uint32(unsafe.Offsetof(event.Entity))
-	frame.entity, event.Entity.size = address(unsafe.Pointer(&event.Entity)), uint32(unsafe.Sizeof(event.Entity))
-	frame.data = address(unsafe.Pointer(&plugin.data))
+	frame.Event, event.size = address(unsafe.Pointer(event)), uint32(unsafe.Offsetof(event.Entity))
+	frame.Entity, event.Entity.size = address(unsafe.Pointer(&event.Entity)), uint32(unsafe.Sizeof(event.Entity))
+	frame.Data = address(unsafe.Pointer(&plugin.data))
 	for field := range structFields(t) {
 		at, size := address(npc)+uint32(field.Offset), uint32(field.Type.Size())
 		switch field.Name {
 		case "Params":
-			frame.params, frame.paramsSize = at, size
+			frame.Params, frame.ParamsSize = at, size
 			declareParams(field.Type)
 		case "Memory":
-			frame.memory, frame.memorySize = at, size
+			frame.Memory, frame.MemorySize = at, size
 			declareMemory(field.Type)
 		default:
 			hostFail("the field " + field.Name + " would be shared by all NPCs and lost by a save; move it into Memory")

@@ -2,16 +2,6 @@ package npc
 
 import "unsafe"
 
-// Move holds the options of [MoveTo] and [Follow].
-type Move struct {
-	size         uint32
-	Glide        bool    // go straight, ignoring the level
-	Ease         bool    // start and end a glide gently
-	Speed        float64 // 0 is the host's walking speed
-	ArriveRadius float64
-	Seconds      float64 // how long a glide takes, in place of Speed
-}
-
 // MoveTo replaces the current move. It ends with Arrived or Blocked.
 func MoveTo(to Vec3, move Move) {
 	move.size = uint32(unsafe.Sizeof(move))
@@ -50,13 +40,9 @@ type WatchOptions struct {
 
 // Watch starts or replaces the watch with a name.
 func Watch(name string, w WatchOptions) {
-	record := struct {
-		size            uint32
-		flags           [4]bool
-		radius, release float64
-		at              Vec3
-		tag, tagLength  uint32
-	}{0, [4]bool{w.Fixed, w.NeedsSight, w.NeedsLine, w.Outlive}, w.Radius, w.Release, w.At, 0, 0}
+	record := watchRecord{
+		Radius: w.Radius, Release: w.Release, Fixed: w.Fixed, At: w.At, NeedsSight: w.NeedsSight, NeedsLine: w.NeedsLine, Outlive: w.Outlive,
+	}
 	record.size = uint32(unsafe.Sizeof(record))
 	// A stack may move, so the tag goes where its address holds still.
 	plugin.tag = append(plugin.tag[:0], w.Tag...)
@@ -102,18 +88,18 @@ func Noise(name string, at Vec3, distance float64) { hostNoise(name, at.X, at.Y,
 
 // Address names a message's readers.
 type Address struct {
-	kind uint32
+	kind addressKind
 	name string
 }
 
 // ToSquad addresses a squad, or the sender's own if name is "".
-func ToSquad(name string) Address { return Address{0, name} }
+func ToSquad(name string) Address { return Address{addressKindSquad, name} }
 
 // ToName addresses one NPC.
-func ToName(name string) Address { return Address{1, name} }
+func ToName(name string) Address { return Address{addressKindName, name} }
 
 // ToTag addresses every NPC with a tag.
-func ToTag(tag string) Address { return Address{2, tag} }
+func ToTag(tag string) Address { return Address{addressKindTag, tag} }
 
 // Send gives other NPCs a message on the next tick.
 func Send(to Address, name string, data Value) { hostSend(to.kind, to.name, name, data.encoded) }

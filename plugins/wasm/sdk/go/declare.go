@@ -43,12 +43,11 @@ func quoteAll(texts []string) string {
 func (b *Behaviour[T]) declare() {
 	declare("help", quote(b.Help), "profile", quote(b.Profile), "initial", quote(b.Initial),
 		"memory_version", strconv.Itoa(b.MemoryVersion))
-	events := strings.Fields("enter exit lost seen far near heard signal message arrived blocked timer tick reloaded")
 	for _, state := range b.States {
 		var handles []string
 		for kind, handler := range state.handlers() {
 			if handler != nil {
-				handles = append(handles, events[kind])
+				handles = append(handles, eventNames[kind])
 			}
 		}
 		declare("state", quote(state.Name), "handles", quoteAll(handles), "lines", quoteAll(state.Lines))

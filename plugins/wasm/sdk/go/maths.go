@@ -26,15 +26,15 @@ func (v Vec3) Distance(w Vec3) float64 {
 // host's own functions, so that facings agree with the host's to the bit.
 
 // Bearing returns the facing, in degrees, that looks along a direction.
-func Bearing(direction Vec3) float64 { return hostMath(11, direction.X, direction.Z) }
+func Bearing(direction Vec3) float64 { return hostMath(mathFunctionBearing, direction.X, direction.Z) }
 
 // Direction returns the unit vector of a facing.
 func Direction(facing float64) Vec3 {
-	return Vec3{X: hostMath(12, facing, 0), Z: hostMath(13, facing, 0)}
+	return Vec3{X: hostMath(mathFunctionDirectionX, facing, 0), Z: hostMath(mathFunctionDirectionZ, facing, 0)}
 }
 
 // WrapDegrees returns the same facing, from 0 up to 360.
-func WrapDegrees(degrees float64) float64 { return hostMath(14, degrees, 0) }
+func WrapDegrees(degrees float64) float64 { return hostMath(mathFunctionWrapDegrees, degrees, 0) }
 
 // TurnBetween returns the shortest turn from one facing to another.
-func TurnBetween(from, to float64) float64 { return hostMath(15, from, to) }
+func TurnBetween(from, to float64) float64 { return hostMath(mathFunctionTurnBetween, from, to) }

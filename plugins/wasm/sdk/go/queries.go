@@ -18,13 +18,13 @@ type Text struct{ handle uint32 }
 type Data struct{ handle uint32 }
 
 // FindPath returns the path with an id in any letter case.
-func FindPath(id string) Path { return Path{hostFindMarker(0, id)} }
+func FindPath(id string) Path { return Path{hostFindMarker(markerKindPath, id)} }
 
 // FindZone returns the zone with an id in any letter case.
-func FindZone(id string) Zone { return Zone{hostFindMarker(1, id)} }
+func FindZone(id string) Zone { return Zone{hostFindMarker(markerKindZone, id)} }
 
 // FindPost returns the post with an id in any letter case.
-func FindPost(id string) Post { return Post{hostFindMarker(2, id)} }
+func FindPost(id string) Post { return Post{hostFindMarker(markerKindPost, id)} }
 
 // Read returns the path with its point at index, modulo the number of points: -1 is the last.
 func (p Path) Read(index int) (m Marker) {

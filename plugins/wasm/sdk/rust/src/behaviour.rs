@@ -1,5 +1,6 @@
 use crate::declare::declare;
-use crate::{host, Event, Memory, Npc, Params, Value};
+use crate::records::FrameRecord;
+use crate::{host, Event, EventKind, Memory, Npc, Params, Reason, Value};
 use std::mem::{size_of, zeroed};
 
 /// A handler's answer: the name of the next state, or `None` to stay.
@@ -12,21 +13,12 @@ pub type Handler<P, M> = fn(&mut Npc<P, M>, &Event) -> Next;
 pub struct State<P, M> {
     name: &'static str,
     lines: &'static [&'static str],
-    handlers: [Option<(&'static str, Handler<P, M>)>; 14],
-}
-
-macro_rules! handlers {
-    ($($event:ident $kind:ident)*) => {$(
-        pub fn $event(mut self, handler: Handler<P, M>) -> Self {
-            self.handlers[crate::EventKind::$kind as usize] = Some((stringify!($event), handler));
-            self
-        }
-    )*};
+    handlers: [Option<(&'static str, Handler<P, M>)>; EventKind::COUNT],
 }
 
 impl<P, M> State<P, M> {
     pub fn new(name: &'static str) -> Self {
-        Self { name, lines: &[], handlers: [None; 14] }
+        Self { name, lines: &[], handlers: [None; EventKind::COUNT] }
     }
 
     /// What it may say on entering when no model gives a line.
@@ -34,8 +26,10 @@ impl<P, M> State<P, M> {
         Self { lines, ..self }
     }
 
-    handlers!(enter Enter exit Exit lost Lost seen Seen far Far near Near heard Heard signal Signal
-        message Message arrived Arrived blocked Blocked timer Timer tick Tick reloaded Reloaded);
+    pub(crate) fn on(mut self, kind: EventKind, name: &'static str, handler: Handler<P, M>) -> Self {
+        self.handlers[kind as usize] = Some((name, handler));
+        self
+    }
 }
 
 /// Describes a plugin.
@@ -61,7 +55,7 @@ pub struct Plugin<P, M> {
     states: Vec<State<P, M>>,
     npc: Npc<P, M>,
     event: Event,
-    pub frame: [usize; 8],
+    pub frame: FrameRecord,
 }
 
 impl<P: Params, M: Memory> Plugin<P, M> {
@@ -81,17 +75,17 @@ impl<P: Params, M: Memory> Plugin<P, M> {
         M::declare();
         // SAFETY: both traits promise that zero is valid, and the box is never freed.
         unsafe {
-            let p = Box::into_raw(Box::new(Self { states: b.states, npc: zeroed(), event: Event::blank(), frame: [0; 8] }));
-            (*p).frame = [
-                size_of::<[usize; 8]>(),
-                &raw mut (*p).event as usize,
-                &raw mut (*p).event.entity as usize,
-                &raw mut (*p).event.data as usize,
-                &raw mut (*p).npc.memory as usize,
-                size_of::<M>(),
-                &raw mut (*p).npc.params as usize,
-                size_of::<P>(),
-            ];
+            let p = Box::into_raw(Box::new(Self { states: b.states, npc: zeroed(), event: Event::blank(), frame: zeroed() }));
+            (*p).frame = FrameRecord {
+                event: &raw mut (*p).event as usize,
+                entity: &raw mut (*p).event.entity as usize,
+                data: &raw mut (*p).event.data as usize,
+                memory: &raw mut (*p).npc.memory as usize,
+                memory_size: size_of::<M>() as u32,
+                params: &raw mut (*p).npc.params as usize,
+                params_size: size_of::<P>() as u32,
+                ..FrameRecord::blank()
+            };
             p
         }
     }
@@ -100,13 +94,17 @@ impl<P: Params, M: Memory> Plugin<P, M> {
     /// `plugin` must come from `start`, and no other call may be using it.
     pub unsafe fn handle(plugin: *mut Self) -> usize {
         unsafe {
-            Event::settle_reason(&raw mut (*plugin).event);
+            // A later host may have written a reason that `Reason` lacks.
+            let reason = &raw mut (*plugin).event.reason;
+            if reason.cast::<usize>().read() >= Reason::COUNT {
+                reason.write(Reason::Unknown);
+            }
             (*plugin).dispatch()
         }
     }
 
     fn dispatch(&mut self) -> usize {
-        let handler = self.states[self.event.state].handlers[self.event.kind as usize];
+        let handler = self.states[self.event.state as usize].handlers[self.event.kind as usize];
         let Some(next) = handler.and_then(|handler| handler.1(&mut self.npc, &self.event)) else { return 0 };
         1 + self.states.iter().position(|state| state.name == next).unwrap_or_else(|| panic!("unknown state {next:?}"))
     }
@@ -125,10 +123,10 @@ macro_rules! plugin {
 
             // SAFETY: there is one thread, and the host calls this one first.
             #[unsafe(no_mangle)]
-            unsafe extern "C" fn npchost_describe() -> *const [usize; 8] {
+            unsafe extern "C" fn npchost_describe() -> *const u8 {
                 unsafe {
                     PLUGIN = $crate::Plugin::start($describe);
-                    &raw const (*PLUGIN).frame
+                    (&raw const (*PLUGIN).frame).cast()
                 }
             }
 

@@ -19,8 +19,8 @@ mod value;
 pub use behaviour::{Behaviour, Handler, Next, State};
 pub use declare::{Data, Field, Memory, Param, ParamType, Params, Text};
 pub use maths::Vec3;
-pub use npc::{Address, Move, Npc, Path, Post, Timer, Watch, Zone};
-pub use records::{Body, Entity, EntityId, Event, EventKind, Marker, Reason};
+pub use npc::{Address, EntityId, Move, Npc, Path, Post, Timer, Watch, Zone};
+pub use records::{Body, Entity, Event, EventKind, Marker, Reason};
 pub use value::Value;
 
 #[doc(hidden)]

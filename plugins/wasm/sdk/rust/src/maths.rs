@@ -2,6 +2,7 @@
 //! Facings are in degrees, and other angles in radians.
 
 use crate::host;
+use crate::records::MathFunction;
 use std::ops::{Add, Mul, Sub};
 
 /// A point or a direction. The ground is x and z, and y is up.
@@ -47,24 +48,24 @@ impl Mul<f64> for Vec3 {
 }
 
 macro_rules! functions {
-    ($($number:literal $name:ident($a:ident $(, $b:ident)?))*) => {$(
+    ($($which:ident $name:ident($a:ident $(, $b:ident)?))*) => {$(
         pub fn $name($a: f64 $(, $b: f64)?) -> f64 {
-            host::math($number, $a, [$($b,)? 0.0][0])
+            host::math(MathFunction::$which, $a, [$($b,)? 0.0][0])
         }
     )*};
 }
 
 functions! {
-    0 sin(x) 1 cos(x) 2 tan(x) 3 asin(x) 4 acos(x) 5 atan2(y, x) 6 exp(x) 7 ln(x) 8 log10(x)
-    9 pow(x, y) 10 remainder(x, y) 14 wrap_degrees(degrees) 15 turn_between(from, to)
+    Sin sin(x) Cos cos(x) Tan tan(x) Asin asin(x) Acos acos(x) Atan2 atan2(y, x) Exp exp(x) Ln ln(x) Log10 log10(x)
+    Pow pow(x, y) Remainder remainder(x, y) WrapDegrees wrap_degrees(degrees) TurnBetween turn_between(from, to)
 }
 
 /// The facing that looks along a direction.
 pub fn bearing(direction: Vec3) -> f64 {
-    host::math(11, direction.x, direction.z)
+    host::math(MathFunction::Bearing, direction.x, direction.z)
 }
 
 /// The unit vector of a facing.
 pub fn direction(facing: f64) -> Vec3 {
-    Vec3::new(host::math(12, facing, 0.0), 0.0, host::math(13, facing, 0.0))
+    Vec3::new(host::math(MathFunction::DirectionX, facing, 0.0), 0.0, host::math(MathFunction::DirectionZ, facing, 0.0))
 }

@@ -1,6 +1,16 @@
-use crate::host::{self, MoveRecord, WatchRecord};
-use crate::{Body, Entity, EntityId, Marker, Value, Vec3};
+use crate::records::{AddressKind, MarkerKind, MoveRecord, WatchRecord};
+use crate::{host, Body, Entity, Marker, Value, Vec3};
 use std::mem::size_of;
+
+/// Names a player or an NPC. The default is nobody.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntityId(pub u32);
+
+impl EntityId {
+    /// The id of no entity.
+    pub const NOBODY: Self = Self(0);
+}
 
 /// The NPC that a call is about. The host fills both fields before each call.
 pub struct Npc<P, M> {
@@ -29,11 +39,8 @@ impl Move {
     }
 
     fn record(self) -> MoveRecord {
-        MoveRecord {
-            size: size_of::<MoveRecord>(),
-            flags: [self.glide, self.ease],
-            numbers: [self.speed, self.arrive_radius, self.seconds],
-        }
+        let Self { speed, arrive_radius, glide, seconds, ease } = self;
+        MoveRecord { speed, arrive_radius, glide, seconds, ease, ..MoveRecord::blank() }
     }
 }
 
@@ -74,7 +81,7 @@ fn read_marker(handle: u32, index: i64) -> Option<Marker> {
 }
 
 macro_rules! markers {
-    ($($name:ident $kind:literal)*) => {$(
+    ($($name:ident)*) => {$(
         /// Names a marker, or none, for one call.
         #[repr(transparent)]
         #[derive(Clone, Copy, Debug, Default)]
@@ -83,7 +90,7 @@ macro_rules! markers {
         impl $name {
             /// Looks for an id in any letter case.
             pub fn find(id: &str) -> Self {
-                Self(host::find_marker($kind, id.as_ptr(), id.len()))
+                Self(host::find_marker(MarkerKind::$name, id.as_ptr(), id.len()))
             }
 
             pub fn read(self) -> Option<Marker> {
@@ -93,7 +100,7 @@ macro_rules! markers {
     )*};
 }
 
-markers!(Path 0 Zone 1 Post 2);
+markers!(Path Zone Post);
 
 impl Path {
     /// How many points it has, or 0 if there is no path.
@@ -123,7 +130,7 @@ fn entities(fill: impl FnOnce(*mut Entity, usize) -> usize) -> Vec<Entity> {
 impl<P, M> Npc<P, M> {
     pub fn body(&self) -> Body {
         let mut body = Body::blank();
-        host::body(&mut body);
+        host::self_(&mut body);
         body
     }
 
@@ -199,13 +206,16 @@ impl<P, M> Npc<P, M> {
 
     pub fn watch(&self, name: &str, watch: Watch) {
         let record = WatchRecord {
-            size: size_of::<WatchRecord>(),
-            flags: [watch.at.is_some(), watch.needs_sight, watch.needs_line, watch.outlive],
+            fixed: watch.at.is_some(),
+            needs_sight: watch.needs_sight,
+            needs_line: watch.needs_line,
+            outlive: watch.outlive,
             radius: watch.radius,
             release: watch.release,
             at: watch.at.unwrap_or_default(),
             tag: watch.tag.as_ptr(),
             tag_length: watch.tag.len(),
+            ..WatchRecord::blank()
         };
         host::watch(name.as_ptr(), name.len(), &record);
     }
@@ -228,7 +238,7 @@ impl<P, M> Npc<P, M> {
     }
 
     pub fn set_solid(&self, solid: bool) {
-        host::set_solid(solid.into());
+        host::set_solid(solid);
     }
 
     /// Offers the player an interaction, or withdraws it with "".
@@ -247,10 +257,10 @@ impl<P, M> Npc<P, M> {
 
     pub fn send(&self, to: Address, name: &str, data: impl Into<Value>) {
         let (kind, to) = match to {
-            Address::OwnSquad => (0, ""),
-            Address::Squad(squad) => (0, squad),
-            Address::Name(npc) => (1, npc),
-            Address::Tag(tag) => (2, tag),
+            Address::OwnSquad => (AddressKind::Squad, ""),
+            Address::Squad(squad) => (AddressKind::Squad, squad),
+            Address::Name(npc) => (AddressKind::Name, npc),
+            Address::Tag(tag) => (AddressKind::Tag, tag),
         };
         let data = data.into().encode();
         host::send(kind, to.as_ptr(), to.len(), name.as_ptr(), name.len(), data.as_ptr(), data.len());
@@ -262,6 +272,6 @@ impl<P, M> Npc<P, M> {
     }
 
     pub fn log(&self, text: &str) {
-        host::log_text(text.as_ptr(), text.len());
+        host::log(text.as_ptr(), text.len());
     }
 }

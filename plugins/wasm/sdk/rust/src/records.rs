@@ -1,19 +1,12 @@
-//! The host's records, whose layouts are fixed.
+// Code generated from abi/internal/description. DO NOT EDIT.
 
-use crate::{Value, Vec3};
-use std::mem::{offset_of, size_of, zeroed};
+//! The host's enums and records.
+#![allow(dead_code)]
 
-/// Names a player or an NPC. The default is nobody.
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EntityId(pub u32);
+use crate::{EntityId, Handler, State, Value, Vec3};
+use std::mem::zeroed;
 
-impl EntityId {
-    /// The id of no entity.
-    pub const NOBODY: Self = Self(0);
-}
-
-/// What happened.
+/// EventKind says what happened.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,7 +27,11 @@ pub enum EventKind {
     Reloaded,
 }
 
-/// Why sight was lost or a move ended.
+impl EventKind {
+    pub(crate) const COUNT: usize = 14;
+}
+
+/// Reason says why sight was lost or a move ended.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,13 +48,136 @@ pub enum Reason {
     Unknown = 0x7fff_ffff,
 }
 
-type Name = [u8; 136];
-
-fn text(name: &Name, length: usize) -> &str {
-    std::str::from_utf8(&name[..length]).unwrap_or_default()
+impl Reason {
+    pub(crate) const COUNT: usize = 8;
 }
 
-/// What an NPC knows of another body.
+/// MarkerKind is a kind of named place.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MarkerKind {
+    Path,
+    Zone,
+    Post,
+}
+
+impl MarkerKind {
+    pub(crate) const COUNT: usize = 3;
+}
+
+/// AddressKind says how a message finds its readers.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AddressKind {
+    Squad,
+    Name,
+    Tag,
+}
+
+impl AddressKind {
+    pub(crate) const COUNT: usize = 3;
+}
+
+/// MathFunction is one of the host's portable functions.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MathFunction {
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan2,
+    Exp,
+    Ln,
+    Log10,
+    Pow,
+    Remainder,
+    Bearing,
+    DirectionX,
+    DirectionZ,
+    WrapDegrees,
+    TurnBetween,
+}
+
+impl MathFunction {
+    pub(crate) const COUNT: usize = 16;
+}
+
+impl<P, M> State<P, M> {
+    pub fn enter(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Enter, "enter", handler)
+    }
+    pub fn exit(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Exit, "exit", handler)
+    }
+    pub fn lost(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Lost, "lost", handler)
+    }
+    pub fn seen(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Seen, "seen", handler)
+    }
+    pub fn far(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Far, "far", handler)
+    }
+    pub fn near(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Near, "near", handler)
+    }
+    pub fn heard(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Heard, "heard", handler)
+    }
+    pub fn signal(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Signal, "signal", handler)
+    }
+    pub fn message(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Message, "message", handler)
+    }
+    pub fn arrived(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Arrived, "arrived", handler)
+    }
+    pub fn blocked(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Blocked, "blocked", handler)
+    }
+    pub fn timer(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Timer, "timer", handler)
+    }
+    pub fn tick(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Tick, "tick", handler)
+    }
+    pub fn reloaded(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Reloaded, "reloaded", handler)
+    }
+}
+
+/// FrameRecord says where the host puts what each call needs.
+#[repr(C)]
+#[derive(Clone)]
+pub struct FrameRecord {
+    pub(crate) size: usize,
+    pub event: usize,
+    /// The event's entity.
+    pub entity: usize,
+    /// A buffer of 16,384 bytes for the event's data.
+    pub data: usize,
+    /// The NPC's memory.
+    pub memory: usize,
+    pub memory_size: u32,
+    /// The parameter record.
+    pub params: usize,
+    pub params_size: u32,
+}
+
+impl FrameRecord {
+    pub(crate) fn blank() -> Self {
+        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
+        Self { size: 32, ..unsafe { zeroed() } }
+    }
+}
+
+/// Entity is what an NPC knows of another body.
 #[repr(C)]
 #[derive(Clone)]
 pub struct Entity {
@@ -66,64 +186,57 @@ pub struct Entity {
     pub player: bool,
     /// In sight now, as opposed to only watched or nearby.
     pub seen: bool,
-    has_goal: bool,
-    name_length: usize,
+    pub(crate) has_goal: bool,
+    pub(crate) name_length: usize,
     pub position: Vec3,
+    /// On the ground, from the NPC that asks.
     pub distance: f64,
-    goal: Vec3,
-    name: Name,
+    pub(crate) goal: Vec3,
+    pub(crate) name: [u8; 136],
 }
 
 impl Entity {
-    pub fn name(&self) -> &str {
-        text(&self.name, self.name_length)
+    pub(crate) fn blank() -> Self {
+        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
+        Self { size: 208, ..unsafe { zeroed() } }
     }
 
-    /// Where another NPC is walking to. Only `nearby` tells.
+    pub fn name(&self) -> &str {
+        std::str::from_utf8(&self.name[..self.name_length]).unwrap_or_default()
+    }
+
+    /// Where another NPC is walking to. Only `nearby` gives it.
     pub fn goal(&self) -> Option<Vec3> {
         self.has_goal.then_some(self.goal)
     }
 }
 
-/// Something that happened to an NPC.
+/// Event is something that happened to an NPC. Each kind lists the fields that it sets.
 #[repr(C)]
+#[derive(Clone)]
 pub struct Event {
-    size: usize,
+    pub(crate) size: usize,
     pub kind: EventKind,
-    pub(crate) state: usize,
+    pub(crate) state: u32,
     pub reason: Reason,
     pub at: Vec3,
     pub number: f64,
-    data_length: usize,
-    name_length: usize,
-    name: Name,
+    pub(crate) data_length: usize,
+    pub(crate) name_length: usize,
+    pub(crate) name: [u8; 136],
     pub entity: Entity,
     pub(crate) data: [u8; 16384],
 }
 
 impl Event {
     pub(crate) fn blank() -> Self {
-        // SAFETY: every field is a number, a bool or an enum with a zero variant.
-        let mut event: Self = unsafe { zeroed() };
-        event.size = offset_of!(Self, entity);
-        event.entity.size = size_of::<Entity>();
-        event
-    }
-
-    /// Makes the event valid after a later host has written a reason that `Reason` lacks.
-    pub(crate) unsafe fn settle_reason(event: *mut Self) {
-        // SAFETY: the caller gives a live event, whose reason is read only as a number.
-        unsafe {
-            let reason = &raw mut (*event).reason;
-            if reason.cast::<u32>().read() > Reason::Nearest as u32 {
-                reason.write(Reason::Unknown);
-            }
-        }
+        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
+        Self { size: 192, entity: Entity::blank(), ..unsafe { zeroed() } }
     }
 
     /// The name of the timer, watch, noise, signal, message or other state.
     pub fn name(&self) -> &str {
-        text(&self.name, self.name_length)
+        std::str::from_utf8(&self.name[..self.name_length]).unwrap_or_default()
     }
 
     /// The payload of a signal or a message.
@@ -132,56 +245,113 @@ impl Event {
     }
 }
 
-/// The NPC's own body.
+/// Body describes an NPC's own body.
 #[repr(C)]
 #[derive(Clone)]
 pub struct Body {
-    size: usize,
+    pub(crate) size: usize,
     pub id: EntityId,
     pub position: Vec3,
     pub facing: f64,
+    /// Where it was spawned.
     pub home: Vec3,
     pub home_facing: f64,
     pub radius: f64,
-    name_length: usize,
-    unused: u32,
-    name: Name,
+    pub(crate) name_length: usize,
+    pub(crate) gap_84: [u8; 4],
+    pub(crate) name: [u8; 136],
 }
 
 impl Body {
     pub(crate) fn blank() -> Self {
-        // SAFETY: every field is made of numbers.
-        Self { size: size_of::<Self>(), ..unsafe { zeroed() } }
+        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
+        Self { size: 224, ..unsafe { zeroed() } }
     }
 
     pub fn name(&self) -> &str {
-        text(&self.name, self.name_length)
+        std::str::from_utf8(&self.name[..self.name_length]).unwrap_or_default()
     }
 }
 
-/// A named place, and one of its points.
+/// Marker is a named place in a level.
 #[repr(C)]
 #[derive(Clone)]
 pub struct Marker {
-    size: usize,
-    kind: u32,
-    /// How many points it has.
+    pub(crate) size: usize,
+    pub(crate) kind: MarkerKind,
+    /// How many points it has, or 0 if there is no such marker.
     pub count: u32,
-    id_length: usize,
+    pub(crate) id_length: usize,
     /// The point asked for, a zone's centre or a post's place.
     pub point: Vec3,
+    /// Of a zone.
     pub radius: f64,
+    /// Of a post.
     pub facing: f64,
-    id: Name,
+    pub(crate) id: [u8; 136],
 }
 
 impl Marker {
     pub(crate) fn blank() -> Self {
-        // SAFETY: every field is made of numbers.
-        Self { size: size_of::<Self>(), ..unsafe { zeroed() } }
+        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
+        Self { size: 192, ..unsafe { zeroed() } }
     }
 
     pub fn id(&self) -> &str {
-        text(&self.id, self.id_length)
+        std::str::from_utf8(&self.id[..self.id_length]).unwrap_or_default()
+    }
+}
+
+/// MoveRecord holds the options of a move or a follow.
+#[repr(C)]
+#[derive(Clone)]
+pub struct MoveRecord {
+    pub(crate) size: usize,
+    /// Go straight to the point, ignoring the level. A follow does not glide.
+    pub glide: bool,
+    /// Start and end a glide gently.
+    pub ease: bool,
+    /// In metres a second. 0 means the default, 2.2.
+    pub speed: f64,
+    /// How near is near enough. A follower waits at this distance.
+    pub arrive_radius: f64,
+    /// If not 0, how long a glide takes, in place of a speed.
+    pub seconds: f64,
+}
+
+impl MoveRecord {
+    pub(crate) fn blank() -> Self {
+        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
+        Self { size: 32, ..unsafe { zeroed() } }
+    }
+}
+
+/// WatchRecord senses entities by their distance on the ground.
+#[repr(C)]
+#[derive(Clone)]
+pub struct WatchRecord {
+    pub(crate) size: usize,
+    /// Whether to measure from a point, not from the NPC.
+    pub fixed: bool,
+    /// Count only entities in sight.
+    pub needs_sight: bool,
+    /// Count only entities that nothing hides, in any direction.
+    pub needs_line: bool,
+    /// Keep the watch when the state changes.
+    pub outlive: bool,
+    /// How near an entity must come for `near`.
+    pub radius: f64,
+    /// How far it must go for `far`. Less than the radius means the radius.
+    pub release: f64,
+    /// The point to measure from, in place of the NPC.
+    pub at: Vec3,
+    pub(crate) tag: *const u8,
+    pub(crate) tag_length: usize,
+}
+
+impl WatchRecord {
+    pub(crate) fn blank() -> Self {
+        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
+        Self { size: 56, ..unsafe { zeroed() } }
     }
 }

@@ -1,0 +1,63 @@
+package description
+
+// LuaMethods are the methods that suit Lua better than an operation's own form. Each is
+// written by hand, as the method callName of instance in plugins/lua.
+var LuaMethods = []LuaMethod{
+	{Name: "Position", Returns: point, Doc: "Returns where it stands"},
+	{Name: "Facing", Returns: "number", Doc: "Returns where it looks, in degrees"},
+	{Name: "Target", Returns: "npchost.Entity?", Doc: "Returns the nearest entity in sight, if there is one"},
+	{Name: "Nearby", Returns: "npchost.Entity[]", Doc: docOf("Nearby"),
+		Args: []LuaValue{{Name: "radius", Type: "number"}, {Name: "center", Type: point, Optional: true, Doc: "Where it stands, if left out"}}},
+	{Name: "Path", Args: markerID, Returns: point + "[]?", Doc: "Returns a path as a read-only list of points, or nil for a nil or unknown id"},
+	{Name: "Zone", Args: markerID, Returns: "npchost.Zone?", Doc: "Returns a zone in the same way, as a point with a `radius`"},
+	{Name: "Post", Args: markerID, Returns: "npchost.Post?", Doc: "Returns a post in the same way, as a point with a `facing`"},
+
+	{Name: "Face", Role: Command, Doc: "Turns to a point or a facing by the shorter way, once it stands still",
+		Args: []LuaValue{{Name: "toward", Type: point + "|number", Doc: "A point, or a facing"}}},
+	{Name: "Watch", Role: Command, Doc: docOf("Watch"), Args: []LuaValue{{Name: "radius", Type: "number"}}, Options: []LuaValue{
+		{Name: "name", Type: "string"},
+		{Name: "release", Type: "number", Doc: Watch.docOf("Release")},
+		{Name: "at", Type: point, Doc: Watch.docOf("At")},
+		{Name: "tag", Type: "string", Doc: Watch.docOf("Tag")},
+		{Name: "needs_sight", Type: "boolean", Doc: Watch.docOf("NeedsSight")},
+		{Name: "needs_line", Type: "boolean", Doc: Watch.docOf("NeedsLine")},
+		{Name: "outlive", Type: "boolean", Doc: Watch.docOf("Outlive")},
+	}},
+	{Name: "SetTimer", Role: Command, Doc: docOf("SetTimer") + ". A string in place of the options is the name",
+		Args: []LuaValue{{Name: "seconds", Type: "number"}}, OptionsName: "Timer", OptionsType: "npchost.TimerOptions|string|nil", Options: []LuaValue{
+			{Name: "name", Type: "string"},
+			{Name: "outlive", Type: "boolean", Doc: TimerOptions.docOf("Outlive")},
+			{Name: "repeating", Type: "boolean", Doc: TimerOptions.docOf("Repeat")},
+		}},
+	{Name: "SetBody", Role: Command, Doc: "Changes the body", OptionsName: "Body", OptionsType: "npchost.BodyOptions", Options: []LuaValue{
+		{Name: "solid", Type: "boolean", Doc: docOf("SetSolid")},
+		{Name: "prompt", Type: "string|false", Doc: "A text for the game to offer the player, which `false` or `\"\"` withdraws"},
+	}},
+	{Name: "Noise", Role: Command, Doc: docOf("Noise"), Args: []LuaValue{{Name: "range", Type: "number"}}, Options: []LuaValue{
+		{Name: "at", Type: point, Doc: "Where it stands, if left out"},
+		{Name: "name", Type: "string"},
+	}},
+	{Name: "Log", Role: Command, Doc: "Writes to the trace, with tabs between the values, as `print` does", Args: []LuaValue{{Name: "...", Type: "any"}}},
+}
+
+const point = "npchost.Point"
+
+var markerID = []LuaValue{{Name: "id", Type: "string?"}}
+
+func docOf(name string) string {
+	for _, operation := range Operations {
+		if operation.Name == name {
+			return operation.Doc
+		}
+	}
+	panic("there is no operation " + name)
+}
+
+func (r *Record) docOf(name string) string {
+	for _, field := range r.Fields {
+		if field.Name == name {
+			return field.Doc
+		}
+	}
+	panic(r.Name + " has no field " + name)
+}

@@ -1,0 +1,83 @@
+package description
+
+// Records holds every record.
+var Records = []*Record{Frame, Entity, EventRecord, Self, Marker, Move, Watch, TimerOptions}
+
+// The records.
+var (
+	Frame = &Record{Name: "Frame", GoName: "frameRecord", Doc: "says where the host puts what each call needs", Least: 32, FromGuest: true, OnlyInWASM: true, Fields: []Field{
+		{Name: "Event", Type: Is(Pointer), At: 4},
+		{Name: "Entity", Type: Is(Pointer), At: 8, Doc: "The event's entity"},
+		{Name: "Data", Type: Is(Pointer), At: 12, Doc: "A buffer of 16,384 bytes for the event's data"},
+		{Name: "Memory", Type: Is(Pointer), At: 16, Doc: "The NPC's memory"},
+		{Name: "MemorySize", Type: Is(Count), At: 20},
+		{Name: "Params", Type: Is(Pointer), At: 24, Doc: "The parameter record"},
+		{Name: "ParamsSize", Type: Is(Count), At: 28},
+	}}
+
+	Entity = &Record{Name: "Entity", Doc: "is what an NPC knows of another body", Least: 208, Fields: []Field{
+		{Name: "ID", Type: Is(EntityID), At: 4},
+		{Name: "Name", Type: Is(Name), At: 72, LengthAt: 12},
+		{Name: "Position", Type: Is(Point), At: 16},
+		{Name: "Distance", Type: Is(Number), At: 40, Doc: "On the ground, from the NPC that asks"},
+		{Name: "Player", Type: Is(Bool), At: 8},
+		{Name: "Seen", Type: Is(Bool), At: 9, Doc: "In sight now, as opposed to only watched or nearby"},
+		{Name: "Goal", Type: Is(Point), At: 48, When: "HasGoal", Doc: "Where another NPC is walking to. Only `nearby` gives it"},
+		{Name: "HasGoal", Type: Is(Bool), At: 10},
+	}}
+
+	EventRecord = &Record{Name: "Event", Doc: "is something that happened to an NPC. Each kind lists the fields that it sets", Least: 192, Fields: []Field{
+		{Name: "Kind", Type: EventKind.Type(), At: 4},
+		{Name: "State", Type: Is(Count), At: 8, Internal: true, Doc: "The index of the state that handles the event"},
+		{Name: "Reason", Type: Reason.Type(), At: 12},
+		{Name: "Name", Type: Is(Name), At: 56, LengthAt: 52, Doc: "The name of the timer, watch, noise, signal, message or other state"},
+		{Name: "Entity", Type: Entity.As(Struct)},
+		{Name: "At", Type: Is(Point), At: 16},
+		{Name: "Number", Type: Is(Number), At: 40},
+		{Name: "Data", Type: Is(Data), LengthAt: 48, Doc: "The payload of a signal or a message"},
+	}}
+
+	Self = &Record{Name: "Self", SDKName: "Body", Doc: "describes an NPC's own body", Least: 224, Fields: []Field{
+		{Name: "ID", Type: Is(EntityID), At: 4},
+		{Name: "Name", Type: Is(Name), At: 88, LengthAt: 80},
+		{Name: "Position", Type: Is(Point), At: 8},
+		{Name: "Facing", Type: Is(Number), At: 32},
+		{Name: "Home", Type: Is(Point), At: 40, Doc: "Where it was spawned"},
+		{Name: "HomeFacing", Type: Is(Number), At: 64},
+		{Name: "Radius", Type: Is(Number), At: 72},
+	}}
+
+	Marker = &Record{Name: "Marker", Doc: "is a named place in a level", Least: 192, Fields: []Field{
+		{Name: "Kind", Type: MarkerKind.Type(), At: 4, Internal: true},
+		{Name: "ID", Type: Is(Name), At: 56, LengthAt: 12},
+		{Name: "Points", Type: Is(Points), Doc: "A path's points, a zone's centre or a post's place"},
+		{Name: "Count", Type: Is(Count), At: 8, OnlyInWASM: true, Doc: "How many points it has, or 0 if there is no such marker"},
+		{Name: "Point", Type: Is(Point), At: 16, OnlyInWASM: true, Doc: "The point asked for, a zone's centre or a post's place"},
+		{Name: "Radius", Type: Is(Number), At: 40, Doc: "Of a zone"},
+		{Name: "Facing", Type: Is(Number), At: 48, Doc: "Of a post"},
+	}}
+
+	Move = &Record{Name: "Move", Doc: "holds the options of a move or a follow", Least: 32, FromGuest: true, Fields: []Field{
+		{Name: "Speed", Type: Is(Number), At: 8, Doc: "In metres a second. 0 means the default, 2.2"},
+		{Name: "ArriveRadius", Type: Is(Number), At: 16, Doc: "How near is near enough. A follower waits at this distance"},
+		{Name: "Glide", Type: Is(Bool), At: 4, Doc: "Go straight to the point, ignoring the level. A follow does not glide"},
+		{Name: "Seconds", Type: Is(Number), At: 24, Doc: "If not 0, how long a glide takes, in place of a speed"},
+		{Name: "Ease", Type: Is(Bool), At: 5, Doc: "Start and end a glide gently"},
+	}}
+
+	Watch = &Record{Name: "Watch", CName: "WatchOptions", GoName: "watchRecord", Doc: "senses entities by their distance on the ground", Least: 56, FromGuest: true, Fields: []Field{
+		{Name: "Radius", Type: Is(Number), At: 8, Doc: "How near an entity must come for `near`"},
+		{Name: "Release", Type: Is(Number), At: 16, Doc: "How far it must go for `far`. Less than the radius means the radius"},
+		{Name: "Fixed", Type: Is(Bool), At: 4, Doc: "Whether to measure from a point, not from the NPC"},
+		{Name: "At", Type: Is(Point), At: 24, Doc: "The point to measure from, in place of the NPC"},
+		{Name: "Tag", Type: Is(Name), At: 48, LengthAt: 52, Doc: "Watch the entities with this tag, not those that the NPC notices"},
+		{Name: "NeedsSight", Type: Is(Bool), At: 5, Doc: "Count only entities in sight"},
+		{Name: "NeedsLine", Type: Is(Bool), At: 6, Doc: "Count only entities that nothing hides, in any direction"},
+		{Name: "Outlive", Type: Is(Bool), At: 7, Doc: "Keep the watch when the state changes"},
+	}}
+
+	TimerOptions = &Record{Name: "TimerOptions", Doc: "holds the options of a timer", FromGuest: true, Fields: []Field{
+		{Name: "Repeat", Type: Is(Bool), Doc: "Start the timer again each time that it fires"},
+		{Name: "Outlive", Type: Is(Bool), Doc: "Keep the timer when the state changes"},
+	}}
+)

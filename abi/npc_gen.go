@@ -1,0 +1,85 @@
+// Code generated from abi/internal/description. DO NOT EDIT.
+
+package abi
+
+import "github.com/npchost/npchost/abi/geom"
+
+// NPC is what a handler can ask and do. Only the host implements it, and later
+// releases may add methods.
+//
+// Queries answer at once, and a slice that one returns is good until the next.
+// Commands take effect in order when the handler returns. A bad argument or a spent
+// budget is a fault: [NPC.Err] reports it, and the rest of the call does nothing.
+type NPC interface {
+	// Self returns the NPC's own id, name, position, facing, home and radius.
+	Self() Self
+	// Time returns the seconds since the world began.
+	Time() float64
+	// Marker returns the path, zone or post with an id in any letter case, if there is one. It is always the same
+	// one, and is read-only.
+	Marker(kind MarkerKind, id string) *Marker
+	// Perceived returns the entities in sight or inside a watch, nearest first and ties by id.
+	Perceived() []Entity
+	// Nearby returns the other NPCs that stand in a circle or are walking to it, with their goals, nearest first.
+	// It never gives players, or the goal of an NPC that follows someone.
+	Nearby(center geom.Vec3, radius float64) []Entity
+	// HasTag reports whether an entity has a tag.
+	HasTag(entity EntityID, tag string) bool
+	// Random returns the next number of the NPC's own stream, from 0 up to 1.
+	Random() float64
+	// RandomPoint returns a point in a circle that the NPC can walk to, if it finds one.
+	RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool)
+	// LineOfSight reports whether nothing hides a body that stands at a point, whatever the range and the cone.
+	LineOfSight(point geom.Vec3) bool
+	// PathLength returns how far the NPC would walk to a point, if it can get there.
+	PathLength(point geom.Vec3) (float64, bool)
+	// MoveTo replaces the current move and turn, and drops the old move's queued arrival. It walks by path to
+	// within the arrival radius, never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again
+	// for the same goal changes only the speed and radius. A glide goes straight in three dimensions, ignores the
+	// level, and does not turn.
+	MoveTo(goal geom.Vec3, move Move)
+	// Follow keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks
+	// straight when it can, and otherwise plans twice a second. It does not end while the entity is perceived,
+	// even with no way there. After that it is a move to the last known place. Following one that is not perceived
+	// is `blocked`.
+	Follow(entity EntityID, move Move)
+	// Stop ends the move and any turn, with no event.
+	Stop()
+	// Face turns to a facing by the shorter way, at the body's `turn_rate`. During a move it waits for the move to
+	// end.
+	Face(degrees float64)
+	// FaceToward turns to face a point in the same way. During a move the point is faced as from the goal.
+	FaceToward(point geom.Vec3)
+	// Turn turns by an angle, spread evenly over some seconds, or at the body's own rate if that is 0. It waits
+	// for a move to end, and a new move cancels it.
+	Turn(degrees float64, seconds float64)
+	// Watch starts or replaces the watch with a name. It senses by distance, round the NPC or a fixed point, from
+	// the next tick. `near` comes at the radius and `far` beyond the release distance. It can ask for a tag, for
+	// sight, or for a clear line in any direction. Replacing a watch keeps who is inside it.
+	Watch(name string, watch Watch)
+	// Unwatch ends a watch, with no event.
+	Unwatch(name string)
+	// SetTimer starts or restarts the timer with a name. It counts whole ticks, rounded to the nearest and at
+	// least one: one of n ticks set on tick T fires on T+n.
+	SetTimer(name string, seconds float64, timer TimerOptions)
+	// CancelTimer ends a timer, with no event.
+	CancelTimer(name string)
+	// SetSolid makes the body block the cells under it while it stands still.
+	SetSolid(solid bool)
+	// SetPrompt gives the game a text to offer the player, or withdraws it if the text is empty.
+	SetPrompt(text string)
+	// Say shows a line for some seconds, or for the game's own time if that is 0.
+	Say(text string, seconds float64)
+	// Noise makes a sound that other NPCs hear on the next tick, round walls.
+	Noise(name string, at geom.Vec3, distance float64)
+	// Send gives a `message` on the next tick to a squad, a name or a tag, never to the sender.
+	Send(to Address, name string, data Value)
+	// Emit tells the game something.
+	Emit(name string, data Value)
+	// Log writes to the trace. It is the one command that a fault does not drop.
+	Log(text string)
+
+	// Err returns the call's first fault, or nil. A runtime checks it after each
+	// query and command, to stop the script on the line at fault.
+	Err() error
+}

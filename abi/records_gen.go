@@ -1,0 +1,76 @@
+// Code generated from abi/internal/description. DO NOT EDIT.
+
+package abi
+
+import "github.com/npchost/npchost/abi/geom"
+
+// Entity is what an NPC knows of another body.
+type Entity struct {
+	ID       EntityID
+	Name     string
+	Position geom.Vec3
+	Distance float64 // On the ground, from the NPC that asks
+	Player   bool
+	Seen     bool      // In sight now, as opposed to only watched or nearby
+	Goal     geom.Vec3 // Where another NPC is walking to. Only `nearby` gives it
+	HasGoal  bool
+}
+
+// Event is something that happened to an NPC. Each kind lists the fields that it sets.
+type Event struct {
+	Kind   EventKind
+	State  int // The index of the state that handles the event
+	Reason Reason
+	Name   string // The name of the timer, watch, noise, signal, message or other state
+	Entity Entity
+	At     geom.Vec3
+	Number float64
+	Data   Value // The payload of a signal or a message
+}
+
+// Self describes an NPC's own body.
+type Self struct {
+	ID         EntityID
+	Name       string
+	Position   geom.Vec3
+	Facing     float64
+	Home       geom.Vec3 // Where it was spawned
+	HomeFacing float64
+	Radius     float64
+}
+
+// Marker is a named place in a level.
+type Marker struct {
+	Kind   MarkerKind
+	ID     string
+	Points []geom.Vec3 // A path's points, a zone's centre or a post's place
+	Radius float64     // Of a zone
+	Facing float64     // Of a post
+}
+
+// Move holds the options of a move or a follow.
+type Move struct {
+	Speed        float64 // In metres a second. 0 means the default, 2.2
+	ArriveRadius float64 // How near is near enough. A follower waits at this distance
+	Glide        bool    // Go straight to the point, ignoring the level. A follow does not glide
+	Seconds      float64 // If not 0, how long a glide takes, in place of a speed
+	Ease         bool    // Start and end a glide gently
+}
+
+// Watch senses entities by their distance on the ground.
+type Watch struct {
+	Radius     float64   // How near an entity must come for `near`
+	Release    float64   // How far it must go for `far`. Less than the radius means the radius
+	Fixed      bool      // Whether to measure from a point, not from the NPC
+	At         geom.Vec3 // The point to measure from, in place of the NPC
+	Tag        string    // Watch the entities with this tag, not those that the NPC notices
+	NeedsSight bool      // Count only entities in sight
+	NeedsLine  bool      // Count only entities that nothing hides, in any direction
+	Outlive    bool      // Keep the watch when the state changes
+}
+
+// TimerOptions holds the options of a timer.
+type TimerOptions struct {
+	Repeat  bool // Start the timer again each time that it fires
+	Outlive bool // Keep the timer when the state changes
+}

@@ -1,0 +1,176 @@
+// Code generated from abi/internal/description. DO NOT EDIT.
+
+package wasm
+
+import (
+	"math"
+
+	"github.com/npchost/npchost/abi"
+)
+
+// The values of uint32.
+const (
+	mathSin         uint32 = 0
+	mathCos         uint32 = 1
+	mathTan         uint32 = 2
+	mathAsin        uint32 = 3
+	mathAcos        uint32 = 4
+	mathAtan2       uint32 = 5
+	mathExp         uint32 = 6
+	mathLn          uint32 = 7
+	mathLog10       uint32 = 8
+	mathPow         uint32 = 9
+	mathRemainder   uint32 = 10
+	mathBearing     uint32 = 11
+	mathDirectionX  uint32 = 12
+	mathDirectionZ  uint32 = 13
+	mathWrapDegrees uint32 = 14
+	mathTurnBetween uint32 = 15
+)
+
+// mathFunctionCount is how many there are. A later release may have more.
+const mathFunctionCount = 16
+
+func hostFunctions() map[string]hostFunction {
+	return map[string]hostFunction{
+		"self":          {"i:", (*guest).importSelf, true},
+		"time":          {":F", (*guest).importTime, true},
+		"perceived":     {"ii:i", (*guest).importPerceived, true},
+		"nearby":        {"FFFFii:i", (*guest).importNearby, true},
+		"has_tag":       {"iii:i", (*guest).importHasTag, true},
+		"random":        {":F", (*guest).importRandom, true},
+		"random_point":  {"FFFFi:i", (*guest).importRandomPoint, true},
+		"line_of_sight": {"FFF:i", (*guest).importLineOfSight, true},
+		"path_length":   {"FFF:F", (*guest).importPathLength, true},
+		"move_to":       {"FFFi:", (*guest).importMoveTo, true},
+		"follow":        {"ii:", (*guest).importFollow, true},
+		"stop":          {":", (*guest).importStop, true},
+		"face":          {"F:", (*guest).importFace, true},
+		"face_toward":   {"FFF:", (*guest).importFaceToward, true},
+		"turn":          {"FF:", (*guest).importTurn, true},
+		"watch":         {"iii:", (*guest).importWatch, true},
+		"unwatch":       {"ii:", (*guest).importUnwatch, true},
+		"set_timer":     {"iiFi:", (*guest).importSetTimer, true},
+		"cancel_timer":  {"ii:", (*guest).importCancelTimer, true},
+		"set_solid":     {"i:", (*guest).importSetSolid, true},
+		"set_prompt":    {"ii:", (*guest).importSetPrompt, true},
+		"say":           {"iiF:", (*guest).importSay, true},
+		"noise":         {"iiFFFF:", (*guest).importNoise, true},
+		"send":          {"iiiiiii:", (*guest).importSend, true},
+		"emit":          {"iiii:", (*guest).importEmit, true},
+		"log":           {"ii:", (*guest).importLog, false},
+		"declare":       {"ii:", (*guest).importDeclare, false},
+		"math":          {"iFF:F", (*guest).importMath, false},
+		"fail":          {"ii:", (*guest).importFail, false},
+		"param":         {"iii:i", (*guest).importParam, true},
+		"find_marker":   {"iii:i", (*guest).importFindMarker, true},
+		"marker":        {"iIi:i", (*guest).importMarker, true},
+	}
+}
+
+func (g *guest) importSelf(stack []uint64) {
+	value := g.npc.Self()
+	g.recordToFill(stack[0], selfRecord).putSelf(&value)
+}
+
+func (g *guest) importTime(stack []uint64) {
+	stack[0] = math.Float64bits(g.npc.Time())
+}
+
+func (g *guest) importPerceived(stack []uint64) {
+	stack[0] = putRecords(g, stack[0:], entityRecord, g.npc.Perceived(), record.putEntity)
+}
+
+func (g *guest) importNearby(stack []uint64) {
+	stack[0] = putRecords(g, stack[4:], entityRecord, g.npc.Nearby(g.point(stack[0:]), g.number(stack[3])), record.putEntity)
+}
+
+func (g *guest) importHasTag(stack []uint64) {
+	stack[0] = flag(g.npc.HasTag(abi.EntityID(stack[0]), g.name(stack[1:])))
+}
+
+func (g *guest) importRandom(stack []uint64) {
+	stack[0] = math.Float64bits(g.npc.Random())
+}
+
+func (g *guest) importRandomPoint(stack []uint64) {
+	point, found := g.npc.RandomPoint(g.point(stack[0:]), g.number(stack[3]))
+	g.putPoint(stack[4], point)
+	stack[0] = flag(found)
+}
+
+func (g *guest) importLineOfSight(stack []uint64) {
+	stack[0] = flag(g.npc.LineOfSight(g.point(stack[0:])))
+}
+
+func (g *guest) importPathLength(stack []uint64) {
+	length, found := g.npc.PathLength(g.point(stack[0:]))
+	if !found {
+		length = -1
+	}
+	stack[0] = math.Float64bits(length)
+}
+
+func (g *guest) importMoveTo(stack []uint64) {
+	g.npc.MoveTo(g.point(stack[0:]), g.readMove(stack[3]))
+}
+
+func (g *guest) importFollow(stack []uint64) {
+	g.npc.Follow(abi.EntityID(stack[0]), g.readMove(stack[1]))
+}
+
+func (g *guest) importStop(stack []uint64) {
+	g.npc.Stop()
+}
+
+func (g *guest) importFace(stack []uint64) {
+	g.npc.Face(g.number(stack[0]))
+}
+
+func (g *guest) importFaceToward(stack []uint64) {
+	g.npc.FaceToward(g.point(stack[0:]))
+}
+
+func (g *guest) importTurn(stack []uint64) {
+	g.npc.Turn(g.number(stack[0]), g.number(stack[1]))
+}
+
+func (g *guest) importWatch(stack []uint64) {
+	g.npc.Watch(g.name(stack[0:]), g.readWatch(stack[2]))
+}
+
+func (g *guest) importUnwatch(stack []uint64) {
+	g.npc.Unwatch(g.name(stack[0:]))
+}
+
+func (g *guest) importSetTimer(stack []uint64) {
+	g.npc.SetTimer(g.name(stack[0:]), g.number(stack[2]), g.readTimerOptions(stack[3]))
+}
+
+func (g *guest) importCancelTimer(stack []uint64) {
+	g.npc.CancelTimer(g.name(stack[0:]))
+}
+
+func (g *guest) importSetSolid(stack []uint64) {
+	g.npc.SetSolid(uint32(stack[0]) != 0)
+}
+
+func (g *guest) importSetPrompt(stack []uint64) {
+	g.npc.SetPrompt(g.text(stack[0:], abi.MaxTextBytes))
+}
+
+func (g *guest) importSay(stack []uint64) {
+	g.npc.Say(g.text(stack[0:], abi.MaxTextBytes), g.number(stack[2]))
+}
+
+func (g *guest) importNoise(stack []uint64) {
+	g.npc.Noise(g.name(stack[0:]), g.point(stack[2:]), g.number(stack[5]))
+}
+
+func (g *guest) importSend(stack []uint64) {
+	g.npc.Send(abi.Address{Kind: abi.AddressKind(g.choice(stack[0], abi.AddressKindCount-1, "address kind")), Name: g.name(stack[1:])}, g.name(stack[3:]), g.data(stack[5:]))
+}
+
+func (g *guest) importEmit(stack []uint64) {
+	g.npc.Emit(g.name(stack[0:]), g.data(stack[2:]))
+}

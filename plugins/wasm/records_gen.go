@@ -1,0 +1,99 @@
+// Code generated from abi/internal/description. DO NOT EDIT.
+
+package wasm
+
+import (
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+)
+
+var (
+	frameRecord  = recordKind{name: "frame", least: 32, size: 32}
+	entityRecord = recordKind{name: "entity", least: 208, size: 208}
+	eventRecord  = recordKind{name: "event", least: 192, size: 192}
+	selfRecord   = recordKind{name: "self", least: 224, size: 224}
+	markerRecord = recordKind{name: "marker", least: 192, size: 192}
+	moveRecord   = recordKind{name: "move", least: 32, size: 32}
+	watchRecord  = recordKind{name: "watch", least: 56, size: 56}
+)
+
+// The offsets in the frame record.
+const (
+	frameEventAt      = 4
+	frameEntityAt     = 8
+	frameDataAt       = 12
+	frameMemoryAt     = 16
+	frameMemorySizeAt = 20
+	frameParamsAt     = 24
+	frameParamsSizeAt = 28
+)
+
+func (r record) putEntity(v *abi.Entity) {
+	r.putU32(4, uint32(v.ID))
+	r.putName(12, 72, v.Name)
+	r.putPoint(16, v.Position)
+	r.putF64(40, v.Distance)
+	r[8] = byte(flag(v.Player))
+	r[9] = byte(flag(v.Seen))
+	r.putPoint(48, v.Goal)
+	r[10] = byte(flag(v.HasGoal))
+}
+
+func (r record) putEvent(v *abi.Event) {
+	r.putU32(4, uint32(v.Kind))
+	r.putU32(8, uint32(v.State))
+	r.putU32(12, uint32(v.Reason))
+	r.putName(52, 56, v.Name)
+	r.putPoint(16, v.At)
+	r.putF64(40, v.Number)
+	r.putU32(48, uint32(dataBytes(v.Data)))
+}
+
+func (r record) putSelf(v *abi.Self) {
+	r.putU32(4, uint32(v.ID))
+	r.putName(80, 88, v.Name)
+	r.putPoint(8, v.Position)
+	r.putF64(32, v.Facing)
+	r.putPoint(40, v.Home)
+	r.putF64(64, v.HomeFacing)
+	r.putF64(72, v.Radius)
+}
+
+func (r record) putMarker(v *abi.Marker, count int, point geom.Vec3) {
+	r.putU32(4, uint32(v.Kind))
+	r.putName(12, 56, v.ID)
+	r.putU32(8, uint32(count))
+	r.putPoint(16, point)
+	r.putF64(40, v.Radius)
+	r.putF64(48, v.Facing)
+}
+
+func (g *guest) readMove(address uint64) (v abi.Move) {
+	r := g.recordToRead(address, moveRecord)
+	v.Speed = g.number(r.u64(8))
+	v.ArriveRadius = g.number(r.u64(16))
+	v.Glide = r[4] != 0
+	v.Seconds = g.number(r.u64(24))
+	v.Ease = r[5] != 0
+	return v
+}
+
+func (g *guest) readWatch(address uint64) (v abi.Watch) {
+	r := g.recordToRead(address, watchRecord)
+	v.Radius = g.number(r.u64(8))
+	v.Release = g.number(r.u64(16))
+	v.Fixed = r[4] != 0
+	v.At = g.point([]uint64{r.u64(24), r.u64(24 + 8), r.u64(24 + 16)})
+	v.Tag = g.name([]uint64{uint64(r.u32(48)), uint64(r.u32(52))})
+	v.NeedsSight = r[5] != 0
+	v.NeedsLine = r[6] != 0
+	v.Outlive = r[7] != 0
+	return v
+}
+
+func (g *guest) readTimerOptions(slot uint64) (v abi.TimerOptions) {
+	bits := g.choice(slot, 3, "timer options")
+	v.Repeat = bits&1 != 0
+	v.Outlive = bits&2 != 0
+	return v
+}
