@@ -8,6 +8,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/prices"
 )
 
 type verb uint8
@@ -55,10 +56,11 @@ func (c *call) add(v verb, name string, work int, problem error) *command {
 }
 
 func (c *call) count(name string, work int, problem error) bool {
-	if c.given++; c.given > c.world.limits.Commands && c.err == nil {
-		problem = fmt.Errorf("a call may give at most %d commands", c.world.limits.Commands)
+	c.given++
+	if c.given > c.limits.Commands && c.err == nil {
+		problem = fmt.Errorf("a call may give at most %d commands", c.limits.Commands)
 	}
-	return c.allow(name, commandWork+work, problem)
+	return c.allow(name, prices.Command+work, problem)
 }
 
 func checkMove(move abi.Move) error {
@@ -68,8 +70,8 @@ func checkMove(move abi.Move) error {
 
 // moveWork allows for a solid NPC, whose cells are freed now and blocked on arrival.
 func (c *call) moveWork() int {
-	if c.npc.solid {
-		return 2 * footprintWork
+	if c.motion.Orders(c.slot).Solid {
+		return 2 * prices.Footprint
 	}
 	return 0
 }
@@ -113,10 +115,11 @@ func (c *call) Watch(name string, watch abi.Watch) {
 		checkDistance("radius", watch.Radius), checkDistance("release", watch.Release))
 	order := c.add(setWatch, "watch", 0, problem)
 	order.name, order.watch = name, watch
-	if limit := c.world.limits.Watches; c.err == nil && len(c.npc.watches)+len(c.commands) > limit {
+	watches := c.senses.Of(c.slot).Watches
+	if limit := c.limits.Watches; c.err == nil && len(watches)+len(c.commands) > limit {
 		var names []string
-		for i := range c.npc.watches {
-			names = append(names, c.npc.watches[i].name)
+		for i := range watches {
+			names = append(names, watches[i].Name)
 		}
 		c.allow("watch", 0, c.checkHeld(names, setWatch, unwatch, limit, "watches"))
 	}
@@ -129,10 +132,11 @@ func (c *call) Unwatch(name string) {
 func (c *call) SetTimer(name string, seconds float64, timer abi.TimerOptions) {
 	order := c.add(setTimer, "set_timer", 0, firstError(checkOptionalName("name", name), checkRange("seconds", seconds, 0, maxSeconds)))
 	order.name, order.seconds, order.timer = name, seconds, timer
-	if limit := c.world.limits.Timers; c.err == nil && len(c.npc.timers)+len(c.commands) > limit {
+	timers := c.mail.Box(c.slot).Timers
+	if limit := c.limits.Timers; c.err == nil && len(timers)+len(c.commands) > limit {
 		var names []string
-		for i := range c.npc.timers {
-			names = append(names, c.npc.timers[i].name)
+		for i := range timers {
+			names = append(names, timers[i].Name)
 		}
 		c.allow("set_timer", 0, c.checkHeld(names, setTimer, cancelTimer, limit, "timers"))
 	}
@@ -140,7 +144,7 @@ func (c *call) SetTimer(name string, seconds float64, timer abi.TimerOptions) {
 
 // checkHeld works out how many timers or watches the queued commands would leave.
 func (c *call) checkHeld(names []string, start, end verb, limit int, what string) error {
-	c.work += len(c.commands) * queryWork
+	c.work += len(c.commands) * prices.Query
 	for i := range c.commands {
 		order := &c.commands[i]
 		if order.verb == start || order.verb == end {
@@ -162,8 +166,8 @@ func (c *call) CancelTimer(name string) {
 
 func (c *call) SetSolid(solid bool) {
 	work := 0
-	if solid != c.npc.solid {
-		work = footprintWork
+	if solid != c.motion.Orders(c.slot).Solid {
+		work = prices.Footprint
 	}
 	c.add(setSolid, "set_body", work, nil).solid = solid
 }
@@ -181,11 +185,7 @@ func (c *call) Noise(name string, at geom.Vec3, distance float64) {
 	problem := firstError(checkOptionalName("name", name), takePoint("at", &at), checkDistance("range", distance))
 	work := 0
 	if problem == nil && c.err == nil {
-		layout := c.world.level.layout
-		side := 2*distance/layout.CellSize + 1
-		cells := min(side, float64(layout.Columns)) * min(side, float64(layout.Rows))
-		hearers, scan := c.world.within(at, distance)
-		work = int(cells) + scan + entityWork*len(hearers)
+		work = c.senses.NoiseWork(at, distance)
 	}
 	order := c.add(makeNoise, "noise", work, problem)
 	order.name, order.point, order.amount = name, at, distance
@@ -197,14 +197,17 @@ func (c *call) Send(to abi.Address, name string, data abi.Value) {
 	case to.Kind > abi.ToTag:
 		problem = &FieldError{"to", "it is not a squad, a name or a tag"}
 	case to == abi.Address{}:
-		to.Name = c.npc.traits.squad
+		to.Name = c.body().Squad
 	case problem == nil:
 		if problem = checkName("to", to.Name); problem == nil {
 			to.Name = diag.Fold(to.Name)
 		}
 	}
 	// Each reader has to unpack the data, and that must not be free for the sender.
-	readers := len(c.world.groups[to])
+	readers := 0
+	if to.Kind != abi.ToName {
+		readers = len(c.bodies.Group(to))
+	}
 	order := c.add(send, "send", data.EncodedSize()+readers*(1+data.EncodedSize()/64), problem)
 	order.to, order.name, order.data = to, name, data
 }
@@ -216,6 +219,6 @@ func (c *call) Emit(name string, data abi.Value) {
 
 func (c *call) Log(text string) {
 	if c.count("log", min(len(text), abi.MaxTextBytes), nil) {
-		c.world.record(EventLog, c.npc).Text = logText(text)
+		c.trace.log(c.body(), text)
 	}
 }

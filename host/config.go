@@ -8,12 +8,14 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/save"
+	"github.com/npchost/npchost/host/internal/scripts"
 )
 
 // Limits on a world.
 const (
-	MaxEntities = 1_000_000
-	MaxTickRate = 1000
+	MaxEntities = save.MaxEntities
+	MaxTickRate = save.MaxTickRate
 	MaxWorkers  = 256
 )
 
@@ -111,7 +113,7 @@ type Action struct {
 
 // A player's usual speeds, in metres a second.
 const (
-	PlayerWalkSpeed = 3.0
+	PlayerWalkSpeed = scripts.WalkSpeed
 	PlayerRunSpeed  = 6.5
 )
 

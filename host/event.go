@@ -94,17 +94,3 @@ func (e Event) MarshalJSON() ([]byte, error) {
 	err := encoder.Encode(line)
 	return bytes.TrimSpace(out.Bytes()), err
 }
-
-// record adds an event about an entity, which may be nil, for the caller to fill in.
-func (w *World) record(kind EventKind, e *entity) *Event {
-	w.events = append(w.events, Event{Kind: kind})
-	event := &w.events[len(w.events)-1]
-	switch {
-	case e == nil:
-	case e.isPlayer():
-		event.Target = e.name
-	default:
-		event.NPC = e.name
-	}
-	return event
-}

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"sort"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/mail"
+	"github.com/npchost/npchost/host/internal/motion"
 	"github.com/npchost/npchost/perceptcore"
 )
 
@@ -37,58 +38,74 @@ type Body struct {
 // Bodies yields every NPC and player, in order of id.
 func (w *World) Bodies() iter.Seq[Body] {
 	return func(yield func(Body) bool) {
-		for slot := 0; slot < len(w.entities); slot++ {
-			e, tick := w.entities[slot], w.tick
-			if !yield(w.bodyOf(e)) {
+		for slot := bodies.Slot(0); int(slot) < w.bodies.Len(); slot++ {
+			b, tick := w.bodies.At(slot), w.clock.Tick
+			if !yield(w.bodyOf(b)) {
 				return
 			}
-			if w.tick != tick { // the loop's body has stepped the world, so slots may have changed
-				slot = sort.Search(len(w.entities), func(i int) bool { return w.entities[i].id > e.id }) - 1
+			if w.clock.Tick == tick {
+				continue
 			}
+			// The loop's body has stepped the world, so slots may have changed.
+			next := w.bodies.After(b.ID)
+			if next == nil {
+				return
+			}
+			slot = next.Slot - 1
 		}
 	}
 }
 
 // Body returns the NPC or player with a name.
 func (w *World) Body(name string) (Body, bool) {
-	if e := w.byName[diag.Fold(name)]; e != nil {
-		return w.bodyOf(e), true
+	if b := w.bodies.ByName(name); b != nil {
+		return w.bodyOf(b), true
 	}
 	return Body{}, false
 }
 
-func (w *World) bodyOf(e *entity) Body {
-	agent := w.agent(e)
+func (w *World) bodyOf(b *bodies.Body) Body {
+	agent := w.bodies.Agent(b.Slot)
 	body := Body{
-		ID: e.id, Name: e.name, Player: e.isPlayer(), Position: agent.Position, Velocity: agent.Velocity,
-		Facing: agent.Facing, Radius: agent.Radius, Airborne: w.pulses[e.slot].airborne,
+		ID: b.ID, Name: b.Name, Player: b.Player, Position: agent.Position, Velocity: agent.Velocity,
+		Facing: agent.Facing, Radius: agent.Radius, Airborne: w.bodies.Airborne(b.Slot),
 	}
-	if !e.isPlayer() {
-		body.Behaviour, body.State, body.Prompt, body.Mood = e.behaviour.name, e.stateName(), e.prompt, e.traits.mood
-		body.SightRange, body.FOV, body.Parked = e.traits.sightRange, e.traits.fov, e.parked
+	if !b.Player {
+		mind, gaze := w.minds.Of(b.Slot), w.senses.Of(b.Slot).Gaze
+		body.Behaviour, body.State, body.Prompt, body.Mood = mind.Behaviour.Name, mind.StateName(), mind.Prompt, b.Mood
+		body.SightRange, body.FOV, body.Parked = gaze.Range, gaze.FOV, mind.Parked
 	}
 	return body
 }
 
 // Doors returns the doors and obstacles as they are now.
-func (w *World) Doors() []Door { return slices.Clone(w.doors) }
+func (w *World) Doors() []Door {
+	var doors []Door
+	for _, door := range w.space.Doors() {
+		doors = append(doors, Door(door))
+	}
+	return doors
+}
 
 // Manifest returns the manifest of a behaviour that the world has started, or nil.
 func (w *World) Manifest(behaviour string) *abi.Manifest {
-	if place, found := w.placeOfBehaviour(behaviour); found {
-		return w.behaviours[place].manifest
+	if b := w.minds.Behaviour(behaviour); b != nil {
+		return b.Manifest
 	}
 	return nil
 }
 
 // Route appends the points that a body has yet to walk or glide through.
 func (w *World) Route(dst []geom.Vec3, name string) []geom.Vec3 {
-	switch e := w.byName[diag.Fold(name)]; {
-	case e == nil:
-	case w.pulses[e.slot].motion.hasRoute():
-		return slices.AppendSeq(dst, w.agent(e).Route())
-	case e.move.kind == glideMove:
-		return append(dst, e.move.goal)
+	b := w.bodies.ByName(name)
+	if b == nil {
+		return dst
+	}
+	if w.motion.Pace(b.Slot).Gait.HasRoute() {
+		return slices.AppendSeq(dst, w.bodies.Agent(b.Slot).Route())
+	}
+	if move := &w.motion.Orders(b.Slot).Move; move.Kind == motion.Glide {
+		return append(dst, move.Goal)
 	}
 	return dst
 }
@@ -96,15 +113,15 @@ func (w *World) Route(dst []geom.Vec3, name string) []geom.Vec3 {
 // Explain says whether an NPC sees a body now, and if not, which test fails and by
 // how much.
 func (w *World) Explain(npc, target string) (perceptcore.Sighting, error) {
-	e, err := w.findNPC(npc)
+	b, err := w.bodies.FindNPC(npc)
 	if err != nil {
 		return perceptcore.Sighting{}, err
 	}
-	other, err := w.find(target)
+	other, err := w.bodies.Find(target)
 	if err != nil {
 		return perceptcore.Sighting{}, err
 	}
-	return w.sight.Explain(e.traits.from(w.agent(e)), w.body(other)), nil
+	return w.senses.Explain(b.Slot, other), nil
 }
 
 // Mind is the inside of an NPC, for tools.
@@ -129,75 +146,69 @@ type Mind struct {
 
 // Inspect looks inside an NPC.
 func (w *World) Inspect(name string) (Mind, error) {
-	e, err := w.findNPC(name)
+	b, err := w.bodies.FindNPC(name)
 	if err != nil {
 		return Mind{}, err
 	}
-	agent, t := w.agent(e), e.traits
-	memory, _ := e.brain.Memory(nil) // Save reports what this leaves out
+	agent, mind, sensed := w.bodies.Agent(b.Slot), w.minds.Of(b.Slot), w.senses.Of(b.Slot)
+	memory, _ := mind.Memory(nil) // Save reports what this leaves out
 	m := Mind{
 		NPC: NPC{
-			Name: e.name, Behaviour: e.behaviour.name, Params: e.given, At: e.home, Facing: e.homeFacing,
-			SightRange: &t.sightRange, FOV: &t.fov, EyeHeight: &t.eyeHeight, BodyHeight: &t.bodyHeight,
-			Radius: new(agent.Radius), TurnRate: new(agent.TurnRate), Avoid: new(w.pulses[e.slot].avoids),
-			Squad: t.squad, Tags: slices.Clone(t.tags), Notices: slices.Clone(t.notices), Mood: t.mood,
+			Name: b.Name, Behaviour: mind.Behaviour.Name, Params: mind.Given, At: mind.Home, Facing: mind.HomeFacing,
+			SightRange: new(sensed.Gaze.Range), FOV: new(sensed.Gaze.FOV), EyeHeight: new(sensed.Gaze.EyeHeight), BodyHeight: new(b.Height),
+			Radius: new(agent.Radius), TurnRate: new(agent.TurnRate), Avoid: new(w.motion.Pace(b.Slot).Avoids),
+			Squad: b.Squad, Tags: slices.Clone(b.Tags), Notices: slices.Clone(sensed.Notices), Mood: b.Mood,
 		},
-		Params: e.params.Table(), Memory: e.brain.Inspect(), MemoryBytes: len(memory),
-		Timers: map[string]float64{}, Watches: map[string]abi.Watch{},
-		Doing: w.doing(e), Moving: e.move.kind != noMove, Spent: e.lastSpent,
+		Params: mind.Params.Table(), Memory: mind.Inspect(), MemoryBytes: len(memory),
+		Timers: map[string]float64{}, Watches: map[string]abi.Watch{}, Perceived: w.senses.Perceived(nil, b.Slot),
+		Doing: w.doing(b.Slot), Moving: w.motion.Orders(b.Slot).Move.Kind != motion.NoMove, Spent: mind.Spent,
 	}
-	for _, timer := range e.timers {
-		m.Timers[timer.name] = w.secondsUntil(timer.due)
+	for _, timer := range w.mail.Box(b.Slot).Timers {
+		m.Timers[timer.Name] = w.clock.Until(timer.Due)
 	}
-	for _, watch := range e.watches {
-		m.Watches[watch.name] = watch.Watch
-	}
-	for i := range e.percepts {
-		if p := &e.percepts[i]; p.isKnown() {
-			m.Perceived = append(m.Perceived, p.entity(agent.Position))
-		}
+	for _, watch := range sensed.Watches {
+		m.Watches[watch.Name] = watch.Watch
 	}
 	return m, nil
 }
 
-func (w *World) secondsUntil(tick int) float64 { return float64(max(tick-w.tick, 0)) / float64(w.rate) }
-
-func (w *World) doing(e *entity) string {
-	m, agent, motion := &e.move, w.agent(e), w.pulses[e.slot].motion
-	goal := fmt.Sprintf("(%.1f, %.1f)", m.goal.X, m.goal.Z)
-	if known := e.percept(m.target); known != nil {
-		goal = known.name
+func (w *World) doing(slot bodies.Slot) string {
+	orders, gait, mind := w.motion.Orders(slot), w.motion.Pace(slot).Gait, w.minds.Of(slot)
+	move := &orders.Move
+	goal := fmt.Sprintf("(%.1f, %.1f)", move.Goal.X, move.Goal.Z)
+	if known := w.senses.Known(slot, move.Target); known != nil {
+		goal = known.Name
 	}
 	switch {
-	case e.parked:
-		return "parked: " + cmp.Or(e.fault, "its plugin had a fault")
-	case motion.hasRoute() && agent.HeldUp():
+	case mind.Parked:
+		return "parked: " + cmp.Or(mind.Fault, "its plugin had a fault")
+	case gait.HasRoute() && w.bodies.Agent(slot).HeldUp():
 		return "held up by others on the way to " + goal
-	case motion == walking && m.short:
+	case gait == motion.Walking && move.Short:
 		return "walking as near to " + goal + " as it can"
-	case motion == walking:
+	case gait == motion.Walking:
 		return "walking to " + goal
-	case motion == following:
+	case gait == motion.Following:
 		return "following " + goal
-	case motion == gliding:
+	case gait == motion.Gliding:
 		return "gliding to " + goal
-	case m.lane != 0:
+	case move.Planner != 0:
 		return "standing still: waiting for a path to " + goal
-	case motion == trailing:
+	case gait == motion.Trailing:
 		return "standing still: as near to " + goal + " as it should or can get"
-	case e.turn.kind != noTurn:
+	case orders.Turn.Kind != motion.NoTurn:
 		return "turning on the spot"
 	}
-	return "standing still: " + w.whyStill(e)
+	return "standing still: " + w.whyStill(slot)
 }
 
-func (w *World) whyStill(e *entity) string {
+func (w *World) whyStill(slot bodies.Slot) string {
 	why := "waiting for something to happen"
-	if len(e.timers) > 0 {
-		first := slices.MinFunc(e.timers, func(a, b timer) int { return a.due - b.due })
-		why = fmt.Sprintf("waiting %.1f s more", w.secondsUntil(first.due))
+	if timers := w.mail.Box(slot).Timers; len(timers) > 0 {
+		first := slices.MinFunc(timers, func(a, b mail.Timer) int { return a.Due - b.Due })
+		why = fmt.Sprintf("waiting %.1f s more", w.clock.Until(first.Due))
 	}
-	switch e.lastBlocked {
+	switch w.motion.LastBlocked(slot) {
 	case abi.ReasonUnreachable:
 		return "goal unreachable; " + why
 	case abi.ReasonStuck:
@@ -227,19 +238,16 @@ type Usage struct {
 	Footprint int
 }
 
-func (u *Usage) add(result abi.Result, queryWork int) {
-	u.Calls++
-	u.Spent, u.Peak, u.Budget = u.Spent+result.Spent, max(u.Peak, result.Spent), result.Budget
-	u.QueryWork, u.PeakQueryWork = u.QueryWork+int64(queryWork), max(u.PeakQueryWork, queryWork)
-}
-
 // Usage returns each started behaviour's costs, sorted by name.
 func (w *World) Usage() []Usage {
-	all := make([]Usage, len(w.behaviours))
-	for i, b := range w.behaviours {
-		u := b.usage
-		u.Behaviour, u.NPCs, u.Off, u.Footprint = b.name, b.count, w.isOff(b), b.instance.Footprint()
-		all[i] = u
+	all := []Usage{}
+	for _, b := range w.minds.Behaviours() {
+		u := &b.Usage
+		all = append(all, Usage{
+			Behaviour: b.Name, NPCs: b.NPCs, Calls: u.Calls, Spent: u.Spent, Peak: u.Peak, Budget: u.Budget,
+			QueryWork: u.QueryWork, PeakQueryWork: u.PeakQueryWork, Paths: w.motion.Requests(b.Name),
+			Faults: u.Faults, Off: w.minds.IsOff(b), Footprint: b.Instance.Footprint(),
+		})
 	}
 	return all
 }

@@ -5,9 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"math"
 
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/space"
 	"github.com/npchost/npchost/navcore"
 	"github.com/npchost/npchost/perceptcore"
 )
@@ -70,7 +70,7 @@ func NewLevel(terrain Terrain) (*Level, error) {
 		cell := l.Cell(column, row)
 		return perceptcore.Cell{
 			Height:     cell.Height,
-			Cover:      coverOf(cell.Opaque, cell.Cover),
+			Cover:      space.CoverOf(cell.Opaque, cell.Cover),
 			StopsSound: cell.Solid && cell.Cover == 0,
 		}
 	})
@@ -81,12 +81,8 @@ func NewLevel(terrain Terrain) (*Level, error) {
 	return l, nil
 }
 
-func coverOf(opaque bool, cover float64) float64 {
-	if opaque && cover == 0 {
-		return math.Inf(1)
-	}
-	return cover
-}
+// terrain returns a world's own copy of the level.
+func (l *Level) terrain() space.Terrain { return space.NewGrid(l.grid, l.sight) }
 
 func (l *Level) readCells(at func(column, row int) Cell) error {
 	l.cells = make([]uint32, l.layout.Columns*l.layout.Rows)

@@ -13,7 +13,7 @@ func (w *World) setMarkers(markers []abi.Marker) error {
 		}
 		marker.Points = slices.Clone(marker.Points)
 		for i, point := range marker.Points {
-			marker.Points[i] = w.onGround(point)
+			marker.Points[i] = w.space.OnGround(point)
 		}
 		if !w.markers.Add(marker) {
 			return about(marker.Kind.String(), marker.ID, &FieldError{"id", "it is taken"})

@@ -1,111 +1,79 @@
 package host
 
 import (
-	"math"
-	"slices"
-
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
-	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/mail"
 )
 
-// obey carries out a command of a handler that has returned without a fault.
-func (w *World) obey(e *entity, c *command) {
-	switch c.verb {
+// obey carries out the commands of a handler that has returned without a fault.
+func (c *call) obey() {
+	before := c.motion.Replaced(c.slot)
+	for i := range c.commands {
+		c.carryOut(&c.commands[i])
+	}
+	if c.motion.Replaced(c.slot) != before {
+		c.mail.Box(c.slot).DropEndings()
+	}
+	c.motion.FitFootprint(c.slot)
+}
+
+func (c *call) carryOut(order *command) {
+	switch order.verb {
 	case moveTo:
-		if c.move.Glide {
-			w.startGlide(e, c.point, c.move)
-		} else {
-			w.startWalk(e, c.point, c.move)
-		}
+		c.motion.MoveTo(c.slot, order.point, order.move)
 	case follow:
-		w.startFollow(e, c.target, c.move)
+		c.motion.Follow(c.slot, order.target, order.move)
 	case stop:
-		w.stop(e)
+		c.motion.Stop(c.slot)
 	case face:
-		w.startTurn(e, turn{kind: toFacing, degrees: geom.WrapDegrees(c.amount)})
+		c.motion.Face(c.slot, order.amount)
 	case faceToward:
-		w.faceToward(e, c.point)
+		c.motion.FaceToward(c.slot, order.point)
 	case turnBy:
-		ticks := max(1, int(math.Ceil(math.Abs(c.amount)/float64(w.agent(e).TurnRate*w.seconds)-slack)))
-		if c.seconds > 0 {
-			ticks = w.ticksIn(c.seconds)
-		}
-		w.startTurn(e, turn{kind: byAngle, degrees: c.amount, ticks: ticks})
-	case setWatch:
-		w.setWatch(e, c.name, c.watch)
-	case unwatch:
-		if index := e.watchIndex(c.name); index >= 0 {
-			w.dropWatch(e, index)
-		}
-	case setTimer, cancelTimer:
-		w.setTimer(e, c)
+		c.motion.TurnBy(c.slot, order.amount, order.seconds)
 	case setSolid:
-		e.solid = c.solid
+		c.motion.SetSolid(c.slot, order.solid)
+	case setWatch:
+		c.senses.Watch(c.slot, order.name, order.watch, c.clock.Tick)
+	case unwatch:
+		c.senses.Unwatch(c.slot, order.name)
+	case setTimer:
+		c.mail.SetTimer(c.slot, order.name, order.seconds, order.timer)
+	case cancelTimer:
+		c.mail.Box(c.slot).CancelTimer(order.name)
 	case setPrompt:
-		if prompt := diag.Printable(c.text); prompt != e.prompt {
-			e.prompt, w.record(EventPrompt, e).Text = prompt, prompt
+		if prompt := diag.Printable(order.text); prompt != c.mind.Prompt {
+			c.mind.Prompt, c.trace.add(EventPrompt, c.body()).Text = prompt, prompt
 		}
 	case say:
-		event := w.record(EventSay, e)
-		event.Text, event.Seconds = diag.Printable(c.text), c.seconds
+		event := c.trace.add(EventSay, c.body())
+		event.Text, event.Seconds = diag.Printable(order.text), order.seconds
 	case makeNoise:
-		at := w.onGround(c.point)
-		w.recordNoise(e, Noise{Name: c.name, At: at, Range: c.amount})
-		w.outbox = append(w.outbox, parcel{behaviour: e.behaviour.name, from: e.id, at: at, name: c.name, isNoise: true, distance: c.amount})
+		at := c.space.OnGround(order.point)
+		c.trace.noise(c.body(), Noise{Name: order.name, At: at, Range: order.amount})
+		c.mail.Send(mail.Message{Plugin: c.mind.Behaviour.Name, From: c.body().ID, At: at, Name: order.name, IsNoise: true, Distance: order.amount})
 	case send:
-		if c.to.Name != "" {
-			w.recordSend(e, c)
-			w.outbox = append(w.outbox, parcel{
-				behaviour: e.behaviour.name, from: e.id, fromName: e.name, at: w.agent(e).Position,
-				name: c.name, to: c.to, data: c.data,
-			})
+		if order.to.Name != "" {
+			c.post(order)
 		}
 	case emit:
-		event := w.record(EventEmit, e)
-		event.Name, event.Data = c.name, c.data
+		event := c.trace.add(EventEmit, c.body())
+		event.Name, event.Data = order.name, order.data
 	}
 }
 
-// recordSend counts the readers, since a message to a misspelt name fails in silence.
-func (w *World) recordSend(e *entity, c *command) {
-	readers := w.groups[c.to]
-	if named := w.byName[c.to.Name]; c.to.Kind == abi.ToName && named != nil && !named.isPlayer() {
-		readers = []*entity{named}
-	}
-	event := w.record(EventSend, e)
-	event.Name, event.Data, event.Readers = c.name, c.data, len(readers)
-	event.Target = [...]string{abi.ToSquad: "squad ", abi.ToName: "", abi.ToTag: "tag "}[c.to.Kind] + c.to.Name
-	if place := placeAmong(readers, e); place < len(readers) && readers[place] == e {
+// post counts the readers for the trace, since a message to a misspelt name fails in silence.
+func (c *call) post(order *command) {
+	b, readers := c.body(), c.bodies.Group(order.to)
+	event := c.trace.add(EventSend, b)
+	event.Name, event.Data, event.Readers = order.name, order.data, len(readers)
+	event.Target = [...]string{abi.ToSquad: "squad ", abi.ToName: "", abi.ToTag: "tag "}[order.to.Kind] + order.to.Name
+	if b.IsIn(readers) {
 		event.Readers--
 	}
-}
-
-func (w *World) setTimer(e *entity, c *command) {
-	e.timers = slices.DeleteFunc(e.timers, func(t timer) bool { return t.name == c.name })
-	if c.verb == cancelTimer {
-		return
-	}
-	ticks := w.ticksIn(c.seconds)
-	t := timer{name: c.name, due: w.tick + ticks, outlive: c.timer.Outlive}
-	if c.timer.Repeat {
-		t.period = ticks
-	}
-	e.timers = append(e.timers, t)
-}
-
-// setWatch starts a watch. One that replaces another keeps who is inside it.
-func (w *World) setWatch(e *entity, name string, options abi.Watch) {
-	options.Release, options.Tag = max(options.Release, options.Radius), diag.Fold(options.Tag)
-	w.countWatch(options.Tag, 1)
-	if index := e.watchIndex(name); index >= 0 {
-		w.countWatch(e.watches[index].Tag, -1)
-		e.watches[index].Watch = options
-		return
-	}
-	var taken uint32
-	for i := range e.watches {
-		taken |= e.watches[i].bit
-	}
-	e.watches = append(e.watches, watch{Watch: options, name: name, bit: ^taken & (taken + 1), since: w.tick})
+	c.mail.Send(mail.Message{
+		Plugin: c.mind.Behaviour.Name, From: b.ID, FromName: b.Name, At: c.agent().Position,
+		Name: order.name, To: order.to, Data: order.data,
+	})
 }

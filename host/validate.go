@@ -6,6 +6,10 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/motion"
+	"github.com/npchost/npchost/host/internal/save"
+	"github.com/npchost/npchost/host/internal/scripts"
+	"github.com/npchost/npchost/host/internal/senses"
 )
 
 // FieldError is a wrong value in a description or an input. Field is spelt as
@@ -15,11 +19,10 @@ type FieldError struct{ Field, Message string }
 func (e *FieldError) Error() string { return e.Field + ": " + e.Message }
 
 const (
-	maxSeconds = 1e9
-	maxSpeed   = 1e4
-	maxRadius  = 50
-	maxTags    = 64
-	maxActions = 100_000
+	maxSeconds = motion.MaxSeconds
+	maxSpeed   = save.MaxSpeed
+	maxRadius  = save.MaxRadius
+	maxTags    = save.MaxTags
 )
 
 func checkRange(field string, value, low, high float64) error {
@@ -108,10 +111,17 @@ func (n NPC) Validate() error {
 		checkOptionalName("mood", n.Mood),
 		checkText("behaviour", n.Behaviour),
 	}
-	if !n.Params.IsNil() && n.Params.Kind() != abi.TableKind {
-		problems = append(problems, &FieldError{"params", "expected a table, got a " + n.Params.Kind().String()})
+	return errors.Join(append(problems, checkParams(n.Params))...)
+}
+
+func checkParams(params abi.Value) error {
+	switch {
+	case !params.IsNil() && params.Kind() != abi.TableKind:
+		return &FieldError{"params", "expected a table, got a " + params.Kind().String()}
+	case params.EncodedSize() > abi.MaxParams*abi.MaxDataBytes:
+		return &FieldError{"params", "they are too large"}
 	}
-	return errors.Join(problems...)
+	return nil
 }
 
 // Validate returns a [*FieldError] for each value that no world would accept.
@@ -123,7 +133,7 @@ func (p Player) Validate() error {
 		checkOptional("body_height", p.BodyHeight, 0, 1000),
 		checkOptional("radius", p.Radius, 0, maxRadius),
 		checkNames("tags", p.Tags),
-		checkRange("script", float64(len(p.Script)), 0, maxActions),
+		checkRange("script", float64(len(p.Script)), 0, scripts.MaxActions),
 	}
 	for i, action := range p.Script {
 		if err := action.Validate(); err != nil {
@@ -195,7 +205,7 @@ func checkLimits(l abi.Limits) error {
 		checkRange("limit on commands", float64(l.Commands), 0, most),
 		checkRange("limit on query work", float64(l.QueryWork), 0, most),
 		checkRange("limit on timers", float64(l.Timers), 0, most),
-		checkRange("limit on watches", float64(l.Watches), 0, maxWatches),
+		checkRange("limit on watches", float64(l.Watches), 0, senses.MaxWatches),
 		checkRange("limit on state changes", float64(l.StateChanges), 0, most),
 		checkRange("limit on the inbox", float64(l.Inbox), 0, most),
 		checkRange("limit on tick calls", l.TickCalls, 0, most),

@@ -9,16 +9,20 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/clock"
+	"github.com/npchost/npchost/host/internal/mail"
 	"github.com/npchost/npchost/host/internal/markers"
+	"github.com/npchost/npchost/host/internal/minds"
+	"github.com/npchost/npchost/host/internal/motion"
+	"github.com/npchost/npchost/host/internal/scripts"
+	"github.com/npchost/npchost/host/internal/senses"
+	"github.com/npchost/npchost/host/internal/space"
 	"github.com/npchost/npchost/host/internal/workers"
-	"github.com/npchost/npchost/navcore"
-	"github.com/npchost/npchost/navcore/crowd"
-	"github.com/npchost/npchost/perceptcore"
 )
 
 // World is a running simulation. Use it from one goroutine at a time. Separate
@@ -26,40 +30,34 @@ import (
 type World struct {
 	level   *Level
 	library Library
-	limits  abi.Limits
 	seed    uint64
-	rate    int
-	seconds float64 // in a tick
-	markers markers.Set
 	cues    []Cue // in order of time
+	pool    *workers.Pool
+	closed  bool
 
-	tick      int
-	grid      *navcore.Grid
-	sight     *perceptcore.Map
-	doors     []Door
-	doorIndex map[string]int
+	parts
+	minds   *minds.Minds
+	players *scripts.Players
+	actors  *actors
+}
 
-	roster
-	// agents and pulses run parallel to the roster's entities. They hold what every
-	// tick reads, so that a quiet NPC costs no pointer chasing.
-	agents []crowd.Agent
-	pulses []pulse
-
-	behaviours  []*behaviour // by name
-	playerLanes lanes
-	scripted    []*entity
-	driven      []*entity // the players that the game moved on the last tick
-	outbox      []parcel
-
-	events   []Event
-	reported bool // the caller has had events
-	closed   bool
-	scratch
+// parts is what a handler's queries and commands work on. Each part owns its state, and
+// none knows the world.
+type parts struct {
+	limits  abi.Limits
+	clock   *clock.Clock
+	markers *markers.Set
+	bodies  *bodies.Table
+	space   *space.Space
+	senses  *senses.Senses
+	motion  *motion.Motion
+	mail    *mail.Mail
+	trace   *trace
 }
 
 // New starts a world. Its NPCs enter their first states on the first [World.Step].
 func New(config Config) (*World, error) {
-	w, err := newEmpty(config)
+	w, err := newEmpty(config, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -67,8 +65,8 @@ func New(config Config) (*World, error) {
 	for _, door := range config.Doors {
 		problems = append(problems, door.apply(w))
 	}
-	w.closures = nil // nobody is there to be pushed yet
-	w.reserve(len(config.NPCs) + len(config.Players))
+	w.space.TakeClosures(nil) // nobody is there to be pushed yet
+	w.bodies.Reserve(min(len(config.NPCs)+len(config.Players), MaxEntities))
 	for _, npc := range config.NPCs {
 		if err = npc.apply(w); err != nil {
 			break
@@ -82,12 +80,12 @@ func New(config Config) (*World, error) {
 		return nil, errors.Join(err, w.Close())
 	}
 	// What the config holds is no news, but what a plugin printed as it loaded is.
-	w.events = slices.Clone(slices.DeleteFunc(w.events, func(e Event) bool { return e.Kind != EventLog }))
+	w.trace.events = slices.Clone(slices.DeleteFunc(w.trace.events, func(e Event) bool { return e.Kind != EventLog }))
 	return w, nil
 }
 
-// newEmpty makes a world with all that a save leaves out.
-func newEmpty(config Config) (*World, error) {
+// newEmpty makes a world with no bodies or doors.
+func newEmpty(config Config, tick int) (*World, error) {
 	if config.Level == nil {
 		return nil, errors.New("the config has no level")
 	}
@@ -99,24 +97,24 @@ func newEmpty(config Config) (*World, error) {
 	); err != nil {
 		return nil, err
 	}
-	w := &World{
-		level:     config.Level,
-		library:   config.Library,
-		limits:    config.Limits.WithDefaults(),
-		seed:      config.Seed,
-		rate:      rate,
-		seconds:   1 / float64(rate),
-		grid:      config.Level.grid.Clone(),
-		sight:     config.Level.sight.Clone(),
-		roster:    newRoster(),
-		doorIndex: map[string]int{},
-	}
+	w := &World{level: config.Level, library: config.Library, seed: config.Seed, pool: workers.New(workerCount)}
 	if w.library == nil {
 		w.library = Plugins{}
 	}
-	w.pool, w.hands = workers.New(workerCount), make([]hand, workerCount)
-	w.senseJob, w.planJob, w.poseJob, w.moveJob = w.sensePart, w.planLane, w.posePart, w.movePart
-	w.call.world = w
+	w.limits, w.clock, w.markers, w.trace = config.Limits.WithDefaults(), clock.New(tick, rate), &markers.Set{}, &trace{}
+	w.bodies = bodies.NewTable()
+	w.space = space.New(config.Level.terrain(), w.bodies)
+	w.senses = senses.New(w.bodies, w.space.Terrain, w.pool)
+	w.motion = motion.New(motion.Setup{
+		Bodies: w.bodies, Space: w.space, Clock: w.clock, Tracker: w.senses, Pool: w.pool, PathNodes: w.limits.PathNodes,
+	})
+	w.mail = mail.New(w.bodies, w.clock, w.limits.Inbox)
+	w.players = scripts.New(w.bodies, w.space.Terrain, w.motion, w.clock)
+	w.actors = &actors{parts: w.parts, call: call{parts: w.parts}}
+	w.minds = minds.New(minds.Setup{
+		Bodies: w.bodies, Mail: w.mail, Clock: w.clock, Markers: w.markers,
+		Actors: w.actors, Trace: w.trace, Limits: w.limits, Seed: w.seed,
+	})
 	return w, errors.Join(w.setMarkers(config.Markers), w.setCues(config.Cues))
 }
 
@@ -143,41 +141,13 @@ func about(kind, name string, err error) error {
 	return errors.Join(parts...)
 }
 
-// Step applies the inputs in order, runs one tick and returns what happened. The
-// events are good until the next Step.
-//
-// The tick always runs. The error joins an [*InputError] for each refused input.
-// A plugin's fault is an event, not an error.
-func (w *World) Step(inputs ...Input) ([]Event, error) {
-	if w.closed {
-		return nil, errClosed
-	}
-	if w.reported {
-		w.events = trimmed(w.events)
-	}
-	w.tick++
-	w.refillBudgets()
-	err := w.applyInputs(inputs)
-	w.sense()
-	w.deliverMail()
-	w.decide()
-	w.plan()
-	w.move()
-
-	for i := range w.events {
-		w.events[i].Tick = w.tick
-	}
-	w.reported = true
-	return w.events, err
-}
-
 var errClosed = errors.New("the world is closed")
 
 // Tick returns how many ticks have run.
-func (w *World) Tick() int { return w.tick }
+func (w *World) Tick() int { return w.clock.Tick }
 
 // TickRate returns how many ticks make a second.
-func (w *World) TickRate() int { return w.rate }
+func (w *World) TickRate() int { return w.clock.Rate }
 
 // Level returns the world's level.
 func (w *World) Level() *Level { return w.level }
@@ -188,11 +158,6 @@ func (w *World) Limits() abi.Limits { return w.limits }
 // Cues returns the cues, in order of time. Do not change them.
 func (w *World) Cues() []Cue { return w.cues }
 
-// ticksIn rounds a checked time to whole ticks, and to at least one.
-func (w *World) ticksIn(seconds float64) int {
-	return max(1, int(math.Round(float64(seconds*float64(w.rate)))))
-}
-
 // Close ends the world's workers and plugin instances. Only Close may be called
 // afterwards.
 func (w *World) Close() error {
@@ -201,9 +166,5 @@ func (w *World) Close() error {
 	}
 	w.closed = true
 	w.pool.Close()
-	var problems []error
-	for _, b := range w.behaviours {
-		problems = append(problems, b.instance.Close())
-	}
-	return errors.Join(problems...)
+	return w.minds.Close()
 }

@@ -18,23 +18,26 @@ type Pool struct {
 	wake   []chan struct{}
 	exited sync.WaitGroup
 
-	job   func(worker, part int)
-	lanes []lane
+	job    func(worker, part int)
+	shares []share
 	// unfinished counts the parts of the current phase that are not done.
 	unfinished atomic.Int32
 	_          [60]byte
 	phase      atomic.Uint32
 }
 
-// lane is one worker's share of the parts. Keeping a part on the same worker from
+// share is one worker's range of the parts. Keeping a part on the same worker from
 // phase to phase keeps its data in that core's cache.
-type lane struct {
+type share struct {
 	span atomic.Uint64 // the first unclaimed part, and above it the end
 	_    [56]byte
 }
 
 // New returns a pool in which size goroutines work, the caller among them.
-func New(size int) *Pool { return &Pool{size: size, lanes: make([]lane, size)} }
+func New(size int) *Pool { return &Pool{size: size, shares: make([]share, size)} }
+
+// Size returns how many goroutines work.
+func (p *Pool) Size() int { return p.size }
 
 // Run calls job for each part from 0 to parts-1, and returns when all are done.
 func (p *Pool) Run(parts int, job func(worker, part int)) {
@@ -47,8 +50,8 @@ func (p *Pool) Run(parts int, job func(worker, part int)) {
 	p.start()
 	p.job = job
 	p.unfinished.Store(int32(parts))
-	for i := range p.lanes {
-		p.lanes[i].span.Store(uint64(parts*i/p.size) | uint64(parts*(i+1)/p.size)<<32)
+	for i := range p.shares {
+		p.shares[i].span.Store(uint64(parts*i/p.size) | uint64(parts*(i+1)/p.size)<<32)
 	}
 	p.phase.Add(1)
 	for _, wake := range p.wake {
@@ -67,10 +70,10 @@ func (p *Pool) Run(parts int, job func(worker, part int)) {
 
 // work does the worker's own parts from the front, then others' from the back.
 func (p *Pool) work(worker int) {
-	for i := range p.lanes {
-		lane := &p.lanes[(worker+i)%p.size]
+	for i := range p.shares {
+		share := &p.shares[(worker+i)%p.size]
 		for {
-			span := lane.span.Load()
+			span := share.span.Load()
 			first, end := uint32(span), uint32(span>>32)
 			if first >= end {
 				break
@@ -79,7 +82,7 @@ func (p *Pool) work(worker int) {
 			if i > 0 {
 				part, rest = end-1, span-1<<32
 			}
-			if lane.span.CompareAndSwap(span, rest) {
+			if share.span.CompareAndSwap(span, rest) {
 				p.job(worker, int(part))
 				p.unfinished.Add(-1)
 			}

@@ -1,0 +1,200 @@
+// Package mail holds what NPCs have yet to handle: this tick's events, the messages and
+// noises for the next, events that were put off, and timers.
+package mail
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/clock"
+)
+
+// Box is all that this part knows of one NPC.
+type Box struct {
+	Timers []Timer // in the order set
+	// Backlog holds the events that it could not handle when they came, oldest first.
+	Backlog []abi.Event
+}
+
+type box struct {
+	Box
+	closed bool
+	// taken counts what it has taken from the plugin whose mail is sorted in this round.
+	round, taken int
+}
+
+// Mail is the mail of a world's NPCs.
+type Mail struct {
+	bodies *bodies.Table
+	clock  *clock.Clock
+	inbox  int
+
+	boxes bodies.Column[box]
+	// wakes holds the next tick on which each has something to handle, or 0 for none.
+	wakes  bodies.Column[int]
+	outbox []Message
+
+	// The rest lasts for one tick.
+	signals    []signal
+	noises     []Message
+	events     []abi.Event
+	deliveries []Delivery
+	// sent holds the messages behind the last of the events.
+	sent    []Message
+	round   int
+	plugins []string
+	hearers []bodies.Hearer
+}
+
+// New returns the mail for a table that is still empty. An NPC takes at most inbox
+// messages and noises from one plugin in a tick.
+func New(table *bodies.Table, time *clock.Clock, inbox int) *Mail {
+	m := &Mail{bodies: table, clock: time, inbox: inbox}
+	table.Attach(&m.boxes, &m.wakes)
+	return m
+}
+
+// Box returns an NPC's box, to read or change. It is good until the next body is added.
+func (m *Mail) Box(slot bodies.Slot) *Box { return &m.boxes[slot].Box }
+
+// Schedule works out when an NPC must next be woken: now if it is busy, or else for its
+// first timer. A closed box gets no mail, and is not woken.
+func (m *Mail) Schedule(slot bodies.Slot, busy, closed bool) {
+	b, wake := &m.boxes[slot], clock.Never
+	b.closed = closed
+	if busy || len(b.Backlog) > 0 {
+		wake = 1
+	}
+	for i := range b.Timers {
+		wake = min(wake, max(b.Timers[i].Due, 1))
+	}
+	if closed || wake == clock.Never {
+		wake = 0
+	}
+	m.wakes[slot] = wake
+}
+
+// Wake gives an NPC a turn on the next tick, whether or not it has mail.
+func (m *Mail) Wake(slot bodies.Slot) { m.wakes[slot] = 1 }
+
+// Delivery gives one of the tick's events to one NPC. Many may share an event.
+type Delivery struct {
+	// order holds the slot, the event's kind and the event's index, from the top
+	// bit down, so that sorting by it gives the order of handling.
+	order uint64
+	// travelled is how far a noise came.
+	travelled float64
+}
+
+const (
+	kindShift = 32
+	slotShift = 40
+	noEvent   = 1<<slotShift - 1
+)
+
+func (d Delivery) slot() bodies.Slot { return bodies.Slot(d.order >> slotShift) }
+
+// Begin forgets the last tick's deliveries.
+func (m *Mail) Begin() {
+	m.events, m.deliveries = Trimmed(m.events), m.deliveries[:0]
+	m.signals, m.noises = m.signals[:0], m.noises[:0]
+}
+
+// Trimmed empties a buffer for the next tick. One that a burst has left huge, as when
+// all NPCs start at once, is given back.
+func Trimmed[T any](buffer []T) []T {
+	const huge = 4096
+	if cap(buffer) > huge && len(buffer) < cap(buffer)/64 {
+		return nil
+	}
+	return buffer[:0]
+}
+
+// Post gives an NPC an event on this tick.
+func (m *Mail) Post(slot bodies.Slot, event *abi.Event) { m.deliver(slot, m.add(event), 0) }
+
+func (m *Mail) add(event *abi.Event) uint32 {
+	m.events = append(m.events, *event)
+	return uint32(len(m.events) - 1)
+}
+
+func (m *Mail) deliver(slot bodies.Slot, event uint32, travelled float64) {
+	order := uint64(slot)<<slotShift | uint64(m.events[event].Kind)<<kindShift | uint64(event)
+	m.deliveries = append(m.deliveries, Delivery{order, travelled})
+}
+
+// signal is an event from the inputs, made while slots can still change.
+type signal struct {
+	to    *bodies.Body
+	event abi.Event
+}
+
+// Signal gives an NPC a signal on this tick. From may be nil.
+func (m *Mail) Signal(to *bodies.Body, name string, from *bodies.Body, data abi.Value) {
+	event := abi.Event{Kind: abi.Signal, Name: name, Data: data}
+	if from != nil {
+		event.Entity = m.bodies.Describe(from, to.Slot)
+	}
+	m.signals = append(m.signals, signal{to, event})
+}
+
+// Sort adds the signals, noises, messages and wakings that are due, and puts all in the
+// order of handling.
+func (m *Mail) Sort(hearing Hearing) {
+	for slot, wake := range m.wakes {
+		if uint(wake-1) < uint(m.clock.Tick) { // from 1 up to this tick
+			m.deliveries = append(m.deliveries, Delivery{order: uint64(slot)<<slotShift | noEvent})
+		}
+	}
+	for i := range m.signals {
+		if s := &m.signals[i]; !s.to.Removed && !m.boxes[s.to.Slot].closed {
+			m.Post(s.to.Slot, &s.event)
+		}
+	}
+	m.sortMessages(hearing)
+	slices.SortFunc(m.deliveries, func(a, b Delivery) int { return cmp.Compare(a.order, b.order) })
+}
+
+// Turns yields each NPC that has something to handle, in order of id, with its deliveries.
+func (m *Mail) Turns() iter.Seq2[bodies.Slot, []Delivery] {
+	return func(yield func(bodies.Slot, []Delivery) bool) {
+		for rest := m.deliveries; len(rest) > 0; {
+			count := 1
+			for count < len(rest) && rest[count].slot() == rest[0].slot() {
+				count++
+			}
+			own := rest[:count]
+			if own[count-1].order&noEvent == noEvent {
+				own = own[:count-1]
+			}
+			if !yield(rest[0].slot(), own) {
+				return
+			}
+			rest = rest[count:]
+		}
+	}
+}
+
+// Open returns a delivery's event, good until the next is opened, and its message if an NPC sent it.
+func (m *Mail) Open(d Delivery) (*abi.Event, *Message) {
+	index := int(uint32(d.order))
+	event := &m.events[index]
+	switch event.Kind {
+	case abi.Heard:
+		event.Number = d.travelled
+	case abi.Message:
+		event.Entity.Distance = m.bodies.Agent(d.slot()).Position.Distance(event.Entity.Position)
+	}
+	if first := len(m.events) - len(m.sent); index >= first {
+		return event, &m.sent[index-first]
+	}
+	return event, nil
+}
+
+// DropEndings forgets how earlier moves ended, once another has replaced them.
+func (b *Box) DropEndings() {
+	b.Backlog = slices.DeleteFunc(b.Backlog, func(e abi.Event) bool { return e.Kind == abi.Arrived || e.Kind == abi.Blocked })
+}

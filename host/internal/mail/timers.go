@@ -1,0 +1,56 @@
+package mail
+
+import (
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/host/internal/bodies"
+)
+
+// Timer is one of an NPC's timers. It counts whole ticks, since subtracting 1/60 from
+// 0.5 until it is spent would take 31 steps.
+type Timer struct {
+	Name    string
+	Due     int
+	Period  int // 0 fires once
+	Outlive bool
+}
+
+// SetTimer starts a timer, in place of any with its name.
+func (m *Mail) SetTimer(slot bodies.Slot, name string, seconds float64, options abi.TimerOptions) {
+	b, ticks := m.Box(slot), m.clock.Ticks(seconds)
+	timer := Timer{Name: name, Due: m.clock.Tick + ticks, Outlive: options.Outlive}
+	if options.Repeat {
+		timer.Period = ticks
+	}
+	b.CancelTimer(name)
+	b.Timers = append(b.Timers, timer)
+}
+
+// CancelTimer ends a timer, with no event.
+func (b *Box) CancelTimer(name string) {
+	b.Timers = slices.DeleteFunc(b.Timers, func(t Timer) bool { return t.Name == name })
+}
+
+// LeaveState ends the timers that do not outlive a state.
+func (b *Box) LeaveState() {
+	b.Timers = slices.DeleteFunc(b.Timers, func(t Timer) bool { return !t.Outlive })
+}
+
+// TakeDueTimer fires the timer that was set first among those due on a tick.
+func (b *Box) TakeDueTimer(tick int) (name string, due bool) {
+	for i := range b.Timers {
+		t := &b.Timers[i]
+		if t.Due > tick {
+			continue
+		}
+		name = t.Name
+		if t.Period > 0 {
+			t.Due = tick + t.Period
+		} else {
+			b.Timers = slices.Delete(b.Timers, i, i+1)
+		}
+		return name, true
+	}
+	return "", false
+}

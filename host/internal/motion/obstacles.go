@@ -1,0 +1,72 @@
+package motion
+
+import (
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/space"
+)
+
+// MakeWay pushes bodies out of newly closed ground, and plans again the routes that it
+// cuts. Other routes stay as they are. It returns the bodies that a door has pushed.
+func (m *Motion) MakeWay() (shoved []*bodies.Body) {
+	// A solid NPC that a door pushes closes new ground in turn.
+	for {
+		m.closures = m.space.TakeClosures(m.closures)
+		if len(m.closures) == 0 {
+			return shoved
+		}
+		for slot := range bodies.Slot(m.bodies.Len()) {
+			at := m.bodies.Agent(slot).Position
+			near, nearDoor := m.closures.Near(at, at)
+			if near && !m.bodies.Airborne(slot) && m.pushClear(slot, nearDoor) && nearDoor {
+				shoved = append(shoved, m.bodies.At(slot))
+			}
+			if m.paces[slot].Gait.HasRoute() && m.routeIsCut(slot, m.closures) {
+				m.Resume(slot)
+			}
+		}
+	}
+}
+
+func (m *Motion) pushClear(slot bodies.Slot, byDoor bool) (moved bool) {
+	at := m.bodies.Agent(slot).Position
+	if m.space.Footprint(slot) != nil {
+		if !byDoor || !m.space.IsUnderDoor(at) {
+			return false
+		}
+		m.space.Vacate(slot)
+	}
+	to := m.space.Standing(slot)
+	if to.Distance(at) < 1e-6 {
+		m.FitFootprint(slot)
+		return false
+	}
+	m.Relocate(slot, to)
+	return true
+}
+
+func (m *Motion) routeIsCut(slot bodies.Slot, closures space.Closures) bool {
+	agent := m.bodies.Agent(slot)
+	from := agent.Position
+	for to := range agent.Route() {
+		if near, _ := closures.Near(from, to); near && !m.space.CanWalkStraight(from, to, m.space.Walker(slot)) {
+			return true
+		}
+		from = to
+	}
+	return false
+}
+
+// SetSolid says whether a body blocks others' paths, from the next [Motion.FitFootprint].
+func (m *Motion) SetSolid(slot bodies.Slot, solid bool) { m.movers[slot].Solid = solid }
+
+// FitFootprint makes a solid body block the ground under it while it stands still.
+func (m *Motion) FitFootprint(slot bodies.Slot) {
+	if o := &m.movers[slot]; !o.Solid || o.Move.Kind != NoMove || m.bodies.Airborne(slot) {
+		m.space.Vacate(slot)
+		return
+	}
+	agent := m.bodies.Agent(slot)
+	corner := geom.XZ(agent.Radius, agent.Radius)
+	m.space.Occupy(slot, geom.Rect{From: agent.Position.Sub(corner), To: agent.Position.Add(corner)})
+}

@@ -1,0 +1,190 @@
+package motion
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/clock"
+)
+
+// MaxSeconds is the longest that a glide or a turn may take.
+const MaxSeconds = 1e9
+
+func (m *Motion) setGait(slot bodies.Slot, gait Gait) {
+	m.paces[slot].Gait = gait
+	if !gait.HasRoute() {
+		m.bodies.Agent(slot).Velocity = geom.Vec3{}
+	}
+}
+
+// replaceMove drops the current move, its turn and its pending ending.
+func (m *Motion) replaceMove(slot bodies.Slot, move Move) {
+	m.cancelPath(slot)
+	o := &m.movers[slot]
+	o.Move, o.Turn, o.Ending = move, Turn{}, Ending{}
+	o.replaced++
+	m.fileGoal(slot)
+	m.setGait(slot, Resting)
+	if move.Kind != NoMove {
+		m.space.Vacate(slot)
+		m.bodies.SetAirborne(slot, move.Kind == Glide)
+	}
+}
+
+// Stop ends a body's move and turn, with no event.
+func (m *Motion) Stop(slot bodies.Slot) { m.replaceMove(slot, Move{}) }
+
+func (m *Motion) setSpeed(slot bodies.Slot, options abi.Move) {
+	agent := m.bodies.Agent(slot)
+	agent.Speed, agent.ArriveRadius = cmp.Or(options.Speed, abi.DefaultSpeed), options.ArriveRadius
+}
+
+// MoveTo starts a walk or a glide. Asking again for the same goal changes only the options of a walk.
+func (m *Motion) MoveTo(slot bodies.Slot, goal geom.Vec3, options abi.Move) {
+	if options.Glide {
+		m.glideTo(slot, goal, options)
+		return
+	}
+	m.setSpeed(slot, options)
+	goal = m.space.OnGround(goal)
+	if now := &m.movers[slot].Move; now.Kind != Walk || now.Goal != goal {
+		m.replaceMove(slot, Move{Kind: Walk, Goal: goal})
+		m.requestPath(slot)
+	}
+}
+
+func (m *Motion) glideTo(slot bodies.Slot, goal geom.Vec3, options abi.Move) {
+	if now := &m.movers[slot].Move; now.Kind == Glide && now.Goal == goal {
+		return
+	}
+	from, seconds := m.bodies.Agent(slot).Position, options.Seconds
+	if seconds == 0 {
+		seconds = min(goal.Sub(from).Length()/cmp.Or(options.Speed, abi.DefaultSpeed), MaxSeconds)
+	}
+	m.replaceMove(slot, Move{Kind: Glide, Goal: goal, From: from, Ticks: m.clock.Ticks(seconds), Ease: options.Ease})
+	m.setGait(slot, Gliding)
+}
+
+// Follow starts to keep up with a body that the tracker can locate.
+func (m *Motion) Follow(slot bodies.Slot, target abi.EntityID, options abi.Move) {
+	m.setSpeed(slot, options)
+	if now := &m.movers[slot].Move; now.Kind == Follow && now.Target == target {
+		return
+	}
+	at, perceived := m.tracker.Locate(slot, target)
+	if !perceived {
+		m.Stop(slot)
+		m.endMove(slot, abi.Blocked, abi.ReasonUnreachable)
+		return
+	}
+	m.replaceMove(slot, Move{Kind: Follow, Target: target, Goal: m.space.OnGround(at)})
+	m.setGait(slot, Trailing)
+	m.requestPath(slot)
+}
+
+func (m *Motion) startTurn(slot bodies.Slot, turn Turn) {
+	o := &m.movers[slot]
+	o.Turn = turn
+	if o.Move.Kind == NoMove {
+		m.setGait(slot, Turning)
+	}
+}
+
+// Face turns a body to a facing.
+func (m *Motion) Face(slot bodies.Slot, degrees float64) {
+	m.startTurn(slot, Turn{Kind: ToFacing, Degrees: geom.WrapDegrees(degrees)})
+}
+
+// FaceToward turns a body to a point, as from where its move will end.
+func (m *Motion) FaceToward(slot bodies.Slot, point geom.Vec3) {
+	from := m.bodies.Agent(slot).Position
+	if move := &m.movers[slot].Move; move.HasGoal() {
+		from = move.Goal
+	}
+	if from.Distance(point) > bodies.Slack {
+		m.startTurn(slot, Turn{Kind: ToFacing, Degrees: geom.Bearing(point.Sub(from))})
+	}
+}
+
+// TurnBy turns a body by an angle over some seconds, or at its own rate if they are 0.
+func (m *Motion) TurnBy(slot bodies.Slot, degrees, seconds float64) {
+	ticks := m.clock.Ticks(seconds)
+	if seconds == 0 {
+		inATick := float64(m.bodies.Agent(slot).TurnRate * m.clock.Seconds)
+		ticks = max(1, int(min(math.Ceil(math.Abs(degrees)/inATick-bodies.Slack), clock.MaxTick)))
+	}
+	m.startTurn(slot, Turn{Kind: ByAngle, Degrees: degrees, Ticks: ticks})
+}
+
+// endMove keeps a move's one ending for the next tick. The body keeps the velocity of
+// its last step until then.
+func (m *Motion) endMove(slot bodies.Slot, kind abi.EventKind, reason abi.Reason) {
+	m.cancelPath(slot)
+	o := &m.movers[slot]
+	o.Move, o.Ending, o.lastBlocked = Move{}, Ending{Pending: true, Kind: kind, Reason: reason}, reason
+	m.fileGoal(slot)
+	m.paces[slot].Gait = Turning
+	m.FitFootprint(slot)
+	m.ended = append(m.ended, m.bodies.At(slot))
+}
+
+// Freeze stops a body with its orders kept, or lets it take them up again.
+func (m *Motion) Freeze(slot bodies.Slot, frozen bool) {
+	o := &m.movers[slot]
+	if o.frozen == frozen {
+		return
+	}
+	o.frozen = frozen
+	if frozen {
+		m.cancelPath(slot)
+		m.setGait(slot, Resting)
+	} else {
+		m.Resume(slot)
+	}
+}
+
+// Relocate puts a body somewhere that its route does not start from.
+func (m *Motion) Relocate(slot bodies.Slot, to geom.Vec3) {
+	m.bodies.Agent(slot).Position = to
+	m.Resume(slot)
+	m.FitFootprint(slot)
+}
+
+// carriedFar is how far the game may move an NPC in a tick, in metres, before its
+// route is planned again.
+const carriedFar = 1
+
+// Carry puts an NPC where the game says that it is, and lets it go on from there.
+func (m *Motion) Carry(slot bodies.Slot, to geom.Vec3) {
+	agent := m.bodies.Agent(slot)
+	if agent.Position.Distance(to) > carriedFar {
+		m.Relocate(slot, to)
+		return
+	}
+	agent.Displace(to)
+	m.FitFootprint(slot)
+}
+
+// Resume takes up the current move or turn again from where the body is now.
+func (m *Motion) Resume(slot bodies.Slot) {
+	o := &m.movers[slot]
+	if o.frozen {
+		return
+	}
+	switch o.Move.Kind {
+	case NoMove:
+		m.setGait(slot, Turning)
+	case Walk:
+		m.setGait(slot, Resting)
+		m.requestPath(slot)
+	case Follow:
+		m.setGait(slot, Trailing)
+		m.requestPath(slot)
+	case Glide:
+		m.bodies.SetAirborne(slot, true)
+		m.setGait(slot, Gliding)
+	}
+}

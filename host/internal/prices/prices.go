@@ -1,0 +1,19 @@
+// Package prices says what the host's work costs a plugin, in the unit of
+// abi.Limits.QueryWork: about one node of a path search.
+package prices
+
+// The fixed prices.
+const (
+	Call      = 50 // starting a handler, so that a flood of empty ones is not free
+	Query     = 4
+	Entity    = 4
+	Search    = 50 // starting a search, beside its nodes
+	Command   = 50
+	Footprint = 2000 // blocking or freeing ground
+)
+
+// FreeScan is how many bodies a search may pass over at no charge.
+const FreeScan = 256
+
+// Scan is the price of looking at bodies in an index, which only a crowd makes dear.
+func Scan(examined int) int { return max(examined-FreeScan, 0) / 32 }

@@ -1,0 +1,198 @@
+// Package senses works out what each NPC sees, watches, touches and hears, and turns
+// the changes into events.
+package senses
+
+import (
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/space"
+	"github.com/npchost/npchost/host/internal/workers"
+	"github.com/npchost/npchost/perceptcore"
+)
+
+// Gaze is how far, how wide and from how high an NPC sees.
+type Gaze struct{ Range, FOV, EyeHeight float64 }
+
+// Percept is another body that an NPC sees, watches or touches. It is a copy, so
+// it can outlast the body.
+type Percept struct {
+	ID             abi.EntityID
+	Inside         uint32 // the bits of the watches that hold it
+	Player         bool
+	Seen, Touching bool
+	Name           string
+	At             geom.Vec3
+}
+
+func (p *Percept) isKnown() bool { return p.Seen || p.Inside != 0 }
+
+func (p *Percept) entity(from geom.Vec3) abi.Entity {
+	return abi.Entity{ID: p.ID, Name: p.Name, Player: p.Player, Seen: p.Seen, Position: p.At, Distance: from.Distance(p.At)}
+}
+
+// State is all that this part knows of one NPC.
+type State struct {
+	Percepts []Percept // by id
+	Watches  []Watch
+	Notices  []string // the folded tags of the NPCs that it senses as it does players
+	Gaze     Gaze
+}
+
+// sensor is a State with room for the percept and the watch of a chase, since a tick
+// with many chasers is bound by cache misses.
+type sensor struct {
+	firstPercept [1]Percept
+	State
+	firstWatch [1]Watch
+	suspended  bool
+}
+
+// summary is the little that a tick reads to learn that an NPC has nothing to sense.
+type summary struct {
+	// reach is how far away a target may matter, or 0 if none can.
+	reach float64
+	gaze  Gaze
+	// alert means that it must sense even with no target in reach.
+	alert bool
+	// watches means that it has any, and seeks that it looks for NPCs by a tag.
+	watches, seeks bool
+}
+
+// Senses is the senses of a world's NPCs.
+type Senses struct {
+	bodies    *bodies.Table
+	terrain   space.Terrain
+	sensors   bodies.Column[*sensor] // nil for a player
+	summaries bodies.Column[summary]
+	// widestPlayer is the greatest radius that a player has had.
+	widestPlayer float64
+
+	// The rest only makes ticks fast, and may change no result.
+	targets targets
+	pool    *workers.Pool
+	scratch []scratch // by worker
+	reports []Report  // by run
+	job     func(worker, run int)
+}
+
+// New returns the senses for a table that is still empty.
+func New(table *bodies.Table, terrain space.Terrain, pool *workers.Pool) *Senses {
+	s := &Senses{bodies: table, terrain: terrain, pool: pool, scratch: make([]scratch, pool.Size())}
+	s.job = s.senseRun // bound once, because binding allocates
+	table.Attach(&s.sensors, &s.summaries)
+	return s
+}
+
+// Set gives an NPC a copy of a state.
+func (s *Senses) Set(slot bodies.Slot, state State) {
+	n := &sensor{State: state}
+	n.Percepts, n.Watches = append(n.firstPercept[:0], state.Percepts...), append(n.firstWatch[:0], state.Watches...)
+	s.sensors[slot], s.targets.stale = n, true
+	s.summarise(slot)
+}
+
+// Of returns an NPC's state. Do not change it.
+func (s *Senses) Of(slot bodies.Slot) *State { return &s.sensors[slot].State }
+
+// Describe changes how an NPC sees and whom it notices. Call it too when its radius has changed.
+func (s *Senses) Describe(slot bodies.Slot, gaze Gaze, notices []string) {
+	n := s.sensors[slot]
+	n.Gaze, n.Notices, s.targets.stale = gaze, notices, true
+	s.summarise(slot)
+}
+
+// Suspend stops or starts an NPC's sensing. What it has perceived stays meanwhile.
+func (s *Senses) Suspend(slot bodies.Slot, suspended bool) {
+	if n := s.sensors[slot]; n.suspended != suspended {
+		n.suspended = suspended
+		s.summarise(slot)
+	}
+}
+
+// Forget ends an NPC's percepts and watches, with no event.
+func (s *Senses) Forget(slot bodies.Slot) {
+	s.sensors[slot].Percepts = nil
+	s.dropWatches(slot, func(*Watch) bool { return true })
+}
+
+// WidestPlayer returns the greatest radius that [Senses.AllowForPlayer] was given.
+func (s *Senses) WidestPlayer() float64 { return s.widestPlayer }
+
+// AllowForPlayer makes every NPC sense far enough to feel a body of this radius.
+func (s *Senses) AllowForPlayer(radius float64) {
+	if radius <= s.widestPlayer {
+		return
+	}
+	s.widestPlayer = radius
+	for slot, n := range s.sensors {
+		if n != nil {
+			s.summarise(bodies.Slot(slot))
+		}
+	}
+}
+
+func (s *Senses) summarise(slot bodies.Slot) {
+	n, sum := s.sensors[slot], &s.summaries[slot]
+	if n.suspended {
+		*sum = summary{}
+		return
+	}
+	*sum = summary{
+		reach: max(n.Gaze.Range, s.bodies.Agent(slot).Radius+s.widestPlayer+contactRelease), gaze: n.Gaze,
+		alert: len(n.Percepts) > 0, watches: len(n.Watches) > 0, seeks: len(n.Notices) > 0,
+	}
+	for i := range n.Watches {
+		if watch := &n.Watches[i]; watch.Fixed {
+			sum.alert = true
+		} else {
+			sum.reach, sum.seeks = max(sum.reach, watch.Release), sum.seeks || watch.Tag != ""
+		}
+	}
+}
+
+// Known returns what an NPC perceives now of another body, or nil.
+func (s *Senses) Known(slot bodies.Slot, id abi.EntityID) *Percept {
+	percepts := s.sensors[slot].Percepts
+	for i := range percepts {
+		if p := &percepts[i]; p.ID == id && p.isKnown() {
+			return p
+		}
+	}
+	return nil
+}
+
+// Locate returns where an NPC perceives another body, if it does.
+func (s *Senses) Locate(slot bodies.Slot, id abi.EntityID) (geom.Vec3, bool) {
+	if p := s.Known(slot, id); p != nil {
+		return p.At, true
+	}
+	return geom.Vec3{}, false
+}
+
+// Perceived appends the bodies that an NPC sees or has in a watch, in order of id.
+func (s *Senses) Perceived(dst []abi.Entity, slot bodies.Slot) []abi.Entity {
+	percepts := s.sensors[slot].Percepts
+	for i := range percepts {
+		if p := &percepts[i]; p.isKnown() {
+			dst = append(dst, p.entity(s.bodies.Agent(slot).Position))
+		}
+	}
+	return dst
+}
+
+// Shape returns a body as sight meets it.
+func (s *Senses) Shape(b *bodies.Body) perceptcore.Body {
+	return perceptcore.Body{At: s.bodies.Agent(b.Slot).Position, Height: b.Height}
+}
+
+// Ray looks from an NPC's eye at a body, whatever the range and the cone.
+func (s *Senses) Ray(slot bodies.Slot, body perceptcore.Body) perceptcore.Hit {
+	eye := s.bodies.Agent(slot).Position.Add(geom.Vec3{Y: s.sensors[slot].Gaze.EyeHeight})
+	return s.terrain.Ray(eye, body.At.Add(geom.Vec3{Y: body.Height}))
+}
+
+// Explain says whether an NPC sees a body now, and if not, why.
+func (s *Senses) Explain(slot bodies.Slot, other *bodies.Body) perceptcore.Sighting {
+	return s.terrain.Explain(s.sensors[slot].Gaze.from(s.bodies.Agent(slot)), s.Shape(other))
+}

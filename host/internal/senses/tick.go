@@ -1,0 +1,92 @@
+package senses
+
+import (
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/navcore/crowd"
+	"github.com/npchost/npchost/perceptcore"
+)
+
+// Change is an event for the NPC in a slot.
+type Change struct {
+	Slot  bodies.Slot
+	Event abi.Event
+}
+
+// Report is what one run of NPCs has sensed.
+type Report struct {
+	Changes []Change
+	Charges []bodies.Charge
+	_       [64]byte // keeps workers off each other's cache lines
+}
+
+// scratch is one worker's own.
+type scratch struct {
+	found, near []int32
+	fetched     uint32 // keeps the reads of prefetch from being optimised away
+	percepts    []Percept
+	_           [64]byte
+}
+
+// Sense brings every NPC's percepts up to date, and returns what has changed. The
+// reports are good until the next call.
+func (s *Senses) Sense() []Report {
+	s.indexTargets()
+	s.reports = bodies.PerRun(s.bodies, s.reports)
+	s.pool.Run(len(s.reports), s.job)
+	return s.reports
+}
+
+func (s *Senses) senseRun(worker, run int) {
+	own, report := &s.scratch[worker], &s.reports[run]
+	report.Changes, report.Charges = report.Changes[:0], report.Charges[:0]
+	first, end := s.bodies.Run(run)
+	s.prefetch(first, end, own)
+	for slot := first; slot < end; slot++ {
+		sum := &s.summaries[slot]
+		if sum.reach == 0 {
+			continue
+		}
+		agent := s.bodies.Agent(slot)
+		own.found = s.targets.players.within(own.found[:0], agent.Position, sum.reach)
+		if sum.alert || len(own.found) > 0 && (sum.watches || s.spotsAny(agent, &sum.gaze, own.found)) ||
+			sum.seeks && s.targets.mayHaveNPC(agent.Position, sum.reach, own) {
+			l := look{senses: s, slot: slot, npc: s.sensors[slot], agent: agent, eye: sum.gaze.from(agent), scratch: own, report: report}
+			l.run()
+		}
+	}
+}
+
+// prefetch reads a little of each alert NPC in a run, to bring it into the cache. In a
+// loop this tight the misses overlap, where the real work meets them one by one.
+func (s *Senses) prefetch(first, end bodies.Slot, own *scratch) {
+	alert := own.found[:0]
+	for slot := first; slot < end; slot++ {
+		if s.summaries[slot].alert {
+			alert = append(alert, slot)
+		}
+	}
+	var sum uint32
+	for _, slot := range alert {
+		n := s.sensors[slot]
+		sum += n.firstPercept[0].Inside + uint32(len(n.Watches)+len(n.firstWatch[0].Tag)) + n.firstWatch[0].Bit
+	}
+	own.found, own.fetched = alert, sum
+}
+
+// spotsAny reports whether an NPC with no watches that perceives nobody may now see or
+// touch one of some players. Most do not, and are done without a look at their sensor.
+func (s *Senses) spotsAny(agent *crowd.Agent, gaze *Gaze, players []int32) bool {
+	eye := gaze.from(agent)
+	for _, index := range players {
+		other := &s.targets.list[index]
+		if touches(agent, other, 0) || s.terrain.Look(eye, other.shape) == perceptcore.Visible {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *Gaze) from(agent *crowd.Agent) perceptcore.Eye {
+	return perceptcore.Eye{At: agent.Position, Height: g.EyeHeight, Facing: agent.Facing, FOV: g.FOV, Range: g.Range}
+}

@@ -1,0 +1,57 @@
+package space
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// Closures lists ground that was blocked since bodies last made way.
+type Closures []closure
+
+type closure struct {
+	low, high geom.Vec3
+	byDoor    bool
+	// reach is the greatest high.X up to this one, once they are sorted by low.X.
+	reach float64
+}
+
+func (s *Space) close(area geom.Rect, byDoor bool) {
+	if box, blocked := s.Block(area); blocked {
+		s.closures = append(s.closures, closure{low: box.From, high: box.To, byDoor: byDoor})
+	}
+}
+
+// TakeClosures returns the new closures, and collects the next ones in spare.
+func (s *Space) TakeClosures(spare Closures) Closures {
+	taken := s.closures
+	s.closures = spare[:0]
+	// Sorted, most can be skipped, as when a whole crowd turns solid.
+	slices.SortFunc(taken, func(a, b closure) int { return cmp.Compare(a.low.X, b.low.X) })
+	reach := math.Inf(-1)
+	for i := range taken {
+		reach = max(reach, taken[i].high.X)
+		taken[i].reach = reach
+	}
+	return taken
+}
+
+// Near returns whether a leg comes near any closure, and near a door's.
+func (list Closures) Near(a, b geom.Vec3) (near, nearDoor bool) {
+	left, right := min(a.X, b.X), max(a.X, b.X)
+	first := sort.Search(len(list), func(i int) bool { return list[i].reach >= left })
+	for i := first; i < len(list) && list[i].low.X <= right; i++ {
+		if list[i].touches(a, b) {
+			near, nearDoor = true, nearDoor || list[i].byDoor
+		}
+	}
+	return near, nearDoor
+}
+
+func (c *closure) touches(a, b geom.Vec3) bool {
+	return (a.X >= c.low.X || b.X >= c.low.X) && (a.X <= c.high.X || b.X <= c.high.X) &&
+		(a.Z >= c.low.Z || b.Z >= c.low.Z) && (a.Z <= c.high.Z || b.Z <= c.high.Z)
+}

@@ -1,0 +1,114 @@
+package space
+
+import (
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/navcore"
+	"github.com/npchost/npchost/navcore/crowd"
+	"github.com/npchost/npchost/perceptcore"
+)
+
+// grid is the [Terrain] of one floor of square cells. Of a [Walker] it minds the radius:
+// it has no ceilings, its doors take no keys, and its rules say who may drop.
+type grid struct {
+	*perceptcore.Map
+	cells  *navcore.Grid
+	layout geom.Layout
+	finder *navcore.Finder
+	sound  perceptcore.Sound
+}
+
+// NewGrid returns a terrain on its own copies of a level's two maps.
+func NewGrid(cells *navcore.Grid, sight *perceptcore.Map) Terrain {
+	g := &grid{Map: sight.Clone(), cells: cells.Clone(), layout: cells.Layout()}
+	g.finder = navcore.NewFinder(g.cells)
+	return g
+}
+
+func (g *grid) OnGround(p geom.Vec3) geom.Vec3 {
+	p.Y = g.cells.Ground(p)
+	return p
+}
+
+func (g *grid) IsOpen(p geom.Vec3) bool { return g.cells.IsOpen(p) }
+
+func (g *grid) NearestFit(p geom.Vec3, w *Walker) geom.Vec3 {
+	p, _ = g.cells.NearestFit(p, w.Radius)
+	return p
+}
+
+func (g *grid) CanWalkStraight(from, to geom.Vec3, w *Walker) bool {
+	return g.cells.CanWalkStraight(from, to, w.Radius)
+}
+
+func (g *grid) Slide(from, to geom.Vec3, w *Walker) geom.Vec3 {
+	return g.cells.Slide(from, to, w.Radius)
+}
+
+func (g *grid) Step(agent *crowd.Agent, _ *Walker, seconds float64, neighbours []crowd.Neighbour) crowd.Status {
+	return agent.Step(g.cells, seconds, neighbours)
+}
+
+func (g *grid) Reachable(from, to geom.Vec3, _ *Walker) bool { return g.cells.Reachable(from, to) }
+
+func (g *grid) FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.Path {
+	return g.finder.Find(navcore.Request{From: from, To: to, Radius: w.Radius, MaxNodes: maxNodes})
+}
+
+type gridPlanner struct{ *navcore.Planner }
+
+func (g *grid) NewPlanner() Planner { return gridPlanner{navcore.NewPlanner(g.cells)} }
+
+func (p gridPlanner) Request(id uint32, from, to geom.Vec3, w *Walker) {
+	p.Add(id, navcore.Request{From: from, To: to, Radius: w.Radius})
+}
+
+func (g *grid) GoalKey(goal geom.Vec3) uint32 {
+	column, row, _ := g.layout.CellAt(goal)
+	return (uint32(column)*0x9e3779b1 + uint32(row)) * 0x85ebca6b >> 16
+}
+
+// ClassOf leaves out the size, since a grid searches the same cells for any.
+func (g *grid) ClassOf(w Walker) Walker { return Walker{Keys: w.Keys, Drops: w.Drops} }
+
+func (g *grid) Bounds() geom.Rect {
+	size := geom.XZ(float64(g.layout.Columns), float64(g.layout.Rows)).Scale(g.layout.CellSize)
+	return geom.Rect{From: g.layout.Origin, To: g.layout.Origin.Add(size)}
+}
+
+func (g *grid) Grain() float64 { return g.layout.CellSize }
+
+func (g *grid) SpreadSound(from geom.Vec3, distance float64) { g.sound.Spread(g.Map, from, distance) }
+
+func (g *grid) SoundDistance(to geom.Vec3) (float64, bool) { return g.sound.Reaches(to) }
+
+func (g *grid) SoundWork(distance float64) int {
+	side := 2*distance/g.layout.CellSize + 1
+	return int(min(side, float64(g.layout.Columns)) * min(side, float64(g.layout.Rows)))
+}
+
+func (g *grid) Block(area geom.Rect) (geom.Rect, bool) {
+	g.cells.Block(area)
+	span := g.layout.Footprint(area)
+	// From cell centres, a whole cell reaches past the half that bodies keep clear.
+	margin := geom.XZ(g.layout.CellSize, g.layout.CellSize)
+	return geom.Rect{
+		From: g.layout.Center(span.MinColumn, span.MinRow).Sub(margin),
+		To:   g.layout.Center(span.MaxColumn-1, span.MaxRow-1).Add(margin),
+	}, !span.Empty()
+}
+
+func (g *grid) Unblock(area geom.Rect) { g.cells.Unblock(area) }
+
+func (g *grid) Covers(area geom.Rect, p geom.Vec3) bool {
+	column, row, inside := g.layout.CellAt(p)
+	span := g.layout.Footprint(area)
+	return inside && column >= span.MinColumn && column < span.MaxColumn && row >= span.MinRow && row < span.MaxRow
+}
+
+func (g *grid) BlocksTheSame(a, b geom.Rect) bool {
+	return g.layout.Footprint(a) == g.layout.Footprint(b)
+}
+
+func (g *grid) AddScreen(b perceptcore.Blocker) { g.Add(b) }
+
+func (g *grid) RemoveScreen(b perceptcore.Blocker) { g.Remove(b) }

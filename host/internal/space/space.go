@@ -1,0 +1,67 @@
+package space
+
+import (
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/bodies"
+)
+
+// Space is a terrain with one world's doors, walkers and solid bodies.
+type Space struct {
+	Terrain
+	bodies *bodies.Table
+
+	doors     []Door
+	doorIndex map[string]int
+
+	walkers bodies.Column[Walker]
+	classes map[Walker]int // how many walkers each has
+	// footprints holds the area that each solid body blocks while it stands still.
+	footprints bodies.Column[*geom.Rect]
+	closures   Closures
+}
+
+// New returns a space with no doors, for a table that is still empty.
+func New(terrain Terrain, table *bodies.Table) *Space {
+	s := &Space{Terrain: terrain, bodies: table, doorIndex: map[string]int{}, classes: map[Walker]int{}}
+	table.Attach(&s.walkers, &s.footprints)
+	return s
+}
+
+// Footprint returns the area that a body blocks, or nil.
+func (s *Space) Footprint(slot bodies.Slot) *geom.Rect { return s.footprints[slot] }
+
+// Occupy makes a body block an area in place of the one that it blocked before.
+func (s *Space) Occupy(slot bodies.Slot, area geom.Rect) {
+	if before := s.footprints[slot]; before == nil || !s.BlocksTheSame(*before, area) {
+		s.Vacate(slot)
+		s.footprints[slot] = new(area)
+		s.close(area, false)
+	}
+}
+
+// Vacate frees the ground that a body blocks, if it blocks any.
+func (s *Space) Vacate(slot bodies.Slot) {
+	if area := s.footprints[slot]; area != nil {
+		s.Unblock(*area)
+		s.footprints[slot] = nil
+	}
+}
+
+// Push returns where a body would end if it were pushed along the ground.
+func (s *Space) Push(slot bodies.Slot, by geom.Vec3) geom.Vec3 {
+	from := s.Standing(slot)
+	return s.Slide(from, from.Add(by), s.Walker(slot))
+}
+
+// Standing returns the nearest point to a body where it fits.
+func (s *Space) Standing(slot bodies.Slot) geom.Vec3 {
+	return s.NearestFit(s.bodies.Agent(slot).Position, s.Walker(slot))
+}
+
+// RandomNear draws from the square round a circle, cut to the level, so that a
+// radius far larger than the level still finds places in it.
+func (s *Space) RandomNear(random *geom.Rand, center geom.Vec3, radius float64) geom.Vec3 {
+	bounds := s.Bounds()
+	x := random.Between(max(center.X-radius, bounds.From.X), min(center.X+radius, bounds.To.X))
+	return geom.XZ(x, random.Between(max(center.Z-radius, bounds.From.Z), min(center.Z+radius, bounds.To.Z)))
+}

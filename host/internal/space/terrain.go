@@ -1,0 +1,90 @@
+// Package space is the level as the rest of the host sees it: the ground, and the doors
+// and solid bodies that close parts of it.
+package space
+
+import (
+	"iter"
+
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/navcore"
+	"github.com/npchost/npchost/navcore/crowd"
+	"github.com/npchost/npchost/perceptcore"
+)
+
+// Terrain is one world's copy of a level, of any kind. It speaks of points and walkers,
+// never of cells or polygons, and each call does a whole search, ray or step, so that
+// the loops inside make no call through an interface.
+type Terrain interface {
+	Ground
+	Sight
+	Sound
+	Blocking
+}
+
+// Ground says where a walker can be and go. Workers may ask at once, but for
+// [Ground.Reachable] and [Ground.FindPath].
+type Ground interface {
+	// OnGround returns the point of the ground under p.
+	OnGround(p geom.Vec3) geom.Vec3
+	// IsOpen reports whether anybody could stand at p.
+	IsOpen(p geom.Vec3) bool
+	// NearestFit returns the nearest point to p where a walker fits, or p if there is none.
+	NearestFit(p geom.Vec3, w *Walker) geom.Vec3
+	CanWalkStraight(from, to geom.Vec3, w *Walker) bool
+	// Slide returns where a walker ends that is pushed toward a point.
+	Slide(from, to geom.Vec3, w *Walker) geom.Vec3
+	// Step walks an agent along its route for some seconds.
+	Step(agent *crowd.Agent, w *Walker, seconds float64, neighbours []crowd.Neighbour) crowd.Status
+	Reachable(from, to geom.Vec3, w *Walker) bool
+	// FindPath searches at once, and gives up after some nodes.
+	FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.Path
+	NewPlanner() Planner
+	// GoalKey is the same for goals that can share a search, and is well spread.
+	GoalKey(goal geom.Vec3) uint32
+	// ClassOf returns the walker that stands for all who share w's search tables.
+	ClassOf(w Walker) Walker
+	// Bounds returns the level's extent, lowest corner first.
+	Bounds() geom.Rect
+	// Grain returns the size of the level's finest detail, in metres.
+	Grain() float64
+}
+
+// Planner answers requests for paths over several ticks, as a [navcore.Planner] does.
+type Planner interface {
+	Request(id uint32, from, to geom.Vec3, w *Walker)
+	Cancel(id uint32)
+	Len() int
+	Run(nodes int, done func(id uint32, path navcore.Path)) (spent int)
+	Save() ([]byte, error)
+	Restore(saved []byte) error
+	Waiting() iter.Seq[uint32]
+}
+
+// Sight casts rays. Workers may ask at once.
+type Sight interface {
+	Look(eye perceptcore.Eye, body perceptcore.Body) perceptcore.Verdict
+	Explain(eye perceptcore.Eye, body perceptcore.Body) perceptcore.Sighting
+	Ray(from, to geom.Vec3) perceptcore.Hit
+}
+
+// Sound carries one noise at a time round walls.
+type Sound interface {
+	SpreadSound(from geom.Vec3, distance float64)
+	// SoundDistance returns how far the last noise travelled to a point, if it got there.
+	SoundDistance(to geom.Vec3) (travelled float64, heard bool)
+	// SoundWork returns the most that spreading a noise may cost.
+	SoundWork(distance float64) int
+}
+
+// Blocking closes and opens parts of a level. Each closing needs its own opening.
+type Blocking interface {
+	// Block closes the ground of an area, and returns a box round all that it may hinder.
+	Block(area geom.Rect) (box geom.Rect, any bool)
+	Unblock(area geom.Rect)
+	// Covers reports whether blocking an area closes a point.
+	Covers(area geom.Rect, p geom.Vec3) bool
+	// BlocksTheSame reports whether two areas close the same ground.
+	BlocksTheSame(a, b geom.Rect) bool
+	AddScreen(perceptcore.Blocker)
+	RemoveScreen(perceptcore.Blocker)
+}

@@ -1,0 +1,98 @@
+package host
+
+import (
+	"errors"
+	"reflect"
+	"sort"
+
+	"github.com/npchost/npchost/abi"
+)
+
+// Step applies the inputs in order, runs one tick and returns what happened. The
+// events are good until the next Step.
+//
+// The tick always runs. The error joins an [*InputError] for each refused input.
+// A plugin's fault is an event, not an error.
+func (w *World) Step(inputs ...Input) ([]Event, error) {
+	if w.closed {
+		return nil, errClosed
+	}
+	w.clock.Tick++
+	w.trace.begin()
+	w.mail.Begin()
+	w.minds.Refill()
+	w.players.Begin()
+
+	err := w.applyInputs(inputs)
+	w.players.Run(stage{w})
+	w.bodies.Compact()
+	w.makeWay()
+	w.bodies.Moved()
+
+	w.sense()
+	w.mail.Sort(w.senses)
+	w.minds.Decide()
+	w.makeWay()
+
+	w.motion.Plan()
+	w.makeWay()
+	w.minds.Charge(w.motion.Step(), "too many bodies are piled on one spot")
+	w.makeWay()
+	for _, b := range w.motion.TakeEnded() {
+		if !b.Player {
+			w.mail.Wake(b.Slot)
+		}
+	}
+	return w.trace.end(w.clock.Tick), err
+}
+
+// applyInputs runs the game's inputs, and then the cues that are due.
+func (w *World) applyInputs(inputs []Input) error {
+	var problems []error
+	for i, input := range inputs {
+		err := errNilInput
+		if !isNil(input) {
+			err = input.apply(w)
+		}
+		if err != nil {
+			problems = append(problems, &InputError{Index: i, Err: err})
+		}
+	}
+	tick := w.clock.Tick
+	next := sort.Search(len(w.cues), func(i int) bool { return w.clock.Ticks(w.cues[i].Time) >= tick })
+	for ; next < len(w.cues) && w.clock.Ticks(w.cues[next].Time) == tick; next++ {
+		if err := w.cues[next].Input.apply(w); err != nil {
+			problems = append(problems, &InputError{Index: -1, Err: err})
+		}
+	}
+	return errors.Join(problems...)
+}
+
+var errNilInput = errors.New("the input is nil")
+
+// isNil allows for a pointer to an input being an input too.
+func isNil(input Input) bool {
+	value := reflect.ValueOf(input)
+	return input == nil || value.Kind() == reflect.Pointer && value.IsNil()
+}
+
+// sense turns changes in what NPCs perceive into mail.
+func (w *World) sense() {
+	reports := w.senses.Sense()
+	for i := range reports {
+		changes := reports[i].Changes
+		for j := range changes {
+			w.mail.Post(changes[j].Slot, &changes[j].Event)
+		}
+		w.minds.Charge(reports[i].Charges, "it watches or notices too many bodies")
+	}
+}
+
+// makeWay follows any phase in which a door or a solid NPC may have closed ground.
+func (w *World) makeWay() {
+	for _, b := range w.motion.MakeWay() {
+		if !b.Player {
+			w.mail.Signal(b, abi.SignalShoved, nil, abi.Value{})
+		}
+	}
+}

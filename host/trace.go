@@ -1,0 +1,107 @@
+package host
+
+import (
+	"errors"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/mail"
+)
+
+// trace collects the events that the next Step returns.
+type trace struct {
+	events   []Event
+	returned bool // the caller has had them
+}
+
+func (t *trace) begin() {
+	if t.returned {
+		t.events = mail.Trimmed(t.events)
+	}
+}
+
+func (t *trace) end(tick int) []Event {
+	for i := range t.events {
+		t.events[i].Tick = tick
+	}
+	t.returned = true
+	return t.events
+}
+
+// add adds an event about a body, which may be nil, for the caller to fill in.
+func (t *trace) add(kind EventKind, b *bodies.Body) *Event {
+	t.events = append(t.events, Event{Kind: kind})
+	event := &t.events[len(t.events)-1]
+	switch {
+	case b == nil:
+	case b.Player:
+		event.Target = b.Name
+	default:
+		event.NPC = b.Name
+	}
+	return event
+}
+
+func (t *trace) log(b *bodies.Body, text string) *Event {
+	if len(text) > abi.MaxTextBytes {
+		text = text[:abi.MaxTextBytes] + "…"
+	}
+	event := t.add(EventLog, b)
+	event.Text = diag.Printable(text)
+	return event
+}
+
+// printed adds what a plugin printed as it started.
+func (t *trace) printed(plugin string, lines []string) {
+	for _, line := range lines {
+		t.log(nil, line).Plugin = diag.Printable(plugin)
+	}
+}
+
+func (t *trace) reloaded(plugin string) { t.add(EventReload, nil).Plugin = diag.Printable(plugin) }
+
+func (t *trace) noise(maker *bodies.Body, n Noise) {
+	event := t.add(EventNoise, maker)
+	event.Name, event.At, event.Range = n.Name, n.At, n.Range
+}
+
+func (t *trace) door(id string, open bool) *Event {
+	event := t.add(EventDoor, nil)
+	event.Name, event.State = id, "closed"
+	if open {
+		event.State = "open"
+	}
+	return event
+}
+
+func (t *trace) Delivered(to *bodies.Body, event *abi.Event) {
+	var kind EventKind
+	switch event.Kind {
+	case abi.Seen, abi.Lost, abi.Heard, abi.Arrived, abi.Blocked, abi.Signal:
+		kind = EventKind(event.Kind.String())
+	default:
+		return
+	}
+	entry := t.add(kind, to)
+	entry.Name, entry.Target, entry.Reason = event.Name, event.Entity.Name, event.Reason.String()
+	entry.At, entry.Data = event.At, event.Data
+	if event.Kind == abi.Signal && event.Name == abi.SignalContact {
+		entry.Kind, entry.Name = EventContact, ""
+	}
+}
+
+func (t *trace) Entered(b *bodies.Body, state, cause string) {
+	event := t.add(EventState, b)
+	event.State, event.Cause = state, cause
+}
+
+func (t *trace) Faulted(b *bodies.Body, plugin string, err error) {
+	event := t.add(EventFault, b)
+	event.Plugin, event.Message = diag.Printable(plugin), diag.Printable(err.Error())
+	if placed, ok := errors.AsType[*diag.Error](err); ok {
+		for _, frame := range placed.Traceback {
+			event.Traceback = append(event.Traceback, diag.Printable(frame))
+		}
+	}
+}
