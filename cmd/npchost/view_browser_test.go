@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,13 +13,15 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 )
 
 func TestViewInChromium(t *testing.T) {
 	chromium := startChromium(t)
 	for name, test := range map[string]func(context.Context, *testing.T){
 		"demo": viewDemo, "edit": viewEdit, "markup": viewMarkup, "play": viewPlay, "reconnect": viewReconnect, "cones": viewCones,
-		"typing": viewTyping,
+		"typing": viewTyping, "ticket": viewTicket,
 	} {
 		t.Run(name, func(t *testing.T) { test(chromium, t) })
 	}
@@ -224,4 +227,24 @@ func viewCones(chromium context.Context, t *testing.T) {
 	if worst != "true" {
 		t.Errorf("the worst error and the hits are %s", worst)
 	}
+}
+
+func viewTicket(chromium context.Context, t *testing.T) {
+	a := &app{stderr: t.Output()}
+	t.Cleanup(a.close)
+	v, viewerErr := a.newViewer(a.viewCommand(), nil, &viewFlags{})
+	listener, err := transport.Listen(0)
+	if err := errors.Join(viewerErr, err); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { v.Close() })
+	go func() { _ = v.Serve(t.Context(), listener) }()
+
+	address := listener.OneUseURL()
+	b := openTab(chromium, t, address)
+	if got := b.eval("location.href"); got != listener.PageURL() {
+		t.Errorf("the page cannot be reloaded from %s", got)
+	}
+	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
+	b.awaitText("#notices", "works only once")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -35,7 +36,7 @@ func startChromium(t *testing.T) context.Context {
 }
 
 // tab is the viewer in a browser. Anything in its console fails the test, but for the
-// browser's own notes on a cut socket and on refused markup, which the tests provoke.
+// browser's own notes on a cut socket, refused markup and a used ticket, which the tests provoke.
 type tab struct {
 	*testing.T
 	ctx context.Context
@@ -58,13 +59,14 @@ func openTab(browser context.Context, t *testing.T, url string) tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(browser)
 	b, console, done := tab{t, ctx}, chromedp.Console(ctx), make(chan struct{})
+	provoked := regexp.MustCompile(`WebSocket connection|TrustedHTML|status of 401`)
 	go func() {
 		defer close(done)
 		for message, err := range console {
 			if err != nil {
 				return
 			}
-			if provoked := strings.Contains(message.Text, "WebSocket connection") || strings.Contains(message.Text, "TrustedHTML"); !provoked || message.IsException() {
+			if !provoked.MatchString(message.Text) || message.IsException() {
 				t.Errorf("console: %s", message)
 			}
 		}
