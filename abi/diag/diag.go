@@ -100,6 +100,23 @@ func DidYouMean(wrong string, known []string) string {
 	return fmt.Sprintf("; did you mean %q?", best)
 }
 
+// IsSlip reports whether a word is so near to a known one that it is hardly a word of its
+// own: it differs in letter case, in separators, or by one slip after its first letter.
+func IsSlip(word, known string) bool {
+	plain := strings.NewReplacer("_", "", "-", "", " ", "")
+	word, known = plain.Replace(strings.ToLower(word)), plain.Replace(strings.ToLower(known))
+	const shortest = 5 // below this, one letter makes another word: "mood", "moon"
+	switch {
+	case word == known:
+		return true
+	case word == "" || known == "" || word[0] != known[0] || len(word) > len(known)+1:
+		return false
+	case isSwap(word, known) || word+"s" == known:
+		return true
+	}
+	return min(len(word), len(known)) >= shortest && levenshtein.ComputeDistance(word, known) == 1
+}
+
 // isSwap reports whether two words differ only in the order of two neighbouring letters.
 func isSwap(a, b string) bool {
 	for len(a) > 1 && len(b) > 1 && a[0] == b[0] {

@@ -27,7 +27,7 @@ func TestDecodeTextAsEditorsSaveIt(t *testing.T) {
 		for _, mark := range []string{"", "\ufeff", "\ufeff\ufeff"} {
 			for _, fileEnd := range []string{"", "\x1a"} {
 				text := mark + strings.ReplaceAll(clean, "\n", lineEnd) + fileEnd
-				for _, saved := range []string{text, asUTF16(binary.LittleEndian, text), asUTF16(binary.BigEndian, text)} {
+				for _, saved := range []string{text, asUTF16(binary.LittleEndian, "\ufeff"+text), asUTF16(binary.BigEndian, "\ufeff"+text)} {
 					if got, err := diag.DecodeText("f", []byte(saved)); got != clean || err != nil {
 						t.Errorf("%q: got %q, %v", saved, got, err)
 					}
@@ -39,12 +39,12 @@ func TestDecodeTextAsEditorsSaveIt(t *testing.T) {
 
 func TestDecodeTextRefusesWhatIsNotText(t *testing.T) {
 	for saved, want := range map[string]string{
-		"one\r\nZo\xeb\r\nthree":           "f:2: this line is not UTF-8",
-		"one\ntwo\nthr\x00ee":              "f:3: this line is not UTF-8",
-		"\x00asm\x01\x00\x00\x00":          "f:1: this line is not UTF-8",
-		"\xff\xfe\x00\x00a\x00\x00\x00":    "f:1: this line is not UTF-8",
-		"\xff\xfea\x00\n\x00\x3d\xd8b\x00": "f:2: this line is not UTF-8",
-		"\xff\xfea\x00b":                   "f: the file looks like UTF-16 but is cut short",
+		"one\r\nZo\xeb\r\nthree":                "f:2: the file is not UTF-8",
+		"one\ntwo\nthr\x00ee":                   "f:3: the file is not UTF-8",
+		"\x00asm\x01\x00\x00\x00":               "f:1: the file is not UTF-8",
+		"\xff\xfe\x00\x00a\x00\x00\x00":         "f:1: the file is not UTF-8",
+		asUTF16(binary.LittleEndian, "no mark"): "f:1: the file is not UTF-8 text; save it as UTF-8",
+		asUTF16(binary.BigEndian, "no mark"):    "f:1: the file is not UTF-8 text; save it as UTF-8",
 	} {
 		if got, err := diag.DecodeText("f", []byte(saved)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %q, %v, want %q", saved, got, err, want)

@@ -65,17 +65,11 @@ func (a *app) loadScene(args []string, options scene.Options) (*scene.Scene, err
 		if err := refuseOtherKinds(args[0]); err != nil {
 			return nil, err
 		}
-		name, options.Mods = args[0], withOwnMod(args[0], options.Mods)
+		name = args[0]
 	} else {
 		options.FS, options.ModsOnDisk = examples.Files(), true
 	}
-	s, err := scene.Load(name, options)
-	if err == nil {
-		for _, warning := range s.Warnings {
-			a.reportAs("warning: ", warning)
-		}
-	}
-	return s, err
+	return a.withWarnings(scene.Load(name, options))
 }
 
 // refuseOtherKinds says what to do with a file that is plainly not a scene.
@@ -85,8 +79,6 @@ func refuseOtherKinds(name string) error {
 		return diag.Errorf(name, 0, "this is a save, not a scene; give it with --load, beside its scene")
 	case recordingFile().is(name):
 		return diag.Errorf(name, 0, "this is a recording, not a scene; give it to replay or view")
-	case isMod(name) || holdsMod(name):
-		return diag.Errorf(name, 0, "this is a mod, not a scene; give it with --mod")
 	}
 	return nil
 }

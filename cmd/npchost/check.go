@@ -15,22 +15,22 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Report every problem in scenes, levels, plugins and mods",
-		Long: "Report every problem in scenes, levels, plugins and mods. A folder stands for all of those\nin it but the levels, which are checked with their scenes.\n\n" +
+		Long: "Report every problem in scenes, levels, plugins and mods. A folder or a zip stands for all of\nthose in it but the levels, which are checked with their scenes.\n\n" +
 			"The exit status is 2 if something cannot be loaded, and 1 if it loads but has a mistake,\n" +
 			"such as an NPC inside a wall.",
 		Example: "  npchost check keep.toml guard.lua mods/braver",
 		Args:    needsArgs(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			narrow := func(found []string) []string { return withoutModules(found, mods) }
-			return a.forEach(cmd, args, narrow, func(name string) exitStatus { return a.check(name, mods) })
+			job := func(found scene.Found) exitStatus { return a.check(found, len(mods) > 0) }
+			return a.forEach(cmd.Context(), args, scene.SceneKind|scene.ModKind|scene.PluginKind, mods, job)
 		},
 	}
 	addModFlag(cmd, &mods)
 	return cmd
 }
 
-func (a *app) check(name string, mods []string) exitStatus {
-	summary, mistakes, err := a.inspect(name, mods)
+func (a *app) check(found scene.Found, hasOtherMods bool) exitStatus {
+	summary, mistakes, err := a.inspect(found, hasOtherMods)
 	a.report(errors.Join(append(mistakes, err)...))
 	switch {
 	case err != nil:
@@ -38,20 +38,20 @@ func (a *app) check(name string, mods []string) exitStatus {
 	case len(mistakes) > 0:
 		return statusFailed
 	}
-	fmt.Fprintln(a.stdout, diag.Printable(name+": ok, "+summary))
+	fmt.Fprintln(a.stdout, diag.Printable(found.Path+": ok, "+summary))
 	return 0
 }
 
-func (a *app) inspect(name string, mods []string) (summary string, mistakes []error, err error) {
-	if isMod(name) {
-		summary, err = a.inspectMod(name, mods)
+func (a *app) inspect(found scene.Found, hasOtherMods bool) (summary string, mistakes []error, err error) {
+	switch found.Kind {
+	case scene.ModKind:
+		summary, err = inspectMod(found, hasOtherMods)
+		return summary, nil, err
+	case scene.PluginKind:
+		summary, err = inspectPlugin(found)
 		return summary, nil, err
 	}
-	if isPlugin(name) {
-		summary, err = a.inspectPlugin(name, mods)
-		return summary, nil, err
-	}
-	s, err := a.loadScene([]string{name}, a.sceneOptions(mods))
+	s, err := a.loadFound(found)
 	if err != nil {
 		return "", nil, err
 	}
@@ -59,12 +59,12 @@ func (a *app) inspect(name string, mods []string) (summary string, mistakes []er
 	return fmt.Sprintf("%d by %d cells with %s", layout.Columns, layout.Rows, plural(len(s.Config().NPCs), "NPC")), s.Lint(), nil
 }
 
-func (a *app) inspectPlugin(name string, mods []string) (string, error) {
-	library, err := scene.NewLibrary(a.sceneOptions(mods))
+func inspectPlugin(found scene.Found) (string, error) {
+	names, library, err := found.Behaviours()
 	if err != nil {
 		return "", err
 	}
-	plugin, err := library.Plugin(name)
+	plugin, err := library.Plugin(names[0])
 	if err != nil {
 		return "", err
 	}
@@ -73,8 +73,8 @@ func (a *app) inspectPlugin(name string, mods []string) (string, error) {
 }
 
 // inspectMod compiles every behaviour that the mods supply.
-func (a *app) inspectMod(name string, mods []string) (string, error) {
-	library, err := scene.NewLibrary(a.sceneOptions(withMod(name, mods)))
+func inspectMod(found scene.Found, hasOtherMods bool) (string, error) {
+	_, library, err := found.Behaviours()
 	if err != nil {
 		return "", err
 	}
@@ -89,7 +89,7 @@ func (a *app) inspectMod(name string, mods []string) (string, error) {
 		return "no behaviours; they go in behaviours/NAME.lua or .wasm", nil
 	}
 	summary := plural(len(problems), "behaviour")
-	if len(mods) > 0 {
+	if hasOtherMods {
 		summary += " in all the mods"
 	}
 	return summary, errors.Join(problems...)

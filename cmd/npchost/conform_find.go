@@ -1,10 +1,6 @@
 package main
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -25,94 +21,55 @@ type candidate struct {
 	isArgument bool
 }
 
-func unloadable(name string, err error) candidate {
-	return candidate{file: filepath.ToSlash(filepath.Clean(name)), err: err}
+func unloadable(name string, err error, isArgument bool) candidate {
+	return candidate{file: filepath.ToSlash(filepath.Clean(name)), err: err, isArgument: isArgument}
 }
 
-func candidateIn(library *scene.Library, mods []string, name string) candidate {
+// find returns the plugins that an argument stands for, with those in mods first.
+func (c *conformer) find(arg string) []candidate {
+	var inMods, loose []candidate
+	for found := range scene.Find(arg, scene.ModKind|scene.PluginKind, c.sceneOptions(c.mods)) {
+		if found.Kind == scene.PluginKind {
+			loose = append(loose, candidatesIn(found)...)
+		} else {
+			inMods = append(inMods, candidatesIn(found)...)
+		}
+	}
+	candidates := slices.Concat(inMods, loose)
+	if len(candidates) == 0 {
+		return []candidate{unloadable(arg, diag.Errorf(arg, 0, "the folder holds no plugin or mod"), true)}
+	}
+	return candidates
+}
+
+func candidatesIn(found scene.Found) (candidates []candidate) {
+	place := found.Path
+	if found.Kind == scene.ModKind {
+		place = found.Mods[len(found.Mods)-1]
+	}
+	names, library, err := found.Behaviours()
+	if err == nil && len(names) == 0 {
+		err = diag.Errorf(place, 0, "the mod has no behaviours; they go in behaviours/NAME.lua or .wasm")
+	}
+	if err != nil {
+		return []candidate{unloadable(place, err, found.IsNamed)}
+	}
+	for _, name := range names {
+		one := candidateIn(library, name)
+		one.mods, one.isArgument = found.Mods, found.IsNamed && found.Kind == scene.PluginKind
+		candidates = append(candidates, one)
+	}
+	return candidates
+}
+
+func candidateIn(library *scene.Library, name string) candidate {
 	plugin, err := library.Plugin(name)
 	if err == nil {
-		return candidate{name: name, file: plugin.Manifest().File, mods: mods, plugin: plugin}
+		return candidate{name: name, file: plugin.Manifest().File, plugin: plugin}
 	}
 	// The error alone may name another file, such as a module that this one requires.
 	if origin, unfound := library.Origin(name); unfound == nil {
 		name = origin.File
 	}
-	return unloadable(name, err)
-}
-
-// find returns the plugins that an argument stands for.
-func (c *conformer) find(arg string) (found []candidate) {
-	info, err := os.Stat(arg)
-	isFolder := err == nil && info.IsDir()
-	switch {
-	case isMod(arg) || isFolder && holdsMod(arg):
-		found, err = c.inMod(arg)
-	case isFolder:
-		found, err = c.inFolder(arg)
-	default:
-		found, err = []candidate{candidateIn(c.library, c.mods, arg)}, nil
-		found[0].isArgument = true
-	}
-	if err != nil {
-		found = []candidate{unloadable(arg, err)}
-		found[0].isArgument = true
-	}
-	return found
-}
-
-// inMod returns a mod's own behaviours. It is loaded last, so that those of --mod
-// cannot take their place.
-func (c *conformer) inMod(name string) (found []candidate, err error) {
-	name, isOwn := identifyMod(name)
-	mods := append(slices.DeleteFunc(slices.Clone(c.mods), isOwn), name)
-	library, err := scene.NewLibrary(c.sceneOptions(mods))
-	if err != nil {
-		return nil, err
-	}
-	for _, origin := range library.List() {
-		// Its file is MOD/behaviours/NAME, in a zip too.
-		if origin.Mod != "" && isOwn(path.Dir(path.Dir(origin.File))) {
-			found = append(found, candidateIn(library, mods, origin.Name))
-		}
-	}
-	if len(found) == 0 {
-		return nil, diag.Errorf(name, 0, "the mod has no behaviours; they go in behaviours/NAME.lua or .wasm")
-	}
-	return found, nil
-}
-
-func (c *conformer) inFolder(dir string) (found []candidate, err error) {
-	var files []string
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		full := filepath.Join(dir, name)
-		switch {
-		case err != nil:
-			found = append(found, unloadable(full, err))
-			return nil //nolint:nilerr // it is listed as a failure, and the rest go on
-		case name == ".":
-			return nil
-		case isSkipped(entry.Name()):
-		case isMod(full) || entry.IsDir() && holdsMod(full):
-			behaviours, err := c.inMod(full)
-			if found = append(found, behaviours...); err != nil {
-				found = append(found, unloadable(full, err))
-			}
-		case entry.IsDir():
-			return nil
-		case isPlugin(name):
-			files = append(files, full)
-		}
-		if entry.IsDir() {
-			return fs.SkipDir
-		}
-		return nil
-	})
-	for _, file := range withoutModules(files, c.mods) {
-		found = append(found, candidateIn(c.library, c.mods, file))
-	}
-	if err == nil && len(found) == 0 {
-		err = errors.New("the folder holds no plugin or mod")
-	}
-	return found, diag.In(dir, 0, err)
+	return unloadable(name, err, false)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path"
 	"regexp"
 	"strings"
 )
@@ -18,7 +19,7 @@ func shellWord(word string) string {
 // commandFor returns the command that checks one plugin alone, for a POSIX shell.
 func (c *conformer) commandFor(found candidate) string {
 	words := []string{"npchost", "conform", found.name}
-	if strings.HasPrefix(found.name, "-") && isPlugin(found.name) {
+	if strings.HasPrefix(found.name, "-") && path.Ext(found.name) != "" {
 		words[2] = "./" + found.name
 	}
 	flag := func(name, value string) {

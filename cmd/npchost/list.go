@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -50,7 +51,7 @@ func (a *app) listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			listed, broken := a.describeAll(library, args)
+			listed, broken := a.describeAll(library, args, mods)
 			if asJSON {
 				err = json.NewEncoder(a.stdout).Encode(listed)
 			} else {
@@ -67,31 +68,57 @@ func (a *app) listCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) describeAll(library *scene.Library, names []string) (listed []listedBehaviour, broken bool) {
-	origins, all := map[string]scene.Origin{}, len(names) == 0
-	for _, origin := range library.List() {
-		if origins[diag.Fold(origin.Name)] = origin; all {
-			names = append(names, origin.Name)
-		}
-	}
+// describeAll describes what the arguments stand for, or with none all that the library names.
+func (a *app) describeAll(library *scene.Library, args, mods []string) (listed []listedBehaviour, broken bool) {
 	listed = []listedBehaviour{}
-	for _, name := range names {
-		plugin, err := library.Plugin(name)
-		if err != nil {
-			a.report(err)
-			broken = true
-			continue
-		}
-		b := describeManifest(plugin.Manifest())
-		if origin, named := origins[diag.Fold(name)]; named {
-			b.From, b.Version = cmp.Or(origin.Mod, builtIn), origin.Version
-			for _, mod := range origin.Overrides {
-				b.Overrides = append(b.Overrides, cmp.Or(mod, builtIn))
+	add := func(names []string, library *scene.Library, err error) {
+		problems := []error{err}
+		for _, name := range names {
+			b, err := describeBehaviour(library, name)
+			problems = append(problems, err)
+			if err == nil {
+				listed = append(listed, b)
 			}
 		}
-		listed = append(listed, b)
+		a.report(errors.Join(problems...))
+		broken = broken || errors.Join(problems...) != nil
+	}
+	var all []string
+	for _, origin := range library.List() {
+		all = append(all, origin.Name)
+	}
+	if len(args) == 0 {
+		add(all, library, nil)
+	}
+	for _, arg := range args {
+		// A behaviour's name comes first, since its mod's folder often has the same.
+		if origin, err := library.Origin(arg); err == nil && diag.Fold(origin.Name) == diag.Fold(arg) {
+			add([]string{arg}, library, nil)
+			continue
+		}
+		err := diag.In(arg, 0, errors.New("the folder holds no plugin or mod"))
+		for found := range scene.Find(arg, scene.ModKind|scene.PluginKind, a.sceneOptions(mods)) {
+			add(found.Behaviours())
+			err = nil
+		}
+		add(nil, nil, err)
 	}
 	return listed, broken
+}
+
+func describeBehaviour(library *scene.Library, name string) (listedBehaviour, error) {
+	plugin, err := library.Plugin(name)
+	if err != nil {
+		return listedBehaviour{}, err
+	}
+	b := describeManifest(plugin.Manifest())
+	if origin, err := library.Origin(name); err == nil && diag.Fold(origin.Name) == diag.Fold(name) {
+		b.From, b.Version = cmp.Or(origin.Mod, builtIn), origin.Version
+		for _, mod := range origin.Overrides {
+			b.Overrides = append(b.Overrides, cmp.Or(mod, builtIn))
+		}
+	}
+	return b, nil
 }
 
 func describeManifest(m *abi.Manifest) listedBehaviour {

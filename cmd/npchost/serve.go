@@ -79,7 +79,7 @@ func (a *app) newBridge(cmd *cobra.Command, args []string, f *serveFlags) (*brid
 	}
 	options := bridge.Options{Loading: loading, Session: playing, Watch: f.watch, OnReload: a.reportReload}
 	if len(args) > 0 {
-		options.Scene, options.Loading.Mods = args[0], withOwnMod(args[0], loading.Mods)
+		options.Scene, options.Loading.Mods = args[0], withOwnMod(args[0], loading)
 	}
 	b := bridge.New(options)
 	if !starts {

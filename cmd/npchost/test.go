@@ -1,13 +1,9 @@
 package main
 
 import (
-	"archive/zip"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,9 +20,9 @@ func (a *app) testCommand() *cobra.Command {
 		Example: "  npchost test sentry\n  npchost test keep.toml --mod braver",
 		Args:    needsArgs(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			t := tester{app: a, mods: mods, named: args}
-			narrow := func(found []string) []string { return slices.DeleteFunc(found, isPlugin) }
-			err := a.forEach(cmd, args, narrow, func(name string) exitStatus { return t.test(cmd.Context(), name) })
+			t := tester{app: a}
+			job := func(found scene.Found) exitStatus { return t.test(cmd.Context(), found) }
+			err := a.forEach(cmd.Context(), args, scene.SceneKind|scene.ModKind, mods, job)
 			if interrupted := cmd.Context().Err(); interrupted != nil {
 				return interrupted
 			}
@@ -50,47 +46,18 @@ func (a *app) testCommand() *cobra.Command {
 
 type tester struct {
 	*app
-	mods, named              []string
 	passed, failed, unloaded int
 }
 
-func (t *tester) test(ctx context.Context, name string) exitStatus {
-	switch {
-	case strings.EqualFold(filepath.Ext(name), ".zip"):
-		return t.testZip(ctx, name)
-	case isMod(name):
-		return 0
+func (t *tester) test(ctx context.Context, found scene.Found) exitStatus {
+	if found.Kind == scene.ModKind {
+		return 0 // its scenes follow
 	}
-	s, err := t.loadScene([]string{name}, t.sceneOptions(t.mods))
-	if err == nil && s.Expectations() == 0 && slices.Contains(t.named, name) {
-		err = diag.Errorf(name, 0, "the scene has no [[expect]] table")
+	s, err := t.loadFound(found)
+	if err == nil && s.Expectations() == 0 && found.IsNamed {
+		err = diag.Errorf(found.Path, 0, "the scene has no [[expect]] table")
 	}
-	return t.run(ctx, name, s, err)
-}
-
-// testZip runs the scenes in a zipped mod, with that mod.
-func (t *tester) testZip(ctx context.Context, name string) (worst exitStatus) {
-	options := t.sceneOptions(withMod(name, t.mods))
-	if _, err := scene.NewLibrary(options); err != nil { // which also bounds what it unpacks to
-		return t.run(ctx, name, nil, err)
-	}
-	archive, err := zip.OpenReader(name)
-	if err != nil {
-		return t.run(ctx, name, nil, diag.In(name, 0, err))
-	}
-	defer archive.Close()
-	options.FS, options.ModsOnDisk = archive, true
-	files, err := filesIn(archive)
-	if err != nil {
-		return t.run(ctx, name, nil, diag.In(name, 0, err))
-	}
-	for _, file := range files {
-		if !isMod(file) && !isPlugin(file) && ctx.Err() == nil {
-			s, err := scene.Load(file, options)
-			worst = max(worst, t.run(ctx, name+"/"+file, s, err))
-		}
-	}
-	return worst
+	return t.run(ctx, found.Path, s, err)
 }
 
 // run tests a scene if it has expectations, or reports why it did not load.

@@ -52,7 +52,15 @@ func (f Files) shown(name string) string {
 	return f.Shown(name)
 }
 
+// pathReader is the files of a scene, whose paths may lead up out of its folder.
+type pathReader interface {
+	ReadPath(name string, limit int64) ([]byte, error)
+}
+
 func (f Files) read(name string) ([]byte, error) {
+	if scene, ok := f.FS.(pathReader); ok {
+		return scene.ReadPath(name, maxFileBytes)
+	}
 	if f.FS == nil || !fs.ValidPath(name) {
 		return nil, diag.Errorf(f.shown(name), 0, "the file is outside the folder that levels are read from")
 	}

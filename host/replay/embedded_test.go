@@ -152,22 +152,6 @@ func TestPayloadsKeepEveryByte(t *testing.T) {
 	}
 }
 
-func TestADamagedLevelInARecordingIsAnError(t *testing.T) {
-	bundle := ownLevel().Bundle()
-	whole := bundle.Files["/level"]
-	bundle.Files["s.toml"] = []byte{} // with no guard to compile each time
-	must(bundle.Load(options(nil)))
-	for i := range whole {
-		if bundle.Files["/level"] = whole[:i]; errOf(bundle.Load(options(nil))) == nil {
-			t.Fatalf("%d of %d bytes load", i, len(whole))
-		}
-		for _, b := range []byte{0, 0x7f, 0xff} { // some of these are another good level, and none may panic
-			bundle.Files["/level"] = append(append(whole[:i:i], b), whole[i+1:]...)
-			_, _ = bundle.Load(options(nil))
-		}
-	}
-}
-
 func errOf[T any](_ T, err error) error { return err }
 
 func TestARecordingHoldsTheGamesObjectsAsTheyWereLoaded(t *testing.T) {

@@ -41,7 +41,7 @@ func headerOf(s *scene.Scene, world *host.World) (header, error) {
 // checkCode also makes the scene read each behaviour's files, so that they are packed.
 func checkCode(s *scene.Scene, world *host.World) error {
 	for _, usage := range world.Usage() {
-		plugin, err := s.Library.Plugin(usage.Behaviour)
+		plugin, err := s.Config().Library.Plugin(usage.Behaviour)
 		if err == nil && plugin.Manifest().Digest != world.Manifest(usage.Behaviour).Digest {
 			err = errors.New("bring the world up to date with Scene.Changes")
 		}

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"math"
+	"path"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host/internal/codec"
@@ -16,7 +17,7 @@ type packedObject struct {
 }
 
 // packObjects leaves out each key that is not plain data. Such a key is the game's own,
-// or the loader refuses it.
+// or the loader refuses it. Of an object's file it keeps no folder.
 func packObjects(objects []level.Object) []packedObject {
 	packed := make([]packedObject, len(objects))
 	for i, o := range objects {
@@ -24,7 +25,7 @@ func packObjects(objects []level.Object) []packedObject {
 		for name, value := range o.Keys {
 			keys[name], _ = abi.ValueOf(value)
 		}
-		packed[i] = packedObject{o.Kind, o.File, max(o.Line, 0), abi.Table(keys)}
+		packed[i] = packedObject{o.Kind, path.Base(cleanPath(o.File)), max(o.Line, 0), abi.Table(keys)}
 	}
 	return packed
 }

@@ -98,7 +98,7 @@ func (l *loader) statesOf(name string) []string {
 			continue
 		}
 		done[npc.Behaviour] = true
-		if plugin, err := l.Library.Plugin(npc.Behaviour); err == nil {
+		if plugin, err := l.loaded.Plugin(npc.Behaviour); err == nil {
 			for _, state := range plugin.Manifest().States {
 				states = append(states, state.Name)
 			}

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"math"
-	"path"
 	"strings"
 	"time"
 
@@ -16,8 +15,7 @@ import (
 // loader fills in a Scene, going on after a problem to find the others.
 type loader struct {
 	*Scene
-	dir   string // the scene's folder
-	found problems
+	found *problems
 	// objects holds the tables that came from a level editor, by kind.
 	objects map[string][]*table
 	// numbered holds the last number given to each group's name.
@@ -26,19 +24,19 @@ type loader struct {
 	grid     *navcore.Grid // with the closed doors, once it is needed
 }
 
-func (l *loader) load(name string) {
-	top := l.topTable(name)
+func (l *loader) load() {
+	top := l.topTable(l.loaded.file)
 	if top == nil {
 		return
 	}
 	l.config.Seed = readSeed(top.get("seed"))
-	if l.options.Seed != nil {
-		l.config.Seed = *l.options.Seed
+	if l.loaded.Seed != nil {
+		l.config.Seed = *l.loaded.Seed
 	}
 	l.config.TickRate = top.get("tick_rate").whole(1, host.MaxTickRate)
-	if settings := top.get("level"); l.options.Level != nil {
-		l.givenObjects = packObjects(l.options.Level.Objects)
-		l.found.add(l.useLevel(l.options.Level, "."))
+	if settings := top.get("level"); l.loaded.Level != nil {
+		l.givenObjects = packObjects(l.loaded.Level.Objects)
+		l.found.add(l.useLevel(l.loaded.Level, "."))
 	} else if settings.present() {
 		l.readLevel(settings.table())
 	} else if !top.hasTypoOf("level") {
@@ -53,6 +51,10 @@ func (l *loader) load(name string) {
 		{"template", l.readTemplate}, {"npc", l.readNPC}, {"player", l.readPlayer}, {"cue", l.readCue}, {"expect", l.readExpect},
 	} {
 		for _, t := range append(l.objects[step.kind], top.get(step.kind).tables()...) {
+			if l.found.isFull() {
+				l.found.isCutShort = true
+				return
+			}
 			step.read(t)
 		}
 	}
@@ -62,16 +64,16 @@ func (l *loader) load(name string) {
 
 // topTable reads the scene's file, or makes up the scene that a level file stands for.
 func (l *loader) topTable(name string) *table {
-	shown := l.files.shown(name)
+	shown := l.loaded.home.shown(name)
 	if level.IsLevel(name) {
-		values := map[string]any{"level": map[string]any{"file": path.Base(name)}}
-		return node{value: values, file: shown, place: &tomlpos.Place{}, found: &l.found}.table()
+		values := map[string]any{"level": map[string]any{"file": name}}
+		return node{value: values, file: shown, place: &tomlpos.Place{}, found: l.found}.table()
 	}
-	if l.Library.isPluginFile(name) {
-		l.found.add(diag.Errorf(shown, 0, `this is a behaviour, not a scene; name it in a scene's [[npc]] as behaviour = %q`, path.Base(name)))
+	if l.loaded.isPluginFile(name) {
+		l.found.add(diag.Errorf(shown, 0, `this is a behaviour, not a scene; name it in a scene's [[npc]] as behaviour = %q`, name))
 		return nil
 	}
-	return readTOML(l.files, name, shown, &l.found)
+	return readTOML(l.loaded.home, name, l.found)
 }
 
 func readSeed(n node) uint64 {
@@ -106,7 +108,7 @@ func (l *loader) refer(kind string, at node) string {
 
 // suggest looks through every id, so it stops once there are more problems than are shown.
 func (l *loader) suggest(kind, id string) string {
-	if len(l.found.list) >= mostProblems {
+	if l.found.isFull() {
 		return ""
 	}
 	var known []string

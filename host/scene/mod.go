@@ -1,94 +1,122 @@
 package scene
 
 import (
-	"archive/zip"
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
-	"testing/fstest"
 
-	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 )
 
-// Limits on a mod's archive.
-const (
-	maxZipBytes      = 64 << 20
-	maxUnzippedBytes = 128 << 20
-	maxZipFiles      = 4096
-)
-
-const modFile = "mod.toml"
-
-// mod is a loaded mod.toml, and the files beside it.
+// mod is a folder with a mod.toml, or a loose plugin file that stands for a mod.
 type mod struct {
 	name, version string
-	depends       []node
-	// root has the mod's files and what it depends on, and no entry file.
-	root abi.Source
-	// behaviours lists the paths of the files in its behaviours folder.
+	root          *root
+	// file is the plugin file of a loose mod, and otherwise "".
+	file string
+	// behaviours lists the paths of the files that may be behaviours.
 	behaviours []string
+	// defining lists the files and folders that say what the mod is.
+	defining []string
+	depends  []node
+	// needs holds the mods that depends names, once they are in order.
+	needs map[string]*mod
 	// isTrial marks a mod that is tried on a packed scene.
 	isTrial bool
 }
 
-var modName = regexp.MustCompile(`^[\pL\pN_-]{1,64}$`)
-
-func readMods(files *files, options Options, found *problems) []*mod {
-	var mods []*mod
-	for _, written := range options.Mods {
-		name := files.modPath(written)
-		if info, err := files.Stat(name); runtimeFor(options.Runtimes, name) != nil && (err != nil || !info.IsDir()) {
-			dir, file := path.Split(name)
-			root := abi.Source{FS: folder{files, path.Clean(dir)}, Dir: files.shown(path.Clean(dir))}
-			if _, err := fs.Stat(root.FS, file); err != nil {
-				found.add(diag.Errorf(files.shown(name), 0, "no such file%s", files.similar(name)))
-			}
-			// A bundle needs the file even if no NPC does. Compiling reports what is wrong with it.
-			_, _ = diag.ReadFile(root.FS, file, file, maxZipBytes)
-			mods = append(mods, &mod{name: file, root: root, behaviours: []string{file}})
-		} else if m := readMod(files, name, found); m != nil {
-			mods = append(mods, m)
-		}
+// owner is the mod's [abi.Source.Owner].
+func (m *mod) owner() string {
+	if m == nil || m.file != "" || diag.Fold(m.name) == builtInOwner {
+		return ""
 	}
-	return mods
+	return diag.Fold(m.name)
 }
 
-// readMod loads a folder or a zip, or returns nil after adding a problem.
-func readMod(files *files, name string, found *problems) *mod {
-	if path.Base(name) == modFile {
-		name = path.Dir(name)
+const (
+	modFile      = "mod.toml"
+	builtInOwner = "npchost"
+)
+
+// modFileIn returns a folder's mod.toml as it is spelt there, or "" if it is no mod.
+func modFileIn(dir location) string {
+	for _, name := range []string{modFile, "Mod.toml", "MOD.TOML", "mod.TOML", "MOD.toml"} {
+		if _, err := fs.Lstat(dir.store.reach(joinPath(dir.path, name))); err == nil {
+			return name
+		}
 	}
-	shown := files.shown(name)
-	tree, err := openMod(files, name, shown)
-	if err != nil {
-		found.add(err)
+	return ""
+}
+
+func isModFile(name string) bool { return strings.EqualFold(path.Base(name), modFile) }
+
+// zippedMod returns the mod in a zip. Zipping a folder puts everything under its name.
+func zippedMod(top location) location {
+	entries, _ := fs.ReadDir(top.store.reach(top.path)) // a zip's top always lists
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return modFileIn(top.join(entry.Name())) == "" })
+	if modFileIn(top) == "" && len(entries) == 1 {
+		top.path = entries[0].Name()
+	}
+	return top
+}
+
+// modAround returns the mod that a file lies in. A mod.toml further up than its own folder
+// may be a stray or another program's, so it needs a second sign.
+func modAround(file location, loaded []location) (_ location, found bool) {
+	below := file
+	for dir := file.parent(); dir.path != below.path && !strings.HasPrefix(dir.path+"/", "../"); below, dir = dir, dir.parent() {
+		if modFileIn(dir) == "" {
+			continue
+		}
+		_, isZipped := dir.store.(*memory)
+		if below == file || isSceneFolder(below) || isZipped || slices.ContainsFunc(loaded, dir.is) {
+			return dir, true
+		}
+		if folders, _ := diag.BehaviourFolders(wholeOf(newRoot(dir))); len(folders) > 0 {
+			return dir, true
+		}
+	}
+	return location{}, false
+}
+
+func isSceneFolder(dir location) bool {
+	name := diag.Fold(path.Base(dir.path))
+	return name == "tests" || name == "scenes"
+}
+
+func wholeOf(r *root) folder { return folder{root: r, dir: ".", note: func(string) {}} }
+
+// readLooseMod returns the mod that one plugin file stands for, or nil after adding a problem.
+func readLooseMod(r *root, file string, found *problems) *mod {
+	r.closeIn(bound{location: r.top, looseFile: file})
+	if _, err := r.Stat(file); errors.Is(err, fs.ErrNotExist) {
+		found.add(diag.Errorf(r.shown(file), 0, "no such file%s", r.similar(file)))
 		return nil
 	}
-	before := len(found.list)
-	top := readTOML(tree, modFile, path.Join(shown, modFile), found)
+	// A bundle needs the file even if no NPC does. Compiling reports what is wrong with it.
+	_, _ = diag.ReadFile(wholeOf(r), file, file, maxZipBytes)
+	return &mod{name: file, root: r, file: file, behaviours: []string{file}}
+}
+
+var modName = regexp.MustCompile(`^[\pL\pM\pN_-]{1,64}$`)
+
+// readMod returns the mod in a root, or nil after adding a problem.
+func readMod(r *root, found *problems) *mod {
+	r.closeIn(bound{location: r.top})
+	before, file := len(found.list), cmp.Or(modFileIn(r.top), modFile)
+	top := readTOML(r, file, found)
 	if top == nil {
 		return nil
 	}
-	top.name = "mod"
-	m := &mod{root: abi.Source{FS: tree, Dir: shown}}
-	nameKey := top.need("name")
-	if m.name = nameKey.id(); nameKey.present() && (!modName.MatchString(m.name) || m.name == "npchost" || m.name == "base") {
-		nameKey.fail("name: %.64q must be letters, digits, - and _, and not npchost or base", m.name)
-	}
-	m.version = diag.Printable(top.need("version").id())
-	m.depends = top.get("depends").items("a list of mods' names")
-	top.get("description").text()
-	top.finish()
-
-	m.behaviours, err = behaviourFiles(tree)
-	if err != nil {
-		found.add(diag.Errorf(shown, 0, "%v", err))
+	m := &mod{root: r, defining: []string{file}}
+	m.readKeys(top)
+	if err := m.listBehaviours(); err != nil {
+		found.add(diag.Errorf(r.top.shown, 0, "%v", err))
 	}
 	if len(found.list) > before {
 		return nil
@@ -96,122 +124,58 @@ func readMod(files *files, name string, found *problems) *mod {
 	return m
 }
 
-func behaviourFiles(tree fs.FS) ([]string, error) {
-	var names []string
-	for _, dir := range []string{"behaviours", "behaviors"} {
-		entries, err := fs.ReadDir(tree, dir)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s: %w", dir, err)
+func (m *mod) readKeys(top *table) {
+	name, version := top.get("name"), top.get("version")
+	m.name = name.id()
+	isReserved := slices.Contains([]string{builtInOwner, "base"}, diag.Fold(m.name)) && !top.found.isRecorded
+	if name.present() && (!modName.MatchString(m.name) || isReserved) {
+		name.fail("name: %.64q must be letters, digits, - and _, and not npchost or base", m.name)
+	}
+	m.version = diag.Printable(version.id())
+	m.depends = top.get("depends").items("a list of mods' names")
+	top.get("description").text()
+	// Other keys, such as author, are for people and for the game.
+	before := len(top.found.list)
+	for _, key := range top.unknown() {
+		hint := top.slipHint(key)
+		if key == "dependencies" || key == "requires" {
+			hint = `; did you mean "depends"?`
+		}
+		if hint != "" {
+			top.child(key).fail("unknown key %.128q%s", key, hint)
+		}
+	}
+	isSpeltRight := len(top.found.list) == before
+	for _, required := range []node{name, version} {
+		if !required.present() && isSpeltRight {
+			top.fail("this mod needs %q", required.name)
+		}
+	}
+}
+
+func (m *mod) listBehaviours() error {
+	folders, err := diag.BehaviourFolders(wholeOf(m.root))
+	if err != nil {
+		return err
+	}
+	// The usual folder is watched even before a first build has made it.
+	m.defining = append(append(m.defining, "behaviours"), folders...)
+	for _, name := range m.defining {
+		_, _ = m.root.Stat(name)
+	}
+	for _, dir := range folders {
+		entries, err := m.root.list("", dir)
+		if err != nil {
+			return fmt.Errorf("%s: %w", dir, err)
 		}
 		for _, entry := range entries {
 			// Editors and archivers leave hidden files such as ._guard.lua behind.
 			if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-				names = append(names, path.Join(dir, entry.Name()))
+				m.behaviours = append(m.behaviours, path.Join(dir, entry.Name()))
 			}
 		}
 	}
-	return names, nil
+	return nil
 }
 
-func openMod(files *files, name, shown string) (fs.FS, error) {
-	if info, err := files.Stat(name); err == nil && info.IsDir() {
-		return folder{files, name}, nil
-	}
-	data, err := diag.ReadFile(files, name, shown, maxZipBytes)
-	if err != nil {
-		return nil, err
-	}
-	tree, err := unzip(data)
-	if err != nil {
-		return nil, diag.Errorf(shown, 0, "%v", err)
-	}
-	// Zipping a folder puts everything under that folder's name.
-	if inner, _ := fs.Glob(tree, "*/"+modFile); tree[modFile] == nil && len(inner) == 1 {
-		return fs.Sub(tree, path.Dir(inner[0]))
-	}
-	return tree, nil
-}
-
-func unzip(data []byte) (fstest.MapFS, error) {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, fmt.Errorf("a mod is a folder or a zip, and this is neither: %w", err)
-	}
-	if len(archive.File) > maxZipFiles {
-		return nil, fmt.Errorf("its %d files are more than the limit of %d", len(archive.File), maxZipFiles)
-	}
-	var total uint64
-	for _, file := range archive.File {
-		if total += min(file.UncompressedSize64, maxUnzippedBytes+1); total > maxUnzippedBytes {
-			return nil, fmt.Errorf("it unpacks to more than the limit of %d bytes", maxUnzippedBytes)
-		}
-	}
-	tree := fstest.MapFS{}
-	for _, file := range archive.File {
-		name := path.Clean(strings.ReplaceAll(file.Name, `\`, "/"))
-		switch {
-		case !fs.ValidPath(name):
-			return nil, fmt.Errorf("%.128q: %w", file.Name, errOutside)
-		case file.Mode().IsDir() || strings.HasSuffix(file.Name, `\`):
-			continue
-		case !file.Mode().IsRegular():
-			return nil, fmt.Errorf("%.128q is a link or a device, which a zipped mod may not hold", name)
-		case tree[name] != nil:
-			return nil, fmt.Errorf("it holds %.128q twice", name)
-		}
-		content, err := unzipFile(file)
-		if err != nil {
-			return nil, fmt.Errorf("%.128q: %w", name, err)
-		}
-		tree[name] = &fstest.MapFile{Data: content}
-	}
-	return tree, nil
-}
-
-// unzipFile relies on package zip to refuse more bytes than the header declared.
-func unzipFile(file *zip.File) ([]byte, error) {
-	reader, err := file.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	return io.ReadAll(reader)
-}
-
-// inOrder puts each mod after those that it depends on, and otherwise keeps the
-// order given.
-func inOrder(mods []*mod, found *problems) []*mod {
-	byName, names := map[string]*mod{}, []string(nil)
-	for _, m := range mods {
-		if other := byName[m.name]; other != nil {
-			found.add(diag.Errorf(m.root.Dir, 0, "the mod %q is loaded already, from %s", m.name, other.root.Dir))
-		}
-		byName[m.name], names = m, append(names, m.name)
-	}
-	var ordered []*mod
-	done := map[*mod]bool{} // false while its dependencies are being visited
-	var visit func(m *mod)
-	visit = func(m *mod) {
-		if _, begun := done[m]; begun {
-			return
-		}
-		done[m], m.root.Depends = false, map[string]*abi.Source{}
-		for _, dependency := range m.depends {
-			name := dependency.id()
-			other := byName[name]
-			if finished, begun := done[other]; other == nil {
-				dependency.fail("%s depends on the mod %.64q, which is not loaded%s", m.name, name, diag.DidYouMean(name, names))
-			} else if begun && !finished {
-				dependency.fail("%s and %s depend on each other", m.name, name)
-			} else {
-				visit(other)
-				m.root.Depends[name] = &other.root
-			}
-		}
-		done[m], ordered = true, append(ordered, m)
-	}
-	for _, m := range mods {
-		visit(m)
-	}
-	return ordered
-}
+func (m *mod) hasChanged() bool { return slices.ContainsFunc(m.defining, m.root.hasChanged) }

@@ -106,7 +106,7 @@ func TestBadModsAreRefused(t *testing.T) {
 	}
 	for mods, want := range map[string]string{
 		"a":           `a/mod.toml:3: a depends on the mod "b", which is not loaded`,
-		"a b":         "b/mod.toml:3: b and a depend on each other",
+		"a b":         "b/mod.toml:3: a and b depend on each other",
 		"z.zip again": `again: the mod "z" is loaded already, from z.zip`,
 		"typo":        `typo/mod.toml:2: unknown key "verison"; did you mean "version"?`,
 		"empty":       "empty/mod.toml: no such file",

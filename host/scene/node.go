@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -124,6 +125,17 @@ func (n node) text() string {
 
 // id reads a name. Space round it is never meant.
 func (n node) id() string { return strings.TrimSpace(n.text()) }
+
+// path reads a file's path, or a behaviour's name. TOML turns the \n of "levels\new.map"
+// into a line break, which no file's name has.
+func (n node) path() string {
+	text := n.text()
+	if strings.ContainsFunc(strings.TrimRightFunc(text, unicode.IsSpace), unicode.IsControl) && !n.found.isRecorded {
+		n.fail("%s: %.128q has a control character; %s", n.name, text, backslashHint)
+		return ""
+	}
+	return strings.TrimSpace(text)
+}
 
 // checkedID reads a name that nothing else will check before it is used.
 func (n node) checkedID() string {

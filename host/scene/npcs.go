@@ -24,8 +24,17 @@ func (l *loader) readTemplate(t *table) {
 	t.get("count")
 	t.get("zone")
 	t.get("params").table()
-	t.check(readBody(t).Validate())
+	npc := readBody(t)
+	l.offer(npc.Behaviour)
+	t.check(npc.Validate())
 	t.finish()
+}
+
+// offer lets inputs and saves name a behaviour that the scene does, and returns its one spelling.
+func (l *loader) offer(behaviour string) string {
+	behaviour = l.loaded.canonical(behaviour)
+	l.loaded.offered[behaviour] = true
+	return behaviour
 }
 
 func (l *loader) inherit(t *table) {
@@ -37,7 +46,7 @@ func (l *loader) inherit(t *table) {
 // readBody reads the keys of an NPC that need no behaviour to make sense of.
 func readBody(t *table) host.NPC {
 	npc := host.NPC{
-		Behaviour:  t.get("behaviour", "behavior").id(),
+		Behaviour:  t.get("behaviour", "behavior").path(),
 		Facing:     t.get("facing").number(),
 		SightRange: t.get("sight_range").optionalNumber(),
 		FOV:        t.get("fov").optionalNumber(),
@@ -59,14 +68,14 @@ func readBody(t *table) host.NPC {
 func (l *loader) readNPC(t *table) {
 	l.inherit(t)
 	npc := readBody(t)
-	npc.Behaviour = l.Library.canonical(cmp.Or(npc.Behaviour, "idle"))
+	npc.Behaviour = l.offer(cmp.Or(npc.Behaviour, "idle"))
 	name, count, zone := t.get("name"), t.get("count"), t.get("zone")
 	if name.present() {
 		npc.Name = name.id()
 	}
 	zoneID := l.refer("zone", zone)
 	params := paramNodes(t)
-	plugin, err := l.Library.Plugin(npc.Behaviour)
+	plugin, err := l.loaded.pluginForUser(npc.Behaviour)
 	if at := t.get("behaviour", "behavior"); err != nil {
 		l.found.add(diag.In(at.file, at.place.Line, err))
 	} else {

@@ -14,13 +14,13 @@ import (
 // LoadAgain reads the scene's files anew, and compiles what it uses. It touches no
 // world, so it can run on another goroutine while the old scene plays.
 func (s *Scene) LoadAgain() (*Scene, error) {
-	next, err := Load(s.path, s.options)
+	next, err := s.loaded.load(zipCache{})
 	if err != nil {
 		return nil, err
 	}
 	// The game may have spawned behaviours that the scene does not name.
-	for _, name := range s.Library.asked() {
-		_, _ = next.Library.Plugin(name) // Changes reports it, if an NPC has it
+	for _, name := range slices.Concat(s.loaded.asked(), s.Library.latest.Load().asked()) {
+		_, _ = next.loaded.Plugin(name) // Changes reports it, if an NPC has it
 	}
 	return next, nil
 }
@@ -37,7 +37,7 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 	if err != nil {
 		return nil, nil, err
 	}
-	inputs = []host.Input{host.SetLibrary{Library: s.Library}}
+	inputs = []host.Input{host.SetLibrary{Library: s.loaded}}
 	var updates []host.Input
 	for _, npc := range s.config.NPCs {
 		was, known := before[diag.Fold(npc.Name)]
@@ -84,9 +84,9 @@ func (s *Scene) reloads(world *host.World) (map[string]host.Reload, error) {
 	}
 	reloads := map[string]host.Reload{}
 	for _, name := range slices.Sorted(maps.Keys(needed)) {
-		plugin, err := s.Library.Plugin(name)
+		plugin, err := s.loaded.pluginForUser(name)
 		if err != nil {
-			if _, unfound := s.Library.Origin(name); unfound == nil && needed[name] {
+			if _, unfound := s.loaded.find(s.loaded.canonical(name)); unfound == nil && needed[name] {
 				return nil, err
 			}
 			continue // its file has gone, or nobody has it, so it keeps the old code

@@ -5,7 +5,6 @@ package scene
 
 import (
 	"io/fs"
-	"path"
 	"slices"
 	"time"
 
@@ -34,8 +33,9 @@ type Options struct {
 	// Level, if not nil, replaces the scene's [level], as for a game that samples its own
 	// terrain.
 	Level *level.Map
-
-	dir, modDir string // of a bundle
+	// PluginsAlone lets a plugin file that is in no mod require no other file, as for
+	// uploads from strangers that lie in one folder.
+	PluginsAlone bool
 }
 
 // Scene is a loaded and checked scene. Any number of worlds can start from it, and
@@ -46,10 +46,9 @@ type Scene struct {
 	// Warnings holds what is odd in the level but does not stop it loading.
 	Warnings []error
 
-	config  host.Config
-	path    string
-	options Options
-	files   *files
+	config host.Config
+	// loaded is the files and behaviours as they were at the load.
+	loaded  *catalogue
 	expects []expectation
 	markers markers.Set
 	// places says where each NPC, player and marker was written.
@@ -68,27 +67,24 @@ type Dialogue struct {
 	Lines        map[string][]string // by state
 }
 
-// Load reads a scene, or a level file that stands for one. The error joins every
+// Load reads a scene, or a level file that stands for one. A scene that lies in a mod is
+// loaded with it, and reads only that mod and the others. The error joins every
 // problem that it finds, each with its file and line, and is a [*LoadError].
-func Load(name string, options Options) (*Scene, error) { return load(name, options, nil) }
+func Load(name string, options Options) (*Scene, error) {
+	return request{Options: options, scene: &name}.load(zipCache{})
+}
 
-// load takes mods that come from elsewhere than the scene, to try on top of its own.
-func load(name string, options Options, trials []*mod) (*Scene, error) {
-	files, err := newFiles(options)
-	if err != nil {
-		return nil, err
+func (r request) load(zips zipCache) (*Scene, error) {
+	found := r.newProblems()
+	c := newCatalogue(r.open(zips, found), found)
+	s := &Scene{Library: libraryOf(c), config: host.Config{Library: c}, loaded: c, places: map[subject]*table{}}
+	if len(found.list) == 0 {
+		(&loader{Scene: s, found: found}).load()
 	}
-	s := &Scene{path: name, options: options, files: files, places: map[subject]*table{}}
-	name = files.join(files.dir, name)
-	l := loader{Scene: s, dir: path.Dir(name)}
-	if s.Library = newLibrary(files, l.dir, options, trials, &l.found); len(l.found.list) == 0 {
-		s.config.Library = s.Library
-		l.load(name)
+	if len(found.list) > 0 {
+		return nil, &LoadError{Problems: found.sorted(), Paths: c.onDisk()}
 	}
-	if len(l.found.list) > 0 {
-		return nil, &LoadError{Problems: l.found.sorted(), Paths: files.onDisk()}
-	}
-	s.Warnings = l.found.warnings
+	s.Warnings = found.warnings
 	return s, nil
 }
 
@@ -113,6 +109,7 @@ func (e *LoadError) Unwrap() []error { return e.Problems }
 
 // Config returns the scene ready for [host.New] and [host.Restore]. The caller may set
 // its fields, such as Workers and Limits, and append to its lists. What those hold is shared.
+// Its library, unlike [Scene.Library], keeps to the files as the scene first read them.
 func (s *Scene) Config() host.Config {
 	c := s.config
 	c.Markers, c.Doors, c.Cues = slices.Clip(c.Markers), slices.Clip(c.Doors), slices.Clip(c.Cues)
@@ -125,4 +122,4 @@ func (s *Scene) NewWorld() (*host.World, error) { return host.New(s.config) }
 
 // Paths returns the files and folders on disk that the scene was made from, or that
 // it looked for. A change to one calls for [Scene.LoadAgain].
-func (s *Scene) Paths() []string { return s.files.onDisk() }
+func (s *Scene) Paths() []string { return s.loaded.onDisk() }

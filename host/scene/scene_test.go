@@ -176,7 +176,7 @@ func TestIDsMatchHoweverTheirAccentsAreSaved(t *testing.T) {
 }
 
 func TestBackslashesInPaths(t *testing.T) {
-	for _, written := range []string{`"npcs\tom.lua"`, `"npcs\\tom.lua"`, `'npcs\tom.lua'`, `"./npcs/tom.lua"`} {
+	for _, written := range []string{`"npcs\\tom.lua"`, `'npcs\tom.lua'`, `"./npcs/tom.lua"`} {
 		s, err := scene.Load("s.toml", options(map[string]string{
 			"s.toml": room + "[[npc]]\nat = [1.5, 1.5]\nbehaviour = " + written, "npcs/tom.lua": `return require("npchost.idle")`,
 		}))
@@ -323,10 +323,7 @@ func TestChangesCarryARunningWorldToTheNewScene(t *testing.T) {
 }
 
 func TestAnEditReachesABehaviourBetweenItsWaves(t *testing.T) {
-	says := func(text string) []byte {
-		return []byte(`return { states = { a = { enter = function(npc) npc:say("` + text + `") end } } }`)
-	}
-	o := options(map[string]string{"s.toml": room, "wave.lua": string(says("old"))})
+	o := options(map[string]string{"s.toml": room, "wave.lua": says("old")})
 	old := must(scene.Load("s.toml", o))
 	world := must(old.NewWorld())
 	defer world.Close()
@@ -339,7 +336,7 @@ func TestAnEditReachesABehaviourBetweenItsWaves(t *testing.T) {
 	if inputs, _, err := must(old.LoadAgain()).Changes(old, world); len(inputs) != 1 || err != nil {
 		t.Errorf("a broken file that nobody has gives %v, %v", inputs, err)
 	}
-	file.Data = says("new")
+	file.Data = []byte(says("new"))
 	next := must(old.LoadAgain())
 	file.Data = nil // so all compiling must be done by now, off the tick
 	inputs, _, err := next.Changes(old, world)

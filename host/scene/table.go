@@ -2,6 +2,7 @@ package scene
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -101,10 +102,21 @@ func (t *table) finish() {
 	for _, key := range t.unknown() {
 		if !t.fromEditor {
 			t.refuseKey(key)
-		} else if hint := diag.DidYouMean(key, t.asked); hint != "" {
+		} else if hint := t.slipHint(key); hint != "" {
 			t.found.warnings = append(t.found.warnings, t.errorf("the property %.128q is left to the game%s", key, hint))
 		}
 	}
+}
+
+// slipHint is for a table that may have a game's own keys, so it asks for a near miss of a
+// key that is absent.
+func (t *table) slipHint(key string) string {
+	for _, known := range t.asked {
+		if diag.IsSlip(key, known) && !t.child(known).present() {
+			return fmt.Sprintf("; did you mean %q?", known)
+		}
+	}
+	return ""
 }
 
 func (t *table) refuseKey(key string) {

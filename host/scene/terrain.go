@@ -2,8 +2,6 @@ package scene
 
 import (
 	"maps"
-	"path"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/npchost/npchost/abi"
@@ -21,12 +19,12 @@ func (l *loader) readLevel(t *table) {
 	before := len(l.found.list)
 	options := l.levelOptions(t)
 	rows, file := t.get("rows"), t.get("file")
-	rowsText, fileName := rows.text(), file.id()
+	rowsText, fileName := rows.text(), file.path()
 	if t.finish(); len(l.found.list) > before {
 		return
 	}
 
-	files := level.Files{FS: l.files, Shown: l.files.shown}
+	files := level.Files{FS: l.loaded.home, Shown: l.loaded.home.shown}
 	var m *level.Map
 	var err error
 	switch {
@@ -35,14 +33,14 @@ func (l *loader) readLevel(t *table) {
 	case rows.present():
 		m, err = level.FromRows(files, rowsText, rows.file, rows.place.TextLine, options)
 	case file.present():
-		m, err = l.loadLevel(files, l.files.join(l.dir, fileName), file, options)
+		m, err = l.loadLevel(files, cleanPath(fileName), file, options)
 	case options.HeightMap != "":
 		m, err = l.loadLevel(files, options.HeightMap, t.get("height_map"), options)
 	default:
 		t.fail(`the level needs "rows" or a "file"`)
 	}
 	if m != nil && err == nil {
-		err = l.useLevel(m, path.Dir(strings.ReplaceAll(fileName, `\`, "/")))
+		err = l.useLevel(m, parentOf(cleanPath(fileName)))
 	}
 	l.found.add(diag.In(t.file, t.place.Line, err))
 }
@@ -55,8 +53,8 @@ func (l *loader) useLevel(m *level.Map, dir string) (err error) {
 }
 
 func (l *loader) loadLevel(files level.Files, name string, at node, options level.Options) (*level.Map, error) {
-	if _, err := l.files.Stat(name); err != nil && at.place.Line > 0 {
-		return nil, at.errorf("there is no file %s%s", l.files.shown(name), l.files.similar(name))
+	if err := l.loaded.home.missing(name); err != nil && at.place.Line > 0 {
+		return nil, at.errorf("%v", err)
 	}
 	return level.Load(files, name, options)
 }
@@ -78,8 +76,8 @@ func (l *loader) levelOptions(t *table) level.Options {
 		Legend:      readLegend(t.get("legend").table()),
 		SolidLayers: t.get("solid_layers").texts(),
 	}
-	if name := t.get("height_map").id(); name != "" {
-		options.HeightMap = l.files.join(l.dir, name)
+	if name := t.get("height_map").path(); name != "" {
+		options.HeightMap = cleanPath(name)
 	}
 	heights := t.get("height_range")
 	if ends := heights.items("[lowest, highest]"); len(ends) == 2 {
@@ -117,11 +115,11 @@ func (l *loader) addObjects(objects []level.Object, dir string) {
 	for _, object := range objects {
 		object.Keys = plainKeys(object.Keys)
 		for _, key := range []string{"behaviour", "behavior"} {
-			if file, _ := object.Keys[key].(string); l.Library.isPluginFile(file) && !path.IsAbs(file) {
-				object.Keys[key] = path.Join(dir, file)
+			if file, _ := object.Keys[key].(string); l.loaded.isPluginFile(file) {
+				object.Keys[key] = joinPath(dir, cleanPath(file))
 			}
 		}
-		n := node{value: object.Keys, name: object.Kind, file: object.File, place: &tomlpos.Place{Line: object.Line}, found: &l.found}
+		n := node{value: object.Keys, name: object.Kind, file: object.File, place: &tomlpos.Place{Line: object.Line}, found: l.found}
 		t := n.table()
 		t.fromEditor = true
 		l.objects[object.Kind] = append(l.objects[object.Kind], t)

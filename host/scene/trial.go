@@ -37,7 +37,7 @@ func (s *Scene) Test(ctx context.Context) error {
 			return err
 		}
 		events, err := world.Step()
-		failures = append(failures, diag.In(s.path, 0, err))
+		failures = append(failures, diag.In(s.loaded.home.shown(s.loaded.file), 0, err))
 		for _, event := range events {
 			if event.Kind == host.EventFault {
 				failures = append(failures, fmt.Errorf("%s (at %.2f s)", event.Message, float64(event.Tick)/rate))

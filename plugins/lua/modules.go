@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -64,7 +63,7 @@ func (r *reader) read(source *abi.Source, file, name string) (*module, *diag.Err
 	if known := r.known[at]; known != nil {
 		return known, nil
 	}
-	shown := filepath.Join(source.Dir, filepath.FromSlash(file))
+	shown := path.Join(source.Dir, file)
 	if source.FS == nil {
 		return nil, diag.Errorf(shown, 0, "the source has no file system")
 	}
@@ -99,15 +98,18 @@ func (r *reader) find(from location, name string) (location, error) {
 	if abi.CheckName(name) != nil || !fs.ValidPath(file) || strings.ContainsAny(name, `\:`) || strings.HasSuffix(name, ".") {
 		return location{}, errors.New(`a module's name is words joined by dots, such as "lib.routes", inside the plugin's own folder`)
 	}
-	source, folders := from.source, []string{path.Dir(from.file), "."}
+	source, folders := from.source, []string{path.Dir(from.file), ".", path.Dir(from.source.File)}
 	if first, rest, nested := strings.Cut(file, "/"); nested && first == "npchost" {
 		source, folders, file = r.runtime.builtins, []string{".", "lib"}, rest
 	} else if mod := source.Depends[first]; nested && mod != nil && mod.FS != nil {
-		source, folders, file = mod, []string{"behaviours", "."}, rest
+		source, folders, file = mod, append(behaviourFolders(mod), "."), rest
 	}
 	var tried, others []string
-	for _, folder := range slices.Compact(folders) {
+	for _, folder := range folders {
 		candidate := path.Join(folder, file)
+		if slices.Contains(tried, candidate) {
+			continue
+		}
 		if _, err := fs.Stat(source.FS, candidate); !errors.Is(err, fs.ErrNotExist) {
 			return location{source, candidate}, nil
 		}
@@ -121,6 +123,11 @@ func (r *reader) find(from location, name string) (location, error) {
 		hint = "; another mod must be listed in depends" + diag.DidYouMean(first, slices.Collect(maps.Keys(source.Depends)))
 	}
 	return location{}, fmt.Errorf("there is no file %s%s", strings.Join(tried, " or "), hint)
+}
+
+func behaviourFolders(mod *abi.Source) []string {
+	folders, _ := diag.BehaviourFolders(mod.FS) // the search then says which file is missing
+	return folders
 }
 
 // neighbours returns the names of the modules in a missing one's folder.
@@ -161,7 +168,7 @@ func (l *loader) run(mod *module, args ...vm.Value) vm.Value {
 	if start := slices.Index(l.running, mod); start >= 0 {
 		var circle []string
 		for _, waiting := range l.running[start:] {
-			circle = append(circle, path.Base(filepath.ToSlash(waiting.chunk.File)))
+			circle = append(circle, path.Base(waiting.chunk.File))
 		}
 		l.m.Abort("the files require each other in a circle: %s -> %s", strings.Join(circle, " -> "), circle[0])
 	}

@@ -1,11 +1,8 @@
 package served
 
 import (
-	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/cmd/npchost/internal/session"
@@ -14,8 +11,7 @@ import (
 	"github.com/npchost/npchost/host/scene"
 )
 
-// code finds plugins in the latest load of a scene. Inputs and saves name behaviours too, so
-// it keeps their paths inside the scene's folder.
+// code finds plugins in the latest load of a scene.
 type code struct {
 	scene *scene.Scene
 	// swapped holds the code that the world has accepted in place of the scene's.
@@ -26,11 +22,7 @@ func (c *code) Plugin(name string) (abi.Plugin, error) {
 	if plugin := c.swapped[name]; plugin != nil {
 		return plugin, nil
 	}
-	inScene := func(npc host.NPC) bool { return npc.Behaviour == name }
-	if !filepath.IsLocal(strings.ReplaceAll(name, `\`, "/")) && !slices.ContainsFunc(c.scene.Config().NPCs, inScene) {
-		return nil, fmt.Errorf("the behaviour %.128q is outside the scene's folder", name)
-	}
-	return c.scene.Library.Plugin(name)
+	return c.scene.Config().Library.Plugin(name)
 }
 
 // Reload has the next tick bring the world up to date with a newer load of its scene, which

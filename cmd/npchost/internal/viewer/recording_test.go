@@ -48,7 +48,7 @@ func TestARecordingIsSavedAndOpenedWithItsReloads(t *testing.T) {
 }
 
 func TestAnEditAppliesToARecordingOfTheServedSceneOnly(t *testing.T) {
-	c, other := show(t, yard, plainGuard, Options{}), show(t, yard, plainGuard, Options{})
+	c, other := show(t, yard, plainGuard, Options{}), show(t, strings.Replace(yard, "##", "#.", 1), plainGuard, Options{})
 	c.step(60)
 	file := c.record()
 	for viewer, want := range map[*client]int{c: 1, other: 0} {

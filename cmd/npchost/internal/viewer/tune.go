@@ -67,7 +67,7 @@ func (r *run) fitTunings(old, next *scene.Scene) {
 	for name, tuned := range r.tunings {
 		was, _ := npcIn(old, name)
 		is, _ := npcIn(next, name)
-		if _, err := next.Library.Plugin(tuned.base.Behaviour); err != nil || !reflect.DeepEqual(was, is) {
+		if _, err := next.Config().Library.Plugin(tuned.base.Behaviour); err != nil || !reflect.DeepEqual(was, is) {
 			delete(r.tunings, name)
 			continue
 		}
@@ -155,7 +155,7 @@ func (r *run) check(npc host.NPC, code *scene.Scene) error {
 		return err
 	}
 	trial, err := host.New(host.Config{
-		Level: cell, Library: code.Library, Limits: r.limits, Markers: r.origin.Config().Markers, NPCs: []host.NPC{npc},
+		Level: cell, Library: code.Config().Library, Limits: r.limits, Markers: r.origin.Config().Markers, NPCs: []host.NPC{npc},
 	})
 	if err != nil {
 		return err

@@ -162,7 +162,7 @@ func (v *Viewer) reload(next *scene.Scene) error {
 	r, old := v.run, v.latest
 	v.latest = next
 	// A recording of some other scene has no use for these files.
-	if r.world == nil || r.origin.Bundle().Scene != next.Bundle().Scene {
+	if r.world == nil || r.origin.Bundle().Scene != next.Bundle().Scene || r.recorded && !r.origin.Config().Level.Equal(next.Config().Level) {
 		return nil
 	}
 	r.fitTunings(old, next)

@@ -1,0 +1,200 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+)
+
+// catalogue is the behaviours of one load. It compiles each once, and never looks at a
+// file again, so every world of a scene runs the same code.
+type catalogue struct {
+	*opening
+	named map[string]*entry
+	// emptyMod is a mod with no behaviours, as one is before its first build.
+	emptyMod string
+	// offered holds the plugin files that the scene names. It is fixed once the scene has loaded.
+	offered map[string]bool
+
+	mutex    sync.Mutex
+	compiled map[string]*compiled
+}
+
+// entry is a behaviour that has been found. It is native code, a built-in, or a file in a root.
+type entry struct {
+	Origin
+	native  abi.Plugin
+	runtime abi.Runtime
+	builtIn abi.Source
+	// file is the entry file's path from dir, which is all that the plugin may read of root.
+	root      *root
+	dir, file string
+	isAlone   bool
+	mod       *mod
+	// base is the behaviour that this one overrides.
+	base *entry
+}
+
+func newCatalogue(o *opening, found *problems) *catalogue {
+	c := &catalogue{opening: o, named: map[string]*entry{}, offered: map[string]bool{}, compiled: map[string]*compiled{}}
+	for _, runtime := range o.Runtimes {
+		for _, source := range runtime.Builtins() {
+			source.Owner = builtInOwner
+			c.add(&entry{Origin: Origin{Name: source.Name, File: path.Join(source.Dir, source.File)}, runtime: runtime, builtIn: source})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Native)) {
+		c.add(&entry{Origin: Origin{Name: name}, native: o.Native[name]})
+	}
+	for _, m := range o.mods {
+		c.addMod(m, found)
+	}
+	return c
+}
+
+func (c *catalogue) addMod(m *mod, found *problems) {
+	if len(m.behaviours) == 0 {
+		c.emptyMod = m.name
+	}
+	for _, file := range m.behaviours {
+		runtime := c.runtimeFor(file)
+		if runtime == nil {
+			continue
+		}
+		origin := Origin{Name: stem(file), Mod: m.name, Version: m.version, File: m.root.shown(file)}
+		if other := c.named[diag.Fold(origin.Name)]; other != nil && other.mod == m {
+			found.add(diag.Errorf(origin.File, 0, "the mod has %s too; keep one", other.file))
+			continue
+		}
+		c.add(&entry{Origin: origin, runtime: runtime, root: m.root, dir: ".", file: file, mod: m})
+	}
+}
+
+func (c *catalogue) add(e *entry) {
+	if base := c.named[diag.Fold(e.Name)]; base != nil {
+		e.base, e.Overrides = base, append(slices.Clone(base.Overrides), base.Mod)
+	}
+	c.named[diag.Fold(e.Name)] = e
+}
+
+// canonical returns the one spelling of a behaviour's name or path.
+func (c *catalogue) canonical(name string) string {
+	if c.isPluginFile(name) {
+		return cleanPath(name)
+	}
+	return diag.Fold(name)
+}
+
+// Plugin names files in its errors as a recording may hold them.
+func (c *catalogue) Plugin(name string) (abi.Plugin, error) {
+	result, _ := c.compile(name)
+	return result.plugin, result.err
+}
+
+func (c *catalogue) pluginForUser(name string) (abi.Plugin, error) {
+	result, _ := c.compile(name)
+	return result.result()
+}
+
+// compile also reports whether the work was done by this call.
+func (c *catalogue) compile(name string) (_ *compiled, isNew bool) {
+	name = c.canonical(name)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if known := c.compiled[name]; known != nil {
+		return known, false
+	}
+	e, err := c.find(name)
+	if err != nil {
+		return &compiled{err: err}, false
+	}
+	c.compiled[name] = compile(e)
+	return c.compiled[name], true
+}
+
+// asked returns the behaviours that have been compiled.
+func (c *catalogue) asked() []string {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return slices.Sorted(maps.Keys(c.compiled))
+}
+
+func (c *catalogue) find(name string) (*entry, error) {
+	if c.isPluginFile(name) {
+		return c.findFile(name)
+	}
+	if e := c.named[name]; e != nil {
+		return e, nil
+	}
+	if c.file != "" && !isLocal(cleanPath(name)) {
+		return nil, errOutsideScene(name)
+	}
+	return nil, fmt.Errorf("unknown behaviour %.128q%s", name, c.hintFor(name))
+}
+
+func (c *catalogue) hintFor(unknown string) string {
+	if len(c.Runtimes) == 0 {
+		return "; Options.Runtimes is empty"
+	}
+	for _, runtime := range c.Runtimes {
+		file := cleanPath(unknown + runtime.Extension())
+		if c.checkOffered(file) != nil {
+			continue
+		}
+		if _, err := c.home.Stat(file); err == nil {
+			return fmt.Sprintf("; did you mean %q?", file)
+		}
+	}
+	hint := diag.DidYouMean(unknown, slices.Collect(maps.Keys(c.named)))
+	if c.emptyMod != "" {
+		hint = cmp.Or(hint, fmt.Sprintf("; the mod %q has no file in behaviours/, so it may need building", c.emptyMod))
+	}
+	return hint
+}
+
+func (c *catalogue) findFile(name string) (*entry, error) {
+	base := c.named[diag.Fold(stem(name))]
+	if base != nil && base.mod != nil && base.mod.isTrial {
+		return base, nil
+	}
+	if err := c.checkOffered(name); err != nil {
+		return nil, err
+	}
+	if err := c.home.missing(name); err != nil {
+		return nil, err
+	}
+	return &entry{
+		Origin: Origin{Name: stem(name), File: c.home.shown(name)}, runtime: c.runtimeFor(name),
+		root: c.home, dir: parentOf(name), file: path.Base(name), isAlone: c.PluginsAlone, base: base,
+	}, nil
+}
+
+// checkOffered keeps a stranger's save or input to the plugin files that the scene names,
+// and those in plain view in its folder.
+func (c *catalogue) checkOffered(name string) error {
+	if c.file == "" || c.offered[name] {
+		return nil
+	}
+	if c.bundle != nil {
+		if _, err := c.home.Stat(name); err == nil {
+			return nil // it was on offer when it was packed
+		}
+	}
+	if !isLocal(name) {
+		return errOutsideScene(name)
+	}
+	if err := c.home.top.checkInPlainView(name); err != nil {
+		return fmt.Errorf("the scene does not name the behaviour %.128q, and %w", name, err)
+	}
+	return nil
+}
+
+func errOutsideScene(behaviour string) error {
+	return fmt.Errorf("the behaviour %.128q is outside the scene's folder, and no [[npc]] or [[template]] names it", behaviour)
+}

@@ -1,0 +1,229 @@
+package scene
+
+import (
+	"io/fs"
+	"iter"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/npchost/npchost/abi/diag"
+)
+
+// Kind is what [Find] looks for. Several are joined with |.
+type Kind uint8
+
+// The kinds of thing that a user writes.
+const (
+	SceneKind Kind = 1 << iota
+	ModKind
+	PluginKind
+)
+
+// Found is a scene, a mod or a plugin file.
+type Found struct {
+	// Kind is 0 for a folder or a zip that cannot be read. Loading that says why.
+	Kind Kind
+	// Path leads to it from where the options' paths start, and may pass through a zip.
+	Path string
+	// Mods is what it is loaded with: the options' mods, and the mod that it is or lies in.
+	// That one comes first for a scene, so that others can override it, and otherwise last.
+	Mods []string
+	// IsNamed means that it is what the path names, and not something inside that.
+	IsNamed bool
+
+	finder *finder
+	err    error
+	// own is the mod that it is or lies in, if there is one, and file a plugin's path there.
+	own  location
+	file string
+}
+
+// Find yields the scenes, mods and plugin files at a path. A file stands for itself, and a
+// folder or a zip for all that is in it. Any other name counts as a scene's, or if no scenes
+// are wanted as a behaviour's.
+func Find(name string, kinds Kind, options Options) iter.Seq[Found] {
+	return func(yield func(Found) bool) {
+		f := &finder{kinds: kinds}
+		var err error
+		f.opening, err = request{Options: options}.newOpening(zipCache{})
+		if err != nil {
+			yield(Found{Path: name, IsNamed: true, err: err})
+			return
+		}
+		f.loaded = f.locateMods(&problems{}) // loading what is found reports those
+		named := f.start.join(cleanPath(name)).shown
+		for found := range f.inPath(name) {
+			found.IsNamed = found.Path == name || found.Path == named || found.Kind == ModKind && found.own.shown == named
+			if !yield(found) {
+				return
+			}
+		}
+	}
+}
+
+// finder is one call of Find.
+type finder struct {
+	*opening
+	kinds Kind
+	// loaded is where the options' mods lie.
+	loaded []location
+	// loose lists the plugin files that are in no mod, and shared compiles them.
+	loose     []string
+	shared    *Library
+	sharedErr error
+	loaders   map[string]map[string]bool
+}
+
+// maxFolderDepth is how far down a search goes.
+const maxFolderDepth = 64
+
+func (f *finder) inPath(name string) iter.Seq[Found] {
+	at, err := f.locate(f.start, name)
+	switch {
+	case err != nil:
+		return just(Found{Path: name, err: err})
+	case at.isFolder():
+		return f.inFolder(at)
+	case hasEnding(at.path, ".zip"):
+		return f.inZip(at)
+	case isModFile(at.path):
+		return just(f.found(ModKind, at, at.parent()))
+	}
+	own, _ := modAround(at, f.loaded)
+	kind, dir := PluginKind, at.parent()
+	if f.kinds&SceneKind != 0 && (f.kinds&PluginKind == 0 || !f.isPluginFile(at.path)) {
+		kind = SceneKind
+	} else if !f.isPluginFile(at.path) || !dir.parent().is(own) || !diag.IsBehaviourFolder(path.Base(dir.path)) {
+		own = location{}
+	}
+	found := f.found(kind, at, own)
+	found.Path = name
+	return just(found)
+}
+
+func just(found Found) iter.Seq[Found] { return slices.Values([]Found{found}) }
+
+func (f *finder) found(kind Kind, at, own location) Found {
+	found := Found{Kind: kind, Path: at.shown, Mods: f.Mods, finder: f, own: own}
+	if own.store == nil {
+		return found
+	}
+	found.file, _ = own.holds(at)
+	// With a mod of the options missing the places are out of step, but then nothing loads.
+	index := slices.IndexFunc(f.loaded, own.is)
+	switch {
+	case len(f.loaded) != len(f.Mods), kind == SceneKind && index >= 0:
+	case kind == SceneKind:
+		found.Mods = slices.Concat([]string{own.shown}, f.Mods)
+	case index >= 0:
+		found.Mods = slices.Concat(f.Mods[:index], f.Mods[index+1:], []string{own.shown})
+	default:
+		found.Mods = slices.Concat(f.Mods, []string{own.shown})
+	}
+	return found
+}
+
+// inZip unpacks the zip only when it is reached, and shares it among all that it holds.
+func (f *finder) inZip(file location) iter.Seq[Found] {
+	return func(yield func(Found) bool) {
+		inner := finder{opening: new(*f.opening), kinds: f.kinds, loaded: f.loaded}
+		inner.zips = maps.Clone(f.zips)
+		top, err := inner.unzip(file)
+		if err != nil {
+			yield(Found{Path: file.shown, err: err})
+			return
+		}
+		own := zippedMod(top)
+		if modFileIn(own) == "" {
+			yield(Found{Path: file.shown, err: diag.Errorf(joinPath(file.shown, modFile), 0, "no such file")})
+			return
+		}
+		if f.kinds&ModKind != 0 && !yield(inner.found(ModKind, file, own)) {
+			return
+		}
+		flatten(inner.walk(top.join(own.path), own, 0))(yield)
+	}
+}
+
+func (f *finder) inFolder(dir location) iter.Seq[Found] {
+	own, _ := modAround(dir.join(modFile), f.loaded)
+	if !dir.is(own) {
+		return flatten(f.walk(dir, own, 0))
+	}
+	return flatten(f.walkMod(dir, 0))
+}
+
+// flatten joins what a walk has put off, so that all the loose plugins are known by then.
+func flatten(parts []iter.Seq[Found]) iter.Seq[Found] {
+	return func(yield func(Found) bool) {
+		for _, part := range parts {
+			for found := range part {
+				if !yield(found) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (f *finder) walkMod(dir location, depth int) (parts []iter.Seq[Found]) {
+	if f.kinds&ModKind != 0 {
+		parts = append(parts, just(f.found(ModKind, dir.join(modFileIn(dir)), dir)))
+	}
+	return append(parts, f.walk(dir, dir, depth)...)
+}
+
+// walk goes through a folder that lies in the mod own, or with a zero own in none. It
+// follows no link to a folder.
+func (f *finder) walk(dir, own location, depth int) (parts []iter.Seq[Found]) {
+	entries, err := fs.ReadDir(dir.store.reach(dir.path))
+	if err != nil {
+		return append(parts, just(Found{Path: dir.shown, err: diag.In(dir.shown, 0, err)}))
+	}
+	for _, entry := range entries {
+		switch at := dir.join(entry.Name()); {
+		case isSkipped(entry.Name()) || entry.IsDir() && depth >= maxFolderDepth:
+		case entry.IsDir() && modFileIn(at) != "":
+			parts = append(parts, f.walkMod(at, depth+1)...)
+		case entry.IsDir():
+			parts = append(parts, f.walk(at, own, depth+1)...)
+		case hasEnding(at.path, ".toml"):
+			if f.kinds&SceneKind != 0 && !isModFile(at.path) && mayBeScene(at, own) {
+				parts = append(parts, just(f.found(SceneKind, at, own)))
+			}
+		case own.store != nil: // the mod says which of its files are behaviours
+		case hasEnding(at.path, ".zip"):
+			parts = append(parts, f.inZip(at))
+		case f.kinds&PluginKind != 0 && f.isPluginFile(at.path):
+			f.loose, parts = append(f.loose, at.shown), append(parts, f.unlessModule(at))
+		}
+	}
+	return parts
+}
+
+// isSkipped knows what lies in a project's folder and is no scene or plugin.
+func isSkipped(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".d.lua") || name == "node_modules" || name == "target"
+}
+
+// mayBeScene tells a scene from a game's own data and from another tool's settings. A file
+// that cannot be read counts, so that a broken test is never passed over in silence.
+func mayBeScene(file, own location) bool {
+	r := newRoot(file.parent())
+	if own.store != nil {
+		r.closeIn(bound{location: own})
+	}
+	top := readTOML(r, path.Base(file.path), &problems{})
+	if top == nil || isSceneFolder(file.parent()) || strings.EqualFold(path.Base(file.path), "scene.toml") {
+		return true
+	}
+	hasAny := func(n node, keys ...string) bool {
+		return slices.ContainsFunc(append(n.items(""), n), func(t node) bool {
+			return slices.ContainsFunc(keys, func(key string) bool { return t.table().child(key).present() })
+		})
+	}
+	return top.child("expect").present() || hasAny(top.child("level"), "rows", "file", "height_map") ||
+		hasAny(top.child("npc"), "at", "zone", "behaviour", "behavior") || hasAny(top.child("player"), "at")
+}

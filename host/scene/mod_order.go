@@ -1,0 +1,65 @@
+package scene
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/npchost/npchost/abi/diag"
+)
+
+// sorter puts each mod after those that it depends on, and otherwise keeps the order given.
+type sorter struct {
+	byName   map[string]*mod
+	visiting []*mod
+	ordered  []*mod
+}
+
+func inOrder(mods []*mod, found *problems) []*mod {
+	s, taken := sorter{byName: map[string]*mod{}}, map[string]*mod{}
+	for _, m := range mods {
+		// Memory belongs to a mod by its name in any letter case.
+		if other := taken[diag.Fold(m.name)]; other != nil && !found.isRecorded {
+			found.add(diag.Errorf(m.root.top.shown, 0, "the mod %q is loaded already, from %s", m.name, other.root.top.shown))
+		}
+		s.byName[m.name], taken[diag.Fold(m.name)] = m, m
+	}
+	for _, m := range mods {
+		s.visit(m)
+	}
+	return s.ordered
+}
+
+func (s *sorter) visit(m *mod) {
+	if m.needs != nil {
+		return
+	}
+	m.needs, s.visiting = map[string]*mod{}, append(s.visiting, m)
+	for _, dependency := range m.depends {
+		name := dependency.id()
+		other := s.byName[name]
+		switch start := slices.Index(s.visiting, other); {
+		case other == nil:
+			hint := diag.DidYouMean(name, slices.Collect(maps.Keys(s.byName)))
+			dependency.fail("%s depends on the mod %.64q, which is not loaded%s", m.name, name, hint)
+		case other == m:
+			dependency.fail("%s depends on itself", m.name)
+		case start >= 0:
+			dependency.fail("%s depend on each other", listNames(s.visiting[start:]))
+		default:
+			s.visit(other)
+			m.needs[name] = other
+		}
+	}
+	s.visiting, s.ordered = s.visiting[:len(s.visiting)-1], append(s.ordered, m)
+}
+
+// listNames names two or more mods in words.
+func listNames(mods []*mod) string {
+	var names []string
+	for _, m := range mods {
+		names = append(names, m.name)
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}
