@@ -42,16 +42,36 @@ func (d *Driver) Scene() *scene.Scene { return d.scene }
 // Observe has a function called after each later step.
 func (d *Driver) Observe(observer func(Tick)) { d.observers = append(d.observers, observer) }
 
-// Reload has the next step bring the world up to date with a newer load of its scene, in
-// place of any reload or queued input that is waiting. It returns what [scene.Scene.Changes]
-// says needs a restart.
+// Reload has the next step bring the world up to date with a newer load of its scene, and wake
+// the NPCs that rest after a fault. It replaces any reload or queued input that is waiting, and
+// returns what [scene.Scene.Changes] says needs a restart.
 func (d *Driver) Reload(next *scene.Scene) (needRestart []string, err error) {
 	changes, needRestart, err := next.Changes(d.scene, d.world)
 	if err != nil {
 		return nil, err
 	}
-	d.next, d.changes, d.queued = next, changes, nil
+	d.next, d.changes, d.queued = next, append(changes, d.wakeUps(next, changes)...), nil
 	return needRestart, nil
+}
+
+// wakeUps reloads each behaviour that has a resting NPC, though its code is as it was.
+func (d *Driver) wakeUps(next *scene.Scene, changes []host.Input) (reloads []host.Input) {
+	covered := map[string]bool{}
+	for _, change := range changes {
+		if reload, ok := change.(host.Reload); ok {
+			covered[reload.Behaviour] = true
+		}
+	}
+	for body := range d.world.Bodies() {
+		if !body.Parked || covered[body.Behaviour] {
+			continue
+		}
+		covered[body.Behaviour] = true
+		if plugin, err := next.Config().Library.Plugin(body.Behaviour); err == nil {
+			reloads = append(reloads, host.Reload{Behaviour: body.Behaviour, Plugin: plugin})
+		}
+	}
+	return reloads
 }
 
 // Queue gives the next step inputs to apply after any reload and before its own.

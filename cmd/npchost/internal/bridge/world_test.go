@@ -262,3 +262,21 @@ func TestASaveLargerThanARequestLoads(t *testing.T) {
 		t.Errorf("a request of %d bytes got %.200s: %v", len(request), &out, err)
 	}
 }
+
+func TestAReloadOfUnchangedFilesWakesThoseWhoRest(t *testing.T) {
+	const script = `return { params = { n = 0 }, states = { a = { signal = function(npc) assert(#npc:nearby(9) > 0) npc:say("at last") end } } }`
+	for _, request := range []object{nil, {"files": object{"talker.lua": script}}, {"behaviour": "talker.lua", "lua": script}} {
+		c := newClient(t, Options{})
+		c.must("start", object{"scene": talkerScene, "files": object{"talker.lua": script}})
+		if r := c.run(host.Signal{Name: "go"}); len(r.Bodies) != 1 || !r.Bodies[0].Parked {
+			t.Fatalf("%+v", r)
+		}
+		c.run(host.NPC{Name: "cy", Behaviour: "idle", At: geom.XZ(2, 0.5)})
+		c.must("reload", request)
+		c.wantWord("at last")
+		c.must("reload", nil)
+		if r := c.run(); len(r.Events) > 0 {
+			t.Errorf("with nobody resting, a reload gives %+v", r.Events)
+		}
+	}
+}

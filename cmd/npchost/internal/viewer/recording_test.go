@@ -3,6 +3,7 @@ package viewer
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -85,6 +86,11 @@ func TestAModIsTriedOnARecording(t *testing.T) {
 	if modded.place("hero") != c.place("hero") || modded.place("ada") != "0.500, 0.500" || len(v.run.ghost) != 10 {
 		t.Errorf("hero at %s, ada at %s, %d places of ghosts", modded.place("hero"), modded.place("ada"), len(v.run.ghost))
 	}
+	var saved struct{ Recording []byte }
+	if err := json.Unmarshal(v.server.Answer(t.Context(), nil, []byte(`{"type":"record"}`)), &saved); err != nil {
+		t.Fatal(err)
+	}
+	verify(t, saved.Recording, v.run.world.Hash())
 }
 
 func TestARecordingIsNeverMadeFromFilesThatAreNotRunning(t *testing.T) {
