@@ -130,7 +130,11 @@ func TestItStepsRoundTheNearestBodyFirst(t *testing.T) {
 }
 
 func TestItStepsRoundABodyOnACorner(t *testing.T) {
-	agent := walker(geom.XZ(5, 5), geom.XZ(8, 5), geom.XZ(12, 6))
+	agent := walker(geom.XZ(6.8, 5), geom.XZ(8, 5), geom.XZ(12, 6))
+	agent.Step(floor(), tick, []crowd.Neighbour{standing(8, 5)})
+	if agent.Velocity.Z == 0 {
+		t.Error("it walks straight at the body")
+	}
 	if status, _ := walk(floor(), agent, standing(8, 5)); status != crowd.Arrived {
 		t.Errorf("status %v at %v", status, agent.Position)
 	}
