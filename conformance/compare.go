@@ -10,6 +10,18 @@ import (
 	"github.com/npchost/npchost/conformance/internal/trial"
 )
 
+// The names of the comparisons.
+const (
+	comparisonReference = "reference"
+	comparisonAgainst   = "against"
+)
+
+const (
+	ruleFaulted   = "An NPC that faults stops, and so differs from then on. Mend the fault first."
+	ruleIdentical = "Identical plugins have the same trace, positions included."
+	ruleAlike     = "Both plugins give the same states and emits within 2 ticks, and positions within 0.25 m."
+)
+
 // side is what one scenario adds to a comparison.
 type side struct {
 	outcome       *Outcome
@@ -20,7 +32,7 @@ type side struct {
 	unalerted *Finding
 }
 
-func (r *run) compareWithReference(ctx context.Context) error {
+func (r *scenarioRun) compareWithReference(ctx context.Context) error {
 	sc := r.scenario
 	if sc.Name == scenario.Encounter {
 		own, err := trial.Run(ctx, sc.Cast(scenario.Actor{Plugin: r.reference}), r.plan())
@@ -29,7 +41,7 @@ func (r *run) compareWithReference(ctx context.Context) error {
 		}
 		r.withReference.plugin, r.withReference.other = measure(r.plain, sc, r.manifest), measure(own, sc, r.reference.Manifest())
 	}
-	alertOnly := r.Profile == ProfileAlert
+	alertOnly := r.Profile == profileAlert
 	if alertOnly && sc.Kind != scenario.Alert || r.Profile == "" && !sc.ShowsRule() {
 		return nil
 	}
@@ -48,7 +60,8 @@ func (r *run) compareWithReference(ctx context.Context) error {
 	case alertOnly:
 		pinned := r.plan()
 		pinned.Inputs = trial.Pin(want)
-		if got, err = r.attempt(ctx, checkFaults, r.config, pinned); got == nil {
+		got, err = r.recordPlugin(ctx, r.config, pinned)
+		if got == nil {
 			return err
 		}
 	}
@@ -69,7 +82,7 @@ func isCalmChoice(d *trial.Difference) bool {
 
 // compareWithOther leaves each side its own defaults, since a changed default is
 // a difference between two versions.
-func (r *run) compareWithOther(ctx context.Context) error {
+func (r *scenarioRun) compareWithOther(ctx context.Context) error {
 	if r.Against == nil {
 		return nil
 	}
@@ -77,7 +90,7 @@ func (r *run) compareWithOther(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s in %s: %w", r.Against.Manifest().File, r.scenario.Name, err)
 	}
-	got, err := r.attempt(ctx, checkFaults, r.scenario.Cast(r.actor(r.plugin)), r.plan())
+	got, err := r.recordPlugin(ctx, r.scenario.Cast(r.actor(r.plugin)), r.plan())
 	if got == nil {
 		return err
 	}
@@ -88,9 +101,9 @@ func (r *run) compareWithOther(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) outcome(want, got *trial.Recording, loose *trial.Difference, rule func(*trial.Difference) string) *Outcome {
+func (r *scenarioRun) outcome(want, got *trial.Recording, loose *trial.Difference, rule func(*trial.Difference) string) *Outcome {
 	o := &Outcome{Scenario: r.scenario.Name, About: r.scenario.About, Verdict: Identical, picture: draw(r.scenario, want, got)}
-	if fault, faulted := got.Fault(); faulted && loose != nil && fault.Tick <= loose.Tick {
+	if fault := got.FirstFault(); fault != nil && loose != nil && fault.Tick <= loose.Tick {
 		o.Verdict, o.Difference = Differs, r.finding(ruleFaulted, loose)
 	} else if loose != nil {
 		o.Verdict, o.Difference = Differs, r.finding(rule(loose), loose)
@@ -100,27 +113,28 @@ func (r *run) outcome(want, got *trial.Recording, loose *trial.Difference, rule 
 	return o
 }
 
-func (s *suite) referenceComparison(runs []*run) Comparison {
-	c := join(runs, func(r *run) *side { return &r.withReference })
+func (s *suite) referenceComparison(runs []*scenarioRun) Comparison {
+	c := join(runs, func(r *scenarioRun) *side { return &r.withReference })
 	c.Name, c.With, c.Required = comparisonReference, "the reference guard", s.Profile != ""
 	return c
 }
 
-func (s *suite) againstComparison(runs []*run) Comparison {
-	c := join(runs, func(r *run) *side { return &r.withOther })
-	c.Name, c.With, c.Required = checkAgainst, diag.Printable(s.Against.Manifest().File), true
+func (s *suite) againstComparison(runs []*scenarioRun) Comparison {
+	c := join(runs, func(r *scenarioRun) *side { return &r.withOther })
+	c.Name, c.With, c.Required = comparisonAgainst, diag.Printable(s.Against.Manifest().File), true
 	return c
 }
 
 // join gives a comparison its worst verdict, or none if nothing was compared.
-func join(runs []*run, sideOf func(*run) *side) Comparison {
+func join(runs []*scenarioRun, sideOf func(*scenarioRun) *side) Comparison {
 	c, strays := Comparison{Scenarios: []Outcome{}}, false
 	for _, r := range runs {
 		part := sideOf(r)
 		if part.plugin != nil {
 			c.Plugin, c.Other = part.plugin, part.other
 		}
-		if strays = strays || part.strays; part.outcome != nil {
+		strays = strays || part.strays
+		if part.outcome != nil {
 			c.Scenarios = append(c.Scenarios, *part.outcome)
 		}
 	}
@@ -156,43 +170,4 @@ func (c *Comparison) summary() string {
 		return fmt.Sprintf("differs from %s in %d of %s", c.With, c.count(Differs), all)
 	}
 	return "not compared with " + c.With
-}
-
-func comparisonResult(name string, c Comparison) Result {
-	result := Result{Name: name, Status: Passed, Detail: c.summary()}
-	if c.Verdict == "" {
-		result.Status = Skipped
-	}
-	for _, outcome := range c.Scenarios {
-		if outcome.Verdict == Differs {
-			result.Status = Failed
-			result.add(*outcome.Difference, func(old Finding) bool { return old.Rule == outcome.Difference.Rule })
-		}
-	}
-	return result
-}
-
-// profileResult warns of scenarios in which there was no alert to compare, and
-// fails a plugin that never has one.
-func (s *suite) profileResult(runs []*run, c Comparison) Result {
-	result := comparisonResult(s.Profile, c)
-	if s.Profile != ProfileAlert {
-		return result
-	}
-	result.Detail += ", from notice on"
-	alerted := s.Scenario != ""
-	for _, r := range runs {
-		alerted = alerted || r.withReference.outcome != nil && r.plain != nil && reaches(r.plain, guard.Notice)
-		if finding := r.withReference.unalerted; finding != nil {
-			result.add(*finding, func(old Finding) bool { return old.Rule == finding.Rule })
-		}
-	}
-	switch {
-	case len(result.Findings) == 0 || result.Status == Failed:
-	case alerted:
-		result.Status = Warned
-	default:
-		result.Status, result.Detail = Failed, "it never enters notice when the reference guard does"
-	}
-	return result
 }

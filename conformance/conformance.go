@@ -8,32 +8,19 @@ package conformance
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"path"
-	"strings"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/conformance/internal/guard"
 )
 
 // Reference returns the guard that docs/guard.md defines, in native Go.
 func Reference() abi.Plugin { return guard.New() }
 
-// The profiles that a plugin can be held to.
-const (
-	// ProfileGuard is all that the reference guard does.
-	ProfileGuard = abi.ProfileGuard
-	// ProfileAlert is what it does from notice on, whatever the calm state.
-	ProfileAlert = "alert"
-	// ProfileNone asks only for the core checks, as for a guard that differs on purpose.
-	ProfileNone = abi.ProfileNone
-)
-
 // Options configures [Check]. The zero value runs the whole suite.
 type Options struct {
-	// Profile holds the plugin to a profile. With "" its manifest decides.
+	// Profile holds the plugin to the profile "guard", "alert" or "none". With "" its
+	// manifest decides.
 	Profile string
 	// Against is another plugin, such as an older version, that it must conform to.
 	Against abi.Plugin
@@ -71,23 +58,6 @@ func Check(ctx context.Context, plugin abi.Plugin, options Options) (*Report, er
 		return nil, err
 	}
 	return s.report(runs), nil
-}
-
-// Unloadable returns the report of a file that could not be loaded, so that it can
-// be listed among others. The file's path has forward slashes.
-func Unloadable(file string, err error) *Report {
-	load := Result{Name: checkLoad, Status: Failed, Detail: "it cannot be loaded"}
-	for _, problem := range diag.Split(err) {
-		finding := Finding{Rule: ruleLoad, Expected: "it loads", Actual: diag.Printable(problem.Error())}
-		if placed, ok := errors.AsType[*diag.Error](problem); ok {
-			for _, frame := range placed.Traceback {
-				finding.Traceback = append(finding.Traceback, diag.Printable(frame))
-			}
-		}
-		load.Findings = append(load.Findings, finding)
-	}
-	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	return &Report{Plugin: diag.Printable(name), File: diag.Printable(file), Checks: []Result{load}}
 }
 
 // T is what [Test] needs of a [testing.TB].

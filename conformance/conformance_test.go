@@ -40,9 +40,9 @@ func TestBuiltinsPassWithoutWarnings(t *testing.T) {
 			needsTime(t)
 			switch plugin := builtin(t, source.Name); source.Name {
 			case "guard", "patrol":
-				wantClean(t, plugin, conformance.ProfileGuard, conformance.Identical)
+				wantClean(t, plugin, "guard", conformance.Identical)
 			case "roam", "stand", "still":
-				wantClean(t, plugin, conformance.ProfileAlert, conformance.Conforms)
+				wantClean(t, plugin, "alert", conformance.Conforms)
 			default:
 				wantClean(t, plugin, "", conformance.Differs)
 			}
@@ -59,7 +59,7 @@ func TestGuardsInOtherStylesAreIdentical(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			wantClean(t, plugin, conformance.ProfileGuard, conformance.Identical)
+			wantClean(t, plugin, "guard", conformance.Identical)
 		})
 	}
 }
@@ -67,12 +67,12 @@ func TestGuardsInOtherStylesAreIdentical(t *testing.T) {
 func TestGuestGuardsAreIdentical(t *testing.T) {
 	t.Run("c", func(t *testing.T) {
 		needsTime(t)
-		wantClean(t, module(t, "../examples/guard-c/guard.wasm"), conformance.ProfileGuard, conformance.Identical)
+		wantClean(t, module(t, "../examples/guard-c/guard.wasm"), "guard", conformance.Identical)
 	})
 	for _, language := range []string{"go", "rust", "assemblyscript"} {
 		t.Run(language, func(t *testing.T) {
 			needsTime(t)
-			wantClean(t, guest(t, language), conformance.ProfileGuard, conformance.Identical)
+			wantClean(t, guest(t, language), "guard", conformance.Identical)
 		})
 	}
 }
@@ -103,7 +103,7 @@ func TestHarmlessDifferencesConform(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			needsTime(t)
-			wantClean(t, luaVariant(t, "guard", edits...), conformance.ProfileGuard, conformance.Conforms)
+			wantClean(t, luaVariant(t, "guard", edits...), "guard", conformance.Conforms)
 		})
 	}
 }
@@ -123,7 +123,7 @@ func TestProfiles(t *testing.T) {
 	if report := check(t, unclaimed, sighting); with(report, conformance.Failed) != "guard" {
 		t.Errorf("the four state names do not claim the profile:\n%s", text(report))
 	}
-	if report := check(t, unclaimed, conformance.Options{Scenario: "sighting", Profile: conformance.ProfileNone}); !report.Passed {
+	if report := check(t, unclaimed, conformance.Options{Scenario: "sighting", Profile: "none"}); !report.Passed {
 		t.Errorf("the option does not waive the profile:\n%s", text(report))
 	}
 	hasty := luaVariant(t, "roam", "set_timer(params.give_up_time)", "set_timer(1)")
@@ -137,7 +137,7 @@ func TestProfiles(t *testing.T) {
 	if report := check(t, deaf, conformance.Options{Scenario: "noise"}); !report.Passed || with(report, conformance.Warned) != "alert" {
 		t.Errorf("a calm state may not ignore a noise:\n%s", text(report))
 	}
-	sighting.Profile = conformance.ProfileGuard
+	sighting.Profile = "guard"
 	if report := check(t, builtin(t, "idle"), sighting); with(report, conformance.Failed) != "parameters guard" {
 		t.Errorf("the option does not claim the profile:\n%s", text(report))
 	}

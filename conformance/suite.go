@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -26,28 +26,32 @@ type suite struct {
 	plugin, reference abi.Plugin
 	manifest          *abi.Manifest
 	scenarios         []scenario.Scenario
+	checks            []*check // those that apply
 	large             bool
 }
 
 func newSuite(plugin abi.Plugin, options Options) (*suite, error) {
 	s := &suite{Options: options, plugin: plugin, reference: Reference(), manifest: plugin.Manifest()}
 	s.Command = cmp.Or(s.Command, "npchost conform "+fileOf(s.manifest))
-	if s.Profile = cmp.Or(s.Profile, profileOf(s.manifest)); s.Profile == ProfileNone {
+	s.Profile = cmp.Or(s.Profile, profileOf(s.manifest))
+	if s.Profile == abi.ProfileNone {
 		s.Profile = ""
 	}
-	if s.Profile != "" && s.Profile != ProfileGuard && s.Profile != ProfileAlert {
-		return nil, fmt.Errorf("unknown profile %.64q; there are %q, %q and %q", s.Profile, ProfileGuard, ProfileAlert, ProfileNone)
+	if s.Profile != "" && s.Profile != abi.ProfileGuard && s.Profile != profileAlert {
+		return nil, fmt.Errorf("unknown profile %.64q; there are %q, %q and %q", s.Profile, abi.ProfileGuard, profileAlert, abi.ProfileNone)
 	}
 	if err := s.checkGiven(); err != nil {
 		return nil, err
 	}
+	s.checks = slices.DeleteFunc(allChecks(), func(c *check) bool { return c.needs.suite != nil && !c.needs.suite(s) })
 	all, err := scenario.All()
 	if err != nil {
 		return nil, err
 	}
 	var names []string
 	for _, sc := range all {
-		if names = append(names, sc.Name); s.Scenario == "" || s.Scenario == sc.Name {
+		names = append(names, sc.Name)
+		if s.Scenario == "" || s.Scenario == sc.Name {
 			s.scenarios = append(s.scenarios, sc)
 		}
 	}
@@ -67,9 +71,9 @@ func profileOf(manifest *abi.Manifest) string {
 	case manifest.Profile != "":
 		return manifest.Profile
 	case alert && has(guard.Patrol):
-		return ProfileGuard
+		return abi.ProfileGuard
 	case alert && len(manifest.States) > 3:
-		return ProfileAlert
+		return profileAlert
 	}
 	return ""
 }
@@ -96,51 +100,50 @@ func (s *suite) start() error {
 }
 
 // runAll returns a run for each scenario, in their order.
-func (s *suite) runAll(ctx context.Context) ([]*run, error) {
-	runs, problems := make([]*run, len(s.scenarios)), make([]error, len(s.scenarios))
+func (s *suite) runAll(ctx context.Context) ([]*scenarioRun, error) {
+	runs, problems := make([]*scenarioRun, len(s.scenarios)), make([]error, len(s.scenarios))
 	finished := make(chan struct{}, len(runs))
-	var left atomic.Int64
-	left.Store(int64(len(runs)))
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(runs)) {
-		workers.Go(func() {
-			// The last ones are the longest, so they go first.
-			for i := left.Add(-1); i >= 0; i = left.Add(-1) {
-				runs[i] = &run{suite: s, scenario: &s.scenarios[i]}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	// Starting a run blocks at the limit, while Progress is for the caller's goroutine.
+	go func() {
+		defer close(finished)
+		// The last ones are the longest, so they go first.
+		for i := range slices.Backward(s.scenarios) {
+			runs[i] = &scenarioRun{suite: s, scenario: &s.scenarios[i]}
+			group.Go(func() error {
 				problems[i] = runs[i].play(ctx)
 				finished <- struct{}{}
-			}
-		})
-	}
-	for done := range len(runs) {
-		if <-finished; s.Progress != nil && ctx.Err() == nil {
-			s.Progress(done+1, len(runs))
+				return nil
+			})
+		}
+		_ = group.Wait() // the problems are kept in order, so that the error is always the same
+	}()
+	done := 0
+	for range finished {
+		done++
+		if s.Progress != nil && ctx.Err() == nil {
+			s.Progress(done, len(runs))
 		}
 	}
-	workers.Wait()
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	return runs, errors.Join(problems...)
+	return runs, cmp.Or(ctx.Err(), errors.Join(problems...))
 }
 
-func (s *suite) report(runs []*run) *Report {
+func (s *suite) report(runs []*scenarioRun) *Report {
 	r := &Report{Plugin: diag.Printable(s.manifest.Name), File: diag.Printable(fileOf(s.manifest)), Profile: s.Profile, Scenario: s.Scenario}
-	r.Checks = s.coreResults(runs)
-	reference := s.referenceComparison(runs)
-	r.Comparisons = append(r.Comparisons, reference)
-	if s.Profile == ProfileGuard {
-		r.Checks = append(r.Checks, s.parametersResult())
+	for i, check := range s.checks {
+		t := &tally{suite: s, check: check}
+		for _, run := range runs {
+			t.runs = append(t.runs, run.checkRuns[i])
+		}
+		result := check.summary(t)
+		result.Name = check.name
+		r.Checks = append(r.Checks, result)
 	}
-	if s.Profile != "" {
-		r.Checks = append(r.Checks, s.profileResult(runs, reference))
-	}
+	r.Comparisons = append(r.Comparisons, s.referenceComparison(runs))
 	if s.Against != nil {
-		against := s.againstComparison(runs)
-		r.Comparisons = append(r.Comparisons, against)
-		r.Checks = append(r.Checks, comparisonResult(checkAgainst, against))
+		r.Comparisons = append(r.Comparisons, s.againstComparison(runs))
 	}
-	r.Checks = append(r.Checks, s.warningResults(runs)...)
-	r.Passed = !slices.ContainsFunc(r.Checks, func(c Result) bool { return c.Status == Failed })
+	r.Passed = len(r.namesWith(Failed)) == 0
 	return r
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/npchost/npchost/abi"
 )
 
 // mostShown is how many of a check's findings the text gives.
@@ -36,7 +38,7 @@ func WriteText(w io.Writer, reports ...*Report) error {
 
 func (r *Report) writeFindings(out *bytes.Buffer) {
 	shown := map[string]string{} // the check that showed each text, since a spent budget is a fault too
-	onlyProfileFails := !slices.ContainsFunc(r.namesWith(Failed), func(name string) bool { return name != r.Profile && name != checkParameters })
+	onlyProfileFails := !slices.ContainsFunc(r.namesWith(Failed), func(name string) bool { return name != r.Profile && name != parametersCheck().name })
 	for _, check := range r.Checks {
 		for _, finding := range check.Findings[:min(len(check.Findings), mostShown)] {
 			text := finding.text("    ")
@@ -52,7 +54,7 @@ func (r *Report) writeFindings(out *bytes.Buffer) {
 		}
 		if check.Status == Failed && check.Name == r.Profile && onlyProfileFails {
 			fmt.Fprintf(out, "\n  If it differs on purpose, --profile %s runs only the checks that every plugin must pass.\n"+
-				"  Its author can say so for good, by claiming the profile %[1]q.\n", ProfileNone)
+				"  Its author can say so for good, by claiming the profile %[1]q.\n", abi.ProfileNone)
 		}
 	}
 }
@@ -198,4 +200,11 @@ func spansText(spans []span) string {
 		parts = append(parts, "…")
 	}
 	return strings.Join(parts, " ")
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

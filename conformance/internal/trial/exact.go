@@ -13,6 +13,7 @@ type Difference struct {
 	Tick             int
 	NPC              string
 	Expected, Actual string
+	Traceback        []string // of a fault
 
 	// The rest is set by [Loose].
 	Aspect Aspect

@@ -55,12 +55,14 @@ type Recording struct {
 	Minds []host.Mind
 }
 
-// Fault returns the first fault of the run.
-func (r *Recording) Fault() (host.Event, bool) {
-	if i := slices.IndexFunc(r.Events, func(e host.Event) bool { return e.Kind == host.EventFault }); i >= 0 {
-		return r.Events[i], true
+// FirstFault returns the first fault of the run, or nil.
+func (r *Recording) FirstFault() *Difference {
+	for _, event := range r.Events {
+		if event.Kind == host.EventFault {
+			return &Difference{Tick: event.Tick, NPC: event.NPC, Expected: "no fault", Actual: event.Message, Traceback: event.Traceback}
+		}
 	}
-	return host.Event{}, false
+	return nil
 }
 
 // The most events that a run keeps: a burst, and then so many for each NPC and tick.

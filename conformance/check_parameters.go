@@ -9,14 +9,23 @@ import (
 	"github.com/npchost/npchost/conformance/internal/scenario"
 )
 
-// parametersResult checks that a guard takes what the reference does. Its defaults
+func parametersCheck() *check {
+	return &check{
+		name:    "parameters",
+		rule:    "A guard takes each parameter of the reference guard, over its whole range.",
+		needs:   needs{suite: hasProfile(abi.ProfileGuard)},
+		summary: checkParameters,
+	}
+}
+
+// checkParameters checks that a guard takes what the reference does. Its defaults
 // are its own affair.
-func (s *suite) parametersResult() Result {
-	reference := s.reference.Manifest().Params
-	result := Result{Name: checkParameters, Status: Passed, Detail: "all " + count(len(reference), "parameter") + " of the guard"}
+func checkParameters(t *tally) Result {
+	reference := t.reference.Manifest().Params
+	result := Result{Status: Passed, Detail: "all " + count(len(reference), "parameter") + " of the guard"}
 	var otherDefaults []string
 	for _, want := range reference {
-		got, declared := scenario.Find(s.manifest, want.Name)
+		got, declared := scenario.Find(t.manifest, want.Name)
 		problem := fmt.Sprintf("it has no parameter %q", want.Name)
 		if declared {
 			problem = refusal(want, got)
@@ -24,7 +33,7 @@ func (s *suite) parametersResult() Result {
 		if problem != "" {
 			result.Status = Failed
 			result.Findings = append(result.Findings, Finding{
-				Rule: ruleParameters, Expected: describeParam(want), Actual: diag.Printable(problem), Command: diag.Printable(s.Command),
+				Rule: t.check.rule, Expected: describeParam(want), Actual: diag.Printable(problem), Command: diag.Printable(t.Command),
 			})
 		} else if !got.Default.Equal(want.Default) {
 			otherDefaults = append(otherDefaults, want.Name)

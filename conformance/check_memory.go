@@ -1,11 +1,25 @@
 package conformance
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/npchost/npchost/conformance/internal/trial"
 	"github.com/npchost/npchost/host"
 )
+
+func memoryCheck() *check {
+	return &check{
+		name:  "memory",
+		rule:  "Memory does not grow without end.",
+		needs: needs{scenario: isSoak, health: sound},
+		run:   checkGrowth,
+		summary: func(t *tally) Result {
+			soak := t.runs[len(t.runs)-1]
+			return t.result(Failed, soak.growth.String())
+		},
+	}
+}
 
 const (
 	// jitterBytes is how much memory may rise by chance, as when a name gets longer.
@@ -56,21 +70,22 @@ func (g *growth) observer(ticks int) func(*host.World, host.Usage) {
 	}
 }
 
-func (r *run) judgeGrowth() {
-	r.tried[checkMemory]++
+func checkGrowth(_ context.Context, c *checkRun) error {
+	c.tries++
 	// The plugin's total counts its NPCs' memories at several times their saved size.
 	least := 64 * jitterBytes
-	if r.large {
+	if c.large {
 		least = garbageBytes
 	}
-	d := &trial.Difference{Tick: r.plain.Ticks, Expected: "it levels off"}
+	d := &trial.Difference{Tick: c.plain.Ticks, Expected: "it levels off"}
 	switch {
-	case r.growth.npc.isEndless(jitterBytes):
-		d.Actual = "an NPC's memory holds " + r.growth.npc.String()
-	case r.growth.plugin.isEndless(least):
-		d.Actual = "the plugin holds " + r.growth.plugin.String()
+	case c.growth.npc.isEndless(jitterBytes):
+		d.Actual = "an NPC's memory holds " + c.growth.npc.String()
+	case c.growth.plugin.isEndless(least):
+		d.Actual = "the plugin holds " + c.growth.plugin.String()
 	default:
-		return
+		return nil
 	}
-	r.note(checkMemory, d)
+	c.note(d)
+	return nil
 }

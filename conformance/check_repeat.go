@@ -1,0 +1,182 @@
+package conformance
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/conformance/internal/scenario"
+	"github.com/npchost/npchost/conformance/internal/trial"
+	"github.com/npchost/npchost/host"
+)
+
+// The checks in this file run a scenario again, in ways that must not change it.
+
+const noGlobals = " Keep all state in the NPC's memory, none in globals."
+
+func repeatCheck() *check {
+	return &check{
+		name:  "repeat",
+		rule:  "Two runs of one scenario agree.",
+		needs: needs{scenario: isNotSoak, health: sound},
+		run: func(ctx context.Context, c *checkRun) error {
+			c.tries++
+			again, err := c.rerun(ctx, c.config, c.plan())
+			c.noteAnyDifference(c.plain, again)
+			if c.found == nil {
+				c.health = repeatable
+			}
+			return err
+		},
+		summary: func(t *tally) Result { return t.result(Failed, count(t.tries(), "scenario")+" run twice") },
+	}
+}
+
+// noteAnyDifference compares two runs, unless the world refused one.
+func (c *checkRun) noteAnyDifference(want, got *trial.Recording) {
+	if want != nil && got != nil {
+		c.note(trial.Exact(want, got))
+		c.note(trial.Memories(want, got))
+	}
+}
+
+func restoreCheck() *check {
+	return &check{
+		name:    "restore",
+		rule:    "A restored world goes on as the saved one would have." + noGlobals,
+		needs:   needs{scenario: isNotSoak, health: repeatable},
+		run:     checkRestores,
+		summary: summariseRestores,
+	}
+}
+
+// The most restores in one scenario, spread evenly over the ticks on which the
+// plugin ran. They are sampled for one that runs on every tick or is dear to start.
+const (
+	mostRestores        = 600
+	mostTickingRestores = 40
+	mostLargeRestores   = 3
+)
+
+func checkRestores(ctx context.Context, c *checkRun) error {
+	plan, most := c.plan(), mostRestores
+	switch {
+	case c.large:
+		most = mostLargeRestores
+	case c.handles(abi.Tick):
+		most = mostTickingRestores
+	}
+	plan.Restores = spread(c.plain.Ran, most)
+	if len(plan.Restores) == 0 {
+		plan.Restores = []int{1}
+	}
+	c.tries = len(plan.Restores)
+	again, err := c.rerun(ctx, c.config, plan)
+	c.noteAnyDifference(c.plain, again)
+	return err
+}
+
+// spread returns at most so many of some items, evenly spaced.
+func spread(items []int, most int) []int {
+	if len(items) <= most {
+		return items
+	}
+	some := make([]int, most)
+	for i := range some {
+		some[i] = items[(2*i+1)*len(items)/(2*most)]
+	}
+	return some
+}
+
+func summariseRestores(t *tally) Result {
+	ran := 0
+	for _, c := range t.runs {
+		if c.tries > 0 {
+			ran += len(c.plain.Ran)
+		}
+	}
+	switch {
+	case ran == 0:
+		return t.result(Failed, "once in each scenario, since it is never called")
+	case t.tries() < ran:
+		return t.result(Failed, fmt.Sprintf("after %d of the %d ticks on which it ran", t.tries(), ran))
+	}
+	return t.result(Failed, fmt.Sprintf("after each of the %s on which it ran", count(ran, "tick")))
+}
+
+func reloadCheck() *check {
+	return &check{
+		name:    "reload",
+		rule:    "A reload changes nothing that a reloaded handler does not." + noGlobals,
+		needs:   needs{scenario: isNotSoak, health: repeatable},
+		run:     checkReloads,
+		summary: summariseReloads,
+	}
+}
+
+// reloadTicks gives for each state the tick midway through the first stay in it.
+func (r *scenarioRun) reloadTicks() map[string]int {
+	ticks := map[string]int{}
+	for _, track := range r.subjects() {
+		for _, stay := range stays(track) {
+			if tick := (stay.first+stay.last)/2 + 1; tick <= r.plain.Ticks && ticks[stay.state] == 0 {
+				ticks[stay.state] = tick
+			}
+		}
+	}
+	return ticks
+}
+
+// checkReloads swaps the code for itself.
+func checkReloads(ctx context.Context, c *checkRun) error {
+	plan, ticks := c.plan(), slices.Collect(maps.Values(c.reloadTicks()))
+	plan.Inputs = func(tick int) []host.Input {
+		if slices.Contains(ticks, tick) {
+			return []host.Input{host.Reload{Behaviour: scenario.Subject, Plugin: c.plugin}}
+		}
+		return nil
+	}
+	c.tries = len(ticks)
+	again, err := c.rerun(ctx, c.config, plan)
+	if again == nil {
+		return err
+	}
+	c.note(again.FirstFault())
+	// A plugin that handles reloaded means to do something else then.
+	if !c.handles(abi.Reloaded) {
+		c.note(trial.Exact(c.plain, again))
+	}
+	return nil
+}
+
+func summariseReloads(t *tally) Result {
+	states := map[string]int{}
+	for _, c := range t.runs {
+		if c.tries > 0 {
+			maps.Copy(states, c.reloadTicks())
+		}
+	}
+	return t.result(Failed, count(t.tries(), "reload")+" in "+count(len(states), "state"))
+}
+
+func leaksCheck() *check {
+	return &check{
+		name:  "leaks",
+		rule:  "NPCs that share a plugin act as they do with one each." + noGlobals,
+		needs: needs{scenario: isNotSoak, health: repeatable},
+		run: func(ctx context.Context, c *checkRun) error {
+			if len(c.subjects()) <= 1 {
+				return nil
+			}
+			c.tries++
+			alone, err := c.rerun(ctx, scenario.Replace(c.config, trial.Isolate(c.plugin)), c.plan())
+			c.noteAnyDifference(alone, c.plain)
+			return err
+		},
+		summary: func(t *tally) Result {
+			return t.result(Failed, count(t.tries(), "scenario")+" with an instance for each NPC")
+		},
+	}
+}
