@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/npchost/npchost/host"
 )
 
@@ -31,10 +33,15 @@ type asker struct {
 	running sync.WaitGroup
 	closed  bool
 
-	total       allowance
-	byNPC       map[string]allowance
+	total       *rate.Limiter
+	byNPC       map[string]*rate.Limiter
 	restUntil   time.Time
 	lastFailure error
+}
+
+func newAsker(c *chat, timeout time.Duration) *asker {
+	total := rate.NewLimiter(rate.Every(totalInterval), totalBurst)
+	return &asker{chat: c, timeout: timeout, total: total, byNPC: map[string]*rate.Limiter{}}
 }
 
 type request struct {
@@ -48,17 +55,6 @@ type request struct {
 type answer struct {
 	text string
 	err  error
-}
-
-// allowance is a token bucket, kept as the time at which it is full again.
-type allowance struct{ full time.Time }
-
-func (a allowance) spend(now time.Time, burst, interval time.Duration) (allowance, bool) {
-	if a.full.Before(now) {
-		a.full = now
-	}
-	a.full = a.full.Add(interval)
-	return a, a.full.Sub(now) <= burst*interval
 }
 
 // ask starts a request, unless that would pass a limit.
@@ -77,14 +73,15 @@ func (a *asker) ask(npc host.Body, fallback string) bool {
 }
 
 func (a *asker) admit(npc string, now time.Time) bool {
-	total, inTotal := a.total.spend(now, totalBurst, totalInterval)
-	own, inOwn := a.byNPC[npc].spend(now, npcBurst, npcInterval)
-	if !inTotal || !inOwn || now.Before(a.restUntil) {
+	if now.Before(a.restUntil) || a.total.TokensAt(now) < 1 {
 		return false
 	}
-	maps.DeleteFunc(a.byNPC, func(_ string, idle allowance) bool { return idle.full.Before(now) })
-	a.total, a.byNPC[npc] = total, own
-	return true
+	// A full bucket is as good as a new one.
+	maps.DeleteFunc(a.byNPC, func(_ string, own *rate.Limiter) bool { return own.TokensAt(now) >= npcBurst })
+	if a.byNPC[npc] == nil {
+		a.byNPC[npc] = rate.NewLimiter(rate.Every(npcInterval), npcBurst)
+	}
+	return a.byNPC[npc].AllowN(now, 1) && a.total.AllowN(now, 1)
 }
 
 // collect returns the lines of the requests that have ended, and drops those whose

@@ -27,7 +27,6 @@ type chat struct {
 	endpoint, model, key string
 	filter               *filter
 	client               http.Client
-	ownsClient           bool
 }
 
 func newChat(m Model, f *filter) (*chat, error) {
@@ -35,19 +34,15 @@ func newChat(m Model, f *filter) (*chat, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &chat{endpoint: endpoint, model: m.Name, key: strings.TrimSpace(m.Key), filter: f, ownsClient: m.Client == nil}
+	c := &chat{endpoint: endpoint, model: m.Name, key: strings.TrimSpace(m.Key), filter: f}
 	if strings.ContainsFunc(c.key, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return nil, errors.New("the model's key has a character that is not printable ASCII")
 	}
-	if c.ownsClient {
-		c.client.Transport = &http.Transport{
-			Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: maxOpen, IdleConnTimeout: time.Minute,
-			// A dial outlives its request, so these keep a dead server from piling them up.
-			DialContext: (&net.Dialer{Timeout: 10 * time.Second}).DialContext, TLSHandshakeTimeout: 10 * time.Second,
-			MaxResponseHeaderBytes: maxReplyBytes,
-		}
-	} else {
-		c.client = *m.Client
+	c.client.Transport = &http.Transport{
+		Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: maxOpen, IdleConnTimeout: time.Minute,
+		// A dial outlives its request, so these keep a dead server from piling them up.
+		DialContext: (&net.Dialer{Timeout: 10 * time.Second}).DialContext, TLSHandshakeTimeout: 10 * time.Second,
+		MaxResponseHeaderBytes: maxReplyBytes,
 	}
 	c.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return c, nil
@@ -65,11 +60,7 @@ func endpointOf(address string) (string, error) {
 	return u.String(), nil
 }
 
-func (c *chat) close() {
-	if c.ownsClient {
-		c.client.CloseIdleConnections()
-	}
-}
+func (c *chat) close() { c.client.CloseIdleConnections() }
 
 // statusError is an answer other than 200.
 type statusError struct {

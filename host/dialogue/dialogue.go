@@ -6,7 +6,6 @@ package dialogue
 import (
 	"cmp"
 	"errors"
-	"net/http"
 	"slices"
 	"time"
 
@@ -41,8 +40,6 @@ type Model struct {
 	URL, Name string
 	// Key, if set, is sent as a bearer token.
 	Key string `json:"-"`
-	// Client is optional. Whatever it says, redirects are not followed.
-	Client *http.Client `json:"-"`
 }
 
 // String names the model and leaves out its URL and key, so that printing it with %v leaks neither.
@@ -70,7 +67,7 @@ func New(o Options) (*Speaker, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.asker = &asker{chat: c, timeout: cmp.Or(o.Timeout, 2*time.Second), byNPC: map[string]allowance{}}
+		s.asker = newAsker(c, cmp.Or(o.Timeout, 2*time.Second))
 	}
 	return s, nil
 }

@@ -144,8 +144,8 @@ func TestRepliesAreFiltered(t *testing.T) {
 func TestABrokenServerCostsOnlyAFallback(t *testing.T) {
 	elsewhere := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }).Model.URL
 	redirects := http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP
-	late, ownClient, refusing := serve(t, hangs), serve(t, redirects), serve(t, hangs)
-	late.Timeout, ownClient.Model.Client = 20*time.Millisecond, &http.Client{}
+	late, refusing := serve(t, hangs), serve(t, hangs)
+	late.Timeout = 20 * time.Millisecond
 	gone := httptest.NewServer(nil)
 	selfSigned := httptest.NewUnstartedServer(says("Bah."))
 	selfSigned.Config.ErrorLog = log.New(io.Discard, "", 0)
@@ -160,7 +160,7 @@ func TestABrokenServerCostsOnlyAFallback(t *testing.T) {
 	}{
 		{refusing, "cannot be reached"}, {late, "in time"}, {untrusted, "certificate"},
 		{serve(t, sends(429, "")), "429"}, {serve(t, sends(500, "bad key "+key)), "500"},
-		{serve(t, redirects), "307"}, {ownClient, "307"},
+		{serve(t, redirects), "307"},
 		{serve(t, sends(200, "\xff<html>")), "not a chat completion"}, {serve(t, sends(200, `{"choices":[]}`)), "not a chat completion"},
 		{serve(t, sends(200, `{"choices":[{"message":{"content":null,"reasoning":"plan"}}]}`)), "empty"},
 		{serve(t, sends(200, `{"choices":[{"message":{"content":"Okay, the user"},"finish_reason":"length"}]}`)), "out of tokens"},
