@@ -127,3 +127,14 @@ func BenchmarkKeyChurn(b *testing.B) {
 	}
 	b.ReportMetric(float64(result.Spent), "steps/op")
 }
+
+// BenchmarkFault is a call that changes its memory, fails and is undone.
+func BenchmarkFault(b *testing.B) {
+	r := start(b, Limits{}, script("", `npc.memory.n = 1 return npc.memory.missing.field`))
+	b.ReportAllocs()
+	for b.Loop() {
+		if r.tick() == nil {
+			b.Fatal("no fault")
+		}
+	}
+}

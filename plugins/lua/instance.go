@@ -18,12 +18,13 @@ const maxLoadLines = 256
 // instance is one VM, which serves all of a plugin's NPCs in a world.
 type instance struct {
 	*plugin
-	m      *vm.VM
-	script *vm.Table // what the entry file returned
-	states []state
-	object *vm.Table // the npc that every handler gets
-	loaded int       // the bytes that the script allocated while it loaded
-	closed bool
+	m       *vm.VM
+	script  *vm.Table            // what the entry file returned
+	results map[*module]vm.Value // what each file returned
+	states  []state
+	object  *vm.Table // the npc that every handler gets
+	loaded  int       // the bytes that the script allocated while it loaded
+	closed  bool
 
 	// The read-only tables that NPCs have in common.
 	scriptTables map[uint64]*vm.Table
@@ -63,7 +64,7 @@ func (p *plugin) load(files *reader, log func(string)) (*instance, *diag.Error) 
 	}
 	m.Allow(p.loadBudget())
 	problem := m.Run(func() { in.script = vm.AsTable(modules.run(p.entry)) })
-	in.loaded = m.Allocated()
+	in.loaded, in.results = m.Allocated(), modules.results
 	m.Freeze()
 	return in, problem
 }

@@ -2,6 +2,7 @@ package lua
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -25,7 +26,7 @@ func TestManifest(t *testing.T) {
 			params = { speed = speed, bare = "x", at = { x = 1, z = 2 }, empty = {}, mood = param.choice("a", { "a", "b" }),
 				names = param.list({}, { of = "string" }), route = param.path(), size = param.required("integer") } }`))).Manifest()
 	want := &abi.Manifest{
-		ABI: 1, Name: "sentry", File: got.File, Digest: got.Digest, Help: "Hi", MemoryVersion: 4, Initial: "b",
+		ABI: 1, Name: "sentry", File: got.File, Digest: got.Digest, Lineage: []string{""}, Help: "Hi", MemoryVersion: 4, Initial: "b",
 		States: []abi.State{{Name: "a", Handles: abi.Events(abi.Timer)}, {Name: "b", Handles: abi.Events(abi.Timer, abi.Enter), Lines: []string{"Ho"}}},
 		Params: []abi.Param{
 			{Name: "at", Type: abi.PointParam, Default: must(abi.ValueOf(map[string]int{"x": 1, "z": 2}))},
@@ -140,6 +141,35 @@ func TestRequireMistakes(t *testing.T) {
 		source.Base = &abi.Source{File: "old.wasm"}
 		_, err := New(Options{}).Compile(source)
 		wantError(t, err, want)
+	}
+}
+
+func TestLineage(t *testing.T) {
+	runtime := New(Options{})
+	owned := func(owner string, base *abi.Source, pairs ...string) *abi.Source {
+		source := files(pairs...)
+		source.Owner, source.Base = owner, base
+		return &source
+	}
+	builtins := runtime.Builtins()
+	guard := &builtins[slices.IndexFunc(builtins, func(s abi.Source) bool { return s.Name == "guard" })]
+	braver := owned("braver", guard, "guard.lua", `return require("base")`)
+	borrower := owned("mine", nil, "a.lua", `require("theirs.util") require("b") return require("theirs.scout")`, "b.lua", idle)
+	theirs := owned("theirs", nil, "behaviours/scout.lua", `return require("npchost.patrol")`, "util.lua", "return {}")
+	theirs.File, borrower.Depends = "", map[string]*abi.Source{"theirs": theirs}
+	named := owned("mine", guard, "dir/a.lua", `require("npchost.tree") require("npchost.alert")`+idle)
+	named.Name = "guard"
+	for want, source := range map[string]*abi.Source{
+		"npchost/guard":                         guard,
+		"mine/guard":                            named,
+		"last/guard braver/guard npchost/guard": owned("last", braver, "guard.lua", `return require("base")`),
+		" npchost/guard":                        owned("", nil, "a.lua", `return require("npchost.guard")`),
+		"mine/a ":                               owned("mine", new(files("a.lua", idle)), "a.lua", `return require("base")`),
+		"mine/a mine/b theirs/scout npchost/patrol npchost/guard": borrower,
+	} {
+		if got := strings.Join(must(runtime.Compile(*source)).Manifest().Lineage, " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

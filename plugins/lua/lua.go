@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"embed"
 	"io/fs"
-	"path"
 	"reflect"
 	"strings"
 
@@ -21,8 +20,9 @@ var builtinFiles embed.FS
 var annotations string
 
 const (
-	extension  = ".lua"
-	builtinDir = "builtin"
+	extension    = ".lua"
+	builtinDir   = "builtin"
+	builtinOwner = "npchost"
 )
 
 // Annotations returns a file that teaches the Lua language server the API.
@@ -81,7 +81,7 @@ var _ abi.Runtime = (*Runtime)(nil)
 // New returns a runtime.
 func New(options Options) *Runtime {
 	files, _ := fs.Sub(builtinFiles, builtinDir) // fails only for a malformed name
-	return &Runtime{limits: options.Limits.withDefaults(), builtins: &abi.Source{FS: files, Dir: builtinDir}}
+	return &Runtime{limits: options.Limits.withDefaults(), builtins: &abi.Source{Owner: builtinOwner, FS: files, Dir: builtinDir}}
 }
 
 // Extension returns ".lua".
@@ -92,7 +92,7 @@ func (r *Runtime) Builtins() []abi.Source {
 	files, _ := fs.Glob(r.builtins.FS, "*"+extension) // fails only for a malformed pattern
 	sources := make([]abi.Source, len(files))
 	for i, file := range files {
-		sources[i] = abi.Source{Name: strings.TrimSuffix(file, extension), FS: r.builtins.FS, File: file, Dir: builtinDir}
+		sources[i] = abi.Source{Name: strings.TrimSuffix(file, extension), Owner: builtinOwner, FS: r.builtins.FS, File: file, Dir: builtinDir}
 	}
 	return sources
 }
@@ -116,9 +116,10 @@ func (r *Runtime) Compile(source abi.Source) (abi.Plugin, error) {
 		return nil, problem
 	}
 	p.manifest = &abi.Manifest{
-		Name:   cmp.Or(source.Name, strings.TrimSuffix(path.Base(source.File), path.Ext(source.File))),
-		File:   entry.chunk.File,
-		Digest: files.digest(),
+		Name:    nameOf(source),
+		File:    entry.chunk.File,
+		Digest:  files.digest(),
+		Lineage: lineage(files, first.results),
 	}
 	if err := describe(first, files.modules); err != nil {
 		return nil, diag.In(entry.chunk.File, 0, err)

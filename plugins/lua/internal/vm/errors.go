@@ -139,17 +139,40 @@ func guarded(l *lua.LState) int {
 // Run calls body, which may use the VM, and returns the error that ended it.
 func (m *VM) Run(body func()) (err *diag.Error) {
 	defer func() {
+		sound := true
 		if thrown := recover(); thrown != nil {
 			err = m.explain(thrown)
+			_, isLuaError := thrown.(*lua.ApiError)
+			sound = isLuaError && m.unwind()
 			m.fatal = nil
+		}
+		m.garbage += m.Allocated()
+		if !sound || m.garbage > maxGarbage {
 			m.resetInterpreter()
 		}
 	}()
 	m.catchTailOverflow(body)
-	if m.garbage += m.Allocated(); m.garbage > maxGarbage {
-		m.resetInterpreter()
-	}
 	return nil
+}
+
+// unwind drops the frames that an error left, which costs far less than a new
+// interpreter. It needs room for one more call, and reports whether there was any.
+func (m *VM) unwind() (done bool) {
+	defer func() { done = recover() == nil }()
+	if _, ok := m.L.GetStack(0); ok {
+		m.L.Push(m.unwinder)
+		m.L.Call(0, 0)
+	}
+	m.L.SetTop(0)
+	return true
+}
+
+// dropCallers takes the place of each of its callers in turn, as a tail call does.
+func dropCallers(l *lua.LState) int {
+	for callers := 1; callers > 0; {
+		callers = l.RemoveCallerFrame().Idx
+	}
+	return 0
 }
 
 func (m *VM) explain(thrown any) *diag.Error {

@@ -67,7 +67,8 @@ type VM struct {
 	raised   raised
 	guard    Value
 	probe    Value // does nothing, but needs a frame
-	garbage  int   // bytes allocated since L was made
+	unwinder Value
+	garbage  int // bytes allocated since L was made
 	notes    int
 
 	longPaths    map[*abi.Marker]*Table
@@ -83,6 +84,7 @@ func New(config Config) *VM {
 	m := &VM{config: config, loading: true, names: map[*Function]string{}, dispatch: newDispatch()}
 	m.Heap = Heap{m: m, limits: config.Heap, scale: scale{functions: map[*Function]bool{}}}
 	m.longPaths = map[*abi.Marker]*Table{}
+	m.unwinder = helper(dropCallers)
 	m.guard, m.probe = helper(guarded), helper(func(*lua.LState) int { return 0 })
 	m.Allow(Budget{Instructions: 1 << 40, Bytes: 1 << 40})
 	m.Globals, m.StringMeta, m.options = m.NewTable(0), m.NewTable(0), m.NewTable(0)
