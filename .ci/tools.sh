@@ -4,7 +4,7 @@
 tools=${NPCHOST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/npchost-tools}
 mkdir -p "$tools"
 
-debian=(zip clang lld wabt lua5.1 qemu-user mono-mcs godot3-server chromium)
+debian=(zip clang lld wabt lua5.1 lua-check qemu-user mono-mcs godot3-server chromium)
 if ! dpkg -s "${debian[@]}" >/dev/null 2>&1; then
   as_root=$([ "$(id -u)" = 0 ] || echo sudo)
   $as_root apt-get update -qq
@@ -21,6 +21,11 @@ if [ ! -x "$tools/rust-$rust/bin/cargo" ]; then
   micromamba create -q -y -p "$tools/rust-$rust" -c conda-forge "rust=$rust" "rust-std-wasm32-unknown-unknown=$rust"
 fi
 
+luals=3.17.1
+if [ ! -x "$tools/lua-language-server-$luals/bin/lua-language-server" ]; then
+  micromamba create -q -y -p "$tools/lua-language-server-$luals" -c conda-forge "lua-language-server=$luals"
+fi
+
 if ! cmp -s .ci/package.json "$tools/node/installed.json"; then
   mkdir -p "$tools/node"
   cp .ci/package.json "$tools/node/package.json"
@@ -28,4 +33,4 @@ if ! cmp -s .ci/package.json "$tools/node/installed.json"; then
   cp .ci/package.json "$tools/node/installed.json"
 fi
 
-export PATH="$tools/golangci-lint-$lint:$tools/rust-$rust/bin:$tools/node/node_modules/.bin:$PATH"
+export PATH="$tools/golangci-lint-$lint:$tools/rust-$rust/bin:$tools/lua-language-server-$luals/bin:$tools/node/node_modules/.bin:$PATH"
