@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/scene"
 )
 
 // faultLog prints each fault's message once, however many NPCs have it.
@@ -32,7 +33,7 @@ func (l *faultLog) note(events []host.Event) (fresh []host.Event) {
 	return fresh
 }
 
-func (l *faultLog) print(faults []host.Event) {
+func (l *faultLog) print(faults []host.Event, in *scene.Scene) {
 	for _, fault := range faults {
 		who := fault.NPC
 		if others := l.seen[fault.Message] - 1; others > 0 {
@@ -41,6 +42,7 @@ func (l *faultLog) print(faults []host.Event) {
 		if who != "" {
 			who += ", "
 		}
+		fault = in.Locate(fault)
 		fmt.Fprintf(l.stderr, "%s (%stick %d)\n", fault.Message, who, fault.Tick)
 		for _, frame := range fault.Traceback {
 			fmt.Fprintln(l.stderr, "    "+frame)

@@ -192,7 +192,7 @@ func (r *runner) step() {
 	}
 	if fresh := r.faults.note(events); len(fresh) > 0 || err != nil {
 		_ = r.printer.Flush() // keeps the two streams in order; a failure shows at the next flush
-		r.faults.print(fresh)
+		r.faults.print(fresh, r.play.Driver.Scene())
 		r.reportAs(fmt.Sprintf("tick %d: ", world.Tick()), err)
 		r.refused = r.refused || err != nil && !r.watch
 	}

@@ -97,7 +97,7 @@ type Object struct {
 	Line int
 }
 
-// IsLevel reports whether a file's name has an ending that [Load] reads.
+// IsLevel reports whether a file's name has an ending that [Load] reads, or refuses by its cause.
 func IsLevel(name string) bool { return readerFor(name) != nil }
 
 // Load reads a level by the ending of its name: .map (Moving AI), .tmx, .tmj or
@@ -117,6 +117,8 @@ func readerFor(name string) func(Files, string, Options) (*Map, error) {
 		return loadMovingAI
 	case ".tmx", ".tmj", ".json":
 		return loadTiled
+	case ".tsx", ".tsj", ".tx", ".tj", ".world", ".ldtk", ".ldtkl":
+		return loadTiled // which says what the file is
 	case ".png":
 		return loadHeightMap
 	}

@@ -12,7 +12,7 @@ import (
 type traits struct{ solid, opaque, ours *bool }
 
 func traitsOf(p tiled.Properties) traits {
-	return traits{solid: flag(p, "collides", "solid"), opaque: flag(p, "opaque"), ours: flag(p, "npchost")}
+	return traits{solid: flag(p, "collides", "solid", "collidable"), opaque: flag(p, "opaque"), ours: flag(p, "npchost")}
 }
 
 // flag reads a yes or no in any of the ways that map makers write one.

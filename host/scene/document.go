@@ -48,6 +48,10 @@ func syntaxError(shown, text string, err error) error {
 	line, message := parsed.Position.Line, parsed.Message
 	if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) {
 		switch {
+		case !hasEnding(shown, ".toml"):
+			message += "; this is read as a scene, which is TOML, since its name has no ending of a level"
+		case strings.Contains(message, "out of range for int64"):
+			message += "; " + inexactHint
 		case strings.ContainsAny(lines[line-1], "“”‘’"):
 			message += `; use straight quotes, not curly ones`
 		case strings.Contains(lines[line-1], `\`) && (strings.Contains(message, "escape") || strings.Contains(message, "hexadecimal")):

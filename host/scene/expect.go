@@ -91,17 +91,27 @@ func (l *loader) checkExpected(npc string, n node) {
 
 // statesOf returns the states of one NPC's behaviour, or for "" of everyone's.
 func (l *loader) statesOf(name string) []string {
-	var states []string
-	done := map[string]bool{}
+	if l.states != nil {
+		return l.states[diag.Fold(name)]
+	}
+	l.states = map[string][]string{}
+	byBehaviour := map[string][]string{}
 	for _, npc := range l.config.NPCs {
-		if done[npc.Behaviour] || name != "" && diag.Fold(npc.Name) != diag.Fold(name) {
-			continue
+		if _, isDone := byBehaviour[npc.Behaviour]; !isDone {
+			byBehaviour[npc.Behaviour] = l.statesIn(npc.Behaviour)
+			l.states[""] = append(l.states[""], byBehaviour[npc.Behaviour]...)
 		}
-		done[npc.Behaviour] = true
-		if plugin, err := l.loaded.Plugin(npc.Behaviour); err == nil {
-			for _, state := range plugin.Manifest().States {
-				states = append(states, state.Name)
-			}
+		if npc.Name != "" {
+			l.states[diag.Fold(npc.Name)] = byBehaviour[npc.Behaviour]
+		}
+	}
+	return l.states[diag.Fold(name)]
+}
+
+func (l *loader) statesIn(behaviour string) (states []string) {
+	if plugin, err := l.loaded.Plugin(behaviour); err == nil {
+		for _, state := range plugin.Manifest().States {
+			states = append(states, state.Name)
 		}
 	}
 	return states

@@ -153,7 +153,7 @@ func (l *linter) npcs() {
 	l.found.add(err)
 	for _, event := range events {
 		if event.Kind == host.EventFault {
-			l.found.add(errors.New(event.Message))
+			l.found.add(errors.New(l.Locate(event).Message))
 		}
 	}
 	warned := map[*table]bool{}

@@ -20,8 +20,10 @@ type loader struct {
 	objects map[string][]*table
 	// numbered holds the last number given to each group's name.
 	numbered map[string]int
-	spots    spots
-	grid     *navcore.Grid // with the closed doors, once it is needed
+	// states holds the states of each NPC, and under "" everyone's, once they are needed.
+	states map[string][]string
+	spots  spots
+	grid   *navcore.Grid // with the closed doors, once it is needed
 }
 
 func (l *loader) load() {

@@ -97,6 +97,8 @@ func TestBadModsAreRefused(t *testing.T) {
 	archive.Close()
 	files := map[string]string{
 		"a/mod.toml": manifest("a", `"b"`), "b/mod.toml": manifest("b", `"a"`), "again/mod.toml": manifest("z", ""),
+		"plural/mod.toml": manifest("p", "") + "dependencies = []", "nameless/mod.toml": "game = 'x'\nversion = '1'",
+		"x/mod.toml": manifest("x", `"y"`), "y/mod.toml": manifest("y", `"w"`), "w/mod.toml": manifest("w", `"x"`),
 		"typo/mod.toml": "name = \"t\"\nverison = \"1\"", "empty/x": "", "text.zip": "hello", "bomb.zip": bomb.String(),
 		"z.zip":      zipOf(good, nil),
 		"up.zip":     zipOf(map[string]string{"../mod.toml": ""}, nil),
@@ -109,6 +111,9 @@ func TestBadModsAreRefused(t *testing.T) {
 		"a b":         "b/mod.toml:3: a and b depend on each other",
 		"z.zip again": `again: the mod "z" is loaded already, from z.zip`,
 		"typo":        `typo/mod.toml:2: unknown key "verison"; did you mean "version"?`,
+		"plural":      `plural/mod.toml:4: unknown key "dependencies"; did you mean "depends"?`,
+		"nameless":    `this mod needs "name"`,
+		"x y w":       "w/mod.toml:3: x, y and w depend on each other",
 		"empty":       "empty/mod.toml: no such file",
 		"missing":     "missing: no such file",
 		"text.zip":    "text.zip: a mod is a folder or a zip",

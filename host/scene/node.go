@@ -214,7 +214,36 @@ func (n node) optionalPoint() *geom.Vec3 {
 	return new(n.ground())
 }
 
+// inexactNumber finds a whole number that a plugin's numbers would round, such as a player's id.
+func (n node) inexactNumber() (_ node, found bool) {
+	const mostExact = 1 << 53
+	var inside []node
+	switch value := n.value.(type) {
+	case int64:
+		return n, value > mostExact || value < -mostExact
+	case []any, []map[string]any:
+		inside = n.items("")
+	case map[string]any:
+		t := n.table()
+		for _, key := range t.keys() {
+			inside = append(inside, t.child(key))
+		}
+	}
+	for _, item := range inside {
+		if number, found := item.inexactNumber(); found {
+			return number, true
+		}
+	}
+	return node{}, false
+}
+
+const inexactHint = "send it as a string, in quotes"
+
 func (n node) data() abi.Value {
+	if number, found := n.inexactNumber(); found && !n.found.isRecorded {
+		number.fail("%s: %d is past 2^53, where a number is rounded; %s", number.name, number.value, inexactHint)
+		return abi.Value{}
+	}
 	value, err := abi.ValueOf(n.value)
 	if err != nil {
 		n.fail("%s: %v", n.name, err)

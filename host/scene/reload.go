@@ -7,7 +7,6 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
-	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
 )
 
@@ -27,7 +26,8 @@ func (s *Scene) LoadAgain() (*Scene, error) {
 
 // Changes returns the inputs that bring a running world from an older load of the
 // scene to this one: first a [host.SetLibrary], then new code, and changed, added and
-// removed NPCs. It also names the changes that only a new world can show.
+// removed NPCs. Of an NPC it changes only the keys that the scene has changed. It also
+// names the changes that only a new world can show.
 func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, needRestart []string, err error) {
 	before := map[string]host.NPC{}
 	for _, npc := range old.config.NPCs {
@@ -47,6 +47,11 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 		case !known && !living:
 			updates = append(updates, npc)
 		case living && !body.Player && !sameNPC(was, npc):
+			if known {
+				if npc, err = s.editedIn(world, was, npc); err != nil {
+					return nil, nil, err
+				}
+			}
 			updates = append(updates, host.Update{NPC: npc})
 			if reload, ok := reloads[body.Behaviour]; ok && body.Behaviour == npc.Behaviour {
 				reload.Params[npc.Name] = npc.Params
@@ -73,6 +78,18 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 	return append(inputs, updates...), s.fixedChanges(old), nil
 }
 
+func (s *Scene) editedIn(world *host.World, was, is host.NPC) (host.NPC, error) {
+	running, err := world.Inspect(is.Name)
+	if err != nil {
+		return host.NPC{}, err
+	}
+	plugin, err := s.loaded.Plugin(is.Behaviour)
+	if err != nil {
+		return host.NPC{}, err
+	}
+	return edited(running.NPC, was, is, plugin.Manifest()), nil
+}
+
 // reloads returns a reload for each behaviour whose code the world does not have.
 func (s *Scene) reloads(world *host.World) (map[string]host.Reload, error) {
 	needed := map[string]bool{} // by an NPC
@@ -96,15 +113,6 @@ func (s *Scene) reloads(world *host.World) (map[string]host.Reload, error) {
 		}
 	}
 	return reloads, nil
-}
-
-// sameNPC leaves out where an NPC starts, which a running world has moved on from.
-func sameNPC(a, b host.NPC) bool {
-	sameParams := a.Params.Equal(b.Params)
-	for _, npc := range []*host.NPC{&a, &b} {
-		npc.Params, npc.At, npc.Facing, npc.Airborne = abi.Value{}, geom.Vec3{}, 0, false
-	}
-	return sameParams && reflect.DeepEqual(a, b)
 }
 
 func (s *Scene) fixedChanges(old *Scene) (changed []string) {

@@ -120,6 +120,17 @@ func (s *Scene) Config() host.Config {
 // NewWorld starts a world from the scene as it is.
 func (s *Scene) NewWorld() (*host.World, error) { return host.New(s.config) }
 
+// Locate returns a fault with its files named as the user would type them. A world names
+// them from their scene or mod, so that no trace or recording gives away the user's folders.
+func (s *Scene) Locate(fault host.Event) host.Event {
+	s.loaded.mutex.Lock()
+	defer s.loaded.mutex.Unlock()
+	if code := s.loaded.compiled[s.loaded.canonical(fault.Plugin)]; code != nil {
+		fault.Message, fault.Traceback = code.forUser(fault.Message), code.linesForUser(fault.Traceback)
+	}
+	return fault
+}
+
 // Paths returns the files and folders on disk that the scene was made from, or that
 // it looked for. A change to one calls for [Scene.LoadAgain].
 func (s *Scene) Paths() []string { return s.loaded.onDisk() }

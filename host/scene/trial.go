@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/npchost/npchost/abi"
@@ -31,6 +32,11 @@ func (s *Scene) Test(ctx context.Context) error {
 		trials[i] = trial{expectation: e, rate: rate, first: int(math.Round(e.after * rate)), last: max(1, int(math.Round(e.by*rate))), nearest: math.Inf(1)}
 		last = max(last, trials[i].last)
 	}
+	byNPC := map[string][]*trial{}
+	for i := range trials {
+		name := diag.Fold(trials[i].npc)
+		byNPC[name] = append(byNPC[name], &trials[i])
+	}
 	var failures []error
 	for world.Tick() < last {
 		if err := ctx.Err(); err != nil {
@@ -40,12 +46,11 @@ func (s *Scene) Test(ctx context.Context) error {
 		failures = append(failures, diag.In(s.loaded.home.shown(s.loaded.file), 0, err))
 		for _, event := range events {
 			if event.Kind == host.EventFault {
-				failures = append(failures, fmt.Errorf("%s (at %.2f s)", event.Message, float64(event.Tick)/rate))
+				failures = append(failures, fmt.Errorf("%s (at %.2f s)", s.Locate(event).Message, float64(event.Tick)/rate))
 			}
 		}
-		for i := range trials {
-			trials[i].observe(world, events)
-		}
+		observeEvents(byNPC, events)
+		observeBodies(byNPC, world)
 	}
 	for i := range trials {
 		failures = append(failures, trials[i].verdict())
@@ -73,22 +78,33 @@ func (t *trial) meet(who string, tick int) {
 	}
 }
 
-func (t *trial) concerns(name string) bool {
-	return t.npc == "" && name != "" || diag.Fold(name) == diag.Fold(t.npc)
-}
-
-func (t *trial) observe(world *host.World, events []host.Event) {
-	if t.met != "" {
-		return
-	}
+// observeEvents shows each event to the trials of its NPC, and to those of any NPC, under "".
+func observeEvents(byNPC map[string][]*trial, events []host.Event) {
 	for i := range events {
-		if event := &events[i]; event.NPC != "" && t.concerns(event.NPC) {
-			t.observeEvent(event)
+		if event := &events[i]; event.NPC != "" {
+			for _, name := range []string{diag.Fold(event.NPC), ""} {
+				for _, t := range byNPC[name] {
+					t.observeEvent(event)
+				}
+			}
 		}
 	}
-	if tick := world.Tick(); (t.key == "at" || t.key == "state") && tick >= t.first && tick <= t.last {
-		for body := range world.Bodies() {
-			if t.concerns(body.Name) && (t.npc != "" || !body.Player) {
+}
+
+func observeBodies(byNPC map[string][]*trial, world *host.World) {
+	tick := world.Tick()
+	isIdle := func(t *trial) bool {
+		return t.met != "" || t.key != "at" && t.key != "state" || tick < t.first || tick > t.last
+	}
+	anyNPC := slices.DeleteFunc(slices.Clone(byNPC[""]), isIdle)
+	for body := range world.Bodies() {
+		for _, t := range byNPC[diag.Fold(body.Name)] {
+			if !isIdle(t) {
+				t.observeBody(body, tick)
+			}
+		}
+		for _, t := range anyNPC {
+			if !body.Player {
 				t.observeBody(body, tick)
 			}
 		}
@@ -98,6 +114,8 @@ func (t *trial) observe(world *host.World, events []host.Event) {
 func (t *trial) observeEvent(event *host.Event) {
 	var happened string
 	switch kind := string(event.Kind); {
+	case t.met != "":
+		return
 	case t.key == "event" && kind != "state":
 		happened = kind
 		if t.name != "" && kind == t.text {

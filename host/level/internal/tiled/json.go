@@ -21,10 +21,19 @@ type jsonParser struct {
 }
 
 func (f *file) parseJSON(text string) (*element, error) {
-	// Only this check gives the exact place of a syntax error.
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &struct{}{})); ok {
+	var ldtk struct {
+		Header  any             `json:"__header__"`
+		Version any             `json:"jsonVersion"`
+		Layers  json.RawMessage `json:"layerInstances"`
+	}
+	// Only this call gives the exact place of a syntax error.
+	err := json.Unmarshal([]byte(text), &ldtk)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + strings.Count(text[:max(syntax.Offset-1, 0)], "\n")
 		return nil, diag.Errorf(f.shown, line, "this is not valid JSON: %v", syntax)
+	}
+	if ldtk.Header != nil || ldtk.Version != nil || ldtk.Layers != nil {
+		return nil, diag.Errorf(f.shown, 0, "this is LDtk's own format; turn on its Tiled export in LDtk's project settings, and name the .tmx file that it writes")
 	}
 	p := &jsonParser{file: f, text: text, decoder: json.NewDecoder(strings.NewReader(text)), line: 1}
 	p.decoder.UseNumber()

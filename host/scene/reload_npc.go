@@ -1,0 +1,67 @@
+package scene
+
+import (
+	"errors"
+	"maps"
+	"reflect"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+)
+
+// sameNPC leaves out where an NPC starts, which a running world has moved on from.
+func sameNPC(a, b host.NPC) bool {
+	sameParams := a.Params.Equal(b.Params)
+	for _, npc := range []*host.NPC{&a, &b} {
+		npc.Params, npc.At, npc.Facing, npc.Airborne = abi.Value{}, geom.Vec3{}, 0, false
+	}
+	return sameParams && reflect.DeepEqual(a, b)
+}
+
+// edited returns a running NPC with the keys that differ between two loads of the scene. The
+// rest stay as they are, since the game may have updated them. The manifest is of is.Behaviour.
+func edited(running, was, is host.NPC, manifest *abi.Manifest) host.NPC {
+	result := running
+	to, before, after := reflect.ValueOf(&result).Elem(), reflect.ValueOf(was), reflect.ValueOf(is)
+	for i := range to.NumField() {
+		if !reflect.DeepEqual(before.Field(i).Interface(), after.Field(i).Interface()) {
+			to.Field(i).Set(after.Field(i))
+		}
+	}
+	switch {
+	case was.Behaviour != is.Behaviour:
+		result.Params = is.Params
+	case running.Behaviour != is.Behaviour:
+		result.Params = running.Params // the scene's are for a behaviour that it no longer has
+	default:
+		result.Params = editedParams(running.Params, was.Params, is.Params, manifest)
+	}
+	return result
+}
+
+func editedParams(running, was, is abi.Value, manifest *abi.Manifest) abi.Value {
+	params := maps.Collect(running.Fields())
+	takeScenes := func(name string) {
+		params[name] = is.Get(name)
+		if params[name].IsNil() {
+			delete(params, name)
+		}
+	}
+	for _, written := range []abi.Value{was, is} {
+		for name := range written.Fields() {
+			if !was.Get(name).Equal(is.Get(name)) {
+				takeScenes(name)
+			}
+		}
+	}
+	// A value of the game's that the new code refuses must not hold up the reload.
+	_, err := manifest.Bind(abi.Table(params))
+	for _, problem := range diag.Split(err) {
+		if wrong, ok := errors.AsType[*abi.ParamError](problem); ok {
+			takeScenes(wrong.Name)
+		}
+	}
+	return abi.Table(params)
+}
