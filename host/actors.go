@@ -1,11 +1,10 @@
 package host
 
 import (
-	"slices"
-
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/minds"
+	"github.com/npchost/npchost/host/internal/motion"
 )
 
 // actors joins the minds to the other parts, so that neither need know the other.
@@ -29,26 +28,50 @@ func (a *actors) StillWatches(slot bodies.Slot, name string) bool {
 	return a.senses.StillWatches(slot, name, a.clock.Tick)
 }
 
-func (a *actors) TakeEnding(slot bodies.Slot) (abi.Event, bool) {
+func (a *actors) Ending(slot bodies.Slot) (abi.EventKind, bool) {
+	ending := &a.motion.Orders(slot).Ending
+	return ending.Kind, ending.Pending
+}
+
+func (a *actors) TakeEnding(slot bodies.Slot) abi.Event {
 	ending := a.motion.TakeEnding(slot)
-	return abi.Event{Kind: ending.Kind, Reason: ending.Reason}, ending.Pending
+	return abi.Event{Kind: ending.Kind, Reason: ending.Reason}
+}
+
+func (a *actors) WillReport(slot bodies.Slot, events abi.EventSet) bool {
+	orders := a.motion.Orders(slot)
+	if orders.Move.Kind == motion.Follow && a.senses.Known(slot, orders.Move.Target) != nil && events.Has(abi.Lost) {
+		return true
+	}
+	return orders.Move.Kind != motion.NoMove && events.Has(abi.Arrived) || orders.Ending.Pending && events.Has(orders.Ending.Kind)
 }
 
 func (a *actors) Settle(slot bodies.Slot, mind *minds.Mind) {
-	a.motion.Freeze(slot, mind.Parked)
-	a.senses.Suspend(slot, mind.Parked || a.isCatchingUp(slot, mind))
-	a.mail.Schedule(slot, !mind.Entered || a.motion.Orders(slot).Ending.Pending || mind.Handles(abi.Tick), mind.Parked)
+	a.motion.Freeze(slot, mind.IsResting())
+	a.motion.Pause(slot, mind.Wait.Moving > 0)
+	a.senses.Suspend(slot, mind.IsResting() || mind.Wait.Sensing > 0 || a.isCatchingUp(slot, mind))
+	switch {
+	case mind.IsResting():
+		a.mail.Close(slot, mind.Rest.Until)
+	case mind.IsWaiting():
+		a.mail.Unschedule(slot)
+	default:
+		a.mail.Schedule(slot, !mind.Entered || mind.Rest.Unsettled || a.motion.Orders(slot).Ending.Pending || mind.Handles(abi.Tick))
+	}
 }
 
 // isCatchingUp reports whether an NPC has events left over from an earlier tick. It
-// handles them with the senses that it had then, or they would not fit.
+// handles them with the senses that it had then, or they would not fit. One that only
+// waits with other news keeps sensing, so that a flood does not blind it.
 func (a *actors) isCatchingUp(slot bodies.Slot, mind *minds.Mind) bool {
-	return !mind.Entered && mind.Previous != "" && len(a.senses.Of(slot).Percepts) > 0 ||
-		slices.ContainsFunc(a.mail.Box(slot).Backlog, func(event abi.Event) bool { return event.Kind != abi.Reloaded })
-}
-
-// stop ends an NPC's move, and forgets how any earlier one ended.
-func (p *parts) stop(slot bodies.Slot) {
-	p.motion.Stop(slot)
-	p.mail.Box(slot).DropEndings()
+	if !mind.Entered && mind.Previous != "" && len(a.senses.Of(slot).Percepts) > 0 {
+		return true
+	}
+	backlog := a.mail.Box(slot).Backlog
+	for i := range backlog {
+		if minds.IsSensed(&backlog[i]) || backlog[i].Kind != abi.Reloaded && !mind.IsWaiting() {
+			return true
+		}
+	}
+	return false
 }

@@ -2,7 +2,6 @@ package host_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/npchost/npchost/abi"
@@ -28,8 +27,8 @@ func TestAWatchIsNotChargedForBodiesThatAnotherPluginWatches(t *testing.T) {
 				"bad":     onEnter(func(npc abi.NPC) { npc.Watch("", abi.Watch{Tag: "all"}) }),
 			},
 		}).until(30)
-		if healthy, _ := r.Body("healthy"); healthy.Parked {
-			t.Errorf("watching for %q: %q", tag, r.story(faults...))
+		if healthy := r.Usage()[2]; healthy.Behaviour != "healthy" || healthy.Waits > 0 {
+			t.Errorf("watching for %q: %+v", tag, healthy)
 		}
 	}
 }
@@ -41,8 +40,8 @@ func TestAPileOfNPCsThatNoticeEachOtherIsCharged(t *testing.T) {
 	for i := range config.NPCs {
 		config.NPCs[i].Notices, config.NPCs[i].SightRange = []string{"all"}, new(1.0)
 	}
-	if story := start(t, config).until(30).story(faults...); len(story) == 0 || !strings.Contains(story[0], "too many bodies") {
-		t.Errorf("%q", story)
+	if usage := start(t, config).until(30).Usage()[0]; usage.Waiting == 0 || usage.Faults > 0 {
+		t.Errorf("%+v", usage)
 	}
 }
 

@@ -31,6 +31,8 @@ type Config struct {
 	// the same for any number.
 	Workers int
 	Limits  abi.Limits
+	// Mods names what the library was made from, so that loading a save can say what has changed.
+	Mods []Mod
 
 	Markers []abi.Marker
 	Doors   []Door
@@ -39,6 +41,9 @@ type Config struct {
 	Players []Player
 	Cues    []Cue
 }
+
+// Mod is a mod as a save names it.
+type Mod struct{ Name, Version string }
 
 // Library finds the plugin behind a behaviour's name. A world asks once for each.
 type Library interface {

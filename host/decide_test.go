@@ -81,7 +81,7 @@ func TestTimersEndWithTheirStateUnlessTheyOutliveIt(t *testing.T) {
 	r.want(logs, "1 npc log enter", "7 npc log timer leave", "7 npc log exit b", "7 npc log enter a", "7 npc log timer beat", "13 npc log timer beat")
 }
 
-func TestEachKindOfFaultDropsTheCommandsAndParks(t *testing.T) {
+func TestEachKindOfFaultDropsTheCommandsAndRests(t *testing.T) {
 	nan := math.NaN()
 	for want, misdeed := range map[string]handler{
 		"it broke":                  func(abi.NPC, *abi.Event) string { return "error" },
@@ -135,38 +135,6 @@ func many(count int, behaviour string) (npcs []host.NPC) {
 	return npcs
 }
 
-func TestFaultsSwitchAPluginOff(t *testing.T) {
-	calls := 0
-	r := start(t, host.Config{Level: field(40), NPCs: many(1000, "bad"), Library: host.Plugins{
-		"bad": plugin(func(abi.NPC, *abi.Event) string { calls++; return "error" }, abi.Tick),
-	}}).until(10)
-	r.step(host.NPC{Name: "late", Behaviour: "bad"})
-	got := r.story(faults...)
-	if calls != 8 || len(got) != 9 || got[8] != "1 fault test.go: switched off after 8 faults, which parks all 1000 of its NPCs" {
-		t.Errorf("%d calls, and %q", calls, got)
-	}
-}
-
-func TestWorkWithinEachCallsBudgetIsStillBoundedInAll(t *testing.T) {
-	for name, greedy := range map[string]*testPlugin{
-		"rays": plugin(func(npc abi.NPC, _ *abi.Event) string {
-			for range 5000 {
-				npc.LineOfSight(geom.XZ(39, 39))
-			}
-			return ""
-		}, abi.Tick),
-		"watches": onEnter(func(npc abi.NPC) { npc.Watch("", abi.Watch{Radius: 100, Tag: "all", NeedsLine: true}) }),
-	} {
-		r := start(t, host.Config{
-			Level: field(40), NPCs: many(200, "greedy"), Library: host.Plugins{"greedy": greedy},
-			Limits: abi.Limits{TickCalls: 0.1, TickShare: 0.001},
-		})
-		if r.until(30); !r.Usage()[0].Off {
-			t.Errorf("%s: %+v", name, r.Usage())
-		}
-	}
-}
-
 func TestFloodOfMessagesLeavesRoomForOthers(t *testing.T) {
 	shout := func(name string, times int) *testPlugin {
 		return onEnter(func(npc abi.NPC) {
@@ -183,7 +151,7 @@ func TestFloodOfMessagesLeavesRoomForOthers(t *testing.T) {
 			return ""
 		})},
 	}).until(5)
-	if got["spam"] != 32 || got["news"] != 1 {
+	if got["spam"] != 4*32 || got["news"] != 1 {
 		t.Errorf("the reader got %v", got)
 	}
 }
@@ -265,12 +233,4 @@ func TestScriptedPlayerAndCues(t *testing.T) {
 		}
 	}
 	r.want(nil, "30 door gate closed")
-}
-
-func TestAFloodOfEmptyCallsIsNotFree(t *testing.T) {
-	r := start(t, host.Config{Level: field(9), NPCs: many(1, "test"), Library: host.Plugins{"test": inert}, Limits: abi.Limits{QueryWork: 1000}})
-	flood := slices.Repeat([]host.Input{host.Signal{Name: "a"}}, 1000)
-	if !slices.ContainsFunc(must(r.Step(flood...)), func(e host.Event) bool { return e.Kind == host.EventFault }) {
-		t.Error("nothing stopped them")
-	}
 }

@@ -32,7 +32,14 @@ const (
 	EventSpawn   EventKind = "spawn"   // At; Target in place of NPC for a player
 	EventRemove  EventKind = "remove"  // Target in place of NPC for a player
 	EventReload  EventKind = "reload"  // Plugin; no NPC
-	EventFault   EventKind = "fault"   // Plugin, Message, Traceback
+	EventFault   EventKind = "fault"   // Plugin, Message, Traceback, Seconds of rest; no NPC if the whole plugin rests
+	EventRest    EventKind = "rest"    // Plugin, Seconds: the NPC has joined a plugin that rests
+	EventWake    EventKind = "wake"    // its rest is over
+	// EventDrop is an event that will never be handled. Text is its kind, Name its name and
+	// Target who caused it. Reason is "fault", "flood" or "gone". For a message or a noise
+	// that did not get through, Plugin sent it and Readers stands in place of NPC.
+	EventDrop   EventKind = "drop"
+	EventNotice EventKind = "notice" // Text says what has changed since a save; no NPC
 
 	// A world does not make these. They are for those who add to its trace.
 	EventLine EventKind = "line" // Text, Source
@@ -79,14 +86,15 @@ func (e Event) MarshalJSON() ([]byte, error) {
 		Readers *int       `json:"readers,omitzero"`
 	}{fields: fields(e), Source: e.Source}
 	switch e.Kind {
-	case EventSay, EventPrompt, EventLog, EventLine:
+	case EventSay, EventPrompt, EventLog, EventLine, EventDrop, EventNotice:
 		line.Text = &e.Text
-	case EventSend:
-		line.Readers = &e.Readers
 	case EventPos:
 		line.At, line.Facing = &e.At, &e.Facing
 	case EventHeard, EventNoise, EventSpawn:
 		line.At = &e.At
+	}
+	if e.Kind == EventSend || e.Readers != 0 {
+		line.Readers = &e.Readers
 	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)

@@ -32,7 +32,7 @@ func TestVersion1SaveOpens(t *testing.T) {
 		states = append(states, body.Name+" "+body.State+body.Prompt)
 	}
 	want := []string{"ada chase", "bram notice", "clerk countTalk", "lift shuttle", "broken countTalk", "hero "}
-	if broken, _ := r.Body("broken"); r.Tick() != 46 || !slices.Equal(states, want) || !broken.Parked {
+	if broken, _ := r.Body("broken"); r.Tick() != 46 || !slices.Equal(states, want) || broken.Parked {
 		t.Errorf("tick %d: %q", r.Tick(), states)
 	}
 	r.until(62).want([]host.EventKind{host.EventLog, host.EventState}, "61 clerk log Good evening. 4 true true true", "62 bram state give_up")

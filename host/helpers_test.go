@@ -103,6 +103,16 @@ func start(t testing.TB, config host.Config) *run {
 	return &run{World: world, t: t}
 }
 
+func restore(t testing.TB, config host.Config, save []byte) *run {
+	t.Helper()
+	world, err := host.Restore(config, save, host.RestoreOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { world.Close() })
+	return &run{World: world, t: t}
+}
+
 // alone starts one NPC, called "npc".
 func alone(t testing.TB, level *host.Level, at geom.Vec3, p abi.Plugin, players ...host.Player) *run {
 	t.Helper()

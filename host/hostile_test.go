@@ -85,7 +85,7 @@ func BenchmarkJustInsideTheBudget(b *testing.B) {
 	for b.Loop() {
 		must(r.Step())
 	}
-	if faults := r.Usage()[0].Faults; faults > 0 {
-		b.Fatalf("%d faults", faults)
+	if usage := r.Usage()[0]; usage.Faults > 0 || usage.Waits > 0 {
+		b.Fatalf("it is not inside its budget: %+v", usage)
 	}
 }

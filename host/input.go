@@ -37,9 +37,13 @@ type Shove struct {
 	By   geom.Vec3 `json:"by"`
 }
 
-// Remove takes an NPC or a player out of the world.
+// Remove takes an NPC or a player out of the world. An NPC first handles the signals
+// that it has been sent.
 type Remove struct {
 	Name string `json:"name"`
+	// Keep sets an NPC aside whole, in saves too. A later [NPC] with its name and behaviour
+	// takes up its state, memory and signals.
+	Keep bool `json:"keep,omitzero"`
 }
 
 // SetDoor opens or closes a door. Closing pushes bodies clear.
@@ -86,7 +90,7 @@ type Update struct {
 }
 
 // Reload swaps a behaviour's code. State, memory, timers and moves carry on, and
-// parked NPCs wake. Compile the plugin beforehand, off the tick.
+// resting NPCs wake. Compile the plugin beforehand, off the tick.
 type Reload struct {
 	Behaviour string     `json:"behaviour"`
 	Plugin    abi.Plugin `json:"-"`
@@ -98,6 +102,8 @@ type Reload struct {
 // that it has started keep their code until a [Reload].
 type SetLibrary struct {
 	Library Library
+	// Mods replaces [Config.Mods], unless it is nil.
+	Mods []Mod
 }
 
 // InputError is an input that a world refused. It changed nothing.

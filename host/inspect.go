@@ -10,6 +10,7 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/mail"
+	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
 	"github.com/npchost/npchost/perceptcore"
 )
@@ -32,7 +33,9 @@ type Body struct {
 	Behaviour, State string
 	Prompt, Mood     string
 	SightRange, FOV  float64
-	Parked           bool
+	// Parked means that it rests after a fault, and Waiting that its events wait because
+	// its plugin has spent its share.
+	Parked, Waiting bool
 }
 
 // Bodies yields every NPC and player, in order of id.
@@ -73,7 +76,7 @@ func (w *World) bodyOf(b *bodies.Body) Body {
 	if !b.Player {
 		mind, gaze := w.minds.Of(b.Slot), w.senses.Of(b.Slot).Gaze
 		body.Behaviour, body.State, body.Prompt, body.Mood = mind.Behaviour.Name, mind.StateName(), mind.Prompt, b.Mood
-		body.SightRange, body.FOV, body.Parked = gaze.Range, gaze.FOV, mind.Parked
+		body.SightRange, body.FOV, body.Parked, body.Waiting = gaze.Range, gaze.FOV, mind.IsResting(), mind.IsWaiting()
 	}
 	return body
 }
@@ -180,8 +183,10 @@ func (w *World) doing(slot bodies.Slot) string {
 		goal = known.Name
 	}
 	switch {
-	case mind.Parked:
-		return "parked: " + cmp.Or(mind.Fault, "its plugin had a fault")
+	case mind.IsResting():
+		return fmt.Sprintf("resting %.1f s more: %s", w.clock.Until(mind.Rest.Until), cmp.Or(mind.Fault, "its plugin had a fault"))
+	case mind.IsWaiting():
+		return "waiting for its turn: its plugin has spent its share of the tick"
 	case gait.HasRoute() && w.bodies.Agent(slot).HeldUp():
 		return "held up by others on the way to " + goal
 	case gait == motion.Walking && move.Short:
@@ -232,21 +237,36 @@ type Usage struct {
 	// Paths counts the paths that were asked for.
 	Paths  int64
 	Faults int
-	// Off means that its faults have switched it off.
+	// Off means that a burst of faults has rested all its NPCs.
 	Off bool
+	// Resting and Waiting count its NPCs that now rest after a fault, and that now wait
+	// because it has spent its share. Waits counts each time that one has had to.
+	Resting, Waiting int
+	Waits            int64
 	// Footprint is the bytes that count toward its memory limit.
 	Footprint int
 }
 
 // Usage returns each started behaviour's costs, sorted by name.
 func (w *World) Usage() []Usage {
+	resting, waiting := map[*minds.Behaviour]int{}, map[*minds.Behaviour]int{}
+	for b := range w.bodies.All() {
+		switch mind := w.minds.Of(b.Slot); {
+		case b.Player:
+		case mind.IsResting():
+			resting[mind.Behaviour]++
+		case mind.IsWaiting():
+			waiting[mind.Behaviour]++
+		}
+	}
 	all := []Usage{}
 	for _, b := range w.minds.Behaviours() {
 		u := &b.Usage
 		all = append(all, Usage{
 			Behaviour: b.Name, NPCs: b.NPCs, Calls: u.Calls, Spent: u.Spent, Peak: u.Peak, Budget: u.Budget,
 			QueryWork: u.QueryWork, PeakQueryWork: u.PeakQueryWork, Paths: w.motion.Requests(b.Name),
-			Faults: u.Faults, Off: w.minds.IsOff(b), Footprint: b.Instance.Footprint(),
+			Faults: u.Faults, Off: w.minds.IsResting(b), Resting: resting[b], Waiting: waiting[b], Waits: u.Waits,
+			Footprint: b.Instance.Footprint(),
 		})
 	}
 	return all

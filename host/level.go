@@ -125,6 +125,15 @@ func (l *Level) fingerprint() [8]byte {
 	return [8]byte(hash.Sum(nil))
 }
 
+// rulesDigest lets a save tell that the same cells can be walked otherwise. It is part of
+// the save format.
+func (l *Level) rulesDigest() []byte {
+	rules := []float64{l.rules.WaterLevel + 0, l.rules.MaxWade, l.rules.MaxStep, l.rules.MaxDrop, l.rules.ClimbCost}
+	encoded, _ := binary.Append(nil, binary.LittleEndian, rules) // numbers never fail
+	sum := sha256.Sum256(encoded)
+	return sum[:8]
+}
+
 // Equal reports whether two levels have the same terrain.
 func (l *Level) Equal(other *Level) bool { return l.digest == other.digest && l.rules == other.rules }
 

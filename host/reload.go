@@ -3,78 +3,24 @@ package host
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
-	"github.com/npchost/npchost/host/internal/mail"
 	"github.com/npchost/npchost/host/internal/minds"
 )
-
-// carry moves a living NPC's memory to other code or parameters.
-func (w *World) carry(b *bodies.Body, code *minds.Code, given abi.Value) (minds.Carried, error) {
-	memory, unsaved := w.minds.Of(b.Slot).Memory(nil)
-	carried, err := w.minds.Carry(code, given, memory)
-	if unsaved != nil {
-		carried.Losses = append(carried.Losses, "dropped part of its memory: "+unsaved.Error())
-	}
-	return carried, about("npc", b.Name, err)
-}
-
-// adopt puts a carried brain into an NPC whose behaviour has its new code already.
-func (w *World) adopt(b *bodies.Body, carried minds.Carried, state string, memoryVersion int) {
-	mind, box := w.minds.Of(b.Slot), w.mail.Box(b.Slot)
-	manifest := mind.Behaviour.Manifest
-	mind.Brain = carried.Brain
-	for _, loss := range carried.Losses {
-		w.trace.log(b, loss)
-	}
-	started := mind.Entered || mind.Previous != ""
-	mind.State = manifest.StateIndex(state)
-	if mind.State < 0 && !carried.Forgot {
-		w.trace.log(b, fmt.Sprintf("goes to %q, because the state %q has gone", manifest.Initial, state))
-		mind.Previous = state
-		w.minds.ChangeState(b.Slot, manifest.StateIndex(manifest.Initial))
-		box.Backlog = slices.DeleteFunc(box.Backlog, func(event abi.Event) bool { return event.Kind == abi.Exit })
-		w.stop(b.Slot)
-	}
-	box.Backlog = slices.DeleteFunc(box.Backlog, func(event abi.Event) bool {
-		return event.Kind == abi.Exit && manifest.StateIndex(event.Name) < 0
-	})
-	switch {
-	case carried.Forgot:
-		w.restart(b)
-	case started && (len(box.Backlog) == 0 || box.Backlog[0].Kind != abi.Reloaded):
-		box.Backlog = slices.Insert(box.Backlog, 0, abi.Event{Kind: abi.Reloaded, Name: state, Number: float64(memoryVersion)})
-	}
-	if !w.minds.IsOff(mind.Behaviour) {
-		mind.Parked, mind.Fault = false, ""
-	}
-	w.actors.Settle(b.Slot, mind)
-	w.motion.FitFootprint(b.Slot)
-}
-
-// restart leaves an NPC as it was when spawned, but for its place.
-func (w *World) restart(b *bodies.Body) {
-	mind := w.minds.Of(b.Slot)
-	manifest := mind.Behaviour.Manifest
-	w.motion.Stop(b.Slot)
-	w.motion.SetSolid(b.Slot, false)
-	w.senses.Forget(b.Slot)
-	*w.mail.Box(b.Slot) = mail.Box{}
-	mind.State, mind.Entered, mind.Previous = manifest.StateIndex(manifest.Initial), false, ""
-	if mind.Prompt != "" {
-		mind.Prompt = ""
-		w.trace.add(EventPrompt, b)
-	}
-}
 
 func (s SetLibrary) apply(w *World) error {
 	if s.Library == nil {
 		return errors.New("the library is nil")
 	}
 	w.library = s.Library
+	if s.Mods != nil {
+		w.game.Mods = savedMods(s.Mods)
+	}
+	w.wakeAbsent()
 	return nil
 }
 
@@ -86,51 +32,63 @@ func (r Reload) apply(w *World) error {
 	if err != nil {
 		return err
 	}
-	if err := w.swap(r, code); err != nil {
-		return errors.Join(err, code.Instance.Close())
-	}
-	return nil
-}
-
-// swap gives a behaviour new code, or changes nothing.
-func (w *World) swap(r Reload, code *minds.Code) error {
 	behaviour := w.minds.Behaviour(r.Behaviour)
-	replaced := make(map[string]abi.Value, len(r.Params))
-	for name, params := range r.Params {
-		replaced[diag.Fold(name)] = params
-	}
-	var npcs []*bodies.Body
-	var brains []minds.Carried
-	for b := range w.bodies.All() {
-		if b.Player || w.minds.Of(b.Slot).Behaviour != behaviour {
-			continue
-		}
-		given, isReplaced := replaced[diag.Fold(b.Name)]
-		if !isReplaced {
-			given = w.minds.Of(b.Slot).Given
-		} else if _, err := w.minds.Bind(code, given); firstError(checkParams(given), err) != nil {
-			return about("npc", b.Name, firstError(checkParams(given), err))
-		}
-		carried, err := w.carry(b, code, given)
-		if err != nil {
-			return err
-		}
-		npcs, brains = append(npcs, b), append(brains, carried)
+	npcs, inheritances, err := r.prepare(w, behaviour, code)
+	if err != nil {
+		return errors.Join(err, code.Instance.Close())
 	}
 
 	w.trace.printed(r.Behaviour, code.Printed)
 	w.trace.reloaded(r.Behaviour)
 	if behaviour == nil {
 		w.minds.Add(r.Behaviour, code)
-		return nil
+	} else {
+		old := behaviour.Instance
+		behaviour.Replace(code)
+		for i, b := range npcs {
+			w.adopt(b, inheritances[i])
+		}
+		_ = old.Close() // the swap is done, whatever the old code has to say
 	}
-	old := behaviour.Code
-	behaviour.Code, behaviour.Standing = code, minds.Standing{}
-	for i, b := range npcs {
-		w.adopt(b, brains[i], old.Manifest.States[w.minds.Of(b.Slot).State].Name, old.Manifest.MemoryVersion)
-	}
-	_ = old.Instance.Close() // the swap is done, whatever the old code has to say
+	w.wakeAbsent()
 	return nil
+}
+
+// prepare works out what each of a behaviour's NPCs will have under new code.
+func (r Reload) prepare(w *World, behaviour *minds.Behaviour, code *minds.Code) (npcs []*bodies.Body, all []inheritance, err error) {
+	replaced := make(map[string]abi.Value, len(r.Params))
+	for _, name := range slices.Sorted(maps.Keys(r.Params)) { // two may differ only in case
+		replaced[diag.Fold(name)] = r.Params[name]
+	}
+	for b := range w.bodies.All() {
+		mind := w.minds.Of(b.Slot)
+		if b.Player || mind.Behaviour != behaviour {
+			continue
+		}
+		h := heir{b.Name, r.Behaviour, code, mind.Given, mind.Withheld, w.lifeOf(b)}
+		if given, isReplaced := replaced[diag.Fold(b.Name)]; isReplaced {
+			h.given, h.withheld = given, abi.Value{}
+			err = w.checkParamsFit(code, given)
+		}
+		var in inheritance
+		if err == nil {
+			in, err = w.inherit(h)
+		}
+		if err != nil {
+			return nil, nil, about("npc", b.Name, err)
+		}
+		npcs, all = append(npcs, b), append(all, in)
+	}
+	return npcs, all, nil
+}
+
+// checkParamsFit refuses parameters that the game gives now and the code does not take.
+func (w *World) checkParamsFit(code *minds.Code, given abi.Value) error {
+	if err := checkParams(given); err != nil {
+		return err
+	}
+	_, err := w.minds.Bind(code, given)
+	return err
 }
 
 func (u Update) apply(w *World) error {
@@ -139,16 +97,16 @@ func (u Update) apply(w *World) error {
 	if err != nil {
 		return err
 	}
-	if err = firstError(n.Validate(), w.space.CheckWalker(n.walker())); err != nil {
-		return about("npc", b.Name, err)
-	}
-	if n.Behaviour == w.minds.Of(b.Slot).Behaviour.Name {
+	err = firstError(n.Validate(), w.space.CheckWalker(n.walker()))
+	switch {
+	case err != nil:
+	case n.Behaviour == w.minds.Of(b.Slot).Behaviour.Name:
 		err = w.changeParams(b, n.Params)
-	} else {
+	default:
 		err = w.changeBehaviour(b, n)
 	}
 	if err != nil {
-		return err
+		return about("npc", b.Name, err)
 	}
 	w.bodies.SetTraits(b, n.traits())
 	w.bodies.Agent(b.Slot).TurnRate = orDefault(n.TurnRate, defaultTurnRate)
@@ -159,34 +117,36 @@ func (u Update) apply(w *World) error {
 	return nil
 }
 
+// sameParams allows for a save keeping no empty table.
+func sameParams(a, b abi.Value) bool { return a.Equal(b) || a.Len()+b.Len() == 0 }
+
 func (w *World) changeParams(b *bodies.Body, given abi.Value) error {
 	mind := w.minds.Of(b.Slot)
-	code := mind.Behaviour.Code
-	if given.Equal(mind.Given) || given.Len()+mind.Given.Len() == 0 { // a save keeps no empty table
+	behaviour := mind.Behaviour
+	if sameParams(given, mind.Given) {
 		return nil
 	}
-	if _, err := w.minds.Bind(code, given); err != nil {
-		return about("npc", b.Name, err)
+	if err := w.checkParamsFit(behaviour.Code, given); err != nil {
+		return err
 	}
-	carried, err := w.carry(b, code, given)
+	in, err := w.inherit(heir{b.Name, behaviour.Name, behaviour.Code, given, mind.Withheld, w.lifeOf(b)})
 	if err == nil {
 		mind.Release()
-		w.adopt(b, carried, mind.StateName(), code.Manifest.MemoryVersion)
+		w.adopt(b, in)
 	}
 	return err
 }
 
 func (w *World) changeBehaviour(b *bodies.Body, n NPC) error {
-	fresh, err := w.newMind(n)
+	behaviour, in, err := w.cast(n)
 	if err != nil {
-		return about("npc", b.Name, err)
+		return err
 	}
-	old := w.minds.Of(b.Slot)
+	w.minds.Part(b.Slot)
+	old, fresh := w.minds.Of(b.Slot), minds.NewMind(behaviour, in.brain)
 	fresh.Self, fresh.Prompt = old.Self, old.Prompt
 	w.motion.ChangePlugin(b, n.Behaviour)
 	w.minds.Enter(b.Slot, fresh)
-	w.restart(b)
-	w.actors.Settle(b.Slot, fresh)
-	w.minds.ParkIfOff(b.Slot)
+	w.adopt(b, in)
 	return nil
 }

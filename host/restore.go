@@ -2,15 +2,16 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/save"
-	"github.com/npchost/npchost/host/internal/space"
 )
 
 // ErrOtherLevel is why [Restore] refuses a save that [RestoreOptions.AnyLevel] would accept.
@@ -23,12 +24,13 @@ type RestoreOptions struct {
 	AnyLevel bool
 }
 
-// Restore makes a world from a save. The config gives the level, markers, cues,
-// limits and behaviours. NPCs, players, doors, the seed and the tick rate come from
-// the save, and the config's are not used.
+// Restore makes a world from a save. The config gives the level, markers, cues, limits
+// and behaviours. NPCs, players, doors, the seed and the tick rate come from the save,
+// and the config adds only those that it has gained since.
 //
 // The new world goes on exactly as the saved one would have. NPCs whose plugin has
-// changed since are carried over as by a [Reload].
+// changed are carried over as by a [Reload], and those whose plugin is absent sleep
+// until it is back. The first Step has an [EventNotice] for each such change.
 func Restore(config Config, saved []byte, options RestoreOptions) (*World, error) {
 	state, err := save.Decode(saved)
 	if err != nil {
@@ -39,7 +41,8 @@ func Restore(config Config, saved []byte, options RestoreOptions) (*World, error
 	if err != nil {
 		return nil, err
 	}
-	r := restoration{World: w, state: state, otherLevel: !bytes.Equal(state.Level, w.level.digest[:])}
+	r := restoration{world: w, state: state, config: config, missing: map[string]error{}, regrouped: map[string]bool{}}
+	r.otherLevel = !bytes.Equal(state.Level, w.level.digest[:]) || len(state.Rules) > 0 && !bytes.Equal(state.Rules, w.level.rulesDigest())
 	r.replan = r.otherLevel || state.Revision != Revision
 	if r.otherLevel && !options.AnyLevel {
 		err = ErrOtherLevel
@@ -54,119 +57,233 @@ func Restore(config Config, saved []byte, options RestoreOptions) (*World, error
 
 // restoration fills an empty world from a save.
 type restoration struct {
-	*World
-	state *save.World
+	world  *World
+	state  *save.World
+	config Config
 	// replan means that routes and searches belong to another revision or level.
 	replan, otherLevel bool
-	// missing holds, for each saved behaviour that did not start, why not.
+	// missing holds, for each behaviour that did not start, why not.
 	missing map[string]error
-	// changed lists the NPCs to adopt their brains once the world is whole.
-	changed []changedNPC
+	// regrouped holds the behaviours that have lost an NPC, and so cannot take up their searches.
+	regrouped map[string]bool
+	// described finds the config's NPCs by folded name. It is made when first needed.
+	described map[string]*NPC
+	// arrivals is everyone who is to enter the world.
+	arrivals []arrival
 }
 
-type changedNPC struct {
-	body    *bodies.Body
-	saved   *save.Mind
-	carried minds.Carried
+type arrival struct {
+	entity *save.Entity
+	// The rest is for an NPC.
+	behaviour *minds.Behaviour
+	inheritance
+	slept bool
+	body  *bodies.Body
 }
 
 func (r *restoration) run() error {
-	r.bodies.LastID = r.state.LastID
-	r.senses.AllowForPlayer(r.state.WidestPlayer)
+	w := r.world
+	r.reportMods()
+	w.bodies.LastID = r.state.LastID
+	w.senses.AllowForPlayer(r.state.WidestPlayer)
 	for _, door := range r.state.Doors {
-		if Door(door).Validate() != nil || r.space.HasDoor(door.ID) || r.space.AddDoor(door) != nil {
+		if Door(door).Validate() != nil || w.space.HasDoor(door.ID) || w.space.AddDoor(door) != nil {
 			return save.Damaged(fmt.Errorf("the door %q is out of range", door.ID))
 		}
 	}
-	r.startBehaviours()
-	r.bodies.Reserve(len(r.state.Entities))
-	for i := range r.state.Entities {
-		if err := r.entity(&r.state.Entities[i]); err != nil {
-			return err
-		}
-	}
 	for _, message := range r.state.Outbox {
-		r.mail.Send(message)
+		w.mail.Send(message)
 	}
-	r.space.TakeClosures(nil) // bodies made way before the save
-	if err := r.routes(); err != nil {
+	r.startBehaviours()
+	r.gather()
+	if err := r.enterAll(); err != nil {
 		return save.Damaged(err)
 	}
-	for _, c := range r.changed {
-		r.adopt(c.body, c.carried, c.saved.State, r.state.Behaviours[c.saved.Behaviour].MemoryVersion)
+	w.space.TakeClosures(nil) // bodies made way before the save
+	if err := r.takeUpRoutes(); err != nil {
+		return save.Damaged(err)
 	}
-	r.makeWay()
+	for i := range r.arrivals {
+		switch a := &r.arrivals[i]; {
+		case a.slept:
+			w.awaken(a.body, a.inheritance)
+		case a.behaviour == nil:
+		case a.isUnchanged():
+			w.trace.logs(a.body, a.notes)
+		default:
+			w.adopt(a.body, a.inheritance)
+		}
+	}
+	r.addWhatIsNew()
+	w.makeWay()
 	return nil
 }
 
 func (r *restoration) startBehaviours() {
-	r.missing = map[string]error{}
+	w := r.world
 	for _, saved := range r.state.Behaviours {
-		code, err := r.start(saved.Name)
+		code, err := w.start(saved.Name)
 		if err != nil {
-			// Its last NPC may have gone before the save, and its file since.
-			r.missing[saved.Name] = fmt.Errorf("the save needs the behaviour %.128q: %w", saved.Name, err)
+			r.missing[saved.Name] = err
 			continue
 		}
-		behaviour := r.minds.Add(saved.Name, code)
+		behaviour := w.minds.Add(saved.Name, code)
 		if code.Manifest.Digest == saved.Digest {
 			behaviour.Standing = saved.Standing
 		} else {
-			r.trace.printed(saved.Name, code.Printed)
-			r.trace.reloaded(saved.Name)
+			w.trace.printed(saved.Name, code.Printed)
+			w.trace.reloaded(saved.Name)
 		}
 	}
 }
 
-func (r *restoration) entity(e *save.Entity) error {
-	if err := r.space.CheckWalker(space.NewWalker(e.Agent.Radius)); err != nil {
-		return err
+// gather works out who enters the world and who sleeps.
+func (r *restoration) gather() {
+	w := r.world
+	for _, life := range r.state.Sleepers {
+		w.shelve(life, life.Sleep)
 	}
-	if e.Gait.HasRoute() && !r.replan {
-		if err := e.Agent.RestoreRoute(e.Route); err != nil {
-			return save.Damaged(err)
+	sleepers := w.shelf.All()
+	var stay []sleeper
+	taken := map[string]bool{}
+	for i := range r.state.Entities {
+		e := &r.state.Entities[i]
+		if len(sleepers) > 0 {
+			taken[diag.Fold(e.Name)] = true
+		}
+		if e.Mind == nil {
+			r.arrivals = append(r.arrivals, arrival{entity: e})
+			continue
+		}
+		life := &save.Life{Entity: *e, Origin: r.state.Behaviours[e.Mind.Behaviour].Origin, Since: r.state.Tick}
+		a, err := r.arrive(life)
+		if err != nil || a.behaviour.Name != life.Origin.Name {
+			r.regrouped[life.Origin.Name] = true
+		}
+		if err != nil {
+			w.shelve(*life, save.Absent)
+			stay = append(stay, sleeper{life, err})
+			continue
+		}
+		r.arrivals = append(r.arrivals, a)
+	}
+	for _, life := range sleepers {
+		if life.Sleep != save.Absent || taken[diag.Fold(life.Name)] {
+			continue
+		}
+		a, err := r.arrive(life)
+		if err != nil {
+			stay = append(stay, sleeper{life, err})
+			continue
+		}
+		w.shelf.Take(life, r.state.Tick)
+		a.slept, taken[diag.Fold(life.Name)] = true, true
+		r.arrivals = append(r.arrivals, a)
+	}
+	slices.SortStableFunc(r.arrivals, func(a, b arrival) int { return cmp.Compare(a.entity.ID, b.entity.ID) })
+	r.reportSleepers(stay)
+}
+
+// arrive finds the code for a life. That is its own behaviour, unless the config now gives
+// the NPC another, and its own is absent or it has lived under that one before.
+func (r *restoration) arrive(life *save.Life) (arrival, error) {
+	h := heir{name: life.Name, behaviour: life.Origin.Name, given: life.Mind.Given, withheld: life.Mind.Withheld, current: life}
+	behaviour, err := r.behaviour(h.behaviour)
+	if others := r.world.shelf.Of(life.Name); err != nil || len(others) > 0 {
+		n := r.description(life.Name)
+		if n != nil && n.Behaviour != h.behaviour && (err != nil || slices.ContainsFunc(others, func(l *save.Life) bool { return l.Origin.Name == n.Behaviour })) {
+			if other, otherErr := r.behaviour(n.Behaviour); otherErr == nil {
+				behaviour, err = other, nil
+				h.behaviour, h.given, h.withheld = n.Behaviour, n.Params, abi.Value{}
+			}
 		}
 	}
-	if e.Mind == nil {
-		r.enter(e, nil)
-		return nil
-	}
-	saved := &r.state.Behaviours[e.Mind.Behaviour]
-	if err := r.missing[saved.Name]; err != nil {
-		return err
-	}
-	behaviour := r.minds.Behaviour(saved.Name)
-	carried, err := r.minds.Carry(behaviour.Code, e.Mind.Given, slices.Clone(e.Mind.Memory))
 	if err != nil {
-		return about("npc", e.Name, err)
+		return arrival{}, err
 	}
-	manifest := behaviour.Manifest
-	state := manifest.StateIndex(e.Mind.State)
-	b := r.enter(e, &minds.Mind{Behaviour: behaviour, Brain: carried.Brain, State: max(state, 0), Progress: e.Mind.Progress, Self: e.Mind.Self})
-	leavesForNowhere := slices.ContainsFunc(e.Backlog, func(event abi.Event) bool {
-		return event.Kind == abi.Exit && manifest.StateIndex(event.Name) < 0
-	})
-	if manifest.Digest != saved.Digest || state < 0 || leavesForNowhere || len(carried.Losses) > 0 {
-		r.changed = append(r.changed, changedNPC{b, e.Mind, carried})
+	h.code = behaviour.Code
+	in, err := r.world.inherit(h)
+	return arrival{entity: &life.Entity, behaviour: behaviour, inheritance: in}, err
+}
+
+func (r *restoration) behaviour(name string) (*minds.Behaviour, error) {
+	if err := r.missing[name]; err != nil {
+		return nil, err
+	}
+	behaviour, err := r.world.behaviour(name)
+	if err != nil {
+		r.missing[name] = err
+	}
+	return behaviour, err
+}
+
+func (r *restoration) description(name string) *NPC {
+	if r.described == nil {
+		r.described = map[string]*NPC{}
+		for i := range r.config.NPCs {
+			r.described[diag.Fold(r.config.NPCs[i].Name)] = &r.config.NPCs[i]
+		}
+	}
+	return r.described[diag.Fold(name)]
+}
+
+func (r *restoration) enterAll() error {
+	w := r.world
+	w.bodies.Reserve(len(r.arrivals))
+	for i := range r.arrivals {
+		a := &r.arrivals[i]
+		e := a.entity
+		if i > 0 && e.ID == r.arrivals[i-1].entity.ID {
+			return fmt.Errorf("%q has another's id", e.Name)
+		}
+		err := w.space.CheckWalker(e.Walker())
+		if err == nil && e.Gait.HasRoute() && !r.replan {
+			err = e.Agent.RestoreRoute(e.Route)
+		}
+		switch {
+		case err != nil:
+			return err
+		case a.behaviour == nil:
+			a.body = w.enter(e, nil)
+		default:
+			a.body = w.enterLife(a.behaviour, a.inheritance)
+		}
 	}
 	return nil
 }
 
-// routes takes up the saved searches, or asks for every path again.
-func (r *restoration) routes() error {
+// isUnchanged reports whether an NPC can go on as if it had never been saved.
+func (a *arrival) isUnchanged() bool {
+	life, manifest := a.current, a.behaviour.Manifest
+	leavesForNowhere := slices.ContainsFunc(life.Backlog, func(event abi.Event) bool {
+		return event.Kind == abi.Exit && manifest.StateIndex(event.Name) < 0
+	})
+	return a.taken == life && life.Origin.Name == a.behaviour.Name && life.Origin.Digest == manifest.Digest &&
+		life.Origin.MemoryVersion == max(manifest.MemoryVersion, 0) && sameParams(a.brain.Given, life.Mind.Given) &&
+		manifest.StateIndex(life.Mind.State) >= 0 && !leavesForNowhere
+}
+
+// takeUpRoutes restores the saved searches, or asks for paths again.
+func (r *restoration) takeUpRoutes() error {
+	w := r.world
 	if !r.replan {
-		err := r.motion.RestorePlayerSearches(r.state.PlayerSearches)
+		err := w.motion.RestorePlayerSearches(r.state.PlayerSearches)
 		for _, saved := range r.state.Behaviours {
-			err = firstError(err, r.motion.RestoreSearches(saved.Name, saved.Searches))
+			if !r.regrouped[saved.Name] {
+				err = firstError(err, w.motion.RestoreSearches(saved.Name, saved.Searches))
+			}
 		}
-		return err
+		if err != nil {
+			return err
+		}
 	}
-	for b := range r.bodies.All() {
-		if r.otherLevel && !r.bodies.Airborne(b.Slot) {
-			r.space.Vacate(b.Slot)
-			r.motion.Relocate(b.Slot, r.space.Standing(b.Slot))
-		} else {
-			r.motion.Resume(b.Slot)
+	for i := range r.arrivals {
+		switch a, slot := &r.arrivals[i], r.arrivals[i].body.Slot; {
+		case r.otherLevel && !w.bodies.Airborne(slot):
+			w.space.Vacate(slot)
+			w.motion.Relocate(slot, w.space.Standing(slot))
+		case r.replan, a.current != nil && r.regrouped[a.current.Origin.Name]:
+			w.motion.Resume(slot)
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/navcore"
 	"github.com/npchost/npchost/plugins/lua"
 )
 
@@ -72,11 +73,16 @@ func changed(data []byte, index int, to byte) []byte {
 	return data
 }
 
+func withSection(save []byte, tag string) []byte {
+	return resealed(slices.Concat(save[:len(save)-4], []byte{byte(len(tag))}, []byte(tag), []byte{1, 0}, make([]byte, 4)))
+}
+
 func TestBadSavesAreRefusedByCause(t *testing.T) {
 	config := host.Config{Level: field(9), Library: host.Plugins{"test": inert}, NPCs: []host.NPC{{Name: "npc", Behaviour: "test"}}}
 	save := must(start(t, config).until(3).Save())
-	elsewhere, without := config, config
-	elsewhere.Level, without.Library = field(10), nil
+	elsewhere, flooded := config, config
+	elsewhere.Level = field(10)
+	flooded.Level = must(host.NewLevel(host.Terrain{Layout: config.Level.Layout(), Rules: navcore.Rules{WaterLevel: 3}}))
 	for _, c := range []struct {
 		want   string
 		data   []byte
@@ -88,10 +94,12 @@ func TestBadSavesAreRefusedByCause(t *testing.T) {
 		{"cut short: it has", save[:len(save)-1], config},
 		{"checksum", changed(save, 40, 99), config},
 		{"checksum", append(slices.Clone(save), 0), config},
-		{"version 2, from a newer npchost", changed(save, 8, 2), config},
+		{"version 3, from a newer npchost", changed(save, 8, 3), config},
 		{"damaged: it ends too soon", resealed(save[:60]), config},
 		{"another level", save, elsewhere},
-		{`needs the behaviour "test"`, save, without},
+		{"another level", save, flooded},
+		{`the section "weather", from a newer npchost`, withSection(save, "weather"), config},
+		{`the section "world" twice`, withSection(save, "world"), config},
 	} {
 		if _, err := host.Restore(c.config, c.data, host.RestoreOptions{}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("want %q, got %v", c.want, err)
@@ -116,12 +124,19 @@ func TestSaveFromAnotherRevisionOrLevelCarriesOn(t *testing.T) {
 	}
 }
 
-func TestMemoryThatCannotBeSavedIsNamed(t *testing.T) {
-	r := alone(t, field(3), geom.XZ(1, 1), script(t, `return { states = { a = { enter = function(npc)
-		npc.memory.route = { {}, { callback = function() end } }
-	end } } }`)).until(1)
-	if _, err := r.Save(); err == nil || !strings.Contains(err.Error(), `npc "npc"`) || !strings.Contains(err.Error(), "memory.route[2].callback") {
-		t.Errorf("got %v", err)
+func TestMemoryThatCannotBeSavedIsNamedAndTheRestIsKept(t *testing.T) {
+	config := host.Config{Level: field(3), NPCs: many(1, "test"), Library: host.Plugins{"test": script(t, `return { states = { a = {
+		enter = function(npc) npc.memory.route = { {}, { gold = 7, callback = function() end } } end,
+		signal = function(npc) print(npc.memory.route[2].gold) end,
+	} } }`)}}
+	before := start(t, config).until(1)
+	r := restore(t, config, must(before.Save()))
+	if err := before.Unsaved(); err == nil || !strings.Contains(err.Error(), `npc "test0"`) || !strings.Contains(err.Error(), "memory.route[2].callback") {
+		t.Errorf("the warning is %v", err)
+	}
+	r.step(host.Signal{Name: "count"})
+	if got := r.story(logs...); len(got) != 2 || !strings.Contains(got[0], "memory.route[2].callback") || got[1] != "2 test0 log 7" {
+		t.Errorf("%q", got)
 	}
 }
 
@@ -141,7 +156,7 @@ func TestSaveLoadsWithANewerPlugin(t *testing.T) {
 	save := must(start(t, config).until(15).Save())
 	config.Library = host.Plugins{"test": script(t, fmt.Sprintf(counter, 2, "", "count"))}
 	r := &run{t: t, World: must(host.Restore(config, save, host.RestoreOptions{}))}
-	r.until(20).want(nil, "16 reload", `16 npc log dropped parameter "old": test has no such parameter`, "16 npc log from count 1", "19 npc log 201")
+	r.until(20).want(nil, "16 reload", `16 npc log sets aside parameter "old": test has no such parameter`, "16 npc log from count 1", "19 npc log 201")
 }
 
 func FuzzRestore(f *testing.F) {
@@ -193,21 +208,19 @@ func TestASaveDoesNotForgiveAPluginsRecentWork(t *testing.T) {
 	config := host.Config{Level: field(9), NPCs: many(12, "greedy"), Limits: abi.Limits{QueryWork: 1000}, Library: host.Plugins{
 		"greedy": script(t, `return { states = { a = { tick = function(npc) for _ = 1, 17 do npc:stop() end end } } }`),
 	}}
-	firstFault := func(restoring bool) int {
-		world := start(t, config).World
+	firstWait := func(restoring bool) int {
+		r := start(t, config)
 		for range 40 {
-			if slices.ContainsFunc(must(world.Step()), func(e host.Event) bool { return e.Kind == host.EventFault }) {
-				return world.Tick()
+			if r.step(); r.Usage()[0].Waiting > 0 {
+				return r.Tick()
 			}
 			if restoring {
-				restored := must(host.Restore(config, must(world.Save()), host.RestoreOptions{}))
-				t.Cleanup(func() { restored.Close() })
-				world = restored
+				r = restore(t, config, must(r.Save()))
 			}
 		}
 		return 0
 	}
-	if unbroken, restored := firstFault(false), firstFault(true); unbroken < 2 || restored != unbroken {
-		t.Errorf("the first fault is on tick %d, and with restores on %d", unbroken, restored)
+	if unbroken, restored := firstWait(false), firstWait(true); unbroken < 2 || restored != unbroken {
+		t.Errorf("the first wait is on tick %d, and with restores on %d", unbroken, restored)
 	}
 }

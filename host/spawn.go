@@ -54,42 +54,70 @@ func (n NPC) apply(w *World) error {
 	if err := firstError(n.Validate(), w.checkRoomFor(n.Name, n.walker())); err != nil {
 		return about("npc", n.Name, err)
 	}
-	mind, err := w.newMind(n)
+	behaviour, in, err := w.cast(n)
 	if err != nil {
 		return about("npc", n.Name, err)
 	}
+	mind := minds.NewMind(behaviour, in.brain)
 	mind.Self = minds.Self{Home: n.At, HomeFacing: geom.WrapDegrees(n.Facing), Random: geom.NewRand(w.seed, diag.Fold(n.Name))}
 	if !n.Airborne {
 		mind.Home = w.space.OnGround(n.At)
 	}
-	b := w.enter(&save.Entity{
+	e := save.Entity{
 		Name: n.Name, Traits: n.traits(), Airborne: n.Airborne, Pace: motion.Pace{Avoids: orDefault(n.Avoid, true)},
 		Agent:  crowd.Agent{Position: mind.Home, Facing: mind.HomeFacing, Radius: n.walker().Radius, TurnRate: orDefault(n.TurnRate, defaultTurnRate)},
 		Senses: senses.State{Gaze: n.gaze(), Notices: bodies.FoldAll(n.Notices)},
-	}, mind)
+	}
+	if life := in.taken; life != nil && life.Mind.Home == mind.Home { // it is back where it left off
+		e.Agent.Position, e.Agent.Facing, e.Airborne, mind.Random = life.Agent.Position, life.Agent.Facing, life.Airborne, life.Mind.Random
+	}
+	b := w.enter(&e, mind)
+	if in.taken != nil {
+		w.awaken(b, in)
+		return nil
+	}
 	w.trace.add(EventSpawn, b).At = mind.Home
-	w.minds.ParkIfOff(b.Slot)
+	w.minds.Join(b.Slot)
 	return nil
 }
 
-// newMind starts the NPC's behaviour if need be, but not for one that is refused.
-func (w *World) newMind(n NPC) (*minds.Mind, error) {
-	behaviour := w.minds.Behaviour(n.Behaviour)
-	if behaviour != nil {
-		brain, err := w.minds.NewBrain(behaviour.Code, n.Params)
-		return minds.NewMind(behaviour, brain), err
+// cast finds a description's behaviour and memory. It starts the behaviour if need be, but
+// not for a description that is refused.
+func (w *World) cast(n NPC) (behaviour *minds.Behaviour, in inheritance, err error) {
+	var code *minds.Code
+	if behaviour = w.minds.Behaviour(n.Behaviour); behaviour != nil {
+		code = behaviour.Code
+	} else if code, err = w.start(n.Behaviour); err != nil {
+		return nil, in, err
 	}
-	code, err := w.start(n.Behaviour)
-	if err != nil {
-		return nil, err
+	if err = w.checkParamsFit(code, n.Params); err == nil {
+		in, err = w.inherit(heir{name: n.Name, behaviour: n.Behaviour, code: code, given: n.Params})
 	}
-	brain, err := w.minds.NewBrain(code, n.Params)
-	if err != nil {
+	switch {
+	case behaviour != nil:
+	case err != nil:
 		_ = code.Instance.Close() // the refusal is what matters
+	default:
+		behaviour = w.add(n.Behaviour, code)
+	}
+	return behaviour, in, err
+}
+
+// behaviour returns the behaviour with a name, and starts it if need be.
+func (w *World) behaviour(name string) (*minds.Behaviour, error) {
+	if behaviour := w.minds.Behaviour(name); behaviour != nil {
+		return behaviour, nil
+	}
+	code, err := w.start(name)
+	if err != nil {
 		return nil, err
 	}
-	w.trace.printed(n.Behaviour, code.Printed)
-	return minds.NewMind(w.minds.Add(n.Behaviour, code), brain), nil
+	return w.add(name, code), nil
+}
+
+func (w *World) add(behaviour string, code *minds.Code) *minds.Behaviour {
+	w.trace.printed(behaviour, code.Printed)
+	return w.minds.Add(behaviour, code)
 }
 
 func (w *World) start(behaviour string) (*minds.Code, error) {
@@ -139,7 +167,7 @@ func (p Player) script() *scripts.Script {
 func (w *World) enter(e *save.Entity, mind *minds.Mind) *bodies.Body {
 	b := w.bodies.Add(bodies.Body{ID: e.ID, Name: e.Name, Player: mind == nil, Traits: e.Traits}, e.Agent)
 	w.bodies.SetAirborne(b.Slot, e.Airborne)
-	w.space.Enter(b.Slot, space.NewWalker(e.Agent.Radius))
+	w.space.Enter(b.Slot, e.Walker())
 	if b.Player {
 		w.motion.Enter(b, "", e.Pace, e.Orders)
 		w.players.Enter(b, e.Script)
@@ -158,8 +186,22 @@ func (w *World) enter(e *save.Entity, mind *minds.Mind) *bodies.Body {
 
 func (r Remove) apply(w *World) error {
 	b, err := w.bodies.Find(r.Name)
-	if err != nil {
+	switch {
+	case err != nil && w.shelf.Sleeper(r.Name) == nil:
 		return err
+	case err != nil && r.Keep:
+		return nil
+	case err != nil:
+		w.shelf.Forget(r.Name, false)
+		return nil
+	case b.Player:
+	case r.Keep:
+		box := w.mail.Box(b.Slot)
+		box.Backlog = append(box.Backlog, w.mail.TakeSignals(b.Slot)...)
+		w.shelve(*w.lifeOf(b), save.Kept)
+	default:
+		w.minds.Part(b.Slot)
+		w.shelf.Forget(b.Name, true)
 	}
 	w.motion.Leave(b)
 	w.space.Leave(b.Slot)

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/host/internal/minds"
 )
 
 // Step applies the inputs in order, runs one tick and returns what happened. The
@@ -22,6 +23,7 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	w.mail.Begin()
 	w.minds.Refill()
 	w.players.Begin()
+	w.bodies.Moved()
 
 	err := w.applyInputs(inputs)
 	w.players.Run(stage{w})
@@ -32,14 +34,15 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	w.sense()
 	w.mail.Sort(w.senses)
 	w.minds.Decide()
+	w.mail.End(w.trace.undelivered)
 	w.makeWay()
 
 	w.motion.Plan()
 	w.makeWay()
-	w.minds.Charge(w.motion.Step(), "too many bodies are piled on one spot")
+	w.minds.Charge(w.motion.Step(), minds.Moving)
 	w.makeWay()
 	for _, b := range w.motion.TakeEnded() {
-		if !b.Player {
+		if !b.Player && !b.Removed {
 			w.mail.Wake(b.Slot)
 		}
 	}
@@ -84,7 +87,7 @@ func (w *World) sense() {
 		for j := range changes {
 			w.mail.Post(changes[j].Slot, &changes[j].Event)
 		}
-		w.minds.Charge(reports[i].Charges, "it watches or notices too many bodies")
+		w.minds.Charge(reports[i].Charges, minds.Sensing)
 	}
 }
 

@@ -2,11 +2,13 @@ package host
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/mail"
+	"github.com/npchost/npchost/host/internal/minds"
 )
 
 // trace collects the events that the next Step returns.
@@ -43,13 +45,28 @@ func (t *trace) add(kind EventKind, b *bodies.Body) *Event {
 	return event
 }
 
-func (t *trace) log(b *bodies.Body, text string) *Event {
+// printableLine cuts a plugin's text to length, and makes it safe for a terminal.
+func printableLine(text string) string {
 	if len(text) > abi.MaxTextBytes {
 		text = text[:abi.MaxTextBytes] + "…"
 	}
+	return diag.Printable(text)
+}
+
+func (t *trace) log(b *bodies.Body, text string) *Event {
 	event := t.add(EventLog, b)
-	event.Text = diag.Printable(text)
+	event.Text = printableLine(text)
 	return event
+}
+
+func (t *trace) logs(b *bodies.Body, lines []string) {
+	for _, line := range lines {
+		t.log(b, line)
+	}
+}
+
+func (t *trace) notice(format string, args ...any) {
+	t.add(EventNotice, nil).Text = printableLine(fmt.Sprintf(format, args...))
 }
 
 // printed adds what a plugin printed as it started.
@@ -96,12 +113,34 @@ func (t *trace) Entered(b *bodies.Body, state, cause string) {
 	event.State, event.Cause = state, cause
 }
 
-func (t *trace) Faulted(b *bodies.Body, plugin string, err error) {
+func (t *trace) Faulted(b *bodies.Body, plugin string, err error, rest float64) {
 	event := t.add(EventFault, b)
-	event.Plugin, event.Message = diag.Printable(plugin), diag.Printable(err.Error())
+	event.Plugin, event.Message, event.Seconds = diag.Printable(plugin), diag.Printable(err.Error()), rest
 	if placed, ok := errors.AsType[*diag.Error](err); ok {
 		for _, frame := range placed.Traceback {
 			event.Traceback = append(event.Traceback, diag.Printable(frame))
 		}
+	}
+}
+
+func (t *trace) Rested(b *bodies.Body, plugin string, rest float64) {
+	event := t.add(EventRest, b)
+	event.Plugin, event.Seconds = diag.Printable(plugin), rest
+}
+
+func (t *trace) Woke(b *bodies.Body) { t.add(EventWake, b) }
+
+func (t *trace) Dropped(by *bodies.Body, dropped *abi.Event, reason string) {
+	event := t.add(EventDrop, by)
+	event.Text, event.Name, event.Target, event.Reason = dropped.Kind.String(), dropped.Name, dropped.Entity.Name, reason
+}
+
+// undelivered adds one event for all the readers that a message will never reach.
+func (t *trace) undelivered(message *mail.Message, readers int) {
+	event := t.add(EventDrop, nil)
+	event.Text, event.Name, event.Target, event.Reason = abi.Message.String(), message.Name, message.FromName, minds.DroppedByFlood
+	event.Plugin, event.Readers = diag.Printable(message.Plugin), readers
+	if message.IsNoise {
+		event.Text = abi.Heard.String()
 	}
 }

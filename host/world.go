@@ -19,8 +19,10 @@ import (
 	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
+	"github.com/npchost/npchost/host/internal/save"
 	"github.com/npchost/npchost/host/internal/scripts"
 	"github.com/npchost/npchost/host/internal/senses"
+	"github.com/npchost/npchost/host/internal/shelf"
 	"github.com/npchost/npchost/host/internal/space"
 	"github.com/npchost/npchost/host/internal/workers"
 )
@@ -34,11 +36,14 @@ type World struct {
 	cues    []Cue // in order of time
 	pool    *workers.Pool
 	closed  bool
+	game    save.Game
+	unsaved error // by the last save
 
 	parts
 	minds   *minds.Minds
 	players *scripts.Players
 	actors  *actors
+	shelf   shelf.Shelf
 }
 
 // parts is what a handler's queries and commands work on. Each part owns its state, and
@@ -97,7 +102,7 @@ func newEmpty(config Config, tick int) (*World, error) {
 	); err != nil {
 		return nil, err
 	}
-	w := &World{level: config.Level, library: config.Library, seed: config.Seed, pool: workers.New(workerCount)}
+	w := &World{level: config.Level, library: config.Library, seed: config.Seed, game: gameOf(config), pool: workers.New(workerCount)}
 	if w.library == nil {
 		w.library = Plugins{}
 	}

@@ -15,13 +15,15 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 )
 
-// Codec writes the fields that it is shown, or fills them in. The zero value
-// writes. After a failure it reads zeros.
+// Codec writes the fields that it is shown, or fills them in. After a failure it reads zeros.
 type Codec struct {
 	data    []byte
 	reading bool
 	err     error
 }
+
+// NewWriter returns a codec that appends to data.
+func NewWriter(data []byte) *Codec { return &Codec{data: data} }
 
 // NewReader returns a codec that reads untrusted bytes.
 func NewReader(data []byte) *Codec { return &Codec{data: data, reading: true} }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host/internal/bodies"
@@ -24,6 +25,7 @@ type box struct {
 	closed bool
 	// taken counts what it has taken from the plugin whose mail is sorted in this round.
 	round, taken int
+	lastSignal   int // see signal.previous
 }
 
 // Mail is the mail of a world's NPCs.
@@ -60,22 +62,24 @@ func New(table *bodies.Table, time *clock.Clock, inbox int) *Mail {
 // Box returns an NPC's box, to read or change. It is good until the next body is added.
 func (m *Mail) Box(slot bodies.Slot) *Box { return &m.boxes[slot].Box }
 
-// Schedule works out when an NPC must next be woken: now if it is busy, or else for its
-// first timer. A closed box gets no mail, and is not woken.
-func (m *Mail) Schedule(slot bodies.Slot, busy, closed bool) {
+// Schedule wakes an NPC on the next tick if it is busy, or else for its first timer.
+func (m *Mail) Schedule(slot bodies.Slot, busy bool) {
 	b, wake := &m.boxes[slot], clock.Never
-	b.closed = closed
 	if busy || len(b.Backlog) > 0 {
 		wake = 1
 	}
 	for i := range b.Timers {
 		wake = min(wake, max(b.Timers[i].Due, 1))
 	}
-	if closed || wake == clock.Never {
-		wake = 0
-	}
-	m.wakes[slot] = wake
+	b.closed, m.wakes[slot] = false, wake
 }
+
+// Unschedule leaves it to the caller to give an NPC its next turn.
+func (m *Mail) Unschedule(slot bodies.Slot) { m.boxes[slot].closed, m.wakes[slot] = false, 0 }
+
+// Close wakes an NPC on a tick. Until it is scheduled again it hears nothing, and its
+// messages are held.
+func (m *Mail) Close(slot bodies.Slot, until int) { m.boxes[slot].closed, m.wakes[slot] = true, until }
 
 // Wake gives an NPC a turn on the next tick, whether or not it has mail.
 func (m *Mail) Wake(slot bodies.Slot) { m.wakes[slot] = 1 }
@@ -97,10 +101,10 @@ const (
 
 func (d Delivery) slot() bodies.Slot { return bodies.Slot(d.order >> slotShift) }
 
-// Begin forgets the last tick's deliveries.
+// Begin starts a tick. What is sent from now on is for the next.
 func (m *Mail) Begin() {
 	m.events, m.deliveries = Trimmed(m.events), m.deliveries[:0]
-	m.signals, m.noises = m.signals[:0], m.noises[:0]
+	m.sent, m.outbox = m.outbox, m.sent
 }
 
 // Trimmed empties a buffer for the next tick. One that a burst has left huge, as when
@@ -126,21 +130,6 @@ func (m *Mail) deliver(slot bodies.Slot, event uint32, travelled float64) {
 	m.deliveries = append(m.deliveries, Delivery{order, travelled})
 }
 
-// signal is an event from the inputs, made while slots can still change.
-type signal struct {
-	to    *bodies.Body
-	event abi.Event
-}
-
-// Signal gives an NPC a signal on this tick. From may be nil.
-func (m *Mail) Signal(to *bodies.Body, name string, from *bodies.Body, data abi.Value) {
-	event := abi.Event{Kind: abi.Signal, Name: name, Data: data}
-	if from != nil {
-		event.Entity = m.bodies.Describe(from, to.Slot)
-	}
-	m.signals = append(m.signals, signal{to, event})
-}
-
 // Sort adds the signals, noises, messages and wakings that are due, and puts all in the
 // order of handling.
 func (m *Mail) Sort(hearing Hearing) {
@@ -149,11 +138,7 @@ func (m *Mail) Sort(hearing Hearing) {
 			m.deliveries = append(m.deliveries, Delivery{order: uint64(slot)<<slotShift | noEvent})
 		}
 	}
-	for i := range m.signals {
-		if s := &m.signals[i]; !s.to.Removed && !m.boxes[s.to.Slot].closed {
-			m.Post(s.to.Slot, &s.event)
-		}
-	}
+	m.sortSignals()
 	m.sortMessages(hearing)
 	slices.SortFunc(m.deliveries, func(a, b Delivery) int { return cmp.Compare(a.order, b.order) })
 }
@@ -162,20 +147,34 @@ func (m *Mail) Sort(hearing Hearing) {
 func (m *Mail) Turns() iter.Seq2[bodies.Slot, []Delivery] {
 	return func(yield func(bodies.Slot, []Delivery) bool) {
 		for rest := m.deliveries; len(rest) > 0; {
-			count := 1
-			for count < len(rest) && rest[count].slot() == rest[0].slot() {
-				count++
-			}
-			own := rest[:count]
-			if own[count-1].order&noEvent == noEvent {
-				own = own[:count-1]
-			}
-			if !yield(rest[0].slot(), own) {
+			slot := rest[0].slot()
+			own, later := split(rest, slot)
+			if !yield(slot, own) {
 				return
 			}
-			rest = rest[count:]
+			rest = later
 		}
 	}
+}
+
+// For returns one NPC's deliveries.
+func (m *Mail) For(slot bodies.Slot) []Delivery {
+	first := sort.Search(len(m.deliveries), func(i int) bool { return m.deliveries[i].slot() >= slot })
+	own, _ := split(m.deliveries[first:], slot)
+	return own
+}
+
+// split cuts off the events for a slot that a sorted list begins with.
+func split(list []Delivery, slot bodies.Slot) (own, later []Delivery) {
+	count := 0
+	for count < len(list) && list[count].slot() == slot {
+		count++
+	}
+	own, later = list[:count], list[count:]
+	if count > 0 && own[count-1].order&noEvent == noEvent {
+		own = own[:count-1]
+	}
+	return own, later
 }
 
 // Open returns a delivery's event, good until the next is opened, and its message if an NPC sent it.

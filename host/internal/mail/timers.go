@@ -37,20 +37,27 @@ func (b *Box) LeaveState() {
 	b.Timers = slices.DeleteFunc(b.Timers, func(t Timer) bool { return !t.Outlive })
 }
 
-// TakeDueTimer fires the timer that was set first among those due on a tick.
-func (b *Box) TakeDueTimer(tick int) (name string, due bool) {
+func (b *Box) firstDue(tick int) int {
 	for i := range b.Timers {
-		t := &b.Timers[i]
-		if t.Due > tick {
-			continue
+		if b.Timers[i].Due <= tick {
+			return i
 		}
-		name = t.Name
-		if t.Period > 0 {
-			t.Due = tick + t.Period
-		} else {
-			b.Timers = slices.Delete(b.Timers, i, i+1)
-		}
-		return name, true
 	}
-	return "", false
+	return -1
+}
+
+// HasDueTimer reports whether a timer is due on a tick.
+func (b *Box) HasDueTimer(tick int) bool { return b.firstDue(tick) >= 0 }
+
+// TakeDueTimer fires the timer that was set first among those due, and returns its name.
+// One that repeats fires once however late it is.
+func (b *Box) TakeDueTimer(tick int) string {
+	index := b.firstDue(tick)
+	timer := b.Timers[index]
+	if timer.Period > 0 {
+		b.Timers[index].Due = tick + timer.Period
+	} else {
+		b.Timers = slices.Delete(b.Timers, index, index+1)
+	}
+	return timer.Name
 }

@@ -18,11 +18,18 @@ type Behaviour struct {
 	NPCs int
 	Standing
 	Usage Usage
+
+	queue queue
+	// parting pays for the last signals of NPCs that go on this tick, up to partingCredit.
+	parting       Account
+	partingCredit float64
+	// backlog is the weight of its NPCs' backlogs, if backlogTick is this tick.
+	backlog, backlogTick int
 }
 
 // Standing is how a plugin has behaved lately. New code starts with a clean one.
 type Standing struct {
-	Faults int
+	Burst Burst
 	// Debt is the work that its allowance has yet to pay for, in budgets of one call.
 	Debt float64
 	// Accounts holds what it has spent on other plugins' mail.
@@ -117,50 +124,38 @@ func (m *Minds) Bind(c *Code, given abi.Value) (*abi.Params, error) {
 // Brain is an NPC's memory and parameters under some code.
 type Brain struct {
 	abi.Brain
-	// Given holds the parameters as the game gave them.
-	Given  abi.Value
-	Params *abi.Params
+	// Given holds the parameters as the game gave them, but for those in Withheld, which
+	// this code does not take and later code may.
+	Given, Withheld abi.Value
+	Params          *abi.Params
 }
 
-// NewBrain returns an empty memory, or refuses the parameters.
-func (m *Minds) NewBrain(c *Code, given abi.Value) (Brain, error) {
-	params, err := m.Bind(c, given)
-	if err != nil {
-		return Brain{}, err
+// BindWhatFits binds parameters, and withholds those that the code does not take, so that a
+// saved or spawned NPC survives a newer plugin. The brain that it returns has no memory yet.
+func (m *Minds) BindWhatFits(c *Code, given, withheld abi.Value) (brain Brain, refusals []*abi.ParamError, err error) {
+	if withheld.Len() > 0 {
+		all := maps.Collect(withheld.Fields())
+		maps.Insert(all, given.Fields())
+		given = abi.Table(all)
 	}
-	brain, err := c.Instance.NewBrain(params, nil)
-	return Brain{Brain: brain, Given: given, Params: params}, err
-}
-
-// Carried is a brain that has been carried over to other code.
-type Carried struct {
-	Brain
-	// Forgot means that the code could not read the memory, and has a fresh one.
-	Forgot bool
-	// Losses says what did not carry over.
-	Losses []string
-}
-
-// Carry gives a memory to other code. It leaves out the parameters that the code does
-// not take, so that a saved or spawned NPC survives a newer plugin.
-func (m *Minds) Carry(c *Code, given abi.Value, memory []byte) (carried Carried, err error) {
-	carried.Given = given
-	if carried.Params, err = m.Bind(c, given); err != nil {
-		kept := maps.Collect(given.Fields())
-		for _, problem := range diag.Split(err) {
-			if wrong, ok := errors.AsType[*abi.ParamError](problem); ok {
+	brain.Given = given
+	if brain.Params, err = m.Bind(c, given); err == nil {
+		return brain, nil, nil
+	}
+	kept, left := maps.Collect(given.Fields()), map[string]abi.Value{}
+	for _, problem := range diag.Split(err) {
+		if wrong, ok := errors.AsType[*abi.ParamError](problem); ok {
+			if value, found := kept[wrong.Name]; found {
+				left[wrong.Name], refusals = value, append(refusals, wrong)
 				delete(kept, wrong.Name)
-				carried.Losses = append(carried.Losses, "dropped "+wrong.Error())
 			}
 		}
-		carried.Given = abi.Table(kept)
-		if carried.Params, err = m.Bind(c, carried.Given); err != nil {
-			return carried, err
-		}
 	}
-	if carried.Brain.Brain, err = c.Instance.NewBrain(carried.Params, memory); err != nil {
-		carried.Forgot, carried.Losses = true, append(carried.Losses, "starts afresh, because its memory cannot be read: "+err.Error())
-		carried.Brain.Brain, err = c.Instance.NewBrain(carried.Params, nil)
-	}
-	return carried, err
+	brain.Given, brain.Withheld = abi.Table(kept), abi.Table(left)
+	brain.Params, err = m.Bind(c, brain.Given)
+	return brain, refusals, err
 }
+
+// Replace gives a behaviour new code and a clean standing. Each of its NPCs must be
+// given a new brain, and woken.
+func (b *Behaviour) Replace(c *Code) { b.Code, b.Standing = c, Standing{} }

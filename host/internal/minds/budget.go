@@ -1,8 +1,6 @@
 package minds
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/npchost/npchost/host/internal/bodies"
@@ -23,6 +21,7 @@ func (m *Minds) credit(b *Behaviour) float64 { return float64(creditTicks * m.al
 func (m *Minds) Refill() {
 	for _, b := range m.behaviours {
 		b.Debt = max(b.Debt-m.allowance(b), 0)
+		b.parting.Debt, b.partingCredit = 0, m.credit(b)
 		for i := range b.Accounts {
 			b.Accounts[i].Debt -= m.allowance(b)
 		}
@@ -30,24 +29,33 @@ func (m *Minds) Refill() {
 	}
 }
 
-// spend charges a plugin for work, in budgets of one call.
-func (m *Minds) spend(b *Behaviour, budgets float64) error {
-	b.Debt += budgets
-	if b.Debt > m.credit(b) {
-		return errors.New("the plugin's NPCs together do more work each tick than its budget allows; " +
-			"handle fewer events, or use timers in place of tick")
-	}
-	return nil
-}
+// Task is work that an NPC causes outside its handlers.
+type Task uint8
 
-// Charge makes plugins pay for work that their NPCs caused outside their handlers.
-func (m *Minds) Charge(charges []bodies.Charge, cause string) {
+// The tasks.
+const (
+	Sensing Task = iota
+	Moving
+)
+
+// Charge makes plugins pay for a task. An NPC that its plugin cannot afford stops that
+// task, and waits for its turn.
+func (m *Minds) Charge(charges []bodies.Charge, task Task) {
 	for _, c := range charges {
-		if mind := m.minds[c.Slot]; !mind.Parked {
-			if err := m.spend(mind.Behaviour, float64(c.Work)/float64(m.limits.QueryWork)); err != nil {
-				m.fail(c.Slot, fmt.Errorf("%s: %w", cause, err))
-			}
+		mind, cost := m.minds[c.Slot], float64(c.Work)/float64(m.limits.QueryWork)
+		b := mind.Behaviour
+		b.Debt += cost
+		if b.Debt <= m.credit(b) || mind.IsResting() {
+			continue
 		}
+		if task == Sensing {
+			m.wait(c.Slot, mind, m.clock.Tick)
+			mind.Wait.Sensing = cost
+		} else {
+			m.wait(c.Slot, mind, m.clock.Tick+1)
+			mind.Wait.Moving = cost
+		}
+		m.actors.Settle(c.Slot, mind)
 	}
 }
 

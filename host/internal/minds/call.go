@@ -9,8 +9,8 @@ import (
 
 // Usage is what a behaviour's calls have cost, as host.Usage describes it.
 type Usage struct {
-	Calls, Spent, Peak, Budget, QueryWork int64
-	PeakQueryWork, Faults                 int
+	Calls, Spent, Peak, Budget, QueryWork, Waits int64
+	PeakQueryWork, Faults                        int
 }
 
 func (u *Usage) add(result abi.Result, queryWork int) {
@@ -19,40 +19,61 @@ func (u *Usage) add(result abi.Result, queryWork int) {
 	u.QueryWork, u.PeakQueryWork = u.QueryWork+int64(queryWork), max(u.PeakQueryWork, queryWork)
 }
 
-// call runs an NPC's handler for m.event, and returns the state that it asks for.
-func (m *Minds) call(slot bodies.Slot, mind *Mind) (next int) {
-	b, kind := mind.Behaviour, m.event.Kind
+// call runs an NPC's handler for m.event, and returns the state that it asks for. A call
+// that fails leaves nothing behind but its log and its cost.
+func (m *Minds) call(slot bodies.Slot, mind *Mind, changes int) (next int, err error) {
+	b, kind, random := mind.Behaviour, m.event.Kind, mind.Random
 	m.event.State = mind.State
 	npc := m.actors.Begin(slot, mind)
 	result, err := invoke(mind.Brain.Brain, npc, &m.event)
 	if err == nil {
 		err = npc.Err()
 	}
+	next = mind.State
+	if err == nil && result.Next != "" && kind != abi.Exit {
+		next, err = m.nextState(mind, kind, result.Next, changes)
+	}
 
 	work := m.actors.Work()
-	share := min(float64(work)/float64(m.limits.QueryWork), 1)
+	cost := min(float64(work)/float64(m.limits.QueryWork), 1)
 	if result.Budget > 0 {
-		share += float64(result.Spent) / float64(result.Budget)
+		cost += float64(max(result.Spent-result.Upkeep, 0)) / float64(result.Budget)
+	}
+	if err != nil {
+		cost += faultCost
+	}
+	if m.payer != nil {
+		m.payer.Debt += cost
+	} else {
+		b.Debt += cost
 	}
 	b.Usage.add(result, work)
 	mind.Spent = result.Spent
-	next = mind.State
-	if err == nil && result.Next != "" && kind != abi.Exit {
-		if next = b.Manifest.StateIndex(result.Next); next < 0 {
-			err = fmt.Errorf("the %s handler of %q returned an %w", kind, mind.StateName(), b.Manifest.UnknownState(result.Next))
-		}
-	}
-	if m.payer != nil {
-		m.payer.Debt += share
-	} else if overspent := m.spend(b, share); err == nil {
-		err = overspent
-	}
+
 	if err != nil {
-		m.fail(slot, err)
-		return mind.State
+		mind.Random = random
+		if brain, canUndo := mind.Brain.Brain.(abi.Undoer); canUndo {
+			brain.Undo()
+		}
+		return mind.State, err
 	}
 	m.actors.Obey()
-	return next
+	return next, nil
+}
+
+// faultCost is what a fault costs beside its call, in budgets. It bounds the faults of a tick.
+const faultCost = 1
+
+func (m *Minds) nextState(mind *Mind, kind abi.EventKind, name string, changes int) (int, error) {
+	manifest := mind.Behaviour.Manifest
+	switch next := manifest.StateIndex(name); {
+	case next < 0:
+		return 0, fmt.Errorf("the %s handler of %q returned an %w", kind, mind.StateName(), manifest.UnknownState(name))
+	case next != mind.State && changes >= m.limits.StateChanges:
+		return 0, fmt.Errorf("the state changed %d times for one event; %q and %q may be sending it to each other", changes, mind.StateName(), name)
+	default:
+		return next, nil
+	}
 }
 
 func invoke(brain abi.Brain, npc abi.NPC, event *abi.Event) (result abi.Result, err error) {

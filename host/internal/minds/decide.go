@@ -1,7 +1,6 @@
 package minds
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
@@ -9,102 +8,141 @@ import (
 	"github.com/npchost/npchost/host/internal/mail"
 )
 
-// Decide hands each NPC its events, in order of id.
+// Decide hands NPCs their events: first those that have waited, then the rest in order of id.
 func (m *Minds) Decide() {
+	for _, b := range m.behaviours {
+		m.serve(b)
+	}
 	for slot, deliveries := range m.mail.Turns() {
-		m.think(slot, deliveries)
+		if mind := m.minds[slot]; mind.served != m.clock.Tick {
+			m.turn(slot, mind, deliveries, 1)
+		}
 	}
 }
 
-func (m *Minds) think(slot bodies.Slot, deliveries []mail.Delivery) {
-	mind := m.minds[slot]
+// turn gives an NPC all that is due after some ticks, and puts off what it cannot take now.
+func (m *Minds) turn(slot bodies.Slot, mind *Mind, deliveries []mail.Delivery, ticks int) {
+	if mind.IsResting() && m.clock.Tick >= mind.Rest.Until {
+		m.wake(slot, mind)
+	}
 	m.catchUp(slot, mind)
 	for _, d := range deliveries {
-		event, message := m.mail.Open(d)
-		if (event.Kind == abi.Near || event.Kind == abi.Far) && !m.actors.StillWatches(slot, event.Name) {
-			continue
-		}
-		m.payer = mind.Behaviour.accountFor(message)
-		if m.payer == nil || m.payer.Debt <= m.credit(mind.Behaviour) {
-			m.deliver(slot, event)
-		}
-		m.payer = nil
+		m.deliver(slot, mind, d)
 	}
-
-	if !mind.Parked {
-		if ending, due := m.actors.TakeEnding(slot); due {
-			m.deliver(slot, &ending)
-		}
+	m.keepTime(slot, mind, ticks)
+	if mind.Rest.Unsettled && !mind.IsResting() && !mind.IsWaiting() {
+		m.settleDown(slot, mind)
 	}
-	for !mind.Parked {
-		name, due := m.mail.Box(slot).TakeDueTimer(m.clock.Tick)
-		if !due {
-			break
-		}
-		m.handle(slot, &abi.Event{Kind: abi.Timer, Name: name})
-	}
-	if !mind.Parked && mind.Handles(abi.Tick) {
-		m.handle(slot, &abi.Event{Kind: abi.Tick, Number: m.clock.Seconds})
-	}
-	m.actors.Settle(slot, m.minds[slot])
+	m.actors.Settle(slot, mind)
 }
 
-// catchUp runs what must come before this tick's events: reloaded, a first enter,
-// and whatever the NPC missed by being parked.
+// catchUp runs what must come before this tick's events: reloaded, a first enter, and
+// whatever the NPC has put off.
 func (m *Minds) catchUp(slot bodies.Slot, mind *Mind) {
 	box := m.mail.Box(slot)
-	for !mind.Parked {
-		switch waiting := len(box.Backlog) > 0; {
-		case !mind.Entered && !(waiting && box.Backlog[0].Kind == abi.Reloaded):
-			m.trace.Entered(m.bodies.At(slot), mind.StateName(), "")
-			m.handle(slot, &abi.Event{Kind: abi.Enter, Name: mind.Previous})
-		case waiting:
-			event := box.Backlog[0]
-			box.Backlog = box.Backlog[1:]
-			m.handle(slot, &event)
-		default:
-			box.Backlog = nil
+	for !mind.Entered || len(box.Backlog) > 0 {
+		if !m.catchUpOnce(slot, mind) {
 			return
 		}
 	}
+	box.Backlog = nil
+}
+
+func (m *Minds) catchUpOnce(slot bodies.Slot, mind *Mind) bool {
+	box := m.mail.Box(slot)
+	if !mind.Entered && !isConverting(box) {
+		if !m.mayHandle(slot, mind, abi.Enter) {
+			return false
+		}
+		m.trace.Entered(m.bodies.At(slot), mind.StateName(), "")
+		m.handle(slot, mind, &abi.Event{Kind: abi.Enter, Name: mind.Previous}, false)
+		return true
+	}
+	event := box.Backlog[0]
+	if !m.mayHandle(slot, mind, event.Kind) {
+		return false
+	}
+	box.Backlog = box.Backlog[1:]
+	if !m.isStale(slot, &event) {
+		m.handle(slot, mind, &event, true)
+	}
+	return true
+}
+
+// isStale reports whether an earlier handler has ended the watch that sensed an event.
+func (m *Minds) isStale(slot bodies.Slot, event *abi.Event) bool {
+	return (event.Kind == abi.Near || event.Kind == abi.Far) && !m.actors.StillWatches(slot, event.Name)
+}
+
+func isConverting(box *mail.Box) bool {
+	return len(box.Backlog) > 0 && box.Backlog[0].Kind == abi.Reloaded
 }
 
 // deliver puts an event in the trace, handled or not, so that ports which handle
 // different events can still have the same trace.
-func (m *Minds) deliver(slot bodies.Slot, event *abi.Event) {
-	m.event = *event
-	m.trace.Delivered(m.bodies.At(slot), &m.event)
-	if box := m.mail.Box(slot); m.minds[slot].Parked {
-		box.Backlog = append(box.Backlog, *event)
-	} else {
-		m.handle(slot, event)
+func (m *Minds) deliver(slot bodies.Slot, mind *Mind, d mail.Delivery) {
+	event, message := m.mail.Open(d)
+	if m.isStale(slot, event) {
+		return
+	}
+	m.payer = mind.Behaviour.accountFor(message)
+	isFlood := m.payer != nil && m.payer.Debt > m.credit(mind.Behaviour)
+	switch {
+	case isFlood && message.IsNoise:
+		message.Drop()
+	case !isFlood && m.mayHandle(slot, mind, event.Kind):
+		m.trace.Delivered(m.bodies.At(slot), event)
+		m.handle(slot, mind, event, message != nil && message.Late())
+	case message != nil:
+		m.mail.Hold(d, message)
+	default:
+		m.trace.Delivered(m.bodies.At(slot), event)
+		m.putOff(slot, mind, event)
+	}
+	m.payer = nil
+}
+
+// keepTime runs the end of a move, the timers that are due, and tick. An NPC that has
+// waited for this turn has them whatever they cost, or its mail could starve them.
+func (m *Minds) keepTime(slot bodies.Slot, mind *Mind, ticks int) {
+	box := m.mail.Box(slot)
+	may := func(kind abi.EventKind) bool {
+		if mind.served == m.clock.Tick && mind.Entered && (len(box.Backlog) == 0 || isOrdinary(box.Backlog[0].Kind)) {
+			return !mind.IsResting()
+		}
+		return m.mayHandle(slot, mind, kind)
+	}
+	if kind, due := m.actors.Ending(slot); due && may(kind) {
+		m.ending = m.actors.TakeEnding(slot)
+		m.trace.Delivered(m.bodies.At(slot), &m.ending)
+		m.handle(slot, mind, &m.ending, false)
+	}
+	for box.HasDueTimer(m.clock.Tick) && may(abi.Timer) {
+		m.handle(slot, mind, &abi.Event{Kind: abi.Timer, Name: box.TakeDueTimer(m.clock.Tick)}, false)
+	}
+	if mind.Handles(abi.Tick) && may(abi.Tick) {
+		m.handle(slot, mind, &abi.Event{Kind: abi.Tick, Number: float64(float64(ticks) * m.clock.Seconds)}, false)
 	}
 }
 
-// handle runs an event's handler and any change of state that follows. An event that
-// fails waits for the plugin to be mended.
-func (m *Minds) handle(slot bodies.Slot, first *abi.Event) {
-	mind, event := m.minds[slot], &m.event
-	manifest := mind.Behaviour.Manifest
+// handle runs an event's handler and any change of state that follows. Late means that
+// the event has been put off.
+func (m *Minds) handle(slot bodies.Slot, mind *Mind, first *abi.Event, late bool) {
+	event, manifest := &m.event, mind.Behaviour.Manifest
 	*event = *first
 	for changes := 0; ; {
 		next := mind.State
 		if mind.Handles(event.Kind) {
-			next = m.call(slot, mind)
-		}
-		if !mind.Parked && next != mind.State && event.Kind != abi.Exit && changes >= m.limits.StateChanges {
-			m.fail(slot, fmt.Errorf("the state changed %d times for one event; %q and %q may be sending it to each other",
-				changes, mind.StateName(), manifest.States[next].Name))
-		}
-		switch {
-		case mind.Parked:
-			if box := m.mail.Box(slot); event.Kind != abi.Enter && event.Kind != abi.Tick {
-				box.Backlog = slices.Insert(box.Backlog, 0, *event)
+			var err error
+			if next, err = m.call(slot, mind, changes); err != nil {
+				m.fail(slot, mind, event, late, err)
+				return
 			}
-			return
-		case event.Kind == abi.Exit:
+			mind.Rest.Proven = mind.Rest.Proven || mind.Rest.Streak > 0 && isOrdinary(event.Kind)
+		}
+		if event.Kind == abi.Exit {
 			next = manifest.StateIndex(event.Name)
-		default:
+		} else {
 			mind.Entered = mind.Entered || event.Kind == abi.Enter
 			if next == mind.State {
 				return
@@ -115,19 +153,60 @@ func (m *Minds) handle(slot bodies.Slot, first *abi.Event) {
 				continue
 			}
 		}
-		if mind.Entered {
-			mind.Previous = mind.StateName()
-		}
-		m.ChangeState(slot, next)
+		m.leaveState(slot, mind, next)
 		m.trace.Entered(m.bodies.At(slot), mind.StateName(), first.Kind.String())
 		*event = abi.Event{Kind: abi.Enter, Name: mind.Previous}
 	}
 }
 
+// isOrdinary reports whether an event is about the world, and not the NPC's own states or code.
+func isOrdinary(kind abi.EventKind) bool {
+	return !abi.Events(abi.Enter, abi.Exit, abi.Reloaded).Has(kind)
+}
+
+func (m *Minds) leaveState(slot bodies.Slot, mind *Mind, next int) {
+	if mind.Entered {
+		mind.Previous = mind.StateName()
+	}
+	m.ChangeState(slot, next)
+}
+
 // ChangeState ends what belongs to the current state. The next is not yet entered.
 func (m *Minds) ChangeState(slot bodies.Slot, next int) {
 	mind := m.minds[slot]
-	mind.State, mind.Entered = next, false
+	mind.State, mind.Entered, mind.Rest.Unsettled = next, false, false
 	m.mail.Box(slot).LeaveState()
 	m.actors.LeaveState(slot)
+}
+
+// Part lets an NPC that is about to lose its mind handle the signals that came first. It
+// neither rests nor waits for them, so a tick's partings have a credit of their own.
+func (m *Minds) Part(slot bodies.Slot) {
+	mind, box, body := m.minds[slot], m.mail.Box(slot), m.bodies.At(slot)
+	signals := m.mail.TakeSignals(slot)
+	for i := range signals {
+		m.trace.Delivered(body, &signals[i])
+	}
+	box.Backlog = append(box.Backlog, signals...)
+	if !slices.ContainsFunc(box.Backlog, func(e abi.Event) bool { return e.Kind == abi.Signal }) {
+		return
+	}
+	b := mind.Behaviour
+	m.parting, m.payer, mind.Wait = true, &b.parting, Wait{}
+	for len(box.Backlog) > 0 && b.parting.Debt <= max(b.partingCredit, m.credit(b)) {
+		if !mind.IsResting() {
+			m.catchUpOnce(slot, mind)
+			continue
+		}
+		stuck := mind.Rest.Failed && mind.Rest.Event == abi.Reloaded
+		m.wake(slot, mind)
+		if stuck && isConverting(box) {
+			break
+		}
+	}
+	m.parting, m.payer = false, nil
+	for i := range box.Backlog {
+		m.trace.Dropped(body, &box.Backlog[i], DroppedByLeaving)
+	}
+	box.Backlog = nil
 }

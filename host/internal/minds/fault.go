@@ -1,44 +1,191 @@
 package minds
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
 )
 
-// IsOff reports whether a plugin's faults have switched it off.
-func (m *Minds) IsOff(b *Behaviour) bool { return b.Faults >= m.limits.Faults }
+// Why an event is dropped, as the trace spells it.
+const (
+	DroppedByFault   = "fault"
+	DroppedByFlood   = "flood"
+	DroppedByLeaving = "gone"
+)
 
-// fail reports a fault and parks the NPC.
-func (m *Minds) fail(slot bodies.Slot, err error) {
-	mind := m.minds[slot]
-	b := mind.Behaviour
+// Rests, in seconds.
+const (
+	firstRest   = 2
+	longestRest = 60
+	// forgivenAfter is how long a run with no fault must be to end a streak for certain.
+	forgivenAfter = 30
+)
+
+// MaxStreak is the streak at which a rest is at its longest.
+const MaxStreak = 6
+
+func restSeconds(streak int) float64 { return float64(min(firstRest<<max(streak-1, 0), longestRest)) }
+
+// Rest is how an NPC stands after a fault.
+type Rest struct {
+	// Until is the tick on which it wakes, or 0 if it is awake. Woke is when it last did.
+	Until, Woke int
+	// Streak counts its faults in a row.
+	Streak int
+	// Failed means that it rests for its own Event, and not with its whole plugin. Unless
+	// that is enter or tick, it is first in the backlog.
+	Failed bool
+	Event  abi.EventKind
+	// Proven means that it has handled an ordinary event since it woke.
+	Proven bool
+	// Unsettled means that the event which it dropped may have been its only way on.
+	Unsettled bool
+}
+
+// IsResting reports whether an NPC rests after a fault, its own or its plugin's.
+func (m *Mind) IsResting() bool { return m.Rest.Until > 0 }
+
+// Rouse ends a rest or a wait for new code, which tries again the event that failed.
+func (m *Mind) Rouse() { m.Rest, m.Wait, m.Fault = Rest{Unsettled: m.Rest.Unsettled}, Wait{}, "" }
+
+// fail reports that an event has failed, and rests the NPC. An event that is late because
+// of an earlier fault is dropped at once, since a rest for each would keep it down for good.
+func (m *Minds) fail(slot bodies.Slot, mind *Mind, event *abi.Event, late bool, err error) {
+	b, body, rest := mind.Behaviour, m.bodies.At(slot), &mind.Rest
 	err = diag.In(b.Manifest.File, 0, err)
-	m.trace.Faulted(m.bodies.At(slot), b.Name, err)
-	m.park(slot, diag.Printable(err.Error()))
 	b.Usage.Faults++
-	b.Faults++
-	if !m.IsOff(b) {
+	if ran := m.clock.Tick - rest.Woke; ran >= m.clock.Ticks(forgivenAfter) || rest.Proven && ran >= m.clock.Ticks(restSeconds(rest.Streak)) {
+		rest.Streak = 0
+	}
+	if isOrdinary(event.Kind) && (m.parting || late && rest.Streak > 0) {
+		m.trace.Faulted(body, b.Name, err, 0)
+		m.drop(slot, mind, event)
 		return
 	}
-	m.trace.Faulted(nil, b.Name, diag.Errorf(b.Manifest.File, 0, "switched off after %d faults, which parks all %d of its NPCs", b.Faults, b.NPCs))
-	for slot, other := range m.minds {
-		if other != nil && other.Behaviour == b {
-			m.ParkIfOff(bodies.Slot(slot))
+
+	isFirst := rest.Streak == 0
+	rest.Streak = min(rest.Streak+1, MaxStreak)
+	rest.Failed, rest.Event = true, event.Kind
+	if box := m.mail.Box(slot); event.Kind != abi.Enter && event.Kind != abi.Tick {
+		box.Backlog = slices.Insert(box.Backlog, 0, *event)
+	}
+	m.trace.Faulted(body, b.Name, err, restSeconds(rest.Streak))
+	m.rest(slot, mind, m.clock.Tick+m.clock.Ticks(restSeconds(rest.Streak)), diag.Printable(err.Error()))
+	if isFirst && !m.parting {
+		m.countTowardBurst(b)
+	}
+}
+
+// rest freezes an NPC as it is, so that a mended plugin can carry on from there.
+func (m *Minds) rest(slot bodies.Slot, mind *Mind, until int, why string) {
+	mind.Rest.Until, mind.Wait, mind.Fault = until, Wait{}, why
+	m.actors.Settle(slot, mind)
+}
+
+// wake ends a rest, and gives up on the event that failed.
+func (m *Minds) wake(slot bodies.Slot, mind *Mind) {
+	rest, box := &mind.Rest, m.mail.Box(slot)
+	failed, event := rest.Failed, abi.Event{Kind: rest.Event}
+	rest.Until, rest.Failed, rest.Event, mind.Fault = 0, false, 0, ""
+	m.trace.Woke(m.bodies.At(slot))
+	m.actors.Settle(slot, mind)
+	if !failed {
+		return
+	}
+	rest.Woke, rest.Proven = m.clock.Tick, false
+	if len(box.Backlog) > 0 && box.Backlog[0].Kind == event.Kind {
+		event = box.Backlog[0]
+		// Code must never run on memory that it has yet to convert, so that is tried again.
+		if event.Kind == abi.Reloaded && int(event.Number) != mind.Behaviour.Manifest.MemoryVersion {
+			return
+		}
+		box.Backlog = box.Backlog[1:]
+	}
+	m.drop(slot, mind, &event)
+}
+
+// drop goes on as if an event's handler had done nothing.
+func (m *Minds) drop(slot bodies.Slot, mind *Mind, event *abi.Event) {
+	m.trace.Dropped(m.bodies.At(slot), event, DroppedByFault)
+	switch event.Kind {
+	case abi.Signal, abi.Message, abi.Heard, abi.Tick:
+		// The NPC is as if this news had never come, and more of it will wake it.
+	case abi.Exit:
+		if next := mind.Behaviour.Manifest.StateIndex(event.Name); next >= 0 {
+			m.leaveState(slot, mind, next)
+		}
+	case abi.Enter:
+		mind.Entered, mind.Rest.Unsettled = true, true
+	default:
+		mind.Rest.Unsettled = true
+		if mind.Entered {
+			mind.Previous = mind.StateName() // so that enter does not take it for the first
 		}
 	}
 }
 
-// ParkIfOff parks an NPC whose plugin is switched off.
-func (m *Minds) ParkIfOff(slot bodies.Slot) {
-	if mind := m.minds[slot]; m.IsOff(mind.Behaviour) && !mind.Parked {
-		m.park(slot, fmt.Sprintf("its plugin was switched off after %d faults", mind.Behaviour.Faults))
+// settleDown enters an NPC's state anew if, for want of a dropped event, nothing would wake it.
+func (m *Minds) settleDown(slot bodies.Slot, mind *Mind) {
+	handles := mind.Behaviour.Manifest.States[mind.State].Handles
+	mind.Rest.Unsettled = false
+	if handles.Has(abi.Tick) || handles.Has(abi.Timer) && len(m.mail.Box(slot).Timers) > 0 || m.actors.WillReport(slot, handles) {
+		return
+	}
+	m.ChangeState(slot, mind.State)
+	m.catchUp(slot, mind)
+}
+
+// Burst counts a plugin's NPCs that have begun to fail within a second. One that keeps
+// failing does not count, since its own rests make it cheap.
+type Burst struct {
+	Since, Faults int
+	// Streak counts the bursts in a row, and RestsUntil is when the last one's rest ends.
+	Streak, RestsUntil int
+}
+
+// IsResting reports whether a burst of faults has rested a whole plugin.
+func (m *Minds) IsResting(b *Behaviour) bool { return m.clock.Tick < b.Burst.RestsUntil }
+
+func (m *Minds) countTowardBurst(b *Behaviour) {
+	burst, tick := &b.Burst, m.clock.Tick
+	if tick-burst.RestsUntil >= m.clock.Ticks(forgivenAfter) {
+		burst.Streak = 0
+	}
+	if burst.Faults == 0 || tick-burst.Since >= m.clock.Rate {
+		burst.Since, burst.Faults = tick, 0
+	}
+	burst.Faults++
+	// Each burst in a row takes eight times the faults, so one bad event for a whole army is soon over.
+	if burst.Faults>>(3*burst.Streak) < m.limits.Faults+b.NPCs/100 {
+		return
+	}
+	burst.Streak = min(burst.Streak+1, MaxStreak)
+	seconds := restSeconds(burst.Streak)
+	m.trace.Faulted(nil, b.Name, diag.Errorf(b.Manifest.File, 0, "%d faults within a second, so all %d of its NPCs rest for %g s", burst.Faults, b.NPCs, seconds), seconds)
+	burst.Faults, burst.RestsUntil = 0, tick+m.clock.Ticks(seconds)
+	for slot, mind := range m.minds {
+		if mind != nil && mind.Behaviour == b {
+			m.restWithPlugin(bodies.Slot(slot), mind)
+		}
 	}
 }
 
-// park freezes an NPC as it is, so that a mended plugin can carry on from there.
-func (m *Minds) park(slot bodies.Slot, why string) {
-	m.minds[slot].Parked, m.minds[slot].Fault = true, why
-	m.actors.Settle(slot, m.minds[slot])
+func (m *Minds) restWithPlugin(slot bodies.Slot, mind *Mind) {
+	until := mind.Behaviour.Burst.RestsUntil
+	if mind.Rest.Until < until {
+		m.rest(slot, mind, until, cmp.Or(mind.Fault, "its plugin had a burst of faults"))
+	}
+}
+
+// Join settles an NPC that is new to its behaviour, and rests it if that is resting.
+func (m *Minds) Join(slot bodies.Slot) {
+	mind := m.minds[slot]
+	if b := mind.Behaviour; m.IsResting(b) && !mind.IsResting() {
+		m.trace.Rested(m.bodies.At(slot), b.Name, m.clock.Until(b.Burst.RestsUntil))
+		m.restWithPlugin(slot, mind)
+	}
+	m.actors.Settle(slot, mind)
 }

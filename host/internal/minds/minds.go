@@ -22,17 +22,26 @@ type Actors interface {
 	LeaveState(slot bodies.Slot)
 	// StillWatches reports whether the watch that sensed this tick's event is still there.
 	StillWatches(slot bodies.Slot, name string) bool
-	// TakeEnding returns the arrived or blocked that is due, once.
-	TakeEnding(slot bodies.Slot) (event abi.Event, due bool)
+	// Ending reports whether an arrived or a blocked is due, which TakeEnding returns once.
+	Ending(slot bodies.Slot) (kind abi.EventKind, due bool)
+	TakeEnding(slot bodies.Slot) abi.Event
+	// WillReport reports whether a move is under way that leads to one of some events.
+	WillReport(slot bodies.Slot, events abi.EventSet) bool
 	// Settle makes the rest of an NPC follow a change in its mind.
 	Settle(slot bodies.Slot, mind *Mind)
 }
 
-// Trace is told what happens. A body is nil for what befalls a whole plugin.
+// Trace is told what happens.
 type Trace interface {
 	Delivered(to *bodies.Body, event *abi.Event)
+	// Dropped is for an event that an NPC will never handle.
+	Dropped(by *bodies.Body, event *abi.Event, reason string)
 	Entered(b *bodies.Body, state, cause string)
-	Faulted(b *bodies.Body, plugin string, err error)
+	// Faulted gives the seconds of the rest that follows. The body is nil for a whole plugin.
+	Faulted(b *bodies.Body, plugin string, err error, rest float64)
+	// Rested is for an NPC that joins a plugin in its rest.
+	Rested(b *bodies.Body, plugin string, rest float64)
+	Woke(b *bodies.Body)
 }
 
 // Self is what an NPC is, under any code.
@@ -47,8 +56,9 @@ type Progress struct {
 	Previous string // the state before
 	// Entered is false until the state's enter handler has run without a fault.
 	Entered bool
-	Parked  bool
 	Prompt  string
+	Rest    Rest
+	Wait    Wait
 }
 
 // Mind is what only an NPC has.
@@ -60,9 +70,11 @@ type Mind struct {
 	Progress
 	Self
 
-	// Spent is the work of its last call, and Fault why it is parked. Neither is saved.
+	// Spent is the work of its last call, and Fault why it rests. Neither is saved.
 	Spent int64
 	Fault string
+	// served is the last tick on which it had its turn from the queue.
+	served int
 }
 
 // StateName returns the name of the current state.
@@ -100,10 +112,12 @@ type Minds struct {
 	minds      bodies.Column[*Mind] // nil for a player
 	behaviours []*Behaviour         // by name
 
-	// event is the one being handled, kept here so that it is not allocated for each call.
-	event abi.Event
-	// payer pays for that event in place of the plugin, if it is not nil.
+	// The event that is being handled, and the end of a move, lie here so that they are not allocated.
+	event, ending abi.Event
+	// payer pays for the event in place of the plugin, if it is not nil.
 	payer *Account
+	// parting means that the NPC is about to go, so that nothing can be put off.
+	parting bool
 }
 
 // New returns the minds of a world with no bodies yet.
@@ -124,6 +138,9 @@ func (m *Minds) Enter(slot bodies.Slot, mind *Mind) {
 	m.Leave(slot)
 	m.minds[slot] = mind
 	mind.Behaviour.NPCs++
+	if mind.IsWaiting() {
+		m.enqueue(slot, mind)
+	}
 }
 
 // Leave frees a body's mind, if it has one.

@@ -99,6 +99,7 @@ type Pace struct {
 	Gait Gait
 	// Avoids is its own wish to step round others, and to be stepped round.
 	Avoids bool
+	paused bool
 }
 
 type mover struct {
@@ -170,7 +171,7 @@ func New(setup Setup) *Motion {
 func (m *Motion) Enter(b *bodies.Body, plugin string, pace Pace, orders Orders) {
 	// Two bodies that block each other give up at different times, so one gets through.
 	m.bodies.Agent(b.Slot).Patience = 1.5 + float64(0.125*float64(b.ID%4))
-	m.paces[b.Slot], m.movers[b.Slot] = pace, mover{Orders: orders, team: &m.players}
+	m.paces[b.Slot], m.movers[b.Slot] = Pace{Gait: pace.Gait, Avoids: pace.Avoids}, mover{Orders: orders, team: &m.players}
 	if !b.Player {
 		m.join(b.Slot, plugin)
 	}

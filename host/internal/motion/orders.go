@@ -146,6 +146,28 @@ func (m *Motion) Freeze(slot bodies.Slot, frozen bool) {
 	}
 }
 
+// Pause holds a body where it is, or lets it go on. Unlike [Motion.Freeze] it keeps the route.
+func (m *Motion) Pause(slot bodies.Slot, paused bool) {
+	m.paces[slot].paused = paused
+	if paused {
+		m.bodies.Agent(slot).Velocity = geom.Vec3{}
+	}
+}
+
+// TakeUp gives a body orders that it had at another time and place.
+func (m *Motion) TakeUp(slot bodies.Slot, orders Orders, speed, arriveRadius float64) {
+	agent, move := m.bodies.Agent(slot), orders.Move
+	move.Planner, move.Refresh = 0, 0
+	if move.Kind == Glide {
+		move.From, move.Ticks, move.Elapsed = agent.Position, max(move.Ticks-move.Elapsed, 1), 0
+	}
+	m.replaceMove(slot, move)
+	o := &m.movers[slot]
+	o.Turn, o.Ending, o.Solid = orders.Turn, orders.Ending, orders.Solid
+	agent.Speed, agent.ArriveRadius = speed, arriveRadius
+	m.Resume(slot)
+}
+
 // Relocate puts a body somewhere that its route does not start from.
 func (m *Motion) Relocate(slot bodies.Slot, to geom.Vec3) {
 	m.bodies.Agent(slot).Position = to

@@ -72,6 +72,9 @@ func (m *Motion) stepRun(worker, index int) {
 	first, end := m.bodies.Run(index)
 	quarries := m.locateQuarries(first, end, own)
 	for slot := first; slot < end; slot++ {
+		if m.paces[slot].paused {
+			continue
+		}
 		switch m.paces[slot].Gait {
 		case Walking:
 			if status := m.walk(slot, own, r); status != crowd.Walking {
@@ -101,7 +104,7 @@ func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
 func (m *Motion) locateQuarries(first, end bodies.Slot, own *scratch) []quarry {
 	own.quarries = own.quarries[:0]
 	for slot := first; slot < end; slot++ {
-		if gait := m.paces[slot].Gait; gait == Following || gait == Trailing {
+		if pace := m.paces[slot]; (pace.Gait == Following || pace.Gait == Trailing) && !pace.paused {
 			own.quarries = append(own.quarries, quarry{follower: slot})
 		}
 	}

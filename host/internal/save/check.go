@@ -29,7 +29,18 @@ func (w *World) check() error {
 			return fmt.Errorf("%q has a wrong id or name", e.Name)
 		}
 		lastID, names[name] = e.ID, true
-		if !e.isSound() || e.Mind != nil && e.Mind.Behaviour >= len(w.Behaviours) {
+		if e.Mind != nil && e.Mind.Behaviour >= len(w.Behaviours) {
+			return fmt.Errorf("%q has no behaviour", e.Name)
+		}
+	}
+	for i := range w.Sleepers {
+		if life := &w.Sleepers[i]; life.Mind == nil || life.Name == "" || life.ID == 0 || life.ID > w.LastID || life.Since > w.Tick {
+			return fmt.Errorf("%q cannot be asleep", life.Name)
+		}
+	}
+	for i := range w.count() {
+		e := w.entity(i)
+		if !e.isSound() {
 			return fmt.Errorf("the parts of %q do not fit together", e.Name)
 		}
 		e.Tags, e.Senses.Notices = bodies.FoldAll(e.Tags), bodies.FoldAll(e.Senses.Notices)
@@ -40,7 +51,7 @@ func (w *World) check() error {
 func (e *Entity) isSound() bool {
 	isPlayer := e.Mind == nil
 	switch {
-	case isPlayer && (e.Move.Kind == motion.Follow || e.Avoids || e.Solid), !isPlayer && e.Script != nil:
+	case isPlayer && (e.Move.Kind == motion.Follow || e.Avoids || e.Solid), !isPlayer && e.Script != nil, e.Agent.TurnRate == 0:
 		return false
 	case e.Turn.Kind == motion.ByAngle && e.Turn.Ticks == 0, e.Ending.Pending && e.Ending.Kind < abi.Arrived:
 		return false

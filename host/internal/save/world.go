@@ -27,8 +27,9 @@ const (
 type World struct {
 	// Revision is that of the simulation which made it.
 	Revision uint32
-	// Level is the fingerprint of the terrain.
-	Level        []byte
+	// Level is the fingerprint of the terrain, and Rules that of where it can be walked,
+	// which format 1 lacks.
+	Level, Rules []byte
 	Seed         uint64
 	Rate, Tick   int
 	LastID       abi.EntityID
@@ -37,17 +38,60 @@ type World struct {
 	Doors          []space.Door
 	Behaviours     []Behaviour // by name
 	Entities       []Entity    // by id
+	Sleepers       []Life      // by name, and then oldest first
 	Outbox         []mail.Message
 	PlayerSearches motion.Searches
+	// Game is nil in format 1.
+	Game *Game
+}
+
+// Game is what a world was made from.
+type Game struct {
+	Mods []Mod
+	// Bodies and Doors hold the folded names of all that its configs have ever had, sorted.
+	// One that is here and not in the world was removed.
+	Bodies, Doors []string
+}
+
+// Mod has the fields of host.Mod.
+type Mod struct{ Name, Version string }
+
+// Origin is the code that wrote a memory.
+type Origin struct {
+	// Name is the behaviour's.
+	Name, Digest  string
+	Lineage       []string
+	MemoryVersion int
 }
 
 // Behaviour is a plugin that the world has started.
 type Behaviour struct {
-	Name, Digest  string
-	MemoryVersion int
+	Origin
 	minds.Standing
 	Searches motion.Searches
 }
+
+// Life is an NPC as some code left it.
+type Life struct {
+	Entity
+	Origin Origin
+	// Since is the tick on which its time stopped.
+	Since int
+	Sleep Sleep
+}
+
+// Sleep is why a [Life] is not in the world. Its numbers are saved.
+type Sleep uint8
+
+// The reasons.
+const (
+	// Shelved is a memory that the code of the NPC with its name cannot own.
+	Shelved Sleep = iota
+	// Absent is an NPC whose behaviour is not to be had.
+	Absent
+	// Kept is an NPC that the game has removed and may spawn again.
+	Kept
+)
 
 // Entity is one NPC or player.
 type Entity struct {
@@ -71,11 +115,17 @@ type Entity struct {
 
 // Mind is an NPC's mind, less the code.
 type Mind struct {
-	// Behaviour is an index into the world's behaviours.
+	// Behaviour is an index into the world's behaviours. A [Life] has its own Origin.
 	Behaviour int
 	State     string
-	Given     abi.Value
-	Memory    []byte
+	// Given holds its parameters, and Withheld those that its code does not take.
+	Given, Withheld abi.Value
+	Memory          []byte
+	// Unsaved says what Memory leaves out.
+	Unsaved string
 	minds.Progress
 	minds.Self
 }
+
+// Walker returns how an entity walks.
+func (e *Entity) Walker() space.Walker { return space.NewWalker(e.Agent.Radius) }

@@ -110,12 +110,6 @@ func (s *Senses) Suspend(slot bodies.Slot, suspended bool) {
 	}
 }
 
-// Forget ends an NPC's percepts and watches, with no event.
-func (s *Senses) Forget(slot bodies.Slot) {
-	s.sensors[slot].Percepts = nil
-	s.dropWatches(slot, func(*Watch) bool { return true })
-}
-
 // WidestPlayer returns the greatest radius that [Senses.AllowForPlayer] was given.
 func (s *Senses) WidestPlayer() float64 { return s.widestPlayer }
 

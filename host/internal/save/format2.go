@@ -1,0 +1,181 @@
+package save
+
+import (
+	"math"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/codec"
+	"github.com/npchost/npchost/host/internal/mail"
+	"github.com/npchost/npchost/host/internal/minds"
+	"github.com/npchost/npchost/host/internal/motion"
+	"github.com/npchost/npchost/host/internal/senses"
+	"github.com/npchost/npchost/host/internal/space"
+)
+
+// sections lists what a save holds, in the order of reading. To store a new field, add a
+// section, and let zero mean what older saves should get.
+func sections() []section {
+	always := func(*Entity) bool { return true }
+	return []section{
+		{"world", (*walk).header},
+		{"rules", func(s *walk, w *World) { s.Bytes(&w.Rules) }},
+		{"game", unhashed((*walk).game)},
+		{"doors", func(s *walk, w *World) { list(s, &w.Doors, space.MaxDoors, s.door) }},
+
+		{"behaviours", func(s *walk, w *World) {
+			list(s, &w.Behaviours, MaxEntities, func(b *Behaviour) { s.origin(&b.Origin) })
+		}},
+		// A guest's spending can vary a little with its heap, so debts are not hashed.
+		{"debts", unhashed(ofBehaviours(
+			func(b *Behaviour) bool { return b.Debt > 0 || len(b.Accounts) > 0 },
+			func(s *walk, b *Behaviour) { s.debts(&b.Standing) }))},
+		{"bursts", ofBehaviours(func(b *Behaviour) bool { return b.Burst != minds.Burst{} }, (*walk).burst)},
+		{"searches", ofBehaviours(
+			func(b *Behaviour) bool { return anySearch(b.Searches) },
+			func(s *walk, b *Behaviour) { s.searches(&b.Searches) })},
+		{"player searches", func(s *walk, w *World) {
+			if s.Reading() || anySearch(w.PlayerSearches) {
+				s.searches(&w.PlayerSearches)
+			}
+		}},
+
+		{"bodies", func(s *walk, w *World) { list(s, &w.Entities, MaxEntities, s.body) }},
+		{"sleepers", func(s *walk, w *World) { list(s, &w.Sleepers, math.MaxInt32, s.sleeper) }},
+		{"orders", ofBodies(
+			func(e *Entity) bool {
+				return e.Move.Kind != motion.NoMove || e.Turn.Kind != motion.NoTurn || e.Ending.Pending
+			},
+			func(s *walk, e *Entity) { s.orders(&e.Orders) })},
+		{"routes", ofBodies(func(e *Entity) bool { return len(e.Route) > 0 }, func(s *walk, e *Entity) { s.Bytes(&e.Route) })},
+		{"scripts", ofBodies(func(e *Entity) bool { return e.Script != nil }, func(s *walk, e *Entity) {
+			if codec.Optional(s.Codec, &e.Script) {
+				s.script(e.Script)
+			}
+		})},
+
+		{"minds", ofNPCs(always, (*walk).mind)},
+		{"senses", ofNPCs(always, (*walk).senses)},
+		{"solids", ofNPCs(func(e *Entity) bool { return e.Solid || e.Footprint != nil }, func(s *walk, e *Entity) {
+			s.Bool(&e.Solid)
+			s.footprint(&e.Footprint)
+		})},
+		{"timers", ofNPCs(
+			func(e *Entity) bool { return len(e.Timers) > 0 },
+			func(s *walk, e *Entity) { codec.List(s.Codec, &e.Timers, math.MaxInt32, s.timer) })},
+		{"backlogs", ofNPCs(
+			func(e *Entity) bool { return len(e.Backlog) > 0 },
+			func(s *walk, e *Entity) { codec.List(s.Codec, &e.Backlog, math.MaxInt32, s.event) })},
+		{"rests", ofNPCs(func(e *Entity) bool { return e.Mind.Rest != minds.Rest{} }, (*walk).rest)},
+		{"waits", ofNPCs(func(e *Entity) bool { return e.Mind.Wait != minds.Wait{} }, (*walk).wait)},
+		{"withheld", ofNPCs(
+			func(e *Entity) bool { return e.Mind.Withheld.Len() > 0 },
+			func(s *walk, e *Entity) { s.params(&e.Mind.Withheld) })},
+		{"unsaved", unhashed(ofNPCs(
+			func(e *Entity) bool { return e.Mind.Unsaved != "" },
+			func(s *walk, e *Entity) { s.printable(&e.Mind.Unsaved) }))},
+
+		{"outbox", func(s *walk, w *World) { list(s, &w.Outbox, math.MaxInt32, s.message) }},
+		{"readers", func(s *walk, w *World) {
+			sparse(s, len(w.Outbox), func(i int) bool { return len(w.Outbox[i].Readers) > 0 }, func(i int) {
+				codec.List(s.Codec, &w.Outbox[i].Readers, MaxEntities, s.reader)
+			})
+		}},
+	}
+}
+
+func anySearch(all motion.Searches) bool {
+	return slices.ContainsFunc(all[:], func(saved []byte) bool { return len(saved) > 0 })
+}
+
+func (s *walk) game(w *World) {
+	if !codec.Optional(s.Codec, &w.Game) {
+		return
+	}
+	codec.List(s.Codec, &w.Game.Mods, math.MaxInt32, func(mod *Mod) {
+		s.Text(&mod.Name)
+		s.Text(&mod.Version)
+	})
+	codec.List(s.Codec, &w.Game.Bodies, math.MaxInt32, s.Text)
+	codec.List(s.Codec, &w.Game.Doors, math.MaxInt32, s.Text)
+}
+
+// origin hashes nothing but its being there, so that moving or renaming a plugin's file
+// does not change the hash.
+func (s *walk) origin(o *Origin) {
+	if s.hashing {
+		return
+	}
+	s.Text(&o.Name)
+	s.Text(&o.Digest)
+	codec.List(s.Codec, &o.Lineage, math.MaxInt32, s.Text)
+	codec.Uint(s.Codec, &o.MemoryVersion, math.MaxInt)
+}
+
+func (s *walk) burst(b *Behaviour) {
+	s.ticks(&b.Burst.Since, &b.Burst.RestsUntil)
+	codec.Uint(s.Codec, &b.Burst.Faults, math.MaxInt32)
+	codec.Uint(s.Codec, &b.Burst.Streak, minds.MaxStreak)
+}
+
+func (s *walk) body(e *Entity) {
+	codec.Uint(s.Codec, &e.ID, math.MaxUint32)
+	s.Name(&e.Name, &e.Mood)
+	s.Float(&e.Height, 0, geom.MaxCoordinate)
+	s.printable(&e.Squad)
+	codec.List(s.Codec, &e.Tags, MaxTags, s.printable)
+	s.agent(&e.Agent)
+	codec.Uint(s.Codec, &e.Gait, motion.Gliding)
+	s.Bool(&e.Avoids, &e.Airborne)
+	codec.Optional(s.Codec, &e.Mind)
+}
+
+func (s *walk) sleeper(life *Life) {
+	s.body(&life.Entity)
+	s.origin(&life.Origin)
+	s.ticks(&life.Since)
+	codec.Uint(s.Codec, &life.Sleep, Kept)
+}
+
+func (s *walk) mind(e *Entity) {
+	m := e.Mind
+	codec.Uint(s.Codec, &m.Behaviour, MaxEntities)
+	s.params(&m.Given)
+	s.Bytes(&m.Memory)
+	s.self(&m.Self)
+	s.Name(&m.State, &m.Previous)
+	s.Bool(&m.Entered)
+	s.printable(&m.Prompt)
+}
+
+func (s *walk) senses(e *Entity) {
+	state := &e.Senses
+	s.Float(&state.Gaze.Range, 0, geom.MaxCoordinate)
+	s.Float(&state.Gaze.FOV, 0, 360)
+	s.Float(&state.Gaze.EyeHeight, 0, geom.MaxCoordinate)
+	codec.List(s.Codec, &state.Notices, MaxTags, s.printable)
+	codec.List(s.Codec, &state.Percepts, MaxEntities, s.percept)
+	codec.List(s.Codec, &state.Watches, senses.MaxWatches, s.watch)
+}
+
+func (s *walk) rest(e *Entity) {
+	r := &e.Mind.Rest
+	s.ticks(&r.Until, &r.Woke)
+	codec.Uint(s.Codec, &r.Streak, minds.MaxStreak)
+	codec.Uint(s.Codec, &r.Event, abi.EventKindCount-1)
+	s.Bool(&r.Failed, &r.Proven, &r.Unsettled)
+}
+
+func (s *walk) wait(e *Entity) {
+	w := &e.Mind.Wait
+	s.ticks(&w.Since)
+	s.Float(&w.Sensing, 0, math.MaxFloat64)
+	s.Float(&w.Moving, 0, math.MaxFloat64)
+	s.Require(w.Since > 0, "a wait")
+}
+
+func (s *walk) reader(r *mail.Reader) {
+	codec.Uint(s.Codec, &r.ID, math.MaxUint32)
+	s.Float(&r.Travelled, 0, codec.Far)
+}
