@@ -16,8 +16,8 @@ type brain struct {
 	instance *instance
 	params   *paramSet
 	memory   *vm.Memory // nil once released
-	// saved is a restored memory that refers to markers, kept until the first call
-	// can look them up. Until then memory holds stand-ins for them.
+	// saved is a restored memory, kept until the first call if that call must look up
+	// its markers or log what was not found.
 	saved []byte
 }
 
@@ -35,10 +35,12 @@ func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error
 	}
 	in.m.Allow(unlimited())
 	b := &brain{instance: in, params: in.params.use(in.m, params)}
+	b.hold(in.m.NewTable(0))
 	if saved == nil {
-		b.hold(in.m.NewTable(0))
-	} else if problem := b.restore(saved); problem != nil {
-		in.params.drop(b.params)
+		return b, nil
+	}
+	if problem := b.restore(saved); problem != nil {
+		b.Release()
 		return nil, errors.New(problem.Message)
 	}
 	return b, nil
@@ -54,38 +56,35 @@ func (b *brain) hold(root *vm.Table) {
 }
 
 func (b *brain) restore(saved []byte) *diag.Error {
-	waits := false
-	restored, problem := b.decode(saved, func() *vm.Table {
-		waits = true
-		return b.instance.script // any shared table counts the same as the marker will
+	in, m := b.instance, b.instance.m
+	// The budget follows the bytes and not the limit, which may have been lowered since.
+	// No sound memory needs as much; keys that a stranger put out of order do.
+	size := int64(len(saved) + 1024)
+	m.Allow(vm.Budget{Instructions: 16 * size, Bytes: 128 * size})
+	m.Heap.Read(b.memory)
+	var root *vm.Table
+	var notes []string
+	needsMarkers := false
+	problem := m.Run(func() {
+		root, notes = memory.Decode(m, saved, func(wanted *memory.Wanted) vm.Value {
+			found, standsIn := b.find(wanted)
+			needsMarkers = needsMarkers || standsIn
+			return found
+		})
 	})
 	if problem != nil {
 		return problem
 	}
-	b.hold(restored)
+	b.hold(root)
 	b.saved = nil
-	if waits {
+	if in.npc != nil {
+		for _, note := range notes {
+			in.npc.Log(note)
+		}
+	} else if needsMarkers || len(notes) > 0 {
 		b.saved = slices.Clone(saved)
 	}
 	return nil
-}
-
-// decode reads a saved memory. Outside a call, standIn gives each marker's table.
-func (b *brain) decode(saved []byte, standIn func() *vm.Table) (t *vm.Table, problem *diag.Error) {
-	// The budget follows the bytes and not the limit, which may have been lowered since.
-	// No sound memory needs as much; keys that a stranger put out of order do.
-	m, size := b.instance.m, int64(len(saved)+1024)
-	m.Allow(vm.Budget{Instructions: 8 * size, Bytes: 64 * size})
-	problem = m.Run(func() {
-		t = memory.Decode(m, saved, func(origin vm.Origin) *vm.Table {
-			found, needsCall := b.findShared(origin)
-			if needsCall {
-				return standIn()
-			}
-			return found
-		})
-	})
-	return t, problem
 }
 
 func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
@@ -172,22 +171,14 @@ func (b *brain) Memory(dst []byte) ([]byte, error) {
 	case b.saved != nil:
 		return append(dst, b.saved...), nil
 	}
-	return memory.Encode(dst, b.instance.m.Heap.Read(b.memory))
+	return memory.Encode(dst, b.instance.m.Heap.Read(b.memory), b.catalogue)
 }
 
 func (b *brain) Inspect() abi.Value {
 	if b.memory == nil {
 		return abi.Value{}
 	}
-	root := b.instance.m.Heap.Read(b.memory)
-	if b.saved == nil {
-		return memory.Inspect(root)
-	}
-	withCopies, problem := b.decode(b.saved, func() *vm.Table { return nil })
-	if problem != nil {
-		return abi.String(problem.Message)
-	}
-	return memory.Inspect(withCopies)
+	return memory.Inspect(b.instance.m.Heap.Read(b.memory), b.instance.object)
 }
 
 func (b *brain) Release() {

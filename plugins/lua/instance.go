@@ -8,6 +8,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/plugins/lua/internal/memory"
 	"github.com/npchost/npchost/plugins/lua/internal/stdlib"
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
@@ -26,9 +27,9 @@ type instance struct {
 	loaded  int       // the bytes that the script allocated while it loaded
 	closed  bool
 
-	// The read-only tables that NPCs have in common.
-	scriptTables map[uint64]*vm.Table
-	params       paramSets
+	// The read-only tables and functions that NPCs have in common.
+	constants, methods *memory.Catalogue
+	params             paramSets
 
 	// The call that is running.
 	npc   abi.NPC

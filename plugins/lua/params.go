@@ -7,6 +7,7 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/plugins/lua/internal/memory"
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
 
@@ -20,9 +21,9 @@ type paramSets struct {
 // paramSet is the parameters that some NPCs have in common.
 type paramSet struct {
 	vm.Params
-	source *abi.Params
-	inner  catalogue // the tables among them
-	users  int
+	source    *abi.Params
+	constants *memory.Catalogue // made when a save first needs it
+	users     int
 }
 
 // overrideSteps is what each call pays for a parameter that is not the default.
@@ -39,7 +40,6 @@ func (in *instance) newParamSets() paramSets {
 	}
 	table := in.m.Heap.Present(in.object, keys, defaults)
 	table.SetHooks(vm.Hooks{Missing: in.missingParam})
-	newCatalogue(paramsRoot, table)
 	return paramSets{table: table, keys: keys, sets: map[*abi.Params]*paramSet{}}
 }
 
@@ -50,14 +50,23 @@ func (p *paramSets) use(m *vm.VM, params *abi.Params) *paramSet {
 		values := make([]vm.Value, len(p.keys))
 		for i := range values {
 			values[i] = fromData(m, params.At(i))
+			seal(values[i])
 		}
 		set = &paramSet{Params: m.Heap.NewParams(values), source: params}
-		// A table of all the values gives the inner ones their origins.
-		set.inner = append(set.inner, newCatalogue(paramsRoot, m.Record(p.keys, values...))[1:]...)
 		p.sets[params] = set
 	}
 	set.users++
 	return set
+}
+
+// seal makes plain data read-only, all the way down.
+func seal(data vm.Value) {
+	if t := vm.AsTable(data); t != nil {
+		t.Seal()
+		for _, inner := range t.All() {
+			seal(inner)
+		}
+	}
 }
 
 func (p *paramSets) drop(set *paramSet) {

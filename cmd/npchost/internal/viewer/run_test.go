@@ -120,7 +120,7 @@ func TestHistoryKeepsToItsBudget(t *testing.T) {
 
 func TestAWorldThatCannotBeSavedStillKeepsToTheBudget(t *testing.T) {
 	const budget = 100 << 10
-	const script = `return { params = { path = "" }, states = { a = { enter = function(npc) npc.memory.callback = print end } } }`
+	const script = `return { params = { path = "" }, states = { a = { enter = function(npc) npc.memory.callback = function() end end } } }`
 	c := show(t, yard, script, Options{HistoryBytes: budget})
 	if c.step(200); c.seek(130).Tick != 130 {
 		t.Error("it cannot go back by way of the start")

@@ -3,6 +3,7 @@ package memory
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"math"
 
 	lua "github.com/yuin/gopher-lua"
@@ -10,20 +11,44 @@ import (
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
 
-// Finder returns the shared table with an origin, or nil if it has gone.
-type Finder func(vm.Origin) *vm.Table
+// Wanted is a constant that a saved memory refers to.
+type Wanted struct {
+	Reference
+	// Copy is the table as it was saved, or nil.
+	Copy *vm.Table
 
-type decoder struct {
-	m      *vm.VM
-	rest   []byte
-	find   Finder     // nil inside a copy
-	tables []vm.Value // nil for one that has not ended
-	depth  int
+	census      Census
+	isMetatable bool
+	found       vm.Value // nil if it has gone
+	guessed     bool
 }
 
-// Decode rebuilds a memory from bytes that may be hostile. Call it inside
-// [vm.VM.Run], whose budget bounds it and which reports what is wrong.
-func Decode(m *vm.VM, data []byte, find Finder) *vm.Table {
+// Finder returns the constant that is wanted, or nil if it has gone.
+type Finder func(*Wanted) vm.Value
+
+// mostNotes bounds what is said about one memory.
+const mostNotes = 4
+
+type decoder struct {
+	m           *vm.VM
+	rest        []byte
+	objects     []vm.Value
+	path        keyPath
+	hasCensuses bool
+
+	// The first pass lists the constants, and the second knows what became of them.
+	second bool
+	wanted []*Wanted
+	next   int
+	inCopy int
+	untold map[int]*Wanted // what needs a note once the memory holds it, by its number
+	notes  []string
+}
+
+// Decode rebuilds a memory from bytes that may be hostile. The notes tell of the
+// constants that were not found. Call it inside [vm.VM.Run], whose budget bounds it
+// and which reports what is wrong.
+func Decode(m *vm.VM, data []byte, find Finder) (memory *vm.Table, notes []string) {
 	rest, ok := bytes.CutPrefix(data, []byte(magic))
 	switch {
 	case !ok || len(rest) == 0:
@@ -31,16 +56,41 @@ func Decode(m *vm.VM, data []byte, find Finder) *vm.Table {
 	case rest[0] != version:
 		m.Abort("the saved memory has version %d, and this host reads version %d", rest[0], version)
 	}
-	d := decoder{m: m, rest: rest[1:], find: find}
-	return d.whole()
+	first := decoder{m: m, rest: rest[1:]}
+	memory = first.root()
+	censuses := first.censuses()
+	if len(first.wanted) == 0 {
+		return memory, nil
+	}
+	for _, wanted := range first.wanted {
+		wanted.census = censuses[wanted.Root]
+		wanted.found = find(wanted)
+	}
+	second := decoder{m: m, rest: rest[1:], second: true, wanted: first.wanted, untold: map[int]*Wanted{}}
+	memory = second.root()
+	if more := len(second.notes) - mostNotes; more > 0 {
+		return memory, append(second.notes[:mostNotes], fmt.Sprintf("and likewise for %d more in memory", more))
+	}
+	return memory, second.notes
 }
 
-// whole reads a table that takes up all of the bytes.
-func (d *decoder) whole() *vm.Table {
+func (d *decoder) root() *vm.Table {
 	d.require(len(d.rest) > 0 && d.rest[0] == tagTable)
-	t := vm.AsTable(d.value())
+	return vm.AsTable(d.value())
+}
+
+func (d *decoder) censuses() map[string]Census {
+	censuses := map[string]Census{}
+	for d.hasCensuses {
+		root := d.text()
+		if root == "" {
+			break
+		}
+		censuses[root] = Census(d.text())
+		d.require(len(censuses[root])%censusWidth == 0)
+	}
 	d.require(len(d.rest) == 0)
-	return t
+	return censuses
 }
 
 func (d *decoder) require(sound bool) {
@@ -63,6 +113,9 @@ func (d *decoder) count() int {
 	return int(n)
 }
 
+func (d *decoder) word() uint64 { return binary.LittleEndian.Uint64(d.take(8)) }
+func (d *decoder) text() string { return string(d.take(d.count())) }
+
 func (d *decoder) value() vm.Value {
 	d.m.Charge(1)
 	switch tag := d.take(1)[0]; tag {
@@ -73,55 +126,47 @@ func (d *decoder) value() vm.Value {
 	case tagWhole:
 		return vm.Box(float64(d.count()))
 	case tagNumber:
-		return vm.Number(math.Float64frombits(binary.LittleEndian.Uint64(d.take(8))))
+		return vm.Number(math.Float64frombits(d.word()))
 	case tagString:
-		text := d.take(d.count())
-		d.m.Allocate(len(text))
-		return vm.String(text)
+		return vm.String(d.text())
 	case tagAgain:
 		number := d.count()
-		d.require(number >= 1 && number <= len(d.tables) && d.tables[number-1] != nil)
-		return d.tables[number-1]
-	case tagTable, tagShared:
-		index := len(d.tables)
-		d.tables = append(d.tables, nil)
-		read := d.table
-		if tag == tagShared {
-			read = d.shared
-		}
-		table := read()
-		d.tables[index] = table
-		return table
+		d.require(number >= 1 && number <= len(d.objects))
+		d.tell(number - 1)
+		return d.objects[number-1]
+	case tagTable:
+		t := d.m.NewTable(0)
+		d.objects = append(d.objects, t.Value())
+		d.contents(t)
+		return t.Value()
+	case tagNamed:
+		return d.named()
+	case tagConstant:
+		return d.constant()
 	}
 	d.require(false)
 	return nil
 }
 
-func (d *decoder) table() vm.Value {
-	d.depth++
-	d.require(d.depth <= MaxDepth)
-	t := d.m.NewTable(0)
-	for key := d.value(); !vm.IsNil(key); key = d.value() {
-		d.require(vm.AsTable(key) == nil && d.m.RawEqual(key, key)) // NaN is no key
-		d.m.Set(t, key, d.value())
+func (d *decoder) contents(t *vm.Table) {
+	d.require(len(d.path) < MaxDepth)
+	for len(d.rest) == 0 || d.rest[0] != tagNil {
+		d.path.push(t.Value()) // a key has no path of its own
+		key := d.value()
+		d.path.pop()
+		d.require(d.m.RawEqual(key, key)) // NaN is no key
+		d.path.push(key)
+		value := d.value()
+		d.path.pop()
+		if !vm.IsNil(key) { // it may be a constant that has gone
+			d.m.Set(t, key, value)
+		}
 	}
+	d.take(1)
 	d.m.SetLen(t, d.count())
+	d.path.push(nil)
 	meta := d.value()
-	d.require(vm.IsNil(meta) || vm.AsTable(meta) != nil)
+	d.path.pop()
+	d.require(vm.IsNil(meta) || vm.IsTable(meta))
 	d.m.SetMeta(t, vm.AsTable(meta))
-	d.depth--
-	return t.Value()
-}
-
-func (d *decoder) shared() vm.Value {
-	d.require(d.find != nil)
-	origin := vm.Origin{Root: string(d.take(d.count())), Path: binary.LittleEndian.Uint64(d.take(8))}
-	saved := decoder{m: d.m, rest: d.take(d.count())}
-	if t := d.find(origin); t != nil {
-		return t.Value()
-	}
-	if len(saved.rest) == 0 {
-		return lua.LNil
-	}
-	return saved.whole().Value()
 }

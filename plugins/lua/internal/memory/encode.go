@@ -1,185 +1,231 @@
-// Package memory turns an NPC's memory into bytes and back.
-//
-// The form is "Lua", a version byte and one table. Each value starts with a tag.
-// Counts are unsigned varints, and keys come in the order that pairs gives.
 package memory
 
 import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
 
+// The copies of constants in one memory may count as copyBytes together, which leaves
+// the NPC room to go on if it comes to keep them. Past that, only small ones are made.
 const (
-	magic   = "Lua"
-	version = 1
+	copyBytes      = 128 << 10
+	smallCopyBytes = 4 << 10
 )
-
-// The tags.
-const (
-	tagNil = iota
-	tagFalse
-	tagTrue
-	tagWhole  // a count
-	tagNumber // 8 bytes, little-endian
-	tagString // a length and the bytes
-	tagTable  // keys and values up to a nil key, the length, the metatable or nil
-	tagAgain  // the number of an earlier table, in the order that they start
-	tagShared // a root, 8 bytes of path, and the length and bytes of a copy
-)
-
-// MaxDepth is how deep tables may nest in a memory.
-const MaxDepth = 100
-
-// maxCopyBytes bounds the copy of a shared table that is saved with its name, for
-// the day when a newer script no longer has the table.
-const maxCopyBytes = 1024
 
 const canonicalNaN = 0x7ff8000000000000
 
+// Catalogues returns the catalogue of a root, or nil.
+type Catalogues func(root string) *Catalogue
+
 type encoder struct {
-	out     []byte
-	tables  map[vm.Value]int // the number of each table met; negative until it ends
-	path    []vm.Value
-	problem error
-	copying bool // shared tables are written out, up to maxCopyBytes
+	out        []byte
+	catalogues Catalogues
+	numbers    map[vm.Value]int // of the tables and constants met
+	roots      map[string]bool  // of the constants met
+	path       keyPath
+	copying    bool // inside the copy of a constant
+	copyRoom   int
+	problem    error
+	leftOut    int
 }
 
 // Encode appends a memory to dst. What cannot be saved is left out, and the error
 // names the first such part.
-func Encode(dst []byte, memory *vm.Table) ([]byte, error) {
-	e := encoder{out: append(append(dst, magic...), version), tables: map[vm.Value]int{}}
-	e.table(memory)
+func Encode(dst []byte, memory *vm.Table, catalogues Catalogues) ([]byte, error) {
+	e := encoder{
+		out: append(append(dst, magic...), version), catalogues: catalogues,
+		numbers: map[vm.Value]int{}, roots: map[string]bool{}, copyRoom: copyBytes,
+	}
+	e.object(memory.Value())
+	if len(e.roots) > 0 {
+		e.censuses()
+	}
+	if e.leftOut > 1 {
+		return e.out, fmt.Errorf("%w (%d values are left out in all)", e.problem, e.leftOut)
+	}
 	return e.out, e.problem
 }
 
-func (e *encoder) refuse(what string) bool {
-	if e.problem != nil {
-		return false
-	}
-	var path strings.Builder
-	for _, key := range e.path {
-		if key == nil {
-			path.WriteString(" (its metatable)")
-		} else {
-			path.WriteString(vm.KeyText(key))
+func (e *encoder) censuses() {
+	for _, root := range catalogued {
+		if e.roots[root] {
+			e.text(root)
+			e.text(string(e.catalogues(root).takeCensus()))
 		}
 	}
-	e.problem = fmt.Errorf("memory%s cannot be saved: %s", path.String(), what)
+	e.text("")
+}
+
+// constant returns the entry of a value that is in a catalogue, or nil.
+func (e *encoder) constant(v vm.Value) *entry {
+	for _, root := range catalogued {
+		if found := e.catalogues(root).byValue[v]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// savable reports whether a value can be saved, and notes why not.
+func (e *encoder) savable(v vm.Value) bool {
+	var why string
+	_, isFunction := v.(*vm.Function)
+	switch {
+	case isFunction && referenceOf(v) == nil && e.constant(v) == nil:
+		why = "it is a function that a handler made; define it at the top of the file"
+	case len(e.path) >= MaxDepth && vm.IsTable(v) && e.numbers[v] == 0:
+		why = fmt.Sprintf("tables nest deeper than the limit of %d", MaxDepth)
+	default:
+		return true
+	}
+	e.leftOut++
+	if e.problem == nil {
+		e.problem = fmt.Errorf("%s cannot be saved: %s", e.path, why)
+	}
 	return false
 }
 
-func (e *encoder) count(n int) { e.out = binary.AppendUvarint(e.out, uint64(n)) }
+func (e *encoder) count(n int)   { e.out = binary.AppendUvarint(e.out, uint64(n)) }
+func (e *encoder) word(n uint64) { e.out = binary.LittleEndian.AppendUint64(e.out, n) }
 
 func (e *encoder) text(text string) {
 	e.count(len(text))
 	e.out = append(e.out, text...)
 }
 
-// value writes nothing and returns false for what cannot be saved.
-func (e *encoder) value(v vm.Value) bool {
-	if text, _ := v.(vm.String); e.copying && len(e.out)+len(text) > maxCopyBytes {
-		return e.refuse("it is too large")
-	}
+func (e *encoder) value(v vm.Value) {
 	switch v := v.(type) {
 	case vm.Bool:
-		if e.out = append(e.out, tagFalse); v {
-			e.out[len(e.out)-1] = tagTrue
+		tag := byte(tagFalse)
+		if v {
+			tag = tagTrue
 		}
+		e.out = append(e.out, tag)
 	case vm.Number:
 		e.number(float64(v))
 	case vm.String:
 		e.out = append(e.out, tagString)
 		e.text(string(v))
-	case *vm.Function:
-		return e.refuse("it is a function; keep a name there and look the function up")
 	default:
-		return e.table(vm.AsTable(v))
+		e.object(v)
 	}
-	return true
 }
 
 func (e *encoder) number(n float64) {
-	bits := math.Float64bits(n)
-	switch {
-	case math.IsNaN(n):
-		bits = canonicalNaN
-	case !math.Signbit(n) && n <= math.MaxInt32 && n == math.Trunc(n):
+	if !math.Signbit(n) && n <= math.MaxInt32 && n == math.Trunc(n) {
 		e.out = append(e.out, tagWhole)
 		e.count(int(n))
 		return
 	}
-	e.out = binary.LittleEndian.AppendUint64(append(e.out, tagNumber), bits)
+	e.out = append(e.out, tagNumber)
+	e.word(bitsOf(n))
 }
 
-func (e *encoder) table(t *vm.Table) bool {
-	switch number := e.tables[t.Value()]; {
-	case number < 0:
-		return e.refuse("it leads back to a table that holds it")
-	case number > 0:
+func bitsOf(n float64) uint64 {
+	if math.IsNaN(n) {
+		return canonicalNaN
+	}
+	return math.Float64bits(n)
+}
+
+func (e *encoder) object(v vm.Value) {
+	if number := e.numbers[v]; number > 0 {
 		e.out = append(e.out, tagAgain)
 		e.count(number)
-		return true
-	case t.Shared() && t.Origin().Root == "":
-		return e.refuse("it is the npc object; keep npc.id or npc.name")
-	case len(e.path) >= MaxDepth:
-		return e.refuse(fmt.Sprintf("tables nest deeper than the limit of %d", MaxDepth))
+		return
 	}
-	number := len(e.tables) + 1
-	e.tables[t.Value()] = -number
-	if t.Shared() && !e.copying {
-		e.shared(t)
-	} else {
+	e.numbers[v] = len(e.numbers) + 1
+	t := vm.AsTable(v)
+	switch gone := referenceOf(v); {
+	case gone != nil:
+		e.reference(*gone, t)
+	case t != nil && !t.Shared():
+		e.out = append(e.out, tagTable)
 		e.contents(t)
+	default:
+		e.shared(v, t)
 	}
-	e.tables[t.Value()] = number
-	return true
 }
 
-func (e *encoder) shared(t *vm.Table) {
-	copier := encoder{tables: map[vm.Value]int{}, copying: true}
-	if copier.table(t); copier.problem != nil {
-		copier.out = nil
+// shared writes a constant, with a copy if there is room. T is nil for a function.
+func (e *encoder) shared(v vm.Value, t *vm.Table) {
+	room := max(e.copyRoom, smallCopyBytes)
+	reference, bytes, isMarker := referToMarker(v)
+	if !isMarker {
+		constant := e.constant(v)
+		reference = constant.reference()
+		if t != nil && !e.copying {
+			bytes = constant.copyBytes(room)
+		}
 	}
-	e.out = append(e.out, tagShared)
-	e.text(t.Origin().Root)
-	e.out = binary.LittleEndian.AppendUint64(e.out, t.Origin().Path)
-	e.text(string(copier.out))
+	if e.copying || t == nil {
+		e.reference(reference, t)
+		return
+	}
+	if bytes > room {
+		reference.flags |= flagNoCopy
+	} else {
+		e.copyRoom -= bytes
+	}
+	e.copying = true
+	e.reference(reference, t)
+	e.copying = false
+}
+
+func (e *encoder) reference(r Reference, t *vm.Table) {
+	e.roots[r.Root] = true
+	e.out = append(e.out, tagConstant, r.flags)
+	e.text(r.Root)
+	e.word(r.Path)
+	e.word(r.name)
+	e.word(r.tail)
+	e.word(r.contents)
+	e.count(r.twin)
+	switch {
+	case r.is(flagFunction):
+		e.word(r.code)
+	case !r.is(flagNoCopy):
+		e.contents(t)
+	}
 }
 
 func (e *encoder) contents(t *vm.Table) {
-	e.out = append(e.out, tagTable)
-	length, list, entries := t.Len(), t.List(), t.Entries()
-	for i := 0; i < len(list)+len(entries) && !(e.copying && e.problem != nil); i++ {
-		if i < len(list) {
-			e.entry(vm.Box(float64(i+1)), list[i])
-		} else {
-			e.entry(entries[i-len(list)].Key, entries[i-len(list)].Value)
+	// An item that is left out leaves a hole, and the length keeps the rest in the list.
+	unbroken, length := 0, 0
+	for key, value := range t.All() {
+		n, _ := key.(vm.Number)
+		if !e.entry(key, value) || !(n >= 1 && n <= vm.Number(t.Len())) || n != vm.Number(int(n)) {
+			continue
+		}
+		length = int(n)
+		if length == unbroken+1 {
+			unbroken++
 		}
 	}
-	if t.HasObjectKeys() {
-		e.refuse("one of its keys is a table or a function; use an id or a name")
-	}
 	e.out = append(e.out, tagNil)
-	if length == len(list) {
+	if length == unbroken {
 		length = 0 // the keys tell it
 	}
 	e.count(length)
-	e.path = append(e.path, nil)
-	if t.Meta() == nil || !e.table(t.Meta()) {
+	e.path.push(nil)
+	if t.Meta() != nil && e.savable(t.Meta().Value()) {
+		e.object(t.Meta().Value())
+	} else {
 		e.out = append(e.out, tagNil)
 	}
-	e.path = e.path[:len(e.path)-1]
+	e.path.pop()
 }
 
-func (e *encoder) entry(key, value vm.Value) {
-	start := len(e.out)
-	e.path = append(e.path, key)
-	if !e.value(key) || !e.value(value) {
-		e.out = e.out[:start]
+func (e *encoder) entry(key, value vm.Value) (saved bool) {
+	e.path.push(key)
+	saved = e.savable(key) && e.savable(value)
+	if saved {
+		e.value(key)
+		e.value(value)
 	}
-	e.path = e.path[:len(e.path)-1]
+	e.path.pop()
+	return saved
 }

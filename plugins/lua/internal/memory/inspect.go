@@ -10,13 +10,14 @@ import (
 
 // Inspect returns a memory as plain data for a person to read. What plain data
 // cannot hold is described in words, and a very large memory is cut short.
-func Inspect(memory *vm.Table) abi.Value {
+func Inspect(memory, npc *vm.Table) abi.Value {
 	const mostValues = 10_000
-	in := inspector{left: mostValues, open: map[*vm.Table]bool{}}
+	in := inspector{npc: npc, left: mostValues, open: map[*vm.Table]bool{}}
 	return in.value(memory.Value())
 }
 
 type inspector struct {
+	npc  *vm.Table
 	left int
 	open map[*vm.Table]bool
 }
@@ -39,7 +40,7 @@ func (in *inspector) value(v vm.Value) abi.Value {
 		return abi.String("(function)")
 	case in.open[t]:
 		return abi.String("(cycle)")
-	case t.Shared() && t.Origin().Root == "":
+	case t == in.npc:
 		return abi.String("(npc)")
 	case len(in.open) >= abi.MaxDataDepth || len(t.List())+len(t.Entries()) > in.left:
 		return abi.String("(table)")

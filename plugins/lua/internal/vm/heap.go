@@ -75,6 +75,7 @@ func (h *Heap) Begin(memory *Memory) {
 // Replace gives the running call's memory another table.
 func (h *Heap) Replace(root *Table) {
 	h.call.swap(h.call.memory.root.Value(), root.Value())
+	h.call.untag(root)
 	h.call.memory.root = root
 	h.view.show(h.call.memory)
 }

@@ -133,7 +133,7 @@ func keep(m *VM, memory *Memory, length int) error {
 }
 
 func TestPastALimitOnlyGrowthFails(t *testing.T) {
-	const overhead = 2 * (tableBytes + entryBytes)
+	const overhead = 2 * (TableBytes + EntryBytes)
 	for _, lowered := range []HeapLimits{{One: 1000, Shared: 1 << 30}, {One: 1 << 30, Shared: 400, Each: 600}} {
 		m := newTestVM(roomy)
 		memory := addMemory(m)

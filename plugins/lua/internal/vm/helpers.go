@@ -62,7 +62,7 @@ func newRecord(l *lua.LState) int {
 }
 
 func (m *VM) fillRecord(t *Table, fields []ShapeField) {
-	m.Allocate(len(fields) * entryBytes)
+	m.Allocate(len(fields) * EntryBytes)
 	for _, field := range fields {
 		if value := m.L.Get(field.Argument); !IsNil(value) {
 			t.entries = append(t.entries, Entry{field.Key, value})

@@ -18,6 +18,7 @@ type journal struct {
 	metas    []metaChange
 	cells    []cellChange
 	keyLists []keyListChange
+	tags     []tagChange
 
 	// Stores are added up as they happen, so most calls end with no walk at all.
 	grown  int
@@ -44,14 +45,27 @@ type keyListChange struct {
 	old []Entry
 }
 
+type tagChange struct {
+	of  *rare
+	old any
+}
+
+func (j *journal) untag(t *Table) {
+	if t.rare != nil && t.rare.tag != nil {
+		j.tags = append(j.tags, tagChange{t.rare, t.rare.tag})
+		t.rare.tag = nil
+	}
+}
+
 // noteField returns the value to store.
 func (j *journal) noteField(t *Table, key, old, value Value) Value {
+	j.untag(t)
 	j.fields = append(j.fields, fieldChange{t, key, old, t.span})
 	switch was, is := !IsNil(old), !IsNil(value); {
 	case is && !was:
-		j.grown += entryBytes + textBytes(key)
+		j.grown += EntryBytes + textBytes(key)
 	case was && !is:
-		j.grown -= entryBytes + textBytes(key)
+		j.grown -= EntryBytes + textBytes(key)
 	}
 	j.swap(old, value)
 	return unpinned(value)
@@ -59,17 +73,19 @@ func (j *journal) noteField(t *Table, key, old, value Value) Value {
 
 // noteObjectKey is noteField for a key that is a table or a function.
 func (j *journal) noteObjectKey(t *Table, key, value Value) Value {
+	j.untag(t)
 	if r := t.extras(); !r.noted {
 		r.noted = true
 		j.keyLists = append(j.keyLists, keyListChange{r, slices.Clone(r.objects)})
 	}
-	j.grown += 2 * entryBytes
+	j.grown += 2 * EntryBytes
 	j.swap(key, key)
 	j.swap(t.Get(key), value)
 	return unpinned(value)
 }
 
 func (j *journal) noteMeta(t, meta *Table) {
+	j.untag(t)
 	j.metas = append(j.metas, metaChange{t, t.meta})
 	j.loose = j.loose || t.meta != nil
 	if meta != nil {
@@ -109,6 +125,9 @@ func (j *journal) rewind(m *VM) {
 	for _, change := range j.keyLists {
 		change.of.setKeys(change.old)
 	}
+	for _, change := range j.tags {
+		change.of.tag = change.old
+	}
 }
 
 func (j *journal) reset() {
@@ -120,6 +139,7 @@ func (j *journal) reset() {
 	empty(&j.metas)
 	empty(&j.cells)
 	empty(&j.keyLists)
+	empty(&j.tags)
 	empty(&j.stored)
 }
 

@@ -4,8 +4,8 @@ import lua "github.com/yuin/gopher-lua"
 
 // What things count as, in bytes.
 const (
-	tableBytes    = 176
-	entryBytes    = 48
+	TableBytes    = 176
+	EntryBytes    = 48
 	stringBytes   = 16
 	cellBytes     = 40
 	functionBytes = 64
@@ -106,7 +106,7 @@ func (s *scale) table(t *Table) {
 	if !s.visit(&t.mark, t.access) {
 		return
 	}
-	s.bytes += tableBytes + entryBytes*(len(t.list)+len(t.entries))
+	s.bytes += TableBytes + EntryBytes*(len(t.list)+len(t.entries))
 	for i := range t.list {
 		s.add(&t.list[i], fresh)
 	}
@@ -116,7 +116,7 @@ func (s *scale) table(t *Table) {
 	}
 	if t.rare != nil {
 		t.rare.dropRemovedKeys()
-		s.bytes += 2 * entryBytes * len(t.rare.objects)
+		s.bytes += 2 * EntryBytes * len(t.rare.objects)
 		s.entries(t.rare.objects, fresh)
 	}
 }
@@ -137,7 +137,7 @@ func (m *VM) admit(fn *Function) {
 }
 
 func bytesOf(fn *Function) int {
-	if fn.IsG {
+	if fn.IsG && TagOf(fn) == nil {
 		return iteratorBytes + upvalueBytes*len(fn.Upvalues)
 	}
 	return functionBytes + upvalueBytes*len(fn.Upvalues)

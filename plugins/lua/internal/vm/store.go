@@ -169,7 +169,7 @@ func (m *VM) setItem(t *Table, i int, value Value) {
 	case i < len(t.list):
 		t.list[i] = value
 	default:
-		m.Allocate(entryBytes)
+		m.Allocate(EntryBytes)
 		t.list = append(t.list, value)
 		joined := 0
 		for ; joined < len(t.entries) && t.entries[joined].Key == Number(len(t.list)+1); joined++ {
@@ -218,7 +218,7 @@ func (m *VM) setEntryAt(t *Table, i int, found bool, key, value Value) {
 		t.entries = slices.Delete(t.entries, i, i+1)
 		t.shrink()
 	case !IsNil(value):
-		m.Allocate(entryBytes)
+		m.Allocate(EntryBytes)
 		m.Charge(keySteps + (len(t.entries)-i)/movesPerStep)
 		old := t.entries
 		if t.entries = slices.Insert(old, i, Entry{key, value}); cap(old) == len(old) {
@@ -258,7 +258,7 @@ func (m *VM) setObject(r *rare, key, value Value) {
 	if IsNil(value) {
 		return
 	}
-	m.Allocate(2 * entryBytes)
+	m.Allocate(2 * EntryBytes)
 	if 2*r.dead >= len(r.objects) {
 		r.dropRemovedKeys()
 	}

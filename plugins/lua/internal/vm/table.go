@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ type rare struct {
 	noted   bool        // the journal has a copy of objects
 	packed  Value       // what an unpacked table stands for
 	marker  *abi.Marker // what a long path is
-	origin  Origin
+	tag     any
 	hooks   Hooks
 }
 
@@ -67,7 +68,7 @@ const (
 
 // NewTable returns an empty table with room for some fields.
 func (m *VM) NewTable(fields int) *Table {
-	m.Allocate(tableBytes)
+	m.Allocate(TableBytes)
 	var t *Table
 	switch { // Options and points take one allocation.
 	case fields == 0:
@@ -98,7 +99,7 @@ func (m *VM) NewTable(fields int) *Table {
 // order. It leaves out nil values.
 func (m *VM) Record(keys []Value, values ...Value) *Table {
 	t := m.NewTable(len(keys))
-	m.Allocate(len(keys) * entryBytes)
+	m.Allocate(len(keys) * EntryBytes)
 	for i, value := range values {
 		if !IsNil(value) {
 			t.entries = append(t.entries, Entry{keys[i], value})
@@ -204,6 +205,33 @@ func (t *Table) List() []Value { return t.list }
 
 // Entries returns the other keys that are numbers, strings or booleans, in order.
 func (t *Table) Entries() []Entry { return t.entries }
+
+// ObjectEntries returns the keys that are tables or functions, oldest first. A key that
+// was removed may still be there, with a nil value.
+func (t *Table) ObjectEntries() []Entry {
+	if t.rare == nil {
+		return nil
+	}
+	return t.rare.objects
+}
+
+// All yields each key and value, in the order that pairs gives. It is not charged for.
+func (t *Table) All() iter.Seq2[Value, Value] {
+	return func(yield func(Value, Value) bool) {
+		for i, item := range t.list {
+			if !yield(Box(float64(i+1)), item) {
+				return
+			}
+		}
+		for _, entries := range [...][]Entry{t.entries, t.ObjectEntries()} {
+			for _, entry := range entries {
+				if !IsNil(entry.Value) && !yield(entry.Key, entry.Value) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // HasObjectKeys reports whether a key is a table or a function.
 func (t *Table) HasObjectKeys() bool { return t.rare != nil && len(t.rare.objects) > t.rare.dead }
