@@ -92,7 +92,9 @@ func (w *World) adopt(b *bodies.Body, in inheritance) {
 			w.shelf.Take(in.taken, w.clock.Tick)
 		}
 		if in.current != nil && hasStarted(in.current.Mind.Progress) {
-			w.shelve(*in.current, save.Shelved)
+			left := *in.current
+			left.Backlog = slices.DeleteFunc(slices.Clone(left.Backlog), isSignal)
+			w.shelve(left, save.Shelved)
 		}
 		w.changeLife(b, in.taken)
 	}
@@ -109,6 +111,8 @@ func (w *World) shelve(life save.Life, why save.Sleep) {
 	}
 }
 
+func isSignal(event abi.Event) bool { return event.Kind == abi.Signal }
+
 // changeLife gives an NPC the progress of another life, or with nil leaves it as it was
 // when spawned. Its body and its signals stay.
 func (w *World) changeLife(b *bodies.Body, life *save.Life) {
@@ -121,7 +125,7 @@ func (w *World) changeLife(b *bodies.Body, life *save.Life) {
 		w.trace.add(EventPrompt, b).Text = life.Mind.Prompt
 	}
 	mind.State, mind.Progress = manifest.StateIndex(manifest.Initial), life.Mind.Progress
-	signals := slices.DeleteFunc(slices.Clone(box.Backlog), func(e abi.Event) bool { return e.Kind != abi.Signal })
+	signals := slices.DeleteFunc(slices.Clone(box.Backlog), func(e abi.Event) bool { return !isSignal(e) })
 	*box = mail.Box{Timers: life.Timers, Backlog: append(life.Backlog, signals...)}
 	now := w.senses.Of(b.Slot)
 	w.senses.Set(b.Slot, senses.State{Gaze: now.Gaze, Notices: now.Notices, Percepts: life.Senses.Percepts, Watches: life.Senses.Watches})
