@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -160,13 +161,17 @@ func TestSaveLoadsWithANewerPlugin(t *testing.T) {
 }
 
 func FuzzRestore(f *testing.F) {
-	town := newTown(townPlugins(f), 1, 20, 12, 200, true)
+	town := troubledTown(f, 1, 20, 14, 200)
 	world := start(f, town.Config).World
 	for world.Tick() < 200 {
+		if world.Tick() == 60 {
+			_, _ = world.Step(host.Remove{Name: "npc10", Keep: true})
+		}
 		if town.step(world); world.Tick()%50 == 2 {
 			f.Add(must(world.Save()))
 		}
 	}
+	f.Add(must(os.ReadFile("testdata/format1/tick90.save")))
 	f.Fuzz(func(t *testing.T, save []byte) {
 		world, err := host.Restore(town.Config, resealed(save), host.RestoreOptions{AnyLevel: true})
 		if err != nil {
@@ -175,6 +180,10 @@ func FuzzRestore(f *testing.F) {
 		defer world.Close()
 		for range 5 {
 			town.step(world)
+		}
+		_, _ = world.Step(town.NPCs[10])
+		if again, err := host.Restore(town.Config, must(world.Save()), host.RestoreOptions{}); err == nil {
+			again.Close()
 		}
 		for body := range world.Bodies() {
 			if !body.Position.Finite() || !geom.Finite(body.Facing) {

@@ -1,0 +1,107 @@
+package save
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/motion"
+	"github.com/npchost/npchost/host/internal/senses"
+	"github.com/npchost/npchost/navcore/crowd"
+)
+
+// derived lists the fields that a restored world works out, or that mean nothing between ticks.
+var derived = []string{"Agent.Patience", "Move.Planner", "Event.State", "Entity.Goal", "Entity.HasGoal"}
+
+// fill gives every saved field a value that is not zero.
+func fill(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Bool:
+		v.SetBool(true)
+	case reflect.Int:
+		v.SetInt(1)
+	case reflect.Uint8, reflect.Uint32, reflect.Uint64:
+		v.SetUint(1)
+	case reflect.Float64:
+		v.SetFloat(1)
+	case reflect.String:
+		v.SetString("a")
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem())
+	case reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		fill(v.Index(0))
+	case reflect.Array:
+		for i := range v.Len() {
+			fill(v.Index(i))
+		}
+	case reflect.Struct:
+		if v.Type() == reflect.TypeFor[abi.Value]() {
+			v.Set(reflect.ValueOf(abi.Table(map[string]abi.Value{"a": abi.Bool(true)})))
+		}
+		for field, value := range v.Fields() {
+			if field.IsExported() && !slices.Contains(derived, v.Type().Name()+"."+field.Name) {
+				fill(value)
+			}
+		}
+	}
+}
+
+// fullWorld has every field set in at least one place, and is still a world that could be.
+func fullWorld() *World {
+	w := &World{}
+	fill(reflect.ValueOf(w).Elem())
+	npc, sleeper := &w.Entities[0], &w.Sleepers[0].Entity
+	player := Entity{ID: 2, Name: "hero", Agent: npc.Agent, Script: npc.Script}
+	for _, e := range []*Entity{npc, sleeper} {
+		e.Script, e.Mind.Behaviour, e.Ending.Kind = nil, 0, abi.Blocked
+	}
+	glide := npc.Move
+	npc.Gait, npc.Move.From, npc.Move.Elapsed, npc.Move.Ticks, npc.Move.Ease = motion.Walking, geom.Vec3{}, 0, 0, false
+	sleeper.Gait, sleeper.Move = motion.Gliding, motion.Move{Kind: motion.Glide, Goal: glide.Goal, From: glide.From, Elapsed: 1, Ticks: 1, Ease: true}
+	w.Entities, w.LastID = append(w.Entities, player), 2
+	return w
+}
+
+func roundTrip(t *testing.T, w *World) *World {
+	t.Helper()
+	data, err := w.Encode()
+	if err == nil {
+		w, err = Decode(data)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+// A field that a part gains fails here until a section holds it.
+func TestEveryFieldIsSaved(t *testing.T) {
+	want := fullWorld()
+	options := cmp.Options{cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(crowd.Agent{}, motion.Pace{}, senses.Watch{}, want.Outbox[0])}
+	if diff := cmp.Diff(want, roundTrip(t, want), options); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAnAbsentSectionMeansItsDefaults(t *testing.T) {
+	w := roundTrip(t, &World{Rate: 60, LastID: 1, Entities: []Entity{{ID: 1, Name: "hero", Agent: crowd.Agent{TurnRate: 1}}}})
+	if e := w.Entities[0]; e.Orders != (motion.Orders{}) || e.Script != nil || len(w.Doors)+len(w.Outbox)+len(w.Sleepers) > 0 {
+		t.Errorf("%+v", w)
+	}
+}
+
+func TestTheHashMindsStateAndNotNames(t *testing.T) {
+	renamed, older := fullWorld(), fullWorld()
+	renamed.Behaviours[0].Name, renamed.Game, renamed.Outbox[0].Plugin = "b", nil, "b"
+	older.Sleepers[0].Mind.Memory = []byte{2}
+	if hash := fullWorld().Hash(); renamed.Hash() != hash || older.Hash() == hash {
+		t.Error(hash, renamed.Hash(), older.Hash())
+	}
+}
