@@ -77,17 +77,18 @@ var firstPathKey = regexp.MustCompile(`\b(file|behaviou?r|height_map)[ \t]*=[ \t
 // firstIgnoredProperty matches a Tiled property that made no wall in format 1.
 var firstIgnoredProperty = regexp.MustCompile(`(?i)(["'])(collidable["'])`)
 
-func migrateFile(name string, data []byte, isTOML bool) []byte {
+// migrateFile counts a mod.toml as a scene, since the two are read alike.
+func migrateFile(name string, data []byte, isScene bool) []byte {
 	data = withByteOrderMark(data)
 	isTiled := slices.Contains([]string{".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".json", ".xml"}, strings.ToLower(path.Ext(name)))
-	if !isTOML && !isTiled {
+	if !isScene && !isTiled {
 		return data
 	}
 	text, err := diag.DecodeText(name, data)
 	switch {
 	case err != nil:
 		return data
-	case isTOML:
+	case isScene:
 		return []byte(firstPathKey.ReplaceAllStringFunc(text, func(key string) string { return strings.ReplaceAll(key, `\`, "/") }))
 	}
 	return []byte(firstIgnoredProperty.ReplaceAllString(text, "${1}ignored ${2}"))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host"
 )
 
 // catalogue is the behaviours of one load. It compiles each once, and never looks at a
@@ -81,6 +82,15 @@ func (c *catalogue) add(e *entry) {
 		e.base, e.Overrides = base, append(slices.Clone(base.Overrides), base.Mod)
 	}
 	c.named[diag.Fold(e.Name)] = e
+}
+
+// modList is never nil, which to [host.SetLibrary] would mean no change.
+func (c *catalogue) modList() []host.Mod {
+	list := make([]host.Mod, len(c.mods))
+	for i, m := range c.mods {
+		list[i] = host.Mod{Name: m.name, Version: m.version}
+	}
+	return list
 }
 
 // canonical returns the one spelling of a behaviour's name or path.

@@ -73,6 +73,19 @@ func TestInputsAndSavesNameOnlyWhatTheSceneOffers(t *testing.T) {
 	}
 }
 
+func TestAStrangersSaveReadsNothingOutsideTheScene(t *testing.T) {
+	onDisk(t, map[string]string{"game/s.toml": room, "game/theirs.toml": room + npcs("../private.lua"), "private.lua": says("private")})
+	theirs := must(must(scene.Load("game/theirs.toml", diskOptions())).NewWorld())
+	defer theirs.Close()
+	s := must(scene.Load("game/s.toml", diskOptions()))
+	world := must(host.Restore(s.Config(), must(theirs.Save()), host.RestoreOptions{}))
+	defer world.Close()
+	events := must(world.Step())
+	if len(events) != 1 || !strings.Contains(events[0].Text, "outside the scene's folder") || len(s.Bundle().Files) != 1 {
+		t.Errorf("got %+v, and %d files are packed", events, len(s.Bundle().Files))
+	}
+}
+
 func TestASaveMeansTheSameOnceTheGameHasMoved(t *testing.T) {
 	dir := onDisk(t, map[string]string{
 		"here/game/s.toml": room + npcs(`npcs\a.lua`, "../b.lua", "modded"), "here/game/npcs/a.lua": says("a"), "here/b.lua": says("b"),

@@ -38,6 +38,8 @@ func readTOML(files *root, name string, found *problems) *table {
 	return node{value: values, file: shown, place: places, found: found}.table()
 }
 
+func isTOML(name string) bool { return hasEnding(name, ".toml") }
+
 const backslashHint = `in double quotes a backslash starts an escape, so write a path with / or in 'single quotes'`
 
 func syntaxError(shown, text string, err error) error {
@@ -48,10 +50,12 @@ func syntaxError(shown, text string, err error) error {
 	line, message := parsed.Position.Line, parsed.Message
 	if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) {
 		switch {
-		case !hasEnding(shown, ".toml"):
+		case !isTOML(shown):
 			message += "; this is read as a scene, which is TOML, since its name has no ending of a level"
 		case strings.Contains(message, "out of range for int64"):
 			message += "; " + inexactHint
+		case strings.HasPrefix(lines[line-1], "```"):
+			message += "; take out the ``` lines, which came with the text when it was copied"
 		case strings.ContainsAny(lines[line-1], "“”‘’"):
 			message += `; use straight quotes, not curly ones`
 		case strings.Contains(lines[line-1], `\`) && (strings.Contains(message, "escape") || strings.Contains(message, "hexadecimal")):

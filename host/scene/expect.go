@@ -26,7 +26,10 @@ type expectation struct {
 
 const defaultExpectSeconds = 10
 
-var expectedEvents = []string{"seen", "lost", "heard", "contact", "signal", "arrived", "blocked", "say", "prompt", "send", "emit", "log", "noise"}
+var expectedEvents = []string{
+	"seen", "lost", "heard", "contact", "signal", "arrived", "blocked", "say", "prompt", "send", "emit", "log", "noise",
+	"rest", "wake", "drop",
+}
 
 func (l *loader) readExpect(t *table) {
 	e := expectation{at: t.node, npc: l.refer(bodyKind, t.get("npc")), never: t.get("never").flag(), within: 0.5}

@@ -76,8 +76,8 @@ type finder struct {
 	loaders   map[string]map[string]bool
 }
 
-// maxFolderDepth is how far down a search goes.
-const maxFolderDepth = 64
+// maxZipDepth is how many folders down a search goes in a zip, whose names can be far longer than a disk's.
+const maxZipDepth = 64
 
 func (f *finder) inPath(name string) iter.Seq[Found] {
 	at, err := f.locate(f.start, name)
@@ -178,18 +178,25 @@ func (f *finder) walkMod(dir location, depth int) (parts []iter.Seq[Found]) {
 // walk goes through a folder that lies in the mod own, or with a zero own in none. It
 // follows no link to a folder.
 func (f *finder) walk(dir, own location, depth int) (parts []iter.Seq[Found]) {
+	if zipped, isZipped := dir.store.(*memory); isZipped && depth > maxZipDepth {
+		if slices.ContainsFunc(zipped.startingWith(folderPrefix(dir.path)), isTOML) {
+			err := diag.Errorf(dir.shown, 0, "a TOML file lies deeper than the limit of %d folders", maxZipDepth)
+			parts = append(parts, just(Found{Path: dir.shown, err: err}))
+		}
+		return parts
+	}
 	entries, err := fs.ReadDir(dir.store.reach(dir.path))
 	if err != nil {
 		return append(parts, just(Found{Path: dir.shown, err: diag.In(dir.shown, 0, err)}))
 	}
 	for _, entry := range entries {
 		switch at := dir.join(entry.Name()); {
-		case isSkipped(entry.Name()) || entry.IsDir() && depth >= maxFolderDepth:
+		case isSkipped(entry.Name()):
 		case entry.IsDir() && modFileIn(at) != "":
 			parts = append(parts, f.walkMod(at, depth+1)...)
 		case entry.IsDir():
 			parts = append(parts, f.walk(at, own, depth+1)...)
-		case hasEnding(at.path, ".toml"):
+		case isTOML(at.path):
 			if f.kinds&SceneKind != 0 && !isModFile(at.path) && mayBeScene(at, own) {
 				parts = append(parts, just(f.found(SceneKind, at, own)))
 			}

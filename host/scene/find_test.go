@@ -136,9 +136,17 @@ func (c countingFS) Open(name string) (fs.File, error) {
 	return c.MapFS.Open(name)
 }
 
+func TestASceneTooDeepInAZipIsReported(t *testing.T) {
+	deepest := strings.Repeat("a/", 64)
+	o := options(map[string]string{"m.zip": zipOf(map[string]string{
+		"mod.toml": manifest("m", ""), deepest + "s.toml": room, strings.Repeat("a/", 30_000) + "s.toml": room,
+	}, nil)})
+	wantLines(t, survey("m.zip", o), "m.zip: ", "m.zip/"+deepest+"a: fails", "m.zip/"+deepest+"s.toml: ")
+}
+
 func TestAZipIsReadOnceForAllItsTests(t *testing.T) {
 	opensFor := func(tests int) int {
-		mod := map[string]string{"mod.toml": manifest("m", ""), strings.Repeat("a/", 30_000) + "x.toml": ""}
+		mod := map[string]string{"mod.toml": manifest("m", ""), strings.Repeat("a/", 30_000) + "x.txt": ""}
 		for i := range tests {
 			mod[fmt.Sprintf("tests/%d.toml", i)] = room
 		}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/host"
 )
 
 // Library finds behaviours: the runtimes' built-ins, the game's own, then each mod's in turn, and
@@ -57,6 +58,9 @@ func (l *Library) List() []Origin {
 	}
 	return list
 }
+
+// Mods returns the mods in order, for [host.Config.Mods]. A loose file has its file's name and no version.
+func (l *Library) Mods() []host.Mod { return l.latest.Load().modList() }
 
 // Origin says where [Library.Plugin] finds a behaviour, without compiling it.
 func (l *Library) Origin(name string) (Origin, error) {

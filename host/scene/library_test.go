@@ -23,7 +23,7 @@ func TestALibraryGivesTheCodeThatIsInTheFilesNow(t *testing.T) {
 		{"modded", "m/word.lua", "return 'new'"},
 		{"modded", "m/behaviours/word.lua", "return 'new'"},
 		{"zipped", "z.zip", zipped("new")},
-		{"idle", "m/behaviours/idle.lua", strings.NewReplacer("(word)", `("new")`, "{ a =", "{ idle =").Replace(speaker)},
+		{"idle", "m/behaviours/idle.lua", says("new")},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			onDisk(t, map[string]string{
@@ -103,6 +103,20 @@ func TestEverySourceNamesItsOwner(t *testing.T) {
 		o.Mods = []string{"a", "b", mod}
 		_, err := scene.NewLibrary(o)
 		wantError(t, err, want)
+	}
+}
+
+func TestTheModsAreListedForSaves(t *testing.T) {
+	o := options(map[string]string{
+		"s.toml": room, "x/a/mod.toml": manifest("First", ""), "x/b.zip": zipOf(map[string]string{"mod.toml": manifest("second", `"First"`)}, nil),
+		"x/wolf.lua": says("wolf"),
+	}, "x/b.zip", "x/wolf.lua", "x/a")
+	want := []host.Mod{{Name: "First", Version: "1.0"}, {Name: "second", Version: "1.0"}, {Name: "wolf.lua"}}
+	s := must(scene.Load("s.toml", o))
+	for _, got := range [][]host.Mod{s.Config().Mods, must(scene.NewLibrary(o)).Mods(), throughJSON(s, options(nil)).Config().Mods} {
+		if !slices.Equal(got, want) {
+			t.Errorf("got %v", got)
+		}
 	}
 }
 

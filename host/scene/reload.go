@@ -26,8 +26,8 @@ func (s *Scene) LoadAgain() (*Scene, error) {
 
 // Changes returns the inputs that bring a running world from an older load of the
 // scene to this one: first a [host.SetLibrary], then new code, and changed, added and
-// removed NPCs. Of an NPC it changes only the keys that the scene has changed. It also
-// names the changes that only a new world can show.
+// removed NPCs. Of an NPC it changes only the keys that the scene has changed, and one that it
+// removes is kept in case it comes back. It also names the changes that only a new world can show.
 func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, needRestart []string, err error) {
 	before := map[string]host.NPC{}
 	for _, npc := range old.config.NPCs {
@@ -37,7 +37,7 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 	if err != nil {
 		return nil, nil, err
 	}
-	inputs = []host.Input{host.SetLibrary{Library: s.loaded}}
+	inputs = []host.Input{host.SetLibrary{Library: s.loaded, Mods: s.loaded.modList()}}
 	var updates []host.Input
 	for _, npc := range s.config.NPCs {
 		was, known := before[diag.Fold(npc.Name)]
@@ -60,7 +60,7 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 	}
 	for _, npc := range old.config.NPCs {
 		if _, living := world.Body(npc.Name); living && before[diag.Fold(npc.Name)].Name != "" {
-			inputs = append(inputs, host.Remove{Name: npc.Name})
+			inputs = append(inputs, host.Remove{Name: npc.Name, Keep: true})
 		}
 	}
 	for _, usage := range world.Usage() {

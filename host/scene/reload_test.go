@@ -68,3 +68,33 @@ func TestAReloadChangesOnlyTheKeysThatChanged(t *testing.T) {
 		}
 	}
 }
+
+func TestAnNPCThatAReloadDropsComesBackWithItsMemory(t *testing.T) {
+	const counter = `return { states = { a = { tick = function(npc) npc.memory.ticks = (npc.memory.ticks or 0) + 1 end } } }`
+	e := newEditor(t, map[string]string{"s.toml": room + npcs("a.lua"), "a.lua": counter})
+	for range 10 {
+		must(e.Step())
+	}
+	before := must(e.Inspect("n1")).Memory.Get("ticks").Number()
+	e.edit(npcs("a.lua"), "# half written")
+	if _, isThere := e.Body("n1"); isThere {
+		t.Error("it is still there")
+	}
+	e.edit("# half written", npcs("a.lua"))
+	if after := must(e.Inspect("n1")).Memory.Get("ticks").Number(); before < 10 || after < before {
+		t.Errorf("it had counted %g, and now %g", before, after)
+	}
+}
+
+func TestASaveNamesTheModsOfTheLatestReload(t *testing.T) {
+	e := newEditor(t, map[string]string{"s.toml": room, "mod.toml": manifest("m", "")})
+	first := e.scene
+	e.edit("1.0", "2.0")
+	for s, want := range map[*scene.Scene]int{first: 1, e.scene: 0} {
+		world := must(host.Restore(s.Config(), must(e.Save()), host.RestoreOptions{}))
+		if notices := must(world.Step()); len(notices) != want {
+			t.Errorf("with %v the notices are %+v", s.Config().Mods, notices)
+		}
+		world.Close()
+	}
+}

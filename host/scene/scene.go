@@ -77,7 +77,7 @@ func Load(name string, options Options) (*Scene, error) {
 func (r request) load(zips zipCache) (*Scene, error) {
 	found := r.newProblems()
 	c := newCatalogue(r.open(zips, found), found)
-	s := &Scene{Library: libraryOf(c), config: host.Config{Library: c}, loaded: c, places: map[subject]*table{}}
+	s := &Scene{Library: libraryOf(c), config: host.Config{Library: c, Mods: c.modList()}, loaded: c, places: map[subject]*table{}}
 	if len(found.list) == 0 {
 		(&loader{Scene: s, found: found}).load()
 	}
@@ -113,7 +113,7 @@ func (e *LoadError) Unwrap() []error { return e.Problems }
 func (s *Scene) Config() host.Config {
 	c := s.config
 	c.Markers, c.Doors, c.Cues = slices.Clip(c.Markers), slices.Clip(c.Doors), slices.Clip(c.Cues)
-	c.NPCs, c.Players = slices.Clip(c.NPCs), slices.Clip(c.Players)
+	c.NPCs, c.Players, c.Mods = slices.Clip(c.NPCs), slices.Clip(c.Players), slices.Clip(c.Mods)
 	return c
 }
 

@@ -220,6 +220,7 @@ func TestMistakesAreRefusedWithTheirLine(t *testing.T) {
 		{"cell_size = 0", `s.toml:9: cell_size: 0 is not between 0.01 and 1000`},
 		{`file = "a.map"`, `s.toml:9: a level takes "rows" or "file", not both`},
 		{"\nx = " + strings.Repeat("[", 1e6), `s.toml:10: this is nested deeper than the limit of 32`},
+		{"```", "s.toml:9: expected '.' or '=', but got '`' instead; take out the ``` lines, which came with the text when it was copied"},
 		{npc + "mood = “cross”", `s.toml:13: expected value but found '“' instead; use straight quotes, not curly ones`},
 	} {
 		if _, err := load(room + c[0]); err == nil || err.Error() != c[1] {

@@ -41,7 +41,7 @@ type From struct {
 func (from From) World(workers int) (*host.World, error) {
 	config, later := from.Origin.Config(), cmp.Or(from.Scene, from.Origin).Config()
 	config.NPCs, config.Library = later.NPCs, cmp.Or(from.Library, later.Library)
-	config.Limits, config.Workers = from.Limits, workers
+	config.Mods, config.Limits, config.Workers = later.Mods, from.Limits, workers
 	if from.Save == nil {
 		return host.New(config)
 	}
