@@ -4,6 +4,7 @@
 package testenv
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,16 +31,31 @@ func Tool(t testing.TB, name string) string {
 	return path
 }
 
-// Data returns the path of a file or folder under NPCHOST_TESTDATA.
+// Data returns the path of a file or folder under NPCHOST_TESTDATA. Other people's
+// maps cannot be installed as tools can, so a test that lacks them always skips. It
+// then adds a line to the file that NPCHOST_SKIP_LOG names, if any.
 func Data(t testing.TB, name string) string {
 	t.Helper()
 	root := os.Getenv("NPCHOST_TESTDATA")
-	if root == "" {
-		Missing(t, "this test needs NPCHOST_TESTDATA to name a folder that holds %s", name)
-	}
 	path := filepath.Join(root, filepath.FromSlash(name))
-	if _, err := os.Stat(path); err != nil {
-		Missing(t, "this test needs %s under NPCHOST_TESTDATA: %v", name, err)
+	if _, err := os.Stat(path); root != "" && err == nil {
+		return path
 	}
-	return path
+	reason := "needs " + name + " in the folder that NPCHOST_TESTDATA names"
+	if log := os.Getenv("NPCHOST_SKIP_LOG"); log != "" {
+		if err := appendLine(log, t.Name()+" "+reason); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Skip("this test " + reason)
+	return ""
+}
+
+func appendLine(name, line string) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(line + "\n")
+	return errors.Join(err, file.Close())
 }
