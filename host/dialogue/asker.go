@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -23,15 +24,27 @@ const (
 	longestRest = time.Minute // whatever Retry-After says
 )
 
-// asker runs requests beside the world. Their goroutines touch only chat and their
-// own channel.
+// Ollama loads a model for the request that needs it, and gives up if that request
+// does. So a warm-up waits as long as Ollama itself would.
+const (
+	warmUpTimeout  = 5 * time.Minute
+	warmUpInterval = 30 * time.Second
+)
+
+// asker runs requests beside the world. Their goroutines touch only chat,
+// isWarmingUp and their own channel.
 type asker struct {
 	chat    *chat
 	timeout time.Duration
 
 	open    []*request
 	running sync.WaitGroup
-	closed  bool
+	// ctx ends when the asker is closed.
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	isWarmingUp atomic.Bool
+	warmUps     *rate.Limiter
 
 	total       *rate.Limiter
 	byNPC       map[string]*rate.Limiter
@@ -40,8 +53,32 @@ type asker struct {
 }
 
 func newAsker(c *chat, timeout time.Duration) *asker {
-	total := rate.NewLimiter(rate.Every(totalInterval), totalBurst)
-	return &asker{chat: c, timeout: timeout, total: total, byNPC: map[string]*rate.Limiter{}}
+	a := &asker{
+		chat: c, timeout: timeout, warmUps: rate.NewLimiter(rate.Every(warmUpInterval), 1),
+		total: rate.NewLimiter(rate.Every(totalInterval), totalBurst), byNPC: map[string]*rate.Limiter{},
+	}
+	a.ctx, a.cancel = context.WithCancel(context.Background())
+	return a
+}
+
+// warmUp asks for a line that nobody waits for. If it fails, so will the next real
+// request, which reports why.
+func (a *asker) warmUp() {
+	a.isWarmingUp.Store(true)
+	a.running.Go(func() {
+		defer a.isWarmingUp.Store(false)
+		ctx, cancel := context.WithTimeout(a.ctx, warmUpTimeout)
+		defer cancel()
+		_, _ = a.chat.complete(ctx, host.Body{Name: "warm-up", State: "idle"}, "Hello.")
+	})
+}
+
+// warmUpAgain follows a request that got no answer, since a server unloads a model
+// that has been idle.
+func (a *asker) warmUpAgain() {
+	if a.ctx.Err() == nil && !a.isWarmingUp.Load() && time.Now().After(a.restUntil) && a.warmUps.Allow() {
+		a.warmUp()
+	}
 }
 
 type request struct {
@@ -59,11 +96,11 @@ type answer struct {
 
 // ask starts a request, unless that would pass a limit.
 func (a *asker) ask(npc host.Body, fallback string) bool {
-	if a.closed || len(a.open) == maxOpen || !a.admit(npc.Name, time.Now()) {
+	if a.ctx.Err() != nil || len(a.open) == maxOpen || !a.admit(npc.Name, time.Now()) {
 		return false
 	}
 	r := &request{npc: npc, fallback: fallback, answer: make(chan answer, 1)}
-	r.ctx, r.cancel = context.WithTimeout(context.Background(), a.timeout)
+	r.ctx, r.cancel = context.WithTimeout(a.ctx, a.timeout)
 	a.open = append(a.open, r)
 	a.running.Go(func() {
 		text, err := a.chat.ask(r.ctx, r.npc, r.fallback)
@@ -89,17 +126,20 @@ func (a *asker) admit(npc string, now time.Time) bool {
 func (a *asker) collect(w *host.World, changed map[string]bool) (lines []host.Event) {
 	a.open = slices.DeleteFunc(a.open, func(r *request) bool {
 		now, _ := w.Body(r.npc.Name)
-		if !changed[r.npc.Name] && now.ID == r.npc.ID && now.State == r.npc.State {
-			got, ended := r.poll()
-			switch {
-			case !ended:
-				return false
-			case got.err != nil:
-				a.noteFailure(got.err)
-				lines = append(lines, line(w, r.npc.Name, r.fallback, sourceFallback))
-			default:
-				lines = append(lines, line(w, r.npc.Name, got.text, sourceModel))
-			}
+		isWanted := !changed[r.npc.Name] && now.ID == r.npc.ID && now.State == r.npc.State
+		got, ended := r.poll()
+		switch {
+		case !isWanted:
+		case !ended:
+			return false
+		case got.err != nil:
+			a.noteFailure(got.err)
+			lines = append(lines, line(w, r.npc.Name, r.fallback, sourceFallback))
+		default:
+			lines = append(lines, line(w, r.npc.Name, got.text, sourceModel))
+		}
+		if !ended || errors.Is(got.err, errLate) {
+			a.warmUpAgain()
 		}
 		r.cancel()
 		return true
@@ -119,11 +159,16 @@ func (r *request) poll() (got answer, ended bool) {
 	return answer{err: whyEnded(r.ctx)}, true
 }
 
+// failure is an error that equals any other with the same reason.
+type failure string
+
+func (f failure) Error() string { return string(f) }
+
 func (a *asker) noteFailure(err error) {
 	if errors.Is(err, errAbandoned) {
 		return
 	}
-	a.lastFailure = err
+	a.lastFailure = failure(err.Error())
 	if status, ok := errors.AsType[*statusError](err); ok && status.retryAfter > 0 {
 		a.restUntil = time.Now().Add(min(status.retryAfter, longestRest))
 	}
@@ -137,8 +182,7 @@ func (a *asker) abandon() {
 }
 
 func (a *asker) close() {
-	a.closed = true
-	a.abandon()
+	a.cancel()
 	a.running.Wait()
 	a.chat.close()
 }

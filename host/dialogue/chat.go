@@ -5,15 +5,16 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/npchost/npchost/host"
@@ -27,6 +28,7 @@ type chat struct {
 	endpoint, model, key string
 	filter               *filter
 	client               http.Client
+	dialect              atomic.Int32
 }
 
 func newChat(m Model, f *filter) (*chat, error) {
@@ -88,51 +90,56 @@ func whyEnded(ctx context.Context) error {
 
 // ask returns a line for an NPC, in the manner of a written example.
 func (c *chat) ask(ctx context.Context, npc host.Body, example string) (string, error) {
-	data, err := c.post(ctx, c.question(npc, example))
+	data, err := c.complete(ctx, npc, example)
+	if err != nil && ctx.Err() != nil {
+		return "", whyEnded(ctx)
+	}
+	var text string
+	if err == nil {
+		text, err = readCompletion(data)
+	}
 	if err != nil {
-		if ctx.Err() != nil {
-			return "", whyEnded(ctx)
-		}
-		return "", err
+		return "", c.withHint(err)
 	}
-	var reply struct {
-		Choices []struct {
-			Message      struct{ Content string }
-			FinishReason string `json:"finish_reason"`
-		}
-	}
-	if json.Unmarshal(data, &reply) != nil || len(reply.Choices) == 0 {
-		return "", errors.New("the model's reply is not a chat completion")
-	}
-	switch reply.Choices[0].FinishReason {
-	case "length":
-		// When a chat template opened the reasoning block, a cut reply is all reasoning
-		// with no tag to say so.
-		return "", errors.New("the model ran out of tokens; choose one that does not reason first")
-	case "content_filter":
-		return "", errors.New("the server's content filter cut the reply off")
-	}
-	return c.filter.reply(reply.Choices[0].Message.Content, npc.Name, c.key)
+	return c.filter.reply(text, npc.Name, c.key)
 }
 
-func (c *chat) question(npc host.Body, example string) []byte {
-	type message struct {
-		Role    string `json:"role"`
-		Content string `json:"content"`
+// complete asks in each dialect in turn, from the first that is not yet refused.
+func (c *chat) complete(ctx context.Context, npc host.Body, example string) ([]byte, error) {
+	for {
+		d := dialect(c.dialect.Load())
+		data, err := c.post(ctx, c.question(npc, example, d))
+		status, refused := errors.AsType[*statusError](err)
+		if !refused || status.code != http.StatusBadRequest || !d.isRefusedBy(data) {
+			return data, err
+		}
+		c.dialect.CompareAndSwap(int32(d), int32(d+1))
 	}
-	task := fmt.Sprintf("You write for characters in a game. Answer with one spoken line of at most %d characters, "+
-		"in the language of the example. Give no quotation marks, stage directions or explanation.", c.filter.maxLength)
-	facts := fmt.Sprintf("Name: %s\nMood: %s\nState just entered: %s\nExample, not to be repeated: %s",
-		npc.Name, cmp.Or(npc.Mood, "neutral"), npc.State, example)
-	data, _ := json.Marshal(struct { // strings and numbers always encode
-		Model     string    `json:"model,omitzero"`
-		Messages  []message `json:"messages"`
-		MaxTokens int       `json:"max_tokens"`
-		Stream    bool      `json:"stream"`
-	}{Model: c.model, Messages: []message{{"system", task}, {"user", facts}}, MaxTokens: min(c.filter.maxLength, 1024) + 64})
-	return data
 }
 
+// ownAPI matches an endpoint that was made from an address of Ollama's own API. It
+// is not refused at the start, since Open WebUI does have its endpoint under /api.
+var ownAPI = regexp.MustCompile(`/api(/chat|/generate)?/chat/completions($|\?)`)
+
+// withHint adds the setting that is likely to be wrong.
+func (c *chat) withHint(err error) error {
+	code := 0
+	if status, ok := errors.AsType[*statusError](err); ok {
+		code = status.code
+	}
+	isMisplaced := code == http.StatusNotFound || code == http.StatusMethodNotAllowed || errors.Is(err, errNoCompletion)
+	switch {
+	case isMisplaced && ownAPI.MatchString(c.endpoint):
+		return fmt.Errorf("%w; most servers have the chat endpoint under /v1, so for Ollama end the URL in /v1 in place of /api", err)
+	case code == http.StatusNotFound:
+		return fmt.Errorf("%w; check the URL and the model's name", err)
+	case code == http.StatusUnauthorized:
+		return fmt.Errorf("%w; check the key", err)
+	}
+	return err
+}
+
+// post returns the body of the answer, with a [*statusError] too.
 func (c *chat) post(ctx context.Context, body []byte) ([]byte, error) {
 	unreachable := errors.New("the model's server cannot be reached")
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(body))
@@ -151,12 +158,11 @@ func (c *chat) post(ctx context.Context, body []byte) ([]byte, error) {
 		return nil, unreachable
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16) // 0 when absent
-		return nil, &statusError{code: response.StatusCode, retryAfter: time.Duration(seconds) * time.Second}
-	}
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
 	switch {
+	case response.StatusCode != http.StatusOK:
+		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16) // 0 when absent
+		return data, &statusError{code: response.StatusCode, retryAfter: time.Duration(seconds) * time.Second}
 	case err != nil:
 		return nil, errors.New("the model's reply broke off")
 	case len(data) > maxReplyBytes:

@@ -55,7 +55,8 @@ type Speaker struct {
 	changes []*host.Event
 }
 
-// New returns a speaker. Its errors never quote the model's URL or key.
+// New returns a speaker, and asks the model once in the background so that its
+// server loads it. Its errors never quote the model's URL or key.
 func New(o Options) (*Speaker, error) {
 	if o.Timeout < 0 || o.MaxLength < 0 {
 		return nil, errors.New("the dialogue's timeout and maximum length cannot be negative")
@@ -68,6 +69,7 @@ func New(o Options) (*Speaker, error) {
 			return nil, err
 		}
 		s.asker = newAsker(c, cmp.Or(o.Timeout, 2*time.Second))
+		s.asker.warmUp()
 	}
 	return s, nil
 }
@@ -122,7 +124,8 @@ func (s *Speaker) Drain(w *host.World) []host.Event {
 }
 
 // Err says why the model last failed to give a line, or is nil if it never has.
-// It quotes neither the key nor the reply, so it is safe to print.
+// It quotes neither the key nor the reply, so it is safe to print. Two errors with
+// one reason are equal, so a caller can show each once.
 func (s *Speaker) Err() error {
 	if s.asker == nil {
 		return nil

@@ -12,15 +12,16 @@ import (
 // filter makes text fit to show. It never changes, so goroutines share it.
 type filter struct {
 	maxLength int
-	blocked   []string // folded
+	blocked   blocklist
 
 	escapes, reasoning, endings, markup *regexp.Regexp
 }
 
 func newFilter(maxLength int, blocked []string) *filter {
 	const tags = `(?:[a-z]+:)?(?:think|thinking|thought|thoughts|reason|reasoning|reflection|analysis|scratchpad)`
-	f := &filter{
+	return &filter{
 		maxLength: maxLength,
+		blocked:   newBlocklist(blocked),
 		escapes:   regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(?:\a|\x1b\\)?`),
 		// The first group matches what opens reasoning, and the rest what closes it.
 		reasoning: regexp.MustCompile(`(?i)([<\[◁]\s*` + tags + `\b[^>\]▷\n]*[>\]▷]?|<\|channel\|>analysis|<\|begin_of_thought\|>)` +
@@ -28,19 +29,14 @@ func newFilter(maxLength int, blocked []string) *filter {
 		endings: regexp.MustCompile(`(?s)(?:<\|(?:im_end|eot_id|end|endoftext|return)\|>|</s>|<end_of_turn>).*`),
 		markup:  regexp.MustCompile(`<[/|｜!a-zA-Z]|^[{\[]|^` + "```"),
 	}
-	for _, word := range blocked {
-		if word = fold(word); word != "" {
-			f.blocked = append(f.blocked, word)
-		}
-	}
-	return f
 }
 
 // written returns those of an author's lines that may be shown.
 func (f *filter) written(lines []string) []string {
 	var fit []string
 	for _, text := range lines {
-		if text = oneLine(f.plain(text)); text != "" && !f.blocks(text) {
+		text = oneLine(f.plain(text))
+		if text != "" && !f.blocks(text) {
 			fit = append(fit, f.shorten(text))
 		}
 	}
@@ -54,17 +50,13 @@ func (f *filter) reply(text, npc, key string) (string, error) {
 		return "", errEchoedKey
 	}
 	text = f.endings.ReplaceAllString(f.withoutReasoning(text), "")
-	text, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
-	text = oneLine(text)
-	if speaker, rest, found := strings.Cut(text, ":"); found && strings.EqualFold(speaker, npc) {
-		text = strings.TrimSpace(rest)
-	}
-	text = unquote(text)
+	text, _, _ = strings.Cut(strings.TrimSpace(ownTurn(text, npc)), "\n")
+	text = unquote(oneLine(text))
 	switch {
 	case echoes(text, key): // taking reasoning out can join two halves
 		return "", errEchoedKey
 	case strings.Trim(text, "\u200c\u200d ") == "":
-		return "", errors.New("the model's reply was empty, or all reasoning")
+		return "", errors.New("the model's reply was empty, or all reasoning or another's lines")
 	case f.markup.MatchString(text):
 		return "", errors.New("the model's reply was markup, not speech")
 	case f.blocks(text):
@@ -123,11 +115,13 @@ func (f *filter) withoutReasoning(text string) string {
 	return kept.String()
 }
 
+// unquote takes the marks off a line. Of quotations in a row it keeps the first,
+// since the next is an answer to it.
 func unquote(text string) string {
 	for _, pair := range [][2]string{{`"`, `"`}, {"“", "”"}, {"«", "»"}, {"「", "」"}} {
 		inside, opened := strings.CutPrefix(text, pair[0])
-		inside, closed := strings.CutSuffix(inside, pair[1])
-		if opened && closed && !strings.Contains(inside, pair[1]) {
+		inside, rest, closed := strings.Cut(inside, pair[1])
+		if opened && closed && (rest == "" || strings.HasPrefix(strings.TrimLeft(rest, " -–—"), pair[0])) {
 			return strings.TrimSpace(inside)
 		}
 	}
@@ -150,58 +144,7 @@ func (f *filter) shorten(text string) string {
 	return string(characters[:end]) + "…"
 }
 
-// fold makes texts that read alike compare equal.
-func fold(text string) string {
-	return oneLine(strings.Map(func(r rune) rune {
-		switch {
-		case unicode.Is(unicode.Cf, r):
-			return -1
-		case r == '’':
-			return '\''
-		}
-		return unicode.ToLower(unicode.ToUpper(r))
-	}, text))
-}
-
 // blocks looks at the line both whole and shortened, since a cut can make a word.
 func (f *filter) blocks(text string) bool {
-	whole, short := fold(text), fold(f.shorten(text))
-	return slices.ContainsFunc(f.blocked, func(word string) bool { return hasWord(whole, word) || hasWord(short, word) })
-}
-
-func hasWord(text, word string) bool {
-	first, size := utf8.DecodeRuneInString(word)
-	last, _ := utf8.DecodeLastRuneInString(word)
-	for at := 0; ; at += size {
-		found := strings.Index(text[at:], word)
-		if found < 0 {
-			return false
-		}
-		at += found
-		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		after, _ := utf8.DecodeRuneInString(text[at+len(word):])
-		if !(inWord(before) && inWord(first)) && !(inWord(last) && inWord(after)) {
-			return true
-		}
-	}
-}
-
-// inWord matches the letters and digits of scripts that put a space after each word.
-func inWord(r rune) bool {
-	return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !unicode.In(r,
-		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
-}
-
-// echoes reports whether a text holds the key or a telling part of it.
-func echoes(text, key string) bool {
-	const telling = 12
-	squeeze := func(s string) string { return strings.ReplaceAll(fold(s), " ", "") }
-	text, key = squeeze(text), squeeze(key)
-	size := min(len(key), telling)
-	for i := 0; size > 0 && i+size <= len(key); i++ {
-		if strings.Contains(text, key[i:i+size]) {
-			return true
-		}
-	}
-	return false
+	return f.blocked.matches(text) || f.blocked.matches(f.shorten(text))
 }

@@ -1,6 +1,7 @@
 package dialogue_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -19,7 +20,18 @@ import (
 
 const key = "made-up-0123456789-for-tests"
 
+// serve answers a warm-up itself, and leaves the requests for lines to a handler.
 func serve(t *testing.T, handler http.HandlerFunc) dialogue.Options {
+	return serveAll(t, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if !bytes.Contains(body, []byte("warm-up")) {
+			handler(w, r)
+		}
+	})
+}
+
+func serveAll(t *testing.T, handler http.HandlerFunc) dialogue.Options {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	return dialogue.Options{Timeout: time.Minute, Model: &dialogue.Model{URL: server.URL, Name: "tiny", Key: key}}
@@ -70,7 +82,7 @@ func (s *stage) nextLines() []string {
 func TestTheRequest(t *testing.T) {
 	for suffix, want := range map[string]string{
 		"": "/v1/chat/completions", "/": "/v1/chat/completions", "/v1/": "/v1/chat/completions",
-		"/api/v2": "/api/v2/chat/completions", "/chat/completions?v=1": "/chat/completions?v=1",
+		"/api": "/api/chat/completions", "/api/v2": "/api/v2/chat/completions", "/chat/completions?v=1": "/chat/completions?v=1",
 	} {
 		o := serve(t, func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
@@ -142,7 +154,7 @@ func TestRepliesAreFiltered(t *testing.T) {
 }
 
 func TestABrokenServerCostsOnlyAFallback(t *testing.T) {
-	elsewhere := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }).Model.URL
+	elsewhere := serveAll(t, func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }).Model.URL
 	redirects := http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP
 	late, refusing := serve(t, hangs), serve(t, hangs)
 	late.Timeout = 20 * time.Millisecond
