@@ -31,7 +31,7 @@ func withFuncs(count int, f w.Func) []byte {
 func declaring(declarations ...string) []byte { return parts{declarations: declarations}.bytes() }
 
 func refusedModules() []hostile {
-	repeat, huge := strings.Repeat, w.U(1<<32-1)
+	repeat, huge := strings.Repeat, w.U(min(1<<32-1, math.MaxInt))
 	load := w.Get(0) + w.Load
 	var everyLocal string
 	for i := range 2000 {
@@ -51,7 +51,7 @@ func refusedModules() []hostile {
 		{"wrong import", parts{funcs: []w.Func{{Import: "npchost.face"}}}.bytes(), "but it is (f64) -> ()"},
 		{"socket", parts{funcs: []w.Func{{Import: wasiModule + ".sock_accept"}}}.bytes(), "does not offer"},
 		{"imported global", edited(func(m *w.Module) { m.Imports = []string{"\x01a\x01b\x03\x7f\x00"} }), "only functions"},
-		{"4 billion locals", withFuncs(1, w.Func{Locals: 1<<32 - 1}), "locals in a function"},
+		{"4 billion locals", withFuncs(1, w.Func{Locals: min(1<<32-1, math.MaxInt)}), "locals in a function"},
 		{"unoptimised C", withFuncs(1, w.Func{Locals: 3000}), "limit of 2048; split the function, or build with optimisation"},
 		{"large tables", edited(func(m *w.Module) { m.Tables = strings.Fields(repeat("\x70\x00"+w.U(1<<27)+" ", 8)) }), "entries in a table"},
 		{"many tables", edited(func(m *w.Module) { m.Tables = strings.Fields(repeat("\x70\x00\x01 ", 999)) }), "tables are more"},

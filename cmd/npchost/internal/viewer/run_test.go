@@ -191,7 +191,7 @@ func TestWrongRequestsAreRefused(t *testing.T) {
 	if c.hash() != hash || c.viewer.run.edited {
 		t.Error("a refused request changed something")
 	}
-	for _, request := range []fields{{"first": -9, "count": 5}, {"first": 1 << 62, "count": 1 << 62}, {"count": -1, "reveal": "ada"}} {
+	for _, request := range []fields{{"first": -9, "count": 5}, {"first": int64(1) << 62, "count": int64(1) << 62}, {"count": -1, "reveal": "ada"}} {
 		c.step(1)
 		if reply := ask[struct{ First, Total int }](c, "lanes", request); reply.First != 0 || reply.Total != 1 {
 			t.Errorf("lanes %v: %+v", request, reply)
