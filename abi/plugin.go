@@ -5,7 +5,11 @@
 // The Lua and WASM runtimes implement these interfaces, and so can native Go.
 package abi
 
-import "io/fs"
+import (
+	"io/fs"
+
+	"github.com/npchost/npchost/abi/diag"
+)
 
 // Version is the version of this contract.
 const Version = 1
@@ -109,5 +113,5 @@ func (s Source) Identity() string {
 	if s.Owner == "" {
 		return ""
 	}
-	return s.Owner + "/" + s.Name
+	return s.Owner + "/" + diag.Fold(s.Name)
 }

@@ -15,35 +15,37 @@ import (
 	"testing"
 )
 
-var addToAPI = flag.Bool("add-api", false, "add what is newly exported to testdata/api.txt")
+var writeAPI = flag.Bool("write-api", false, "write what is exported to testdata/api.txt")
 
 // supported lists the packages whose exported names are promised.
 var supported = []string{
-	"abi", "abi/diag", "abi/geom", "conformance", "host", "host/dialogue", "host/level", "host/replay", "host/scene",
+	"abi", "abi/diag", "abi/geom", "conformance", "host", "host/dialogue", "host/driver", "host/level", "host/replay", "host/scene",
 	"navcore", "navcore/crowd", "perceptcore", "plugins/lua", "plugins/wasm", "plugins/wasm/sdk", "plugins/wasm/sdk/go",
 }
 
-func TestNothingInTheListedAPIHasGone(t *testing.T) {
+func TestTheListedAPIIsWhatIsExported(t *testing.T) {
 	const file = "testdata/api.txt"
+	now := slices.Concat(goAPI(t), commandAPI(t))
+	slices.Sort(now)
+	if *writeAPI {
+		if err := os.WriteFile(file, []byte(strings.Join(now, "\n")+"\n"), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
 	text, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
 	listed := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
-	now := slices.Concat(goAPI(t), commandAPI(t))
 	for _, line := range listed {
 		if !slices.Contains(now, line) {
-			t.Errorf("gone or changed: %s", line)
+			t.Errorf("gone or changed, which needs an upgrade step if a doc showed it: %s", line)
 		}
 	}
-	added := slices.DeleteFunc(now, func(line string) bool { return slices.Contains(listed, line) })
-	if *addToAPI {
-		all := slices.Sorted(slices.Values(append(listed, added...)))
-		if err := os.WriteFile(file, []byte(strings.Join(all, "\n")+"\n"), 0o644); err != nil {
-			t.Fatal(err)
+	for _, line := range now {
+		if !slices.Contains(listed, line) {
+			t.Errorf("new; if a doc shows it, run this test with -write-api: %s", line)
 		}
-	} else if len(added) > 0 {
-		t.Errorf("if these are to be supported for good, run this test with -add-api:\n%s", strings.Join(added, "\n"))
 	}
 }
 
