@@ -1,10 +1,12 @@
 package scene_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/npchost/npchost/abi"
@@ -151,5 +153,27 @@ func TestAModsBehavioursAreRequiredHoweverItSpellsTheirFolder(t *testing.T) {
 			"m/behaviours/lib/a.lua": `return require("lib.b")`, "m/behaviours/lib/b.lua": "return {}",
 		}, "m", "us"))).Plugin("x")
 		wantError(t, err, "")
+	}
+}
+
+func TestALibraryIsSharedWhileItsFilesChange(t *testing.T) {
+	onDisk(t, map[string]string{"s.toml": room + npcs("a.lua"), "a.lua": says("0")})
+	s := must(scene.Load("s.toml", diskOptions()))
+	var readers sync.WaitGroup
+	for range 3 {
+		readers.Go(func() {
+			for range 20 {
+				_, _ = s.Library.Plugin("a.lua") // it may be half written
+				wantLines(t, firstTick(s), "0")
+				s.Bundle()
+			}
+		})
+	}
+	for i := range 20 {
+		write(t, "a.lua", says(fmt.Sprint(i)))
+	}
+	readers.Wait()
+	if now, want := must(s.Library.Plugin("a.lua")), must(must(s.LoadAgain()).Library.Plugin("a.lua")); now.Manifest().Digest != want.Manifest().Digest {
+		t.Error("the library has missed the last edit")
 	}
 }

@@ -124,6 +124,10 @@ func (o *opening) openScene(mods []location, found *problems) {
 		found.add(diag.Errorf(at.shown, 0, "this is a mod, not a scene; give it with --mod"))
 		return
 	}
+	if at.isFolder() {
+		found.add(diag.Errorf(at.shown, 0, "this is a folder, not a scene's file"))
+		return
+	}
 	own, isInMod := modAround(at, mods)
 	if isInMod && !slices.ContainsFunc(mods, own.is) {
 		mods = slices.Insert(mods, 0, own)
