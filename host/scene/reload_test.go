@@ -28,14 +28,14 @@ func newEditor(t *testing.T, files map[string]string) *editor {
 }
 
 // edit replaces text in every file, and reloads.
-func (e *editor) edit(oldNew ...string) []host.Event {
+func (e *editor) edit(oldNew ...string) {
 	for _, file := range e.files {
 		file.Data = []byte(strings.NewReplacer(oldNew...).Replace(string(file.Data)))
 	}
 	next := must(e.scene.LoadAgain())
 	inputs, _, err := next.Changes(e.scene, e.World)
 	e.scene = must(next, err)
-	return must(e.Step(inputs...))
+	must(e.Step(inputs...))
 }
 
 func TestAReloadChangesOnlyTheKeysThatChanged(t *testing.T) {
