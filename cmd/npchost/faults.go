@@ -52,6 +52,6 @@ func (l *faultLog) print(faults []host.Event, in *scene.Scene) {
 
 func (l *faultLog) summarise() {
 	if l.total > 0 {
-		fmt.Fprintf(l.stderr, "%s in all; a fault parks its NPC until the plugin is reloaded\n", plural(l.total, "fault"))
+		fmt.Fprintf(l.stderr, "%s in all; after each, its NPC rests and then goes on without that event\n", plural(l.total, "fault"))
 	}
 }

@@ -183,6 +183,7 @@ func (r *runner) step() {
 	events, err := r.play.Step()
 	world := r.play.World
 	r.printer.Print(events...)
+	r.printer.PrintWaits(world)
 	if r.positions {
 		for body := range world.Bodies() {
 			if !body.Player {
@@ -208,6 +209,9 @@ func (r *runner) finish() error {
 	flushed := r.printer.Flush()
 	r.faults.summarise()
 	saved := writeIfNamed(r.save, func() ([]byte, error) { return protocol.Loadable(world.Save()) })
+	if r.save != "" {
+		r.reportAs("warning: the save leaves something out: ", world.Unsaved())
+	}
 	if r.recorder == nil {
 		return errors.Join(flushed, saved)
 	}

@@ -41,6 +41,7 @@ func (r *Recording) Rerun(options scene.Options) (*Rerun, error) {
 	config := s.Config()
 	config.Limits = abi.Limits(r.header.Limits)
 	if r.header.Save != nil {
+		config.NPCs, config.Players, config.Doors = nil, nil, nil // the save has all that the world had
 		run.World, err = host.Restore(config, r.header.Save, host.RestoreOptions{})
 	} else {
 		run.World, err = host.New(config)
@@ -128,11 +129,12 @@ func asRecorded(options scene.Options) scene.Options {
 	return scene.Options{Runtimes: options.Runtimes, Native: options.Native}
 }
 
-// afterRestoring drops, down to a number of actions, the events with which a restored
-// world told what it lost to a changed plugin. The recorded save was made after that.
+// afterRestoring drops, down to a number of actions, the events with which a restored world
+// told what it had lost and gained since its save. The recorded save was made after that.
 func afterRestoring(events []host.Event, actions int) []host.Event {
+	told := []host.EventKind{host.EventLog, host.EventPrompt, host.EventSpawn, host.EventDoor, host.EventRest, host.EventDrop}
 	events = slices.DeleteFunc(events, isAboutFiles)
-	for len(events) > actions && (events[0].Kind == host.EventLog || events[0].Kind == host.EventPrompt) {
+	for len(events) > actions && slices.Contains(told, events[0].Kind) {
 		events = events[1:]
 	}
 	return events
@@ -145,9 +147,9 @@ func hashDiffers(recorded string, world *host.World) *Difference {
 	return differ(world.Tick(), []string{"the hash " + recorded}, []string{"the hash " + world.Hash()})
 }
 
-// isAboutFiles is true for reloads, and what plugins print as they load.
+// isAboutFiles is true for reloads, notices, and what plugins print as they load.
 func isAboutFiles(event host.Event) bool {
-	return event.Kind == host.EventReload || event.Kind == host.EventLog && event.NPC == ""
+	return event.Kind == host.EventReload || event.Kind == host.EventNotice || event.Kind == host.EventLog && event.NPC == ""
 }
 
 // actionsOf returns what anyone did, as it reads back from a recording.

@@ -92,9 +92,10 @@ func (b *Bridge) save(_ context.Context, request protocol.Request) (any, error) 
 	}
 	save, err := protocol.Loadable(b.world.Save())
 	return struct {
-		Tick int    `json:"tick"`
-		Save []byte `json:"save"`
-	}{b.world.World.Tick(), save}, err
+		Tick     int                `json:"tick"`
+		Save     []byte             `json:"save"`
+		Problems []protocol.Problem `json:"problems,omitzero"`
+	}{b.world.World.Tick(), save, protocol.Problems(b.world.World.Unsaved())}, err
 }
 
 func (b *Bridge) load(_ context.Context, request protocol.Request) (any, error) {

@@ -280,3 +280,16 @@ func TestAReloadOfUnchangedFilesWakesThoseWhoRest(t *testing.T) {
 		}
 	}
 }
+
+func TestAReloadLeavesWhatTheGameHasUpdated(t *testing.T) {
+	c := newClient(t, Options{})
+	c.must("start", object{"scene": talkerScene, "files": object{"talker.lua": talker("a")}})
+	mind, _ := c.world.World.Inspect("bo")
+	mind.NPC.Params = abi.Table(map[string]abi.Value{"n": abi.Number(7)})
+	c.run(host.Update{NPC: mind.NPC})
+	c.must("reload", object{"scene": strings.Replace(talkerScene, "params", "fov = 100\nparams", 1)})
+	c.wantN(7)
+	if body, _ := c.world.World.Body("bo"); body.FOV != 100 {
+		t.Errorf("the edit is missing from %+v", body)
+	}
+}

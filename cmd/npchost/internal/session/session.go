@@ -5,7 +5,6 @@ package session
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host"
@@ -35,15 +34,20 @@ type From struct {
 	// Library, if not nil, finds behaviours in place of the scene's.
 	Library host.Library
 	Limits  abi.Limits
+	// Exact restores the save as it is, without what the scene has gained since.
+	Exact bool
 }
 
 // World makes a world with no session.
 func (from From) World(workers int) (*host.World, error) {
 	config, later := from.Origin.Config(), cmp.Or(from.Scene, from.Origin).Config()
-	config.NPCs, config.Library = later.NPCs, cmp.Or(from.Library, later.Library)
-	config.Mods, config.Limits, config.Workers = later.Mods, from.Limits, workers
+	config.Library, config.Mods = cmp.Or(from.Library, later.Library), later.Mods
+	config.Limits, config.Workers = from.Limits, workers
 	if from.Save == nil {
 		return host.New(config)
+	}
+	if from.Exact {
+		config.NPCs, config.Players, config.Doors = nil, nil, nil
 	}
 	return host.Restore(config, from.Save, from.Restore)
 }
@@ -53,11 +57,10 @@ type Session struct {
 	World  *host.World
 	Driver *driver.Driver
 
-	origin   *scene.Scene
-	speaker  *dialogue.Speaker
-	warn     func(error)
-	modelErr error // the latest that warn has had
-	events   []host.Event
+	origin  *scene.Scene
+	speaker *dialogue.Speaker
+	warner  warner
+	events  []host.Event
 }
 
 // New starts or restores a world.
@@ -75,7 +78,7 @@ func New(from From, options Options) (*Session, error) {
 	}
 	return &Session{
 		World: world, Driver: driver.New(cmp.Or(from.Scene, from.Origin), world),
-		origin: from.Origin, speaker: speaker, warn: options.Warn,
+		origin: from.Origin, speaker: speaker, warner: warner{warn: options.Warn},
 	}, nil
 }
 
@@ -103,21 +106,15 @@ func (s *Session) Step(inputs ...host.Input) ([]host.Event, error) {
 // WithLines adds what is spoken to the events of the latest tick. The result is good until the next.
 func (s *Session) WithLines(events []host.Event) []host.Event {
 	s.events = append(append(s.events[:0], events...), s.speaker.Hear(s.World, events)...)
-	s.warnOfModel()
+	s.warner.hear(s.World, events, s.speaker.Err())
 	return s.events
 }
 
-// LastLines returns fallback lines for the requests that a model has yet to answer.
+// LastLines ends a run. It returns fallback lines for the requests that a model has yet to answer.
 func (s *Session) LastLines() []host.Event {
-	defer s.warnOfModel()
-	return s.speaker.Drain(s.World)
-}
-
-func (s *Session) warnOfModel() {
-	if err := s.speaker.Err(); s.warn != nil && !errors.Is(err, s.modelErr) {
-		s.modelErr = err
-		s.warn(fmt.Errorf("fallback lines were used: %w", err))
-	}
+	lines := s.speaker.Drain(s.World)
+	s.warner.look(s.World, s.speaker.Err())
+	return lines
 }
 
 // Close frees the world and ends any requests to a model.

@@ -25,12 +25,14 @@ type Printer struct {
 	Options
 	out   *bufio.Writer
 	width int
+	// waits holds the latest spell of waiting of each behaviour.
+	waits map[string]spell
 }
 
 // New returns a printer.
 func New(out io.Writer, options Options) *Printer {
 	const widest = 20
-	p := &Printer{Options: options, out: bufio.NewWriter(out)}
+	p := &Printer{Options: options, out: bufio.NewWriter(out), waits: map[string]spell{}}
 	for _, name := range options.Names {
 		p.width = max(p.width, min(utf8.RuneCountInString(name), widest))
 	}
@@ -40,16 +42,30 @@ func New(out io.Writer, options Options) *Printer {
 // Flush writes what has been printed, and returns the first failure to write.
 func (p *Printer) Flush() error { return p.out.Flush() }
 
-// Print prints events.
+// mostFloodLines is how many of one tick's drops by a flood a person is shown.
+const mostFloodLines = 3
+
+// Print prints the events of one tick.
 func (p *Printer) Print(events ...host.Event) {
+	flooded := 0
 	for i := range events {
+		event := &events[i]
 		if p.JSON {
-			line, _ := events[i].MarshalJSON() // a world's numbers are finite
+			line, _ := event.MarshalJSON() // a world's numbers are finite
 			// JSON leaves a payload's DEL and C1 controls raw, and its escapes mean the same.
 			fmt.Fprintln(p.out, escapeControls(string(line)))
-		} else {
-			p.printLine(&events[i])
+			continue
 		}
+		isFlood := event.Kind == host.EventDrop && event.Reason == "flood"
+		if isFlood {
+			flooded++
+		}
+		if !isFlood || flooded <= mostFloodLines {
+			p.printEvent(event)
+		}
+	}
+	if flooded > mostFloodLines {
+		p.printLine(events[0].Tick, "", red, fmt.Sprintf("the flood drops %d more; --json lists them", flooded-mostFloodLines))
 	}
 }
 
@@ -84,13 +100,17 @@ func (p *Printer) paint(colour, text string) string {
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
 }
 
-func (p *Printer) printLine(e *host.Event) {
+func (p *Printer) printEvent(e *host.Event) {
 	who := e.NPC
 	if who == "" && (e.Kind == host.EventSpawn || e.Kind == host.EventRemove || e.Kind == host.EventBlocked) {
 		who = e.Target
 	}
 	colour, text := describe(e)
-	seconds := fmt.Sprintf("%7.2fs", float64(e.Tick)/float64(p.TickRate))
+	p.printLine(e.Tick, who, colour, text)
+}
+
+func (p *Printer) printLine(tick int, who, colour, text string) {
+	seconds := fmt.Sprintf("%7.2fs", float64(tick)/float64(p.TickRate))
 	fmt.Fprintf(p.out, "%s  %-*s  %s\n", p.paint(dim, seconds), p.width, who, p.paint(colour, diag.Printable(text)))
 }
 
@@ -144,15 +164,37 @@ func describe(e *host.Event) (colour, text string) {
 		return bold, "reloaded " + e.Plugin
 	case host.EventFault:
 		if e.NPC == "" {
-			return red, e.Plugin + " is switched off"
+			return red, "a burst of faults rests all of " + e.Plugin + lasting(e)
 		}
-		return red, "is parked by a fault in " + e.Plugin
+		if e.Seconds == 0 {
+			return red, "has another fault in " + e.Plugin
+		}
+		return red, "rests" + lasting(e) + " after a fault in " + e.Plugin
+	case host.EventRest:
+		return red, "rests" + lasting(e) + " with all of " + e.Plugin
+	case host.EventWake:
+		return plain, "ends its rest"
+	case host.EventDrop:
+		what := "the event " + e.Text + with(" (", e.Name, ")") + with(" from ", e.Target, "")
+		if e.NPC == "" {
+			return red, fmt.Sprintf("%s is lost to %d of its readers: %s", what, e.Readers, e.Reason)
+		}
+		return red, "drops " + what + ": " + e.Reason
+	case host.EventNotice:
+		return yellow, e.Text
 	case host.EventPos:
 		return dim, fmt.Sprintf("is at (%.2f, %.2f) facing %.0f", e.At.X, e.At.Z, e.Facing)
 	case host.EventEnd:
 		return dim, fmt.Sprintf("end at tick %d, hash %s", e.Tick, e.Hash)
 	}
 	return plain, string(e.Kind)
+}
+
+func lasting(e *host.Event) string {
+	if e.Seconds == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" for %.3g s", e.Seconds)
 }
 
 func with(before, text, after string) string {

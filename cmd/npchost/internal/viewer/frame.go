@@ -32,6 +32,7 @@ type status struct {
 	Reloads     int                `json:"reloads"`
 	NeedRestart []string           `json:"need_restart,omitzero"`
 	Faults      []fault            `json:"faults,omitzero"`
+	Warnings    []string           `json:"warnings,omitzero"`
 }
 
 // sent is what the page has been told, of the things that are sent only when they change.
@@ -78,7 +79,8 @@ func (v *Viewer) frame(through lens, since int) *protocol.Frame {
 		frame.Doors, more.DoorsChanged = doors, true
 	}
 	now := v.status
-	if now.Faults = slices.Clone(r.faults); frame.Full || !reflect.DeepEqual(now, v.sent.status) {
+	now.Faults, now.Warnings = slices.Clone(r.faults), v.warnings.list()
+	if frame.Full || !reflect.DeepEqual(now, v.sent.status) {
 		more.Status = &now
 	}
 	v.sent, frame.Extra = sent{now, doors}, more

@@ -49,6 +49,8 @@ type moment struct {
 type checkpoint struct {
 	scene *scene.Scene
 	save  []byte
+	// isLoaded means that the save is the user's, which may be older than the scene.
+	isLoaded bool
 	// err says why there is no save, for a history that had to start here all the same.
 	err error
 }

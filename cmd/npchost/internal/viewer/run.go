@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +52,7 @@ type run struct {
 
 func startRun(s *scene.Scene, options *Options) (*run, error) {
 	r := &run{options: options, title: options.Title, origin: s, warnings: s.Warnings, tunings: tunings{}}
-	first := checkpoint{scene: s, save: options.Save}
+	first := checkpoint{scene: s, save: options.Save, isLoaded: true}
 	if err := r.restore(first); err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func (r *run) from(c checkpoint) (session.From, error) {
 	if c.err != nil {
 		return session.From{}, fmt.Errorf("there is no going back, because the world cannot be saved: %w", c.err)
 	}
-	return session.From{Origin: r.origin, Scene: c.scene, Save: c.save, Limits: r.limits}, nil
+	return session.From{Origin: r.origin, Scene: c.scene, Save: c.save, Limits: r.limits, Exact: !c.isLoaded}, nil
 }
 
 // restore goes to a checkpoint. On an error the old world goes on.
@@ -149,10 +150,15 @@ func (r *run) advance(inputs []host.Input) error {
 // bound keeps the history within its budget, even for a world that cannot be saved.
 func (r *run) bound() {
 	if r.past.trim(); r.past.size() > r.past.budget {
-		save, err := r.world.Save()
-		r.past.setCheckpoint(r.tick, checkpoint{r.play.Driver.Scene(), save, err})
+		r.past.setCheckpoint(r.tick, r.checkpoint())
 		r.past.trim()
 	}
+}
+
+// checkpoint has an error for a save that leaves something out, since the past is shown exactly.
+func (r *run) checkpoint() checkpoint {
+	save, err := r.world.Save()
+	return checkpoint{scene: r.play.Driver.Scene(), save: save, err: cmp.Or(err, r.world.Unsaved())}
 }
 
 func takesControl(input host.Input) bool {
@@ -202,8 +208,8 @@ func (r *run) observe(tick driver.Tick) {
 	}
 	if r.past.wantsCheckpoint(r.tick) {
 		// A memory that cannot be saved only makes going back slower.
-		if save, err := r.world.Save(); err == nil {
-			r.past.setCheckpoint(r.tick, checkpoint{scene: r.play.Driver.Scene(), save: save})
+		if c := r.checkpoint(); c.err == nil {
+			r.past.setCheckpoint(r.tick, c)
 		}
 	}
 }
@@ -216,29 +222,10 @@ func (r *run) note(events []host.Event) {
 			target, _ := r.world.Body(event.Target)
 			event.At = target.Position
 		case host.EventFault:
-			r.noteFault(event)
+			r.noteFault(r.play.Driver.Scene().Locate(*event))
 		}
 	}
 	r.past.setEvents(r.tick, events)
-}
-
-// fault is a plugin's error, with how many NPCs have had it.
-type fault struct {
-	Message   string   `json:"message"`
-	Traceback []string `json:"traceback,omitzero"`
-	NPC       string   `json:"npc,omitzero"`
-	Tick      int      `json:"tick"`
-	Count     int      `json:"count"`
-}
-
-const maxFaults = 20
-
-func (r *run) noteFault(event *host.Event) {
-	if i := slices.IndexFunc(r.faults, func(f fault) bool { return f.Message == event.Message }); i >= 0 {
-		r.faults[i].Count++
-	} else if len(r.faults) < maxFaults {
-		r.faults = append(r.faults, fault{event.Message, event.Traceback, event.NPC, event.Tick, 1})
-	}
 }
 
 // picture returns the bodies and doors of the tick that is showing.

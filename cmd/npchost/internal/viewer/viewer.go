@@ -43,15 +43,17 @@ type Viewer struct {
 	filesBroken bool
 	run         *run
 	// runs counts the runs, so that the page knows when to ask for the level again.
-	runs   int
-	status status
-	sent   sent
+	runs     int
+	status   status
+	warnings warnings
+	sent     sent
 }
 
 // New starts the scene or opens the recording.
 func New(options Options) (*Viewer, error) {
 	options.HistoryBytes = cmp.Or(options.HistoryBytes, 256<<20)
 	v := &Viewer{options: options, latest: options.Scene}
+	v.options.Session.Warn = v.warnings.tee(options.Session.Warn)
 	v.server = protocol.NewServer(map[string]protocol.Handler{
 		"step": v.step, "seek": v.seek, "hash": v.hash, "restart": v.restart, "level": v.level, "lanes": v.lanes,
 		"ghosts": v.ghosts, "inspect": v.inspect, "tune": v.tune, "record": v.record, "open": v.open,
@@ -61,7 +63,7 @@ func New(options Options) (*Viewer, error) {
 	}
 	if options.Scene != nil {
 		var err error
-		if v.watcher, err = session.Watch(options.Scene, options.Session.Warn); err != nil {
+		if v.watcher, err = session.Watch(options.Scene, v.options.Session.Warn); err != nil {
 			return nil, errors.Join(err, v.Close())
 		}
 	}
@@ -105,6 +107,7 @@ func (v *Viewer) takeOver(next *run) {
 		_ = v.run.close() // the new run is sound however the old one ends
 	}
 	v.run, v.runs, v.status.NeedRestart = next, v.runs+1, nil
+	v.warnings.clear()
 }
 
 func (v *Viewer) restart(_ context.Context, request protocol.Request) (any, error) {

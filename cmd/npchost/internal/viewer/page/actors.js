@@ -132,6 +132,9 @@ function drawBody(body, size) {
   if (body.about.parked) {
     cross(left, top, size * 0.35);
     stroke(INK, 2);
+  } else if (body.about.waiting) {
+    circle(left, top, size * 0.4);
+    stroke(INK, 2);
   } else if (body.about.player) {
     circle(left, top, size * 0.36);
     fill(INK);

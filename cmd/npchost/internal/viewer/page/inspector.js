@@ -4,7 +4,7 @@ import { byId, make, setChildren, setText, toned } from "./dom.js";
 import { ask } from "./link.js";
 import { RED, colourOf, lookOf } from "./palette.js";
 import { showSettings } from "./settings.js";
-import { store, wake } from "./store.js";
+import { stateShown, store, wake } from "./store.js";
 
 /** @import { Inspection, Mind, Transition } from "./types.js" */
 
@@ -30,7 +30,7 @@ export async function refreshInspector() {
   const about = store.named.get(name)?.about;
   const said = store.speech.get(name)?.text;
   setText("npc-name", name);
-  setText("npc-state", about?.parked ? "parked" : (about?.state ?? "not here"));
+  setText("npc-state", about ? stateShown(about) : "not here");
   toned(byId("npc-state"), about ? colourOf(about) : lookOf("").colour);
   const behaviour = about?.behaviour ?? "";
   setText("npc-about", !mind || /\.\w+$/.test(behaviour) ? behaviour : `${behaviour} · ${mind.file}`);
@@ -56,7 +56,7 @@ function showMind(name, mind) {
     const row = answerRow(verdict, why);
     return sees ? toned(row, RED) : row;
   });
-  const [, doing, why] = /^(standing still|parked|held up by others|walking|gliding):? (.*)$/s.exec(mind.doing) ?? ["", mind.doing, ""];
+  const [, doing, why] = /^(standing still|resting|waiting for its turn|held up by others|walking|gliding):? (.*)$/s.exec(mind.doing) ?? ["", mind.doing, ""];
   setChildren("why", [...(sights.length > 0 ? sights : [answerRow("has nobody to see", "press W, A, S or D to join in")]), answerRow(doing, why)]);
 
   const timers = Object.entries(mind.timers).flatMap(([key, left]) => [make("dt", "timer", key ? `timer ${key}` : "timer"), make("dd", "timer", `${left.toFixed(2)} s left`)]);

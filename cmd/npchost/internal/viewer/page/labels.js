@@ -4,7 +4,7 @@ import { camera, inView, screenX, screenY } from "./camera.js";
 import { clamp } from "./dom.js";
 import { AMBER, INK, RED, TEXT, colourOf, faded, font, lookOf } from "./palette.js";
 import { circle, fill, isClose, pen, sizeOf, stroke } from "./pen.js";
-import { ageOf, store } from "./store.js";
+import { ageOf, stateShown, store } from "./store.js";
 
 /** @import { Body } from "./types.js" */
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
@@ -112,7 +112,7 @@ function plate({ left, top, width, height }, colour, radius) {
 
 /** @param {Body} body */
 function drawName(body) {
-  const [name, state] = [shorten(body.about.name, 24), shorten(body.about.parked ? "parked" : (body.about.state ?? ""), 18)];
+  const [name, state] = [shorten(body.about.name, 24), shorten(stateShown(body.about), 18)];
   const [nameWidth, stateWidth] = [measure(name, font(12, 700)), state ? measure(state, font(11)) + 5 : 0];
   const places = around(screenX(body.x), screenY(body.z), sizeOf(body) + 7, nameWidth + stateWidth + 12, 18);
   const box = claim(places) ?? (body.about.name === store.chosen && places[0]);

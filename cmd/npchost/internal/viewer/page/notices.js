@@ -47,9 +47,10 @@ export function listed(problems) {
 
 /** @type {number | undefined} */
 let reloadsSeen;
+let warningsSeen = "";
 
 /** @param {Status} status @param {() => void} restart */
-export function showStatus({ reloads, errors, need_restart: needRestart, faults }, restart) {
+export function showStatus({ reloads, errors, need_restart: needRestart, faults, warnings = [] }, restart) {
   if (reloads > (reloadsSeen ?? reloads)) notify("reload", "news", "Reloaded", { seconds: 2.5 });
   reloadsSeen = reloads;
   ["errors", "restart", "faults"].forEach(dismiss);
@@ -58,10 +59,18 @@ export function showStatus({ reloads, errors, need_restart: needRestart, faults 
     notify("errors", "error", "Not reloaded. The old code runs on.", { detail: listed(errors) });
   }
   if (needRestart) notify("restart", "warning", `Start again to see the change to ${needRestart.join(", ")}.`, { button: "Start again", action: restart });
+  showWarnings(warnings.join("\n"));
   if (faults) {
     const detail = listed(faults.map(({ message, traceback, npc, count }) => ({
       message: npc ? `${message} (${npc}${count > 1 ? ` and ${count - 1} more` : ""})` : message, traceback,
     })));
-    notify("faults", "error", "A plugin failed. Its NPC is parked until you save a mend.", { detail, button: "Close" });
+    notify("faults", "error", "A plugin failed. Its NPC rests, then goes on without that event.", { detail, button: "Close" });
   }
+}
+
+/** Once closed, they stay so until there is another. @param {string} detail */
+function showWarnings(detail) {
+  if (!detail) dismiss("notes");
+  else if (detail !== warningsSeen) notify("notes", "warning", "The world runs on, but note this.", { detail, button: "Close" });
+  warningsSeen = detail;
 }

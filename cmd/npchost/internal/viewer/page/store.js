@@ -1,6 +1,6 @@
 // What the page knows of the world, and what the user has chosen.
 
-/** @import { Body, Door, Frame, Ghost, Happening, Inspection, Lane, Plan } from "./types.js" */
+/** @import { Body, Description, Door, Frame, Ghost, Happening, Inspection, Lane, Plan } from "./types.js" */
 
 const LINE_SECONDS = 2.5;
 const EFFECT_SECONDS = 1.2;
@@ -48,6 +48,12 @@ export const store = {
 
 export function wake() {
   store.awakeUntil = performance.now() + 400;
+}
+
+/** Its state, or what holds it up. @param {Description} about */
+export function stateShown({ state = "", parked, waiting }) {
+  if (parked) return "resting";
+  return waiting ? "waiting" : state;
 }
 
 /** The body that the keyboard moves. */

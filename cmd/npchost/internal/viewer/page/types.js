@@ -11,7 +11,8 @@
  * @property {string} [prompt]
  * @property {number} [sight_range]
  * @property {number} [fov]
- * @property {boolean} [parked]
+ * @property {boolean} [parked] whether it rests after a fault
+ * @property {boolean} [waiting] whether its events wait because its plugin has spent its share
  */
 
 /** @typedef {{x: number, z: number, facing: number}} Pose */
@@ -25,7 +26,7 @@
 /** @typedef {{tick: number, event: string, npc?: string, name?: string, text?: string, seconds?: number, at?: number[], range?: number}} Happening */
 /** @typedef {{message: string, traceback?: string[]}} Problem */
 /** @typedef {Problem & {npc?: string, count: number}} Fault */
-/** @typedef {{reloads: number, errors?: Problem[], need_restart?: string[], faults?: Fault[]}} Status */
+/** @typedef {{reloads: number, errors?: Problem[], need_restart?: string[], faults?: Fault[], warnings?: string[]}} Status */
 /** @typedef {{name: string, route?: number[], last?: number[]}} Plan */
 
 /**
