@@ -25,7 +25,7 @@ func windowWorld(t *testing.T, slope float64) *host.World {
 	t.Helper()
 	level, err := host.NewLevel(host.Terrain{
 		Layout: geom.Layout{Columns: 16, Rows: 10, CellSize: 1},
-		Rules:  navcore.Rules{WaterLevel: -100},
+		Rules:  navcore.Rules{WaterLevel: -geom.MaxCoordinate},
 		Cell: func(column, row int) host.Cell {
 			return host.Cell{Height: float64(column) * slope, Solid: column == 10, Opaque: column == 10 && row != 4 && row != 5}
 		},

@@ -21,7 +21,7 @@ func TestViewInChromium(t *testing.T) {
 	chromium := startChromium(t)
 	for name, test := range map[string]func(context.Context, *testing.T){
 		"demo": viewDemo, "edit": viewEdit, "markup": viewMarkup, "play": viewPlay, "reconnect": viewReconnect, "cones": viewCones,
-		"typing": viewTyping, "ticket": viewTicket,
+		"typing": viewTyping, "ticket": viewTicket, "trouble": viewTrouble,
 	} {
 		t.Run(name, func(t *testing.T) { test(chromium, t) })
 	}
@@ -247,4 +247,28 @@ func viewTicket(chromium context.Context, t *testing.T) {
 	}
 	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
 	b.awaitText("#notices", "works only once")
+}
+
+func viewTrouble(chromium context.Context, t *testing.T) {
+	const scene = `level.rows = "........"
+npc = [
+  { name = "ada", behaviour = "bad.lua", at = [0.5, 0.5] },
+  { name = "busy", count = 20, behaviour = "busy.lua", at = [6.5, 0.5], avoid = false },
+]`
+	t.Chdir(t.TempDir())
+	writeFiles(t, ".", map[string]string{
+		"s.toml": scene, "m/mod.toml": "name = 'gone'\nversion = '1'",
+		"bad.lua":  `return { states = { a = { tick = function() error("oops") end } } }`,
+		"busy.lua": `return { states = { a = { tick = function() for _ = 1, 90000 do end end } } }`,
+	})
+	npchost(t, "run", "s.toml", "--mod", "m", "--ticks", "0", "--save", "s.save")
+	b := openTab(chromium, t, startView(t, "s.toml", "--load", "s.save"))
+	b.await(`text("#npc-state") === "resting" && /resting [\d.]+ s more: bad.lua:1: oops/.test(text("#why")) && drawn.has("resting")`)
+	b.awaitText("#notices", "bad.lua:1: oops (ada)")
+	b.awaitText("#notices", `the mod "gone" 1, which is not loaded`)
+	b.awaitText("#notices", "busy.lua has spent its share")
+	b.pause()
+	b.eval(`import("/driver.js").then(({ choose }) => choose([...store.bodies.values()].find((body) => body.about.waiting).about.name))`)
+	b.await(`text("#npc-state") === "waiting" && text("#why").includes("waiting for its turn") && drawn.has("waiting")`)
+	if os.Getenv("SHOT") != "" { png, _ := chromedp.Run(b.ctx, chromedp.CaptureScreenshot()); os.WriteFile(os.Getenv("SHOT"), png, 0o644) }
 }

@@ -151,3 +151,62 @@ func TestWatchSwapsAModule(t *testing.T) {
 		}
 	}
 }
+
+func TestAnNPCThatComesBackUnderWatchHasItsMemory(t *testing.T) {
+	const first = "level.rows = '....'\n"
+	const second = "npc = [{ name = 'ada', behaviour = 'teller', at = [0.5, 0.5] }]"
+	const teller = `return { states = { a = {
+  enter = function(npc) npc.memory.born = "%s" npc:set_timer(0.05, { repeating = true }) end,
+  timer = function(npc) npc:say("born " .. npc.memory.born .. ", now %[1]s") end,
+} } }`
+	dir := t.TempDir()
+	edit := func(name, text string) { writeFiles(t, dir, map[string]string{name: text}) }
+	writeFiles(t, dir, map[string]string{"s.toml": first + second, "m/mod.toml": "name = 'm'\nversion = '1'", "m/behaviours/teller.lua": fmt.Sprintf(teller, "first")})
+	recording := filepath.Join(dir, "run.rec")
+	run := startLive(t, "run", filepath.Join(dir, "s.toml"), "--mod", filepath.Join(dir, "m"), "--watch", "--record", recording)
+	run.await("born first")
+	edit("s.toml", first)
+	run.await("is removed")
+	edit("m/behaviours/teller.lua", fmt.Sprintf(teller, "later"))
+	edit("s.toml", first+second)
+	if said := run.await("now later"); !strings.Contains(said, "born first") {
+		t.Error(said)
+	}
+	run.stop()
+	<-run.status
+	if out, diagnostics, status := npchost(t, "replay", recording, "-q"); status != 0 {
+		t.Errorf("replay: %s%s", out, diagnostics)
+	}
+}
+
+func TestAModuleThatIsDeletedAndBuiltAgainLosesNothing(t *testing.T) {
+	guard, err := os.ReadFile("../../examples/guard-c/guard.wasm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// With no module, the first has no behaviour at all and the second falls back on the built-in.
+	for name, meanwhile := range map[string]string{"sentry": "the old code runs on", "guard": "starts afresh"} {
+		dir, module := t.TempDir(), "m/behaviours/"+name+".wasm"
+		writeFiles(t, dir, map[string]string{
+			module: string(guard), "m/mod.toml": "name = 'm'\nversion = '1'",
+			"s.toml": "level.rows = '....'\nplayer = [{ at = [3.5, 0.5] }]\nnpc = [{ name = 'ada', behaviour = '" + name + "', at = [0.5, 0.5] }]",
+		})
+		run := startLive(t, "run", filepath.Join(dir, "s.toml"), "--mod", filepath.Join(dir, "m"), "--watch")
+		run.await("emits caught")
+		if err := os.RemoveAll(filepath.Join(dir, "m/behaviours")); err != nil {
+			t.Fatal(err)
+		}
+		run.await(meanwhile)
+		writeFiles(t, dir, map[string]string{module: string(guard) + "\x00\x02\x01x"}) // one more custom section
+		run.await("reloaded " + name)
+		if name == "guard" {
+			run.await("takes up the memory that was kept")
+		}
+		run.stop()
+		for line := range run.lines {
+			if strings.Contains(line, "enters") || strings.Contains(line, "afresh") {
+				t.Errorf("%s: %s", name, line)
+			}
+		}
+	}
+}

@@ -22,8 +22,7 @@ type World struct {
 	code   *code
 	// swaps holds the code that the next tick puts in place.
 	swaps []host.Reload
-	// savedUnder gives the load of the scene that each save had, by the save's digest. Saves
-	// that had the origin are left out.
+	// savedUnder gives the load of the scene that each of its own saves had, by the save's digest.
 	savedUnder map[[sha256.Size]byte]*scene.Scene
 	// names is room for the name of each id, as the places of a step spell it.
 	names map[float64]string
@@ -41,8 +40,8 @@ func Start(s *scene.Scene, save []byte, options session.Options) (*World, error)
 // Save saves the world.
 func (w *World) Save() ([]byte, error) {
 	save, err := w.World.Save()
-	if under := w.Driver.Scene(); err == nil && under != w.origin {
-		w.savedUnder[sha256.Sum256(save)] = under
+	if err == nil {
+		w.savedUnder[sha256.Sum256(save)] = w.Driver.Scene()
 	}
 	return save, err
 }
@@ -50,7 +49,8 @@ func (w *World) Save() ([]byte, error) {
 // Load goes back to a save, on the same level and under the latest code. Its next tick brings
 // in the edits that the scene has had since. On an error the world goes on as it was.
 func (w *World) Load(save []byte, options host.RestoreOptions) error {
-	from := session.From{Origin: w.origin, Save: save, Restore: options, Scene: w.savedUnder[sha256.Sum256(save)], Library: w.code}
+	under, isOwn := w.savedUnder[sha256.Sum256(save)]
+	from := session.From{Origin: w.origin, Save: save, Restore: options, Scene: under, Exact: isOwn, Library: w.code}
 	next, err := session.New(from, w.options)
 	if err != nil {
 		return err

@@ -8,15 +8,18 @@ import (
 
 // spell is a time in which a behaviour's NPCs keep having to wait.
 type spell struct {
-	// waits is [host.Usage.Waits] on the tick when it last rose.
+	// waits is [host.Usage.Waits] when it was last seen to rise.
 	waits int64
 	tick  int
 }
 
+// lookEvery is in ticks. Counting who waits visits every NPC, which on each tick would slow a run.
+const lookEvery = 6
+
 // PrintWaits says who waits, when a behaviour begins to pass its share after a second without.
 // A wait is no event, so a JSON trace has no such line.
 func (p *Printer) PrintWaits(world *host.World) {
-	if p.JSON {
+	if p.JSON || (world.Tick()-1)%lookEvery != 0 {
 		return
 	}
 	for _, usage := range world.Usage() {
@@ -29,7 +32,10 @@ func (p *Printer) PrintWaits(world *host.World) {
 			continue
 		}
 		text := "waits"
-		if usage.Waiting > 1 {
+		switch {
+		case usage.Waiting == 0:
+			text = "some have had to wait"
+		case usage.Waiting > 1:
 			text = fmt.Sprintf("and %d more wait", usage.Waiting-1)
 		}
 		p.printLine(world.Tick(), firstWaiting(world, usage.Behaviour), yellow, text+", since "+usage.Behaviour+" has spent its share of the tick")
