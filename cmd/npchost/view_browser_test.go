@@ -250,16 +250,17 @@ func viewTicket(chromium context.Context, t *testing.T) {
 }
 
 func viewTrouble(chromium context.Context, t *testing.T) {
-	const scene = `level.rows = "........"
+	const scene = `tick_rate = 2
+level.rows = "........"
 npc = [
   { name = "ada", behaviour = "bad.lua", at = [0.5, 0.5] },
-  { name = "busy", count = 20, behaviour = "busy.lua", at = [6.5, 0.5], avoid = false },
+  { name = "busy", count = 22, behaviour = "busy.lua", at = [6.5, 0.5], avoid = false },
 ]`
 	t.Chdir(t.TempDir())
 	writeFiles(t, ".", map[string]string{
 		"s.toml": scene, "m/mod.toml": "name = 'gone'\nversion = '1'",
 		"bad.lua":  `return { states = { a = { tick = function() error("oops") end } } }`,
-		"busy.lua": `return { states = { a = { tick = function() for _ = 1, 90000 do end end } } }`,
+		"busy.lua": `return { states = { a = { tick = function() for _ = 1, 190000 do end end } } }`,
 	})
 	npchost(t, "run", "s.toml", "--mod", "m", "--ticks", "0", "--save", "s.save")
 	b := openTab(chromium, t, startView(t, "s.toml", "--load", "s.save"))
@@ -270,5 +271,4 @@ npc = [
 	b.pause()
 	b.eval(`import("/driver.js").then(({ choose }) => choose([...store.bodies.values()].find((body) => body.about.waiting).about.name))`)
 	b.await(`text("#npc-state") === "waiting" && text("#why").includes("waiting for its turn") && drawn.has("waiting")`)
-	if os.Getenv("SHOT") != "" { png, _ := chromedp.Run(b.ctx, chromedp.CaptureScreenshot()); os.WriteFile(os.Getenv("SHOT"), png, 0o644) }
 }

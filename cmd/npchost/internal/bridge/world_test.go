@@ -123,10 +123,10 @@ func TestALoadKeepsTheBehaviourThatTheGameGave(t *testing.T) {
 }
 
 func TestFramesAndSavesTellOfTrouble(t *testing.T) {
-	const busy = `return { states = { a = { tick = function(npc) npc.memory.f = function() end for _ = 1, 40000 do end end } } }`
+	const busy = `return { states = { a = { enter = function(npc) npc.memory.f = function() end for _ = 1, 190000 do end end } } }`
 	c := newClient(t, Options{})
-	c.must("start", object{"scene": "level.rows = '.'\nnpc = [{ behaviour = 'a.lua', count = 60, at = [0.5, 0.5] }]", "files": object{"a.lua": busy}})
-	if r := c.must("step", object{"ticks": 5}); !slices.ContainsFunc(r.Bodies, func(b protocol.Description) bool { return b.Waiting }) {
+	c.must("start", object{"scene": "level.rows = '.'\nnpc = [{ behaviour = 'a.lua', count = 80, at = [0.5, 0.5] }]", "files": object{"a.lua": busy}})
+	if r := c.run(); !slices.ContainsFunc(r.Bodies, func(b protocol.Description) bool { return b.Waiting }) {
 		t.Errorf("nobody waits among %+v", r.Bodies)
 	}
 	saved := c.ask("save", nil)
@@ -135,7 +135,7 @@ func TestFramesAndSavesTellOfTrouble(t *testing.T) {
 	}
 	c.must("start", object{"scene": "level.rows = '.'"})
 	c.must("load", object{"save": saved.Save})
-	if r := c.run(); len(r.Events) != 1 || r.Events[0].Kind != host.EventNotice || !strings.Contains(r.Events[0].Text, "55 more will sleep") {
+	if r := c.run(); len(r.Events) != 1 || r.Events[0].Kind != host.EventNotice || !strings.Contains(r.Events[0].Text, "75 more will sleep") {
 		t.Errorf("%+v", r.Events)
 	}
 }
