@@ -236,6 +236,9 @@ func (r *restoration) enterAll() error {
 		if i > 0 && e.ID == r.arrivals[i-1].entity.ID {
 			return fmt.Errorf("%q has another's id", e.Name)
 		}
+		if r.plansAgain(a) {
+			e.Move.Planner = 0
+		}
 		err := w.space.CheckWalker(e.Walker())
 		if err == nil && e.Gait.HasRoute() && !r.replan {
 			err = e.Agent.RestoreRoute(e.Route)
@@ -263,6 +266,10 @@ func (a *arrival) isUnchanged() bool {
 		manifest.StateIndex(life.Mind.State) >= 0 && !leavesForNowhere
 }
 
+func (r *restoration) plansAgain(a *arrival) bool {
+	return r.replan || a.current != nil && r.regrouped[a.current.Origin.Name]
+}
+
 // takeUpRoutes restores the saved searches, or asks for paths again.
 func (r *restoration) takeUpRoutes() error {
 	w := r.world
@@ -282,7 +289,7 @@ func (r *restoration) takeUpRoutes() error {
 		case r.otherLevel && !w.bodies.Airborne(slot):
 			w.space.Vacate(slot)
 			w.motion.Relocate(slot, w.space.Standing(slot))
-		case r.replan, a.current != nil && r.regrouped[a.current.Origin.Name]:
+		case r.plansAgain(a):
 			w.motion.Resume(slot)
 		}
 	}

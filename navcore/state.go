@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 )
 
 // maxNodes bounds every count of nodes, so that sums fit any int.
@@ -50,17 +49,6 @@ func (p *Planner) Save() ([]byte, error) {
 		}
 	}
 	return json.Marshal(s)
-}
-
-// Waiting yields the ids of the requests that are waiting, oldest first.
-func (p *Planner) Waiting() iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
-		for _, e := range p.queue.entries {
-			if e.goal != removed && !yield(e.ID) {
-				return
-			}
-		}
-	}
 }
 
 // Restore replaces the planner's state, or returns an error and changes nothing.

@@ -58,7 +58,12 @@ func (m *Motion) Requests(plugin string) int64 { return m.team(plugin).requests 
 func (m *Motion) planner(t *team, index int) *planner {
 	if t.planners[index] == nil {
 		p := &planner{Planner: m.space.NewPlanner()}
-		p.onPath = func(id uint32, path navcore.Path) { m.takePath(p, m.bodies.ByID(abi.EntityID(id)).Slot, path) }
+		p.onPath = func(id uint32, path navcore.Path) {
+			// Only a damaged save holds a request that belongs to no move.
+			if b := m.bodies.ByID(abi.EntityID(id)); b != nil && m.movers[b.Slot].team == t && int(m.movers[b.Slot].Move.Planner) == index+1 {
+				m.takePath(p, b.Slot, path)
+			}
+		}
 		t.planners[index] = p
 	}
 	return t.planners[index]
@@ -66,7 +71,7 @@ func (m *Motion) planner(t *team, index int) *planner {
 
 func (m *Motion) cancelPath(slot bodies.Slot) {
 	if o := &m.movers[slot]; o.Move.Planner != 0 {
-		o.team.planners[o.Move.Planner-1].Cancel(uint32(m.bodies.At(slot).ID))
+		m.planner(o.team, int(o.Move.Planner-1)).Cancel(uint32(m.bodies.At(slot).ID))
 		o.Move.Planner = 0
 	}
 }

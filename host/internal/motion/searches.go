@@ -1,11 +1,5 @@
 package motion
 
-import (
-	"errors"
-
-	"github.com/npchost/npchost/abi"
-)
-
 // Searches is the path requests of one plugin, or of the players, as each planner saves
 // them. The bytes belong to one revision of the simulation.
 type Searches [PlannerCount][]byte
@@ -25,36 +19,21 @@ func (t *team) searches() (saved Searches) {
 	return saved
 }
 
-// RestorePlayerSearches takes back what [Motion.PlayerSearches] gave, once all bodies have entered.
+// RestorePlayerSearches takes back what [Motion.PlayerSearches] gave.
 func (m *Motion) RestorePlayerSearches(saved Searches) error { return m.restore(&m.players, saved) }
 
-// RestoreSearches takes back what [Motion.Searches] gave, once all bodies have entered.
+// RestoreSearches takes back what [Motion.Searches] gave.
 func (m *Motion) RestoreSearches(plugin string, saved Searches) error {
 	return m.restore(m.team(plugin), saved)
 }
 
 func (m *Motion) restore(t *team, saved Searches) error {
 	for index, encoded := range saved {
-		if len(encoded) == 0 {
-			continue
-		}
-		p := m.planner(t, index)
-		if err := p.Restore(encoded); err != nil {
-			return err
-		}
-		for id := range p.Waiting() {
-			b := m.bodies.ByID(abi.EntityID(id))
-			if b == nil {
-				return errStrayRequest
+		if len(encoded) > 0 {
+			if err := m.planner(t, index).Restore(encoded); err != nil {
+				return err
 			}
-			o := &m.movers[b.Slot]
-			if o.team != t || o.Move.Planner != 0 || o.Move.Kind != Walk && o.Move.Kind != Follow {
-				return errStrayRequest
-			}
-			o.Move.Planner = uint8(index + 1)
 		}
 	}
 	return nil
 }
-
-var errStrayRequest = errors.New("a path request belongs to no move")

@@ -55,6 +55,8 @@ func (e *Entity) isSound() bool {
 		return false
 	case e.Turn.Kind == motion.ByAngle && e.Turn.Ticks == 0, e.Ending.Pending && e.Ending.Kind < abi.Arrived:
 		return false
+	case e.Move.Planner != 0 && e.Move.Kind != motion.Walk && e.Move.Kind != motion.Follow:
+		return false
 	}
 	switch gait := e.Gait; e.Move.Kind {
 	case motion.Walk:

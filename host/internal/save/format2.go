@@ -48,6 +48,9 @@ func sections() []section {
 				return e.Move.Kind != motion.NoMove || e.Turn.Kind != motion.NoTurn || e.Ending.Pending
 			},
 			func(s *walk, e *Entity) { s.orders(&e.Orders) })},
+		{"requests", ofBodies(
+			func(e *Entity) bool { return e.Move.Planner != 0 },
+			func(s *walk, e *Entity) { codec.Uint(s.Codec, &e.Move.Planner, motion.PlannerCount) })},
 		{"routes", ofBodies(func(e *Entity) bool { return len(e.Route) > 0 }, func(s *walk, e *Entity) { s.Bytes(&e.Route) })},
 		{"scripts", ofBodies(func(e *Entity) bool { return e.Script != nil }, func(s *walk, e *Entity) {
 			if codec.Optional(s.Codec, &e.Script) {

@@ -16,7 +16,7 @@ import (
 )
 
 // derived lists the fields that a restored world works out, or that mean nothing between ticks.
-var derived = []string{"Agent.Patience", "Move.Planner", "Event.State", "Entity.Goal", "Entity.HasGoal"}
+var derived = []string{"Agent.Patience", "Event.State", "Entity.Goal", "Entity.HasGoal"}
 
 // fill gives every saved field a value that is not zero.
 func fill(v reflect.Value) {

@@ -3,8 +3,6 @@
 package space
 
 import (
-	"iter"
-
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/navcore"
 	"github.com/npchost/npchost/navcore/crowd"
@@ -57,7 +55,6 @@ type Planner interface {
 	Run(nodes int, done func(id uint32, path navcore.Path)) (spent int)
 	Save() ([]byte, error)
 	Restore(saved []byte) error
-	Waiting() iter.Seq[uint32]
 }
 
 // Sight casts rays. Workers may ask at once.
