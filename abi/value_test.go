@@ -3,6 +3,7 @@ package abi_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"math"
 	"strings"
 	"testing"
@@ -142,6 +143,28 @@ func TestValueOf(t *testing.T) {
 	wantError(t, err, "nested deeper")
 	_, err = abi.ValueOf([]any{map[int]int{}})
 	wantError(t, err, "map[int]int is not")
+}
+
+func TestWholeNumbersThatWouldBeRoundedAreRefused(t *testing.T) {
+	type steamID uint64
+	for _, given := range []any{1<<53 + 1, -(1<<53 + 1), int64(math.MinInt64), steamID(76561198000000000), map[string]any{"id": []uint64{math.MaxUint64}}} {
+		if _, err := abi.ValueOf(given); err == nil || !strings.Contains(err.Error(), "send it as a string") {
+			t.Errorf("%v gives the error %v", given, err)
+		}
+	}
+	for _, text := range []string{"9007199254740993", "-9007199254740994", `{"id": [76561198000000000]}`, strings.Repeat("9", 400)} {
+		if err := json.Unmarshal([]byte(text), new(abi.Value)); err == nil || !strings.Contains(err.Error(), "send it as a string") {
+			t.Errorf("%s gives the error %v", text, err)
+		}
+	}
+	for _, given := range []any{1 << 53, -(1 << 53), uint64(1 << 53), 1e300, 1e18, -7.6561198e16, float64(1<<53 + 2), "76561198000000001"} {
+		value, err := abi.ValueOf(given)
+		var fromJSON abi.Value
+		err = errors.Join(err, json.Unmarshal([]byte(value.String()), &fromJSON))
+		if saved, _ := abi.DecodeValue(value.Append(nil)); err != nil || !fromJSON.Equal(value) || !saved.Equal(value) {
+			t.Errorf("%v comes back as %v and %v, with the error %v", given, fromJSON, saved, err)
+		}
+	}
 }
 
 func TestReadingAsAnotherKindGivesZero(t *testing.T) {

@@ -25,11 +25,11 @@ func Read(data []byte) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recording{}
+	r := &Recording{format: format}
 	// The checksums come first, so that a cut file is not blamed on its last line.
 	var isCut bool
 	if r.parts, isCut, err = wholeParts(data[prefixBytes:]); err == nil {
-		err = (&reader{Recording: r, format: format, isCut: isCut}).readAll()
+		err = (&reader{Recording: r, isCut: isCut}).readAll()
 	}
 	switch {
 	case errors.Is(err, errCutShort):
@@ -84,15 +84,19 @@ func wholeParts(data []byte) (whole []byte, isCut bool, err error) {
 	return whole, isCut, nil
 }
 
-func eachLine(parts []byte, take func(line []byte) error) error {
-	zip, err := gzip.NewReader(bytes.NewReader(parts))
+func (r *Recording) eachLine(take func(line []byte) error) error {
+	zip, err := gzip.NewReader(bytes.NewReader(r.parts))
 	if err != nil {
 		return err
 	}
 	lines := bufio.NewScanner(zip)
 	lines.Buffer(nil, maxHeldBytes+len("\n"))
-	for lines.Scan() {
-		if err := take(lines.Bytes()); err != nil {
+	for isHeader := true; lines.Scan(); isHeader = false {
+		line := lines.Bytes()
+		if r.format == 1 && !isHeader {
+			line = withFloatsV1(line)
+		}
+		if err := take(line); err != nil {
 			return err
 		}
 	}
@@ -102,8 +106,7 @@ func eachLine(parts []byte, take func(line []byte) error) error {
 // reader fills in a recording from its lines, and checks each.
 type reader struct {
 	*Recording
-	format uint32
-	isCut  bool
+	isCut bool
 
 	meter meter
 	// first is the header of a file in format 1.
@@ -114,7 +117,7 @@ type reader struct {
 }
 
 func (r *reader) readAll() error {
-	if err := eachLine(r.parts, r.readLine); err != nil {
+	if err := r.eachLine(r.readLine); err != nil {
 		return err
 	}
 	if r.first != nil {

@@ -21,6 +21,7 @@ type Recording struct {
 	end      int
 	hash     string
 	finished bool
+	format   uint32
 	trusted  bool
 }
 
@@ -78,7 +79,7 @@ func (r *Recording) Frames() iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
 		tick, isHeader := r.header.Start, true
 		// Read has checked every line, so the only error left is the caller's stop.
-		_ = eachLine(r.parts, func(line []byte) error {
+		_ = r.eachLine(func(line []byte) error {
 			if isHeader {
 				isHeader = false
 				return nil

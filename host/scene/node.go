@@ -244,9 +244,36 @@ func (n node) data() abi.Value {
 		number.fail("%s: %d is past 2^53, where a number is rounded; %s", number.name, number.value, inexactHint)
 		return abi.Value{}
 	}
-	value, err := abi.ValueOf(n.value)
+	value, err := abi.ValueOf(withFloats(n.value))
 	if err != nil {
 		n.fail("%s: %v", n.name, err)
 	}
 	return value
+}
+
+// withFloats rounds a file's whole numbers, which in a recorded scene may be past 2^53.
+func withFloats(value any) any {
+	switch value := value.(type) {
+	case int64:
+		return float64(value)
+	case []any:
+		return eachWithFloats(value)
+	case []map[string]any:
+		return eachWithFloats(value)
+	case map[string]any:
+		table := make(map[string]any, len(value))
+		for key, item := range value {
+			table[key] = withFloats(item)
+		}
+		return table
+	}
+	return value
+}
+
+func eachWithFloats[T any](items []T) []any {
+	list := make([]any, len(items))
+	for i, item := range items {
+		list[i] = withFloats(item)
+	}
+	return list
 }
