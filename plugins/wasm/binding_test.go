@@ -203,14 +203,12 @@ func TestCollectorsStayWithinTheReserve(t *testing.T) {
 			npc.silent = true
 			b := newBrain(probe, probeParams).(*brain)
 			event := &abi.Event{Kind: abi.Message, Data: abi.String(strings.Repeat("y", 2000))}
-			full := b.instance.reserve
-			lowest := full
+			var peak int64
 			for range 10_000 {
-				must(b.Handle(npc, event))
-				lowest = min(lowest, b.instance.reserve)
+				peak = max(peak, must(b.Handle(npc, event)).Spent)
 			}
-			t.Logf("the reserve fell by at most %d, and the footprint is %d", full-lowest, b.instance.Footprint())
-			if lowest < full/2 || b.instance.Footprint() > 16<<20 {
+			t.Logf("a call spends at most %d, and the footprint is %d", peak, b.instance.Footprint())
+			if peak > b.instance.budget.reserve/2 || b.instance.Footprint() > 16<<20 {
 				t.Fail()
 			}
 		})

@@ -26,10 +26,12 @@ const (
 // code is a compiled module. Each has a wazero runtime to itself, so that nothing
 // shared keeps it alive: wazero unmaps machine code when it is collected.
 type code struct {
-	engine    wazero.Runtime
-	compiled  wazero.CompiledModule
-	functions uint32 // how many are the guest's own
-	names     map[uint32]string
+	engine                      wazero.Runtime
+	compiled                    wazero.CompiledModule
+	functions                   uint32 // how many are the guest's own
+	names                       map[uint32]string
+	variables                   []string // the exports of its mutable globals
+	rewindable, hasUpkeep, isGo bool
 }
 
 func compile(binary []byte, limits Limits, cache diskCache) (*code, error) {
@@ -48,7 +50,10 @@ func compile(binary []byte, limits Limits, cache diskCache) (*code, error) {
 		return nil, fmt.Errorf("the module starts with %d bytes of memory, more than the limit of %d; make its stack or static data smaller",
 			module.MemoryBytes, limits.MemoryBytes)
 	}
-	c := &code{functions: module.Functions, names: module.Names}
+	c := &code{
+		functions: module.Functions, names: module.Names, variables: module.Variables,
+		rewindable: module.Rewindable, hasUpkeep: module.HasUpkeep, isGo: module.IsGo,
+	}
 	err = cache.around(module.Binary, func(config wazero.RuntimeConfig) error { return c.build(config, module.Binary) })
 	if err != nil {
 		return nil, err

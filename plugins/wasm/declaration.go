@@ -10,6 +10,8 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 )
 
+const largestCount = 1 << 30
+
 // declaration reads a table's keys, and keeps the first problem.
 type declaration struct {
 	table abi.Value
@@ -48,15 +50,33 @@ func (d *declaration) texts(key string) []string {
 	return texts
 }
 
-func (d *declaration) count(key string, absent int) int {
-	const largest = 1 << 30
-	n := d.ofKind(key, abi.NumberKind).Number()
-	whole := n >= 0 && n <= largest && n == math.Trunc(n)
-	d.require(whole, "%s must be a whole number from 0 to %d", key, largest)
-	if !d.has(key) || !whole {
-		return absent
+func (d *declaration) whole(key string, value abi.Value) int {
+	n := value.Number()
+	ok := value.Kind() == abi.NumberKind && n >= 0 && n <= largestCount && n == math.Trunc(n)
+	d.require(ok, "%s must be a whole number from 0 to %d", key, largestCount)
+	if !ok {
+		return 0
 	}
 	return int(n)
+}
+
+func (d *declaration) count(key string, absent int) int {
+	if value := d.value(key); !value.IsNil() {
+		return d.whole(key, value)
+	}
+	return absent
+}
+
+// counts reads a whole number, or a list of them.
+func (d *declaration) counts(key string) (counts []int) {
+	value := d.value(key)
+	if !value.IsNil() && value.Kind() != abi.ListKind {
+		value = abi.List(value)
+	}
+	for i := range value.Len() {
+		counts = append(counts, d.whole(key, value.Index(i)))
+	}
+	return counts
 }
 
 func (d *declaration) finish() error {

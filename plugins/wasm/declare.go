@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,7 +12,6 @@ import (
 )
 
 const (
-	maxFields           = 1024
 	declarationFuel     = 5000
 	fuelPerDeclaredByte = 32
 )
@@ -34,7 +34,7 @@ func (p *plugin) declare(encoded []byte) error {
 	var table abi.Value
 	var err error
 	if bytes.HasPrefix(encoded, []byte("{")) && len(encoded) <= abi.MaxDataBytes {
-		err = table.UnmarshalJSON(encoded)
+		table, err = decodeJSON(encoded)
 	} else {
 		table, err = abi.DecodeValue(encoded)
 	}
@@ -63,6 +63,15 @@ func (p *plugin) declare(encoded []byte) error {
 		return fmt.Errorf("the declaration of %s: %w", subject, err)
 	}
 	return nil
+}
+
+// decodeJSON rounds a whole number past 2^53, which here is a bound such as the largest int64.
+func decodeJSON(text []byte) (abi.Value, error) {
+	var plain any
+	if err := json.Unmarshal(text, &plain); err != nil {
+		return abi.Value{}, err
+	}
+	return abi.ValueOf(plain)
 }
 
 func (p *plugin) declareItself(d *declaration) {
@@ -101,10 +110,20 @@ func (p *plugin) declareParam(d *declaration) {
 }
 
 func (p *plugin) declareField(d *declaration) {
-	f := field{name: d.text("field"), offset: d.count("offset", 0), count: d.count("count", single)}
+	f := field{name: d.text("field"), offset: d.count("offset", 0)}
 	var known bool
 	f.fieldType, known = fieldTypeNamed(d.text("type"))
 	d.require(known, "unknown type %.128q", d.text("type"))
+	counts, strides := d.counts("count"), d.counts("stride")
+	d.require(len(counts) <= maxDimensions, "it lies in more arrays than the limit of %d", maxDimensions)
+	packed := len(counts) == 1 && len(strides) == 0
+	if packed {
+		strides = []int{f.size()}
+	}
+	d.require(len(strides) == len(counts), "it needs a stride for each count")
+	for i := range min(len(counts), len(strides)) {
+		f.arrays = append(f.arrays, array{count: counts[i], stride: strides[i]})
+	}
 	err := abi.CheckName(f.name)
 	d.require(err == nil, "%v", err)
 	d.require(!slices.ContainsFunc(p.fields, func(other field) bool { return other.name == f.name }), "it is declared twice")
@@ -112,22 +131,13 @@ func (p *plugin) declareField(d *declaration) {
 	p.fields = append(p.fields, f)
 }
 
-// checkOffsets refuses a parameter or a field that lies outside its record.
-func (p *plugin) checkOffsets() error {
+// checkParamOffsets refuses a parameter that lies outside its record.
+func (p *plugin) checkParamOffsets() error {
 	var problems []error
 	for i, offset := range p.paramOffsets {
 		if param := p.manifest.Params[i]; offset != notPlaced && offset+slotBytes(param.Type) > p.paramBytes {
 			problems = append(problems, fmt.Errorf("parameter %q lies outside the parameter record of %d bytes", param.Name, p.paramBytes))
 		}
-	}
-	var total int64
-	for _, f := range p.fields {
-		if total += f.bytes(); int64(f.offset)+f.bytes() > int64(p.memoryBytes) {
-			problems = append(problems, fmt.Errorf("field %q lies outside the NPC memory of %d bytes", f.name, p.memoryBytes))
-		}
-	}
-	if problems == nil && total > int64(p.memoryBytes) {
-		return errors.New("the fields of the NPC memory overlap")
 	}
 	return errors.Join(problems...)
 }

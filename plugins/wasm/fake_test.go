@@ -14,6 +14,7 @@ type fakeNPC struct {
 	calls    []string
 	queries  bool // write those down too
 	silent   bool
+	ticks    int // of one second, since the time that it starts at
 	entities []abi.Entity
 	markers  []*abi.Marker
 	random   geom.Rand
@@ -42,7 +43,7 @@ func (n *fakeNPC) Self() abi.Self {
 	return abi.Self{ID: 7, Name: "ada", Position: vec(1, 2, 3), Facing: 40, Home: vec(5, 6, 7), HomeFacing: 80, Radius: 0.35}
 }
 
-func (n *fakeNPC) Time() float64 { return 12.5 }
+func (n *fakeNPC) Time() float64 { return 12.5 + float64(n.ticks) }
 
 func (n *fakeNPC) Marker(kind abi.MarkerKind, id string) *abi.Marker {
 	for _, marker := range n.markers {

@@ -3,84 +3,114 @@ package wasm
 import (
 	"encoding/hex"
 	"fmt"
+	"iter"
 	"math"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 )
 
-// field names a part of an NPC's memory, for people to read.
+const (
+	maxFields     = 1024
+	maxDimensions = 8
+)
+
+// field names a part of an NPC's memory: one value, or one in each item of some arrays.
 type field struct {
 	fieldType
 	name   string
 	offset int
-	count  int // of an array, or single
+	arrays []array // the outermost first
 }
 
-const single = -1
+type array struct{ count, stride int }
 
-type fieldType struct {
-	size int
-	read func(record) abi.Value
+// items returns how many values the field has, or more than any record holds.
+func (f *field) items() int64 {
+	items := int64(1)
+	for _, a := range f.arrays {
+		items = min(items*int64(a.count), largestCount+1)
+	}
+	return items
 }
 
-func fieldTypeNamed(name string) (fieldType, bool) {
-	t, ok := map[string]fieldType{
-		"u8": integerField(1, false), "u16": integerField(2, false), "u32": integerField(4, false), "u64": integerField(8, false),
-		"i8": integerField(1, true), "i16": integerField(2, true), "i32": integerField(4, true), "i64": integerField(8, true),
-		"bool": {1, func(r record) abi.Value { return abi.Bool(r[0] != 0) }},
-		"f32":  {4, func(r record) abi.Value { return readable(float64(math.Float32frombits(r.u32(0)))) }},
-		"f64":  {8, func(r record) abi.Value { return readable(r.f64(0)) }},
-		"point": {pointBytes, func(r record) abi.Value {
-			return abi.Table(map[string]abi.Value{"x": readable(r.f64(0)), "y": readable(r.f64(8)), "z": readable(r.f64(16))})
-		}},
-	}[name]
-	return t, ok
+// end returns the offset after the field's last value.
+func (f *field) end() int64 {
+	if f.items() == 0 {
+		return int64(f.offset)
+	}
+	end := int64(f.offset + f.size())
+	for _, a := range f.arrays {
+		end = min(end+int64(a.count-1)*int64(a.stride), math.MaxInt32)
+	}
+	return end
 }
 
-func integerField(size int, signed bool) fieldType {
-	return fieldType{size, func(r record) abi.Value {
-		var high [8]byte // at the top, so that a shift extends the sign
-		copy(high[8-size:], r)
-		bits, unused := record(high[:]).u64(0), 64-8*size
-		if signed {
-			return abi.Number(float64(int64(bits) >> unused))
+// offsetOf returns where a value lies, counting through the innermost array first.
+func (f *field) offsetOf(item int) int {
+	offset := f.offset
+	for i := len(f.arrays) - 1; i >= 0; i-- {
+		offset += item % f.arrays[i].count * f.arrays[i].stride
+		item /= f.arrays[i].count
+	}
+	return offset
+}
+
+// pairs yields the offsets of each value that two versions of a field both have. Values
+// pair by their indices, or in order if the versions lie in different numbers of arrays.
+func pairs(from, to *field) iter.Seq2[int, int] {
+	a, b := *from, *to
+	if len(a.arrays) == len(b.arrays) {
+		a.arrays, b.arrays = nil, nil
+		for i := range from.arrays {
+			count := min(from.arrays[i].count, to.arrays[i].count)
+			a.arrays, b.arrays = append(a.arrays, array{count, from.arrays[i].stride}), append(b.arrays, array{count, to.arrays[i].stride})
 		}
-		return abi.Number(float64(bits >> unused))
-	}}
+	}
+	return func(yield func(int, int) bool) {
+		for item := range int(min(a.items(), b.items())) {
+			if !yield(a.offsetOf(item), b.offsetOf(item)) {
+				return
+			}
+		}
+	}
 }
 
-// readable spells out the numbers that plain data cannot hold.
-func readable(n float64) abi.Value {
-	if !geom.Finite(n) {
-		return abi.String(fmt.Sprint(n))
+func (f *field) value(memory record, arrays []array) abi.Value {
+	if len(arrays) == 0 {
+		return f.show(memory)
 	}
-	return abi.Number(n)
-}
-
-func (f *field) bytes() int64 {
-	if f.count == single {
-		return int64(f.size)
+	if f.items() == 0 {
+		return abi.List()
 	}
-	return int64(f.size) * int64(f.count)
-}
-
-func (f *field) value(memory record) abi.Value {
-	if f.count == single {
-		return f.read(memory[f.offset:])
-	}
-	items := make([]abi.Value, f.count)
+	items := make([]abi.Value, arrays[0].count)
 	for i := range items {
-		items[i] = f.read(memory[f.offset+i*f.size:])
+		items[i] = f.value(memory[i*arrays[0].stride:], arrays[1:])
 	}
 	return abi.List(items...)
+}
+
+// show spells out the numbers that plain data cannot hold.
+func (t fieldType) show(r record) abi.Value {
+	switch t {
+	case boolField:
+		return abi.Bool(r[0] != 0)
+	case pointField:
+		return abi.Table(map[string]abi.Value{"x": f64Field.show(r), "y": f64Field.show(r[8:]), "z": f64Field.show(r[16:])})
+	}
+	n := t.number(t.load(r))
+	value, err := abi.ValueOf(n)
+	if err != nil || !geom.Finite(value.Number()) {
+		return abi.String(fmt.Sprint(n))
+	}
+	return value
 }
 
 // inspect returns an NPC's memory by field, or in hexadecimal if the plugin names none.
 func (p *plugin) inspect(memory record) abi.Value {
 	values := map[string]abi.Value{}
 	for _, f := range p.fields {
-		values[f.name] = f.value(memory)
+		values[f.name] = f.value(memory[f.offset:], f.arrays)
 	}
 	if len(p.fields) == 0 && len(memory) > 0 {
 		values["bytes"] = abi.String(hex.EncodeToString(memory))

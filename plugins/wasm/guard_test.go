@@ -151,6 +151,7 @@ func TestGuardCallsAllocateNothing(t *testing.T) {
 // unmetered returns a plugin that runs the original code, with the meter's globals added but unused.
 func unmetered(metered abi.Plugin, original []byte) abi.Plugin {
 	const globalSection, exportSection = 6, 7
+	meters := []string{meter.FuelGlobal, meter.PauseGlobal, meter.UpkeepGlobal, meter.UpkeepPauseGlobal, meter.DepthGlobal}
 	out, globals := w.Header, 0
 	for rest := original[len(w.Header):]; len(rest) > 0; {
 		size, n := binary.Uvarint(rest[1:])
@@ -158,13 +159,13 @@ func unmetered(metered abi.Plugin, original []byte) abi.Plugin {
 		rest = rest[1+n+int(size):]
 		count, n := binary.Uvarint([]byte(content))
 		if id == globalSection || id == exportSection {
-			content = w.U(int(count)+3) + content[n:]
+			content = w.U(int(count)+len(meters)) + content[n:]
 		}
 		switch id {
 		case globalSection:
-			globals, content = int(count), content+strings.Repeat("\x7e\x01\x42\x00\x0b", 3)
+			globals, content = int(count), content+strings.Repeat("\x7e\x01\x42\x00\x0b", len(meters))
 		case exportSection:
-			for i, name := range []string{meter.FuelGlobal, meter.PauseGlobal, meter.DepthGlobal} {
+			for i, name := range meters {
 				content += w.Sized(name) + "\x03" + w.U(globals+i)
 			}
 		}

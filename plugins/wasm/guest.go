@@ -14,32 +14,34 @@ import (
 	"github.com/npchost/npchost/plugins/wasm/internal/meter"
 )
 
-// guest is one instantiation of a module. It is dropped after a trap, because
-// the guest's own stack is not unwound.
+// guest is one instantiation of a module. After a trap it is put back as it started, because
+// its own stack is not unwound.
 type guest struct {
 	// A guest is the context of its calls, which is how imports find it.
 	context.Context
 	plugin *plugin
 
-	module             api.Module
-	memory             *linearMemory
-	fuel, pause, depth api.MutableGlobal
-	handle             api.Function
-	stack              [1]uint64
-	frame              frame
+	module       api.Module
+	memory       *linearMemory
+	work, upkeep tank
+	depth        api.MutableGlobal
+	handle       api.Function
+	stack        [1]uint64
+	frame        frame
 
-	allowed, charged int64 // the fuel of this call, and what imports have used of it
-	failure          error // why an import stopped the guest
+	charged *tank // the one that the running import is charged to
+	failure error // why an import stopped the guest
 
 	npc     abi.NPC // these three are set only while an event is handled
 	params  *abi.Params
 	markers []*abi.Marker // what find_marker has returned
 
-	onDeclare func(declaration []byte) error
-	output    output
-	random    geom.Rand
-	seconds   float64           // the last time that it was told
-	texts     map[string]string // so that a name that it has used before is not allocated again
+	onDeclare     func(declaration []byte) error
+	output        output
+	random        geom.Rand // for a language's runtime as it starts
+	handlerRandom *tickRandom
+	seconds       float64           // the last time that it was told
+	texts         map[string]string // so that a name that it has used before is not allocated again
 }
 
 // Value spares wazero's lookup on each call a trip through the embedded context.
@@ -56,27 +58,38 @@ func newGuest(p *plugin, options abi.InstanceOptions) *guest {
 	}
 }
 
-// start instantiates the module and runs it up to the end of npchost_describe.
-func (g *guest) start() (err error) {
+// instantiate makes the module anew, and runs none of its code.
+func (g *guest) instantiate() error {
 	c := g.plugin.code
 	ctx := experimental.WithMemoryAllocator(context.Background(), g.memory)
-	g.module, err = c.engine.InstantiateModule(ctx, c.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	module, err := c.engine.InstantiateModule(ctx, c.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
 	if err != nil {
 		return fmt.Errorf("the module cannot be started: %w", err)
+	}
+	g.module = module
+	global := func(name string) api.MutableGlobal { return g.module.ExportedGlobal(name).(api.MutableGlobal) }
+	g.work = tank{level: global(meter.FuelGlobal), pause: global(meter.PauseGlobal)}
+	g.upkeep = tank{level: global(meter.UpkeepGlobal), pause: global(meter.UpkeepPauseGlobal), onlyByHost: !c.hasUpkeep}
+	g.depth = global(meter.DepthGlobal)
+	g.resetDepth()
+	g.handle = g.module.ExportedFunction(handleExport)
+	return nil
+}
+
+// start instantiates the module and runs it up to the end of npchost_describe.
+func (g *guest) start() (err error) {
+	if err := g.instantiate(); err != nil {
+		return err
 	}
 	defer func() {
 		if err != nil {
 			g.close()
 		}
 	}()
-	global := func(name string) api.MutableGlobal { return g.module.ExportedGlobal(name).(api.MutableGlobal) }
-	g.fuel, g.pause, g.depth = global(meter.FuelGlobal), global(meter.PauseGlobal), global(meter.DepthGlobal)
-	g.depth.Set(uint64(min(g.plugin.limits.CallDepth, 1<<30)))
-	g.handle = g.module.ExportedFunction(handleExport)
 	g.allow(g.plugin.limits.StartFuel)
 	for _, name := range []string{meter.StartFunction, initializeExport, describeExport} {
 		if function := g.module.ExportedFunction(name); function != nil {
-			if _, err := g.call(function, name); err != nil {
+			if err := g.call(function, name); err != nil {
 				return err
 			}
 		}
@@ -87,31 +100,37 @@ func (g *guest) start() (err error) {
 
 func (g *guest) close() { _ = g.module.Close(context.Background()) } // it has no files to fail on
 
-// allow sets the fuel for the calls to come.
+func (g *guest) resetDepth() { g.depth.Set(uint64(min(g.plugin.limits.CallDepth, 1<<30))) }
+
+// allow sets the fuel for the calls to come: so much for work, and as much for upkeep.
 func (g *guest) allow(fuel int64) {
-	g.allowed, g.charged = fuel, 0
-	g.fuel.Set(uint64(fuel))
-	g.pause.Set(uint64(max(fuel-meter.PauseFuel, 0)))
+	g.work.fill(fuel)
+	g.upkeep.fill(fuel)
 }
 
-// call runs an export, and returns the fuel spent since [guest.allow].
-func (g *guest) call(function api.Function, name string) (spent int64, err error) {
-	err = function.CallWithStack(g, g.stack[:])
-	spent = g.allowed - int64(g.fuel.Get()) + g.charged
+// call runs an export, and brings what the tanks have spent up to date.
+func (g *guest) call(function api.Function, name string) error {
+	err := function.CallWithStack(g, g.stack[:])
+	g.work.measure()
+	g.upkeep.measure()
 	if g.output.unfinished() {
 		g.flushOutput()
 	}
-	if err != nil || spent > g.allowed {
-		return spent, g.explain(err, name, spent)
+	if err != nil || g.ranOut() {
+		return g.explain(err, name)
 	}
-	return spent, nil
+	return nil
 }
+
+func (g *guest) ranOut() bool { return g.work.isEmpty() || g.upkeep.isEmpty() }
 
 // charge counts the host's work. The guest's code does not see it, which saves
 // each import a trip to the fuel global, so a call can run for at most twice its
 // fuel before it is stopped.
 func (g *guest) charge(fuel int64) {
-	if g.charged += fuel; g.charged > g.allowed {
+	t := g.charged
+	t.byHost += fuel
+	if t.byHost > t.allowed {
 		g.stop(nil)
 	}
 }

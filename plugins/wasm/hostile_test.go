@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	w "github.com/npchost/npchost/plugins/wasm/internal/wasmtest"
 )
@@ -91,6 +90,9 @@ func refusedModules() []hostile {
 		{"newer frame", parts{frame: []int{36, eventAt, entityAt, dataAt, 0, 0, 0, 0, 1}}.bytes(), "frame record sets a field"},
 		{"escape in a name", declaring(`{"state": "\u001b[2J"}`), "cannot be printed"},
 		{"parameter outside", declaring(`{"state": "a"}`, `{"param": "p", "type": "point", "offset": 48}`), "outside the parameter record"},
+		{"stride outside", declaring(`{"state": "a"}`, `{"field": "f", "type": "u8", "count": [2, 2], "stride": [15, 1]}`), "outside the NPC memory"},
+		{"no stride", declaring(`{"field": "f", "type": "u8", "count": [2, 2]}`), "a stride for each count"},
+		{"values in one place", declaring(`{"state": "a"}`, `{"field": "f", "type": "u8", "count": [1e9, 1e9, 1e9], "stride": [0, 0, 0]}`), "overlap"},
 		{"field outside", declaring(`{"state": "a"}`, `{"field": "f", "type": "f64", "count": 1000000000}`), "outside the NPC memory"},
 	}
 	for _, id := range []byte{1, 2, 3, 4, 6, 7, 9, 10, 11} {
@@ -175,7 +177,7 @@ func TestHostileModules(t *testing.T) {
 			npc.silent = true
 			_, err := brain.Handle(npc, tick)
 			wantDiagnostic(t, err, c.want)
-			for range (abi.Limits{}).WithDefaults().Faults - 1 { // until the host would switch it off
+			for range 3 {
 				if _, err := brain.Handle(npc, tick); err == nil {
 					t.Error("it did not fault again")
 				}

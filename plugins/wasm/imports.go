@@ -35,18 +35,31 @@ type hostFunction struct {
 	// signature is parameters, a colon and results: i for i32, I for i64, F for f64.
 	signature string
 	run       func(g *guest, stack []uint64)
-	needsNPC  bool
+	about     subject
 }
+
+// subject is what an import is about.
+type subject int
+
+const (
+	anything   subject = iota
+	theNPC             // so only a handler may call it
+	theRuntime         // a language's runtime calls it when it sees fit, so it is upkeep
+)
 
 // Call implements [api.GoModuleFunction].
 func (h *hostFunction) Call(ctx context.Context, _ api.Module, stack []uint64) {
 	g := ctx.(*guest)
+	g.charged = &g.work
+	if h.about == theRuntime {
+		g.charged = &g.upkeep
+	}
 	g.charge(importFuel)
-	if h.needsNPC && g.npc == nil {
+	if h.about == theNPC && g.npc == nil {
 		g.fail("the plugin asks about an NPC or commands one while it starts; do that in a handler")
 	}
 	h.run(g, stack)
-	if h.needsNPC {
+	if h.about == theNPC {
 		g.checkNPC()
 	}
 }

@@ -1,26 +1,29 @@
 package wasm
 
 import (
-	"bytes"
-	"encoding/binary"
-	"errors"
-	"fmt"
-
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 )
 
 // instance serves a plugin's NPCs in one world.
 type instance struct {
-	plugin  *plugin
-	seed    uint64
-	guest   *guest // nil after a trap, until the next call
-	closed  bool
-	reserve int64
-	ranAway bool // the last call that borrowed from the reserve faulted
+	plugin *plugin
+	seed   uint64
+	random tickRandom
+	budget budget
+	closed bool
 
-	brains       int
-	paramRecords map[*abi.Params]*paramRecord
+	guest   *guest    // nil once closed, or if it could not be started again
+	trapped bool      // the guest must be put back as it started before the next call
+	started *snapshot // taken at the first such restart, so a plugin that never faults has none
+
+	// spare is the memory that undoable had before its call, or else has no meaning.
+	spare    record
+	undoable *brain
+
+	brains, leftoverBytes int
+	paramRecords          map[*abi.Params]*paramRecord
+	layouts               layoutCache
 }
 
 // paramRecord is shared by the NPCs that share their parameters.
@@ -30,16 +33,6 @@ type paramRecord struct {
 	users  int
 }
 
-// brain is one NPC's memory.
-type brain struct {
-	instance *instance
-	params   *paramRecord // nil once released
-	memory   record
-}
-
-// Saved memory is this tag, the record's size as a u32, and the record.
-const memoryTag = "wasm\x01"
-
 func (in *instance) start(log func(string)) (err error) {
 	if in.closed {
 		return in.errorf("the plugin's instance is closed")
@@ -47,7 +40,30 @@ func (in *instance) start(log func(string)) (err error) {
 	if in.guest, err = in.plugin.startGuest(abi.InstanceOptions{Seed: in.seed, Log: log}); err != nil {
 		return inFile(in.plugin.manifest.File, err)
 	}
+	in.guest.handlerRandom = &in.random
 	return nil
+}
+
+// recover makes the guest sound if it has trapped, and returns the fuel that this took.
+func (in *instance) recover() (fuel int64, err error) {
+	switch {
+	case in.guest != nil && !in.trapped:
+		return 0, nil
+	case in.guest != nil && in.started != nil:
+		fuel, err = in.started.restore(in.guest)
+		in.trapped = err != nil
+		return fuel, err
+	}
+	in.dropGuest()
+	if err := in.start(nil); err != nil {
+		return 0, err
+	}
+	g := in.guest
+	if in.started == nil && in.plugin.code.rewindable {
+		in.started = takeSnapshot(g)
+	}
+	in.trapped = false
+	return g.work.spent + g.upkeep.spent + int64(len(g.memory.bytes))/bytesPerFuel, nil
 }
 
 func (in *instance) errorf(format string, args ...any) error {
@@ -57,26 +73,27 @@ func (in *instance) errorf(format string, args ...any) error {
 func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error) {
 	b := &brain{instance: in, memory: make(record, in.plugin.memoryBytes)}
 	if saved != nil {
-		rest, ours := bytes.CutPrefix(saved, []byte(memoryTag))
-		if !ours {
-			return nil, in.errorf("the NPC's memory was not saved by a WASM plugin")
+		versions, err := in.layouts.decode(saved)
+		if err != nil {
+			return nil, in.errorf("%v", err)
 		}
-		if len(rest) < 4 || uint64(record(rest).u32(0)) != uint64(len(rest)-4) {
-			return nil, in.errorf("the NPC's saved memory is damaged")
+		for _, leftover := range carry(versions, version{in.plugin.layout, b.memory}) {
+			b.leftovers = leftover.append(b.leftovers)
 		}
-		copy(b.memory, rest[4:])
 	}
-	if b.params = in.paramRecords[params]; b.params == nil {
+	b.params = in.paramRecords[params]
+	if b.params == nil {
 		b.params = &paramRecord{params: params, record: in.plugin.encodeParams(params)}
 		in.paramRecords[params] = b.params
 	}
 	b.params.users++
 	in.brains++
+	in.leftoverBytes += len(b.leftovers)
 	return b, nil
 }
 
 func (in *instance) Footprint() int {
-	records := in.brains*in.plugin.memoryBytes + len(in.paramRecords)*in.plugin.paramBytes
+	records := in.brains*in.plugin.memoryBytes + in.leftoverBytes + len(in.paramRecords)*in.plugin.paramBytes
 	if in.guest == nil {
 		return records
 	}
@@ -84,7 +101,7 @@ func (in *instance) Footprint() int {
 }
 
 func (in *instance) Close() error {
-	in.closed = true
+	in.closed, in.started = true, nil
 	in.dropGuest()
 	return nil
 }
@@ -94,88 +111,4 @@ func (in *instance) dropGuest() {
 		in.guest.close()
 		in.guest = nil
 	}
-}
-
-// settle returns the work to report for a call. What passes one call's fuel is
-// borrowed from the reserve, and reported as later calls pay it back with the fuel that
-// they leave, so that the host's budget for a tick sees all of it.
-func (in *instance) settle(spent int64, faulted bool) (reported int64) {
-	const leastShare = 64
-	limits := &in.plugin.limits
-	if spent > limits.Fuel {
-		in.reserve, in.ranAway = max(in.reserve-(spent-limits.Fuel), 0), faulted
-		return limits.Fuel
-	}
-	repaid := min(limits.Fuel-spent, limits.ReserveFuel-in.reserve)
-	if in.ranAway { // slowly, or a few endless loops would spend the tick's budget of the sound NPCs
-		repaid = min(repaid, spent+limits.Fuel/leastShare)
-	}
-	in.reserve += repaid
-	return spent + repaid
-}
-
-func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
-	in := b.instance
-	p := in.plugin
-	result := abi.Result{Budget: p.limits.Fuel}
-	if in.guest == nil {
-		if err := in.start(nil); err != nil {
-			return result, err
-		}
-	}
-	g := in.guest
-	if err := g.deliver(b, event); err != nil {
-		return result, in.errorf("the data of the event %s: %v", event.Kind, err)
-	}
-	g.npc, g.params, g.markers = npc, b.params.params, g.markers[:0]
-	g.allow(p.limits.Fuel + in.reserve)
-	spent, err := g.call(g.handle, handleExport)
-	g.npc, g.params, g.memory.refused = nil, nil, false
-	result.Spent = in.settle(spent, err != nil)
-	if err != nil {
-		in.dropGuest()
-		return result, err
-	}
-	if next := uint32(g.stack[0]); uint64(next) > uint64(len(p.manifest.States)) {
-		message := fmt.Sprintf("unknown state: it returned %d, and the plugin has %d states", int32(next), len(p.manifest.States))
-		return result, &diag.Error{File: p.manifest.File, Function: handleExport, Message: message}
-	} else if next > 0 {
-		result.Next = p.manifest.States[next-1].Name
-	}
-	copy(b.memory, g.frame.memory.in(g.memory.bytes))
-	return result, nil
-}
-
-// deliver copies an event, and its NPC's parameters and memory, into the guest.
-func (g *guest) deliver(b *brain, event *abi.Event) error {
-	memory := g.memory.bytes
-	if !event.Data.IsNil() {
-		if event.Data.EncodedSize() > abi.MaxDataBytes {
-			return errors.New("it is too large")
-		}
-		event.Data.Append(g.frame.data.in(memory)[:0])
-	}
-	eventRecord.cleared(g.frame.event.in(memory)).putEvent(event)
-	entityRecord.cleared(g.frame.entity.in(memory)).putEntity(&event.Entity)
-	copy(g.frame.params.in(memory), b.params.record)
-	copy(g.frame.memory.in(memory), b.memory)
-	return nil
-}
-
-func (b *brain) Memory(dst []byte) ([]byte, error) {
-	dst = binary.LittleEndian.AppendUint32(append(dst, memoryTag...), uint32(len(b.memory)))
-	return append(dst, b.memory...), nil
-}
-
-func (b *brain) Inspect() abi.Value { return b.instance.plugin.inspect(b.memory) }
-
-func (b *brain) Release() {
-	if b.params == nil {
-		return
-	}
-	if b.params.users--; b.params.users == 0 {
-		delete(b.instance.paramRecords, b.params.params)
-	}
-	b.params = nil
-	b.instance.brains--
 }

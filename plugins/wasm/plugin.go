@@ -13,7 +13,8 @@ type plugin struct {
 	manifest abi.Manifest
 
 	memoryBytes, paramBytes int
-	paramOffsets            []int // in the parameter record, or notPlaced
+	paramOffsets            []int   // in the parameter record, or notPlaced
+	layout                  *layout // of an NPC's memory
 	fields                  []field
 	declaredItself          bool
 }
@@ -37,11 +38,16 @@ func (p *plugin) describe() error {
 	if err := p.manifest.Validate(); err != nil {
 		return err
 	}
-	return p.checkOffsets()
+	var err error
+	p.layout, err = newLayout(p.memoryBytes, p.fields)
+	return errors.Join(p.checkParamOffsets(), err)
 }
 
 func (p *plugin) NewInstance(options abi.InstanceOptions) (abi.Instance, error) {
-	in := &instance{plugin: p, seed: options.Seed, reserve: p.limits.ReserveFuel, paramRecords: map[*abi.Params]*paramRecord{}}
+	in := &instance{
+		plugin: p, seed: options.Seed, random: tickRandom{seed: options.Seed}, budget: newBudget(p.limits),
+		paramRecords: map[*abi.Params]*paramRecord{}, layouts: layoutCache{}, spare: make(record, p.memoryBytes),
+	}
 	if err := in.start(options.Log); err != nil {
 		return nil, err
 	}

@@ -59,7 +59,6 @@ func (k recordKind) refuseUnknown(r record) error {
 }
 
 func (r record) u32(offset int) uint32        { return binary.LittleEndian.Uint32(r[offset:]) }
-func (r record) f64(offset int) float64       { return math.Float64frombits(r.u64(offset)) }
 func (r record) u64(offset int) uint64        { return binary.LittleEndian.Uint64(r[offset:]) }
 func (r record) putU32(offset int, n uint32)  { binary.LittleEndian.PutUint32(r[offset:], n) }
 func (r record) putU64(offset int, n uint64)  { binary.LittleEndian.PutUint64(r[offset:], n) }

@@ -44,9 +44,9 @@ type Limits struct {
 	RecordBytes int
 	// Fuel is the work that one call may do.
 	Fuel int64
-	// ReserveFuel pays for calls that need more, such as those that run a guest's
-	// garbage collector. Each plugin has its own in each world. Later calls pay it
-	// back, and count that as their work.
+	// ReserveFuel is how much more a rare heavy call may do, all of which counts toward the
+	// plugin's share of a tick. A guest's allocator and collector get as much again. Each
+	// call that runs out halves it for the rest of that tick.
 	ReserveFuel int64
 	// StartFuel is the work that a module may do to start and describe itself.
 	StartFuel int64
@@ -105,11 +105,13 @@ func (r *Runtime) Compile(source abi.Source) (abi.Plugin, error) {
 	}
 	sum := sha256.Sum256(binary)
 	base := path.Base(source.File)
+	source.Name = cmp.Or(source.Name, strings.TrimSuffix(base, path.Ext(base)))
 	p := &plugin{limits: r.limits, manifest: abi.Manifest{
-		ABI:    abi.Version,
-		Name:   cmp.Or(source.Name, strings.TrimSuffix(base, path.Ext(base))),
-		File:   file,
-		Digest: hex.EncodeToString(sum[:]),
+		ABI:     abi.Version,
+		Name:    source.Name,
+		Lineage: []string{source.Identity()},
+		File:    file,
+		Digest:  hex.EncodeToString(sum[:]),
 	}}
 	if p.code, err = r.codeFor(p.manifest.Digest, binary); err == nil {
 		err = p.describe()

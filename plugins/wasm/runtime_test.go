@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/npchost/npchost/abi"
@@ -61,7 +61,7 @@ func TestSavedMemory(t *testing.T) {
 			t.Errorf("restored as %s, want %s", got, want)
 		}
 	}
-	for _, bad := range [][]byte{{}, saved[1:], saved[:6], saved[:len(saved)-1], append(slices.Clone(saved), 0)} {
+	for _, bad := range [][]byte{{}, saved[1:], saved[:6], saved[:len(saved)-1], append(slices.Clone(saved), 0), []byte(namelessTag + w.Words(5) + "four")} {
 		_, err := instance.NewBrain(params, bad)
 		wantError(t, err, "memory")
 	}
@@ -73,71 +73,6 @@ func TestSavedMemory(t *testing.T) {
 	must(0, instance.Close())
 	_, err := other.Handle(newFakeNPC(), tick)
 	wantError(t, err, "closed")
-}
-
-// looper loops as often as the event's reason says, times 100.
-var looper = parts{handle: w.Const(eventAt+12) + w.Load + w.Const(100) + "\x6c" + w.Set(0) +
-	w.Loop + w.Get(0) + w.Const(-1) + w.Add + "\x22\x00" + w.BrIf(0) + w.End}
-
-var heavy, light = &abi.Event{Reason: 100}, &abi.Event{Reason: 1}
-
-func TestTheReserveHidesNoWorkFromTheHost(t *testing.T) {
-	reported := func(limits Limits) (total int64) {
-		b := looper.brain(limits)
-		for i := range 1000 {
-			event := light
-			if i%100 == 0 {
-				event = heavy
-			}
-			total += must(b.Handle(newFakeNPC(), event)).Spent
-		}
-		return total
-	}
-	unlimited := Limits{Fuel: math.MaxInt64, ReserveFuel: math.MaxInt64}
-	if got, want := reported(Limits{Fuel: 10_000, ReserveFuel: 60_000}), reported(unlimited); got != want {
-		t.Errorf("the calls report %d fuel, and they spent %d", got, want)
-	}
-}
-
-// A collector may do most of a guest's work, in a few of its calls.
-func TestTheReserveLastsWhileCallsFitOnAverage(t *testing.T) {
-	b := looper.brain(Limits{Fuel: 10_000, ReserveFuel: 60_000})
-	for i := range 200 {
-		event := light
-		if i%10 == 0 {
-			event = heavy
-		}
-		if result, err := b.Handle(newFakeNPC(), event); err != nil || result.Spent > result.Budget {
-			t.Fatalf("call %d reports %+v and the error %v", i, result, err)
-		}
-	}
-}
-
-func TestTheNextCallsDoNotPayAtOnceForOneThatRanAway(t *testing.T) {
-	b := looper.brain(Limits{Fuel: 10_000, ReserveFuel: 60_000})
-	_, err := b.Handle(newFakeNPC(), &abi.Event{Reason: 200})
-	wantError(t, err, "endless loop")
-	if result := must(b.Handle(newFakeNPC(), light)); result.Spent > result.Budget/5 {
-		t.Errorf("a light call reports %+v", result)
-	}
-}
-
-func TestTheReservePaysForRareHeavyCalls(t *testing.T) {
-	b := looper.brain(Limits{Fuel: 10_000, ReserveFuel: 60_000})
-	for range 3 {
-		if result := must(b.Handle(newFakeNPC(), heavy)); result.Spent != result.Budget {
-			t.Errorf("a heavy call reports %+v", result)
-		}
-		for range 100 {
-			must(b.Handle(newFakeNPC(), light))
-		}
-		if result := must(b.Handle(newFakeNPC(), light)); result.Spent < 500 || result.Spent > 700 {
-			t.Fatalf("a light call reports %+v", result)
-		}
-	}
-	must(b.Handle(newFakeNPC(), heavy))
-	_, err := b.Handle(newFakeNPC(), heavy)
-	wantError(t, err, "budget of 10000 fuel", "spread the work")
 }
 
 func TestPrintingGoesToTheLog(t *testing.T) {
@@ -293,6 +228,23 @@ func TestDiskCacheDropsOnlyItsOwnOldest(t *testing.T) {
 	cache.prune()
 	if left := fmt.Sprint(must(os.ReadDir(cache.dir))); left != "[- new.npccode - notes.txt]" {
 		t.Errorf("it left %s", left)
+	}
+}
+
+func TestAModulesLineageIsItsOwnIdentity(t *testing.T) {
+	files := fstest.MapFS{"plugins/wolf.wasm": {Data: parts{}.bytes()}}
+	for want, source := range map[string]abi.Source{"pack/wolf": {Owner: "pack"}, "pack/grey": {Owner: "pack", Name: "grey"}, "": {}} {
+		source.FS, source.File = files, "plugins/wolf.wasm"
+		if got := must(New(Options{}).Compile(source)).Manifest().Lineage; !slices.Equal(got, []string{want}) {
+			t.Errorf("the lineage is %q, want %q", got, want)
+		}
+	}
+}
+
+func TestADeclarationMayBoundByTheLargestInteger(t *testing.T) {
+	p := must(compileBytes(New(Options{}), declaring(`{"state": "a"}`, `{"param": "n", "type": "integer", "max": 9223372036854775807}`)))
+	if got := p.Manifest().Params[0].Max.Number(); got != 1<<63 {
+		t.Errorf("the bound is %v", got)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 // explain says why a call to an export failed. trap is nil if it returned, but
 // had spent too much.
-func (g *guest) explain(trap error, export string, spent int64) *diag.Error {
+func (g *guest) explain(trap error, export string) *diag.Error {
 	var report string
 	if trap != nil {
 		report = trap.Error()
@@ -26,9 +26,9 @@ func (g *guest) explain(trap error, export string, spent int64) *diag.Error {
 	switch limits := g.plugin.limits; {
 	case g.failure != nil:
 		problem.Message = g.failure.Error()
-	case spent > g.allowed && g.npc == nil:
+	case g.ranOut() && g.npc == nil:
 		problem.Message = fmt.Sprintf("it used up its budget of %d fuel for starting; is there an endless loop?", limits.StartFuel)
-	case spent > g.allowed:
+	case g.ranOut():
 		problem.Message = fmt.Sprintf("it used up its budget of %d fuel for one call, and the plugin's reserve; "+
 			"look for an endless loop, spread the work over timers, or keep fewer objects alive for a collector to visit", limits.Fuel)
 	case int32(g.depth.Get()) < 0 || cause == "stack overflow":

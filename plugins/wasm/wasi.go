@@ -1,10 +1,12 @@
 package wasm
 
 import (
+	"fmt"
 	"math"
 	"unicode/utf16"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
 )
 
 // WASI's error numbers.
@@ -16,17 +18,17 @@ const (
 // wasi returns as much of WASI preview 1 as language runtimes need to start.
 func wasi() map[string]hostFunction {
 	functions := map[string]hostFunction{
-		"args_get":          {"ii:i", answer(wasiSuccess), false},
-		"args_sizes_get":    {"ii:i", (*guest).noStrings, false},
-		"environ_get":       {"ii:i", answer(wasiSuccess), false},
-		"environ_sizes_get": {"ii:i", (*guest).noStrings, false},
-		"clock_res_get":     {"ii:i", (*guest).clockResolution, false},
-		"clock_time_get":    {"iIi:i", (*guest).clockTime, false},
-		"fd_write":          {"iiii:i", (*guest).fileWrite, false},
-		"poll_oneoff":       {"iiii:i", (*guest).poll, false},
-		"proc_exit":         {"i:", (*guest).exit, false},
-		"random_get":        {"ii:i", (*guest).randomBytes, false},
-		"sched_yield":       {":i", answer(wasiSuccess), false},
+		"args_get":          {"ii:i", answer(wasiSuccess), theRuntime},
+		"args_sizes_get":    {"ii:i", (*guest).noStrings, theRuntime},
+		"environ_get":       {"ii:i", (*guest).environment, theRuntime},
+		"environ_sizes_get": {"ii:i", (*guest).environmentSize, theRuntime},
+		"clock_res_get":     {"ii:i", (*guest).clockResolution, theRuntime},
+		"clock_time_get":    {"iIi:i", (*guest).clockTime, theRuntime},
+		"fd_write":          {"iiii:i", (*guest).fileWrite, anything},
+		"poll_oneoff":       {"iiii:i", (*guest).poll, theRuntime},
+		"proc_exit":         {"i:", (*guest).exit, anything},
+		"random_get":        {"ii:i", (*guest).randomBytes, theRuntime},
+		"sched_yield":       {":i", answer(wasiSuccess), theRuntime},
 	}
 	// Standard libraries link these for the sake of printing. There is no file to use them on.
 	for name, params := range map[string]string{
@@ -35,7 +37,7 @@ func wasi() map[string]hostFunction {
 		"fd_readdir": "iiiIi", "fd_seek": "iIii", "path_filestat_get": "iiiii", "path_open": "iiiiiIIii",
 		"path_readlink": "iiiiii",
 	} {
-		functions[name] = hostFunction{params + ":i", answer(wasiBadFile), false}
+		functions[name] = hostFunction{params + ":i", answer(wasiBadFile), theRuntime}
 	}
 	return functions
 }
@@ -50,6 +52,28 @@ func (g *guest) putU64(address, n uint64)        { record(g.bytesAt(uint32(addre
 func (g *guest) noStrings(stack []uint64) {
 	g.putU32(stack[0], 0)
 	g.putU32(stack[1], 0)
+	stack[0] = wasiSuccess
+}
+
+// goSetting has Go finish a collection before the plugin's code goes on. Otherwise that code
+// would run its write barriers meanwhile, and so cost more in some calls than in others.
+const goSetting = "GODEBUG=gcstoptheworld=1\x00"
+
+func (g *guest) environmentSize(stack []uint64) {
+	if !g.plugin.code.isGo {
+		g.noStrings(stack)
+		return
+	}
+	g.putU32(stack[0], 1)
+	g.putU32(stack[1], uint32(len(goSetting)))
+	stack[0] = wasiSuccess
+}
+
+func (g *guest) environment(stack []uint64) {
+	if g.plugin.code.isGo {
+		g.putU32(stack[0], uint32(stack[1]))
+		copy(g.bytesAt(uint32(stack[1]), uint64(len(goSetting))), goSetting)
+	}
 	stack[0] = wasiSuccess
 }
 
@@ -95,11 +119,29 @@ func (g *guest) poll(stack []uint64) {
 
 func (g *guest) exit(stack []uint64) { g.fail("the plugin exited with status %d", int32(stack[0])) }
 
+// tickRandom is a stream that starts anew on each tick, so that a save need not hold it.
+type tickRandom struct {
+	seed    uint64
+	seconds float64
+	stream  *geom.Rand
+}
+
+func (r *tickRandom) at(seconds float64) *geom.Rand {
+	if r.stream == nil || seconds != r.seconds {
+		r.seconds, r.stream = seconds, new(geom.NewRand(r.seed, fmt.Sprint("wasi ", seconds)))
+	}
+	return r.stream
+}
+
 func (g *guest) randomBytes(stack []uint64) {
 	out := g.bytes(stack)
 	g.charge(int64(len(out)) * fuelPerDataByte)
+	random := &g.random
+	if g.npc != nil {
+		random = g.handlerRandom.at(g.npc.Time())
+	}
 	for i := range out {
-		out[i] = byte(g.random.Uint64())
+		out[i] = byte(random.Uint64())
 	}
 	stack[0] = wasiSuccess
 }
@@ -109,10 +151,10 @@ func assemblyScript() map[string]hostFunction {
 	return map[string]hostFunction{
 		"abort": {"iiii:", func(g *guest, stack []uint64) {
 			g.fail("abort: %s (%s:%d)", clip(g.utf16(stack[0])), clip(g.utf16(stack[1])), uint32(stack[2]))
-		}, false},
-		"trace":       {"iiFFFFF:", (*guest).logUTF16, false},
-		"console.log": {"i:", (*guest).logUTF16, false},
-		"seed":        {":F", func(g *guest, stack []uint64) { stack[0] = math.Float64bits(g.random.Float64()) }, false},
+		}, anything},
+		"trace":       {"iiFFFFF:", (*guest).logUTF16, anything},
+		"console.log": {"i:", (*guest).logUTF16, anything},
+		"seed":        {":F", func(g *guest, stack []uint64) { stack[0] = math.Float64bits(g.random.Float64()) }, theRuntime},
 	}
 }
 

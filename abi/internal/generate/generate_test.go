@@ -91,6 +91,11 @@ func TestTheABICanGrow(t *testing.T) {
 	for _, folder := range []string{"abi", "plugins", "host/testdata/v1"} {
 		must(0, os.CopyFS(filepath.Join(root, folder), os.DirFS(filepath.Join(moduleRoot, folder))))
 	}
+	for _, file := range must(filepath.Glob(filepath.Join(root, "plugins", "*", "*_test.go"))) {
+		if strings.Contains(string(must(os.ReadFile(file))), `npchost/npchost/host`) { // which lacks the new operations
+			must(0, os.Remove(file))
+		}
+	}
 	must(0, os.CopyFS(root, os.DirFS("testdata/grown")))
 	files := must(generate(os.DirFS(moduleRoot)))
 	for _, file := range []string{"go.mod", "go.sum"} {

@@ -43,7 +43,11 @@ func hostImports(p *printer) {
 	imports := p.imports()
 	p.line("func hostFunctions() map[string]hostFunction {\nreturn map[string]hostFunction{")
 	for _, w := range imports {
-		p.line(`%q: {"%s:%s", (*guest).import%s, %t},`, snake(w.Name), w.paramCodes(), classCodes[w.result], w.Name, w.Role != d.Service)
+		about := "theNPC"
+		if w.Role == d.Service {
+			about = "anything"
+		}
+		p.line(`%q: {"%s:%s", (*guest).import%s, %s},`, snake(w.Name), w.paramCodes(), classCodes[w.result], w.Name, about)
 	}
 	p.line("}\n}")
 	for _, w := range where(imports, func(w *wasmImport) bool { return w.WASM == d.Generated }) {

@@ -1,5 +1,7 @@
 package meter
 
+import "strconv"
+
 // additions is what the rewriter adds to a module.
 type additions struct {
 	code       []byte         // the rewritten bodies
@@ -7,6 +9,7 @@ type additions struct {
 	typeOf     map[string]int // the new type that takes nothing and gives these results
 	references vector         // globals that hold ref.func's results
 	globalOf   map[uint32]int
+	variables  []string // the exports of the module's own mutable globals
 }
 
 // vector holds encoded items to go at the end of a section.
@@ -22,8 +25,10 @@ func (v *vector) add(item ...byte) {
 
 // The added globals, in order. References follow them.
 const (
-	fuelGlobal = iota
-	pauseGlobal
+	fuelGlobal = iota // one for each account
+	_
+	pauseGlobal // likewise
+	_
 	depthGlobal
 	firstReferenceGlobal
 )
@@ -77,12 +82,19 @@ func (m *module) assemble() []byte {
 	export := func(name string, kind ExternKind, index int) {
 		exports.add(appendU32(append(appendSized(nil, name), byte(kind)), index)...)
 	}
-	globals.add(i64, 1, opI64Const, 0, opEnd)
-	globals.add(i64, 1, opI64Const, 0, opEnd)
+	for i, name := range []string{FuelGlobal, UpkeepGlobal, PauseGlobal, UpkeepPauseGlobal} {
+		globals.add(i64, 1, opI64Const, 0, opEnd)
+		export(name, Global, m.added(i))
+	}
 	globals.add(i32, 1, opI32Const, 0, opEnd)
-	export(FuelGlobal, Global, m.added(fuelGlobal))
-	export(PauseGlobal, Global, m.added(pauseGlobal))
 	export(DepthGlobal, Global, m.added(depthGlobal))
+	for i, g := range m.globals {
+		if g.mutable {
+			name := reservedPrefix + strconv.Itoa(i)
+			m.variables = append(m.variables, name)
+			export(name, Global, i)
+		}
+	}
 	if m.sections[startSection] != nil {
 		export(StartFunction, Function, int(m.start))
 		m.sections[startSection] = nil
@@ -90,9 +102,12 @@ func (m *module) assemble() []byte {
 	m.extend(globalSection, globals)
 	m.extend(globalSection, m.references)
 	m.extend(exportSection, exports)
-	m.extend(functionSection, vector{1, appendU32(nil, m.resultType(""))})
+	m.sections[codeSection] = append(appendU32(nil, m.bodies), m.code...)
+	for _, a := range []account{work, upkeep} {
+		m.extend(functionSection, vector{1, appendU32(nil, m.resultType(""))})
+		m.extend(codeSection, vector{1, appendSized(nil, m.pauseBody(a))})
+	}
 	m.extend(typeSection, m.newTypes)
-	m.sections[codeSection] = appendSized(append(appendU32(nil, m.bodies+1), m.code...), m.pauseBody())
 
 	binary := []byte(header)
 	for _, id := range sectionOrder {

@@ -40,6 +40,7 @@ func (f *function) control(op byte, start []byte) {
 		f.startToll(noPayer)
 	case splits && len(f.frames) > 0:
 		f.startToll(payer)
+		f.noteSplit(op)
 	}
 }
 
@@ -68,6 +69,9 @@ func (f *function) open(op byte) {
 		f.loops++
 		f.merge()
 		f.fork() // its check of the fuel
+		if f.mayResume() {
+			f.fork()
+		}
 		atMost(int64(f.loops), maxLoopNesting, "loops inside each other")
 	}
 	f.popAll(signature.Params)
@@ -163,7 +167,10 @@ func (f *function) call(op byte) {
 	if op == opCall {
 		index := f.index(len(f.functions), "function")
 		callee = f.functions[index]
-		f.callsGuest = f.callsGuest || int(index) >= f.importedFunctions
+		if int(index) >= f.importedFunctions {
+			f.callsGuest = true
+			f.noteCall(index)
+		}
 	} else {
 		callee, f.callsGuest = f.signature(&f.reader), true
 		if f.table() != funcref {

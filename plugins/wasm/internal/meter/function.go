@@ -13,7 +13,8 @@ type function struct {
 	body       []byte // the rewritten instructions, without their tolls
 	out        []byte
 	tolls      []toll
-	pendingNaN byte // the type of a result that has yet to be made canonical, or 0
+	account    account // that of its tolls, but for those that are moved to upkeep
+	pendingNaN byte    // the type of a result that has yet to be made canonical, or 0
 	shape
 	flow
 }
@@ -45,7 +46,11 @@ func (f *function) rewrite(signature Signature, code []byte) []byte {
 	f.body, f.operands = f.body[:0], f.operands[:0]
 	groups, declarations := f.readLocals(signature.Params)
 	f.frames = append(f.frames[:0], frame{Signature: Signature{Results: signature.Results}, op: opBlock})
-	f.tolls = append(f.tolls[:0], toll{payer: noPayer, fuel: int64(len(f.locals))})
+	f.account = work
+	if f.prices[uint32(f.current)] > 0 {
+		f.account = upkeep
+	}
+	f.tolls = append(f.tolls[:0], toll{account: f.account, payer: noPayer, fuel: int64(len(f.locals))})
 	for len(f.frames) > 0 {
 		f.instruction()
 	}

@@ -84,6 +84,7 @@ func (f *function) simple(op byte) {
 		f.push(f.table())
 		f.checks++
 	case opTableSet:
+		f.changesReferences = true
 		f.pop(f.table())
 		f.pop(i32)
 		f.checks++
@@ -95,7 +96,8 @@ func (f *function) simple(op byte) {
 		f.memory()
 		f.pop(i32)
 		f.push(i32)
-		f.emitBulkToll(fuelPerPage * bytesPerFuel)
+		f.growsMemory = true
+		f.emitBulkToll(upkeep, fuelPerPage*bytesPerFuel)
 	case opI32Const, opI64Const, opF32Const, opF64Const:
 		f.push(readNumber(&f.reader, op))
 	case opRefNull:
@@ -174,6 +176,7 @@ func (f *function) bulkMemory(op uint32) {
 		f.index(int(min(f.dataCount, maxSegments)), "counted data segment")
 	}
 	if op == dataDrop {
+		f.changesReferences = true
 		return
 	}
 	if op == memoryCopy {
@@ -181,11 +184,12 @@ func (f *function) bulkMemory(op uint32) {
 	}
 	f.memory()
 	f.popAll(threeI32)
-	f.emitBulkToll(1)
+	f.emitBulkToll(f.account, 1)
 }
 
 func (f *function) bulkTable(op uint32) {
 	element := func() byte { return f.elements[f.index(len(f.elements), "element segment")] }
+	f.changesReferences = f.changesReferences || op != tableSize
 	switch op {
 	case elemDrop:
 		element()
@@ -212,5 +216,5 @@ func (f *function) bulkTable(op uint32) {
 		f.pop(f.table())
 		f.pop(i32)
 	}
-	f.emitBulkToll(fuelPerElement * bytesPerFuel)
+	f.emitBulkToll(f.account, fuelPerElement*bytesPerFuel)
 }

@@ -13,11 +13,15 @@ import (
 
 // The exports that a rewritten module gains. The globals start at zero.
 const (
-	// FuelGlobal is the i64 fuel that is left. Code traps soon after it is negative.
+	// FuelGlobal is the i64 fuel that is left for work. Code traps soon after it is negative.
 	FuelGlobal = reservedPrefix + "fuel"
 	// PauseGlobal is the i64 level of fuel, at least zero, below which code next
 	// leaves to Go, so that the collector can stop its goroutine.
 	PauseGlobal = reservedPrefix + "pause"
+	// UpkeepGlobal and UpkeepPauseGlobal are the same for code whose cost depends on the
+	// history of the guest's heap, such as its allocator and its collector.
+	UpkeepGlobal      = reservedPrefix + "upkeep"
+	UpkeepPauseGlobal = reservedPrefix + "upkeep pause"
 	// DepthGlobal is the i32 call depth that is left. Code traps when it is negative.
 	DepthGlobal = reservedPrefix + "depth"
 	// StartFunction stands in for the start section, if there was one.
@@ -40,6 +44,14 @@ type Module struct {
 	Functions uint32
 	// Names holds function names from the name section, or else from the exports.
 	Names map[uint32]string
+	// Variables names the exports that the module's own mutable globals have gained.
+	Variables []string
+	// Rewindable says that its memory and its Variables are all that its code can change.
+	Rewindable bool
+	// HasUpkeep says that some of its code is upkeep.
+	HasUpkeep bool
+	// IsGo says that Go's compiler made it, and kept its names.
+	IsGo bool
 }
 
 // ExternKind says what is imported or exported.
@@ -133,13 +145,18 @@ func Rewrite(binary []byte, maxEffort int64) (_ *Module, err error) {
 		}
 	}()
 	m.parse(binary)
+	rewritten := m.assemble()
 	return &Module{
-		Binary:      m.assemble(),
+		Binary:      rewritten,
 		Imports:     m.imports,
 		Exports:     m.exports,
 		MemoryBytes: m.memoryPages * pageBytes,
 		Functions:   uint32(len(m.functions)),
 		Names:       m.names,
+		Variables:   m.variables,
+		Rewindable:  !m.changesReferences,
+		HasUpkeep:   len(m.prices) > 0 || m.isGo || m.growsMemory,
+		IsGo:        m.isGo,
 	}, nil
 }
 

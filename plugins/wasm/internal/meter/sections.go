@@ -57,6 +57,8 @@ type module struct {
 
 	bodies, current   int // how many were read, and the function being read or -1
 	effort, maxEffort int64
+	changesReferences bool // its code can change a table, a segment or a global that holds a reference
+	heapCode
 	additions
 }
 
@@ -255,6 +257,7 @@ func (m *module) readGlobalType(r *reader) byte {
 	}
 	m.globals = append(m.globals, global{valueType: t, mutable: mutable == 1})
 	m.mutableGlobals += int(mutable)
+	m.changesReferences = m.changesReferences || mutable == 1 && isReference(t)
 	return t
 }
 
@@ -299,7 +302,17 @@ func (m *module) readCode(r *reader) {
 	if m.bodies != len(m.functions)-m.importedFunctions {
 		invalid("it has code for %d of its %d functions", m.bodies, len(m.functions)-m.importedFunctions)
 	}
-	m.code = make([]byte, 0, len(r.rest)*3/2)
+	m.findUpkeepByName()
+	bodies, effort := *r, m.effort
+	m.rewriteBodies(r)
+	if m.spreadUpkeep() { // only now is it known who calls whom
+		m.effort = effort
+		m.rewriteBodies(&bodies)
+	}
+}
+
+func (m *module) rewriteBodies(r *reader) {
+	m.code = slices.Grow(m.code[:0], len(r.rest)*3/2)
 	f := &function{module: m}
 	for m.current = m.importedFunctions; m.current < len(m.functions); m.current++ {
 		m.code = appendSized(m.code, f.rewrite(m.functions[m.current], r.sized()))

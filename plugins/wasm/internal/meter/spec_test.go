@@ -149,8 +149,9 @@ func (s *specRun) refuel() {
 }
 
 func setMeters(module api.Module, fuel, depth uint64) {
-	module.ExportedGlobal(FuelGlobal).(api.MutableGlobal).Set(fuel)
-	module.ExportedGlobal(PauseGlobal).(api.MutableGlobal).Set(fuel) // so that it pauses at once
+	for _, name := range []string{FuelGlobal, PauseGlobal, UpkeepGlobal, UpkeepPauseGlobal} { // so that it pauses at once
+		module.ExportedGlobal(name).(api.MutableGlobal).Set(fuel)
+	}
 	module.ExportedGlobal(DepthGlobal).(api.MutableGlobal).Set(depth)
 }
 

@@ -454,8 +454,21 @@ NPC_API void npc_declare_param_(const char *name, const char *type, size_t offse
     {"required", npc_bool(p->required)}, {"choices", npc_texts_(p->choices)}, {"help", npc_string(p->help)}));
   npc_room_.used = used;
 }
-NPC_API void npc_declare_field_(const char *name, const char *type, size_t offset, npc_value count) {
-  npc_declare_(NPC_TABLE({"field", npc_string(name)}, {"type", npc_string(type)}, {"offset", npc_number(offset)}, {"count", count}));
+typedef struct { size_t count, stride; } npc_array_;
+// The field's name is the member as it is written. Under NPC_EACH it loses the [0] of each array.
+NPC_API void npc_declare_field_(const char *member, const char *type, size_t offset, const npc_array_ *arrays, size_t depth, bool each) {
+  size_t used = npc_room_.used;
+  const char *name = (const char *)npc_end_();
+  for (const char *at = member; *at; at++) {
+    if (each && at[0] == '[' && at[1] == '0' && at[2] == ']') at += 2;
+    else npc_put_(at, 1);
+  }
+  *npc_take_(1) = 0;
+  npc_value counts[4], strides[4];
+  for (size_t i = 0; i < depth; i++) counts[i] = npc_number(arrays[i].count), strides[i] = npc_number(arrays[i].stride);
+  npc_declare_(NPC_TABLE({"field", npc_string(name)}, {"type", npc_string(type)}, {"offset", npc_number(offset)},
+    {"count", npc_list(counts, depth)}, {"stride", npc_list(strides, depth)}));
+  npc_room_.used = used;
 }
 NPC_API void npc_declare_state_(const npc_state *state) {
   static const char *const events[] = {NPC_EVENT_NAMES_};
@@ -471,14 +484,27 @@ NPC_API void npc_declare_state_(const npc_state *state) {
   double: "number", int64_t: "integer", npc_vec3: "point", npc_path: "path", npc_zone: "zone", npc_post: "post", \
   npc_data: "any"), offsetof(__typeof__(params), member), &(npc_param){__VA_ARGS__})
 
-// NPC_FIELD(memory, member) and NPC_ARRAY(memory, member) name a member of the memory
-// struct, so that the host can show it.
-#define NPC_TYPE_(x) _Generic(x, bool: "bool", uint8_t: "u8", int8_t: "i8", uint16_t: "u16", int16_t: "i16", \
-  uint32_t: "u32", int32_t: "i32", uint64_t: "u64", int64_t: "i64", float: "f32", double: "f64", npc_vec3: "point")
-#define NPC_FIELD(memory, member) \
-  npc_declare_field_(#member, NPC_TYPE_((memory).member), offsetof(__typeof__(memory), member), NPC_NIL)
-#define NPC_ARRAY(memory, member) npc_declare_field_(#member, NPC_TYPE_((memory).member[0]), \
-  offsetof(__typeof__(memory), member), npc_number(NPC_COUNT((memory).member)))
+// These name the members of the memory struct, so that the host can show them, and carry them
+// to another version of the plugin. Name every one.
+//   NPC_FIELD(memory, gold), NPC_FIELD(memory, stats.hp)   one value
+//   NPC_ARRAY(memory, marks)                               an array of values
+//   NPC_EACH(memory, bag[0].count, bag)                    a value in each item of up to four arrays
+//   NPC_EACH(memory, grid[0][0], grid, grid[0])
+#define NPC_FIELD(memory, member) NPC_DECLARE_(#member, memory, member, NULL, 0)
+#define NPC_ARRAY(memory, member) \
+  npc_declare_field_(#member, NPC_TYPE_((memory).member[0]), offsetof(__typeof__(memory), member), (npc_array_[]){NPC_IN1_(memory, member)}, 1, false)
+#define NPC_EACH(memory, member, ...) NPC_DECLARE_(#member, memory, member, \
+  ((npc_array_[]){NPC_FIFTH_(__VA_ARGS__, NPC_IN4_, NPC_IN3_, NPC_IN2_, NPC_IN1_, )(memory, __VA_ARGS__)}), NPC_FIFTH_(__VA_ARGS__, 4, 3, 2, 1, ))
+
+#define NPC_TYPE_(x) _Generic(x, bool: "bool", char: "i8", uint8_t: "u8", int8_t: "i8", uint16_t: "u16", int16_t: "i16", uint32_t: "u32", \
+  int32_t: "i32", unsigned long: "u32", long: "i32", uint64_t: "u64", int64_t: "i64", float: "f32", double: "f64", npc_vec3: "point")
+#define NPC_DECLARE_(name, memory, member, arrays, depth) \
+  npc_declare_field_(name, NPC_TYPE_((memory).member), offsetof(__typeof__(memory), member), arrays, depth, depth > 0)
+#define NPC_FIFTH_(a, b, c, d, e, ...) e
+#define NPC_IN1_(memory, array) {NPC_COUNT((memory).array), sizeof *(memory).array}
+#define NPC_IN2_(memory, array, ...) NPC_IN1_(memory, array), NPC_IN1_(memory, __VA_ARGS__)
+#define NPC_IN3_(memory, array, ...) NPC_IN1_(memory, array), NPC_IN2_(memory, __VA_ARGS__)
+#define NPC_IN4_(memory, array, ...) NPC_IN1_(memory, array), NPC_IN3_(memory, __VA_ARGS__)
 
 // NPC_PLUGIN goes once at the end of a plugin. params and memory are static structs that
 // the host fills before each call, states is an array of npc_state, and describe is a

@@ -21,7 +21,8 @@ import (
 // are help, default, min, max, required:"true" and choices:"a,b", and for Data
 // also type and of. A default is JSON, except for Text and markers.
 //
-// Memory holds numbers, booleans, and arrays and structs of those. It starts as zero.
+// Memory holds numbers, booleans, and arrays and structs of those. It starts as zero, and
+// passes from one version of the plugin to another by the names of its fields.
 type Behaviour[T any] struct {
 	Help    string
 	Profile string // the conformance profile that it claims
@@ -47,7 +48,7 @@ var plugin struct {
 	event    Event
 	data     [maxDataBytes]byte
 	entities [maxEntities]Entity
-	tag      []byte
+	tag      [maxNameBytes]byte
 }
 
 func address(p unsafe.Pointer) uint32 { return uint32(uintptr(p)) }

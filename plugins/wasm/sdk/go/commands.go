@@ -45,8 +45,8 @@ func Watch(name string, w WatchOptions) {
 	}
 	record.size = uint32(unsafe.Sizeof(record))
 	// A stack may move, so the tag goes where its address holds still.
-	plugin.tag = append(plugin.tag[:0], w.Tag...)
-	record.tag, record.tagLength = address(unsafe.Pointer(unsafe.SliceData(plugin.tag))), uint32(len(w.Tag))
+	copy(plugin.tag[:], w.Tag) // the host refuses a longer one by its length
+	record.tag, record.tagLength = address(unsafe.Pointer(&plugin.tag)), uint32(len(w.Tag))
 	hostWatch(name, unsafe.Pointer(&record))
 }
 

@@ -148,30 +148,42 @@ func plainType(t reflect.Type) string {
 	return ""
 }
 
+// place is where a part of the memory lies. It has a count and a stride for each array round it.
+type place struct {
+	name            string
+	offset          uintptr
+	counts, strides string // each number after a comma
+	blank           bool   // it is in a field named _
+}
+
 func declareMemory(t reflect.Type) {
 	for field := range structFields(t) {
-		declareFields(snakeCase(field.Name), field.Type, field.Offset, field.Name != "_")
+		declareFields(field.Type, place{name: snakeCase(field.Name), offset: field.Offset, blank: field.Name == "_"})
 	}
 }
 
-// declareFields checks a part of the memory, and if it is shown, names it for the host.
-func declareFields(name string, t reflect.Type, offset uintptr, shown bool) {
-	item, count := t, ""
-	if t.Kind() == reflect.Array {
-		item, count = t.Elem(), strconv.Itoa(t.Len())
-	}
-	switch typeName := plainType(item); {
+// declareFields checks a part of the memory, and names it for the host.
+func declareFields(t reflect.Type, at place) {
+	list := func(numbers string) string { return "[" + strings.TrimPrefix(numbers, ",") + "]" }
+	switch typeName := plainType(t); {
 	case typeName != "":
-		if shown {
-			declare("field", quote(name), "type", quote(typeName), "offset", strconv.Itoa(int(offset)), "count", count)
+		if !at.blank {
+			declare("field", quote(at.name), "type", quote(typeName), "offset", strconv.Itoa(int(at.offset)),
+				"count", list(at.counts), "stride", list(at.strides))
 		}
 	case t.Kind() == reflect.Array:
-		declareFields(name, item, offset, false)
+		at.counts += "," + strconv.Itoa(t.Len())
+		at.strides += "," + strconv.Itoa(int(t.Elem().Size()))
+		declareFields(t.Elem(), at)
 	case t.Kind() == reflect.Struct:
 		for field := range structFields(t) {
-			declareFields(name+"."+snakeCase(field.Name), field.Type, offset+field.Offset, shown && field.Name != "_")
+			inner := at
+			inner.name += "." + snakeCase(field.Name)
+			inner.offset += field.Offset
+			inner.blank = at.blank || field.Name == "_"
+			declareFields(field.Type, inner)
 		}
 	default:
-		hostFail("the memory field " + name + " is a " + t.String() + ", which cannot be saved; use numbers, booleans, arrays and structs")
+		hostFail("the memory field " + at.name + " is a " + t.String() + ", which cannot be saved; use numbers, booleans, arrays and structs")
 	}
 }

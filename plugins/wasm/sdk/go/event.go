@@ -4,6 +4,7 @@ import "unsafe"
 
 const (
 	maxDataBytes = 16 << 10
+	maxNameBytes = 128
 	maxEntities  = 64
 )
 

@@ -1,4 +1,5 @@
 use crate::{host, EntityId, Path, Post, Value, Vec3, Zone};
+use std::mem::size_of;
 
 pub(crate) fn declare<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) {
     let table = Value::table(fields).encode();
@@ -39,19 +40,34 @@ pub unsafe trait ParamType {
     const NAME: &'static str;
 }
 
-/// A type that an NPC's memory can hold.
+/// A type that an NPC's memory can hold: a number, a boolean, a point, an array, or a
+/// struct made by [`memory!`](crate::memory).
 ///
 /// # Safety
-/// It must be plain bytes, with no pointers or padding.
-pub unsafe trait Field {
+/// It must be plain bytes, with no pointers.
+pub unsafe trait Field: Sized {
     const NAME: &'static str;
     const COUNT: Option<u32> = None;
 
+    /// `arrays` holds the count and the stride of each array round the value.
     #[doc(hidden)]
-    fn declare(name: &str, offset: usize) {
-        let offset = (offset as u32).into();
-        declare([("field", name.trim_start_matches("r#").into()), ("type", Self::NAME.into()), ("offset", offset), ("count", Self::COUNT.into())]);
+    fn declare(name: &str, offset: usize, arrays: &[(u32, u32)]) {
+        let own = Self::COUNT.map(|count| (count, size_of::<Self>() as u32 / count.max(1)));
+        let all = || arrays.iter().copied().chain(own);
+        declare([
+            ("field", name.into()),
+            ("type", Self::NAME.into()),
+            ("offset", (offset as u32).into()),
+            ("count", all().map(|array| array.0).collect()),
+            ("stride", all().map(|array| array.1).collect()),
+        ]);
     }
+}
+
+/// The name of a struct's field, inside whatever holds the struct.
+#[doc(hidden)]
+pub fn field_name(outer: &str, field: &str) -> String {
+    [outer, if outer.is_empty() { "" } else { "." }, field.trim_start_matches("r#")].concat()
 }
 
 macro_rules! name_types {
@@ -69,10 +85,10 @@ name_types!(Field: bool = "bool", u8 = "u8", u16 = "u16", u32 = "u32", u64 = "u6
 
 unsafe impl<T: Field, const N: usize> Field for [T; N] {
     const NAME: &'static str = T::NAME;
-    const COUNT: Option<u32> = Some(match T::COUNT {
-        Some(inner) => inner * N as u32,
-        None => N as u32,
-    });
+
+    fn declare(name: &str, offset: usize, arrays: &[(u32, u32)]) {
+        T::declare(name, offset, &[arrays, &[(N as u32, size_of::<T>() as u32)]].concat());
+    }
 }
 
 /// A parameter's declaration. [`params!`](crate::params) calls its methods.
@@ -164,15 +180,25 @@ macro_rules! params {
 }
 
 /// Declares what each NPC remembers. It starts as zero, and the host saves it.
-/// Fields keep their order, so one added at the end survives a reload.
+/// It passes from one version of the plugin to another by the names of its fields.
+/// A struct made in this way can be a field of another, or an array's item.
 #[macro_export]
 macro_rules! memory {
     ($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty),* $(,)? }) => {
         $(#[$meta])* #[repr(C)] $vis struct $name { $($(#[$doc])* pub $field: $type),* }
 
+        unsafe impl $crate::Field for $name {
+            const NAME: &'static str = stringify!($name);
+
+            fn declare(_name: &str, _offset: usize, _arrays: &[(u32, u32)]) {$(
+                let name = $crate::field_name(_name, stringify!($field));
+                <$type as $crate::Field>::declare(&name, _offset + ::core::mem::offset_of!(Self, $field), _arrays);
+            )*}
+        }
+
         unsafe impl $crate::Memory for $name {
             fn declare() {
-                $(<$type as $crate::Field>::declare(stringify!($field), ::core::mem::offset_of!(Self, $field));)*
+                <Self as $crate::Field>::declare("", 0, &[]);
             }
         }
     };

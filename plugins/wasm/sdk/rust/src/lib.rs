@@ -24,4 +24,4 @@ pub use records::{Body, Entity, Event, EventKind, Marker, Reason};
 pub use value::Value;
 
 #[doc(hidden)]
-pub use behaviour::Plugin;
+pub use {behaviour::Plugin, declare::field_name};

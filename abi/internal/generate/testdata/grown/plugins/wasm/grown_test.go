@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -13,6 +14,8 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 	w "github.com/npchost/npchost/plugins/wasm/internal/wasmtest"
 )
+
+func (r record) f64(offset int) float64 { return math.Float64frombits(r.u64(offset)) }
 
 func TestGrownRecordsLeaveTheReleasedGuardAsItWas(t *testing.T) {
 	d := newDriver(must(compileBytes(New(Options{}), must(os.ReadFile("../../host/testdata/v1/guard.wasm")))), map[string]any{"path": "wall"})
