@@ -50,7 +50,7 @@ func (d *Driver) Reload(next *scene.Scene) (needRestart []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	d.next, d.changes, d.queued = next, append(changes, d.wakeUps(next, changes)...), nil
+	d.next, d.changes, d.queued = next, slices.Concat(changes, d.wakeUps(next, changes)), nil
 	return needRestart, nil
 }
 
