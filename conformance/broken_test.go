@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/conformance"
 )
 
@@ -50,6 +51,50 @@ func TestAFaultInAComparisonCounts(t *testing.T) {
 	options.Against = plugin
 	if report := check(t, plugin, options); with(report, conformance.Failed) != "faults" {
 		t.Error(text(report))
+	}
+}
+
+func TestABudgetIsToldByWhatACallSpentAndNotByItsWords(t *testing.T) {
+	for handler, want := range map[string]string{
+		`error("I used up its budget")`:                              "faults",
+		`while true do end`:                                          "faults budget",
+		`while true do npc:line_of_sight({ x = 20, z = 20 }) end`:    "faults budget",
+		`for i = 1, 5000 do npc:path_length({ x = 20, z = 20 }) end`: "faults budget",
+	} {
+		report := check(t, script(t, idleWith("", "seen = function(npc) "+handler+" end")), conformance.Options{Scenario: "encounter"})
+		if with(report, conformance.Failed) != want {
+			t.Errorf("%s: want %q to fail:\n%s", handler, want, text(report))
+		}
+	}
+}
+
+func TestAnEndlessLoopInAGuestSpendsItsBudget(t *testing.T) {
+	report := check(t, cVariant(t, "memory.failures = 0;\n  return walk(event);", "for (volatile int i = 0;; i = 1) {}"), conformance.Options{Scenario: "sighting", Profile: "none"})
+	if with(report, conformance.Failed) != "faults budget" {
+		t.Error(text(report))
+	}
+}
+
+// The bursts are too short to show in the mean over a scenario.
+func TestASpentShareFailsThoughItIsNoFault(t *testing.T) {
+	const burst = `function(npc) for i = 1, npc:time() > 5 and 30 or 0 do npc:set_timer(0.1, "t" .. i) end end`
+	const work = `timer = function(npc) for i = 1, 20000 do end end, `
+	limits := abi.Limits{TickCalls: 0.2, TickShare: 0.02, Timers: 32}
+	for _, c := range []struct{ handlers, scenario, want string }{
+		{work + "seen = " + burst, "soak", "budget"}, {work + "reloaded = " + burst, "encounter", "reload"},
+	} {
+		report := check(t, script(t, idleWith("", c.handlers)), conformance.Options{Scenario: c.scenario, Limits: limits})
+		if with(report, conformance.Failed) != c.want || !strings.Contains(text(report), "events have to wait") {
+			t.Errorf("want %q to fail:\n%s", c.want, text(report))
+		}
+	}
+}
+
+func TestMemoryThatCannotBeSavedFails(t *testing.T) {
+	plugin := script(t, idleWith("", "seen = function(npc) npc.memory.f = function() end end"))
+	restore := result(t, check(t, plugin, conformance.Options{Scenario: "encounter"}), "restore")
+	if restore.Status != conformance.Failed || !strings.HasPrefix(restore.Findings[0].Actual, `npc "ada": memory.f cannot be saved`) {
+		t.Errorf("got %+v", restore)
 	}
 }
 

@@ -21,10 +21,9 @@ func budgetCheck() *check {
 func checkBudget(_ context.Context, c *checkRun) error {
 	c.tries++
 	c.hidden = c.health < sound
-	fault := c.plain.FirstFault()
 	switch {
-	case fault != nil && strings.Contains(fault.Actual, "its budget"):
-		c.note(fault)
+	case c.plain.FaultSpentBudget:
+		c.note(c.plain.FirstFault)
 	case c.plain.Overspent:
 		c.note(&trial.Difference{
 			Tick:     c.plain.Ticks,
@@ -39,6 +38,7 @@ func checkBudget(_ context.Context, c *checkRun) error {
 			Actual: fmt.Sprintf("over %d more than that; emit, send, say or log less", trial.EventsInBurst),
 		})
 	}
+	c.note(c.firstWait)
 	return nil
 }
 

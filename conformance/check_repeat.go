@@ -143,7 +143,8 @@ func checkReloads(ctx context.Context, c *checkRun) error {
 	if again == nil {
 		return err
 	}
-	c.note(again.FirstFault())
+	c.note(again.FirstFault)
+	c.note(again.Wait)
 	// A plugin that handles reloaded means to do something else then.
 	if !c.handles(abi.Reloaded) {
 		c.note(trial.Exact(c.plain, again))

@@ -17,7 +17,8 @@ const (
 )
 
 const (
-	ruleFaulted   = "An NPC that faults stops, and so differs from then on. Mend the fault first."
+	ruleFaulted   = "An NPC that faults rests, and so differs from then on. Mend the fault first."
+	ruleWaited    = "An NPC whose plugin has spent its share waits, and so differs from then on. Mend the budget first."
 	ruleIdentical = "Identical plugins have the same trace, positions included."
 	ruleAlike     = "Both plugins give the same states and emits within 2 ticks, and positions within 0.25 m."
 )
@@ -103,12 +104,18 @@ func (r *scenarioRun) compareWithOther(ctx context.Context) error {
 
 func (r *scenarioRun) outcome(want, got *trial.Recording, loose *trial.Difference, rule func(*trial.Difference) string) *Outcome {
 	o := &Outcome{Scenario: r.scenario.Name, About: r.scenario.About, Verdict: Identical, picture: draw(r.scenario, want, got)}
-	if fault := got.FirstFault(); fault != nil && loose != nil && fault.Tick <= loose.Tick {
+	precedes := func(cause *trial.Difference) bool { return cause != nil && cause.Tick <= loose.Tick }
+	switch {
+	case loose == nil:
+		if exact := trial.Exact(want, got); exact != nil {
+			o.Verdict, o.Difference = Conforms, r.finding(ruleIdentical, exact)
+		}
+	case precedes(got.FirstFault):
 		o.Verdict, o.Difference = Differs, r.finding(ruleFaulted, loose)
-	} else if loose != nil {
+	case precedes(got.Wait):
+		o.Verdict, o.Difference = Differs, r.finding(ruleWaited, loose)
+	default:
 		o.Verdict, o.Difference = Differs, r.finding(rule(loose), loose)
-	} else if exact := trial.Exact(want, got); exact != nil {
-		o.Verdict, o.Difference = Conforms, r.finding(ruleIdentical, exact)
 	}
 	return o
 }

@@ -34,8 +34,9 @@ type scenarioRun struct {
 	plain  *trial.Recording
 	growth growth // in the plain run of the soak
 	health health
-	// firstTrouble is the first fault or refusal, in the plain run or a comparison.
-	firstTrouble *trial.Difference
+	// firstTrouble is the first fault or refusal, and firstWait the first spent share,
+	// in the plain run or a comparison.
+	firstTrouble, firstWait *trial.Difference
 
 	withReference, withOther side
 	// checkRuns has an item for each of the suite's checks.
@@ -90,7 +91,8 @@ func (r *scenarioRun) recordPlain(ctx context.Context) (err error) {
 func (r *scenarioRun) recordPlugin(ctx context.Context, config host.Config, plan trial.Plan) (*trial.Recording, error) {
 	recording, trouble, err := record(ctx, config, plan)
 	if recording != nil {
-		trouble = recording.FirstFault()
+		trouble = recording.FirstFault
+		r.firstWait = cmp.Or(r.firstWait, recording.Wait)
 	}
 	r.firstTrouble = cmp.Or(r.firstTrouble, trouble)
 	return recording, err

@@ -2,6 +2,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -50,19 +51,16 @@ type Recording struct {
 	Overspent bool
 	// Flooded means that the run was cut short, since its events would fill the memory.
 	Flooded bool
-	Hash    string
+	// FirstFault is nil if there was none. FaultSpentBudget means that its call had
+	// used all of its budget for code or for queries.
+	FirstFault       *Difference
+	FaultSpentBudget bool
+	// Wait, if not nil, is where the run was cut short, since the plugin had spent its
+	// share of a tick. One that follows a fault does not count, as faults are charged.
+	Wait *Difference
+	Hash string
 	// Minds holds the plugin's NPCs as they ended.
 	Minds []host.Mind
-}
-
-// FirstFault returns the first fault of the run, or nil.
-func (r *Recording) FirstFault() *Difference {
-	for _, event := range r.Events {
-		if event.Kind == host.EventFault {
-			return &Difference{Tick: event.Tick, NPC: event.NPC, Expected: "no fault", Actual: event.Message, Traceback: event.Traceback}
-		}
-	}
-	return nil
 }
 
 // The most events that a run keeps: a burst, and then so many for each NPC and tick.
@@ -74,7 +72,7 @@ const (
 )
 
 // IsCut reports whether the run ended early.
-func (r *Recording) IsCut() bool { return r.Overspent || r.Flooded }
+func (r *Recording) IsCut() bool { return r.Overspent || r.Flooded || r.Wait != nil }
 
 // Plan says what is done to a world as it runs.
 type Plan struct {
@@ -148,6 +146,9 @@ func (r *runner) step() error {
 	}
 	r.notePoses()
 	r.noteUsage()
+	if r.FirstFault == nil {
+		r.noteFaultOrWait(events)
+	}
 	r.Flooded = r.kept > EventsInBurst+EventsInTick*r.npcTicks
 	if r.plan.Observe != nil {
 		r.plan.Observe(r.world, r.Usage)
@@ -206,9 +207,34 @@ func (r *runner) noteUsage() {
 	r.Overspent = spent > limits.TickCalls+float64(limits.TickShare*float64(r.npcTicks))
 }
 
+func (r *runner) noteFaultOrWait(events []host.Event) {
+	i := slices.IndexFunc(events, func(e host.Event) bool { return e.Kind == host.EventFault })
+	switch {
+	case i >= 0:
+		fault := &events[i]
+		r.FirstFault = &Difference{Tick: fault.Tick, NPC: fault.NPC, Expected: "no fault", Actual: fault.Message, Traceback: fault.Traceback}
+		r.FaultSpentBudget = r.hasSpentBudget(fault.NPC)
+	case r.Usage.Waits > 0:
+		r.Wait = &Difference{
+			Tick: r.Ticks, Expected: "its NPCs together stay within the plugin's share of a tick",
+			Actual: "they spend it, so events have to wait; handle fewer events, sense less, or spread the work over timers",
+		}
+	}
+}
+
+// hasSpentBudget looks at the last call of an NPC that has just had the first fault.
+func (r *runner) hasSpentBudget(npc string) bool {
+	spent := r.Usage.Peak // for one that faulted as it was removed
+	if mind, err := r.world.Inspect(npc); err == nil {
+		spent = mind.Spent
+	}
+	return r.Usage.Budget > 0 && spent >= r.Usage.Budget || r.Usage.PeakQueryWork > r.world.Limits().QueryWork
+}
+
 func (r *runner) restore() error {
 	save, err := r.world.Save()
-	if err != nil {
+	// A game goes on without what cannot be saved, but to a plugin that is a loss.
+	if err := cmp.Or(err, r.world.Unsaved()); err != nil {
 		return err
 	}
 	restored, err := host.Restore(r.config, save, host.RestoreOptions{})
