@@ -22,9 +22,12 @@ const (
 // Config describes a world at its start. A world does not change it, so one
 // Config can start many.
 type Config struct {
-	Level   *Level
-	Library Library
-	Seed    uint64
+	Level *Level
+	// EarlierLevels lists those that Level has replaced. A save made on one loads as with
+	// [RestoreOptions.AnyLevel].
+	EarlierLevels []*Level
+	Library       Library
+	Seed          uint64
 	// TickRate is in ticks a second. 0 means 60.
 	TickRate int
 	// Workers is how many goroutines sense, plan and move. 0 means 1. The result is
@@ -48,6 +51,13 @@ type Mod struct{ Name, Version string }
 // Library finds the plugin behind a behaviour's name. A world asks once for each.
 type Library interface {
 	Plugin(name string) (abi.Plugin, error)
+}
+
+// WaryLibrary is a [Library] that is asked apart for the names which only a save gives,
+// since a save may be a stranger's.
+type WaryLibrary interface {
+	Library
+	PluginForSave(name string) (abi.Plugin, error)
 }
 
 // Plugins is a fixed [Library].

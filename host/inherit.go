@@ -167,15 +167,20 @@ func (w *World) enterLife(behaviour *minds.Behaviour, in inheritance) *bodies.Bo
 	return w.enter(&in.current.Entity, &minds.Mind{Behaviour: behaviour, Brain: in.brain, State: state, Progress: saved.Progress, Self: saved.Self})
 }
 
-// wakeAbsent brings back the sleepers whose behaviours can be had again.
+// wakeAbsent brings back the sleepers whose behaviours can be had again. It follows the
+// inputs, one of which may spawn a sleeper itself.
 func (w *World) wakeAbsent() {
+	if !w.hasNewCode {
+		return
+	}
+	w.hasNewCode = false
 	failed := map[string]bool{}
 	for _, life := range w.shelf.All() {
 		name := life.Origin.Name
 		if life.Sleep != save.Absent || failed[name] || w.checkRoomFor(life.Name, life.Walker()) != nil {
 			continue
 		}
-		behaviour, err := w.behaviour(name)
+		behaviour, err := w.behaviour(name, pluginForSave)
 		if err != nil {
 			failed[name] = true
 			continue

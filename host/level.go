@@ -1,12 +1,14 @@
 package host
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/save"
 	"github.com/npchost/npchost/host/internal/space"
 	"github.com/npchost/npchost/navcore"
 	"github.com/npchost/npchost/perceptcore"
@@ -132,6 +134,11 @@ func (l *Level) rulesDigest() []byte {
 	encoded, _ := binary.Append(nil, binary.LittleEndian, rules) // numbers never fail
 	sum := sha256.Sum256(encoded)
 	return sum[:8]
+}
+
+// made reports whether a save was made on this level.
+func (l *Level) made(state *save.World) bool {
+	return bytes.Equal(state.Level, l.digest[:]) && (len(state.Rules) == 0 || bytes.Equal(state.Rules, l.rulesDigest()))
 }
 
 // Equal reports whether two levels have the same terrain.

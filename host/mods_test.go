@@ -182,6 +182,12 @@ func TestAnAbsentModsNPCSleepsAndWakesWithItsTimeUnspent(t *testing.T) {
 	r.until(900).want(kinds, "601 rex spawn", "662 rex log Rex 2", "781 rex arrived")
 
 	r = restore(t, plain, save)
+	r.step(host.SetLibrary{Library: modded.Library}, modded.NPCs[0])
+	if name := must(r.Inspect("rex")).Memory.Get("name").Text(); name != "Rex" || r.count(host.EventSpawn) != 1 {
+		t.Errorf("spawned along with its mod, it remembers %q: %q", name, r.story())
+	}
+
+	r = restore(t, plain, save)
 	r.step(host.Remove{Name: "rex"})
 	restore(t, modded, must(r.Save())).until(700).want(kinds)
 }

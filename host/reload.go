@@ -20,7 +20,7 @@ func (s SetLibrary) apply(w *World) error {
 	if s.Mods != nil {
 		w.game.Mods = savedMods(s.Mods)
 	}
-	w.wakeAbsent()
+	w.hasNewCode = true
 	return nil
 }
 
@@ -50,7 +50,7 @@ func (r Reload) apply(w *World) error {
 		}
 		_ = old.Close() // the swap is done, whatever the old code has to say
 	}
-	w.wakeAbsent()
+	w.hasNewCode = true
 	return nil
 }
 

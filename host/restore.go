@@ -1,7 +1,6 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -42,9 +41,9 @@ func Restore(config Config, saved []byte, options RestoreOptions) (*World, error
 		return nil, err
 	}
 	r := restoration{world: w, state: state, config: config, missing: map[string]error{}, regrouped: map[string]bool{}}
-	r.otherLevel = !bytes.Equal(state.Level, w.level.digest[:]) || len(state.Rules) > 0 && !bytes.Equal(state.Rules, w.level.rulesDigest())
+	r.otherLevel = !w.level.made(state)
 	r.replan = r.otherLevel || state.Revision != Revision
-	if r.otherLevel && !options.AnyLevel {
+	if r.otherLevel && !options.AnyLevel && !slices.ContainsFunc(config.EarlierLevels, func(l *Level) bool { return l != nil && l.made(state) }) {
 		err = ErrOtherLevel
 	} else {
 		err = r.run()
@@ -66,8 +65,10 @@ type restoration struct {
 	missing map[string]error
 	// regrouped holds the behaviours that have lost an NPC, and so cannot take up their searches.
 	regrouped map[string]bool
-	// described finds the config's NPCs by folded name. It is made when first needed.
+	// described finds the config's NPCs by folded name, and trusted holds their behaviours.
+	// Each is made when first needed.
 	described map[string]*NPC
+	trusted   map[string]bool
 	// arrivals is everyone who is to enter the world.
 	arrivals []arrival
 }
@@ -122,7 +123,7 @@ func (r *restoration) run() error {
 func (r *restoration) startBehaviours() {
 	w := r.world
 	for _, saved := range r.state.Behaviours {
-		code, err := w.start(saved.Name)
+		code, err := w.start(saved.Name, r.finder(saved.Name))
 		if err != nil {
 			r.missing[saved.Name] = err
 			continue
@@ -210,11 +211,25 @@ func (r *restoration) behaviour(name string) (*minds.Behaviour, error) {
 	if err := r.missing[name]; err != nil {
 		return nil, err
 	}
-	behaviour, err := r.world.behaviour(name)
+	behaviour, err := r.world.behaviour(name, r.finder(name))
 	if err != nil {
 		r.missing[name] = err
 	}
 	return behaviour, err
+}
+
+// finder trusts a behaviour's name only if the config has it too.
+func (r *restoration) finder(behaviour string) finder {
+	if r.trusted == nil {
+		r.trusted = map[string]bool{}
+		for i := range r.config.NPCs {
+			r.trusted[r.config.NPCs[i].Behaviour] = true
+		}
+	}
+	if r.trusted[behaviour] {
+		return Library.Plugin
+	}
+	return pluginForSave
 }
 
 func (r *restoration) description(name string) *NPC {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
@@ -87,7 +88,7 @@ func (w *World) cast(n NPC) (behaviour *minds.Behaviour, in inheritance, err err
 	var code *minds.Code
 	if behaviour = w.minds.Behaviour(n.Behaviour); behaviour != nil {
 		code = behaviour.Code
-	} else if code, err = w.start(n.Behaviour); err != nil {
+	} else if code, err = w.start(n.Behaviour, Library.Plugin); err != nil {
 		return nil, in, err
 	}
 	if err = w.checkParamsFit(code, n.Params); err == nil {
@@ -104,11 +105,11 @@ func (w *World) cast(n NPC) (behaviour *minds.Behaviour, in inheritance, err err
 }
 
 // behaviour returns the behaviour with a name, and starts it if need be.
-func (w *World) behaviour(name string) (*minds.Behaviour, error) {
+func (w *World) behaviour(name string, find finder) (*minds.Behaviour, error) {
 	if behaviour := w.minds.Behaviour(name); behaviour != nil {
 		return behaviour, nil
 	}
-	code, err := w.start(name)
+	code, err := w.start(name, find)
 	if err != nil {
 		return nil, err
 	}
@@ -120,8 +121,18 @@ func (w *World) add(behaviour string, code *minds.Code) *minds.Behaviour {
 	return w.minds.Add(behaviour, code)
 }
 
-func (w *World) start(behaviour string) (*minds.Code, error) {
-	plugin, err := w.library.Plugin(behaviour)
+// finder is how a library is asked for a behaviour.
+type finder func(Library, string) (abi.Plugin, error)
+
+func pluginForSave(library Library, name string) (abi.Plugin, error) {
+	if wary, isWary := library.(WaryLibrary); isWary {
+		return wary.PluginForSave(name)
+	}
+	return library.Plugin(name)
+}
+
+func (w *World) start(behaviour string, find finder) (*minds.Code, error) {
+	plugin, err := find(w.library, behaviour)
 	if err != nil {
 		return nil, err
 	}

@@ -26,6 +26,7 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	w.bodies.Moved()
 
 	err := w.applyInputs(inputs)
+	w.wakeAbsent()
 	w.players.Run(stage{w})
 	w.bodies.Compact()
 	w.makeWay()

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"bytes"
 	"maps"
 	"path"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/internal/codec"
 	"github.com/npchost/npchost/host/level"
 )
@@ -76,6 +78,37 @@ var firstPathKey = regexp.MustCompile(`\b(file|behaviou?r|height_map)[ \t]*=[ \t
 
 // firstIgnoredProperty matches a Tiled property that made no wall in format 1.
 var firstIgnoredProperty = regexp.MustCompile(`(?i)(["'])(collidable["'])`)
+
+// firstLevel returns a level that has been loaded as the first release read it, if that
+// was otherwise, so that the saves which were made on it open.
+func (r *root) firstLevel(name string, options level.Options) []*host.Level {
+	r.mutex.Lock()
+	differs := false
+	for _, file := range r.seen {
+		differs = differs || bytes.Contains(bytes.ToLower(file.data), []byte("collidable"))
+	}
+	r.mutex.Unlock()
+	if !differs {
+		return nil
+	}
+	m, err := level.Load(level.Files{FS: firstReading{r}}, name, options)
+	if err != nil {
+		return nil
+	}
+	first, err := host.NewLevel(m.Terrain)
+	if err != nil {
+		return nil
+	}
+	return []*host.Level{first}
+}
+
+// firstReading shows files as the first release understood them.
+type firstReading struct{ *root }
+
+func (f firstReading) ReadPath(name string, limit int64) ([]byte, error) {
+	data, err := f.root.ReadPath(name, limit)
+	return migrateFile(name, data, false), err
+}
 
 // migrateFile counts a mod.toml as a scene, since the two are read alike.
 func migrateFile(name string, data []byte, isScene bool) []byte {

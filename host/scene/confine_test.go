@@ -3,6 +3,7 @@ package scene_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,6 +84,32 @@ func TestAStrangersSaveReadsNothingOutsideTheScene(t *testing.T) {
 	events := must(world.Step())
 	if len(events) != 1 || !strings.Contains(events[0].Text, "outside the scene's folder") || len(s.Bundle().Files) != 1 {
 		t.Errorf("got %+v, and %d files are packed", events, len(s.Bundle().Files))
+	}
+}
+
+func TestAStrangersSaveReadsNothingOutsideAGameWithNoScene(t *testing.T) {
+	onDisk(t, map[string]string{"game/s.toml": room, "game/own.lua": says("own"), "game/.keys/hidden.lua": says("private"), "private.lua": says("private")})
+	t.Chdir("game")
+	config := must(scene.Load("s.toml", diskOptions())).Config()
+	config.Library = must(scene.NewLibrary(diskOptions()))
+	theirs := must(host.New(config))
+	defer theirs.Close()
+	for _, file := range []string{"own.lua", ".keys/hidden.lua", "../private.lua"} {
+		must(theirs.Step(host.NPC{Name: file, Behaviour: file, At: geom.XZ(2, 2)}))
+	}
+	for asksFirst, want := range map[bool][]string{false: {"own.lua"}, true: {"own.lua", "../private.lua"}} {
+		if config.Library = must(scene.NewLibrary(diskOptions())); asksFirst {
+			must(config.Library.Plugin("../private.lua"))
+		}
+		world := must(host.Restore(config, must(theirs.Save()), host.RestoreOptions{}))
+		must(world.Step(host.SetLibrary{Library: config.Library}))
+		var awake []string
+		for body := range world.Bodies() {
+			awake = append(awake, body.Name)
+		}
+		if world.Close(); !slices.Equal(awake, want) {
+			t.Errorf("%q are awake, want %q", awake, want)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"sync/atomic"
@@ -70,6 +71,21 @@ func (l *Library) Origin(name string) (Origin, error) {
 		return Origin{}, err
 	}
 	return e.Origin, nil
+}
+
+// PluginForSave is [Library.Plugin] for a name that a save gives. A plugin file must be one
+// that the game has asked for, or lie in plain view where the paths start from.
+func (l *Library) PluginForSave(name string) (abi.Plugin, error) {
+	c := l.latest.Load()
+	if file := c.canonical(name); c.file == "" && c.isPluginFile(name) && !slices.Contains(c.asked(), file) {
+		if !isLocal(file) {
+			return nil, fmt.Errorf("the behaviour %.128q is outside the game's folder, and the game has not asked for it", name)
+		}
+		if err := c.home.top.checkInPlainView(file); err != nil {
+			return nil, fmt.Errorf("the game has not asked for the behaviour %.128q, and %w", name, err)
+		}
+	}
+	return l.Plugin(name)
 }
 
 // Plugin returns the behaviour with a name, in any letter case, or in a plugin file, as

@@ -56,7 +56,11 @@ func (l *loader) loadLevel(files level.Files, name string, at node, options leve
 	if err := l.loaded.home.missing(name); err != nil && at.place.Line > 0 {
 		return nil, at.errorf("%v", err)
 	}
-	return level.Load(files, name, options)
+	m, err := level.Load(files, name, options)
+	if err == nil {
+		l.config.EarlierLevels = l.loaded.home.firstLevel(name, options)
+	}
+	return m, err
 }
 
 func (l *loader) levelOptions(t *table) level.Options {

@@ -77,6 +77,15 @@ func TestOnlyANearMissOfAPropertyGetsAHint(t *testing.T) {
 	}
 }
 
+func TestASaveFromWhenCollidableMadeNoWallStillOpens(t *testing.T) {
+	world := must(tiledWith("crate", "collectable").NewWorld())
+	defer world.Close()
+	must(host.Restore(tiledWith("crate", "collidable").Config(), must(world.Save()), host.RestoreOptions{})).Close()
+	if _, err := host.Restore(tiledWith("crate", "collides").Config(), must(world.Save()), host.RestoreOptions{}); !errors.Is(err, host.ErrOtherLevel) {
+		t.Errorf("with a new wall: %v", err)
+	}
+}
+
 func TestCollidableMakesAWall(t *testing.T) {
 	for property, want := range map[string]bool{"collidable": true, "Collidable": true, "collectable": false} {
 		if got := tiledWith("crate", property).Config().Level.Cell(2, 0).Solid; got != want {
