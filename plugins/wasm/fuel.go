@@ -45,6 +45,9 @@ const (
 	brainsForEachCall = 50
 )
 
+// upkeepReserves is how many reserves a call's upkeep may take, since Go does a whole collection in one call.
+const upkeepReserves = 3
+
 // budget says what an instance's calls may spend, and reports what they did. Whether a
 // call runs out depends on nothing before the present tick, which a save would lose.
 type budget struct {
@@ -56,7 +59,7 @@ type budget struct {
 }
 
 func newBudget(limits Limits) budget {
-	return budget{fuel: limits.Fuel, reserve: limits.ReserveFuel, seconds: math.NaN(), freeUpkeep: float64(limits.ReserveFuel)}
+	return budget{fuel: limits.Fuel, reserve: limits.ReserveFuel, seconds: math.NaN(), freeUpkeep: float64(upkeepReserves * limits.ReserveFuel)}
 }
 
 func (b *budget) begin(seconds float64, brains int) {
@@ -64,17 +67,20 @@ func (b *budget) begin(seconds float64, brains int) {
 		return
 	}
 	inTick := float64(float64(b.fuel) * (upkeepCallsInTick + float64(brains)/brainsForEachCall))
-	b.seconds, b.runaways, b.mostFree = seconds, 0, float64(b.reserve)+inTick
+	b.seconds, b.runaways, b.mostFree = seconds, 0, float64(upkeepReserves*b.reserve)+inTick
 	b.freeUpkeep = min(b.freeUpkeep+inTick, b.mostFree)
 }
 
-// allowed shrinks with each runaway, so that a crowd of endless loops costs about two reserves in a tick.
-func (b *budget) allowed() int64 { return b.fuel + b.reserve>>b.runaways }
+// allowed shrinks with each runaway, so that a crowd of endless loops costs little more in a tick than two of them.
+func (b *budget) allowed() (work, upkeep int64) {
+	reserve := b.reserve >> b.runaways
+	return b.fuel + reserve, b.fuel + upkeepReserves*reserve
+}
 
 // runAway splits what a call spent before it ran out of fuel or memory. How far it got may
 // depend on the heap, so it counts as all the work that it was allowed.
 func (b *budget) runAway(spent int64) (work, upkeep int64) {
-	work = b.allowed()
+	work, _ = b.allowed()
 	b.runaways++
 	return work, max(spent-work, 0)
 }

@@ -86,7 +86,7 @@ func (g *guest) start() (err error) {
 			g.close()
 		}
 	}()
-	g.allow(g.plugin.limits.StartFuel)
+	g.allow(g.plugin.limits.StartFuel, g.plugin.limits.StartFuel)
 	for _, name := range []string{meter.StartFunction, initializeExport, describeExport} {
 		if function := g.module.ExportedFunction(name); function != nil {
 			if err := g.call(function, name); err != nil {
@@ -102,10 +102,10 @@ func (g *guest) close() { _ = g.module.Close(context.Background()) } // it has n
 
 func (g *guest) resetDepth() { g.depth.Set(uint64(min(g.plugin.limits.CallDepth, 1<<30))) }
 
-// allow sets the fuel for the calls to come: so much for work, and as much for upkeep.
-func (g *guest) allow(fuel int64) {
-	g.work.fill(fuel)
-	g.upkeep.fill(fuel)
+// allow sets the fuel for the calls to come.
+func (g *guest) allow(work, upkeep int64) {
+	g.work.fill(work)
+	g.upkeep.fill(upkeep)
 }
 
 // call runs an export, and brings what the tanks have spent up to date.

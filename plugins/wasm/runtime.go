@@ -45,8 +45,8 @@ type Limits struct {
 	// Fuel is the work that one call may do.
 	Fuel int64
 	// ReserveFuel is how much more a rare heavy call may do, all of which counts toward the
-	// plugin's share of a tick. A guest's allocator and collector get as much again. Each
-	// call that runs out halves it for the rest of that tick.
+	// plugin's share of a tick. A guest's allocator and collector get three times as much.
+	// Each call that runs out halves it for the rest of that tick.
 	ReserveFuel int64
 	// StartFuel is the work that a module may do to start and describe itself.
 	StartFuel int64

@@ -73,6 +73,21 @@ func TestWorkIsTheSameAfterARestore(t *testing.T) {
 	}
 }
 
+func TestAGoGuestCanKeepManyObjectsAlive(t *testing.T) {
+	b, npc := newBrain(keeperIn(t, "go"), nil), newFakeNPC()
+	var peak int64
+	for npc.ticks = range 1500 {
+		result, err := b.Handle(npc, &abi.Event{Kind: abi.Timer, Number: 15_000})
+		if work := result.Spent - result.Upkeep; err != nil || work > 100_000 {
+			t.Fatalf("call %d reports %+v and the error %v", npc.ticks, result, err)
+		}
+		peak = max(peak, result.Upkeep)
+	}
+	if peak < 30_000_000 {
+		t.Errorf("the largest collection took only %d", peak)
+	}
+}
+
 func TestNamesGiveNoUnboundedFreeWork(t *testing.T) {
 	const calls, loops = 1000, 100_000
 	burn := w.Const(loops) + w.Set(0) + w.Loop + w.Get(0) + w.Const(-1) + w.Add + "\x22\x00" + w.BrIf(0) + w.End
@@ -86,7 +101,7 @@ func TestNamesGiveNoUnboundedFreeWork(t *testing.T) {
 			result := must(b.Handle(npc, tick))
 			spent, free = spent+result.Spent, free+result.Upkeep
 		}
-		if spent < calls*loops*5 || free == 0 || free > 40_000_000+upkeepForEachWork*calls*1000 {
+		if spent < calls*loops*5 || free == 0 || free > 100_000_000+upkeepForEachWork*calls*1000 {
 			t.Errorf("as %s, %d of %d fuel in one tick is free", names[0], free, spent)
 		}
 		result, err := module(w.Forever("")).Handle(npc, tick)

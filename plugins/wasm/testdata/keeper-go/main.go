@@ -79,8 +79,19 @@ func runAway(k *keeper, _ *npc.Event) string {
 	}
 }
 
+var hoarded []*node
+
+// hoard keeps up to a number of objects alive, and makes garbage too.
+func hoard(_ *keeper, e *npc.Event) string {
+	for range min(20, int(e.Number)-len(hoarded)) {
+		hoarded = append(hoarded, &node{name: "kept"})
+	}
+	hoarded[0].load = make([]byte, 10_000)
+	return npc.Stay
+}
+
 func init() {
-	npc.Register(npc.Behaviour[keeper]{States: []npc.State[keeper]{{Name: "keep", Signal: fill, Tick: churn, Message: crash, Heard: runAway}}})
+	npc.Register(npc.Behaviour[keeper]{States: []npc.State[keeper]{{Name: "keep", Signal: fill, Tick: churn, Message: crash, Heard: runAway, Timer: hoard}}})
 }
 
 func main() {}
