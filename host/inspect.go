@@ -227,8 +227,8 @@ type Usage struct {
 	Behaviour string
 	NPCs      int
 	Calls     int64
-	// Spent is the work of all calls and Peak that of the dearest. Budget is what one
-	// may do. The unit is the runtime's own.
+	// Spent is the work of all calls and Peak that of the dearest, less a guest's
+	// collector. Budget is what one may do. The unit is the runtime's own.
 	Spent, Peak, Budget int64
 	// QueryWork is what all calls used of [abi.Limits.QueryWork], and PeakQueryWork the
 	// most that one did.

@@ -15,9 +15,11 @@ type Usage struct {
 
 func (u *Usage) add(result abi.Result, queryWork int) {
 	u.Calls++
-	u.Spent, u.Peak, u.Budget = u.Spent+result.Spent, max(u.Peak, result.Spent), result.Budget
+	u.Spent, u.Peak, u.Budget = u.Spent+result.Spent, max(u.Peak, ownWork(result)), result.Budget
 	u.QueryWork, u.PeakQueryWork = u.QueryWork+int64(queryWork), max(u.PeakQueryWork, queryWork)
 }
+
+func ownWork(result abi.Result) int64 { return max(result.Spent-result.Upkeep, 0) }
 
 // call runs an NPC's handler for m.event, and returns the state that it asks for. A call
 // that fails leaves nothing behind but its log and its cost.
@@ -37,7 +39,7 @@ func (m *Minds) call(slot bodies.Slot, mind *Mind, changes int) (next int, err e
 	work := m.actors.Work()
 	cost := min(float64(work)/float64(m.limits.QueryWork), 1)
 	if result.Budget > 0 {
-		cost += float64(max(result.Spent-result.Upkeep, 0)) / float64(result.Budget)
+		cost += float64(ownWork(result)) / float64(result.Budget)
 	}
 	if err != nil {
 		cost += faultCost
@@ -48,7 +50,7 @@ func (m *Minds) call(slot bodies.Slot, mind *Mind, changes int) (next int, err e
 		b.Debt += cost
 	}
 	b.Usage.add(result, work)
-	mind.Spent = result.Spent
+	mind.Spent = ownWork(result)
 
 	if err != nil {
 		mind.Random = random
