@@ -269,6 +269,10 @@ npc = [
 	b.awaitText("#notices", `the mod "gone" 1, which is not loaded`)
 	b.awaitText("#notices", "busy.lua has spent its share")
 	b.pause()
-	b.eval(`import("/driver.js").then(({ choose }) => choose([...store.bodies.values()].find((body) => body.about.waiting).about.name))`)
+	// Who waits changes with the tick that a pause runs, so it chooses until one stays.
+	b.eval(`import("/driver.js").then(({ choose }) => setInterval(() => {
+		const waiting = [...store.bodies.values()].find((body) => body.about.waiting);
+		if (waiting && waiting.about.name !== store.chosen) choose(waiting.about.name);
+	}, 50))`)
 	b.await(`text("#npc-state") === "waiting" && text("#why").includes("waiting for its turn") && drawn.has("waiting")`)
 }
