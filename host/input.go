@@ -87,6 +87,8 @@ type Interact struct {
 // description leaves out takes its default, so start from [Mind.NPC].
 type Update struct {
 	NPC NPC `json:"npc"`
+	// Keep sets its state and memory aside if the behaviour is another, for when it has this one again.
+	Keep bool `json:"keep,omitzero"`
 }
 
 // Reload swaps a behaviour's code. State, memory, timers and moves carry on, and

@@ -10,6 +10,7 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/minds"
+	"github.com/npchost/npchost/host/internal/save"
 )
 
 func (s SetLibrary) apply(w *World) error {
@@ -103,7 +104,7 @@ func (u Update) apply(w *World) error {
 	case n.Behaviour == w.minds.Of(b.Slot).Behaviour.Name:
 		err = w.changeParams(b, n.Params)
 	default:
-		err = w.changeBehaviour(b, n)
+		err = w.changeBehaviour(b, n, u.Keep)
 	}
 	if err != nil {
 		return about("npc", b.Name, err)
@@ -137,12 +138,15 @@ func (w *World) changeParams(b *bodies.Body, given abi.Value) error {
 	return err
 }
 
-func (w *World) changeBehaviour(b *bodies.Body, n NPC) error {
+func (w *World) changeBehaviour(b *bodies.Body, n NPC, keep bool) error {
 	behaviour, in, err := w.cast(n)
 	if err != nil {
 		return err
 	}
 	w.minds.Part(b.Slot)
+	if keep && hasStarted(w.minds.Of(b.Slot).Progress) {
+		w.shelve(*w.lifeOf(b), save.Shelved)
+	}
 	old, fresh := w.minds.Of(b.Slot), minds.NewMind(behaviour, in.brain)
 	fresh.Self, fresh.Prompt = old.Self, old.Prompt
 	w.motion.ChangePlugin(b, n.Behaviour)

@@ -52,7 +52,7 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 					return nil, nil, err
 				}
 			}
-			updates = append(updates, host.Update{NPC: npc})
+			updates = append(updates, host.Update{NPC: npc, Keep: true})
 			if reload, ok := reloads[body.Behaviour]; ok && body.Behaviour == npc.Behaviour {
 				reload.Params[npc.Name] = npc.Params
 			}

@@ -191,3 +191,44 @@ func TestAReloadLeavesWhatTheGameHasUpdated(t *testing.T) {
 		t.Errorf("the edit is missing from %+v", body)
 	}
 }
+
+// A script that writes a scene in two parts may be caught between them, at any byte.
+func TestNoPartOfASceneCostsAnNPCItsMemory(t *testing.T) {
+	const whole = `level.rows = "....."
+[[template]]
+id = "folk"
+behaviour = "idle"
+[[npc]]
+name = "bo"
+at = [1, 0.5]
+template = "folk"
+behaviour = "count.lua"
+params.step = 10
+[[npc]]
+name = "cy"
+at = [3, 0.5]
+behaviour = "count.lua"
+count = 2
+`
+	const count = `return { params = { step = 1 }, states = { a = { signal = function(npc)
+  npc.memory.n = (npc.memory.n or 0) + npc.params.step npc:say(npc.memory.n .. " ") end } } }`
+	c, loads := newClient(t, Options{}), 0
+	for cut := range whole {
+		c.must("start", object{"scene": whole, "files": object{"count.lua": count}})
+		c.run(host.Signal{Name: "go"})
+		if c.ask("reload", object{"scene": whole[:cut]}).Type == "error" {
+			continue
+		}
+		loads++
+		c.run()
+		c.must("reload", object{"scene": whole})
+		c.run()
+		said := strings.Fields(c.run(host.Signal{Name: "go"}).said())
+		if slices.Sort(said); !slices.Equal(said, []string{"2", "2", "20"}) {
+			t.Errorf("they say %q after\n%s", said, whole[:cut])
+		}
+	}
+	if loads < 10 {
+		t.Errorf("only %d parts load", loads)
+	}
+}
