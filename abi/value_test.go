@@ -147,7 +147,7 @@ func TestValueOf(t *testing.T) {
 
 func TestWholeNumbersThatWouldBeRoundedAreRefused(t *testing.T) {
 	type steamID uint64
-	for _, given := range []any{1<<53 + 1, -(1<<53 + 1), int64(math.MinInt64), steamID(76561198000000000), map[string]any{"id": []uint64{math.MaxUint64}}} {
+	for _, given := range []any{int64(1<<53 + 1), int64(-(1<<53 + 1)), int64(math.MinInt64), steamID(76561198000000000), map[string]any{"id": []uint64{math.MaxUint64}}} {
 		if _, err := abi.ValueOf(given); err == nil || !strings.Contains(err.Error(), "send it as a string") {
 			t.Errorf("%v gives the error %v", given, err)
 		}

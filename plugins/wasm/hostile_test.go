@@ -30,7 +30,7 @@ func withFuncs(count int, f w.Func) []byte {
 func declaring(declarations ...string) []byte { return parts{declarations: declarations}.bytes() }
 
 func refusedModules() []hostile {
-	repeat, huge := strings.Repeat, w.U(min(1<<32-1, math.MaxInt))
+	repeat, huge := strings.Repeat, "\xff\xff\xff\xff\x0f" // the largest count
 	load := w.Get(0) + w.Load
 	var everyLocal string
 	for i := range 2000 {
