@@ -67,12 +67,40 @@ func (e *Eye) judge(target *geom.Vec3) (verdict Verdict, needsRay bool) {
 	case e.FOV >= 360:
 		return Visible, true
 	}
+	// Most bodies are well inside or well outside the cone, and need no exact angle.
+	rough := math.Abs(geom.TurnBetween(e.Facing, roughBearing(target.X-e.At.X, target.Z-e.At.Z))) - float64(e.FOV/2)
+	switch {
+	case rough < -roughError:
+		return Visible, true
+	case rough > roughError && squared > 1e-9:
+		return OutOfCone, false
+	}
 	// The cone is widened by a length, as it is positions that get rounded.
 	excess := e.angleTo(target) - float64(e.FOV/2)
 	if excess <= 0 || excess*math.Sqrt(squared) <= slack*180/math.Pi {
 		return Visible, true
 	}
 	return OutOfCone, false
+}
+
+// roughError is twice the most that roughBearing is out by, in degrees.
+const roughError = 0.5
+
+// roughBearing is close to [geom.Bearing], and several times cheaper.
+func roughBearing(dx, dz float64) float64 {
+	x, z := math.Abs(dx), math.Abs(dz)
+	t := min(x, z) / max(x, z)
+	degrees := float64(t * (45 + float64(15.64*(1-t))))
+	if z > x {
+		degrees = 90 - degrees
+	}
+	if dx < 0 {
+		degrees = 180 - degrees
+	}
+	if dz < 0 {
+		degrees = 360 - degrees
+	}
+	return degrees
 }
 
 func (e *Eye) angleTo(target *geom.Vec3) float64 {

@@ -124,6 +124,8 @@ type Motion struct {
 	clock     *clock.Clock
 	tracker   Tracker
 	pathNodes int
+	// directReach is how near a target must be for a follower to try the straight line.
+	directReach float64
 
 	paces   bodies.Column[Pace]
 	movers  bodies.Column[mover]
@@ -160,7 +162,8 @@ type Setup struct {
 func New(setup Setup) *Motion {
 	m := &Motion{
 		bodies: setup.Bodies, space: setup.Space, clock: setup.Clock, tracker: setup.Tracker, pool: setup.Pool,
-		pathNodes: setup.PathNodes, scratch: make([]scratch, setup.Pool.Size()),
+		pathNodes: setup.PathNodes, directReach: float64(directGrains * setup.Space.Grain()),
+		scratch: make([]scratch, setup.Pool.Size()),
 	}
 	m.planJob, m.poseJob, m.stepJob = m.runPlanner, m.poseRun, m.stepRun
 	m.bodies.Attach(&m.paces, &m.movers)

@@ -171,8 +171,7 @@ func (m *Motion) detour(slot bodies.Slot) {
 	}
 }
 
-// directGrains is how near a target must be, in the level's grain, for a follower to
-// try the straight line on every tick.
+// directGrains is [Motion.directReach] in the level's grain.
 const directGrains = 32
 
 // stepFollower keeps up with a target. It never arrives or gives up while it
@@ -186,7 +185,7 @@ func (m *Motion) stepFollower(q *quarry, own *scratch, r *run) {
 	move, agent, pace, walker := &m.movers[slot].Move, m.bodies.Agent(slot), &m.paces[slot], m.space.Walker(slot)
 	move.Goal = m.space.OnGround(q.at)
 	fit := m.space.NearestFit(move.Goal, walker)
-	near := agent.Position.Distance(fit) <= float64(directGrains*m.space.Grain())
+	near := agent.Position.Distance(fit) <= m.directReach
 	switch {
 	case near && m.space.IsOpen(move.Goal) && m.space.CanWalkStraight(agent.Position, fit, walker):
 		agent.SetRoute(fit)
