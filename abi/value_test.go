@@ -157,7 +157,7 @@ func TestWholeNumbersThatWouldBeRoundedAreRefused(t *testing.T) {
 			t.Errorf("%s gives the error %v", text, err)
 		}
 	}
-	for _, given := range []any{1 << 53, -(1 << 53), uint64(1 << 53), 1e300, 1e18, -7.6561198e16, float64(1<<53 + 2), "76561198000000001"} {
+	for _, given := range []any{int64(1 << 53), int64(-(1 << 53)), uint64(1 << 53), 1e300, 1e18, -7.6561198e16, float64(1<<53 + 2), "76561198000000001"} {
 		value, err := abi.ValueOf(given)
 		var fromJSON abi.Value
 		err = errors.Join(err, json.Unmarshal([]byte(value.String()), &fromJSON))
