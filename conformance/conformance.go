@@ -29,6 +29,8 @@ type Options struct {
 	// Params is a table of values for the plugin's parameters, for those that
 	// cannot be guessed from their types. It may be nil.
 	Params abi.Value
+	// Scenes are the game's own and the mod's. A fault in one of them is real.
+	Scenes []Scene
 	// Limits are the game's.
 	Limits abi.Limits
 	// Command repeats this check in a shell. A finding adds --scenario to it. The

@@ -1,10 +1,8 @@
 package host
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/minds"
@@ -45,9 +43,17 @@ func (c *call) allow(name string, work int, problem error) bool {
 		}
 	}
 	if c.err == nil && problem != nil {
-		c.err = fmt.Errorf("%s: %w", name, problem)
+		c.refuse(name, problem)
 	}
 	return c.err == nil
+}
+
+func (c *call) refuse(name string, problem error) {
+	kind := diag.FaultCommand
+	if diag.KindOf(problem) == diag.FaultBudget {
+		kind = diag.FaultBudget
+	}
+	c.err = diag.Faultf(kind, "%s: %v", name, problem)
 }
 
 // takePoint checks a plugin's point, and brings one that is absurdly far within range.
@@ -60,4 +66,4 @@ func takePoint(field string, p *geom.Vec3) error {
 	return checkPoint(field, *p)
 }
 
-var errQueryBudget = errors.New("this call has spent its budget for paths, rays and commands; spread the work over timers")
+var errQueryBudget = diag.Faultf(diag.FaultBudget, "this call has spent its budget for paths, rays and commands; spread the work over timers")

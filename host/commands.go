@@ -58,7 +58,7 @@ func (c *call) add(v verb, name string, work int, problem error) *command {
 func (c *call) count(name string, work int, problem error) bool {
 	c.given++
 	if c.given > c.limits.Commands && c.err == nil {
-		problem = fmt.Errorf("a call may give at most %d commands", c.limits.Commands)
+		problem = diag.Faultf(diag.FaultBudget, "a call may give at most %d commands", c.limits.Commands)
 	}
 	return c.allow(name, prices.Command+work, problem)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -105,7 +106,7 @@ func TestEachKindOfFaultDropsTheCommandsAndRests(t *testing.T) {
 			return misdeed(npc, event)
 		}, abi.Tick)).until(10)
 		got := r.story()
-		if body, _ := r.Body("npc"); len(got) != 2 || !strings.HasPrefix(got[1], "1 npc fault test.go: ") || !strings.Contains(got[1], want) ||
+		if body, _ := r.Body("npc"); len(got) != 2 || !regexp.MustCompile(`^1 npc fault [a-z]+ test.go: `).MatchString(got[1]) || !strings.Contains(got[1], want) ||
 			!body.Parked || body.Position != geom.XZ(1, 1) {
 			t.Errorf("want one fault with %q, got %q", want, got)
 		}

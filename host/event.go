@@ -32,7 +32,7 @@ const (
 	EventSpawn   EventKind = "spawn"   // At; Target in place of NPC for a player
 	EventRemove  EventKind = "remove"  // Target in place of NPC for a player
 	EventReload  EventKind = "reload"  // Plugin; no NPC
-	EventFault   EventKind = "fault"   // Plugin, Message, Traceback, Seconds of rest; no NPC if the whole plugin rests
+	EventFault   EventKind = "fault"   // Plugin, Reason (its kind), Message, Traceback, Seconds of rest; no NPC if the whole plugin rests
 	EventRest    EventKind = "rest"    // Plugin, Seconds: the NPC has joined a plugin that rests
 	EventWake    EventKind = "wake"    // its rest is over
 	// EventDrop is an event that will never be handled. Text is its kind, Name its name and

@@ -116,6 +116,7 @@ func (t *trace) Entered(b *bodies.Body, state, cause string) {
 func (t *trace) Faulted(b *bodies.Body, plugin string, err error, rest float64) {
 	event := t.add(EventFault, b)
 	event.Plugin, event.Message, event.Seconds = diag.Printable(plugin), diag.Printable(err.Error()), rest
+	event.Reason = string(diag.KindOf(err))
 	if placed, ok := errors.AsType[*diag.Error](err); ok {
 		for _, frame := range placed.Traceback {
 			event.Traceback = append(event.Traceback, diag.Printable(frame))

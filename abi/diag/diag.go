@@ -19,6 +19,8 @@ type Error struct {
 	Message  string // the cause, and a likely mend
 	// Traceback lists the calls that led to a script's error, innermost first.
 	Traceback []string
+	// Kind is set for a fault in a call to a plugin. [KindOf] reads it.
+	Kind FaultKind
 }
 
 // Errorf returns an [Error] at a line of a file.

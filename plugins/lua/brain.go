@@ -142,7 +142,7 @@ func (b *brain) call(handler *vm.Function, event *abi.Event, result *abi.Result)
 		return problem
 	}
 	if err := m.Heap.Commit(); err != nil {
-		return diag.Errorf("", 0, "%v", err)
+		return diag.Faultf(diag.FaultMemory, "%v", err)
 	}
 	return nil
 }
@@ -157,9 +157,9 @@ func (in *instance) nextState(returned vm.Value, kind abi.EventKind) string {
 	name, ok := returned.(vm.String)
 	switch {
 	case !ok && vm.Truthy(returned):
-		in.m.Abort("the %s handler returned a %s; return a state's name, or nothing", kind, returned.Type())
+		in.m.AbortAs(diag.FaultState, "the %s handler returned a %s; return a state's name, or nothing", kind, returned.Type())
 	case name != "" && in.manifest.StateIndex(string(name)) < 0:
-		in.m.Abort("%v", in.manifest.UnknownState(string(name)))
+		in.m.AbortAs(diag.FaultState, "%v", in.manifest.UnknownState(string(name)))
 	}
 	return string(name)
 }

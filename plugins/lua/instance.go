@@ -94,7 +94,7 @@ func (in *instance) random() float64 {
 // check stops the script on the running line if the host has found a fault.
 func (in *instance) check() {
 	if err := in.npc.Err(); err != nil {
-		in.m.Abort("%v", err)
+		in.m.AbortAs(diag.KindOf(err), "%v", err)
 	}
 }
 

@@ -38,7 +38,7 @@ func (g *guest) bytes(stack []uint64) []byte {
 func (g *guest) record(address uint64, kind recordKind) record {
 	r, err := kind.at(g.memory.bytes, uint32(address))
 	if err != nil {
-		g.stop(err)
+		g.fail("%v", err)
 	}
 	g.charge(int64(len(r)-kind.least) * fuelPerByte)
 	return r
@@ -51,7 +51,7 @@ func (g *guest) recordToFill(address uint64, kind recordKind) record {
 func (g *guest) recordToRead(address uint64, kind recordKind) record {
 	r := g.record(address, kind)
 	if err := kind.refuseUnknown(r); err != nil {
-		g.stop(err)
+		g.fail("%v", err)
 	}
 	return r
 }
@@ -97,7 +97,7 @@ func (g *guest) data(stack []uint64) abi.Value {
 	bytes := g.bytes(stack)
 	value, err := abi.DecodeValue(bytes)
 	if err != nil {
-		g.stop(err)
+		g.fail("%v", err)
 	}
 	g.charge(int64(len(bytes)) * fuelPerDataByte)
 	return value

@@ -64,7 +64,7 @@ func (p *plugin) stateNumbered(number uint32) (string, error) {
 		return "", nil
 	case uint64(number) > uint64(len(states)):
 		message := fmt.Sprintf("unknown state: it returned %d, and the plugin has %d states", int32(number), len(states))
-		return "", &diag.Error{File: p.manifest.File, Function: handleExport, Message: message}
+		return "", &diag.Error{File: p.manifest.File, Function: handleExport, Message: message, Kind: diag.FaultState}
 	default:
 		return states[number-1].Name, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/plugins/wasm/internal/meter"
 )
@@ -143,7 +144,10 @@ func (g *guest) stop(failure error) {
 	panic(errStopped)
 }
 
-func (g *guest) fail(format string, args ...any) { g.stop(fmt.Errorf(format, args...)) }
+// fail refuses what a guest has passed to an import.
+func (g *guest) fail(format string, args ...any) {
+	g.stop(diag.Faultf(diag.FaultCommand, format, args...))
+}
 
 func (g *guest) checkNPC() {
 	if err := g.npc.Err(); err != nil {

@@ -25,18 +25,22 @@ func (g *guest) explain(trap error, export string) *diag.Error {
 	problem.Function = cmp.Or(culprit(problem.Traceback), export)
 	switch limits := g.plugin.limits; {
 	case g.failure != nil:
-		problem.Message = g.failure.Error()
+		problem.Kind, problem.Message = diag.KindOf(g.failure), g.failure.Error()
 	case g.ranOut() && g.npc == nil:
+		problem.Kind = diag.FaultBudget
 		problem.Message = fmt.Sprintf("it used up its budget of %d fuel for starting; is there an endless loop?", limits.StartFuel)
 	case g.ranOut():
+		problem.Kind = diag.FaultBudget
 		problem.Message = fmt.Sprintf("it used up its budget of %d fuel for one call, and the plugin's reserve; "+
 			"look for an endless loop, spread the work over timers, or keep fewer objects alive for a collector to visit", limits.Fuel)
 	case int32(g.depth.Get()) < 0 || cause == "stack overflow":
+		problem.Kind = diag.FaultTrap
 		problem.Message = fmt.Sprintf("calls are nested deeper than the limit of %d; is there an endless recursion?", limits.CallDepth)
 	default:
-		problem.Message = "trap: " + strings.TrimPrefix(cause, "wasm error: ")
+		problem.Kind, problem.Message = diag.FaultTrap, "trap: "+strings.TrimPrefix(cause, "wasm error: ")
 	}
 	if g.memory.refused {
+		problem.Kind = diag.FaultMemory
 		problem.Message += fmt.Sprintf(" (after it was refused memory beyond the limit of %d bytes)", g.memory.limit)
 	}
 	return problem

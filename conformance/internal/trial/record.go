@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/conformance/internal/scenario"
 	"github.com/npchost/npchost/host"
@@ -213,22 +214,13 @@ func (r *runner) noteFaultOrWait(events []host.Event) {
 	case i >= 0:
 		fault := &events[i]
 		r.FirstFault = &Difference{Tick: fault.Tick, NPC: fault.NPC, Expected: "no fault", Actual: fault.Message, Traceback: fault.Traceback}
-		r.FaultSpentBudget = r.hasSpentBudget(fault.NPC)
+		r.FaultSpentBudget = fault.Reason == string(diag.FaultBudget)
 	case r.Usage.Waits > 0:
 		r.Wait = &Difference{
 			Tick: r.Ticks, Expected: "its NPCs together stay within the plugin's share of a tick",
 			Actual: "they spend it, so events have to wait; handle fewer events, sense less, or spread the work over timers",
 		}
 	}
-}
-
-// hasSpentBudget looks at the last call of an NPC that has just had the first fault.
-func (r *runner) hasSpentBudget(npc string) bool {
-	spent := r.Usage.Peak // for one that faulted as it was removed
-	if mind, err := r.world.Inspect(npc); err == nil {
-		spent = mind.Spent
-	}
-	return r.Usage.Budget > 0 && spent >= r.Usage.Budget || r.Usage.PeakQueryWork > r.world.Limits().QueryWork
 }
 
 func (r *runner) restore() error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
 )
 
@@ -70,9 +71,9 @@ func (m *Minds) nextState(mind *Mind, kind abi.EventKind, name string, changes i
 	manifest := mind.Behaviour.Manifest
 	switch next := manifest.StateIndex(name); {
 	case next < 0:
-		return 0, fmt.Errorf("the %s handler of %q returned an %w", kind, mind.StateName(), manifest.UnknownState(name))
+		return 0, diag.Faultf(diag.FaultState, "the %s handler of %q returned an %v", kind, mind.StateName(), manifest.UnknownState(name))
 	case next != mind.State && changes >= m.limits.StateChanges:
-		return 0, fmt.Errorf("the state changed %d times for one event; %q and %q may be sending it to each other", changes, mind.StateName(), name)
+		return 0, diag.Faultf(diag.FaultState, "the state changed %d times for one event; %q and %q may be sending it to each other", changes, mind.StateName(), name)
 	default:
 		return next, nil
 	}

@@ -164,7 +164,8 @@ func (m *Minds) countTowardBurst(b *Behaviour) {
 	}
 	burst.Streak = min(burst.Streak+1, MaxStreak)
 	seconds := restSeconds(burst.Streak)
-	m.trace.Faulted(nil, b.Name, diag.Errorf(b.Manifest.File, 0, "%d faults within a second, so all %d of its NPCs rest for %g s", burst.Faults, b.NPCs, seconds), seconds)
+	fault := diag.Faultf(diag.FaultBurst, "%d faults within a second, so all %d of its NPCs rest for %g s", burst.Faults, b.NPCs, seconds)
+	m.trace.Faulted(nil, b.Name, diag.In(b.Manifest.File, 0, fault), seconds)
 	burst.Faults, burst.RestsUntil = 0, tick+m.clock.Ticks(seconds)
 	for slot, mind := range m.minds {
 		if mind != nil && mind.Behaviour == b {

@@ -48,6 +48,11 @@ func (m *VM) Fail(format string, args ...any) {
 // Abort ends the run with an error that pcall cannot catch.
 func (m *VM) Abort(format string, args ...any) { m.AbortWith(diag.Errorf("", 0, format, args...)) }
 
+// AbortAs is Abort for a fault of a certain kind.
+func (m *VM) AbortAs(kind diag.FaultKind, format string, args ...any) {
+	m.AbortWith(diag.Faultf(kind, format, args...))
+}
+
 // AbortWith is Abort for an error that may have a place of its own.
 func (m *VM) AbortWith(err *diag.Error) {
 	if err.File == "" {

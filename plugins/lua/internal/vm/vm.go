@@ -159,7 +159,7 @@ func (m *VM) Charge(steps int) {
 }
 
 func (m *VM) overBudget() {
-	m.Abort("the script used up its budget of %d instructions; look for an endless loop, or spread the work over timers",
+	m.AbortAs(diag.FaultBudget, "the script used up its budget of %d instructions; look for an endless loop, or spread the work over timers",
 		m.budget.Instructions)
 }
 
@@ -169,7 +169,7 @@ func (m *VM) ChargeBytes(n int) { m.Charge(n / bytesPerStep) }
 // Allocate charges for new memory. Call it before taking the memory.
 func (m *VM) Allocate(bytes int) {
 	if m.left.Bytes -= int64(bytes); m.left.Bytes < 0 {
-		m.Abort("the script allocated more than the limit of %d bytes in one go", m.budget.Bytes)
+		m.AbortAs(diag.FaultMemory, "the script allocated more than the limit of %d bytes in one go", m.budget.Bytes)
 	}
 	m.ChargeBytes(bytes)
 }
@@ -177,7 +177,7 @@ func (m *VM) Allocate(bytes int) {
 // CheckString refuses a string that would be too long.
 func (m *VM) CheckString(length int) {
 	if length > m.config.StringBytes {
-		m.Abort("a string would be longer than the limit of %d bytes", m.config.StringBytes)
+		m.AbortAs(diag.FaultMemory, "a string would be longer than the limit of %d bytes", m.config.StringBytes)
 	}
 }
 
