@@ -29,6 +29,9 @@ type InstanceOptions struct {
 	Seed uint64
 	// Log takes what the plugin prints while it starts. It may be nil.
 	Log func(text string)
+	// Ran, if not nil, is given the index of each of a [Survey]'s blocks as it starts to
+	// run. That changes no result and no charge.
+	Ran func(block int)
 }
 
 // Instance serves all of a plugin's NPCs in one world, from one goroutine at a

@@ -51,10 +51,10 @@ func (p *plugin) callBudget() vm.Budget {
 }
 
 // load runs the plugin's files in a new VM, and freezes what they made.
-func (p *plugin) load(files *reader, log func(string)) (*instance, *diag.Error) {
+func (p *plugin) load(files *reader, log func(string), ran func(block int)) (*instance, *diag.Error) {
 	limits := p.runtime.limits
 	m := vm.New(vm.Config{
-		CallDepth: limits.CallDepth, StringBytes: limits.StringBytes, Unmetered: p.runtime.unmetered,
+		CallDepth: limits.CallDepth, StringBytes: limits.StringBytes, Unmetered: p.runtime.unmetered, Follower: p.follower(ran),
 		Heap: vm.HeapLimits{One: limits.MemoryBytes, Shared: limits.PluginBytes, Each: limits.PluginBytesPerNPC},
 	})
 	in := &instance{plugin: p, m: m}

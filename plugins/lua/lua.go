@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -111,10 +112,11 @@ func (r *Runtime) Compile(source abi.Source) (abi.Plugin, error) {
 		return nil, problem
 	}
 	p := &plugin{runtime: r, entry: entry}
-	first, problem := p.load(files, nil)
+	first, problem := p.load(files, nil, nil)
 	if problem != nil {
 		return nil, problem
 	}
+	p.modules, p.survey = files.modules, sync.OnceValue(p.readCode)
 	p.manifest = &abi.Manifest{
 		Name:    nameOf(source),
 		File:    entry.chunk.File,
@@ -132,13 +134,15 @@ func (r *Runtime) Compile(source abi.Source) (abi.Plugin, error) {
 type plugin struct {
 	runtime  *Runtime
 	entry    *module
+	modules  []*module
+	survey   func() *survey
 	manifest *abi.Manifest
 }
 
 func (p *plugin) Manifest() *abi.Manifest { return p.manifest }
 
 func (p *plugin) NewInstance(options abi.InstanceOptions) (abi.Instance, error) {
-	in, problem := p.load(nil, options.Log)
+	in, problem := p.load(nil, options.Log, options.Ran)
 	if problem != nil {
 		return nil, problem
 	}

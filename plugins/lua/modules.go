@@ -28,6 +28,7 @@ const totalSources = 4
 type module struct {
 	chunk    *compile.Chunk
 	requires map[string]requirement
+	library  bool // it comes with the runtime, and is not the entry file
 }
 
 // requirement is a module, or why there is none.
@@ -84,7 +85,7 @@ func (r *reader) read(source *abi.Source, file, name string) (*module, *diag.Err
 		return nil, problem
 	}
 	fmt.Fprintf(r.hash, "%q %d %s", name, len(text), text)
-	mod := &module{chunk: chunk, requires: map[string]requirement{}}
+	mod := &module{chunk: chunk, requires: map[string]requirement{}, library: source == r.runtime.builtins}
 	r.known[at], r.places[mod], r.modules = mod, at, append(r.modules, mod)
 	return mod, nil
 }

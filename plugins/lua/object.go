@@ -1,6 +1,8 @@
 package lua
 
 import (
+	"fmt"
+
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
 
@@ -14,7 +16,7 @@ func (in *instance) newObject() *vm.Table {
 	for name, run := range methods() { // a table sorts its keys, so this order is not seen
 		in.m.SetField(object, name, in.m.Method(name, func(m *vm.VM) int {
 			if vm.AsTable(m.Arg(1)) != in.object {
-				m.Fail("call it with a colon: npc:%s(...), not npc.%s(...)", name, name)
+				m.Fail("%s", needsColon(name))
 			}
 			m.Charge(methodSteps)
 			result := run(in, m)
@@ -50,6 +52,16 @@ func (in *instance) readField(key vm.Value) vm.Value {
 	case "radius":
 		return vm.Box(in.npc.Self().Radius)
 	}
+	in.m.Fail("%s", in.noSuchField(key))
+	return nil
+}
+
+func needsColon(method string) string {
+	return fmt.Sprintf("call it with a colon: npc:%s(...), not npc.%[1]s(...)", method)
+}
+
+func (in *instance) noSuchField(key vm.Value) string {
+	name, _ := key.(vm.String)
 	hint := in.m.DidYouMean(string(name), append(fieldNames(in.object), objectFields()...))
 	switch {
 	case name == keyX || name == keyY || name == keyZ:
@@ -59,8 +71,7 @@ func (in *instance) readField(key vm.Value) vm.Value {
 	case hint == "":
 		hint = "; your own values are in npc.memory"
 	}
-	in.m.Fail("there is no npc%s%s", vm.KeyText(key), hint)
-	return nil
+	return fmt.Sprintf("there is no npc%s%s", vm.KeyText(key), hint)
 }
 
 func (in *instance) assignField(key, value vm.Value) {

@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -77,16 +78,24 @@ func (p *paramSets) drop(set *paramSet) {
 }
 
 func (in *instance) missingParam(key vm.Value) vm.Value {
+	if message := in.undeclaredParam(key); message != "" {
+		in.m.Fail("%s", message)
+	}
+	return glua.LNil
+}
+
+// undeclaredParam returns what is wrong with reading a parameter, or "".
+func (in *instance) undeclaredParam(key vm.Value) string {
 	name, _ := key.(vm.String)
 	_, declared := slices.BinarySearchFunc(in.manifest.Params, string(name), func(p abi.Param, name string) int {
 		return strings.Compare(p.Name, name)
 	})
-	if !declared {
-		var known []string
-		for _, param := range in.manifest.Params {
-			known = append(known, param.Name)
-		}
-		in.m.Fail("npc.params%s is not declared in params%s", vm.KeyText(key), in.m.DidYouMean(string(name), known))
+	if declared {
+		return ""
 	}
-	return glua.LNil
+	var known []string
+	for _, param := range in.manifest.Params {
+		known = append(known, param.Name)
+	}
+	return fmt.Sprintf("npc.params%s is not declared in params%s", vm.KeyText(key), in.m.DidYouMean(string(name), known))
 }

@@ -26,6 +26,7 @@ const (
 // code is a compiled module. Each has a wazero runtime to itself, so that nothing
 // shared keeps it alive: wazero unmaps machine code when it is collected.
 type code struct {
+	binary                      []byte // as it was given, for a survey
 	engine                      wazero.Runtime
 	compiled                    wazero.CompiledModule
 	functions                   uint32 // how many are the guest's own
@@ -51,7 +52,7 @@ func compile(binary []byte, limits Limits, cache diskCache) (*code, error) {
 			module.MemoryBytes, limits.MemoryBytes)
 	}
 	c := &code{
-		functions: module.Functions, names: module.Names, variables: module.Variables,
+		binary: binary, functions: module.Functions, names: module.Names, variables: module.Variables,
 		rewindable: module.Rewindable, hasUpkeep: module.HasUpkeep, isGo: module.IsGo,
 	}
 	err = cache.around(module.Binary, func(config wazero.RuntimeConfig) error { return c.build(config, module.Binary) })

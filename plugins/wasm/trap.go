@@ -66,17 +66,8 @@ func readableName(symbol string) string {
 
 // culprit returns the innermost function that is the author's own, or else the innermost.
 func culprit(traceback []string) string {
-	libraries := []string{
-		"runtime.", "internal_", "syscall.", "os.", "fmt.", "gcWriteBarrier", "callRet", "wasm_", // Go
-		"core::", "std::", "alloc::", "__rustc::", "dlmalloc::", "<", "rust_", "__rust", "npchost::", // Rust
-		"~lib/", // AssemblyScript
-		"npc_",  // C
-	}
-	sdkFolders := []string{"_sdk_go.", "_npc.", "sdk/assemblyscript/", "npchost/"}
 	for _, name := range traceback {
-		inLibrary := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-		inSDK := func(part string) bool { return strings.Contains(name, part) }
-		if !slices.ContainsFunc(libraries, inLibrary) && !slices.ContainsFunc(sdkFolders, inSDK) {
+		if !isLibrary(name) {
 			return name
 		}
 	}
@@ -84,4 +75,18 @@ func culprit(traceback []string) string {
 		return traceback[0]
 	}
 	return ""
+}
+
+// isLibrary reports whether a function comes with a language or with its SDK.
+func isLibrary(name string) bool {
+	libraries := []string{
+		"runtime.", "internal_", "syscall.", "os.", "fmt.", "gcWriteBarrier", "callRet", "wasm_", // Go
+		"core::", "std::", "alloc::", "__rustc::", "dlmalloc::", "<", "rust_", "__rust", "npchost::", // Rust
+		"~lib/", // AssemblyScript
+		"npc_",  // C
+	}
+	sdkFolders := []string{"_sdk_go.", "_npc.", "sdk/assemblyscript/", "npchost/"}
+	inLibrary := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	inSDK := func(part string) bool { return strings.Contains(name, part) }
+	return slices.ContainsFunc(libraries, inLibrary) || slices.ContainsFunc(sdkFolders, inSDK)
 }

@@ -78,6 +78,11 @@ func (c *compiler) varargs(results int) {
 }
 
 func (c *compiler) call(op int, e *ast.FuncCallExpr, results int) {
+	c.noteCall(e)
+	if catchesErrors(e) {
+		c.protected++
+		defer func() { c.protected-- }()
+	}
 	base, site := c.free, vm.Site{}
 	if e.Func != nil {
 		site = c.operands(e.Func)

@@ -35,6 +35,8 @@ type Chunk struct {
 	Reads, Writes []vm.Literal
 	// Locals holds the name of each local, sorted.
 	Locals []string
+	// Members lists what it may look up in an npc, outside any pcall.
+	Members []Member
 }
 
 // Run runs the file with its own require, and returns its first result.
@@ -79,6 +81,7 @@ type compiler struct {
 	scope             map[string]*variable
 	declared, earlier []*variable
 	depth             int
+	protected         int // how many calls of pcall the code is an argument of
 }
 
 // function is the state of the function being compiled.
@@ -100,7 +103,7 @@ type variable struct {
 	register           int
 	shadows            *variable
 	captured, assigned bool
-	boxed              bool
+	boxed, changes     bool // as the first pass found
 }
 
 func (c *compiler) refuse(format string, args ...any) {
@@ -122,7 +125,7 @@ func (c *compiler) declare(name string, register int) *variable {
 	v := &variable{name: name, owner: c.function, register: register, shadows: c.scope[name]}
 	if c.earlier != nil {
 		known := c.earlier[len(c.declared)]
-		v.boxed = known.captured && known.assigned
+		v.boxed, v.changes = known.captured && known.assigned, known.assigned
 	}
 	c.scope[name], c.declared, c.locals = v, append(c.declared, v), append(c.locals, v)
 	if v.boxed {

@@ -60,6 +60,7 @@ func (c *compiler) pushNamed(e ast.Expr, name string) int {
 	case *ast.TableExpr:
 		c.table(e)
 	case *ast.AttrGetExpr:
+		c.noteField(e)
 		c.operation(lua.OP_GETTABLE, e.Key, c.register(e.Object), c.operand(e.Key), target, c.operands(e.Object))
 	case *ast.ArithmeticOpExpr:
 		c.arithmetic(e)

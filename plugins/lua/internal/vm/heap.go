@@ -61,6 +61,14 @@ func (h *Heap) Bytes() int {
 	return h.bytes
 }
 
+// BytesOf returns what one memory holds.
+func (h *Heap) BytesOf(memory *Memory) int {
+	if memory.unsure != 0 {
+		h.measure(memory)
+	}
+	return memory.bytes
+}
+
 // Begin starts a call on a memory. The call before it can no longer be undone.
 func (h *Heap) Begin(memory *Memory) {
 	// Past a limit a memory may still shrink, and to tell that needs its true size.

@@ -40,6 +40,8 @@ type Config struct {
 	Heap                   HeapLimits
 	// Unmetered stops counting instructions, as a baseline for benchmarks.
 	Unmetered bool
+	// Follower is nil in a game.
+	Follower *Follower
 }
 
 // Budget is what one run may use.
@@ -109,8 +111,11 @@ func (m *VM) resetInterpreter() {
 	for _, sample := range []Value{lua.LNil, lua.LTrue, Number(0), String(""), m.guard, packedPoint{}} {
 		m.L.SetMetatable(sample, m.dispatch)
 	}
-	if !m.config.Unmetered {
-		m.L.SetContext(&meter{Context: context.Background(), m: m})
+	switch plain := (&meter{Context: context.Background(), m: m}); {
+	case m.config.Follower != nil:
+		m.L.SetContext(newFollower(plain, m.config.Follower))
+	case !m.config.Unmetered:
+		m.L.SetContext(plain)
 	}
 }
 

@@ -126,6 +126,9 @@ func (f *function) carry(values int) {
 // instruction checks the next instruction and appends it to the body.
 func (f *function) instruction() {
 	start := f.rest
+	if f.literals != nil {
+		f.literals.note(f.current, start)
+	}
 	op := f.byte()
 	arithmetic := numerics[op]
 	if f.pendingNaN != 0 && arithmetic.traits&hidesNaN == 0 {

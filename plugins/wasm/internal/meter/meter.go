@@ -127,8 +127,7 @@ func atMost(count, limit int64, what string) {
 // proportion to the module's length. It refuses one that would take more than
 // maxEffort steps to compile. The error is an [*Error].
 func Rewrite(binary []byte, maxEffort int64) (_ *Module, err error) {
-	m := &module{maxEffort: maxEffort, current: -1, names: map[uint32]string{}, declared: map[uint32]bool{}}
-	m.typeOf, m.globalOf = map[string]int{}, map[uint32]int{}
+	m := newModule(maxEffort)
 	defer func() {
 		switch problem := recover().(type) {
 		case nil:
@@ -158,6 +157,12 @@ func Rewrite(binary []byte, maxEffort int64) (_ *Module, err error) {
 		HasUpkeep:   len(m.prices) > 0 || m.isGo || m.growsMemory,
 		IsGo:        m.isGo,
 	}, nil
+}
+
+func newModule(maxEffort int64) *module {
+	m := &module{maxEffort: maxEffort, current: -1, names: map[uint32]string{}, declared: map[uint32]bool{}}
+	m.typeOf, m.globalOf = map[string]int{}, map[uint32]int{}
+	return m
 }
 
 // remedy says what an author can do about a limit that was passed while reading.

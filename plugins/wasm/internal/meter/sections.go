@@ -57,7 +57,8 @@ type module struct {
 
 	bodies, current   int // how many were read, and the function being read or -1
 	effort, maxEffort int64
-	changesReferences bool // its code can change a table, a segment or a global that holds a reference
+	changesReferences bool      // its code can change a table, a segment or a global that holds a reference
+	literals          *Literals // nil unless they are wanted
 	heapCode
 	additions
 }
@@ -314,6 +315,9 @@ func (m *module) readCode(r *reader) {
 func (m *module) rewriteBodies(r *reader) {
 	m.code = slices.Grow(m.code[:0], len(r.rest)*3/2)
 	f := &function{module: m}
+	if m.literals != nil {
+		m.literals.Functions = make([][]Literal, len(m.functions))
+	}
 	for m.current = m.importedFunctions; m.current < len(m.functions); m.current++ {
 		m.code = appendSized(m.code, f.rewrite(m.functions[m.current], r.sized()))
 	}

@@ -97,6 +97,7 @@ func (m *module) readData(r *reader) {
 	const active, passive, namesMemory = 0, 1, 2
 	m.dataSegments = int64(r.count(maxSegments, "data segments"))
 	for range m.dataSegments {
+		var offset []byte
 		switch kind := r.u32(); kind {
 		case passive:
 		case namesMemory:
@@ -104,11 +105,15 @@ func (m *module) readData(r *reader) {
 			fallthrough
 		case active:
 			m.needMemory()
+			offset = r.rest
 			m.readConstant(r, i32)
 		default:
 			invalid("unknown kind of data segment %d", kind)
 		}
-		r.sized()
+		content := r.sized()
+		if m.literals != nil {
+			m.literals.place(offset, content, m.memoryPages*pageBytes)
+		}
 	}
 }
 

@@ -1,0 +1,80 @@
+package compile
+
+import (
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/npchost/npchost/plugins/lua/internal/vm"
+)
+
+// Member is a name that is looked up in a parameter which may be the npc: a function's
+// first, or any that is called npc.
+type Member struct {
+	vm.Literal
+	Form Form
+	// Of is the function that has the parameter.
+	Of           *vm.Info
+	First, Named bool
+}
+
+// Form is how a [Member] is used.
+type Form uint8
+
+// The forms.
+const (
+	Field   Form = iota // npc.name
+	Method              // npc:name()
+	DotCall             // npc.name(), with no npc among its arguments
+	Param               // npc.params.name
+)
+
+func (c *compiler) noteMember(object ast.Expr, name string, line int, form Form) {
+	ident, ok := object.(*ast.IdentExpr)
+	if !ok || c.earlier == nil || c.protected > 0 {
+		return
+	}
+	v := c.scope[ident.Value]
+	if v == nil || v.register >= int(v.owner.proto.NumParameters) || v.changes || v.owner.topLevel {
+		return
+	}
+	member := Member{Literal: vm.Literal{Text: name, Line: line}, Form: form, Of: v.owner.info, First: v.register == 0, Named: v.name == "npc"}
+	if member.First || member.Named {
+		c.chunk.Members = append(c.chunk.Members, member)
+	}
+}
+
+func (c *compiler) noteField(e *ast.AttrGetExpr) {
+	key, ok := e.Key.(*ast.StringExpr)
+	if !ok {
+		return
+	}
+	if inner, ok := e.Object.(*ast.AttrGetExpr); ok && keyName(inner) == "params" {
+		c.noteMember(inner.Object, key.Value, key.Line(), Param)
+	}
+	c.noteMember(e.Object, key.Value, key.Line(), Field)
+}
+
+func (c *compiler) noteCall(e *ast.FuncCallExpr) {
+	if e.Func == nil {
+		c.noteMember(e.Receiver, e.Method, e.Line(), Method)
+		return
+	}
+	field, ok := e.Func.(*ast.AttrGetExpr)
+	if ok && (len(e.Args) == 0 || isWrittenOut(c, e.Args[0])) {
+		c.noteMember(field.Object, keyName(field), e.Line(), DotCall)
+	}
+}
+
+func isWrittenOut(c *compiler, e ast.Expr) bool {
+	switch e.(type) {
+	case *ast.TableExpr, *ast.StringConcatOpExpr, *ast.ArithmeticOpExpr:
+		return true
+	}
+	_, isLiteral := c.literal(e)
+	return isLiteral
+}
+
+// catchesErrors reports whether a call may be a script's way to ask what its host has.
+func catchesErrors(e *ast.FuncCallExpr) bool {
+	name, ok := e.Func.(*ast.IdentExpr)
+	return ok && (name.Value == "pcall" || name.Value == "xpcall")
+}
