@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -26,16 +25,8 @@ func loadCheck() *check {
 // be listed among others. The file's path has forward slashes.
 func Unloadable(file string, err error) *Report {
 	check := loadCheck()
-	load := Result{Name: check.name, Status: Failed, Detail: "it cannot be loaded"}
-	for _, problem := range diag.Split(err) {
-		finding := Finding{Rule: check.rule, Expected: "it loads", Actual: diag.Printable(problem.Error())}
-		if placed, ok := errors.AsType[*diag.Error](problem); ok {
-			for _, frame := range placed.Traceback {
-				finding.Traceback = append(finding.Traceback, diag.Printable(frame))
-			}
-		}
-		load.Findings = append(load.Findings, finding)
-	}
+	load := problemsResult(check.name, Failed, Finding{Rule: check.rule, Expected: "it loads"}, []error{err}, "")
+	load.Status, load.Detail = Failed, "it cannot be loaded"
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
 	return &Report{Plugin: diag.Printable(name), File: diag.Printable(file), Checks: []Result{load}}
 }

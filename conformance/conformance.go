@@ -2,7 +2,8 @@
 // author. docs/conformance.md lists every check.
 //
 // [Check] puts a plugin through scripted and seeded scenarios, sets it beside the
-// [Reference] guard, and returns a [Report]. [Test] does that in a Go test.
+// [Reference] guard, and returns a [Report]. [Test] does that in a Go test. A
+// [Vetter] does it for files, mods and a portal's uploads.
 package conformance
 
 import (
@@ -31,6 +32,8 @@ type Options struct {
 	Params abi.Value
 	// Scenes are the game's own and the mod's. A fault in one of them is real.
 	Scenes []Scene
+	// Strict makes each warning a failure.
+	Strict bool
 	// Limits are the game's.
 	Limits abi.Limits
 	// Command repeats this check in a shell. A finding adds --scenario to it. The

@@ -16,6 +16,7 @@ var pageSource string
 func WriteHTML(w io.Writer, reports ...*Report) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"headline": (*Report).Headline,
+		"part":     func(r *Report, isAlone bool) pagePart { return pagePart{r, isAlone} },
 		"heading":  (*Comparison).heading,
 		"measures": (*Comparison).facts,
 		"facts":    (*Finding).facts,
@@ -28,6 +29,12 @@ func WriteHTML(w io.Writer, reports ...*Report) error {
 		return err
 	}
 	return page.Execute(w, reports)
+}
+
+// pagePart is one report on a page. One that is alone there has its pictures open.
+type pagePart struct {
+	Report  *Report
+	IsAlone bool
 }
 
 func worstFirst(c *Comparison) []Outcome {

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"encoding/xml"
 	"io"
 	"strings"
@@ -10,13 +11,14 @@ type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
 	Errors   int `xml:"errors,attr"` // always 0, but some readers need it
-	Skipped  int `xml:"skipped,attr"`
 }
 
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
-	Cases []junitCase `xml:"testcase"`
+	// Skipped is not among the counts, since Jenkins's schema refuses it on the root.
+	Skipped int         `xml:"skipped,attr"`
+	Cases   []junitCase `xml:"testcase"`
 }
 
 type junitCase struct {
@@ -42,11 +44,13 @@ func WriteJUnit(w io.Writer, reports ...*Report) error {
 	}
 	for _, report := range reports {
 		suite := junitSuite{Name: report.File}
-		for _, check := range report.Checks {
-			c := junitCaseOf(report, check)
-			suite.Cases = append(suite.Cases, c)
+		suite.Cases = junitCasesOf(report)
+		for _, c := range suite.Cases {
 			suite.add(c)
 			all.add(c)
+			if c.Skipped != nil {
+				suite.Skipped++
+			}
 		}
 		all.Suites = append(all.Suites, suite)
 	}
@@ -62,9 +66,20 @@ func (n *junitCounts) add(c junitCase) {
 	if c.Failure != nil {
 		n.Failures++
 	}
-	if c.Skipped != nil {
-		n.Skipped++
+}
+
+// junitCasesOf names the checks of an upload's behaviours after those, so that no two cases have one name.
+func junitCasesOf(report *Report) (cases []junitCase) {
+	for _, check := range report.Checks {
+		cases = append(cases, junitCaseOf(report, check))
 	}
+	for _, behaviour := range report.Behaviours {
+		for _, c := range junitCasesOf(behaviour) {
+			c.Name, c.Class = behaviour.Plugin+"/"+c.Name, report.File
+			cases = append(cases, c)
+		}
+	}
+	return cases
 }
 
 func junitCaseOf(report *Report, check Result) junitCase {
@@ -82,7 +97,7 @@ func junitCaseOf(report *Report, check Result) junitCase {
 	case Skipped:
 		c.Skipped, c.Output = &junitNote{Message: check.Detail}, ""
 	case Warned:
-		c.Output = "warning: " + findings.String()
+		c.Output = "warning: " + cmp.Or(findings.String(), check.Detail)
 	}
 	return c
 }

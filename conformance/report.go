@@ -5,12 +5,12 @@ import (
 	"io"
 )
 
-// Report is the suite's answer for one plugin. Its text has no control characters.
+// Report is the suite's answer for one plugin, or for one upload. Its text has no control characters.
 type Report struct {
 	// Plugin is the behaviour's name, and File its file as messages show it.
 	Plugin string `json:"plugin"`
 	File   string `json:"file"`
-	// Passed means that no check failed. Warnings do not count.
+	// Passed means that no check failed. Under [Options.Strict] a warning is a failure.
 	Passed bool `json:"passed"`
 	// Profile is the one that it was held to, or "".
 	Profile string `json:"profile,omitzero"`
@@ -19,6 +19,32 @@ type Report struct {
 	Checks   []Result `json:"checks"`
 	// Comparisons sets it beside the reference guard, and then [Options.Against].
 	Comparisons []Comparison `json:"comparisons,omitzero"`
+
+	// Upload marks a report from [Vetter.Upload], which alone has the fields below. Plugin and
+	// Version are then those of its mod, if it is one.
+	Upload  bool   `json:"upload,omitzero"`
+	Version string `json:"version,omitzero"`
+	// Behaviours holds the suite's report on each that loads.
+	Behaviours []*Report  `json:"behaviours,omitzero"`
+	Overrides  []Override `json:"overrides,omitzero"`
+}
+
+// Override is a behaviour that an upload replaces.
+type Override struct {
+	Behaviour string `json:"behaviour"`
+	// Mod is the one that had it, or "" for a built-in.
+	Mod string `json:"mod,omitzero"`
+}
+
+// conclude sets the verdict from the checks.
+func (r *Report) conclude(strict bool) {
+	for i := range r.Checks {
+		if check := &r.Checks[i]; strict && check.Status == Warned {
+			check.Status = Failed
+			check.Detail += "; a warning, which fails under --strict"
+		}
+	}
+	r.Passed = len(r.namesWith(Failed)) == 0
 }
 
 // Status is how a check came out.

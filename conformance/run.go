@@ -127,7 +127,7 @@ func (r *scenarioRun) finding(rule string, d *trial.Difference) *Finding {
 	return &Finding{
 		Rule: diag.Printable(rule), Scenario: r.scenario.Name, About: r.scenario.About, NPC: d.NPC, Tick: d.Tick,
 		Params: r.paramsOf(d.NPC), Expected: diag.Printable(d.Expected), Actual: diag.Printable(d.Actual),
-		Traceback: d.Traceback, Command: diag.Printable(r.Command) + " --scenario " + r.scenario.Name,
+		Traceback: d.Traceback, Command: diag.Printable(r.Command) + " --scenario " + diag.ShellWord(r.scenario.Name),
 	}
 }
 

@@ -32,7 +32,7 @@ type suite struct {
 
 func newSuite(plugin abi.Plugin, options Options) (*suite, error) {
 	s := &suite{Options: options, plugin: plugin, reference: Reference(), manifest: plugin.Manifest()}
-	s.Command = cmp.Or(s.Command, "npchost conform "+fileOf(s.manifest))
+	s.Command = cmp.Or(s.Command, "npchost conform "+diag.ShellWord(fileOf(s.manifest)))
 	s.Profile = cmp.Or(s.Profile, profileOf(s.manifest))
 	if s.Profile == abi.ProfileNone {
 		s.Profile = ""
@@ -144,6 +144,6 @@ func (s *suite) report(runs []*scenarioRun) *Report {
 	if s.Against != nil {
 		r.Comparisons = append(r.Comparisons, s.againstComparison(runs))
 	}
-	r.Passed = len(r.namesWith(Failed)) == 0
+	r.conclude(s.Strict)
 	return r
 }

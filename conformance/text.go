@@ -19,21 +19,36 @@ func WriteText(w io.Writer, reports ...*Report) error {
 	var out bytes.Buffer
 	for _, report := range reports {
 		fmt.Fprintf(&out, "%s: %s\n", report.File, report.Headline())
-		for _, check := range report.Checks {
-			status := string(check.Status)
-			if check.Status == Failed || check.Status == Warned {
-				status = strings.ToUpper(status)
-			}
-			fmt.Fprintf(&out, "  %s  %-10s  %s\n", status, check.Name, check.Detail)
-		}
-		for i := range report.Comparisons {
-			report.Comparisons[i].writeText(&out, report.Plugin)
-		}
-		report.writeFindings(&out)
+		report.writeBody(&out)
 		out.WriteByte('\n')
 	}
 	_, err := out.WriteTo(w)
 	return err
+}
+
+func (r *Report) writeBody(out *bytes.Buffer) {
+	for _, check := range r.Checks {
+		status := string(check.Status)
+		if check.Status == Failed || check.Status == Warned {
+			status = strings.ToUpper(status)
+		}
+		fmt.Fprintf(out, "  %s  %-10s  %s\n", status, check.Name, check.Detail)
+	}
+	for i := range r.Comparisons {
+		r.Comparisons[i].writeText(out, r.Plugin)
+	}
+	r.writeFindings(out)
+	for _, behaviour := range r.Behaviours {
+		fmt.Fprintf(out, "\n  In the suite, %s %s\n", behaviour.Plugin, behaviour.Headline())
+		var body bytes.Buffer
+		behaviour.writeBody(&body)
+		for line := range bytes.Lines(body.Bytes()) {
+			if len(line) > 1 {
+				out.WriteString("  ")
+			}
+			out.Write(line)
+		}
+	}
 }
 
 func (r *Report) writeFindings(out *bytes.Buffer) {
@@ -71,16 +86,35 @@ func (r *Report) Headline() string {
 	if r.Scenario != "" {
 		text += ", in the scenario " + r.Scenario + " alone"
 	}
+	if len(r.Overrides) > 0 {
+		text += ", and overrides " + r.overridden()
+	}
 	if warnings := len(r.namesWith(Warned)); warnings > 0 {
 		text += ", but has " + count(warnings, "warning")
 	}
 	return text
 }
 
+func (r *Report) overridden() string {
+	var names []string
+	for _, override := range r.Overrides {
+		names = append(names, override.Behaviour)
+	}
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+// namesWith lists checks, with those of an upload's behaviours in place of the one that stands for them.
 func (r *Report) namesWith(status Status) (names []string) {
 	for _, check := range r.Checks {
-		if check.Status == status {
+		if check.Status == status && (check.Name != suiteName || len(r.Behaviours) == 0) {
 			names = append(names, check.Name)
+		}
+	}
+	for _, behaviour := range r.Behaviours {
+		for _, name := range behaviour.namesWith(status) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
 		}
 	}
 	return names
@@ -207,4 +241,15 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// countBoth leaves out a kind of which there are none.
+func countBoth(first int, firstNoun string, second int, secondNoun string) string {
+	switch {
+	case second == 0:
+		return count(first, firstNoun)
+	case first == 0:
+		return count(second, secondNoun)
+	}
+	return count(first, firstNoun) + " and " + count(second, secondNoun)
 }

@@ -3,10 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
 )
 
@@ -17,80 +20,113 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Report every problem in scenes, levels, plugins and mods",
 		Long: "Report every problem in scenes, levels, plugins and mods. A folder or a zip stands for all of\nthose in it but the levels, which are checked with their scenes.\n\n" +
 			"The exit status is 2 if something cannot be loaded, and 1 if it loads but has a mistake,\n" +
-			"such as an NPC inside a wall.",
+			"such as an NPC inside a wall or a misspelt method in a script.",
 		Example: "  npchost check keep.toml guard.lua mods/braver",
 		Args:    needsArgs(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			job := func(found scene.Found) exitStatus { return a.check(found, len(mods) > 0) }
-			return a.forEach(cmd.Context(), args, scene.SceneKind|scene.ModKind|scene.PluginKind, mods, job)
+			c := checker{app: a, hasOtherMods: len(mods) > 0, said: map[string]bool{}}
+			return a.forEach(cmd.Context(), args, scene.SceneKind|scene.ModKind|scene.PluginKind, mods, c.check)
 		},
 	}
 	addModFlag(cmd, &mods)
 	return cmd
 }
 
-func (a *app) check(found scene.Found, hasOtherMods bool) exitStatus {
-	summary, mistakes, err := a.inspect(found, hasOtherMods)
-	a.report(errors.Join(append(mistakes, err)...))
+type checker struct {
+	*app
+	hasOtherMods bool
+	// said holds the mistakes that have been printed, since many scenes may use one script.
+	said map[string]bool
+}
+
+func (c checker) check(found scene.Found) exitStatus {
+	summary, mistakes, err := c.inspect(found)
+	for _, mistake := range mistakes {
+		if !c.said[mistake.Error()] {
+			c.report(mistake)
+		}
+		c.said[mistake.Error()] = true
+	}
+	c.report(err)
 	switch {
 	case err != nil:
 		return statusBadInput
 	case len(mistakes) > 0:
 		return statusFailed
 	}
-	fmt.Fprintln(a.stdout, diag.Printable(found.Path+": ok, "+summary))
+	fmt.Fprintln(c.stdout, diag.Printable(found.Path+": ok, "+summary))
 	return 0
 }
 
-func (a *app) inspect(found scene.Found, hasOtherMods bool) (summary string, mistakes []error, err error) {
+func (c checker) inspect(found scene.Found) (summary string, mistakes []error, err error) {
 	switch found.Kind {
 	case scene.ModKind:
-		summary, err = inspectMod(found, hasOtherMods)
-		return summary, nil, err
+		return c.inspectMod(found)
 	case scene.PluginKind:
-		summary, err = inspectPlugin(found)
-		return summary, nil, err
+		return inspectPlugin(found)
 	}
-	s, err := a.loadFound(found)
+	s, err := c.loadFound(found)
 	if err != nil {
 		return "", nil, err
 	}
 	layout := s.Config().Level.Layout()
-	return fmt.Sprintf("%d by %d cells with %s", layout.Columns, layout.Rows, plural(len(s.Config().NPCs), "NPC")), s.Lint(), nil
+	summary = fmt.Sprintf("%d by %d cells with %s", layout.Columns, layout.Rows, plural(len(s.Config().NPCs), "NPC"))
+	return summary, append(s.Lint(), mistakesInScripts(s)...), nil
 }
 
-func inspectPlugin(found scene.Found) (string, error) {
+func mistakesInScripts(s *scene.Scene) (mistakes []error) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(behavioursIn(s)))) {
+		plugin, _ := s.Config().Library.Plugin(name) // the scene has loaded
+		for _, mistake := range mistakesIn(plugin) {
+			fault := s.Locate(host.Event{Plugin: name, Message: mistake.Error()})
+			mistakes = append(mistakes, errors.New(fault.Message))
+		}
+	}
+	return mistakes
+}
+
+// mistakesIn returns the lines that will fault if they run.
+func mistakesIn(plugin abi.Plugin) (mistakes []error) {
+	if linter, ok := plugin.(abi.Linter); ok {
+		for _, mistake := range linter.Lint() {
+			mistakes = append(mistakes, mistake)
+		}
+	}
+	return mistakes
+}
+
+func inspectPlugin(found scene.Found) (summary string, mistakes []error, _ error) {
 	names, library, err := found.Behaviours()
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	plugin, err := library.Plugin(names[0])
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	manifest := plugin.Manifest()
-	return plural(len(manifest.States), "state") + " and " + plural(len(manifest.Params), "parameter"), nil
+	return plural(len(manifest.States), "state") + " and " + plural(len(manifest.Params), "parameter"), mistakesIn(plugin), nil
 }
 
 // inspectMod compiles every behaviour that the mods supply.
-func inspectMod(found scene.Found, hasOtherMods bool) (string, error) {
+func (c checker) inspectMod(found scene.Found) (summary string, mistakes []error, _ error) {
 	_, library, err := found.Behaviours()
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	var problems []error
 	for _, behaviour := range library.List() {
 		if behaviour.Mod != "" {
-			_, err := library.Plugin(behaviour.Name)
-			problems = append(problems, err)
+			plugin, err := library.Plugin(behaviour.Name)
+			mistakes, problems = append(mistakes, mistakesIn(plugin)...), append(problems, err)
 		}
 	}
 	if len(problems) == 0 {
-		return "no behaviours; they go in behaviours/NAME.lua or .wasm", nil
+		return "no behaviours; they go in behaviours/NAME.lua or .wasm", nil, nil
 	}
-	summary := plural(len(problems), "behaviour")
-	if hasOtherMods {
+	summary = plural(len(problems), "behaviour")
+	if c.hasOtherMods {
 		summary += " in all the mods"
 	}
-	return summary, errors.Join(problems...)
+	return summary, mistakes, errors.Join(problems...)
 }

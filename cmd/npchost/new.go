@@ -56,7 +56,7 @@ func (a *app) printNextSteps(dir string, mod *scaffold.Mod) error {
 		if strings.HasPrefix(name, "-") {
 			name = "./" + name
 		}
-		return diag.Printable(shellWord(name))
+		return diag.Printable(diag.ShellWord(name))
 	}
 	fmt.Fprintf(a.stdout, "Made the behaviour %s in %s\n", mod.Name, typed(mod.Source))
 	if mod.Overrides {

@@ -88,7 +88,7 @@ func (b Bundle) Load(options Options) (_ *Scene, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return request{Options: options, bundle: &b}.load(zipCache{})
+	return request{Options: options, bundle: &b}.load(newCache())
 }
 
 func (o *opening) openBundle(trials []*mod, found *problems) {
@@ -115,9 +115,9 @@ func (o *opening) openPackedRoots(found *problems) {
 		files := newMemory(roots[modRoot(i)])
 		var m *mod
 		if strings.Contains(name, ".") { // which no declared name does
-			m = readLooseMod(o.addRoot(files.top(".")), name, found)
+			m = o.readLooseMod(o.addRoot(files.top(".")), name, found)
 		} else {
-			m = readMod(o.addRoot(files.top(name)), found)
+			m = o.readMod(o.addRoot(files.top(name)), found)
 		}
 		if m != nil {
 			m.isTrial = slices.Contains(o.bundle.Trials, name)

@@ -17,9 +17,8 @@ import (
 // file again, so every world of a scene runs the same code.
 type catalogue struct {
 	*opening
-	named map[string]*entry
-	// emptyMod is a mod with no behaviours, as one is before its first build.
-	emptyMod string
+	// unmodded holds the built-in and the native behaviours, by their folded names.
+	unmodded map[string]*entry
 	// offered holds the plugin files that the scene names. It is fixed once the scene has loaded.
 	offered map[string]bool
 
@@ -42,46 +41,51 @@ type entry struct {
 	base *entry
 }
 
-func newCatalogue(o *opening, found *problems) *catalogue {
-	c := &catalogue{opening: o, named: map[string]*entry{}, offered: map[string]bool{}, compiled: map[string]*compiled{}}
+func newCatalogue(o *opening) *catalogue {
+	c := &catalogue{opening: o, unmodded: map[string]*entry{}, offered: map[string]bool{}, compiled: map[string]*compiled{}}
+	add := func(e *entry) { c.unmodded[diag.Fold(e.Name)] = e.over(c.unmodded[diag.Fold(e.Name)]) }
 	for _, runtime := range o.Runtimes {
 		for _, source := range runtime.Builtins() {
 			source.Owner = builtInOwner
-			c.add(&entry{Origin: Origin{Name: source.Name, File: path.Join(source.Dir, source.File)}, runtime: runtime, builtIn: source})
+			add(&entry{Origin: Origin{Name: source.Name, File: path.Join(source.Dir, source.File)}, runtime: runtime, builtIn: source})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Native)) {
-		c.add(&entry{Origin: Origin{Name: name}, native: o.Native[name]})
-	}
-	for _, m := range o.mods {
-		c.addMod(m, found)
+		add(&entry{Origin: Origin{Name: name}, native: o.Native[name]})
 	}
 	return c
 }
 
-func (c *catalogue) addMod(m *mod, found *problems) {
-	if len(m.behaviours) == 0 {
-		c.emptyMod = m.name
-	}
-	for _, file := range m.behaviours {
-		runtime := c.runtimeFor(file)
-		if runtime == nil {
-			continue
-		}
-		origin := Origin{Name: stem(file), Mod: m.name, Version: m.version, File: m.root.shown(file)}
-		if other := c.named[diag.Fold(origin.Name)]; other != nil && other.mod == m {
-			found.add(diag.Errorf(origin.File, 0, "the mod has %s too; keep one", other.file))
-			continue
-		}
-		c.add(&entry{Origin: origin, runtime: runtime, root: m.root, dir: ".", file: file, mod: m})
-	}
-}
-
-func (c *catalogue) add(e *entry) {
-	if base := c.named[diag.Fold(e.Name)]; base != nil {
+// over makes an entry override another, which may be nil, and returns it.
+func (e *entry) over(base *entry) *entry {
+	if base != nil {
 		e.base, e.Overrides = base, append(slices.Clone(base.Overrides), base.Mod)
 	}
-	c.named[diag.Fold(e.Name)] = e
+	return e
+}
+
+// named returns the last behaviour with a folded name, or nil. Entries are made on demand,
+// so that a scene's load takes no longer for the behaviours that it does not use.
+func (c *catalogue) named(name string) *entry {
+	last := c.unmodded[name]
+	for _, m := range c.mods {
+		if file, has := m.behaviours[name]; has {
+			origin := Origin{Name: stem(file), Mod: m.name, Version: m.version, File: m.root.shown(file)}
+			e := &entry{Origin: origin, runtime: c.runtimeFor(file), root: m.root, dir: ".", file: file, isAlone: m.isAlone, mod: m}
+			last = e.over(last)
+		}
+	}
+	return last
+}
+
+// names returns the folded names of all behaviours, sorted.
+func (c *catalogue) names() []string {
+	names := slices.Collect(maps.Keys(c.unmodded))
+	for _, m := range c.mods {
+		names = slices.AppendSeq(names, maps.Keys(m.behaviours))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // modList is never nil, which to [host.SetLibrary] would mean no change.
@@ -139,7 +143,7 @@ func (c *catalogue) find(name string) (*entry, error) {
 	if c.isPluginFile(name) {
 		return c.findFile(name)
 	}
-	if e := c.named[name]; e != nil {
+	if e := c.named(name); e != nil {
 		return e, nil
 	}
 	if c.file != "" && !isLocal(cleanPath(name)) {
@@ -161,15 +165,17 @@ func (c *catalogue) hintFor(unknown string) string {
 			return fmt.Sprintf("; did you mean %q?", file)
 		}
 	}
-	hint := diag.DidYouMean(unknown, slices.Collect(maps.Keys(c.named)))
-	if c.emptyMod != "" {
-		hint = cmp.Or(hint, fmt.Sprintf("; the mod %q has no file in behaviours/, so it may need building", c.emptyMod))
+	hint := diag.DidYouMean(unknown, c.names())
+	for _, m := range slices.Backward(c.mods) {
+		if len(m.behaviours) == 0 {
+			return cmp.Or(hint, fmt.Sprintf("; the mod %q has no file in behaviours/, so it may need building", m.name))
+		}
 	}
 	return hint
 }
 
 func (c *catalogue) findFile(name string) (*entry, error) {
-	base := c.named[diag.Fold(stem(name))]
+	base := c.named(diag.Fold(stem(name)))
 	if base != nil && base.mod != nil && base.mod.isTrial {
 		return base, nil
 	}

@@ -3,7 +3,6 @@ package scene
 import (
 	"io/fs"
 	"iter"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -41,18 +40,15 @@ type Found struct {
 }
 
 // Find yields the scenes, mods and plugin files at a path. A file stands for itself, and a
-// folder or a zip for all that is in it. Any other name counts as a scene's, or if no scenes
-// are wanted as a behaviour's.
+// folder, a zip or a mod.toml for all that is in it. Any other name counts as a scene's, or if
+// no scenes are wanted as a behaviour's.
 func Find(name string, kinds Kind, options Options) iter.Seq[Found] {
 	return func(yield func(Found) bool) {
-		f := &finder{kinds: kinds}
-		var err error
-		f.opening, err = request{Options: options}.newOpening(zipCache{})
+		f, err := newFinder(kinds, options)
 		if err != nil {
 			yield(Found{Path: name, IsNamed: true, err: err})
 			return
 		}
-		f.loaded = f.locateMods(&problems{}) // loading what is found reports those
 		named := f.start.join(cleanPath(name)).shown
 		for found := range f.inPath(name) {
 			found.IsNamed = found.Path == name || found.Path == named || found.Kind == ModKind && found.own.shown == named
@@ -67,6 +63,8 @@ func Find(name string, kinds Kind, options Options) iter.Seq[Found] {
 type finder struct {
 	*opening
 	kinds Kind
+	// keepsToOneMod leaves out the mods that lie inside the one that is searched.
+	keepsToOneMod bool
 	// loaded is where the options' mods lie.
 	loaded []location
 	// loose lists the plugin files that are in no mod, and shared compiles them.
@@ -74,6 +72,15 @@ type finder struct {
 	shared    *Library
 	sharedErr error
 	loaders   map[string]map[string]bool
+}
+
+func newFinder(kinds Kind, options Options) (*finder, error) {
+	o, err := request{Options: options}.newOpening(newCache())
+	if err != nil {
+		return nil, err
+	}
+	loaded := o.locateMods(&problems{}) // loading what is found reports those
+	return &finder{opening: o, kinds: kinds, loaded: loaded}, nil
 }
 
 // maxZipDepth is how many folders down a search goes in a zip, whose names can be far longer than a disk's.
@@ -89,7 +96,10 @@ func (f *finder) inPath(name string) iter.Seq[Found] {
 	case hasEnding(at.path, ".zip"):
 		return f.inZip(at)
 	case isModFile(at.path):
-		return just(f.found(ModKind, at, at.parent()))
+		if _, err := at.stat(); err != nil {
+			return just(Found{Path: name, err: diag.Errorf(at.shown, 0, "no such file")})
+		}
+		return flatten(f.walkMod(at.parent(), 0))
 	}
 	own, _ := modAround(at, f.loaded)
 	kind, dir := PluginKind, at.parent()
@@ -111,25 +121,32 @@ func (f *finder) found(kind Kind, at, own location) Found {
 		return found
 	}
 	found.file, _ = own.holds(at)
-	// With a mod of the options missing the places are out of step, but then nothing loads.
-	index := slices.IndexFunc(f.loaded, own.is)
 	switch {
-	case len(f.loaded) != len(f.Mods), kind == SceneKind && index >= 0:
-	case kind == SceneKind:
+	case kind != SceneKind:
+		found.Mods = f.withLast(own)
+	case len(f.loaded) == len(f.Mods) && !slices.ContainsFunc(f.loaded, own.is):
 		found.Mods = slices.Concat([]string{own.shown}, f.Mods)
-	case index >= 0:
-		found.Mods = slices.Concat(f.Mods[:index], f.Mods[index+1:], []string{own.shown})
-	default:
-		found.Mods = slices.Concat(f.Mods, []string{own.shown})
 	}
 	return found
+}
+
+// withLast returns the options' mods with one added, or moved, to the end.
+func (f *finder) withLast(last location) []string {
+	if len(f.loaded) != len(f.Mods) {
+		return f.Mods // one is missing, so the places are out of step, and nothing loads
+	}
+	mods := slices.Clone(f.Mods)
+	if index := slices.IndexFunc(f.loaded, last.is); index >= 0 {
+		mods = slices.Delete(mods, index, index+1)
+	}
+	return append(mods, last.shown)
 }
 
 // inZip unpacks the zip only when it is reached, and shares it among all that it holds.
 func (f *finder) inZip(file location) iter.Seq[Found] {
 	return func(yield func(Found) bool) {
 		inner := finder{opening: new(*f.opening), kinds: f.kinds, loaded: f.loaded}
-		inner.zips = maps.Clone(f.zips)
+		inner.cache = f.clone()
 		top, err := inner.unzip(file)
 		if err != nil {
 			yield(Found{Path: file.shown, err: err})
@@ -193,7 +210,9 @@ func (f *finder) walk(dir, own location, depth int) (parts []iter.Seq[Found]) {
 		switch at := dir.join(entry.Name()); {
 		case isSkipped(entry.Name()):
 		case entry.IsDir() && modFileIn(at) != "":
-			parts = append(parts, f.walkMod(at, depth+1)...)
+			if !f.keepsToOneMod {
+				parts = append(parts, f.walkMod(at, depth+1)...)
+			}
 		case entry.IsDir():
 			parts = append(parts, f.walk(at, own, depth+1)...)
 		case isTOML(at.path):
@@ -218,12 +237,15 @@ func isSkipped(name string) bool {
 // mayBeScene tells a scene from a game's own data and from another tool's settings. A file
 // that cannot be read counts, so that a broken test is never passed over in silence.
 func mayBeScene(file, own location) bool {
+	if isSceneFolder(file.parent()) || strings.EqualFold(path.Base(file.path), "scene.toml") {
+		return true
+	}
 	r := newRoot(file.parent())
 	if own.store != nil {
 		r.closeIn(bound{location: own})
 	}
 	top := readTOML(r, path.Base(file.path), &problems{})
-	if top == nil || isSceneFolder(file.parent()) || strings.EqualFold(path.Base(file.path), "scene.toml") {
+	if top == nil {
 		return true
 	}
 	hasAny := func(n node, keys ...string) bool {

@@ -14,7 +14,63 @@ func (f Found) Scene() (*Scene, error) {
 	}
 	r := f.request()
 	r.scene = &f.Path
-	return r.load(f.finder.zips)
+	return r.load(f.finder.cache)
+}
+
+// OwnScenes yields the scenes of the mod that it is, or that supplies it. The mod keeps its place
+// among the others, so that its own code is what runs. A stranger may have written them, so each
+// has a limit on its size, and all share one on the work of loading and running them.
+func (f Found) OwnScenes() iter.Seq[Found] {
+	return func(yield func(Found) bool) {
+		own := f.supplier()
+		if own.store == nil {
+			return
+		}
+		search := finder{opening: new(*f.finder.opening), kinds: SceneKind, keepsToOneMod: true}
+		search.Mods, search.allowance = f.Mods, newAllowance()
+		search.loaded = search.locateMods(&problems{}) // loading a scene reports those
+		for found := range flatten(search.walk(own, own, 0)) {
+			if search.allowance.isSpent || !yield(found) {
+				return
+			}
+		}
+	}
+}
+
+// supplier returns the mod that it is or lies in, or that has the behaviour which it names.
+func (f Found) supplier() location {
+	if f.err != nil || f.own.store != nil || f.Kind != PluginKind || f.finder.isPluginFile(f.Path) {
+		return f.own
+	}
+	library, err := f.finder.library()
+	if err != nil {
+		return location{}
+	}
+	e := library.latest.Load().named(diag.Fold(f.Path))
+	if e == nil || e.mod == nil || e.mod.file != "" {
+		return location{}
+	}
+	return e.root.top
+}
+
+// LoadInto loads a game's scene with the mod or plugin file that was found as its last mod.
+func (f Found) LoadInto(scene string) (*Scene, error) {
+	if f.err != nil {
+		return nil, f.err
+	}
+	r := f.request()
+	r.scene, r.PluginsAlone = &scene, false
+	if f.Kind == PluginKind && f.own.store == nil && r.isPluginFile(f.Path) {
+		file, err := f.finder.locate(f.finder.start, f.Path)
+		if err != nil {
+			return nil, err
+		}
+		r.Mods = f.finder.withLast(file)
+		if f.finder.PluginsAlone {
+			r.alone = file.key()
+		}
+	}
+	return r.load(f.finder.cache)
 }
 
 func (f Found) request() request {
@@ -36,7 +92,7 @@ func (f Found) Behaviours() (names []string, _ *Library, _ error) {
 		}
 		return []string{f.Path}, library, nil
 	}
-	c, err := f.request().catalogue(f.finder.zips)
+	c, err := f.request().catalogue(f.finder.cache)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -46,7 +102,7 @@ func (f Found) Behaviours() (names []string, _ *Library, _ error) {
 		return nil, nil, diag.Errorf(f.Path, 0, "the mod has changed since it was found")
 	}
 	c.mods = c.mods[:own+1]
-	library := libraryOf(newCatalogue(c.opening, &problems{}))
+	library := libraryOf(newCatalogue(c.opening))
 	for _, origin := range library.List() {
 		if origin.Mod == c.mods[own].name && (f.Kind == ModKind || origin.File == c.mods[own].root.shown(f.file)) {
 			names = append(names, origin.Name)

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -31,16 +30,16 @@ type Origin struct {
 // NewLibrary loads the mods of the options. Plugin files are found as the paths in
 // the options are.
 func NewLibrary(options Options) (*Library, error) {
-	c, err := request{Options: options}.catalogue(zipCache{})
+	c, err := request{Options: options}.catalogue(newCache())
 	if err != nil {
 		return nil, err
 	}
 	return libraryOf(c), nil
 }
 
-func (r request) catalogue(zips zipCache) (*catalogue, error) {
+func (r request) catalogue(shared cache) (*catalogue, error) {
 	found := r.newProblems()
-	c := newCatalogue(r.open(zips, found), found)
+	c := newCatalogue(r.open(shared, found))
 	return c, found.err()
 }
 
@@ -53,9 +52,9 @@ func libraryOf(c *catalogue) *Library {
 // List returns the named behaviours, sorted by name.
 func (l *Library) List() []Origin {
 	var list []Origin
-	named := l.latest.Load().named
-	for _, name := range slices.Sorted(maps.Keys(named)) {
-		list = append(list, named[name].Origin)
+	c := l.latest.Load()
+	for _, name := range c.names() {
+		list = append(list, c.named(name).Origin)
 	}
 	return list
 }
@@ -97,7 +96,7 @@ func (l *Library) Plugin(name string) (abi.Plugin, error) {
 	if !result.hasChanged() && (isNew || !old.modsHaveChanged()) {
 		return result.result()
 	}
-	next, err := old.catalogue(zipCache{})
+	next, err := old.catalogue(newCache())
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -32,6 +33,16 @@ func (m *memory) startingWith(prefix string) []string {
 	first, _ := slices.BinarySearch(m.names, prefix)
 	end, _ := slices.BinarySearch(m.names, prefix+"\xff") // no UTF-8 has this byte
 	return m.names[first:end]
+}
+
+// checkIsTree refuses what no disk could hold.
+func (m *memory) checkIsTree() error {
+	for _, name := range m.names {
+		if len(m.startingWith(name+"/")) > 0 {
+			return fmt.Errorf("it holds %.128q as a file and as a folder", name)
+		}
+	}
+	return nil
 }
 
 func folderPrefix(dir string) string { return strings.TrimPrefix(dir+"/", "./") }

@@ -3,7 +3,6 @@ package scene
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
@@ -19,8 +18,8 @@ type mod struct {
 	root          *root
 	// file is the plugin file of a loose mod, and otherwise "".
 	file string
-	// behaviours lists the paths of the files that may be behaviours.
-	behaviours []string
+	// behaviours holds the path of each behaviour's file, by its folded name. It may be shared.
+	behaviours map[string]string
 	// defining lists the files and folders that say what the mod is.
 	defining []string
 	depends  []node
@@ -28,6 +27,8 @@ type mod struct {
 	needs map[string]*mod
 	// isTrial marks a mod that is tried on a packed scene.
 	isTrial bool
+	// isAlone keeps a loose mod to its one file.
+	isAlone bool
 }
 
 // owner is the mod's [abi.Source.Owner].
@@ -92,7 +93,7 @@ func isSceneFolder(dir location) bool {
 func wholeOf(r *root) folder { return folder{root: r, dir: ".", note: func(string) {}} }
 
 // readLooseMod returns the mod that one plugin file stands for, or nil after adding a problem.
-func readLooseMod(r *root, file string, found *problems) *mod {
+func (o *opening) readLooseMod(r *root, file string, found *problems) *mod {
 	r.closeIn(bound{location: r.top, looseFile: file})
 	if _, err := r.Stat(file); errors.Is(err, fs.ErrNotExist) {
 		found.add(diag.Errorf(r.shown(file), 0, "no such file%s", r.similar(file)))
@@ -100,13 +101,13 @@ func readLooseMod(r *root, file string, found *problems) *mod {
 	}
 	// A bundle needs the file even if no NPC does. Compiling reports what is wrong with it.
 	_, _ = diag.ReadFile(wholeOf(r), file, file, maxZipBytes)
-	return &mod{name: file, root: r, file: file, behaviours: []string{file}}
+	return &mod{name: file, root: r, file: file, behaviours: map[string]string{diag.Fold(stem(file)): file}, isAlone: r.top.join(file).key() == o.alone}
 }
 
 var modName = regexp.MustCompile(`^[\pL\pM\pN_-]{1,64}$`)
 
 // readMod returns the mod in a root, or nil after adding a problem.
-func readMod(r *root, found *problems) *mod {
+func (o *opening) readMod(r *root, found *problems) *mod {
 	r.closeIn(bound{location: r.top})
 	before, file := len(found.list), cmp.Or(modFileIn(r.top), modFile)
 	top := readTOML(r, file, found)
@@ -115,9 +116,7 @@ func readMod(r *root, found *problems) *mod {
 	}
 	m := &mod{root: r, defining: []string{file}}
 	m.readKeys(top)
-	if err := m.listBehaviours(); err != nil {
-		found.add(diag.Errorf(r.top.shown, 0, "%v", err))
-	}
+	o.listingOf(r).addTo(m, found)
 	if len(found.list) > before {
 		return nil
 	}
@@ -151,31 +150,6 @@ func (m *mod) readKeys(top *table) {
 			top.fail("this mod needs %q", required.name)
 		}
 	}
-}
-
-func (m *mod) listBehaviours() error {
-	folders, err := diag.BehaviourFolders(wholeOf(m.root))
-	if err != nil {
-		return err
-	}
-	// The usual folder is watched even before a first build has made it.
-	m.defining = append(append(m.defining, "behaviours"), folders...)
-	for _, name := range m.defining {
-		_, _ = m.root.Stat(name)
-	}
-	for _, dir := range folders {
-		entries, err := m.root.list("", dir)
-		if err != nil {
-			return fmt.Errorf("%s: %w", dir, err)
-		}
-		for _, entry := range entries {
-			// Editors and archivers leave hidden files such as ._guard.lua behind.
-			if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-				m.behaviours = append(m.behaviours, path.Join(dir, entry.Name()))
-			}
-		}
-	}
-	return nil
 }
 
 func (m *mod) hasChanged() bool { return slices.ContainsFunc(m.defining, m.root.hasChanged) }

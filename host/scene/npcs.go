@@ -91,7 +91,7 @@ func (l *loader) readNPC(t *table) {
 
 	switch {
 	case count.present():
-		l.addGroup(t, npc, count.whole(0, host.MaxEntities-len(l.config.NPCs)), zoneID)
+		l.addGroup(t, npc, count.whole(0, max(0, l.loaded.allowance.mostNPCs()-len(l.config.NPCs))), zoneID)
 	case name.present():
 		l.addNPC(t, npc, zoneID)
 	default:
@@ -128,6 +128,10 @@ func (l *loader) addGroup(t *table, npc host.NPC, count int, zone string) {
 }
 
 func (l *loader) addNPC(t *table, npc host.NPC, zone string) bool {
+	if most := l.loaded.allowance.mostNPCs(); len(l.config.NPCs) >= most {
+		t.fail("the scene has more than the limit of %d NPCs", most)
+		return false
+	}
 	if !t.get("at").present() && !l.scatter(t, &npc, zone) || !l.claim(bodyKind, npc.Name, t, t.get("name")) {
 		return false
 	}

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,10 @@ type request struct {
 	given *givenFS
 	// bundle, if not nil, holds the scene, and the options' mods are tried on top of it.
 	bundle *Bundle
+	// alone is the plugin file, if there is one, that may read no other though it is among the mods.
+	alone location
+	// allowance, if not nil, limits the scene's size and the work of loading and running it.
+	allowance *allowance
 }
 
 // opening is the roots of one load.
@@ -27,7 +32,7 @@ type opening struct {
 	request
 	// start is where the options' paths begin, and modStart where those of mods do.
 	start, modStart location
-	zips            zipCache
+	cache
 	// outer holds the zip files and missing mods, which are watched but not packed.
 	outer []*root
 	// home is where the paths of plugin files begin, and file is the scene's name there.
@@ -38,8 +43,16 @@ type opening struct {
 	roots []*root
 }
 
-// zipCache holds the zips that have been unpacked, so that many loads can share them.
-type zipCache map[location]unzipped
+// cache holds what the loads of one search share, so that a mod is not read anew for each of its scenes.
+type cache struct {
+	zips     map[location]unzipped
+	listings map[location]*listing
+}
+
+func newCache() cache { return cache{map[location]unzipped{}, map[location]*listing{}} }
+
+// clone returns a cache whose additions can be let go.
+func (c cache) clone() cache { return cache{maps.Clone(c.zips), maps.Clone(c.listings)} }
 
 type unzipped struct {
 	files *memory
@@ -47,8 +60,8 @@ type unzipped struct {
 	err   error
 }
 
-func (r request) newOpening(zips zipCache) (o *opening, err error) {
-	o = &opening{request: r, zips: zips}
+func (r request) newOpening(shared cache) (o *opening, err error) {
+	o = &opening{request: r, cache: shared}
 	if r.FS == nil || r.ModsOnDisk {
 		o.start, err = workingFolder()
 		o.modStart = o.start
@@ -64,8 +77,8 @@ func (r request) newOpening(zips zipCache) (o *opening, err error) {
 }
 
 // open finds the scene and reads the mods. Its result is never nil.
-func (r request) open(zips zipCache, found *problems) *opening {
-	o, err := r.newOpening(zips)
+func (r request) open(shared cache, found *problems) *opening {
+	o, err := r.newOpening(shared)
 	if err != nil {
 		found.add(err)
 		return o
@@ -188,11 +201,10 @@ func (o *opening) locate(start location, written string) (location, error) {
 
 // unzip returns the top of a zip.
 func (o *opening) unzip(file location) (location, error) {
-	key := location{store: file.store, path: file.path}
-	zipped, isKnown := o.zips[key]
+	zipped, isKnown := o.zips[file.key()]
 	if !isKnown {
 		zipped = readZip(file)
-		o.zips[key] = zipped
+		o.zips[file.key()] = zipped
 	}
 	o.outer = append(o.outer, zipped.from)
 	if zipped.err != nil {
@@ -208,7 +220,8 @@ func readZip(file location) unzipped {
 		return unzipped{from: from, err: err}
 	}
 	files, err := unzip(data)
-	return unzipped{files: newMemory(files), from: from, err: diag.In(file.shown, 0, err)}
+	unpacked := newMemory(files)
+	return unzipped{files: unpacked, from: from, err: diag.In(file.shown, 0, cmp.Or(err, unpacked.checkIsTree()))}
 }
 
 // locateMod returns the folder of a mod, or the file of a loose one.
@@ -242,9 +255,9 @@ func (o *opening) readMods(places []location, found *problems) (mods []*mod) {
 	for _, at := range places {
 		var m *mod
 		if o.isPluginFile(at.path) && !at.isFolder() {
-			m = readLooseMod(o.addRoot(at.parent()), path.Base(at.path), found)
+			m = o.readLooseMod(o.addRoot(at.parent()), path.Base(at.path), found)
 		} else {
-			m = readMod(o.addRoot(at), found)
+			m = o.readMod(o.addRoot(at), found)
 		}
 		if m != nil {
 			mods = append(mods, m)

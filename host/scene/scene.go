@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/level"
@@ -71,15 +72,18 @@ type Dialogue struct {
 // loaded with it, and reads only that mod and the others. The error joins every
 // problem that it finds, each with its file and line, and is a [*LoadError].
 func Load(name string, options Options) (*Scene, error) {
-	return request{Options: options, scene: &name}.load(zipCache{})
+	return request{Options: options, scene: &name}.load(newCache())
 }
 
-func (r request) load(zips zipCache) (*Scene, error) {
+func (r request) load(shared cache) (*Scene, error) {
 	found := r.newProblems()
-	c := newCatalogue(r.open(zips, found), found)
+	c := newCatalogue(r.open(shared, found))
 	s := &Scene{Library: libraryOf(c), config: host.Config{Library: c, Mods: c.modList()}, loaded: c, places: map[subject]*table{}}
 	if len(found.list) == 0 {
 		(&loader{Scene: s, found: found}).load()
+	}
+	if r.allowance != nil {
+		found.add(diag.In(*r.scene, 0, r.allowance.spend(s.loadingWork(len(found.list)))))
 	}
 	if len(found.list) > 0 {
 		return nil, &LoadError{Problems: found.sorted(), Paths: c.onDisk()}

@@ -34,6 +34,9 @@ func (l location) join(name string) location {
 	return location{l.store, joinPath(l.path, name), joinPath(l.shown, name)}
 }
 
+// key is the same however a place is shown.
+func (l location) key() location { return location{store: l.store, path: l.path} }
+
 func (l location) parent() location { return l.join("..") }
 
 func (l location) stat() (fs.FileInfo, error) { return fs.Stat(l.store.reach(l.path)) }

@@ -46,6 +46,9 @@ func (l *loader) readLevel(t *table) {
 }
 
 func (l *loader) useLevel(m *level.Map, dir string) (err error) {
+	if err := l.loaded.allowance.admitLevel(m.Terrain.Layout); err != nil {
+		return err
+	}
 	l.found.warnings = m.Warnings
 	l.addObjects(m.Objects, dir)
 	l.config.Level, err = host.NewLevel(m.Terrain)

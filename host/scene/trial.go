@@ -19,13 +19,17 @@ func (s *Scene) Expectations() int { return len(s.expects) }
 
 // Test runs the scene for as long as its expectations need. It returns an error for
 // each that failed, saying what happened instead, and one for each plugin fault.
-func (s *Scene) Test(ctx context.Context) error {
+func (s *Scene) Test(ctx context.Context) error { return s.Play(ctx, 0) }
+
+// Play is [Scene.Test], but runs for at least so many seconds, to find faults.
+func (s *Scene) Play(ctx context.Context, seconds float64) error {
 	world, err := s.NewWorld()
 	if err != nil {
 		return err
 	}
 	defer world.Close()
-	rate, last := float64(world.TickRate()), 0
+	rate := float64(world.TickRate())
+	last := int(min(seconds*rate, math.MaxInt32))
 	trials := make([]trial, len(s.expects))
 	for i := range trials {
 		e := &s.expects[i]
@@ -37,17 +41,27 @@ func (s *Scene) Test(ctx context.Context) error {
 		name := diag.Fold(trials[i].npc)
 		byNPC[name] = append(byNPC[name], &trials[i])
 	}
+	file := s.loaded.home.shown(s.loaded.file)
+	meter := runMeter{allowance: s.loaded.allowance, world: world, listeners: len(trials)}
+	if err := meter.begin(last, s.bodies(), len(byNPC[""])); err != nil {
+		return diag.In(file, 0, err)
+	}
 	var failures []error
 	for world.Tick() < last {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		events, err := world.Step()
-		failures = append(failures, diag.In(s.loaded.home.shown(s.loaded.file), 0, err))
+		if err != nil {
+			failures = append(failures, diag.In(file, 0, err))
+		}
 		for _, event := range events {
 			if event.Kind == host.EventFault {
 				failures = append(failures, fmt.Errorf("%s (at %.2f s)", s.Locate(event).Message, float64(event.Tick)/rate))
 			}
+		}
+		if err := meter.tick(len(events)); err != nil {
+			return errors.Join(diag.In(file, 0, err), errors.Join(failures...))
 		}
 		observeEvents(byNPC, events)
 		observeBodies(byNPC, world)
@@ -57,6 +71,8 @@ func (s *Scene) Test(ctx context.Context) error {
 	}
 	return errors.Join(failures...)
 }
+
+func (s *Scene) bodies() int { return len(s.config.NPCs) + len(s.config.Players) }
 
 // trial follows one expectation through a run.
 type trial struct {

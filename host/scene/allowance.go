@@ -1,0 +1,123 @@
+package scene
+
+import (
+	"fmt"
+
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+)
+
+// Limits on the scenes of a mod that is being vetted. Work is counted in steps, each about
+// what one body costs for one tick, so that the verdict is the same on every machine.
+const (
+	allowedNPCs  = 10_000
+	allowedCells = 2048 * 2048
+	allowedSteps = 40_000_000
+)
+
+// What things cost, in steps.
+const (
+	stepsPerTick    = 8
+	stepsPerEvent   = 4
+	stepsPerPath    = 100
+	stepsPerBudget  = 20_000 // all that one call may do
+	stepsPerLoad    = 2_000
+	stepsPerSpawn   = 100
+	stepsPerCompile = 5_000
+	stepsPerProblem = 20_000
+	queryWorkInStep = 10
+	bytesInStep     = 16
+	looksInStep     = 10 // by an expectation, at a body or an event
+)
+
+// allowance is the work that a mod's scenes have left. A nil one has no limits. One goroutine uses it.
+type allowance struct {
+	left    int64
+	isSpent bool
+}
+
+func newAllowance() *allowance { return &allowance{left: allowedSteps} }
+
+var errAllowanceSpent = fmt.Errorf("with this one, the mod's scenes take more work than the limit of %d steps, so the rest were not tried", allowedSteps)
+
+func (a *allowance) spend(steps int64) error {
+	a.left -= steps
+	a.isSpent = a.left < 0
+	if a.isSpent {
+		return errAllowanceSpent
+	}
+	return nil
+}
+
+func (a *allowance) mostNPCs() int {
+	if a == nil {
+		return host.MaxEntities
+	}
+	return allowedNPCs
+}
+
+func (a *allowance) admitLevel(layout geom.Layout) error {
+	if a == nil {
+		return nil
+	}
+	cells := layout.Columns * layout.Rows
+	a.left -= int64(cells)
+	if cells > allowedCells {
+		return fmt.Errorf("the level has %d cells, and the limit for a mod that is vetted is %d", cells, allowedCells)
+	}
+	return nil
+}
+
+// loadingWork is what a load has cost, apart from its level's cells.
+func (s *Scene) loadingWork(problems int) int64 {
+	steps := stepsPerLoad + stepsPerSpawn*s.bodies() + stepsPerCompile*len(s.loaded.asked()) + stepsPerProblem*problems
+	for _, r := range s.loaded.roots {
+		for _, name := range r.names() {
+			file, _ := r.recall(name)
+			steps += len(file.data) / bytesInStep
+		}
+	}
+	return int64(steps)
+}
+
+// runMeter charges a run to an allowance.
+type runMeter struct {
+	*allowance
+	world *host.World
+	// listeners counts the expectations, which may each look at every event.
+	listeners int
+	// charged is the plugins' work that has been paid for.
+	charged int64
+}
+
+// begin pays for all the ticks, so that an endless run is refused before its first. Each
+// watcher is an expectation that looks at every body.
+func (m *runMeter) begin(ticks, bodies, watchers int) error {
+	if m.allowance == nil {
+		return nil
+	}
+	steps := int64(ticks) * (stepsPerTick + int64(bodies) + (int64(m.listeners)+int64(watchers)*int64(bodies))/looksInStep)
+	if steps > allowedSteps {
+		return fmt.Errorf("its %d ticks would take %d steps of work, and the limit for all of a mod's scenes is %d", ticks, steps, allowedSteps)
+	}
+	return m.spend(steps)
+}
+
+// tick pays for what the plugins have done.
+func (m *runMeter) tick(events int) error {
+	if m.allowance == nil {
+		return nil
+	}
+	steps := int64(events) * int64(stepsPerEvent+m.listeners/looksInStep)
+	const ticksBetweenLooks = 8 // since Usage visits every NPC
+	if m.world.Tick()%ticksBetweenLooks != 1 {
+		return m.spend(steps)
+	}
+	var total int64
+	for _, usage := range m.world.Usage() {
+		total += usage.QueryWork/queryWorkInStep + stepsPerPath*usage.Paths + stepsPerBudget*usage.Spent/max(usage.Budget, 1)
+	}
+	steps += total - m.charged
+	m.charged = total
+	return m.spend(steps)
+}
