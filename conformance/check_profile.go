@@ -21,7 +21,7 @@ func guardCheck() *check {
 	return &check{
 		name:    abi.ProfileGuard,
 		needs:   needs{suite: hasProfile(abi.ProfileGuard)},
-		summary: func(t *tally) Result { return comparisonResult(t.referenceComparison(t.scenarioRuns())) },
+		summary: (*tally).profileResult,
 	}
 }
 
@@ -54,8 +54,8 @@ func comparisonResult(c Comparison) Result {
 // summariseAlerts warns of scenarios in which there was no alert to compare, and
 // fails a plugin that never has one.
 func summariseAlerts(t *tally) Result {
-	result := comparisonResult(t.referenceComparison(t.scenarioRuns()))
-	result.Detail += ", from notice on"
+	result := t.profileResult()
+	result.Detail = "from notice on: " + result.Detail
 	alerted := t.Scenario != ""
 	for _, r := range t.runs {
 		alerted = alerted || r.withReference.outcome != nil && r.reaches(guard.Notice)

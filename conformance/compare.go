@@ -120,7 +120,17 @@ func (r *scenarioRun) outcome(want, got *trial.Recording, loose *trial.Differenc
 	return o
 }
 
+// referenceComparison counts a search as a scenario if it found a difference.
 func (s *suite) referenceComparison(runs []*scenarioRun) Comparison {
+	c := s.scenarioComparison(runs)
+	if found := s.searched.found; found != nil {
+		c.Verdict = Differs
+		c.Scenarios = append(c.Scenarios, Outcome{Scenario: found.Scenario, About: found.About, Verdict: Differs, Difference: found})
+	}
+	return c
+}
+
+func (s *suite) scenarioComparison(runs []*scenarioRun) Comparison {
 	c := join(runs, func(r *scenarioRun) *side { return &r.withReference })
 	c.Name, c.With, c.Required = comparisonReference, "the reference guard", s.Profile != ""
 	return c

@@ -62,6 +62,9 @@ func Check(ctx context.Context, plugin abi.Plugin, options Options) (*Report, er
 	if err != nil {
 		return nil, err
 	}
+	if err := s.search(ctx, runs); err != nil {
+		return nil, err
+	}
 	return s.report(runs), nil
 }
 

@@ -190,14 +190,14 @@ func TestUneditedSourcesPass(t *testing.T) {
 	}
 }
 
-func TestOneMistakeIsOneFinding(t *testing.T) {
+func TestOneMistakeIsOneFindingOfTheSearchAndOneOfTheScenarios(t *testing.T) {
 	needsTime(t)
 	report := check(t, luaVariant(t, "guard", luaMutants[0].edits...), conformance.Options{Command: "npchost conform mine.lua"})
 	findings := result(t, report, "guard").Findings
-	if with(report, conformance.Failed) != "guard" || len(findings) != 1 {
+	if with(report, conformance.Failed) != "guard" || len(findings) != 2 || !strings.HasPrefix(findings[0].Rule, "Rule patrol.seen ") {
 		t.Fatal(text(report))
 	}
-	f := findings[0]
+	f := findings[1]
 	if f.Scenario != "sighting" || f.Tick != 60 || f.NPC != "ada" || f.Command != "npchost conform mine.lua --scenario sighting" || len(f.Also) < 25 {
 		t.Error(text(report))
 	}

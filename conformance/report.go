@@ -75,9 +75,11 @@ type Finding struct {
 	// About says what the scenario shows.
 	About string `json:"about,omitzero"`
 	// Params lists the NPC's starting parameters that are not the plugin's defaults.
-	Params    string   `json:"params,omitzero"`
-	NPC       string   `json:"npc,omitzero"`
-	Tick      int      `json:"tick,omitzero"`
+	Params string `json:"params,omitzero"`
+	NPC    string `json:"npc,omitzero"`
+	Tick   int    `json:"tick,omitzero"`
+	// Steps lists the events that lead to a difference which a search found.
+	Steps     []string `json:"steps,omitzero"`
 	Expected  string   `json:"expected"`
 	Actual    string   `json:"actual"`
 	Traceback []string `json:"traceback,omitzero"`

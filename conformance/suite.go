@@ -28,6 +28,7 @@ type suite struct {
 	scenarios         []scenario.Scenario
 	checks            []*check // those that apply
 	large             bool
+	searched          searchRun
 }
 
 func newSuite(plugin abi.Plugin, options Options) (*suite, error) {
@@ -48,15 +49,18 @@ func newSuite(plugin abi.Plugin, options Options) (*suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	var names []string
+	names := s.searchNames()
 	for _, sc := range all {
 		names = append(names, sc.Name)
 		if s.Scenario == "" || s.Scenario == sc.Name {
 			s.scenarios = append(s.scenarios, sc)
 		}
 	}
-	if len(s.scenarios) == 0 {
+	if len(s.scenarios) == 0 && !slices.Contains(names, s.Scenario) {
 		return nil, fmt.Errorf("unknown scenario %.64q%s", s.Scenario, diag.DidYouMean(s.Scenario, names))
+	}
+	if len(s.scenarios) == 0 { // a search has no world for the other checks to look at
+		s.checks = slices.DeleteFunc(s.checks, func(c *check) bool { return c.name != s.Profile })
 	}
 	return s, nil
 }

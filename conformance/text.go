@@ -134,6 +134,13 @@ func (f *Finding) facts() []fact {
 		add("scenario", f.Scenario+": "+f.About)
 	}
 	add("params", f.Params)
+	for i, step := range f.Steps {
+		name := ""
+		if i == 0 {
+			name = "events"
+		}
+		add(name, step)
+	}
 	if f.Tick > 0 {
 		add("tick", strings.TrimSuffix(fmt.Sprintf("%d, NPC %s", f.Tick, f.NPC), ", NPC "))
 	}

@@ -102,8 +102,8 @@ func readSettings(params *abi.Params) *settings {
 	}
 }
 
-// memory is all that a guard remembers, laid out as it is saved.
-type memory struct {
+// Memory is all that a guard remembers, laid out as it is saved.
+type Memory struct {
 	Passed   uint64
 	Failures uint32
 	Quarry   abi.EntityID
@@ -137,6 +137,12 @@ type brain struct {
 	*settings
 	memory
 }
+
+// memory lets a brain embed its [Memory] beside the method of that name.
+type memory = Memory
+
+// MemoryOf returns the memory of one of the reference guard's brains, to read or change.
+func MemoryOf(b abi.Brain) *Memory { return &b.(*brain).memory }
 
 func (b *brain) Memory(dst []byte) ([]byte, error) {
 	order := binary.LittleEndian

@@ -98,11 +98,14 @@ func parting(want, got []milestone, end int) (index int, a, b *milestone, tick i
 }
 
 func (m milestone) matches(other milestone) bool {
-	here, isPoint := m.data.Point()
-	there, bothPoints := other.data.Point()
-	sameData := m.data.Equal(other.data) ||
-		isPoint && bothPoints && m.data.Kind() == other.data.Kind() && here.Distance(there) <= SlackMetres
-	return m.name == other.name && sameData && max(m.tick-other.tick, other.tick-m.tick) <= SlackTicks
+	return m.name == other.name && SameData(m.data, other.data) && max(m.tick-other.tick, other.tick-m.tick) <= SlackTicks
+}
+
+// SameData reports whether two payloads are equal, or are points of one form within the slack.
+func SameData(a, b abi.Value) bool {
+	here, isPoint := a.Point()
+	there, bothPoints := b.Point()
+	return a.Equal(b) || isPoint && bothPoints && a.Kind() == b.Kind() && here.Sub(there).Length() <= SlackMetres
 }
 
 func looseStates(npc string, want, got []milestone, end int) *Difference {

@@ -1,0 +1,119 @@
+package shadow
+
+import (
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// director makes up episodes. Of a few steps that it thinks of, it takes the one that the
+// reference has met least often in its present situation, and after the step before.
+type director struct {
+	geom.Rand
+	index    int
+	episodes int
+	words    []string // of the plugin
+	tried    map[attempt]int
+
+	// The rest is of the present episode.
+	plan    plan
+	ideas   []int // indexes of ideas, each as often as its weight
+	last    int   // the idea of the step before
+	people  int
+	repeats []step
+}
+
+// situation is what decides which branch of the reference an event takes.
+type situation struct {
+	state                    int
+	previous                 string
+	move                     moveKind
+	timed, quarry, sighted   bool
+	peaceful, lastTry        bool
+	points, failures, inView int
+}
+
+type attempt struct {
+	situation
+	before, idea int
+}
+
+func newDirector(index int, words []string) *director {
+	return &director{Rand: geom.NewRand(uint64(index), "search"), index: index, words: words, tried: map[attempt]int{}}
+}
+
+func (d *director) oneIn(n int) bool { return d.IntN(n) == 0 }
+
+func choose[T any](d *director, among ...T) T { return among[d.IntN(len(among))] }
+
+// spread returns a round number between two, as likely in each power of ten as in the next.
+func (d *director) spread(low, high float64) float64 {
+	return hundredths(geom.Exp(d.Between(geom.Log(low), geom.Log(high))))
+}
+
+func hundredths(x float64) float64 { return float64(int(x*100)) / 100 }
+
+func (w *world) situation() situation {
+	a, memory, points := &w.reference, w.memory(), len(w.points())
+	s := situation{
+		state: a.state, previous: w.previous, move: a.move.kind, timed: len(a.timers) > 0,
+		quarry: memory.Quarry != 0, sighted: memory.Sighted, peaceful: a.params.Get("hostile").Equal(abi.Bool(false)),
+		inView: min(len(w.inSight()), 2),
+	}
+	if a.stateName() == a.manifest.Initial {
+		s.points, s.lastTry = min(points, 3), int(memory.Failures)+1 >= points
+	}
+	s.failures = min(int(memory.Failures), 1)
+	return s
+}
+
+func (w *world) inSight() (people []*person) {
+	for _, p := range w.people {
+		if p.view == inSight {
+			people = append(people, p)
+		}
+	}
+	return people
+}
+
+// next returns the episode's next step.
+func (d *director) next(w *world) step {
+	if d.plan.span == ages && w.timerLeft() > w.ticks(60) && !d.oneIn(4) {
+		return step{kind: await, ticks: w.timerLeft()}
+	}
+	if len(d.repeats) == 0 && d.plan.span == long && d.oneIn(25) {
+		d.repeatLastSteps(w.episode.steps)
+	}
+	if len(d.repeats) > 0 {
+		s := d.repeats[0]
+		d.repeats = d.repeats[1:]
+		return s
+	}
+	const candidates = 3
+	now := w.situation()
+	best, fewest := step{kind: pause, ticks: 1}, -1
+	var bestTries [2]attempt
+	for found, left := 0, 8*candidates; found < candidates && left > 0; left-- {
+		i := choose(d, d.ideas...)
+		s, fits := ideas[i].make(d, w)
+		if !fits {
+			continue
+		}
+		found++
+		tries := [...]attempt{{now, -1, i}, {situation{state: now.state, quarry: now.quarry}, d.last, i}}
+		if count := (d.tried[tries[0]] + d.tried[tries[1]]) * 4 / ideas[i].weight; fewest < 0 || count < fewest {
+			best, fewest, bestTries = s, count, tries
+		}
+	}
+	d.tried[bestTries[0]]++
+	d.tried[bestTries[1]]++
+	d.last = bestTries[0].idea
+	return best
+}
+
+// repeatLastSteps finds the mistakes that show only the nth time in a row.
+func (d *director) repeatLastSteps(steps []step) {
+	motif := steps[max(len(steps)-choose(d, 1, 1, 2, 2, 2, 3, 4, 6, 8), 0):]
+	for range choose(d, 3, 4, 6, 12, 12, 35) {
+		d.repeats = append(d.repeats, motif...)
+	}
+}

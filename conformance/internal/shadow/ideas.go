@@ -1,0 +1,257 @@
+package shadow
+
+import (
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// topic is a set of the kinds of thing that a game does.
+type topic uint8
+
+const (
+	ofTime topic = 1 << iota
+	ofPeople
+	ofLeads
+	ofStrays // messages that are no lead
+	ofSignals
+	ofEndings
+	ofParams
+)
+
+// idea makes a step of one kind, if that fits the world.
+type idea struct {
+	topic  topic
+	weight int
+	make   func(*director, *world) (s step, fits bool)
+}
+
+var ideas = []idea{
+	{ofTime, 12, (*director).awaitNext},
+	{ofTime, 3, (*director).pauseAWhile},
+	{ofPeople, 4, (*director).showOne},
+	{ofPeople, 2, (*director).showSeveral},
+	{ofPeople, 2, (*director).moveOne},
+	{ofPeople, 2, (*director).approach},
+	{ofPeople, 3, (*director).hideQuarry},
+	{ofPeople, 1, (*director).hideOne},
+	{ofPeople, 4, (*director).hideAll},
+	{ofPeople, 1, (*director).shuffle},
+	{ofLeads, 2, telling((*director).noise)},
+	{ofLeads, 2, telling((*director).report)},
+	{ofLeads, 1, (*director).severalLeads},
+	{ofStrays, 2, telling((*director).stray)},
+	{ofSignals, 2, telling((*director).shove)},
+	{ofSignals, 2, telling((*director).signal)},
+	{ofEndings, 2, cutting(abi.ReasonUnreachable)},
+	{ofEndings, 1, cutting(abi.ReasonStuck)},
+	{ofEndings, 1, cutting(abi.ReasonNearest)},
+	{ofEndings, 1, (*director).barPoint},
+	{ofParams, 1, (*director).retuneOne},
+}
+
+func (d *director) awaitNext(w *world) (step, bool) {
+	return step{kind: await, ticks: w.ticks(21)}, w.timerLeft() > 0 || w.reference.move.kind == walking
+}
+
+func (d *director) pauseAWhile(w *world) (step, bool) {
+	s := step{kind: pause, ticks: w.ticks(d.spread(0.1, 2.5))}
+	switch left := w.timerLeft(); {
+	case d.plan.span == ages && d.oneIn(2):
+		s.ticks = w.ticks(d.spread(20, 700))
+	case d.oneIn(12):
+		s.ticks = w.ticks(d.spread(3, 40))
+	case left > 0 && d.oneIn(2): // to just before the timer, or some of the way
+		s.ticks = min(choose(d, left-w.slack-2, d.IntN(left)), w.ticks(21))
+	}
+	return s, s.ticks > 0
+}
+
+// around returns a place at a distance from the guard.
+func (d *director) around(distance float64) *place {
+	offset := geom.Direction(choose(d, d.Between(0, 360), d.Between(0, 360), float64(90*d.IntN(4)))).Scale(distance)
+	offset.Y = choose(d, 0, 0, 1.5, 4, -3)
+	return &place{atGuard, offset}
+}
+
+// somewhere returns a place, most often a short walk away.
+func (d *director) somewhere(w *world) *place {
+	radius := w.reference.params.Get("arrive_radius").Number()
+	switch d.IntN(20) {
+	case 0:
+		return d.around(d.spread(0.05, 1))
+	case 1, 2:
+		return d.around(radius + d.spread(8, choose(d, 30.0, 300)))
+	case 3:
+		return &place{anchor: choose(d, atLast, atLast, atHome, atOrigin)}
+	case 4:
+		return &place{atLast, d.around(d.spread(0.4, 3)).offset}
+	}
+	return d.around(radius + d.spread(0.6, 9))
+}
+
+func arranging(changes ...change) (step, bool) {
+	return step{kind: arrange, changes: changes}, len(changes) > 0
+}
+
+func (d *director) shown(w *world, role int) change {
+	c := change{role: role, view: inSight, to: d.somewhere(w), fenced: d.oneIn(12)}
+	if d.oneIn(4) && slices.ContainsFunc(w.people, func(p *person) bool { return p.role == role }) {
+		c.to = nil
+	}
+	return c
+}
+
+func (d *director) unseen(w *world, role int) change {
+	c := change{role: role, view: choose(d, hidden, hidden, behind, beyond, gone)}
+	switch {
+	case c.view == beyond:
+		c.to = d.around(1000)
+	case d.oneIn(2):
+		c.to = d.somewhere(w)
+	}
+	return c
+}
+
+func (d *director) showOne(w *world) (step, bool) {
+	role := d.IntN(d.people)
+	if slices.ContainsFunc(w.inSight(), func(p *person) bool { return p.role == role }) {
+		return step{}, false
+	}
+	return arranging(d.shown(w, role))
+}
+
+// showSeveral sometimes puts two on one spot, where only their ids tell them apart.
+func (d *director) showSeveral(w *world) (step, bool) {
+	count, first := 2+d.IntN(2), d.IntN(d.people)
+	if d.plan.span == short && d.oneIn(16) {
+		count = roles
+	}
+	var changes []change
+	for i := range count {
+		changes = append(changes, d.shown(w, (first+i)%max(d.people, count)))
+	}
+	if d.oneIn(3) {
+		changes[0].to = d.somewhere(w)
+		changes[1].to = changes[0].to
+	}
+	return arranging(changes...)
+}
+
+func (d *director) moveOne(w *world) (step, bool) {
+	people := w.inSight()
+	if len(people) == 0 {
+		return step{}, false
+	}
+	return arranging(change{role: choose(d, people...).role, view: inSight, to: d.somewhere(w)})
+}
+
+// approach puts someone just inside or outside the distances at which a catch begins and ends.
+func (d *director) approach(w *world) (step, bool) {
+	const margin = 0.02
+	reach := w.reference.params.Get("catch_distance").Number()
+	distance := choose(d, reach/2, reach-margin, reach-margin, reach+margin, reach+0.5-margin, reach+0.5+margin)
+	c := change{role: d.IntN(d.people), view: choose(d, inSight, inSight, behind, behind, hidden), to: d.around(max(distance, margin))}
+	if i := slices.IndexFunc(w.people, func(p *person) bool { return p.percepts[w.reference.side].inside != 0 }); i >= 0 && d.oneIn(2) {
+		c.role, c.view = w.people[i].role, w.people[i].view
+	}
+	return arranging(c)
+}
+
+func (d *director) hideQuarry(w *world) (step, bool) {
+	quarry := w.person(w.memory().Quarry)
+	if quarry == nil {
+		return step{}, false
+	}
+	return arranging(d.unseen(w, quarry.role))
+}
+
+func (d *director) hideOne(w *world) (step, bool) {
+	others := slices.DeleteFunc(w.inSight(), func(p *person) bool { return p.id == w.memory().Quarry })
+	if len(others) == 0 {
+		return step{}, false
+	}
+	return arranging(d.unseen(w, choose(d, others...).role))
+}
+
+func (d *director) hideAll(w *world) (step, bool) {
+	var changes []change
+	for _, p := range w.inSight() {
+		changes = append(changes, d.unseen(w, p.role))
+	}
+	return arranging(changes...)
+}
+
+// shuffle shows some and hides others on one tick.
+func (d *director) shuffle(w *world) (step, bool) {
+	var changes []change
+	for role := range d.people {
+		changes = append(changes, choose(d, d.shown, d.unseen)(w, role))
+	}
+	return arranging(changes...)
+}
+
+func telling(one func(*director, *world) news) func(*director, *world) (step, bool) {
+	return func(d *director, w *world) (step, bool) { return step{kind: tell, news: []news{one(d, w)}}, true }
+}
+
+func (d *director) noise(w *world) news {
+	return news{kind: abi.Heard, name: d.word(noiseNames...), at: *d.somewhere(w), fenced: d.oneIn(8), screened: d.oneIn(3)}
+}
+
+func (d *director) report(w *world) news {
+	n := d.noise(w)
+	n.kind, n.name, n.form, n.from = abi.Message, "sighting", choose(d, pointForms...), d.around(d.spread(1, 300))
+	return n
+}
+
+func (d *director) severalLeads(w *world) (step, bool) {
+	s := step{kind: tell}
+	for range 2 + d.IntN(2) {
+		s.news = append(s.news, choose(d, d.noise, d.report)(w))
+	}
+	return s, true
+}
+
+func (d *director) stray(w *world) news {
+	n := d.report(w)
+	if d.oneIn(3) {
+		n.name = d.word(messageNames...)
+	} else {
+		n.form = choose(d, otherForms...)
+	}
+	return n
+}
+
+func (d *director) shove(*world) news {
+	return news{kind: abi.Signal, name: abi.SignalShoved, at: *d.around(d.spread(0.3, 8))}
+}
+
+func (d *director) signal(w *world) news {
+	n := d.report(w)
+	n.kind, n.name = abi.Signal, d.word(signalNames...)
+	if d.oneIn(2) {
+		n.form = nil
+	}
+	if d.oneIn(3) {
+		n.from = nil
+	}
+	return n
+}
+
+func cutting(reason abi.Reason) func(*director, *world) (step, bool) {
+	return func(_ *director, w *world) (step, bool) {
+		return step{kind: cut, ending: reason}, w.reference.move.kind == walking
+	}
+}
+
+func (d *director) barPoint(*world) (step, bool) { return step{kind: bar, point: d.IntN(3)}, true }
+
+func (d *director) retuneOne(w *world) (step, bool) {
+	name := choose(d, tunable...)
+	if w.wishes["hostile"].Equal(abi.Bool(false)) {
+		name = "hostile"
+	}
+	return step{kind: retune, param: name, value: d.value(name, w.episode.rate)}, w.isIdle(name)
+}

@@ -1,0 +1,209 @@
+package shadow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// This file makes an actor the [abi.NPC] that its handlers see. A fault ends an episode,
+// so commands take effect at once.
+
+func (a *actor) Err() error { return a.err }
+
+func (a *actor) require(command string, holds bool) {
+	if !holds && a.err == nil {
+		a.err = fmt.Errorf("%s: an argument is out of range, or a limit is passed", command)
+	}
+}
+
+func isAmount(x float64) bool { return x >= 0 && geom.Finite(x) }
+
+func (a *actor) Self() abi.Self {
+	self := a.world.episode.self
+	self.Position, self.Facing = a.world.position, a.facing
+	return self
+}
+
+func (a *actor) Time() float64 { return float64(a.world.tick) / float64(a.world.episode.rate) }
+
+func (a *actor) Random() float64 { return a.random.Float64() }
+
+func (a *actor) Marker(kind abi.MarkerKind, id string) *abi.Marker {
+	is := func(m *abi.Marker) bool { return m != nil && m.Kind == kind && strings.EqualFold(m.ID, id) }
+	if path := a.world.episode.path; is(path) {
+		return path
+	}
+	if i := slices.IndexFunc(a.world.markers, is); i >= 0 {
+		return a.world.markers[i]
+	}
+	return nil
+}
+
+func (a *actor) Perceived() []abi.Entity {
+	return a.nearestFirst(func(p *person) bool { return p.percepts[a.side].isKnown() })
+}
+
+func (a *actor) Nearby(center geom.Vec3, radius float64) []abi.Entity {
+	return a.nearestFirst(func(p *person) bool { return !p.player && p.view != gone && p.at.Distance(center) <= radius })
+}
+
+func (a *actor) nearestFirst(counts func(*person) bool) []abi.Entity {
+	a.entities = a.entities[:0]
+	for _, p := range a.world.people {
+		if counts(p) {
+			a.entities = append(a.entities, a.entity(p, p.at))
+		}
+	}
+	slices.SortStableFunc(a.entities, func(x, y abi.Entity) int { return cmp.Compare(x.Distance, y.Distance) })
+	return a.entities
+}
+
+func (a *actor) HasTag(id abi.EntityID, tag string) bool {
+	p := a.world.person(id)
+	return p != nil && p.hasTag(diag.Fold(tag))
+}
+
+func (a *actor) RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool) {
+	return a.random.InCircle(center, radius), true
+}
+
+func (a *actor) LineOfSight(point geom.Vec3) bool {
+	hides := func(p *person) bool { return p.view == hidden && p.at.Distance(point) <= hair }
+	return !lists(a.world.screened, point) && !slices.ContainsFunc(a.world.people, hides)
+}
+
+func (a *actor) PathLength(point geom.Vec3) (float64, bool) {
+	if lists(a.world.fenced, point) {
+		return 0, false
+	}
+	return a.world.position.Distance(point), true
+}
+
+func (a *actor) order(what aspects) {
+	a.gave |= what
+	a.orderedAt = a.world.tick
+}
+
+func (a *actor) MoveTo(goal geom.Vec3, options abi.Move) {
+	a.require("move_to", goal.Finite())
+	a.startMove(move{kind: walking, goal: goal, Move: options})
+}
+
+func (a *actor) Follow(id abi.EntityID, options abi.Move) {
+	p := a.world.person(id)
+	if p == nil || !p.percepts[a.side].isKnown() {
+		a.Stop()
+		a.ending = &abi.Event{Kind: abi.Blocked, Reason: abi.ReasonUnreachable}
+		a.endsAfter = a.world.tick
+		return
+	}
+	a.startMove(move{kind: following, target: p, goal: p.at, Move: options})
+}
+
+func (a *actor) Stop() { a.startMove(move{}) }
+
+func (a *actor) startMove(m move) {
+	a.require("a move", isAmount(m.Speed) && isAmount(m.ArriveRadius) && (m.Glide || m.Seconds == 0 && !m.Ease))
+	a.order(ofMove)
+	m.Speed, m.since = cmp.Or(m.Speed, abi.DefaultSpeed), a.world.tick
+	if m.kind != standing && m.kind == a.move.kind && m.target == a.move.target && m.goal.Distance(a.move.goal) == 0 {
+		a.move.Move = m.Move
+		return
+	}
+	a.move, a.turn, a.ending = m, turn{}, nil
+}
+
+func (a *actor) Face(degrees float64) { a.startTurn(turn{toFacing: true, degrees: degrees}) }
+
+func (a *actor) FaceToward(point geom.Vec3) {
+	a.require("face", point.Finite())
+	from := a.world.position
+	if a.move.kind == walking {
+		from = a.move.goal
+	}
+	if from.Distance(point) > hair {
+		a.Face(geom.Bearing(point.Sub(from)))
+	}
+}
+
+func (a *actor) Turn(degrees, seconds float64) {
+	a.require("turn", isAmount(seconds))
+	a.startTurn(turn{degrees: degrees, ticks: a.world.ticks(cmp.Or(seconds, max(degrees, -degrees)/turnRate))})
+}
+
+func (a *actor) startTurn(t turn) {
+	a.require("a turn", geom.Finite(t.degrees))
+	a.order(ofFacing)
+	a.turn = t
+}
+
+func (a *actor) Watch(name string, options abi.Watch) {
+	a.require("watch", isAmount(options.Radius) && isAmount(options.Release))
+	options.Release, options.Tag = max(options.Release, options.Radius), diag.Fold(options.Tag)
+	a.world.stirred = true
+	if i := a.watchIndex(name); i >= 0 {
+		a.watches[i].Watch = options
+		return
+	}
+	var taken uint64
+	for _, w := range a.watches {
+		taken |= w.bit
+	}
+	a.watches = append(a.watches, watch{Watch: options, name: name, bit: ^taken & (taken + 1), since: a.world.tick})
+	a.require("watch", len(a.watches) <= a.world.limits.Watches)
+}
+
+func (a *actor) Unwatch(name string) { a.dropWatches(func(w watch) bool { return w.name == name }) }
+
+func (a *actor) SetTimer(name string, seconds float64, options abi.TimerOptions) {
+	a.CancelTimer(name)
+	ticks := a.world.ticks(seconds)
+	t := timer{name: name, due: a.world.tick + ticks, outlive: options.Outlive}
+	if options.Repeat {
+		t.period = ticks
+	}
+	a.timers = append(a.timers, t)
+	a.require("set_timer", isAmount(seconds) && len(a.timers) <= a.world.limits.Timers)
+}
+
+func (a *actor) CancelTimer(name string) {
+	a.timers = slices.DeleteFunc(a.timers, func(t timer) bool { return t.name == name })
+}
+
+func (a *actor) Send(to abi.Address, name string, data abi.Value) {
+	a.affect(effect{aspect: ofMessage, to: to, name: name, data: data})
+}
+
+func (a *actor) Emit(name string, data abi.Value) {
+	a.affect(effect{aspect: ofEmit, name: name, data: data})
+}
+
+func (a *actor) Noise(string, geom.Vec3, float64) {
+	a.affect(effect{aspect: ofOther, name: "makes a noise"})
+}
+
+func (a *actor) SetSolid(solid bool) {
+	if solid {
+		a.affect(effect{aspect: ofOther, name: "makes its body solid"})
+	}
+}
+
+func (a *actor) affect(e effect) {
+	a.order(e.aspect)
+	if !a.isExcused() {
+		e.tick, e.state = a.world.tick, a.stateName()
+		a.effects = append(a.effects, e)
+	}
+}
+
+// Words are a guard's own affair.
+
+func (*actor) Say(string, float64) {}
+func (*actor) SetPrompt(string)    {}
+func (*actor) Log(string)          {}

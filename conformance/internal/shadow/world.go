@@ -1,0 +1,187 @@
+package shadow
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/conformance/internal/guard"
+	"github.com/npchost/npchost/conformance/internal/trial"
+)
+
+// style is a way in which a right guard may go about things, and which the world has to
+// know to play it fairly. A difference counts only if it shows in every style.
+type style struct {
+	// skipsIdleMoves means that it gives no move to where it already is. Otherwise a
+	// missing move may just be late, and the reference waits for it.
+	skipsIdleMoves bool
+	// drawsForItself means that it takes random numbers for other things, such as speech.
+	drawsForItself bool
+}
+
+var styles = [...]style{{false, false}, {true, false}, {false, true}, {true, true}}
+
+// world plays one episode. It has one body, which the reference moves.
+type world struct {
+	*search
+	episode *episode
+	style   style
+	seconds float64 // in a tick
+	slack   int     // ticks
+
+	tick              int
+	reference, plugin actor
+	wishes            map[string]abi.Value
+	position          geom.Vec3
+	people            []*person // by id
+	lastID            abi.EntityID
+	fenced, screened  []geom.Vec3
+	// stirred means that someone may sense a change.
+	stirred bool
+	event   abi.Event
+
+	// busyAt is the last tick with an event for the reference, and ripeAt the last with a timer or an ending.
+	busyAt, ripeAt int
+	previous       string // the reference's state before this one
+
+	judge
+	// story is nil unless the episode is to be told.
+	story   *story
+	setting string
+}
+
+func (s *search) begin(e *episode, st style, told *story) *world {
+	w := &world{
+		search: s, episode: e, style: st, story: told, seconds: 1 / float64(e.rate),
+		slack:    trial.SlackTicks * ((e.rate + 59) / 60),
+		position: e.self.Home, lastID: e.self.ID, wishes: maps.Clone(e.params),
+	}
+	for side, a := range w.actors() {
+		m := &s.members[side]
+		*a = actor{member: m, world: w, side: side, state: m.manifest.StateIndex(m.manifest.Initial), random: e.random, facing: e.self.HomeFacing}
+	}
+	w.cast()
+	w.setting = w.showSetting()
+	w.advance()
+	w.settle()
+	return w
+}
+
+func (w *world) actors() [2]*actor { return [...]*actor{&w.reference, &w.plugin} }
+
+func (w *world) end() {
+	w.reference.release()
+	w.plugin.release()
+}
+
+// cast gives both sides the wished parameters, as far as the plugin takes them.
+func (w *world) cast() {
+	params, fair := w.paramsFor(w.wishes, w.episode.path)
+	w.over = !fair
+	for side, a := range w.actors() {
+		if fair && !params[side].Equal(a.params) {
+			a.start(params[side])
+		}
+	}
+}
+
+func (w *world) memory() *guard.Memory { return guard.MemoryOf(w.reference.brain) }
+
+func (w *world) points() []geom.Vec3 {
+	if path := w.reference.Marker(abi.Path, w.reference.params.Get("path").Text()); path != nil {
+		return path.Points
+	}
+	return nil
+}
+
+func (w *world) ticks(seconds float64) int {
+	const most = 1 << 28
+	return max(1, int(min(math.Round(float64(seconds*float64(w.episode.rate))), most)))
+}
+
+func (w *world) person(id abi.EntityID) *person {
+	return w.find(func(p *person) bool { return p.id == id })
+}
+
+func (w *world) find(is func(*person) bool) *person {
+	if i := slices.IndexFunc(w.people, is); i >= 0 {
+		return w.people[i]
+	}
+	return nil
+}
+
+// advance runs a tick in which the game does nothing.
+func (w *world) advance() {
+	if !w.over {
+		w.tick++
+		w.endMoves()
+		w.runTick()
+	}
+}
+
+func (w *world) runTick() {
+	w.played++
+	if w.stirred {
+		w.reference.sense()
+		w.plugin.sense()
+		w.people = slices.DeleteFunc(w.people, func(p *person) bool { return p.view == gone })
+		w.stirred = false
+	}
+	for _, a := range w.actors() {
+		a.track()
+		a.decide()
+	}
+	w.compareOrders()
+	w.walk()
+	w.compareFacings(max(w.reference.rotate(), w.plugin.rotate()))
+	if w.plugin.spent > w.mostSpent {
+		w.over = true
+	}
+}
+
+// callReference runs the reference's handler for the world's event, and keeps count of it.
+func (w *world) callReference() (next string) {
+	kind := w.event.Kind
+	w.busyAt = w.tick
+	switch kind {
+	case abi.Enter:
+		w.previous = w.event.Name
+	case abi.Timer, abi.Arrived, abi.Blocked:
+		w.ripeAt = w.tick
+	}
+	if w.story == nil || kind == abi.Exit {
+		return w.reference.invoke()
+	}
+	return w.story.witness(w)
+}
+
+// timerLeft returns the ticks until the reference's timer fires, or 0 if it has none.
+func (w *world) timerLeft() int {
+	if timers := w.reference.timers; len(timers) > 0 {
+		return max(timers[0].due-w.tick, 1)
+	}
+	return 0
+}
+
+func (w *world) isTimerNear() bool {
+	left := w.timerLeft()
+	return left > 0 && left <= w.slack+1
+}
+
+// isSettled reports whether a plugin that is within the slack must now be where the
+// reference is. At any other time it might rightly take the game's next step otherwise.
+func (w *world) isSettled() bool {
+	return w.tick-w.busyAt >= w.slack && !w.isHeld() && len(w.reference.effects)+len(w.plugin.effects) == 0
+}
+
+// settle gives up on a guard that is always busy, as one is with all its points in reach.
+func (w *world) settle() {
+	for range 8 * w.slack {
+		if w.isSettled() {
+			return
+		}
+		w.advance()
+	}
+}
