@@ -65,7 +65,8 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 	if err != nil {
 		return err
 	}
-	play, err := session.New(session.From{Origin: s, Save: f.saved}, options)
+	from := session.From{Origin: s, Save: f.saved}
+	play, err := session.New(from, options)
 	if err != nil {
 		return diag.In(f.load, 0, err)
 	}
@@ -83,6 +84,9 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 	}
 	if err := r.startRecording(); err != nil {
 		return err
+	}
+	if f.saved != nil && f.ticks == 0 {
+		r.printNotices(from)
 	}
 	r.loop(cmd.Context())
 	switch err := r.finish(); {
@@ -127,6 +131,25 @@ func (r *runner) startRecording() (err error) {
 		r.recorder, err = replay.NewWriter(r.recording, r.play.Driver)
 	}
 	return diag.In(r.record, 0, err)
+}
+
+// printNotices is for a run of no ticks. A world tells what has changed since its save
+// in its first step, so a copy takes that step.
+func (r *runner) printNotices(from session.From) {
+	copied, err := from.World(1)
+	if err != nil {
+		r.report(err)
+		return
+	}
+	defer copied.Close()
+	events, _ := copied.Step() // a refused cue belongs to a tick that this run does not have
+	for _, event := range events {
+		if event.Kind == host.EventNotice {
+			event.Tick = r.play.World.Tick()
+			r.printer.Print(event)
+			r.warnOnce(errors.New(event.Text))
+		}
+	}
 }
 
 func (r *runner) loop(ctx context.Context) {

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/npchost/npchost/abi/geom"
@@ -10,9 +11,12 @@ import (
 // Limits on the scenes of a mod that is being vetted. Work is counted in steps, each about
 // what one body costs for one tick, so that the verdict is the same on every machine.
 const (
-	allowedNPCs  = 10_000
-	allowedCells = 2048 * 2048
-	allowedSteps = 40_000_000
+	allowedNPCs = 10_000
+	// allowedPairs bounds what one tick can hold: each NPC with each player, and with each cue that goes to many.
+	allowedPairs      = 500_000
+	allowedBehaviours = 48
+	allowedCells      = 2048 * 2048
+	allowedSteps      = 40_000_000
 )
 
 // What things cost, in steps.
@@ -68,6 +72,38 @@ func (a *allowance) admitLevel(layout geom.Layout) error {
 	return nil
 }
 
+// admitBehaviours is asked before one more is compiled.
+func (a *allowance) admitBehaviours(count int) error {
+	if a != nil && count > allowedBehaviours {
+		return fmt.Errorf("the scene has more than the limit of %d behaviours", allowedBehaviours)
+	}
+	return nil
+}
+
+// admitLoad pays for a load, and refuses a scene whose very first tick could be too much.
+func (a *allowance) admitLoad(s *Scene, problems int) error {
+	if a == nil {
+		return nil
+	}
+	sources := len(s.config.Players)
+	for _, cue := range s.config.Cues {
+		switch input := cue.Input.(type) {
+		case host.Noise, host.SetDoor:
+			sources++
+		case host.Signal:
+			if input.To == "" {
+				sources++
+			}
+		}
+	}
+	pairs := int64(sources) * int64(s.bodies())
+	if pairs > allowedPairs {
+		err := fmt.Errorf("its %d bodies times its %d players and cues for all are more than the limit of %d", s.bodies(), sources, allowedPairs)
+		return errors.Join(err, a.spend(s.loadingWork(problems)))
+	}
+	return a.spend(s.loadingWork(problems) + pairs)
+}
+
 // loadingWork is what a load has cost, apart from its level's cells.
 func (s *Scene) loadingWork(problems int) int64 {
 	steps := stepsPerLoad + stepsPerSpawn*s.bodies() + stepsPerCompile*len(s.loaded.asked()) + stepsPerProblem*problems
@@ -91,7 +127,7 @@ type runMeter struct {
 }
 
 // begin pays for all the ticks, so that an endless run is refused before its first. Each
-// watcher is an expectation that looks at every body.
+// watcher, a player or an expectation, is set against every body.
 func (m *runMeter) begin(ticks, bodies, watchers int) error {
 	if m.allowance == nil {
 		return nil

@@ -125,6 +125,9 @@ func (c *catalogue) compile(name string) (_ *compiled, isNew bool) {
 		return known, false
 	}
 	e, err := c.find(name)
+	if err == nil {
+		err = c.allowance.admitBehaviours(len(c.compiled) + 1)
+	}
 	if err != nil {
 		return &compiled{err: err}, false
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -27,7 +28,7 @@ func (s *Scene) LoadAgain() (*Scene, error) {
 // Changes returns the inputs that bring a running world from an older load of the
 // scene to this one: first a [host.SetLibrary], then new code, and changed, added and
 // removed NPCs. Of an NPC it changes only the keys that the scene has changed, and one that it
-// removes is kept in case it comes back. It also names the changes that only a new world can show.
+// removes is kept in case it comes back, while one that the game has removed stays away. It also names the changes that only a new world can show.
 func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, needRestart []string, err error) {
 	before := map[string]host.NPC{}
 	for _, npc := range old.config.NPCs {
@@ -39,13 +40,16 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 	}
 	inputs = []host.Input{host.SetLibrary{Library: s.loaded, Mods: s.loaded.modList()}}
 	var updates []host.Input
+	removed := sync.OnceValue(func() map[string]bool { return removedFrom(world) })
 	for _, npc := range s.config.NPCs {
 		was, known := before[diag.Fold(npc.Name)]
 		delete(before, diag.Fold(npc.Name))
 		body, living := world.Body(npc.Name)
 		switch {
 		case !known && !living:
-			updates = append(updates, npc)
+			if !removed()[diag.Fold(npc.Name)] {
+				updates = append(updates, npc)
+			}
 		case living && !body.Player && !sameNPC(was, npc):
 			if known {
 				if npc, err = s.editedIn(world, was, npc); err != nil {

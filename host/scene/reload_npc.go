@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/internal/save"
 )
 
 // sameNPC leaves out where an NPC starts, which a running world has moved on from.
@@ -18,6 +19,27 @@ func sameNPC(a, b host.NPC) bool {
 		npc.Params, npc.At, npc.Facing, npc.Airborne = abi.Value{}, geom.Vec3{}, 0, false
 	}
 	return sameParams && reflect.DeepEqual(a, b)
+}
+
+// removedFrom returns the folded names of the scene's NPCs that the game has removed for good.
+// A save is where a world says whom it has had. A closed one has none, and takes no inputs either.
+func removedFrom(world *host.World) map[string]bool {
+	saved, _ := world.Save()
+	state, err := save.Decode(saved)
+	if err != nil {
+		return nil
+	}
+	removed := map[string]bool{}
+	for _, name := range state.Game.Bodies {
+		_, isLiving := world.Body(name)
+		removed[name] = !isLiving
+	}
+	for i := range state.Sleepers {
+		if life := &state.Sleepers[i]; life.Sleep != save.Shelved {
+			delete(removed, diag.Fold(life.Name))
+		}
+	}
+	return removed
 }
 
 // edited returns a running NPC with the keys that differ between two loads of the scene. The

@@ -86,6 +86,19 @@ func TestAnNPCThatAReloadDropsComesBackWithItsMemory(t *testing.T) {
 	}
 }
 
+func TestAnNPCThatTheGameRemovedStaysAwayThroughAHalfWrittenScene(t *testing.T) {
+	both := npcs("idle", "idle")
+	e := newEditor(t, map[string]string{"s.toml": room + both})
+	must(e.Step(host.Remove{Name: "N1"}))
+	e.edit(both, "# half written")
+	e.edit("# half written", npcs("idle", "idle", "idle"))
+	for name, want := range map[string]bool{"n1": false, "n2": true, "n3": true} {
+		if _, isThere := e.Body(name); isThere != want {
+			t.Errorf("%s is there: %v", name, isThere)
+		}
+	}
+}
+
 func TestASaveNamesTheModsOfTheLatestReload(t *testing.T) {
 	e := newEditor(t, map[string]string{"s.toml": room, "mod.toml": manifest("m", "")})
 	first := e.scene

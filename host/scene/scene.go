@@ -82,8 +82,8 @@ func (r request) load(shared cache) (*Scene, error) {
 	if len(found.list) == 0 {
 		(&loader{Scene: s, found: found}).load()
 	}
-	if r.allowance != nil {
-		found.add(diag.In(*r.scene, 0, r.allowance.spend(s.loadingWork(len(found.list)))))
+	if err := r.allowance.admitLoad(s, len(found.list)); err != nil {
+		found.add(diag.In(*r.scene, 0, err))
 	}
 	if len(found.list) > 0 {
 		return nil, &LoadError{Problems: found.sorted(), Paths: c.onDisk()}

@@ -43,7 +43,7 @@ func (s *Scene) Play(ctx context.Context, seconds float64) error {
 	}
 	file := s.loaded.home.shown(s.loaded.file)
 	meter := runMeter{allowance: s.loaded.allowance, world: world, listeners: len(trials)}
-	if err := meter.begin(last, s.bodies(), len(byNPC[""])); err != nil {
+	if err := meter.begin(last, s.bodies(), len(s.config.Players)+len(byNPC[""])); err != nil {
 		return diag.In(file, 0, err)
 	}
 	var failures []error

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/npchost/npchost/abi/diag"
 )
@@ -28,6 +29,8 @@ func FindUpload(name string, options Options) (Found, error) {
 	at := f.start.join(name)
 	info, err := fs.Lstat(at.store.reach(at.path))
 	switch {
+	case !utf8.ValidString(name):
+		return Found{}, diag.Errorf(at.shown, 0, "its name is not UTF-8; rename it")
 	case err != nil:
 		return Found{}, diag.Errorf(at.shown, 0, "no such file")
 	case info.IsDir():
