@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -132,6 +133,36 @@ func TestJUnit(t *testing.T) {
 		t.Fatalf("%+v", got)
 	}
 	wantAll(t, got.Texts[0], "</td><script>", "--scenario sighting")
+}
+
+// These are the attributes that junit-10.xsd of Jenkins's xunit plugin allows, with the required ones marked.
+func TestJUnitKeepsToJenkinssSchema(t *testing.T) {
+	allowed := map[string]string{
+		"/testsuites":          "name time tests failures errors",
+		"testsuites/testsuite": "name! tests! failures! errors! group time skipped timestamp hostname id package file log url",
+		"testsuite/testcase":   "name! time classname group",
+		"testcase/failure":     "type message", "testcase/skipped": "type message", "testcase/system-out": "",
+	}
+	decoder, open := xml.NewDecoder(strings.NewReader(write(t, conformance.WriteJUnit))), []string{""}
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		switch element := token.(type) {
+		case xml.EndElement:
+			open = open[:len(open)-1]
+		case xml.StartElement:
+			place := open[len(open)-1] + "/" + element.Name.Local
+			open = append(open, element.Name.Local)
+			list, isAllowed := allowed[place]
+			unused := strings.Fields(list)
+			for _, attribute := range element.Attr {
+				before := len(unused)
+				unused = slices.DeleteFunc(unused, func(name string) bool { return strings.TrimSuffix(name, "!") == attribute.Name.Local })
+				isAllowed = isAllowed && len(unused) < before
+			}
+			if !isAllowed || strings.Contains(strings.Join(unused, ""), "!") {
+				t.Errorf("the schema refuses %s with %v", place, element.Attr)
+			}
+		}
+	}
 }
 
 func TestHTML(t *testing.T) {

@@ -158,7 +158,7 @@ func (j *vetting) runSuite(ctx context.Context, name string, plugin abi.Plugin, 
 	options.Scenes = slices.Concat(options.Scenes, j.game)
 	for _, own := range j.own {
 		isGiven := slices.ContainsFunc(options.Scenes, func(s Scene) bool { return s.Name == own.Name })
-		if own.forSuite[behaviourOf(plugin)] && !isGiven {
+		if slices.Contains(own.forSuite, behaviourOf(plugin)) && !isGiven {
 			options.Scenes = append(options.Scenes, own.Scene)
 		}
 	}

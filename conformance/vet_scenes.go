@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,10 +30,10 @@ const mostUnaskedBodyTicks = 1_000_000
 // ownScene is what came of one of a mod's scenes. Its Config is kept only if the suite needs it.
 type ownScene struct {
 	Scene
-	isTest bool
+	hasLoaded, isTest bool
 	// uses holds the behaviours of the mod that its NPCs have, and forSuite those for which
 	// every check runs in it.
-	uses, forSuite map[string]bool
+	uses, forSuite []string
 
 	mistakes, warnings []error
 	failure            error
@@ -44,7 +45,7 @@ func behaviourOf(plugin abi.Plugin) string { return diag.Fold(plugin.Manifest().
 
 // concerns makes a scene that uses none of its mod's behaviours, or does not load, count for them all.
 func (s *ownScene) concerns(plugin abi.Plugin) bool {
-	return len(s.uses) == 0 || s.uses[behaviourOf(plugin)]
+	return len(s.uses) == 0 || slices.Contains(s.uses, behaviourOf(plugin))
 }
 
 // tryScenes loads the game's scenes and plays the mod's own. Its error is the context's.
@@ -65,7 +66,7 @@ func (j *vetting) tryScenes(ctx context.Context) error {
 		if err != nil {
 			own.mistakes = []error{err}
 		} else {
-			own.uses = j.usedBy(s)
+			own.hasLoaded, own.uses = true, j.found.UsedIn(s)
 			own.play(ctx, s)
 			own.offerToSuite(s.Config(), taken)
 		}
@@ -77,23 +78,6 @@ func (j *vetting) tryScenes(ctx context.Context) error {
 }
 
 func sceneName(file string) string { return diag.Printable(filepath.ToSlash(filepath.Clean(file))) }
-
-// usedBy returns the behaviours in a scene that come from the mod which is vetted.
-func (j *vetting) usedBy(s *scene.Scene) map[string]bool {
-	vetted, _ := j.library.Origin(j.names[0]) // with no origin there are no scenes
-	uses, asked := map[string]bool{}, map[string]bool{}
-	for _, npc := range s.Config().NPCs {
-		if asked[npc.Behaviour] {
-			continue
-		}
-		asked[npc.Behaviour] = true
-		inScene, _ := s.Library.Origin(npc.Behaviour) // the scene has loaded
-		if namesake, err := j.library.Origin(inScene.Name); err == nil && namesake.Mod == vetted.Mod {
-			uses[diag.Fold(inScene.Name)] = true
-		}
-	}
-	return uses
-}
 
 func (o *ownScene) play(ctx context.Context, s *scene.Scene) {
 	o.isTest, o.mistakes, o.warnings = s.Expectations() > 0, s.Lint(), s.Warnings
@@ -112,10 +96,7 @@ func spanOf(config host.Config) (seconds, bodyTicks float64) {
 		seconds = max(seconds, cue.Time+10)
 	}
 	const usualRate, tickAsBodies = 60, 8
-	rate := config.TickRate
-	if rate == 0 {
-		rate = usualRate
-	}
+	rate := cmp.Or(config.TickRate, usualRate)
 	return seconds, seconds * float64(rate*(tickAsBodies+len(config.NPCs)+len(config.Players)))
 }
 
@@ -131,8 +112,7 @@ func (o *ownScene) offerToSuite(config host.Config, taken map[string]*suiteShare
 		return
 	}
 	_, bodyTicks := spanOf(config)
-	o.forSuite = map[string]bool{}
-	for name := range o.uses {
+	for _, name := range o.uses {
 		if taken[name] == nil {
 			taken[name] = &suiteShare{}
 		}
@@ -140,7 +120,7 @@ func (o *ownScene) offerToSuite(config host.Config, taken map[string]*suiteShare
 		if share.scenes < mostOwnScenes && share.bodyTicks+bodyTicks <= mostOwnBodyTicks {
 			share.scenes++
 			share.bodyTicks += bodyTicks
-			o.Config, o.forSuite[name] = config, true
+			o.Config, o.forSuite = config, append(o.forSuite, name)
 		}
 	}
 }
@@ -174,7 +154,7 @@ func checkResult(plugins []abi.Plugin, scenes []*ownScene) Result {
 // testsResult holds what "npchost test" would report, and the faults of the other scenes.
 func testsResult(scenes []*ownScene) Result {
 	const name = "tests"
-	scenes = slices.DeleteFunc(slices.Clone(scenes), func(s *ownScene) bool { return s.uses == nil })
+	scenes = slices.DeleteFunc(slices.Clone(scenes), func(s *ownScene) bool { return !s.hasLoaded })
 	if len(scenes) == 0 {
 		return Result{Name: name, Status: Skipped, Detail: "it has no test or scene that loads"}
 	}

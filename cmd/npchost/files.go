@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/scene"
@@ -21,7 +22,7 @@ func (a *app) forEach(ctx context.Context, args []string, kinds scene.Kind, mods
 			isEmpty, worst = false, max(worst, job(found))
 		}
 		if isEmpty {
-			a.report(diag.In(arg, 0, errors.New("the folder holds no scene, mod or plugin")))
+			a.report(diag.In(arg, 0, nothingIn(arg)))
 			worst = statusBadInput
 		}
 	}
@@ -29,6 +30,14 @@ func (a *app) forEach(ctx context.Context, args []string, kinds scene.Kind, mods
 		return worst
 	}
 	return nil
+}
+
+// nothingIn says why a path stands for nothing. The only such file is a mod's behaviour.
+func nothingIn(name string) error {
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return errors.New("the folder holds no scene, mod or plugin")
+	}
+	return errors.New("no scene of its mod uses this behaviour")
 }
 
 // loadFound is loadScene for a scene that was found.

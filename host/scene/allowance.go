@@ -16,7 +16,7 @@ const (
 	allowedPairs      = 500_000
 	allowedBehaviours = 48
 	allowedCells      = 2048 * 2048
-	allowedSteps      = 40_000_000
+	allowedSteps      = 20_000_000
 )
 
 // What things cost, in steps.
@@ -24,12 +24,13 @@ const (
 	stepsPerTick    = 8
 	stepsPerEvent   = 4
 	stepsPerPath    = 100
-	stepsPerBudget  = 20_000 // all that one call may do
+	stepsPerBudget  = 40_000 // all that one call may do
 	stepsPerLoad    = 2_000
 	stepsPerSpawn   = 100
 	stepsPerCompile = 5_000
 	stepsPerProblem = 20_000
 	queryWorkInStep = 10
+	cellsInStep     = 4
 	bytesInStep     = 16
 	looksInStep     = 10 // by an expectation, at a body or an event
 )
@@ -65,7 +66,7 @@ func (a *allowance) admitLevel(layout geom.Layout) error {
 		return nil
 	}
 	cells := layout.Columns * layout.Rows
-	a.left -= int64(cells)
+	a.left -= int64(cells / cellsInStep)
 	if cells > allowedCells {
 		return fmt.Errorf("the level has %d cells, and the limit for a mod that is vetted is %d", cells, allowedCells)
 	}
@@ -145,7 +146,7 @@ func (m *runMeter) tick(events int) error {
 		return nil
 	}
 	steps := int64(events) * int64(stepsPerEvent+m.listeners/looksInStep)
-	const ticksBetweenLooks = 8 // since Usage visits every NPC
+	const ticksBetweenLooks = 8 // since a look visits every NPC
 	if m.world.Tick()%ticksBetweenLooks != 1 {
 		return m.spend(steps)
 	}
@@ -155,5 +156,25 @@ func (m *runMeter) tick(events int) error {
 	}
 	steps += total - m.charged
 	m.charged = total
-	return m.spend(steps)
+	return m.spend(steps + ticksBetweenLooks*m.crowding())
+}
+
+// crowding is what it costs, each tick, to move bodies through a throng.
+func (m *runMeter) crowding() (steps int64) {
+	const side, freeNeighbours, mostNeighbours = 2, 8, 256
+	type throng struct{ all, moving int64 }
+	squares := map[[2]int32]throng{}
+	for body := range m.world.Bodies() {
+		at := square(body.Position.Scale(1.0 / side))
+		here := squares[at]
+		here.all++
+		if body.Velocity != (geom.Vec3{}) {
+			here.moving++
+		}
+		squares[at] = here
+	}
+	for _, here := range squares {
+		steps += here.moving * min(max(here.all-freeNeighbours, 0), mostNeighbours)
+	}
+	return steps
 }

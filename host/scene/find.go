@@ -40,8 +40,9 @@ type Found struct {
 }
 
 // Find yields the scenes, mods and plugin files at a path. A file stands for itself, and a
-// folder, a zip or a mod.toml for all that is in it. Any other name counts as a scene's, or if
-// no scenes are wanted as a behaviour's.
+// folder, a zip or a mod.toml for all that is in it. A mod's behaviour file brings the
+// scenes that use it, or none of the mod's. Any other name counts as a scene's, or if no scenes
+// are wanted as a behaviour's.
 func Find(name string, kinds Kind, options Options) iter.Seq[Found] {
 	return func(yield func(Found) bool) {
 		f, err := newFinder(kinds, options)
@@ -102,15 +103,46 @@ func (f *finder) inPath(name string) iter.Seq[Found] {
 		return flatten(f.walkMod(at.parent(), 0))
 	}
 	own, _ := modAround(at, f.loaded)
-	kind, dir := PluginKind, at.parent()
-	if f.kinds&SceneKind != 0 && (f.kinds&PluginKind == 0 || !f.isPluginFile(at.path)) {
-		kind = SceneKind
-	} else if !f.isPluginFile(at.path) || !dir.parent().is(own) || !diag.IsBehaviourFolder(path.Base(dir.path)) {
-		own = location{}
+	dir := at.parent()
+	var found Found
+	switch {
+	case f.isPluginFile(at.path) && dir.parent().is(own) && diag.IsBehaviourFolder(path.Base(dir.path)):
+		found = f.found(PluginKind, at, own)
+	case f.kinds&SceneKind != 0 && (f.kinds&PluginKind == 0 || !f.isPluginFile(at.path)):
+		found = f.found(SceneKind, at, own)
+	default:
+		found = f.found(PluginKind, at, location{})
 	}
-	found := f.found(kind, at, own)
 	found.Path = name
-	return just(found)
+	if found.Kind == SceneKind || found.own.store == nil {
+		return just(found)
+	}
+	return f.withItsScenes(found, at)
+}
+
+// withItsScenes yields a mod's behaviour and the scenes that count for it, so that the file gets the mod's verdict.
+func (f *finder) withItsScenes(behaviour Found, at location) iter.Seq[Found] {
+	return func(yield func(Found) bool) {
+		_, missing := at.stat()
+		if f.kinds&PluginKind == 0 && missing != nil {
+			yield(Found{Path: behaviour.Path, err: diag.Errorf(at.shown, 0, "no such file")})
+			return
+		}
+		if f.kinds&PluginKind != 0 && !yield(behaviour) || f.kinds&SceneKind == 0 || missing != nil {
+			return
+		}
+		search := finder{opening: f.opening, kinds: SceneKind, keepsToOneMod: true, loaded: f.loaded}
+		for found := range flatten(search.walk(behaviour.own, behaviour.own, 0)) {
+			var used []string
+			if s, err := found.Scene(); err == nil {
+				used = behaviour.UsedIn(s)
+			}
+			counts := len(used) == 0 || slices.Contains(used, diag.Fold(stem(at.path)))
+			if counts && !yield(found) {
+				return
+			}
+		}
+	}
 }
 
 func just(found Found) iter.Seq[Found] { return slices.Values([]Found{found}) }

@@ -82,7 +82,8 @@ func TestAModIsTheSameInAFolderAndInAZip(t *testing.T) {
 			wantLines(t, firstTick(must(scene.Load(in+file, diskOptions()))), "clang")
 			wantLines(t, firstTick(must(scene.Load(in+file, diskOptions(name)))), "clang")
 		}
-		wantLines(t, survey(name+"/Behaviours/smith.lua", diskOptions()), name+"/Behaviours/smith.lua: smith")
+		wantLines(t, survey(name+"/Behaviours/smith.lua", diskOptions()), name+"/Behaviours/smith.lua: smith",
+			name+"/maps/deep/a.toml: clang", name+"/scenes/b.toml: clang", name+"/tests/broken.toml: fails", name+"/torn.toml: fails")
 		_, err := scene.Load(name, diskOptions())
 		wantError(t, err, "this is a mod, not a scene")
 	}

@@ -53,6 +53,21 @@ func (f Found) supplier() location {
 	return e.root.top
 }
 
+// UsedIn returns the folded names of those of its mod's behaviours that a scene's NPCs have, or override.
+func (f Found) UsedIn(s *Scene) (names []string) {
+	own := f.supplier()
+	for _, behaviour := range s.loaded.asked() {
+		e, _ := s.loaded.find(behaviour) // with an error there is no entry
+		for ; e != nil; e = e.base {
+			if e.mod != nil && e.mod.file == "" && e.root.top.is(own) {
+				names = append(names, diag.Fold(e.Name))
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // LoadInto loads a game's scene with the mod or plugin file that was found as its last mod.
 func (f Found) LoadInto(scene string) (*Scene, error) {
 	if f.err != nil {

@@ -61,7 +61,7 @@ func zippedMod(top location) location {
 	entries, _ := fs.ReadDir(top.store.reach(top.path)) // a zip's top always lists
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return modFileIn(top.join(entry.Name())) == "" })
 	if modFileIn(top) == "" && len(entries) == 1 {
-		top.path = entries[0].Name()
+		top.path = joinPath(top.path, entries[0].Name())
 	}
 	return top
 }
