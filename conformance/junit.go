@@ -39,9 +39,11 @@ type junitNote struct {
 func WriteJUnit(w io.Writer, reports ...*Report) error {
 	var all struct {
 		XMLName xml.Name `xml:"testsuites"`
+		Name    string   `xml:"name,attr"`
 		junitCounts
 		Suites []junitSuite `xml:"testsuite"`
 	}
+	all.Name = "npchost conformance"
 	for _, report := range reports {
 		suite := junitSuite{Name: report.File}
 		suite.Cases = junitCasesOf(report)

@@ -111,7 +111,7 @@ func (j *vetting) reportOn(ctx context.Context, name string) (*Report, error) {
 		return Unloadable(j.fileOf(name), err), nil
 	}
 	report, err := j.runSuite(ctx, name, plugin, params)
-	if err != nil || report.Checks[0].Status == Failed {
+	if err != nil || slices.Contains(report.namesWith(Failed), loadCheck().name) {
 		return report, err
 	}
 	scenes := slices.DeleteFunc(slices.Clone(j.own), func(s *ownScene) bool { return !s.concerns(plugin) })

@@ -105,6 +105,13 @@ func TestConformGoesOnPastABadFileInAFolder(t *testing.T) {
 	}
 }
 
+func TestConformReplacesItsOwnReportWhateverCheckComesFirst(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for range 2 {
+		mustSucceed(t, "conform guard --scenario search-1 --junit out.xml")
+	}
+}
+
 // conformFiles runs the command with --json, and gives each report's plugin, file and load status.
 func conformFiles(t *testing.T, args ...string) (got []string) {
 	t.Helper()

@@ -21,9 +21,9 @@ type fileKind struct{ noun, pattern string }
 func saveFile() fileKind      { return fileKind{"a save", `^NPCHSAVE`} }
 func recordingFile() fileKind { return fileKind{"a recording", `^NPCHRECD`} }
 
-// junitFile is known by its first check, since other tools write JUnit too.
+// junitFile is known by its name or its first check, since other tools write JUnit too.
 func junitFile() fileKind {
-	return fileKind{"an XML report from npchost", `^<\?xml[^>]*>\s*<testsuites [^>]*>\s*<testsuite [^>]*>\s*<testcase name="load" classname=`}
+	return fileKind{"an XML report from npchost", `^<\?xml[^>]*>\s*<testsuites (name="npchost conformance"|[^>]*>\s*<testsuite [^>]*>\s*<testcase name="load" classname=)`}
 }
 
 func htmlFile() fileKind {
