@@ -40,8 +40,10 @@ func (a *actors) TakeEnding(slot bodies.Slot) abi.Event {
 
 func (a *actors) WillReport(slot bodies.Slot, events abi.EventSet) bool {
 	orders := a.motion.Orders(slot)
-	if orders.Move.Kind == motion.Follow && a.senses.Known(slot, orders.Move.Target) != nil && events.Has(abi.Lost) {
-		return true
+	if orders.Move.Kind == motion.Follow && events.Has(abi.Lost) {
+		if target := a.senses.Known(slot, orders.Move.Target); target != nil && target.Seen {
+			return true
+		}
 	}
 	return orders.Move.Kind != motion.NoMove && events.Has(abi.Arrived) || orders.Ending.Pending && events.Has(orders.Ending.Kind)
 }

@@ -7,6 +7,13 @@ local RETRY_SECONDS = 0.5
 ---@param npc npchost.NPC
 local function watch(npc) near.watch(npc, npc.params.radius, { all_round = npc.state == "flee" }) end
 
+---@param npc npchost.NPC
+---@param previous string?
+local function enter(npc, previous)
+  near.forget_after_fault(npc, previous)
+  watch(npc)
+end
+
 ---Runs another leg, and returns the state to be in.
 ---@param npc npchost.NPC
 local function run(npc)
@@ -22,11 +29,11 @@ return {
   params = near.params("How near a player may come"),
   initial = "idle",
   states = {
-    idle = { lines = { "Phew." }, enter = watch },
+    idle = { lines = { "Phew." }, enter = enter },
     flee = {
       lines = { "Get away from me!" },
-      enter = function(npc)
-        watch(npc)
+      enter = function(npc, previous)
+        enter(npc, previous)
         return run(npc)
       end,
       arrived = run,

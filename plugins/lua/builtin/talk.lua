@@ -32,7 +32,10 @@ return {
   states = {
     talk = {
       lines = { "Good day." },
-      enter = set_up,
+      enter = function(npc)
+        npc.memory.visitors = 0 -- a new watch reports everyone afresh
+        set_up(npc)
+      end,
       reloaded = set_up,
       near = function(npc) count_visitors(npc, 1) end,
       far = function(npc) count_visitors(npc, -1) end,

@@ -104,13 +104,20 @@ local function pursue(npc)
   end
 end
 
+---Notes where the quarry is now. It is out of sight only if a fault has cost its `lost`.
+---@param npc npchost.NPC
+local function find_quarry(npc)
+  for _, other in ipairs(npc:perceived()) do
+    if other.id == npc.memory.quarry and other.seen then return remember(npc, other) end
+  end
+  if npc.memory.quarry then pick(npc) end
+end
+
 ---@type npchost.State
 local chase = {
   lines = { "Stop right there!" },
   enter = function(npc)
-    for _, other in ipairs(npc:perceived()) do
-      if other.id == npc.memory.quarry then remember(npc, other) end
-    end
+    find_quarry(npc)
     local reach = npc.params.catch_distance
     npc:watch(reach, { name = "catch", release = reach + 0.5, needs_line = true })
     npc:send("squad", "sighting", npc.memory.last)

@@ -25,7 +25,7 @@ function hunter.behaviour(options)
   local calm = options.state
   local enter_calm = calm.enter
   calm.enter = function(npc, previous)
-    if not previous then options.watch(npc) end
+    if not previous or near.forget_after_fault(npc, previous) then options.watch(npc) end
     return enter_calm and enter_calm(npc, previous)
   end
 
@@ -37,7 +37,10 @@ function hunter.behaviour(options)
       [options.calm] = calm,
       chase = {
         lines = { "Grrr!" },
-        enter = function(npc) pursue(npc) end,
+        enter = function(npc, previous)
+          if near.forget_after_fault(npc, previous) then options.watch(npc) end
+          if not pursue(npc) then return options.calm end
+        end,
       },
     },
     on = near.handlers(options.watch, function(npc)

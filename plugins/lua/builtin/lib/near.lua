@@ -33,6 +33,18 @@ function near.watch(npc, distance, options)
   })
 end
 
+---Forgets who is near if a state is entered anew, since a fault may have cost a `near` or
+---a `far`. The next watch then reports them afresh.
+---@param npc npchost.NPC
+---@param previous string?
+---@return boolean forgot
+function near.forget_after_fault(npc, previous)
+  if previous ~= npc.state then return false end
+  npc:unwatch()
+  npc.memory.near = nil
+  return true
+end
+
 ---Returns the nearest one inside the watch, or nil.
 ---@param npc npchost.NPC
 ---@return npchost.Entity?
