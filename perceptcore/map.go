@@ -1,6 +1,7 @@
 // Package perceptcore answers what can be seen and heard on a grid: rays over
 // terrain, sight by range and cone, sound that goes round walls, and an index
-// that finds the points near a place.
+// that finds the points near a place. A [Scenery] answers for sight in a level
+// that is made of triangles.
 //
 // Limits are inclusive and allow for rounding, so a moved or mirrored scene gives
 // the same answers. Results have the same bits on every processor.

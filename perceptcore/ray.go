@@ -12,15 +12,16 @@ type Obstacle uint8
 // The kinds of obstacle.
 const (
 	ByNothing Obstacle = iota
-	ByWall             // a cell with endless cover, smoke included
+	ByWall             // a cell with endless cover, smoke included, or a triangle steeper than 45°
 	ByCover            // a cell's low cover
 	ByGround
 	ByBlocker
+	ByCeiling // a flat triangle met from below
 )
 
-// String returns "nothing", "wall", "cover", "ground" or "blocker".
+// String returns "nothing", "wall", "cover", "ground", "blocker" or "ceiling".
 func (o Obstacle) String() string {
-	return nameOf(uint8(o), "nothing", "wall", "cover", "ground", "blocker")
+	return nameOf(uint8(o), "nothing", "wall", "cover", "ground", "blocker", "ceiling")
 }
 
 func nameOf(value uint8, names ...string) string {
@@ -36,7 +37,8 @@ type Hit struct {
 	// At is where a blocked ray stopped, and By is what stopped it.
 	At geom.Vec3
 	By Obstacle
-	// Cells is how many cells the ray looked at, as a measure of work.
+	// Cells is how many cells the ray looked at, as a measure of work. In a
+	// [Scenery] it counts the tree's nodes, triangles and boxes.
 	Cells int
 }
 

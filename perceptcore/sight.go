@@ -118,21 +118,34 @@ type Sighting struct {
 	Angle, HalfFOV float64
 	// Hit is zero if the verdict needed no ray.
 	Hit Hit
+	// HasHeight is set by a [Scenery], where x and z alone do not tell a place.
+	HasHeight bool
 }
 
 // Explain gives the verdict of [Map.Look] and its reasons.
 func (m *Map) Explain(eye Eye, body Body) Sighting {
-	verdict, needsRay := eye.judge(&body.At)
-	s := Sighting{Verdict: verdict, Distance: eye.At.Distance(body.At), Range: eye.Range, HalfFOV: eye.FOV / 2}
-	if s.Distance > slack {
-		s.Angle = eye.angleTo(&body.At)
-	}
+	s, needsRay := eye.measure(&body.At)
 	if needsRay {
-		if s.Hit = m.Ray(raised(eye.At, eye.Height), raised(body.At, body.Height)); s.Hit.Blocked {
-			s.Verdict = Hidden
-		}
+		s.note(m.Ray(raised(eye.At, eye.Height), raised(body.At, body.Height)))
 	}
 	return s
+}
+
+// measure is judge with the measures behind its verdict.
+func (e *Eye) measure(target *geom.Vec3) (s Sighting, needsRay bool) {
+	s = Sighting{Distance: e.At.Distance(*target), Range: e.Range, HalfFOV: e.FOV / 2}
+	if s.Distance > slack {
+		s.Angle = e.angleTo(target)
+	}
+	s.Verdict, needsRay = e.judge(target)
+	return s, needsRay
+}
+
+func (s *Sighting) note(hit Hit) {
+	s.Hit = hit
+	if hit.Blocked {
+		s.Verdict = Hidden
+	}
 }
 
 // String says which test failed and by how much, or what stopped the ray.
@@ -146,6 +159,8 @@ func (s Sighting) String() string {
 		return fmt.Sprintf("%s° off its facing, limit %s°", angle, limit)
 	case s.Verdict == Hidden && s.Hit.By == ByNothing:
 		return "a position or height is out of range"
+	case s.Verdict == Hidden && s.HasHeight:
+		return fmt.Sprintf("blocked by the %s at (%s, %s, %s)", s.Hit.By, decimal(s.Hit.At.X, 2), decimal(s.Hit.At.Y, 2), decimal(s.Hit.At.Z, 2))
 	case s.Verdict == Hidden:
 		return fmt.Sprintf("blocked by the %s at (%s, %s)", s.Hit.By, decimal(s.Hit.At.X, 2), decimal(s.Hit.At.Z, 2))
 	}
