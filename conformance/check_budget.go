@@ -3,8 +3,11 @@ package conformance
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/conformance/internal/reach"
 	"github.com/npchost/npchost/conformance/internal/trial"
 )
 
@@ -21,24 +24,31 @@ func budgetCheck() *check {
 func checkBudget(_ context.Context, c *checkRun) error {
 	c.tries++
 	c.hidden = c.health < sound
-	switch {
-	case c.plain.FaultSpentBudget:
-		c.note(c.plain.FirstFault)
+	dearest := c.ledger.Dearest(c.manifest)
+	switch spender := slices.IndexFunc(c.plain.Faults, func(f trial.Fault) bool { return f.Kind == diag.FaultBudget }); {
+	case spender >= 0:
+		c.note(&c.plain.Faults[spender].Difference)
 	case c.plain.Overspent:
 		c.note(&trial.Difference{
 			Tick:     c.plain.Ticks,
 			Expected: fmt.Sprintf("at most %s of a call's budget for each NPC and tick, or a crowd runs out", percent(c.Limits.WithDefaults().TickShare)),
-			Actual:   percent(c.plain.Load) + "; handle fewer events, or use timers in place of tick",
+			Actual:   percent(c.plain.Load) + "; " + dearest,
 		})
 	case c.plain.Flooded:
 		c.note(&trial.Difference{
 			Tick: c.plain.Ticks,
 			Expected: fmt.Sprintf("at most %d events for each NPC and tick, where each %d bytes of text or data count as one more",
 				trial.EventsInTick, trial.EventBytes),
-			Actual: fmt.Sprintf("over %d more than that; emit, send, say or log less", trial.EventsInBurst),
+			Actual: fmt.Sprintf("over %d more than that, so emit, send, say or log less; %s", trial.EventsInBurst, dearest),
 		})
 	}
-	c.note(c.firstWait)
+	if c.firstWait != nil {
+		wait := *c.firstWait
+		wait.Actual += "; " + dearest
+		c.note(&wait)
+	}
+	c.note(c.endless)
+	c.noteTrouble(func(t reach.Trouble) bool { return t.Sort == reach.Overspent || t.Kind == diag.FaultBudget })
 	return nil
 }
 

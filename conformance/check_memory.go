@@ -3,89 +3,97 @@ package conformance
 import (
 	"context"
 	"fmt"
+	"math"
+	"slices"
 
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/conformance/internal/endure"
+	"github.com/npchost/npchost/conformance/internal/scenario"
 	"github.com/npchost/npchost/conformance/internal/trial"
-	"github.com/npchost/npchost/host"
 )
 
 func memoryCheck() *check {
 	return &check{
 		name:  "memory",
-		rule:  "Memory does not grow without end.",
-		needs: needs{scenario: isSoak, health: sound},
+		rule:  "Memory lasts a long game. Keep only the latest few of anything that piles up.",
+		needs: needs{scenario: isSoak, health: started},
 		run:   checkGrowth,
 		summary: func(t *tally) Result {
-			soak := t.runs[len(t.runs)-1]
-			return t.result(Failed, soak.growth.String())
+			if soak := t.runs[len(t.runs)-1]; soak.endured != nil {
+				return t.result(Failed, growthText(&soak.endured.Growth))
+			}
+			return t.result(Failed, "")
 		},
 	}
 }
 
-const (
-	// jitterBytes is how much memory may rise by chance, as when a name gets longer.
-	jitterBytes = 32
-	// garbageBytes is what a large guest's collector may let pile up.
-	garbageBytes = 8 << 20
-)
-
-// peaks holds the most bytes seen by the end of an eighth of the soak, a quarter,
-// a half and the whole.
-type peaks [4]int
-
-// isEndless tells growth that keeps its pace from a store that fills up. Each span
-// is twice the last, so a steady leak adds twice as much in each.
-func (p peaks) isEndless(least int) bool {
-	earlier, later := p[2]-p[1], p[3]-p[2]
-	return earlier > 0 && later >= earlier && p[3]-p[1] > least
-}
-
-func (p peaks) String() string {
-	return fmt.Sprintf("%d, %d, %d and %d bytes after 4, 8, 16 and 32 minutes", p[0], p[1], p[2], p[3])
-}
-
-// growth follows the largest memory of an NPC, and the whole plugin's.
-type growth struct{ npc, plugin peaks }
-
-func (g *growth) String() string {
-	return fmt.Sprintf("at most %d bytes for an NPC and %d KB in all, over 32 minutes", g.npc[3], (g.plugin[3]+1023)/1024)
-}
-
-func (g *growth) observer(ticks int) func(*host.World, host.Usage) {
-	const every = 37 // ticks, out of step with the scenario's rounds
-	return func(world *host.World, usage host.Usage) {
-		if world.Tick()%every != 0 {
-			return
-		}
-		largest := 0
-		for body := range world.Bodies() {
-			if mind, err := world.Inspect(body.Name); err == nil {
-				largest = max(largest, mind.MemoryBytes)
-			}
-		}
-		for i := range g.npc {
-			if world.Tick() <= ticks>>(len(g.npc)-1-i) {
-				g.npc[i], g.plugin[i] = max(g.npc[i], largest), max(g.plugin[i], usage.Footprint)
-			}
-		}
+func checkGrowth(ctx context.Context, c *checkRun) error {
+	isOther := func(f trial.Fault) bool { return f.Kind != diag.FaultMemory }
+	if c.hidden = c.plain.IsCut() || slices.ContainsFunc(c.plain.Faults, isOther); c.hidden {
+		return nil
 	}
-}
-
-func checkGrowth(_ context.Context, c *checkRun) error {
 	c.tries++
-	// The plugin's total counts its NPCs' memories at several times their saved size.
-	least := 64 * jitterBytes
-	if c.large {
-		least = garbageBytes
+	if err := c.endure(ctx); c.endured == nil {
+		return err
 	}
-	d := &trial.Difference{Tick: c.plain.Ticks, Expected: "it levels off"}
-	switch {
-	case c.growth.npc.isEndless(jitterBytes):
-		d.Actual = "an NPC's memory holds " + c.growth.npc.String()
-	case c.growth.plugin.isEndless(least):
-		d.Actual = "the plugin holds " + c.growth.plugin.String()
+	r, d := c.endured, &trial.Difference{}
+	switch hours, isGrowing := r.HoursToFill(); {
+	case r.Full != nil:
+		*d = r.Full.Difference
+		d.Actual = fmt.Sprintf("it reaches the limit after %s: %s", timeText(r.Ran().Hours()), d.Actual)
+	case isGrowing && hours <= scenario.LongGame.Hours():
+		d.Actual = growthText(&r.Growth)
 	default:
 		return nil
 	}
+	d.Tick, d.Expected = 0, "it stays within its limit for "+timeText(scenario.LongGame.Hours())
 	c.note(d)
 	return nil
+}
+
+// endure runs the long soak, and again without what is made up if anything faults.
+func (r *scenarioRun) endure(ctx context.Context) (err error) {
+	long := r.scenario.LongSoak()
+	real, _ := long.WithoutMadeUp()
+	for _, sc := range []*scenario.Scenario{long, real} {
+		if r.endured, err = endure.Run(ctx, sc.Cast(r.actor(r.plugin)), len(r.survey.Blocks)); err != nil {
+			r.noteRefusal(refusalOf(0, err))
+			return ctx.Err()
+		}
+		r.coverage.Add(r.endured.Coverage)
+		if len(r.endured.Faults) == 0 {
+			return nil
+		}
+		for _, fault := range r.endured.Faults {
+			m := mishap{Fault: fault, story: "The soak goes on for " + timeText(float64(fault.Tick)/float64(sc.Rate())/3600) + "."}
+			if sc == real {
+				r.faults = append(r.faults, m)
+			} else if !hasPlace(r.suspicions, m.Place) {
+				r.suspicions = append(r.suspicions, m)
+			}
+		}
+	}
+	return nil
+}
+
+func growthText(g *endure.Growth) string {
+	holder, crowd := "an NPC's memory", ""
+	if g.Shared {
+		holder, crowd = "the plugin", fmt.Sprintf("with %d NPCs ", endure.Crowd)
+	}
+	if g.Limit == 0 {
+		return "it is never called"
+	}
+	text := fmt.Sprintf("%s holds at most %d of %d bytes over %s", holder, g.Bytes, g.Limit, timeText(g.Ran().Hours()))
+	if hours, isGrowing := g.HoursToFill(); isGrowing {
+		text += fmt.Sprintf(", and %swould reach the limit after about %s", crowd, timeText(hours))
+	}
+	return text
+}
+
+func timeText(hours float64) string {
+	if hours < 2 {
+		return count(max(int(math.Round(60*hours)), 1), "minute")
+	}
+	return count(int(math.Round(hours)), "hour")
 }

@@ -52,7 +52,7 @@ func checkFlood(_ context.Context, c *checkRun) error {
 	for _, track := range c.subjects() {
 		npcTicks += len(track.Poses)
 	}
-	if rate := int(c.plain.Usage.Paths) * c.scenario.Rate() / npcTicks; rate > mostPaths {
+	if rate := int(c.plain.Usage.Paths) * c.scenario.Rate() / max(npcTicks, 1); rate > mostPaths {
 		c.note(&trial.Difference{
 			Expected: fmt.Sprintf("at most %d paths a second", mostPaths),
 			Actual:   fmt.Sprintf("%d; use follow for a moving target, and wait after blocked", rate),

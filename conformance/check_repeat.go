@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/conformance/internal/reach"
 	"github.com/npchost/npchost/conformance/internal/scenario"
 	"github.com/npchost/npchost/conformance/internal/trial"
 	"github.com/npchost/npchost/host"
@@ -58,6 +59,7 @@ const (
 	mostRestores        = 600
 	mostTickingRestores = 40
 	mostLargeRestores   = 3
+	mostRestoredNPCs    = 6000
 )
 
 func checkRestores(ctx context.Context, c *checkRun) error {
@@ -68,6 +70,8 @@ func checkRestores(ctx context.Context, c *checkRun) error {
 	case c.handles(abi.Tick):
 		most = mostTickingRestores
 	}
+	// A game's own scene may be far larger than the suite's.
+	most = min(most, max(mostLargeRestores, mostRestoredNPCs/max(len(c.config.NPCs), 1)))
 	plan.Restores = spread(c.plain.Ran, most)
 	if len(plan.Restores) == 0 {
 		plan.Restores = []int{1}
@@ -75,6 +79,7 @@ func checkRestores(ctx context.Context, c *checkRun) error {
 	c.tries = len(plan.Restores)
 	again, err := c.rerun(ctx, c.config, plan)
 	c.noteAnyDifference(c.plain, again)
+	c.noteTrouble(func(t reach.Trouble) bool { return t.Sort == reach.Unsaved })
 	return err
 }
 
@@ -168,7 +173,8 @@ func leaksCheck() *check {
 		rule:  "NPCs that share a plugin act as they do with one each." + noGlobals,
 		needs: needs{scenario: isNotSoak, health: repeatable},
 		run: func(ctx context.Context, c *checkRun) error {
-			if len(c.subjects()) <= 1 {
+			const mostInstances = 32
+			if npcs := len(c.subjects()); npcs <= 1 || npcs > mostInstances {
 				return nil
 			}
 			c.tries++

@@ -16,11 +16,17 @@ func statesCheck() *check {
 	return &check{name: "states", rule: "Each state can be reached.", needs: needs{health: sound}, summary: checkStates}
 }
 
+// checkStates warns only of a state that is out of any game's reach. The others may wait for something that the suite cannot guess.
 func checkStates(t *tally) Result {
-	var unreached []string
-	for _, state := range t.manifest.States {
-		if !slices.ContainsFunc(t.runs, func(c *checkRun) bool { return c.reaches(state.Name) }) {
-			unreached = append(unreached, state.Name)
+	var unreached, unnamed []string
+	for i, entered := range t.covered().Entered {
+		name := t.manifest.States[i].Name
+		if entered || name == t.manifest.Initial {
+			continue
+		}
+		unreached = append(unreached, name)
+		if t.isNamedOnce(name) {
+			unnamed = append(unnamed, name)
 		}
 	}
 	states := len(t.manifest.States)
@@ -30,14 +36,28 @@ func checkStates(t *tally) Result {
 		result.Status, result.Detail = Skipped, "it takes every scenario"
 	case len(unreached) > 0 && t.hidden() > 0:
 		return t.incomplete()
-	case len(unreached) > 0:
+	case len(unnamed) > 0:
 		result.Status = Warned
 		result.Findings = []Finding{{
-			Rule: t.check.rule, Expected: "some scenario enters each state, so that it is checked",
-			Actual: diag.Printable("none enters " + strings.Join(unreached, ", ")), Command: diag.Printable(t.Command),
+			Rule: t.check.rule, Expected: "some handler returns each state's name", Command: diag.Printable(t.Command),
+			Actual: diag.Printable("of the scenarios none enters " + strings.Join(unnamed, ", ") + ", and nothing in the script names it but its declaration"),
 		}}
+	case len(unreached) > 0:
+		result.Notes = []string{diag.Printable("of the scenarios none enters " + strings.Join(unreached, ", "))}
 	}
 	return result
+}
+
+// isNamedOnce is false for compiled code, and for a name that a script may put together.
+func (s *suite) isNamedOnce(state string) bool {
+	const shortestPart = 3
+	uses := 0
+	for _, word := range s.survey.Words {
+		if word == state || len(word) >= shortestPart && strings.HasPrefix(state, word) && s.manifest.StateIndex(word) < 0 {
+			uses++
+		}
+	}
+	return uses == 1 && len(s.survey.Blocks) > 0 && slices.Contains(s.survey.Words, state)
 }
 
 // stuckSeconds is how long an NPC may have nothing to wait for without a warning.
@@ -54,10 +74,10 @@ func stuckCheck() *check {
 			return nil
 		},
 		summary: func(t *tally) Result {
-			resting := restingStates(t)
+			resting, left := restingStates(t), t.covered().Left
 			for _, c := range t.runs {
 				if c.tries > 0 {
-					c.noteStuck(resting)
+					c.noteStuck(resting, left)
 				}
 			}
 			return t.result(Warned, "it never stands with nothing to wait for")
@@ -76,26 +96,37 @@ func restingStates(t *tally) []string {
 	return resting
 }
 
-// noteStuck finds an NPC that ends with nothing to wake it, either after a move
-// that failed or in a state that is not one of those it rests in when left alone.
-func (c *checkRun) noteStuck(resting []string) {
+// outside holds the events that come whether or not an NPC has asked for them.
+var outside = abi.Events(abi.Seen, abi.Lost, abi.Near, abi.Far, abi.Heard, abi.Signal, abi.Message)
+
+// noteStuck finds an NPC that ends with nothing to wake it, either after a move that failed or in
+// a state that it does not rest in when left alone. Left holds what has led out of each state.
+func (c *checkRun) noteStuck(resting []string, left []abi.EventSet) {
 	for _, track := range c.subjects() {
 		i := slices.IndexFunc(c.plain.Minds, func(m host.Mind) bool { return m.NPC.Name == track.Name })
 		if i < 0 {
 			continue
 		}
 		mind, state := &c.plain.Minds[i], track.Poses[len(track.Poses)-1].State
-		ticking := c.manifest.States[c.manifest.StateIndex(state)].Handles.Has(abi.Tick)
-		if ticking || mind.Moving || len(mind.Timers) > 0 || len(mind.Perceived) > 0 {
+		index := c.manifest.StateIndex(state)
+		handles := c.manifest.States[index].Handles
+		if handles.Has(abi.Tick) || mind.Moving || len(mind.Timers) > 0 || len(mind.Perceived) > 0 {
 			continue
 		}
 		var last host.Event
+		wasTold := false // to enter its state, as when the game says that it has died
 		for _, event := range c.plain.Events {
 			if event.NPC == track.Name && isMilestone(event) {
 				last = event
 			}
+			if event.NPC == track.Name && event.Kind == host.EventState {
+				wasTold = wasTold || event.Cause == abi.Signal.String() || event.Cause == abi.Message.String()
+			}
 		}
-		if c.plain.Ticks-last.Tick >= stuckSeconds*c.scenario.Rate() && (last.Kind == host.EventBlocked || !slices.Contains(resting, state)) {
+		hasWayOut := left[index]&outside != 0
+		missesBlocked := last.Kind == host.EventBlocked && !handles.Has(abi.Blocked) && (handles.Has(abi.Arrived) || handles&outside == 0)
+		isStranded := !slices.Contains(resting, state) && !hasWayOut && !wasTold
+		if c.plain.Ticks-last.Tick >= stuckSeconds*c.scenario.Rate() && (missesBlocked || isStranded) {
 			c.note(&trial.Difference{
 				Tick: last.Tick, NPC: track.Name, Expected: "a move, a timer or a state in which it rests",
 				Actual: fmt.Sprintf("it stays in %s for good, %s", state, mind.Doing),

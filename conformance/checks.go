@@ -13,10 +13,10 @@ import (
 // allChecks lists the checks in the order in which they run and are reported.
 func allChecks() []*check {
 	return []*check{
-		loadCheck(), faultsCheck(), budgetCheck(), memoryCheck(),
+		loadCheck(), faultsCheck(), robustCheck(), budgetCheck(), memoryCheck(),
 		repeatCheck(), restoreCheck(), reloadCheck(), leaksCheck(),
-		parametersCheck(), guardCheck(), alertCheck(), againstCheck(),
-		statesCheck(), stuckCheck(), flickerCheck(), floodCheck(),
+		parametersCheck(), guardCheck(), alertCheck(), againstCheck(), upgradeCheck(),
+		statesCheck(), stuckCheck(), flickerCheck(), floodCheck(), coverageCheck(),
 	}
 }
 
@@ -122,16 +122,11 @@ func (t *tally) incomplete() Result {
 
 // result lets the first finding stand for the rest.
 func (t *tally) result(ifFound Status, ifClear string) Result {
-	return t.groupedResult(ifFound, ifClear, sameRule)
-}
-
-// groupedResult lists each finding that is not like an earlier one.
-func (t *tally) groupedResult(ifFound Status, ifClear string, alike func(a, b Finding) bool) Result {
 	result, found := Result{Status: ifFound}, 0
 	for _, c := range t.runs {
 		if c.found != nil {
 			found++
-			result.add(*c.found, alike)
+			result.add(*c.found, sameRule)
 		}
 	}
 	switch {

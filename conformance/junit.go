@@ -89,7 +89,7 @@ func junitCaseOf(report *Report, check Result) junitCase {
 	for _, finding := range check.Findings {
 		findings.WriteString(finding.Rule + "\n" + finding.text("  "))
 	}
-	c := junitCase{Name: check.Name, Class: report.File, Output: check.Detail}
+	c := junitCase{Name: check.Name, Class: report.File, Output: strings.Join(append([]string{check.Detail}, check.Notes...), "\n")}
 	switch check.Status {
 	case Failed:
 		c.Failure = &junitNote{Message: check.Detail, Text: findings.String()}

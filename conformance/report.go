@@ -66,6 +66,8 @@ type Result struct {
 	// Detail says in a line what was tried or measured.
 	Detail   string    `json:"detail"`
 	Findings []Finding `json:"findings,omitzero"`
+	// Notes inform, and count for nothing in the verdict.
+	Notes []string `json:"notes,omitzero"`
 }
 
 // Finding is one thing to mend, at the first place where it shows.

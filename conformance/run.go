@@ -10,7 +10,10 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/conformance/internal/endure"
+	"github.com/npchost/npchost/conformance/internal/reach"
 	"github.com/npchost/npchost/conformance/internal/scenario"
+	"github.com/npchost/npchost/conformance/internal/spy"
 	"github.com/npchost/npchost/conformance/internal/trial"
 	"github.com/npchost/npchost/host"
 )
@@ -32,11 +35,21 @@ type scenarioRun struct {
 	config   host.Config
 	// plain is the run that nothing disturbs, or nil if the world refused it.
 	plain  *trial.Recording
-	growth growth // in the plain run of the soak
 	health health
-	// firstTrouble is the first fault or refusal, and firstWait the first spent share,
-	// in the plain run or a comparison.
-	firstTrouble, firstWait *trial.Difference
+	// faults holds one for each place where a real fault or a refusal came in any run of it, and
+	// suspicions those that came in a run with something made up.
+	faults, suspicions []mishap
+	// firstWait is the first spent share, in the plain run or a comparison.
+	firstWait *trial.Difference
+	// ledger and endless come from the plain run, and coverage from that and the searches.
+	ledger   *spy.Ledger
+	endless  *trial.Difference
+	coverage *spy.Coverage
+
+	// These are set in the scenario reach, and endured in the soak.
+	lessons          []reach.Lesson
+	search, upgraded *reach.Result
+	endured          *endure.Result
 
 	withReference, withOther side
 	// checkRuns has an item for each of the suite's checks.
@@ -48,10 +61,8 @@ func (r *scenarioRun) play(ctx context.Context) error {
 	if err := r.recordPlain(ctx); err != nil {
 		return err
 	}
-	if r.plain != nil && isNotSoak(r.scenario) {
-		if err := errors.Join(r.compareWithReference(ctx), r.compareWithOther(ctx)); err != nil {
-			return err
-		}
+	if err := r.compareAndSearch(ctx); err != nil {
+		return err
 	}
 	for _, check := range r.checks {
 		c := &checkRun{scenarioRun: r, check: check}
@@ -66,20 +77,32 @@ func (r *scenarioRun) play(ctx context.Context) error {
 	return nil
 }
 
-func (r *scenarioRun) recordPlain(ctx context.Context) (err error) {
-	actor := r.actor(r.plugin)
-	if r.Profile != "" {
-		actor.Model = r.reference.Manifest()
+func (r *scenarioRun) compareAndSearch(ctx context.Context) error {
+	switch {
+	case r.plain == nil || isSoak(r.scenario):
+		return nil
+	case isReach(r.scenario):
+		return r.searchForCode(ctx)
+	case r.scenario.Kind == scenario.Scene:
+		return r.compareWithOther(ctx)
 	}
-	r.config = r.scenario.Cast(actor)
-	plan := r.plan()
-	if isSoak(r.scenario) {
-		plan.Observe = r.growth.observer(plan.Ticks)
+	return errors.Join(r.compareWithReference(ctx), r.compareWithOther(ctx))
+}
+
+// recordPlain leaves out what the scenario makes up if anything faults. The faults that
+// remain are real, and the other checks have a run to work with if none does.
+func (r *scenarioRun) recordPlain(ctx context.Context) error {
+	r.coverage = spy.NewCoverage(r.manifest, len(r.survey.Blocks))
+	err := r.recordSpied(ctx)
+	real, isLess := r.scenario.WithoutMadeUp()
+	// A profile's rules say what its messages bring.
+	if err == nil && len(r.faults) > 0 && isLess && (r.Profile == "" || !r.scenario.ShowsRule()) {
+		r.scenario, r.suspicions, r.faults, r.firstWait, r.endless = real, r.faults, nil, nil, nil
+		err = r.recordSpied(ctx)
 	}
-	r.plain, err = r.recordPlugin(ctx, r.config, plan)
 	switch {
 	case r.plain == nil:
-	case r.firstTrouble != nil || r.plain.IsCut():
+	case len(r.faults) > 0 || r.plain.IsCut():
 		r.health = started
 	default:
 		r.health = sound
@@ -87,22 +110,51 @@ func (r *scenarioRun) recordPlain(ctx context.Context) (err error) {
 	return err
 }
 
+func (r *scenarioRun) recordSpied(ctx context.Context) (err error) {
+	actor := r.actor(r.plugin)
+	if r.Profile != "" {
+		actor.Model = r.reference.Manifest()
+	}
+	r.config, r.ledger = r.scenario.Cast(actor), &spy.Ledger{}
+	spied, plan := spy.On(r.plugin, len(r.survey.Blocks)), r.plan()
+	spied.Coverage, spied.Called = r.coverage, r.ledger.Note
+	var charged int64
+	plan.Observe = func(world *host.World, usage host.Usage) {
+		r.ledger.EndTick(float64(usage.QueryWork-charged) / float64(world.Limits().QueryWork))
+		charged = usage.QueryWork
+		if r.ledger.Chain == spy.LongestChain && r.endless == nil {
+			r.endless = trial.EndlessChain(world.Tick(), r.ledger.Answer.Text(r.manifest))
+		}
+	}
+	r.plain, err = r.recordPlugin(ctx, scenario.Replace(r.config, spied), plan)
+	return err
+}
+
 // recordPlugin records a run in which any fault or refusal is the plugin's own.
 func (r *scenarioRun) recordPlugin(ctx context.Context, config host.Config, plan trial.Plan) (*trial.Recording, error) {
-	recording, trouble, err := record(ctx, config, plan)
+	recording, refusal, err := record(ctx, config, plan)
 	if recording != nil {
-		trouble = recording.FirstFault
-		r.firstWait = cmp.Or(r.firstWait, recording.Wait)
+		r.faults, r.firstWait = addMishaps(r.faults, recording.Faults...), cmp.Or(r.firstWait, recording.Wait)
 	}
-	r.firstTrouble = cmp.Or(r.firstTrouble, trouble)
+	r.noteRefusal(refusal)
 	return recording, err
+}
+
+func (r *scenarioRun) noteRefusal(d *trial.Difference) {
+	if d != nil {
+		r.faults = addMishaps(r.faults, trial.Fault{Difference: *d, Place: d.Actual})
+	}
+}
+
+func refusalOf(tick int, err error) *trial.Difference {
+	return &trial.Difference{Tick: tick, Expected: "no error", Actual: err.Error()}
 }
 
 // record returns one of a recording, what the world refused, and the context's error.
 func record(ctx context.Context, config host.Config, plan trial.Plan) (*trial.Recording, *trial.Difference, error) {
 	recording, err := trial.Run(ctx, config, plan)
 	if refused, ok := errors.AsType[*trial.Error](err); ok {
-		return nil, &trial.Difference{Tick: refused.Tick, Expected: "no error", Actual: refused.Err.Error()}, nil
+		return nil, refusalOf(refused.Tick, refused.Err), nil
 	}
 	return recording, nil, err
 }
@@ -116,8 +168,8 @@ func isMilestone(event host.Event) bool {
 	return event.Kind == host.EventState || event.Kind == host.EventArrived || event.Kind == host.EventBlocked
 }
 
-func (r *scenarioRun) actor(plugin abi.Plugin) scenario.Actor {
-	return scenario.Actor{Plugin: plugin, Given: r.Params, Limits: r.Limits}
+func (s *suite) actor(plugin abi.Plugin) scenario.Actor {
+	return scenario.Actor{Plugin: plugin, Given: s.Params, Limits: s.Limits}
 }
 
 func (r *scenarioRun) plan() trial.Plan { return trial.Plan{Ticks: r.scenario.Ticks()} }

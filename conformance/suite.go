@@ -25,6 +25,7 @@ type suite struct {
 	Options
 	plugin, reference abi.Plugin
 	manifest          *abi.Manifest
+	survey            abi.Survey
 	scenarios         []scenario.Scenario
 	checks            []*check // those that apply
 	large             bool
@@ -32,7 +33,7 @@ type suite struct {
 }
 
 func newSuite(plugin abi.Plugin, options Options) (*suite, error) {
-	s := &suite{Options: options, plugin: plugin, reference: Reference(), manifest: plugin.Manifest()}
+	s := &suite{Options: options, plugin: plugin, reference: Reference(), manifest: plugin.Manifest(), survey: surveyOf(plugin)}
 	s.Command = cmp.Or(s.Command, "npchost conform "+diag.ShellWord(fileOf(s.manifest)))
 	s.Profile = cmp.Or(s.Profile, profileOf(s.manifest))
 	if s.Profile == abi.ProfileNone {
@@ -45,7 +46,7 @@ func newSuite(plugin abi.Plugin, options Options) (*suite, error) {
 		return nil, err
 	}
 	s.checks = slices.DeleteFunc(allChecks(), func(c *check) bool { return c.needs.suite != nil && !c.needs.suite(s) })
-	all, err := scenario.All()
+	all, err := s.allScenarios()
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,9 @@ func (r *Report) writeBody(out *bytes.Buffer) {
 			status = strings.ToUpper(status)
 		}
 		fmt.Fprintf(out, "  %s  %-10s  %s\n", status, check.Name, check.Detail)
+		for _, note := range check.Notes {
+			fmt.Fprintf(out, "%20s%s\n", "", note)
+		}
 	}
 	for i := range r.Comparisons {
 		r.Comparisons[i].writeText(out, r.Plugin)
@@ -65,7 +68,10 @@ func (r *Report) writeFindings(out *bytes.Buffer) {
 			fmt.Fprintf(out, "\n  %s %s: %s\n%s", strings.ToUpper(string(check.Status)), check.Name, finding.Rule, text)
 		}
 		if hidden := len(check.Findings) - mostShown; hidden > 0 {
-			fmt.Fprintf(out, "\n  and %d more under %s; --json and --html list them all\n", hidden, check.Name)
+			fmt.Fprintf(out, "\n  and %d more under %s, which --json and --html give in full:\n", hidden, check.Name)
+			for _, finding := range check.Findings[mostShown:] {
+				fmt.Fprintf(out, "    %s\n", finding.Actual)
+			}
 		}
 		if check.Status == Failed && check.Name == r.Profile && onlyProfileFails {
 			fmt.Fprintf(out, "\n  If it differs on purpose, --profile %s runs only the checks that every plugin must pass.\n"+

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,17 +38,18 @@ func (s *Scenario) Cast(actor Actor) host.Config {
 		}
 		return abi.Table(fields)
 	})
-	config.Limits, config.Markers = actor.Limits, markers
+	config.Limits, config.Markers = cmp.Or(actor.Limits, s.World.Limits), markers
 	return config
 }
 
 // choose returns the first fitting value that the parameter takes, or nil for its default.
 func (s *Scenario) choose(actor Actor, param abi.Param, wish abi.Value, tuning Tuning) abi.Value {
 	var choices []abi.Value
-	if model, shared := Find(actor.Model, param.Name); shared && s.ShowsRule() {
-		choices = append(choices, wish, s.marker(model), model.Default)
+	if s.Kind == Scene { // it is as its author wrote it
+		choices = append(choices, wish, actor.Given.Get(param.Name))
+	} else {
+		choices = s.choices(actor, param, wish, tuning)
 	}
-	choices = append(choices, actor.Given.Get(param.Name), extreme(param, tuning), wish, s.marker(param))
 	if param.Required {
 		choices = append(choices, sample(param, param.Type))
 	}
@@ -57,6 +59,13 @@ func (s *Scenario) choose(actor Actor, param abi.Param, wish abi.Value, tuning T
 		}
 	}
 	return abi.Value{}
+}
+
+func (s *Scenario) choices(actor Actor, param abi.Param, wish abi.Value, tuning Tuning) (choices []abi.Value) {
+	if model, shared := Find(actor.Model, param.Name); shared && s.ShowsRule() {
+		choices = append(choices, wish, s.marker(model), model.Default)
+	}
+	return append(choices, actor.Given.Get(param.Name), extreme(param, tuning), wish, s.marker(param))
 }
 
 // marker returns the id of the scenario's marker of the kind that a parameter names.
@@ -92,23 +101,47 @@ func (s *Scenario) Understudy(cast host.Config, reference abi.Plugin) (config ho
 	}), fair
 }
 
+// library has the plugin under test, and a scene's other behaviours or else the herald.
+type library struct {
+	subject abi.Plugin
+	others  host.Library
+}
+
+func (l library) Plugin(name string) (abi.Plugin, error) {
+	if name == Subject {
+		return l.subject, nil
+	}
+	return l.others.Plugin(name)
+}
+
 // Playing returns the plugin under test in a cast world.
-func Playing(cast host.Config) abi.Plugin { return cast.Library.(host.Plugins)[Subject] }
+func Playing(cast host.Config) abi.Plugin { return cast.Library.(library).subject }
 
 // Replace returns a cast world with other code that takes the same parameters.
 func Replace(cast host.Config, plugin abi.Plugin) host.Config {
-	cast.Library = host.Plugins{Subject: plugin, Herald: newHerald()}
+	switch old := cast.Library.(type) {
+	case nil:
+		cast.Library = library{plugin, host.Plugins{Herald: newHerald()}}
+	case library:
+		cast.Library = library{plugin, old.others}
+	default:
+		cast.Library = library{plugin, old}
+	}
 	return cast
 }
 
 // recast gives the part to a plugin, and new parameters to each NPC that plays it.
 func recast(config host.Config, plugin abi.Plugin, params func(host.NPC) abi.Value) host.Config {
-	fit := func(n host.NPC) host.NPC {
+	return Replace(mapNPCs(config, func(n host.NPC) host.NPC {
 		if n.Behaviour == Subject {
 			n.Params = params(n)
 		}
 		return n
-	}
+	}), plugin)
+}
+
+// mapNPCs changes each description of an NPC, in a copy of a world.
+func mapNPCs(config host.Config, fit func(host.NPC) host.NPC) host.Config {
 	config.NPCs, config.Cues = slices.Clone(config.NPCs), slices.Clone(config.Cues)
 	for i, n := range config.NPCs {
 		config.NPCs[i] = fit(n)
@@ -118,10 +151,10 @@ func recast(config host.Config, plugin abi.Plugin, params func(host.NPC) abi.Val
 		case host.NPC:
 			config.Cues[i].Input = fit(input)
 		case host.Update:
-			config.Cues[i].Input = host.Update{NPC: fit(input.NPC)}
+			config.Cues[i].Input = host.Update{NPC: fit(input.NPC), Keep: input.Keep}
 		}
 	}
-	return Replace(config, plugin)
+	return config
 }
 
 // Find returns the parameter with a name. The manifest may be nil.
@@ -143,9 +176,21 @@ func orDefault(value abi.Value, param abi.Param) abi.Value {
 
 func namesMissingMarker(markers []abi.Marker, t abi.ParamType, id abi.Value) bool {
 	kind, isMarker := t.Marker()
-	return isMarker && id.Text() != "" && !slices.ContainsFunc(markers, func(m abi.Marker) bool {
-		return m.Kind == kind && strings.EqualFold(m.ID, id.Text())
-	})
+	return isMarker && id.Text() != "" && !hasMarker(markers, kind, id.Text())
+}
+
+func hasMarker(markers []abi.Marker, kind abi.MarkerKind, id string) bool {
+	return slices.ContainsFunc(markers, func(m abi.Marker) bool { return m.Kind == kind && strings.EqualFold(m.ID, id) })
+}
+
+// WithMarker returns some markers with one more on open ground, unless they have it.
+func WithMarker(markers []abi.Marker, kind abi.MarkerKind, id string) []abi.Marker {
+	if hasMarker(markers, kind, id) {
+		return markers
+	}
+	m := stockMarker(kind)
+	m.ID = id
+	return append(slices.Clip(markers), m)
 }
 
 // furnish adds the markers that a value names, since no world starts without them.
@@ -153,9 +198,7 @@ func furnish(markers []abi.Marker, param abi.Param, value abi.Value) []abi.Marke
 	need := func(t abi.ParamType, id abi.Value) {
 		if namesMissingMarker(markers, t, id) {
 			kind, _ := t.Marker()
-			m := stockMarker(kind)
-			m.ID = id.Text()
-			markers = append(markers, m)
+			markers = WithMarker(markers, kind, id.Text())
 		}
 	}
 	need(param.Type, value)

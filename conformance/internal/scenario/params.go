@@ -94,3 +94,27 @@ func sample(param abi.Param, t abi.ParamType) abi.Value {
 	}
 	return bounded(param, abi.Value{}, 2)
 }
+
+// Alternatives returns values for a parameter that may give one NPC another role than the
+// rest. Nil stands for no marker. The parameter may refuse some.
+func Alternatives(param abi.Param, numbers []float64) (values []abi.Value) {
+	if _, isMarker := param.Type.Marker(); isMarker {
+		return []abi.Value{{}}
+	}
+	switch param.Type {
+	case abi.BoolParam:
+		return []abi.Value{abi.Bool(true), abi.Bool(false)}
+	case abi.StringParam:
+		for _, choice := range param.Choices {
+			values = append(values, abi.String(choice))
+		}
+	case abi.NumberParam, abi.IntegerParam:
+		low, high, usual := extreme(param, Lowest).Number(), extreme(param, Highest).Number(), param.Default.Number()
+		for _, n := range slices.Concat([]float64{usual + 1, usual - 1}, numbers, []float64{high}) {
+			if n >= low && n <= high && (n == math.Trunc(n) || usual != math.Trunc(usual)) {
+				values = append(values, abi.Number(n))
+			}
+		}
+	}
+	return values
+}

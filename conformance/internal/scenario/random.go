@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
@@ -95,9 +96,10 @@ func (d *dice) input(npc string) host.Input {
 
 // soak brings a new player every half minute, so that a table keyed by whom an
 // NPC has met grows too. In between there is time to calm down.
-func soak() Scenario {
-	const seconds, round = 32 * 60, 30
-	parts := []part{stockMarkers(), pair(), npc("cid", 16, 12, 180, nil), rate(10)}
+func soak(length time.Duration, ticksInSecond int) Scenario {
+	const round = 30
+	seconds := length.Seconds()
+	parts := []part{stockMarkers(), pair(), npc("cid", 16, 12, 180, nil), rate(ticksInSecond)}
 	use := host.Action{Interact: true}
 	for time := 1.0; time < seconds; time += round {
 		name := fmt.Sprintf("guest-%04.0f", time)
@@ -108,4 +110,14 @@ func soak() Scenario {
 			at(time+6, host.Remove{Name: name}), noise(time+17, 12, 14), shove(time+26, 1, 0))
 	}
 	return build(Soak, "soak", seconds, "Three NPCs meet a new player twice a minute for 32 minutes.", parts...)
+}
+
+// LongGame is how long a plugin's memory must last.
+const LongGame = 24 * time.Hour
+
+// LongSoak returns the soak for the length of a long game, at a rate that makes that quick.
+func (s *Scenario) LongSoak() *Scenario {
+	long := soak(LongGame, 5)
+	long.World.Level = s.World.Level
+	return &long
 }

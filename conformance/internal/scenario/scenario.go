@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
@@ -23,6 +24,7 @@ const (
 	Alert              // a rule from notice on
 	Stress             // something that any plugin must survive
 	Soak               // long and busy, to see memory grow
+	Scene              // a world of the game's own
 )
 
 // Scenario is a world with a part for the plugin under test.
@@ -35,7 +37,7 @@ type Scenario struct {
 	Tuning  Tuning
 	// Hectic means that events come so fast that a sound plugin may seem to flood.
 	Hectic bool
-	// World lacks the behaviours. Its NPCs' parameters are wishes, which a plugin
+	// World lacks the behaviours, but for those that a scene has of its own. Its NPCs' parameters are wishes, which a plugin
 	// gets only if it takes them.
 	World host.Config
 }
@@ -54,7 +56,7 @@ func All() ([]Scenario, error) {
 	for i := range all {
 		all[i].World.Level = field
 	}
-	for _, s := range slices.Concat(stresses(), randoms(keep), []Scenario{soak()}) {
+	for _, s := range slices.Concat(stresses(), randoms(keep), []Scenario{reach(), soak(32*time.Minute, 10)}) {
 		s.World.Level = keep
 		all = append(all, s)
 	}

@@ -46,3 +46,28 @@ func BehavioursOf(config host.Config, manifest *abi.Manifest) []string {
 	}
 	return namesakes
 }
+
+// ScenePrefix starts the name of a scene's scenario.
+const ScenePrefix = "scene:"
+
+// FromScene returns a game's own world as a scenario. If no NPC has the plugin, the first
+// takes its part, and isGuest is true.
+func FromScene(name string, config host.Config, seconds float64, manifest *abi.Manifest) (s Scenario, isGuest bool) {
+	const least, afterLastCue, most = 30, 10, 600
+	if seconds == 0 {
+		seconds = least
+		for _, cue := range config.Cues {
+			seconds = min(max(seconds, cue.Time+afterLastCue), most)
+		}
+	}
+	behaviours, all := BehavioursOf(config, manifest), NPCsOf(config)
+	isGuest = len(behaviours) == 0
+	config = mapNPCs(config, func(n host.NPC) host.NPC {
+		if slices.Contains(behaviours, n.Behaviour) || isGuest && n.Name == all[0].Name {
+			n.Behaviour = Subject
+		}
+		return n
+	})
+	config.Workers = 0 // scenarios already run side by side
+	return Scenario{Name: ScenePrefix + name, About: "A scene of the game's, or of the mod's.", Kind: Scene, Seconds: seconds, World: config}, isGuest
+}

@@ -97,3 +97,15 @@ func oddMail() part {
 	}
 	return group(parts...)
 }
+
+// The scenario from which the search for a plugin's code starts. Its first NPCs have the plugin.
+const (
+	Reach     = "reach"
+	ReachNPCs = 3
+	ReachRate = 10
+)
+
+func reach() Scenario {
+	return build(Stress, Reach, 2, "Three NPCs get what the plugin listens for, in each state and in mixed casts.",
+		stockMarkers(), pair(), npc("cid", 8, 8, 180, nil), withHerald(), rate(ReachRate))
+}

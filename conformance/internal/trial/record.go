@@ -5,10 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/conformance/internal/scenario"
 	"github.com/npchost/npchost/host"
@@ -52,10 +50,9 @@ type Recording struct {
 	Overspent bool
 	// Flooded means that the run was cut short, since its events would fill the memory.
 	Flooded bool
-	// FirstFault is nil if there was none. FaultSpentBudget means that its call had
-	// used all of its budget for code or for queries.
-	FirstFault       *Difference
-	FaultSpentBudget bool
+	// Faults has the first of the plugin's in each place. FirstFault is nil if there was none.
+	Faults     []Fault
+	FirstFault *Difference
 	// Wait, if not nil, is where the run was cut short, since the plugin had spent its
 	// share of a tick. One that follows a fault does not count, as faults are charged.
 	Wait *Difference
@@ -101,7 +98,7 @@ func Run(ctx context.Context, config host.Config, plan Plan) (*Recording, error)
 	if err != nil {
 		return nil, &Error{Err: err}
 	}
-	r := &runner{Recording: &Recording{}, config: config, plan: plan, world: world}
+	r := &runner{Recording: &Recording{}, config: config, plan: plan, world: world, extras: map[string]bool{}}
 	defer func() { _ = r.world.Close() }() // the recording stands, whatever the plugin says
 	for r.Ticks < plan.Ticks && !r.IsCut() {
 		if err := ctx.Err(); err != nil {
@@ -113,7 +110,7 @@ func Run(ctx context.Context, config host.Config, plan Plan) (*Recording, error)
 	}
 	r.Hash = r.world.Hash()
 	for _, track := range r.Tracks {
-		if mind, err := r.world.Inspect(track.Name); track.Subject && err == nil {
+		if mind, err := r.world.Inspect(track.Name); track.Subject && err == nil && !r.extras[track.Name] {
 			r.Minds = append(r.Minds, mind)
 		}
 	}
@@ -127,6 +124,8 @@ type runner struct {
 	world    *host.World
 	npcTicks int
 	kept     int // events, by their size
+	// extras holds the names of a scene's other NPCs, of which nothing is kept.
+	extras map[string]bool
 }
 
 func (r *runner) step() error {
@@ -139,17 +138,15 @@ func (r *runner) step() error {
 	if err != nil {
 		return err
 	}
+	r.notePoses()
 	for _, event := range events {
-		if event.Kind != host.EventReload && (event.Kind != host.EventLog || event.NPC != "") {
+		if event.Kind != host.EventReload && (event.Kind != host.EventLog || event.NPC != "") && !r.extras[event.NPC] {
 			r.Events = append(r.Events, event)
 			r.kept += 1 + (len(event.Text)+sizeOf(event.Data))/EventBytes
 		}
 	}
-	r.notePoses()
 	r.noteUsage()
-	if r.FirstFault == nil {
-		r.noteFaultOrWait(events)
-	}
+	r.noteFaultsOrWait(events)
 	r.Flooded = r.kept > EventsInBurst+EventsInTick*r.npcTicks
 	if r.plan.Observe != nil {
 		r.plan.Observe(r.world, r.Usage)
@@ -179,8 +176,15 @@ func (r *runner) notePoses() {
 		for len(r.Tracks) < int(body.ID) {
 			r.Tracks = append(r.Tracks, Track{})
 		}
+		isExtra := !body.Player && body.Behaviour != scenario.Subject && body.Behaviour != scenario.Herald
+		if isExtra || len(r.extras) > 0 {
+			r.extras[body.Name] = isExtra
+		}
 		track := &r.Tracks[body.ID-1]
-		if track.First == 0 {
+		switch {
+		case isExtra:
+			continue
+		case track.First == 0:
 			*track = Track{Name: body.Name, Player: body.Player, Subject: body.Behaviour == scenario.Subject, First: r.Ticks}
 			if !body.Player {
 				track.Poses = make([]Pose, 0, r.plan.Ticks-r.Ticks+1)
@@ -191,8 +195,7 @@ func (r *runner) notePoses() {
 }
 
 func (r *runner) noteUsage() {
-	all := r.world.Usage()
-	usage := all[slices.IndexFunc(all, func(u host.Usage) bool { return u.Behaviour == scenario.Subject })]
+	usage := UsageIn(r.world)
 	if usage.Calls != r.Usage.Calls {
 		r.Ran = append(r.Ran, r.Ticks)
 	}
@@ -208,18 +211,14 @@ func (r *runner) noteUsage() {
 	r.Overspent = spent > limits.TickCalls+float64(limits.TickShare*float64(r.npcTicks))
 }
 
-func (r *runner) noteFaultOrWait(events []host.Event) {
-	i := slices.IndexFunc(events, func(e host.Event) bool { return e.Kind == host.EventFault })
-	switch {
-	case i >= 0:
-		fault := &events[i]
-		r.FirstFault = &Difference{Tick: fault.Tick, NPC: fault.NPC, Expected: "no fault", Actual: fault.Message, Traceback: fault.Traceback}
-		r.FaultSpentBudget = fault.Reason == string(diag.FaultBudget)
-	case r.Usage.Waits > 0:
-		r.Wait = &Difference{
-			Tick: r.Ticks, Expected: "its NPCs together stay within the plugin's share of a tick",
-			Actual: "they spend it, so events have to wait; handle fewer events, sense less, or spread the work over timers",
+func (r *runner) noteFaultsOrWait(events []host.Event) {
+	for i := range events {
+		if fault, isFault := FaultIn(&events[i]); isFault {
+			r.Faults, r.FirstFault = AddFault(r.Faults, fault), cmp.Or(r.FirstFault, &fault.Difference)
 		}
+	}
+	if r.FirstFault == nil && r.Usage.Waits > 0 {
+		r.Wait = SpentShare(r.Ticks)
 	}
 }
 

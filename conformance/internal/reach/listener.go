@@ -1,0 +1,205 @@
+package reach
+
+import (
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/conformance/internal/spy"
+)
+
+// listener learns by rehearsal which signals, messages and noises a plugin tells apart, and with what data.
+type listener struct {
+	*rehearsal
+	*vocabulary
+	topics []*topic
+	// studied holds the ways from which names have been sought, and sent those that have been given a move in a state.
+	studied, sent map[mark]bool
+}
+
+// topic is a name that the plugin knows, or nonsense.
+type topic struct {
+	kind abi.EventKind
+	name string
+	// payloads each made it go another way, or were seen to be sent.
+	payloads []abi.Value
+	examples int
+	// known holds the ways that it has gone, and grown the payloads and ways that others have been made from.
+	known, grown map[mark]bool
+}
+
+const (
+	mostTopics   = 96
+	mostPayloads = 60
+	mostExamples = 3
+)
+
+var mailKinds = []abi.EventKind{abi.Signal, abi.Message, abi.Heard}
+
+func newListener(r *rehearsal, words *vocabulary) *listener {
+	l := &listener{rehearsal: r, vocabulary: words, studied: map[mark]bool{}, sent: map[mark]bool{}}
+	for _, kind := range mailKinds {
+		l.know(kind, nonsense, abi.Value{})
+	}
+	return l
+}
+
+func (l *listener) find(kind abi.EventKind, name string) *topic {
+	if i := slices.IndexFunc(l.topics, func(t *topic) bool { return t.kind == kind && t.name == name }); i >= 0 {
+		return l.topics[i]
+	}
+	return nil
+}
+
+// know adds a topic, or an example of its data.
+func (l *listener) know(kind abi.EventKind, name string, data abi.Value) {
+	t := l.find(kind, name)
+	if t == nil {
+		if len(l.topics) == mostTopics || abi.CheckName(name) != nil {
+			return
+		}
+		t = &topic{kind: kind, name: name, payloads: []abi.Value{{}}, known: map[mark]bool{}, grown: map[mark]bool{}}
+		l.topics = append(l.topics, t)
+	}
+	if t.examples == mostExamples {
+		return
+	}
+	shape := mark(0).withShape(data, shapeDepth)
+	if !slices.ContainsFunc(t.payloads, func(old abi.Value) bool { return mark(0).withShape(old, shapeDepth) == shape }) {
+		t.payloads = append(t.payloads, data)
+		t.examples++
+	}
+}
+
+// learn takes what the plugin sends for what it may also listen for.
+func (l *listener) learn(act spy.Act) {
+	if act.Verb == spy.Send {
+		l.know(abi.Message, act.Name, act.Data)
+	}
+}
+
+func (l *listener) names() (names []string) {
+	for _, t := range l.topics {
+		if t.name != nonsense && len(t.known) > 0 && !slices.Contains(names, t.name) {
+			names = append(names, t.name)
+		}
+	}
+	return names
+}
+
+// company is who sends a rehearsed event, and whether everyone has every tag.
+type company struct{ isAbsent, isPlayer, hasTags bool }
+
+func companiesOf(kind abi.EventKind) []company {
+	if kind == abi.Signal {
+		return []company{{isPlayer: true}, {hasTags: true}, {isAbsent: true}}
+	}
+	return []company{{}, {hasTags: true}}
+}
+
+func (l *listener) rehearse(kind abi.EventKind, name string, data abi.Value, c company, shape *mark) outcome {
+	event := abi.Event{Kind: kind, Name: name, Data: data, At: l.npc.self.Position, Number: 2}
+	if !c.isAbsent && kind != abi.Heard {
+		event.Entity = l.entity("hero", c.isPlayer)
+	}
+	l.npc.hasTags = c.hasTags
+	o := l.play(event, shape)
+	// Compiled code has no blocks to tell one state's handler from another's.
+	if !l.search.isScript() {
+		o.way = o.way.with(uint64(l.npc.state))
+	}
+	return o
+}
+
+// movesFor returns the made-up moves that would make an NPC do something new.
+func (l *listener) movesFor(m *mind) (moves []*move) {
+	handles := l.search.manifest.States[m.state].Handles
+	l.with(m, func() {
+		// Topics are added on the way. The first three, of nonsense, lead to the others.
+		for i := 0; i < len(l.topics); i++ {
+			t := l.topics[i]
+			if !handles.Has(t.kind) {
+				continue
+			}
+			for _, c := range companiesOf(t.kind) {
+				l.studyData(t, c)
+				if t.name == nonsense {
+					l.studyNames(t, c)
+				}
+			}
+			moves = append(moves, l.choose(t)...)
+		}
+	})
+	return moves
+}
+
+// studyNames tries each word with no data, and with the data that nonsense got furthest with.
+func (l *listener) studyNames(t *topic, c company) {
+	var furthest abi.Value
+	var most int64
+	for _, data := range t.payloads {
+		if o := l.rehearse(t.kind, nonsense, data, c, nil); !o.faulted && o.work > most {
+			furthest, most = data, o.work
+		}
+	}
+	for _, data := range []abi.Value{{}, furthest} {
+		unknown := l.rehearse(t.kind, nonsense, data, c, nil)
+		if l.studied[unknown.way.with(uint64(t.kind))] {
+			continue
+		}
+		l.studied[unknown.way.with(uint64(t.kind))] = true
+		for _, word := range l.words {
+			if l.find(t.kind, word) != nil {
+				continue
+			}
+			o := l.rehearse(t.kind, word, data, c, nil)
+			if l.isSpent() {
+				return
+			}
+			isOwnWay := o.way != unknown.way && !o.faulted
+			if isOwnWay && !l.studied[o.way] || o != unknown && o != l.rehearse(t.kind, twin(word), data, c, nil) {
+				l.studied[o.way] = true
+				l.know(t.kind, word, data)
+			}
+		}
+	}
+}
+
+// choose returns a move from each sender for each payload that goes a way which is new in this state.
+func (l *listener) choose(t *topic) (moves []*move) {
+	for _, data := range t.payloads {
+		key := mark(0).withText(t.name).with(uint64(t.kind)).with(uint64(l.npc.state))
+		var shape mark
+		var usual outcome
+		for i, c := range companiesOf(t.kind) {
+			o := l.rehearse(t.kind, t.name, data, c, &shape)
+			key = key.with(uint64(o.way))
+			if i == 0 {
+				usual = o
+				key = key.with(uint64(l.detail(t, data, o, shape)))
+			}
+		}
+		if l.sent[key] {
+			continue
+		}
+		l.sent[key] = true
+		for i, from := range sendersOf(t.kind) {
+			m := madeUpMove(t.kind, t.name, data, from)
+			m.repeats = i == 0 && !usual.faulted
+			moves = append(moves, m)
+		}
+	}
+	return moves
+}
+
+// detail tells apart payloads that go one way but may still have other effects.
+func (l *listener) detail(t *topic, data abi.Value, o outcome, shape mark) mark {
+	var plain mark
+	l.rehearse(t.kind, nonsense, abi.Value{}, company{isAbsent: true}, &plain)
+	switch {
+	case l.isSpent() || !l.search.isScript() && t.name != nonsense:
+		return mark(0).withText(data.String())
+	case shape != plain && !o.faulted:
+		return mark(0).withShape(data, shapeDepth)
+	}
+	return 0
+}

@@ -1,0 +1,180 @@
+package reach
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+)
+
+// slot is a place in some data: a key for each table on the way, and "" for a list's first item.
+type slot []string
+
+func (s slot) in(data abi.Value) abi.Value {
+	for _, key := range s {
+		if key == "" {
+			data = data.Index(0)
+		} else {
+			data = data.Get(key)
+		}
+	}
+	return data
+}
+
+// set returns the data with another value in the slot. Nil leaves it out.
+func (s slot) set(data, value abi.Value) abi.Value {
+	switch {
+	case len(s) == 0:
+		return value
+	case s[0] != "":
+		fields := maps.Collect(data.Fields())
+		fields[s[0]] = s[1:].set(data.Get(s[0]), value)
+		return abi.Table(fields)
+	}
+	var items []abi.Value
+	if first := s[1:].set(data.Index(0), value); !first.IsNil() {
+		items = append(items, first)
+	}
+	for i := 1; i < data.Len(); i++ {
+		items = append(items, data.Index(i))
+	}
+	return abi.List(items...)
+}
+
+func (s slot) child(key string) slot { return append(slices.Clip(s), key) }
+
+func (s slot) mark() (m mark) {
+	for _, key := range s {
+		m = m.withText(key)
+	}
+	return m
+}
+
+// slotsOf lists the outermost slots of some data, itself first.
+func slotsOf(data abi.Value) []slot {
+	const deepest, most = 3, 16
+	slots := []slot{nil}
+	for i := 0; i < len(slots) && len(slots[i]) < deepest && len(slots) < most; i++ {
+		value := slots[i].in(data)
+		if value.Kind() == abi.ListKind && value.Len() > 0 {
+			slots = append(slots, slots[i].child(""))
+		}
+		for key := range value.Fields() {
+			if key != "" {
+				slots = append(slots, slots[i].child(key))
+			}
+		}
+	}
+	return slots[:min(len(slots), most)]
+}
+
+// study is the search for one topic's data, in one company.
+type study struct {
+	*listener
+	topic   *topic
+	company company
+}
+
+// studyData grows each payload that goes a way which none has been grown from.
+func (l *listener) studyData(t *topic, c company) {
+	s := study{l, t, c}
+	for i := 0; i < len(t.payloads) && !l.isSpent(); i++ {
+		data := t.payloads[i]
+		o := s.send(data)
+		t.known[o.way] = true
+		key := o.way.with(uint64(i))
+		if t.grown[key] || t.kind == abi.Heard {
+			continue
+		}
+		t.grown[key] = true
+		s.vary(data, o)
+	}
+}
+
+func (s study) send(data abi.Value) outcome {
+	return s.rehearse(s.topic.kind, s.topic.name, data, s.company, nil)
+}
+
+// keep adds a payload, unless what it shows is known.
+func (s study) keep(data abi.Value, shows mark) {
+	t := s.topic
+	if !t.known[shows] && len(t.payloads) < mostPayloads && !s.isSpent() && data.Check() == nil {
+		t.known[shows], t.payloads = true, append(t.payloads, data)
+	}
+}
+
+// vary changes one thing at a time: a value's type, a string for one that the plugin may know, or one more key.
+func (s study) vary(data abi.Value, usual outcome) {
+	for _, at := range slotsOf(data) {
+		old := at.in(data)
+		for _, value := range append([]abi.Value{{}}, s.values...) {
+			s.tryValue(data, at, value, usual)
+		}
+		// Seeking words is the dear part, and what comes of it depends on little but the way that the call goes.
+		sought := usual.way.with(uint64(at.mark())).with(uint64(old.Kind()))
+		if !s.search.isScript() {
+			sought = sought.withShape(data, shapeDepth)
+		}
+		if s.topic.grown[sought] {
+			continue
+		}
+		s.topic.grown[sought] = true
+		switch old.Kind() {
+		case abi.StringKind:
+			s.seekValues(data, at)
+		case abi.TableKind:
+			s.seekKeys(data, at)
+		}
+	}
+}
+
+func (s study) tryValue(data abi.Value, at slot, value abi.Value, usual outcome) {
+	changed := at.set(data, value)
+	o := s.send(changed)
+	s.keep(changed, o.way)
+	// The plugin may read on in a table or a string, or keep the value for later.
+	isUsed := len(at) > 0 || o.way != usual.way || o.work != usual.work
+	if value.Kind() == abi.TableKind && value.Len() == 0 || value.Text() == nonsense || isUsed && len(at) <= 1 && value.Kind() <= abi.NumberKind {
+		s.keep(changed, at.mark().with(uint64(value.Kind())))
+	}
+}
+
+// differs reports whether the plugin knows a word, and if so returns the data that has it.
+func (s study) differs(word string, build func(string) abi.Value) (abi.Value, outcome, bool) {
+	data := build(word)
+	o := s.send(data)
+	return data, o, o != s.send(build(twin(word))) && !s.isSpent()
+}
+
+func (s study) seekValues(data abi.Value, at slot) {
+	for _, word := range s.likeliest() {
+		known, o, differs := s.differs(word, func(w string) abi.Value { return at.set(data, abi.String(w)) })
+		if differs {
+			s.keep(known, o.way.with(uint64(at.mark())).withText(word))
+		}
+	}
+}
+
+// seekKeys adds each key that the plugin reads, with a value of the first type that it takes any notice of.
+func (s study) seekKeys(data abi.Value, at slot) {
+	const mostKeys = 12
+	tries := []abi.Value{abi.Number(1), abi.String(nonsense), abi.Table(nil), abi.Bool(true)}
+	if !s.search.isScript() {
+		tries = tries[:1] // finding a key shows in its work, whatever the value
+	}
+	all := data
+	for _, word := range s.likeliest() {
+		for _, value := range tries {
+			if !at.in(data).Get(word).IsNil() || at.in(all).Len() >= mostKeys || s.isSpent() {
+				break
+			}
+			known, o, differs := s.differs(word, func(w string) abi.Value { return at.child(w).set(data, value) })
+			if differs {
+				s.keep(known, o.way.with(uint64(at.child(word).mark())))
+				all = at.child(word).set(all, value)
+				break
+			}
+		}
+	}
+	s.keep(all, s.send(all).way.withShape(all, shapeDepth))
+}

@@ -1,0 +1,70 @@
+package reach
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+)
+
+// mind is an NPC as a rehearsal needs it.
+type mind struct {
+	self      abi.Self
+	time      float64
+	markers   []abi.Marker
+	perceived []abi.Entity
+	state     int
+	params    *abi.Params
+	memory    []byte
+}
+
+func newMind(body host.Body, markers []abi.Marker, time float64) *mind {
+	self := abi.Self{ID: body.ID, Name: body.Name, Position: body.Position, Facing: body.Facing, Home: body.Position, Radius: body.Radius}
+	return &mind{self: self, time: time, markers: markers}
+}
+
+// standIn takes the host's place in a rehearsal. It gives plain answers and obeys nothing.
+type standIn struct {
+	*mind
+	hasTags bool
+}
+
+var _ abi.NPC = (*standIn)(nil)
+
+func (s *standIn) Marker(kind abi.MarkerKind, id string) *abi.Marker {
+	if i := slices.IndexFunc(s.markers, func(m abi.Marker) bool { return m.Kind == kind && strings.EqualFold(m.ID, id) }); i >= 0 {
+		return &s.markers[i]
+	}
+	return nil
+}
+
+func (s *standIn) Self() abi.Self                                          { return s.self }
+func (s *standIn) Time() float64                                           { return s.time }
+func (s *standIn) Perceived() []abi.Entity                                 { return s.perceived }
+func (s *standIn) HasTag(abi.EntityID, string) bool                        { return s.hasTags }
+func (*standIn) Nearby(geom.Vec3, float64) []abi.Entity                    { return nil }
+func (*standIn) Random() float64                                           { return 0.4 }
+func (*standIn) LineOfSight(geom.Vec3) bool                                { return true }
+func (*standIn) PathLength(geom.Vec3) (float64, bool)                      { return 3, true }
+func (*standIn) Err() error                                                { return nil }
+func (*standIn) RandomPoint(center geom.Vec3, _ float64) (geom.Vec3, bool) { return center, true }
+
+func (*standIn) MoveTo(geom.Vec3, abi.Move)                 {}
+func (*standIn) Follow(abi.EntityID, abi.Move)              {}
+func (*standIn) Stop()                                      {}
+func (*standIn) Face(float64)                               {}
+func (*standIn) FaceToward(geom.Vec3)                       {}
+func (*standIn) Turn(float64, float64)                      {}
+func (*standIn) Watch(string, abi.Watch)                    {}
+func (*standIn) Unwatch(string)                             {}
+func (*standIn) SetTimer(string, float64, abi.TimerOptions) {}
+func (*standIn) CancelTimer(string)                         {}
+func (*standIn) SetSolid(bool)                              {}
+func (*standIn) SetPrompt(string)                           {}
+func (*standIn) Say(string, float64)                        {}
+func (*standIn) Noise(string, geom.Vec3, float64)           {}
+func (*standIn) Send(abi.Address, string, abi.Value)        {}
+func (*standIn) Emit(string, abi.Value)                     {}
+func (*standIn) Log(string)                                 {}

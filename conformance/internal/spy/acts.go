@@ -1,0 +1,134 @@
+package spy
+
+import (
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// Verb is a query or a command that shows what a plugin knows of, or which way a call went.
+type Verb uint8
+
+// The verbs.
+const (
+	Other Verb = iota
+	Search
+	AskTag
+	AskMarker
+	Move
+	Watch
+	SetTimer
+	Say
+	Noise
+	Send
+	Emit
+)
+
+// Act is one query or command.
+type Act struct {
+	Verb Verb
+	// Name is that of the tag, marker, timer, noise, message or emit, or the line.
+	Name   string
+	Marker abi.MarkerKind
+	To     abi.Address
+	Data   abi.Value
+	// Amount is the argument that the host is likeliest to refuse.
+	Amount float64
+}
+
+// recorder passes everything on.
+type recorder struct {
+	abi.NPC
+	call *Call
+}
+
+func (r *recorder) add(act Act) { r.call.Acts = append(r.call.Acts, act) }
+
+func (r *recorder) HasTag(entity abi.EntityID, tag string) bool {
+	r.add(Act{Verb: AskTag, Name: tag})
+	return r.NPC.HasTag(entity, tag)
+}
+
+func (r *recorder) Marker(kind abi.MarkerKind, id string) *abi.Marker {
+	r.add(Act{Verb: AskMarker, Name: id, Marker: kind})
+	return r.NPC.Marker(kind, id)
+}
+
+func (r *recorder) PathLength(point geom.Vec3) (float64, bool) {
+	r.add(Act{Verb: Search})
+	return r.NPC.PathLength(point)
+}
+
+func (r *recorder) LineOfSight(point geom.Vec3) bool {
+	r.add(Act{})
+	return r.NPC.LineOfSight(point)
+}
+
+func (r *recorder) RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool) {
+	r.add(Act{Amount: radius})
+	return r.NPC.RandomPoint(center, radius)
+}
+
+func (r *recorder) Nearby(center geom.Vec3, radius float64) []abi.Entity {
+	r.add(Act{Amount: radius})
+	return r.NPC.Nearby(center, radius)
+}
+
+func (r *recorder) MoveTo(goal geom.Vec3, move abi.Move) {
+	r.add(Act{Verb: Move, Amount: move.Speed + float64(0*(goal.X+goal.Z))}) // NaN if the goal is
+	r.NPC.MoveTo(goal, move)
+}
+
+func (r *recorder) Follow(entity abi.EntityID, move abi.Move) {
+	r.add(Act{Amount: move.Speed})
+	r.NPC.Follow(entity, move)
+}
+
+func (r *recorder) Stop() {
+	r.add(Act{})
+	r.NPC.Stop()
+}
+
+func (r *recorder) Face(degrees float64) {
+	r.add(Act{Amount: float64(0 * degrees)})
+	r.NPC.Face(degrees)
+}
+
+func (r *recorder) FaceToward(point geom.Vec3) {
+	r.add(Act{})
+	r.NPC.FaceToward(point)
+}
+
+func (r *recorder) Turn(degrees, seconds float64) {
+	r.add(Act{Amount: seconds})
+	r.NPC.Turn(degrees, seconds)
+}
+
+func (r *recorder) Watch(name string, watch abi.Watch) {
+	r.add(Act{Verb: Watch, Name: watch.Tag, Amount: watch.Radius})
+	r.NPC.Watch(name, watch)
+}
+
+func (r *recorder) SetTimer(name string, seconds float64, options abi.TimerOptions) {
+	r.add(Act{Verb: SetTimer, Name: name, Amount: seconds})
+	r.NPC.SetTimer(name, seconds, options)
+}
+
+func (r *recorder) Say(text string, seconds float64) {
+	r.add(Act{Verb: Say, Name: text, Amount: seconds})
+	r.NPC.Say(text, seconds)
+}
+
+func (r *recorder) Noise(name string, at geom.Vec3, distance float64) {
+	r.add(Act{Verb: Noise, Name: name, Amount: distance})
+	r.NPC.Noise(name, at, distance)
+}
+
+func (r *recorder) Send(to abi.Address, name string, data abi.Value) {
+	r.add(Act{Verb: Send, Name: name, To: to, Data: data})
+	r.NPC.Send(to, name, data)
+}
+
+func (r *recorder) Emit(name string, data abi.Value) {
+	r.add(Act{Verb: Emit, Name: name})
+	r.NPC.Emit(name, data)
+}
