@@ -25,7 +25,7 @@ func (t *tally) covered() *spy.Coverage {
 }
 
 func summariseCoverage(t *tally) Result {
-	if t.searched() == nil {
+	if t.reached() == nil {
 		return Result{Status: Skipped, Detail: "it takes the scenario reach"}
 	}
 	covered := t.covered()

@@ -41,7 +41,7 @@ func summariseRobustness(t *tally) Result {
 		list.ignored = append(list.ignored, r.faults...)
 	}
 	// The search's are shrunk, and so the plainest.
-	searched := t.searched()
+	searched := t.reached()
 	if searched != nil {
 		list.add(searched, searched.suspicions)
 	}

@@ -55,8 +55,8 @@ func (c *checkRun) noteTrouble(isOwn func(reach.Trouble) bool) {
 	}
 }
 
-// searched returns the run that made the search, or nil.
-func (t *tally) searched() *scenarioRun {
+// reached returns the run that made the search, or nil.
+func (t *tally) reached() *scenarioRun {
 	for _, c := range t.runs {
 		if c.search != nil {
 			return c.scenarioRun

@@ -62,7 +62,7 @@ func summariseUpgrade(t *tally) Result {
 	if !isVersionOf(t.manifest, t.Against.Manifest()) {
 		return Result{Status: Skipped, Detail: "the other is of another runtime or another mod, so no game would pass its memories on"}
 	}
-	result, searched := t.result(Failed, "it goes on from "+count(t.tries(), "save")+" of the other"), t.searched()
+	result, searched := t.result(Failed, "it goes on from "+count(t.tries(), "save")+" of the other"), t.reached()
 	if searched == nil || searched.upgraded == nil {
 		return result
 	}
