@@ -13,14 +13,14 @@ import (
 func TestAnEndlessLoopPassesNothingThatItStopped(t *testing.T) {
 	needsTime(t)
 	report := check(t, script(t, `return { initial = "a", states = { a = { seen = function() while true do end end }, b = {} } }`), conformance.Options{})
-	if with(report, conformance.Failed) != "faults budget" || with(report, conformance.Passed) != "load" || with(report, conformance.Warned) != "" {
+	if with(report, conformance.Failed) != "faults budget" || with(report, conformance.Passed) != "load robust coverage" || with(report, conformance.Warned) != "" {
 		t.Fatal(text(report))
 	}
 	faulted := 0
 	for _, finding := range result(t, report, "faults").Findings {
 		faulted += 1 + len(finding.Also)
 	}
-	wantAll(t, text(report), fmt.Sprintf("FAIL  faults      in %d of 88 scenarios", faulted))
+	wantAll(t, text(report), fmt.Sprintf("FAIL  faults      in %d of 89 scenarios", faulted))
 	if got := strings.Count(text(report), "look for an endless loop"); got != 1 {
 		t.Errorf("the fault is shown %d times", got)
 	}

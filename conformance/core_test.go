@@ -27,7 +27,7 @@ func TestCoreChecksAndWarnings(t *testing.T) {
 			idleWith("way = param.path()", "enter = function(npc) npc:move_to(npc:path(npc.params.way)[1]) end")},
 		{"divides by a parameter", "lowest-parameters", "faults", fail, "set_timer",
 			idleWith("rate = 2", "enter = function(npc) npc:set_timer(1 / npc.params.rate) end")},
-		{"trusts a signal", "odd-signals", "faults", fail, "test.lua:2:",
+		{"trusts a signal", "odd-signals", "robust", warn, "test.lua:2:",
 			idleWith("", "signal = function(npc, name, data) npc:log(data.amount + 1) end")},
 		{"breaks on a reload", "sighting", "reload", fail, "oops", idleWith("", `reloaded = function() error("oops") end`)},
 		{"too dear for a crowd", "no-player", "budget", fail, "a crowd runs out", idleWith("", "tick = function() for i = 1, 50000 do end end")},
@@ -42,7 +42,7 @@ func TestCoreChecksAndWarnings(t *testing.T) {
 			`return { initial = "idle", states = { idle = { seen = function() return "angry" end }, angry = {} } }`},
 		{"flickers", "no-player", "flicker", warn, "at most 10 changes",
 			`return { initial = "a", states = { a = { tick = function() return "b" end }, b = { tick = function() return "a" end } } }`},
-		{"keeps a bounded history", "soak", "memory", conformance.Passed, "over 32 minutes", idleWith("", `seen = function(npc, who)
+		{"keeps a bounded history", "soak", "memory", conformance.Passed, "over 4 hours", idleWith("", `seen = function(npc, who)
 			table.insert(npc.memory, who.name)
 			if #npc.memory > 20 then table.remove(npc.memory, 1) end
 		end`)},

@@ -65,6 +65,9 @@ func (p *Plugin) NewInstance(options abi.InstanceOptions) (abi.Instance, error) 
 }
 
 func (p *Plugin) ran(block int) {
+	if block >= len(p.lastIn) { // a game's own wrapper may hide the survey
+		return
+	}
 	p.Coverage.Blocks[block] = true
 	if p.lastIn[block] != p.calls {
 		p.lastIn[block], p.call.Blocks = p.calls, append(p.call.Blocks, block)
