@@ -65,7 +65,8 @@ func (f *face) cast(p *probe) {
 	aw, bw, cw := f[0][w]-fromW, f[1][w]-fromW, f[2][w]-fromW
 	av, bv, cv := f[0][v]-fromV-float64(p.shearV*aw), f[1][v]-fromV-float64(p.shearV*bw), f[2][v]-fromV-float64(p.shearV*cw)
 	au, bu, cu := f[0][u]-fromU-float64(p.shearU*aw), f[1][u]-fromU-float64(p.shearU*bw), f[2][u]-fromU-float64(p.shearU*cw)
-	if sidesOf(au, av, bu, bv)|sidesOf(bu, bv, cu, cv)|sidesOf(cu, cv, au, av) == leftOfEdge|rightOfEdge {
+	sides := sideOf(cross(au, av, bu, bv), bu-au, bv-av) | sideOf(cross(bu, bv, cu, cv), cu-bu, cv-bv) | sideOf(cross(cu, cv, au, av), au-cu, av-cv)
+	if sides == bothSides {
 		return
 	}
 	// Slack at the edges reaches far beyond a sharp corner.
@@ -79,15 +80,12 @@ func (f *face) cast(p *probe) {
 	}
 }
 
-const (
-	leftOfEdge = 1 << iota
-	rightOfEdge
-)
+const bothSides = 0b11
 
-// sidesOf tells on which side of an edge the origin is, and gives 0 if it is on the edge.
-func sidesOf(au, av, bu, bv float64) uint64 {
-	turn, room := cross(au, av, bu, bv), float64(slack*(math.Abs(bu-au)+math.Abs(bv-av)))
-	return math.Float64bits(room-turn)>>63*leftOfEdge | math.Float64bits(room+turn)>>63*rightOfEdge
+// sideOf returns a bit for the side of an edge on which the ray is, or 0 if it is on the edge.
+func sideOf(turn, edgeU, edgeV float64) uint64 {
+	room := float64(slack * (math.Abs(edgeU) + math.Abs(edgeV)))
+	return math.Float64bits(room-turn)>>63<<1 | math.Float64bits(room+turn)>>63
 }
 
 // meeting returns the place at which a ray crosses the plane, and what the face is to that ray.

@@ -32,3 +32,19 @@ func TestSameBitsOnEveryProcessor(t *testing.T) {
 		t.Errorf("the hash is %#x", got)
 	}
 }
+
+func TestSameBitsOnEveryProcessorAmongTriangles(t *testing.T) {
+	const want = 0xc340238088638039
+	hash, r := fnv.New64a(), seeded(15)
+	s := furnished(soup(r, 2000), crates(r, 100, 20)...)
+	for range 5000 {
+		from, to := within(r, 20), within(r, 20)
+		seen := s.Explain(Eye{from, 1.7, 30, 200, 30}, Body{to, 0.9})
+		below, _ := s.Below(from)
+		above, _ := s.Above(from)
+		fmt.Fprintln(hash, seen.Verdict, seen.Hit, below, above)
+	}
+	if got := hash.Sum64(); got != want {
+		t.Errorf("the hash is %#x", got)
+	}
+}

@@ -8,7 +8,7 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 )
 
-const mostBins = 16
+const mostBins = 8
 
 // item is a triangle while the tree is built.
 type item struct {
