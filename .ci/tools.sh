@@ -4,7 +4,7 @@
 tools=${NPCHOST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/npchost-tools}
 mkdir -p "$tools"
 
-debian=(zip clang lld wabt lua5.1 lua-check qemu-user mono-mcs godot3-server chromium)
+debian=(zip clang lld wabt lua5.1 lua-check qemu-user mono-mcs godot3-server chromium assimp-utils assimp-testmodels)
 if ! dpkg -s "${debian[@]}" >/dev/null 2>&1; then
   as_root=$([ "$(id -u)" = 0 ] || echo sudo)
   $as_root apt-get update -qq

@@ -61,7 +61,9 @@ func DecodeText(shown string, data []byte) (string, error) {
 	}
 	text := strings.TrimLeft(string(data), "\ufeff")
 	text = strings.TrimSuffix(text, "\x1a") // the end mark that DOS tools append
-	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	if strings.Contains(text, "\r") {
+		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	}
 	number := 0
 	for line := range strings.Lines(text) {
 		number++

@@ -62,11 +62,12 @@ func decodeDataURI(uri string) ([]byte, error) {
 }
 
 func (b *buffers) fetch(uri string) ([]byte, error) {
-	relative := path.Clean(strings.ReplaceAll(uri, `\`, "/"))
+	relative := strings.ReplaceAll(uri, `\`, "/")
 	// A colon marks a scheme or a drive.
-	if first, _, _ := strings.Cut(relative, "/"); first == "" || strings.Contains(first, ":") {
+	if strings.HasPrefix(relative, "/") || strings.Contains(relative, ":") {
 		return nil, fmt.Errorf("%.200q is not a relative path; put the buffer beside the model, or export a .glb", uri)
 	}
+	relative = path.Clean(relative)
 	if data, ok := b.byURI[relative]; ok {
 		return data, nil
 	}
