@@ -58,7 +58,7 @@ func (a *actors) Settle(slot bodies.Slot, mind *minds.Mind) {
 	case mind.IsWaiting():
 		a.mail.Unschedule(slot)
 	default:
-		a.mail.Schedule(slot, !mind.Entered || mind.Rest.Unsettled || a.motion.Orders(slot).Ending.Pending || mind.Handles(abi.Tick))
+		a.mail.Schedule(slot, !mind.Entered || mind.Rest.Doubt != minds.Settled || a.motion.Orders(slot).Ending.Pending || mind.Handles(abi.Tick))
 	}
 }
 

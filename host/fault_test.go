@@ -224,6 +224,125 @@ func TestAWholeArmyHasItsLastWords(t *testing.T) {
 	}
 }
 
+func TestBrokenRepeatingTimersDoNotFreezeAWalker(t *testing.T) {
+	for _, timers := range []string{`{ a = 1 }`, `{ a = 1, b = 1 }`, `{ a = 2, b = 0.7 }`} {
+		r := alone(t, field(9), geom.XZ(1, 1), script(t, `return { states = { a = {
+			enter = function(npc)
+				for name, seconds in pairs(`+timers+`) do npc:set_timer(seconds, { name = name, repeating = true }) end
+				npc:move_to({ x = 7, z = 1 })
+			end,
+			timer = function(npc) error("a typo in a bark") end,
+		} } }`)).until(60 * 60)
+		if r.count(host.EventArrived) != 1 {
+			t.Errorf("with the timers %s it is at %v after a minute", timers, r.at("npc"))
+		}
+	}
+}
+
+func TestWhatRepeatsDoesNotMakeUpForADroppedEvent(t *testing.T) {
+	const source = `local function once(npc, where) assert(where ~= "%s" or npc:time() > 1) end
+	return { states = { a = {
+		enter = function(npc) once(npc, "enter") npc:set_timer(10, { name = "bark", repeating = true }) npc:set_timer(0.1) end,
+		timer = function(npc, name) if name ~= "bark" then once(npc, "timer") npc:move_to({ x = 1, z = 1.1 }) end end,
+		arrived = function(npc) once(npc, "arrived") print("done") end,
+		tick = %s,
+	} } }`
+	for _, where := range []string{"enter", "timer", "arrived"} {
+		for _, tick := range []string{"nil", "function() end"} {
+			r := alone(t, field(3), geom.XZ(1, 1), script(t, fmt.Sprintf(source, where, tick))).until(300)
+			if r.count(host.EventFault) != 1 || r.count(host.EventLog) != 1 {
+				t.Errorf("a fault in %s, with tick = %s: %q", where, tick, r.story())
+			}
+		}
+	}
+}
+
+func TestATickRunsThoughEnterAlwaysFails(t *testing.T) {
+	r := alone(t, field(3), geom.XZ(1, 1), script(t, `return { states = { a = { enter = error, tick = function() print("on") end } } }`)).until(600)
+	if r.count(host.EventFault) != 2 || r.count(host.EventLog) < 240 {
+		t.Errorf("%d faults and %d ticks", r.count(host.EventFault), r.count(host.EventLog))
+	}
+}
+
+func sender(to, name string) *testPlugin {
+	return onEnter(func(npc abi.NPC) { npc.Send(abi.Address{Kind: abi.ToName, Name: to}, name, abi.Value{}) })
+}
+
+func TestAMessageReachesAnNPCThatFailsAsItWakes(t *testing.T) {
+	for _, broken := range []string{"enter", "tick"} {
+		r := start(t, host.Config{Level: field(9), NPCs: slices.Concat(many(1, "reader"), many(1, "boss")), Library: host.Plugins{
+			"reader": script(t, `return { initial = "a", states = {
+				a = { `+broken+` = error, message = function() return "b" end }, b = { enter = function() print("free") end },
+			} }`),
+			"boss": sender("reader0", "go"),
+		}})
+		r.until(200).want(logs, "121 reader0 log free")
+	}
+}
+
+func TestSignalsThatWaitedComeBeforeMessagesThatDid(t *testing.T) {
+	r := start(t, host.Config{Level: field(9), NPCs: slices.Concat(many(1, "bat"), many(1, "boss")), Library: host.Plugins{
+		"bat":  script(t, `local function note(_, name) assert(name ~= "bad") print(name) end return { states = { a = { signal = note, message = note } } }`),
+		"boss": sender("bat0", "message"),
+	}})
+	r.step(host.Signal{Name: "bad", To: "bat0"})
+	r.until(50).step(host.Signal{Name: "signal", To: "bat0"})
+	r.until(200).want(logs, "121 bat0 log signal", "121 bat0 log message")
+}
+
+func TestMemoryMadeWhileTheFirstEnterKeepsFailingIsConvertedAndKept(t *testing.T) {
+	with := func(version int, handlers string) host.Config {
+		return host.Config{Level: field(3), NPCs: many(1, "test"), Library: host.Plugins{
+			"test": script(t, fmt.Sprintf(`return { memory_version = %d, states = { a = { %s } } }`, version, handlers)),
+		}}
+	}
+	r := start(t, with(1, `enter = error, signal = function(npc) npc.memory.gold = 500 end`)).until(5)
+	r.step(host.Signal{Name: "pay"})
+	saved := must(r.until(200).Save())
+	rolledBack := must(restore(t, with(0, ""), saved).until(205).Save())
+	for _, save := range [][]byte{saved, rolledBack} {
+		r = restore(t, with(2, `reloaded = function(npc) npc.memory.coins = npc.memory.gold end`), save).until(210)
+		if memory := must(r.Inspect("test0")).Memory; memory.Get("coins").Number() != 500 {
+			t.Errorf("version 2 runs on %v", memory)
+		}
+	}
+}
+
+func TestAMemoryThatIsSetAsideIsStillConverted(t *testing.T) {
+	const source = `return { memory_version = %d, states = { a = { enter = function(npc) npc.memory.n = 1 end, reloaded = function(npc, old) %s end } } }`
+	r := start(t, host.Config{Level: field(3), NPCs: many(1, "test"), Library: host.Plugins{
+		"test": script(t, fmt.Sprintf(source, 1, "")), "other": script(t, `return { states = { b = {} } }`),
+	}}).until(1)
+	become := func(behaviour string) host.Input {
+		return host.Update{NPC: host.NPC{Name: "test0", Behaviour: behaviour}, Keep: true}
+	}
+	r.step(reloadWith(script(t, fmt.Sprintf(source, 2, `error("half done")`))))
+	r.step(host.Signal{Name: "last"}, become("other"))
+	r.step(reloadWith(script(t, fmt.Sprintf(source, 2, `print(old.memory_version)`))), become("test"))
+	r.want(logs, "4 test0 log takes up the memory that was kept for this code", "4 test0 log 1")
+}
+
+func TestWhatAnNPCLeavesUnhandledIsInTheTrace(t *testing.T) {
+	for name, end := range map[string]host.Input{"removal": host.Remove{Name: "deaf0"}, "change": host.Update{NPC: host.NPC{Name: "deaf0", Behaviour: "other"}}} {
+		t.Run(name, func(t *testing.T) {
+			r := start(t, host.Config{Level: field(9), NPCs: many(1, "deaf"), Library: host.Plugins{
+				"deaf": script(t, `return { states = { a = { heard = error } } }`), "other": script(t, `return { states = { b = {} } }`),
+			}}).until(1)
+			r.step(host.Noise{Name: "one", At: geom.XZ(2, 2), Range: 5}, host.Noise{Name: "two", At: geom.XZ(2, 2), Range: 5})
+			r.step(end)
+			r.want([]host.EventKind{host.EventDrop}, "3 deaf0 drop one gone heard", "3 deaf0 drop two gone heard")
+		})
+	}
+}
+
+func TestMailHeldForARemovedReaderIsDroppedAsGone(t *testing.T) {
+	r := start(t, host.Config{Level: field(9), NPCs: slices.Concat(many(1, "reader"), many(1, "boss")), Library: host.Plugins{
+		"reader": script(t, `return { states = { a = { enter = error } } }`), "boss": sender("reader0", "go"),
+	}}).until(9)
+	r.step(host.Remove{Name: "reader0"})
+	r.want([]host.EventKind{host.EventDrop}, "10 drop go boss0 gone message")
+}
+
 // BenchmarkFaults times NPCs that fail on every event beside sound guards, from the first tick
 // on, for two minutes of game time.
 func BenchmarkFaults(b *testing.B) {

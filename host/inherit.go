@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -29,14 +30,13 @@ type heir struct {
 	name, behaviour string
 	code            *minds.Code
 	given, withheld abi.Value
-	current         *save.Life
+	// current is the life that it has now. One that is being spawned has none, but may have a sleeper.
+	current, sleeper *save.Life
 }
 
 func originOf(behaviour string, manifest *abi.Manifest) save.Origin {
 	return save.Origin{Name: behaviour, Digest: manifest.Digest, Lineage: manifest.Lineage, MemoryVersion: max(manifest.MemoryVersion, 0)}
 }
-
-func hasStarted(p minds.Progress) bool { return p.Entered || p.Previous != "" }
 
 // inherit finds the best memory that the code can own and read, or else gives it a fresh one.
 func (w *World) inherit(h heir) (inheritance, error) {
@@ -51,8 +51,9 @@ func (w *World) inherit(h heir) (inheritance, error) {
 		}
 	}
 	origin, why := originOf(h.behaviour, h.code.Manifest), ""
-	if h.current != nil {
-		why = shelf.Refusal(h.current, origin)
+	latest := cmp.Or(h.current, h.sleeper)
+	if latest != nil {
+		why = shelf.Refusal(latest, origin)
 	}
 	for _, life := range w.shelf.Candidates(h.name, h.current, origin) {
 		in.brain.Brain, err = h.code.Instance.NewBrain(brain.Params, slices.Clone(life.Mind.Memory))
@@ -60,7 +61,7 @@ func (w *World) inherit(h heir) (inheritance, error) {
 			in.taken = life
 			break
 		}
-		if life == h.current {
+		if life == latest {
 			why = "its memory cannot be read: " + err.Error()
 		}
 	}
@@ -70,7 +71,7 @@ func (w *World) inherit(h heir) (inheritance, error) {
 		}
 	}
 	switch {
-	case in.taken == nil && h.current != nil && hasStarted(h.current.Mind.Progress):
+	case in.taken == nil && latest != nil && latest.Mind.HasStarted():
 		in.notes = append(in.notes, "starts afresh, because "+why+"; that memory is kept for when its code is back")
 	case in.taken != nil && in.taken != h.current:
 		in.notes = append(in.notes, "takes up the memory that was kept for this code")
@@ -91,10 +92,12 @@ func (w *World) adopt(b *bodies.Body, in inheritance) {
 		if in.taken != nil {
 			w.shelf.Take(in.taken, w.clock.Tick)
 		}
-		if in.current != nil && hasStarted(in.current.Mind.Progress) {
+		if in.current != nil && in.current.Mind.HasStarted() {
 			left := *in.current
-			left.Backlog = slices.DeleteFunc(slices.Clone(left.Backlog), isSignal)
+			left.Backlog = slices.DeleteFunc(slices.Clone(left.Backlog), minds.IsSignal)
 			w.shelve(left, save.Shelved)
+		} else if in.current != nil {
+			w.minds.Abandon(b.Slot)
 		}
 		w.changeLife(b, in.taken)
 	}
@@ -111,8 +114,6 @@ func (w *World) shelve(life save.Life, why save.Sleep) {
 	}
 }
 
-func isSignal(event abi.Event) bool { return event.Kind == abi.Signal }
-
 // changeLife gives an NPC the progress of another life, or with nil leaves it as it was
 // when spawned. Its body and its signals stay.
 func (w *World) changeLife(b *bodies.Body, life *save.Life) {
@@ -125,7 +126,7 @@ func (w *World) changeLife(b *bodies.Body, life *save.Life) {
 		w.trace.add(EventPrompt, b).Text = life.Mind.Prompt
 	}
 	mind.State, mind.Progress = manifest.StateIndex(manifest.Initial), life.Mind.Progress
-	signals := slices.DeleteFunc(slices.Clone(box.Backlog), func(e abi.Event) bool { return !isSignal(e) })
+	signals := slices.DeleteFunc(slices.Clone(box.Backlog), func(e abi.Event) bool { return !minds.IsSignal(e) })
 	*box = mail.Box{Timers: life.Timers, Backlog: append(life.Backlog, signals...)}
 	now := w.senses.Of(b.Slot)
 	w.senses.Set(b.Slot, senses.State{Gaze: now.Gaze, Notices: now.Notices, Percepts: life.Senses.Percepts, Watches: life.Senses.Watches})
@@ -135,7 +136,7 @@ func (w *World) changeLife(b *bodies.Body, life *save.Life) {
 // carryOn finds an NPC's state in its new code, and tells it that it has been reloaded.
 func (w *World) carryOn(b *bodies.Body, life *save.Life) {
 	mind, box, state := w.minds.Of(b.Slot), w.mail.Box(b.Slot), life.Mind.State
-	manifest, started, version := mind.Behaviour.Manifest, hasStarted(mind.Progress), shelf.MemoryVersion(life)
+	manifest, started, version := mind.Behaviour.Manifest, mind.HasStarted(), shelf.MemoryVersion(life)
 	mind.State = manifest.StateIndex(state)
 	stateIsGone := mind.State < 0
 	box.Backlog = slices.DeleteFunc(box.Backlog, func(event abi.Event) bool {
@@ -170,10 +171,10 @@ func (w *World) enterLife(behaviour *minds.Behaviour, in inheritance) *bodies.Bo
 // wakeAbsent brings back the sleepers whose behaviours can be had again. It follows the
 // inputs, one of which may spawn a sleeper itself.
 func (w *World) wakeAbsent() {
-	if !w.hasNewCode {
+	if !w.mayWakeAbsent {
 		return
 	}
-	w.hasNewCode = false
+	w.mayWakeAbsent = false
 	failed := map[string]bool{}
 	for _, life := range w.shelf.All() {
 		name := life.Origin.Name
@@ -185,11 +186,13 @@ func (w *World) wakeAbsent() {
 			failed[name] = true
 			continue
 		}
-		in, err := w.inherit(heir{life.Name, name, behaviour.Code, life.Mind.Given, life.Mind.Withheld, life})
+		in, err := w.inherit(heir{life.Name, name, behaviour.Code, life.Mind.Given, life.Mind.Withheld, life, nil})
 		if err == nil {
 			w.shelf.Take(life, w.clock.Tick)
 			life.ID = 0 // the table takes only rising ids
-			w.awaken(w.enterLife(behaviour, in), in)
+			b := w.enterLife(behaviour, in)
+			life.ID = b.ID // it may go back on the shelf
+			w.awaken(b, in)
 		}
 	}
 }

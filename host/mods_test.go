@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -294,4 +295,85 @@ func TestReloadTakesItsParametersInOneOrder(t *testing.T) {
 			t.Fatal(must(r.Inspect("npc")).Params)
 		}
 	}
+}
+
+func keeper(t *testing.T, version int) abi.Plugin {
+	return script(t, fmt.Sprintf(`return { memory_version = %d, states = { a = { enter = function(npc) npc.memory.n = 1 end } } }`, version))
+}
+
+func TestASleeperThatWakesAfreshKeepsItsMemoryInASave(t *testing.T) {
+	with := func(library host.Plugins) host.Config { return host.Config{Level: field(9), Library: library} }
+	newer, older := host.Plugins{"wolf": keeper(t, 2)}, host.Plugins{"wolf": keeper(t, 1)}
+	r := start(t, with(newer))
+	r.step(host.NPC{Name: "rex", Behaviour: "wolf", At: geom.XZ(1, 1)})
+	r = restore(t, with(nil), must(r.Save()))
+	r.step(host.SetLibrary{Library: older})
+	r = restore(t, with(newer), must(r.Save()))
+	r.until(5).want(logs, "3 rex log takes up the memory that was kept for this code")
+}
+
+func TestASleeperWakesWhenItsNameIsFree(t *testing.T) {
+	config, all := host.Config{Level: field(9)}, host.Plugins{"wolf": keeper(t, 1), "dog": keeper(t, 1)}
+	config.Library = all
+	r := start(t, config)
+	r.step(host.NPC{Name: "rex", Behaviour: "wolf", At: geom.XZ(1, 1)})
+	config.Library = host.Plugins{"dog": script(t, `return { states = { sit = {} } }`)}
+	r = restore(t, config, must(r.Save()))
+	r.step(host.NPC{Name: "rex", Behaviour: "dog", At: geom.XZ(1, 1)})
+	r.step(host.SetLibrary{Library: all})
+	r.step(host.Remove{Name: "rex"})
+	if got := must(r.Inspect("rex")).NPC.Behaviour; got != "wolf" {
+		t.Errorf("rex is a %s", got)
+	}
+}
+
+func TestALoadChangesABehaviourOnlyIfTheSceneHas(t *testing.T) {
+	library := host.Plugins{}
+	for _, name := range []string{"farmer", "werewolf", "ghost"} {
+		library[name] = script(t, `return { states = { `+name+` = {} } }`)
+	}
+	scene := func(behaviour, absent string) host.Config {
+		offered := maps.Clone(library)
+		delete(offered, absent)
+		return host.Config{Level: field(9), Library: offered, NPCs: []host.NPC{{Name: "bob", Behaviour: behaviour, At: geom.XZ(1, 1)}}}
+	}
+	r := start(t, scene("farmer", "")).until(1)
+	r.step(host.Update{NPC: host.NPC{Name: "bob", Behaviour: "werewolf"}, Keep: true})
+	for i, load := range []struct{ scene, absent, want string }{
+		{"farmer", "", "werewolf"},
+		{"farmer", "werewolf", ""}, // it sleeps
+		{"farmer", "", "werewolf"},
+		{"ghost", "", "werewolf"},
+		{"ghost", "werewolf", "ghost"},
+		{"farmer", "", "farmer"},
+	} {
+		r = restore(t, scene(load.scene, load.absent), must(r.Save()))
+		r.step()
+		if body, _ := r.Body("bob"); body.State != load.want {
+			t.Fatalf("load %d, %+v: bob is %q", i+1, load, body.State)
+		}
+	}
+}
+
+func TestALoadUnderTheSameCodeKeepsTheSameMemory(t *testing.T) {
+	signed := func(who string) abi.Plugin {
+		return script(t, `return { memory_version = 1, states = { a = { enter = function(npc) npc.memory.who = "`+who+`" end } } }`)
+	}
+	merged := script(t, `return { memory_version = 2, states = { a = { reloaded = function(npc) assert(npc.memory.who == "a") end } } }`)
+	config := host.Config{Level: field(9), Library: host.Plugins{"a": signed("a"), "b": signed("b")}}
+	r := start(t, config)
+	r.step(host.NPC{Name: "npc", Behaviour: "b", At: geom.XZ(1, 1)})
+	r.step(host.Update{NPC: host.NPC{Name: "npc", Behaviour: "a"}, Keep: true})
+	r.step(host.Reload{Behaviour: "a", Plugin: merged}, host.Reload{Behaviour: "b", Plugin: merged})
+	r.step(host.Update{NPC: host.NPC{Name: "npc", Behaviour: "b"}, Keep: true})
+	config.Library = host.Plugins{"a": merged, "b": merged}
+	if loaded := restore(t, config, must(r.Save())); loaded.Hash() != r.Hash() {
+		t.Errorf("saved with %v, loaded with %v", must(r.Inspect("npc")).Memory, must(loaded.Inspect("npc")).Memory)
+	}
+}
+
+func TestSpawningOverAMemoryThatItCannotOwnSaysWhy(t *testing.T) {
+	r := alone(t, field(3), geom.XZ(1, 1), keeper(t, 2)).until(1)
+	r.step(host.Remove{Name: "npc", Keep: true}, reloadWith(keeper(t, 1)), host.NPC{Name: "npc", Behaviour: "test"})
+	r.want(logs, "2 npc log starts afresh, because its memory has version 2, and this code knows only up to 1; that memory is kept for when its code is back")
 }

@@ -182,7 +182,7 @@ func (d dice) input() host.Input {
 	npc, player, door := fmt.Sprint("npc", d.below(12)), fmt.Sprint("player", d.below(3)), fmt.Sprint("door", d.below(4))
 	body, at, by := pick(d, npc, npc, player), d.point(), geom.XZ(4*d()-2, 4*d()-2)
 	return pick[host.Input](d,
-		d.npc(npc), d.npc(npc), d.player(player), host.Update{NPC: d.npc(npc)}, host.Remove{Name: body},
+		d.npc(npc), d.npc(npc), d.player(player), host.Update{NPC: d.npc(npc), Keep: d.flag()}, host.Remove{Name: body, Keep: d.flag()},
 		host.Place{Name: body, At: at, Airborne: d.below(4) == 0}, host.Shove{Name: body, By: by}, host.Walk{Name: player, Velocity: by},
 		host.Door{ID: door, From: at, To: at.Add(by), Passable: d.below(4) == 0}, host.SetDoor{ID: door, Open: d.flag()}, host.RemoveDoor{ID: door},
 		host.Noise{At: at, Range: d.length()}, host.Signal{Name: "s", Tag: d.name(), From: body}, host.Interact{Player: player},

@@ -21,7 +21,7 @@ func (s SetLibrary) apply(w *World) error {
 	if s.Mods != nil {
 		w.game.Mods = savedMods(s.Mods)
 	}
-	w.hasNewCode = true
+	w.mayWakeAbsent = true
 	return nil
 }
 
@@ -51,7 +51,7 @@ func (r Reload) apply(w *World) error {
 		}
 		_ = old.Close() // the swap is done, whatever the old code has to say
 	}
-	w.hasNewCode = true
+	w.mayWakeAbsent = true
 	return nil
 }
 
@@ -66,7 +66,7 @@ func (r Reload) prepare(w *World, behaviour *minds.Behaviour, code *minds.Code) 
 		if b.Player || mind.Behaviour != behaviour {
 			continue
 		}
-		h := heir{b.Name, r.Behaviour, code, mind.Given, mind.Withheld, w.lifeOf(b)}
+		h := heir{b.Name, r.Behaviour, code, mind.Given, mind.Withheld, w.lifeOf(b), nil}
 		if given, isReplaced := replaced[diag.Fold(b.Name)]; isReplaced {
 			h.given, h.withheld = given, abi.Value{}
 			err = w.checkParamsFit(code, given)
@@ -130,7 +130,7 @@ func (w *World) changeParams(b *bodies.Body, given abi.Value) error {
 	if err := w.checkParamsFit(behaviour.Code, given); err != nil {
 		return err
 	}
-	in, err := w.inherit(heir{b.Name, behaviour.Name, behaviour.Code, given, mind.Withheld, w.lifeOf(b)})
+	in, err := w.inherit(heir{b.Name, behaviour.Name, behaviour.Code, given, mind.Withheld, w.lifeOf(b), nil})
 	if err == nil {
 		mind.Release()
 		w.adopt(b, in)
@@ -139,13 +139,15 @@ func (w *World) changeParams(b *bodies.Body, given abi.Value) error {
 }
 
 func (w *World) changeBehaviour(b *bodies.Body, n NPC, keep bool) error {
-	behaviour, in, err := w.cast(n)
+	behaviour, in, err := w.cast(n, nil)
 	if err != nil {
 		return err
 	}
 	w.minds.Part(b.Slot)
-	if keep && hasStarted(w.minds.Of(b.Slot).Progress) {
+	if keep && w.minds.Of(b.Slot).HasStarted() {
 		w.shelve(*w.lifeOf(b), save.Shelved)
+	} else {
+		w.minds.Abandon(b.Slot)
 	}
 	old, fresh := w.minds.Of(b.Slot), minds.NewMind(behaviour, in.brain)
 	fresh.Self, fresh.Prompt = old.Self, old.Prompt

@@ -65,9 +65,10 @@ type restoration struct {
 	missing map[string]error
 	// regrouped holds the behaviours that have lost an NPC, and so cannot take up their searches.
 	regrouped map[string]bool
-	// described finds the config's NPCs by folded name, and trusted holds their behaviours.
-	// Each is made when first needed.
+	// described finds the config's NPCs by folded name, trusted holds their behaviours, and
+	// roles those that they had before. Each is made when first needed.
 	described map[string]*NPC
+	roles     map[string]string
 	trusted   map[string]bool
 	// arrivals is everyone who is to enter the world.
 	arrivals []arrival
@@ -116,6 +117,7 @@ func (r *restoration) run() error {
 		}
 	}
 	r.addWhatIsNew()
+	r.carryRoles()
 	w.makeWay()
 	return nil
 }
@@ -185,14 +187,15 @@ func (r *restoration) gather() {
 	r.reportSleepers(stay)
 }
 
-// arrive finds the code for a life. That is its own behaviour, unless the config now gives
-// the NPC another, and its own is absent or it has lived under that one before.
+// arrive finds the code for a life. That is its own behaviour, unless the config has changed
+// to give the NPC another, and its own is absent or it has lived under that one before.
 func (r *restoration) arrive(life *save.Life) (arrival, error) {
 	h := heir{name: life.Name, behaviour: life.Origin.Name, given: life.Mind.Given, withheld: life.Mind.Withheld, current: life}
 	behaviour, err := r.behaviour(h.behaviour)
 	if others := r.world.shelf.Of(life.Name); err != nil || len(others) > 0 {
 		n := r.description(life.Name)
-		if n != nil && n.Behaviour != h.behaviour && (err != nil || slices.ContainsFunc(others, func(l *save.Life) bool { return l.Origin.Name == n.Behaviour })) {
+		isRecast := n != nil && n.Behaviour != h.behaviour && n.Behaviour != r.savedRole(life.Name)
+		if isRecast && (err != nil || slices.ContainsFunc(others, func(l *save.Life) bool { return l.Origin.Name == n.Behaviour })) {
 			if other, otherErr := r.behaviour(n.Behaviour); otherErr == nil {
 				behaviour, err = other, nil
 				h.behaviour, h.given, h.withheld = n.Behaviour, n.Params, abi.Value{}

@@ -15,6 +15,7 @@ func gameOf(config Config) save.Game {
 	game := save.Game{Mods: savedMods(config.Mods), Bodies: make([]string, 0, len(config.NPCs)+len(config.Players))}
 	for _, npc := range config.NPCs {
 		game.Bodies = append(game.Bodies, diag.Fold(npc.Name))
+		game.Roles = append(game.Roles, save.Role{NPC: diag.Fold(npc.Name), Behaviour: npc.Behaviour})
 	}
 	for _, player := range config.Players {
 		game.Bodies = append(game.Bodies, diag.Fold(player.Name))
@@ -129,6 +130,45 @@ func (r *restoration) addWhatIsNew() {
 		w.trace.notice("the scene has gained %s since the save", listNames(added))
 	}
 	w.game.Bodies, w.game.Doors = game.Bodies, game.Doors
+}
+
+// savedRole returns the behaviour that the config gave an NPC before the save, if that is known.
+func (r *restoration) savedRole(name string) string {
+	if r.roles == nil && r.state.Game != nil {
+		r.roles = map[string]string{}
+		for _, role := range r.state.Game.Roles {
+			r.roles[role.NPC] = role.Behaviour
+		}
+	}
+	return r.roles[diag.Fold(name)]
+}
+
+// carryRoles keeps the saved role of each NPC that has not taken its new one, so that a later
+// load still sees the change, and of each that the config lacks for now.
+func (r *restoration) carryRoles() {
+	game := &r.world.game
+	if r.state.Game != nil && slices.Equal(r.state.Game.Roles, game.Roles) {
+		return
+	}
+	for i, role := range game.Roles {
+		if now := r.behaviourOf(role.NPC); now != "" && now != role.Behaviour {
+			game.Roles[i].Behaviour = r.savedRole(role.NPC)
+		}
+	}
+	if r.state.Game != nil {
+		game.Roles = append(game.Roles, slices.DeleteFunc(r.state.Game.Roles, func(role save.Role) bool { return r.description(role.NPC) != nil })...)
+	}
+}
+
+// behaviourOf returns the behaviour of an NPC that lives or sleeps, or else nothing.
+func (r *restoration) behaviourOf(name string) string {
+	if b := r.world.bodies.ByName(name); b != nil && !b.Player {
+		return r.world.minds.Of(b.Slot).Behaviour.Name
+	}
+	if life := r.world.shelf.Sleeper(name); life != nil {
+		return life.Origin.Name
+	}
+	return ""
 }
 
 // hasBody counts an NPC that sleeps for want of its behaviour. One that was only kept

@@ -3,6 +3,7 @@ package host
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -55,7 +56,7 @@ func (n NPC) apply(w *World) error {
 	if err := firstError(n.Validate(), w.checkRoomFor(n.Name, n.walker())); err != nil {
 		return about("npc", n.Name, err)
 	}
-	behaviour, in, err := w.cast(n)
+	behaviour, in, err := w.cast(n, w.shelf.Sleeper(n.Name))
 	if err != nil {
 		return about("npc", n.Name, err)
 	}
@@ -78,13 +79,14 @@ func (n NPC) apply(w *World) error {
 		return nil
 	}
 	w.trace.add(EventSpawn, b).At = mind.Home
+	w.trace.logs(b, in.notes)
 	w.minds.Join(b.Slot)
 	return nil
 }
 
 // cast finds a description's behaviour and memory. It starts the behaviour if need be, but
 // not for a description that is refused.
-func (w *World) cast(n NPC) (behaviour *minds.Behaviour, in inheritance, err error) {
+func (w *World) cast(n NPC, sleeper *save.Life) (behaviour *minds.Behaviour, in inheritance, err error) {
 	var code *minds.Code
 	if behaviour = w.minds.Behaviour(n.Behaviour); behaviour != nil {
 		code = behaviour.Code
@@ -92,7 +94,7 @@ func (w *World) cast(n NPC) (behaviour *minds.Behaviour, in inheritance, err err
 		return nil, in, err
 	}
 	if err = w.checkParamsFit(code, n.Params); err == nil {
-		in, err = w.inherit(heir{name: n.Name, behaviour: n.Behaviour, code: code, given: n.Params})
+		in, err = w.inherit(heir{name: n.Name, behaviour: n.Behaviour, code: code, given: n.Params, sleeper: sleeper})
 	}
 	switch {
 	case behaviour != nil:
@@ -212,6 +214,7 @@ func (r Remove) apply(w *World) error {
 		w.shelve(*w.lifeOf(b), save.Kept)
 	default:
 		w.minds.Part(b.Slot)
+		w.minds.Abandon(b.Slot)
 		w.shelf.Forget(b.Name, true)
 	}
 	w.motion.Leave(b)
@@ -219,5 +222,7 @@ func (r Remove) apply(w *World) error {
 	w.minds.Leave(b.Slot)
 	w.bodies.Remove(b)
 	w.trace.add(EventRemove, b)
+	isAbsent := func(life *save.Life) bool { return life.Sleep == save.Absent }
+	w.mayWakeAbsent = w.mayWakeAbsent || slices.ContainsFunc(w.shelf.Of(b.Name), isAbsent)
 	return nil
 }

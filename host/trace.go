@@ -136,10 +136,18 @@ func (t *trace) Dropped(by *bodies.Body, dropped *abi.Event, reason string) {
 	event.Text, event.Name, event.Target, event.Reason = dropped.Kind.String(), dropped.Name, dropped.Entity.Name, reason
 }
 
-// undelivered adds one event for all the readers that a message will never reach.
-func (t *trace) undelivered(message *mail.Message, readers int) {
+// undelivered adds one event for each reason why a message will never reach some readers.
+func (t *trace) undelivered(message *mail.Message) {
+	t.missed(message, message.Flooded, minds.DroppedByFlood)
+	t.missed(message, message.Gone, minds.DroppedByLeaving)
+}
+
+func (t *trace) missed(message *mail.Message, readers int, reason string) {
+	if readers == 0 {
+		return
+	}
 	event := t.add(EventDrop, nil)
-	event.Text, event.Name, event.Target, event.Reason = abi.Message.String(), message.Name, message.FromName, minds.DroppedByFlood
+	event.Text, event.Name, event.Target, event.Reason = abi.Message.String(), message.Name, message.FromName, reason
 	event.Plugin, event.Readers = diag.Printable(message.Plugin), readers
 	if message.IsNoise {
 		event.Text = abi.Heard.String()

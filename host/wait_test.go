@@ -192,6 +192,89 @@ func TestWhatAFloodOfMailDropsIsInTheTrace(t *testing.T) {
 	}
 }
 
+func TestAnotherPluginsMailStarvesNoReader(t *testing.T) {
+	// The first so many readers also keep their own plugin past its share.
+	for _, busy := range []abi.EntityID{0, 10} {
+		read := map[abi.EntityID]int{}
+		r := start(t, host.Config{Level: field(40), NPCs: slices.Concat(many(20, "reader"), many(1, "crier")), Limits: costlyLimits, Library: host.Plugins{
+			"reader": only(costly(func(npc abi.NPC, event *abi.Event) string {
+				if id := npc.Self().ID; event.Kind == abi.Message {
+					read[id]++
+				} else if id <= busy {
+					npc.SetTimer("", 0, abi.TimerOptions{})
+				}
+				return ""
+			}), abi.Enter, abi.Timer, abi.Message),
+			"crier": crier(),
+		}}).until(100)
+		clear(read)
+		if r.until(400); len(read) < 20 {
+			t.Errorf("with %d busy, only these read anything: %v", busy, read)
+		}
+	}
+}
+
+// crier writes to every NPC on every tick.
+func crier() *testPlugin {
+	return only(plugin(func(npc abi.NPC, _ *abi.Event) string {
+		npc.Send(abi.Address{Kind: abi.ToTag, Name: "all"}, "news", abi.Value{})
+		return ""
+	}), abi.Tick)
+}
+
+func TestReadersThatRestCostAnotherPluginsReadersNoMail(t *testing.T) {
+	letter := abi.String(string(make([]byte, 8000)))
+	r := start(t, host.Config{Level: field(9), NPCs: slices.Concat(many(1, "mod"), many(1, "clerk"), many(1, "boss")), Library: host.Plugins{
+		"mod":   script(t, `return { states = { a = { enter = error } } }`),
+		"clerk": script(t, `return { states = { a = { signal = error, message = function(_, name) print(name) end } } }`),
+		"boss": only(plugin(func(npc abi.NPC, event *abi.Event) string {
+			if event.Kind == abi.Enter {
+				npc.Send(abi.Address{Kind: abi.ToTag, Name: "all"}, "quest", abi.Value{})
+			}
+			for range 10 {
+				npc.Send(abi.Address{Kind: abi.ToName, Name: "mod0"}, "news", letter)
+			}
+			return ""
+		}), abi.Enter, abi.Tick),
+	}})
+	r.step(host.Signal{Name: "rest", To: "clerk0"})
+	r.until(130).want(logs, "121 clerk0 log quest")
+	if !slices.ContainsFunc(r.events, func(e host.Event) bool { return e.Kind == host.EventDrop && e.Name == "quest" && e.Readers == 1 }) {
+		t.Error("the mod's own room never filled")
+	}
+}
+
+// BenchmarkHeldMail times a tick in which a crier writes to 3,000 NPCs that are awake, or rest.
+func BenchmarkHeldMail(b *testing.B) {
+	for _, readers := range [][2]string{{"awake", ""}, {"resting", "error"}} {
+		b.Run(readers[0], func(b *testing.B) {
+			r := start(b, host.Config{Level: field(200), NPCs: slices.Concat(many(3000, "reader"), many(1, "crier")), Library: host.Plugins{
+				"reader": only(plugin(func(abi.NPC, *abi.Event) string { return readers[1] }), abi.Enter), "crier": crier(),
+			}})
+			for b.Loop() {
+				must(r.Step())
+			}
+		})
+	}
+}
+
+func TestUpdatesDoNotStarveAWaitingNPC(t *testing.T) {
+	ticks := map[string]int{}
+	p := only(costly(func(npc abi.NPC, _ *abi.Event) string { ticks[npc.Self().Name]++; return "" }), abi.Tick)
+	p.manifest.Params = []abi.Param{{Name: "p"}}
+	npcs := many(30, "test")
+	r := start(t, host.Config{Level: field(40), NPCs: npcs, Limits: costlyLimits, Library: host.Plugins{"test": p}}).until(30)
+	clear(ticks)
+	for i := range 60 {
+		npcs[0].Params = abi.Table(map[string]abi.Value{"p": abi.Number(float64(i))})
+		r.step(host.Update{NPC: npcs[0]})
+		r.until(r.Tick() + 9)
+	}
+	if ticks["test0"] < ticks["test1"]-1 {
+		t.Errorf("it had %d ticks, and its neighbour %d", ticks["test0"], ticks["test1"])
+	}
+}
+
 // troubledTown is a town whose plugins keep passing their shares, and in which some fail.
 func troubledTown(t testing.TB, seed uint64, side, npcs, ticks int) town {
 	plugins := townPlugins(t)

@@ -44,8 +44,8 @@ type World struct {
 	players *scripts.Players
 	actors  *actors
 	shelf   shelf.Shelf
-	// hasNewCode means that this tick's inputs may have brought a sleeper's behaviour.
-	hasNewCode bool
+	// mayWakeAbsent means that this tick's inputs may have brought a sleeper's behaviour, or freed its name.
+	mayWakeAbsent bool
 }
 
 // parts is what a handler's queries and commands work on. Each part owns its state, and

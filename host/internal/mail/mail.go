@@ -22,7 +22,9 @@ type Box struct {
 
 type box struct {
 	Box
-	closed bool
+	// opens is the tick until which it is closed.
+	opens  int
+	plugin string // the NPC's own
 	// taken counts what it has taken from the plugin whose mail is sorted in this round.
 	round, taken int
 	lastSignal   int // see signal.previous
@@ -38,6 +40,9 @@ type Mail struct {
 	// wakes holds the next tick on which each has something to handle, or 0 for none.
 	wakes  bodies.Column[int]
 	outbox []Message
+	spare  []Message // the memory of an earlier outbox
+	// reopened means that a box has opened or gone early since the messages were last sorted.
+	reopened bool
 
 	// The rest lasts for one tick.
 	signals    []signal
@@ -62,6 +67,9 @@ func New(table *bodies.Table, time *clock.Clock, inbox int) *Mail {
 // Box returns an NPC's box, to read or change. It is good until the next body is added.
 func (m *Mail) Box(slot bodies.Slot) *Box { return &m.boxes[slot].Box }
 
+// Enter says which plugin reads an NPC's mail.
+func (m *Mail) Enter(slot bodies.Slot, plugin string) { m.boxes[slot].plugin = plugin }
+
 // Schedule wakes an NPC on the next tick if it is busy, or else for its first timer.
 func (m *Mail) Schedule(slot bodies.Slot, busy bool) {
 	b, wake := &m.boxes[slot], clock.Never
@@ -71,15 +79,21 @@ func (m *Mail) Schedule(slot bodies.Slot, busy bool) {
 	for i := range b.Timers {
 		wake = min(wake, max(b.Timers[i].Due, 1))
 	}
-	b.closed, m.wakes[slot] = false, wake
+	m.set(slot, 0, wake)
 }
 
 // Unschedule leaves it to the caller to give an NPC its next turn.
-func (m *Mail) Unschedule(slot bodies.Slot) { m.boxes[slot].closed, m.wakes[slot] = false, 0 }
+func (m *Mail) Unschedule(slot bodies.Slot) { m.set(slot, 0, 0) }
 
-// Close wakes an NPC on a tick. Until it is scheduled again it hears nothing, and its
-// messages are held.
-func (m *Mail) Close(slot bodies.Slot, until int) { m.boxes[slot].closed, m.wakes[slot] = true, until }
+// Close wakes an NPC on a tick. Until then, or until it is scheduled again, it hears
+// nothing and its messages are held.
+func (m *Mail) Close(slot bodies.Slot, until int) { m.set(slot, until, until) }
+
+func (m *Mail) set(slot bodies.Slot, opens, wake int) {
+	b := &m.boxes[slot]
+	m.reopened = m.reopened || b.opens > max(opens, m.clock.Tick)
+	b.opens, m.wakes[slot] = opens, wake
+}
 
 // Wake gives an NPC a turn on the next tick, whether or not it has mail.
 func (m *Mail) Wake(slot bodies.Slot) { m.wakes[slot] = 1 }

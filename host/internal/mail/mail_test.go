@@ -38,7 +38,7 @@ func (m *Mail) tick() (got []string) {
 			got = append(got, event.Name)
 		}
 	}
-	m.End(func(message *Message, readers int) { got = append(got, fmt.Sprint("dropped ", message.Name, readers)) })
+	m.End(func(message *Message) { got = append(got, fmt.Sprint("dropped ", message.Name, message.Flooded)) })
 	return got
 }
 
@@ -68,13 +68,19 @@ func TestEachPluginHasItsOwnInboxAndTheExcessKeepsItsOrder(t *testing.T) {
 
 func TestAClosedBoxHoldsMessagesUntilItOpens(t *testing.T) {
 	m, ada := newMail(2)
-	m.Close(ada.Slot, 2)
+	m.Close(ada.Slot, 3)
 	m.Send(to("a", "news"))
 	m.Noise("shot", geom.Vec3{}, 1)
 	m.want(t)
-	m.want(t, "woken")
-	m.Schedule(ada.Slot, false)
+	m.want(t)
 	m.want(t, "news")
+
+	m.Close(ada.Slot, 100)
+	m.Send(to("a", "more"))
+	m.want(t)
+	m.want(t)
+	m.Schedule(ada.Slot, false)
+	m.want(t, "more")
 }
 
 func TestTimersWakeOnTheirTickAndLateRepeatsMerge(t *testing.T) {
@@ -86,7 +92,7 @@ func TestTimersWakeOnTheirTickAndLateRepeatsMerge(t *testing.T) {
 	m.want(t, "woken")
 	var fired []string
 	for box := m.Box(ada.Slot); box.HasDueTimer(9); {
-		fired = append(fired, box.TakeDueTimer(9))
+		fired = append(fired, box.TakeDueTimer(9).Name)
 	}
 	if left := m.Box(ada.Slot).Timers; !slices.Equal(fired, []string{"beat", "once"}) || len(left) != 1 || left[0].Due != 11 {
 		t.Errorf("%q fired, leaving %+v", fired, left)

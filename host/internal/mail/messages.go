@@ -6,6 +6,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/clock"
 )
 
 // Message is a message or a noise that an NPC has sent for the next tick.
@@ -21,23 +22,32 @@ type Message struct {
 	Data     abi.Value
 	// Readers lists those who have yet to take it. It is empty until its first tick.
 	Readers []Reader
+	// HeldFor is the readers' plugin. A message that several have yet to take is held once for each.
+	HeldFor string
 
+	// quietUntil is the first tick on which a reader's box opens. It only saves work.
+	quietUntil int
 	// These last for one tick.
-	late    bool
-	dropped int
+	late bool
+	Loss
 }
+
+// Loss counts the readers who will never get a message, for want of room or because they have gone.
+type Loss struct{ Flooded, Gone int }
 
 // Reader is an NPC for whom a message or a noise is held.
 type Reader struct {
 	ID        abi.EntityID
 	Travelled float64 // by a noise
+	// opens is when its box does. It only saves work.
+	opens int
 }
 
 // Late reports whether a message has been held from an earlier tick.
 func (m *Message) Late() bool { return m.late }
 
-// Drop counts a reader who will never get a message.
-func (m *Message) Drop() { m.dropped++ }
+// Drop counts a reader who has no room for a message.
+func (m *Message) Drop() { m.Flooded++ }
 
 func (m *Message) event() *abi.Event {
 	if m.IsNoise {
@@ -64,7 +74,8 @@ func (m *Mail) Noise(name string, at geom.Vec3, distance float64) {
 
 // Hold keeps a delivery's message for its reader until a later tick.
 func (m *Mail) Hold(d Delivery, message *Message) {
-	message.Readers = append(message.Readers, Reader{m.bodies.At(d.slot()).ID, d.travelled})
+	message.Readers = append(message.Readers, Reader{ID: m.bodies.At(d.slot()).ID, Travelled: d.travelled})
+	message.quietUntil = 0
 }
 
 func (m *Mail) sortMessages(hearing Hearing) {
@@ -91,25 +102,18 @@ func (m *Mail) sortMessages(hearing Hearing) {
 			}
 		}
 	}
-	m.plugins = plugins
+	m.plugins, m.reopened = plugins, false
 }
 
 func (m *Mail) spread(message *Message, event uint32, hearing Hearing) {
-	held := message.Readers
-	message.Readers, message.late = held[:0], len(held) > 0
+	message.late = len(message.Readers) > 0
 	switch {
 	case message.late:
-		for _, reader := range held {
-			if b := m.bodies.ByID(reader.ID); b != nil && !b.Player {
-				m.offer(message, event, b, reader.Travelled)
-			} else {
-				message.Drop()
-			}
-		}
+		m.offerAgain(message, event)
 	case message.IsNoise:
 		m.hearers = hearing.Hear(m.hearers[:0], message.At, message.Distance, message.From)
 		for _, hearer := range m.hearers {
-			if !m.boxes[hearer.Slot].closed {
+			if m.boxes[hearer.Slot].opens <= m.clock.Tick {
 				m.offer(message, event, m.bodies.At(hearer.Slot), hearer.Travelled)
 			}
 		}
@@ -122,6 +126,29 @@ func (m *Mail) spread(message *Message, event uint32, hearing Hearing) {
 	}
 }
 
+// offerAgain passes over the readers that are known to rest, since they may be many.
+func (m *Mail) offerAgain(message *Message, event uint32) {
+	isClosed := func(until int) bool { return until > m.clock.Tick && !m.reopened }
+	if isClosed(message.quietUntil) {
+		return
+	}
+	held := message.Readers
+	message.Readers = held[:0]
+	for _, reader := range held {
+		if isClosed(reader.opens) {
+			message.Readers = append(message.Readers, reader)
+		} else if b := m.bodies.ByID(reader.ID); b != nil && !b.Player {
+			m.offer(message, event, b, reader.Travelled)
+		} else {
+			message.Gone++
+		}
+	}
+	message.quietUntil = clock.MaxTick
+	for i := range message.Readers {
+		message.quietUntil = min(message.quietUntil, message.Readers[i].opens)
+	}
+}
+
 // offer delivers a message if the reader's inbox has room. Otherwise a message is held,
 // and a noise, which would be stale, is dropped.
 func (m *Mail) offer(message *Message, event uint32, reader *bodies.Body, travelled float64) {
@@ -131,53 +158,11 @@ func (m *Mail) offer(message *Message, event uint32, reader *bodies.Body, travel
 	}
 	b.taken++
 	switch {
-	case !b.closed && b.taken <= m.inbox:
+	case b.opens <= m.clock.Tick && b.taken <= m.inbox:
 		m.deliver(reader.Slot, event, travelled)
 	case message.IsNoise:
 		message.Drop()
 	default:
-		message.Readers = append(message.Readers, Reader{ID: reader.ID})
+		message.Readers = append(message.Readers, Reader{ID: reader.ID, opens: b.opens})
 	}
-}
-
-// The bytes of one plugin's mail that may be held: so many, and more for each body.
-const (
-	heldBytes        = 4 << 20
-	heldBytesPerBody = 256
-)
-
-func (m *Message) heldSize() int { return 128 + m.Data.EncodedSize() + 16*len(m.Readers) }
-
-// End keeps for the next tick the messages that still have readers, and reports those
-// that some will never get. Of a plugin that has too many, the oldest go.
-func (m *Mail) End(dropped func(message *Message, readers int)) {
-	for _, plugin := range m.plugins {
-		room := heldBytes + heldBytesPerBody*m.bodies.Len()
-		for i := len(m.sent) - 1; i >= 0; i-- {
-			message := &m.sent[i]
-			if len(message.Readers) == 0 || message.Plugin != plugin {
-				continue
-			}
-			room = max(room-message.heldSize(), -1)
-			if room < 0 {
-				message.dropped, message.Readers = message.dropped+len(message.Readers), nil
-			}
-		}
-	}
-	held := m.sent[:0]
-	for i := range m.sent {
-		message := &m.sent[i]
-		if message.dropped > 0 {
-			dropped(message, message.dropped)
-		}
-		if len(message.Readers) > 0 {
-			message.dropped = 0
-			held = append(held, *message)
-		}
-	}
-	clear(m.sent[len(held):])
-	if len(held) > 0 {
-		m.outbox, m.sent = append(held, m.outbox...), m.outbox
-	}
-	m.sent = m.sent[:0]
 }

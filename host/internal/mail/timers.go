@@ -49,9 +49,9 @@ func (b *Box) firstDue(tick int) int {
 // HasDueTimer reports whether a timer is due on a tick.
 func (b *Box) HasDueTimer(tick int) bool { return b.firstDue(tick) >= 0 }
 
-// TakeDueTimer fires the timer that was set first among those due, and returns its name.
+// TakeDueTimer fires the timer that was set first among those due, and returns it as it was.
 // One that repeats fires once however late it is.
-func (b *Box) TakeDueTimer(tick int) string {
+func (b *Box) TakeDueTimer(tick int) Timer {
 	index := b.firstDue(tick)
 	timer := b.Timers[index]
 	if timer.Period > 0 {
@@ -59,5 +59,5 @@ func (b *Box) TakeDueTimer(tick int) string {
 	} else {
 		b.Timers = slices.Delete(b.Timers, index, index+1)
 	}
-	return timer.Name
+	return timer
 }

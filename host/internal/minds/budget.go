@@ -3,6 +3,7 @@ package minds
 import (
 	"slices"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/mail"
 )
@@ -64,6 +65,40 @@ func (m *Minds) Charge(charges []bodies.Charge, task Task) {
 type Account struct {
 	Sender string // the other plugin's name
 	Debt   float64
+	// After is the reader at which the allowance ran out, or 0. Those after it have their
+	// turns before the first has another.
+	After abi.EntityID
+
+	// These last for one tick: the last reader that it paid for in turn, whether it then
+	// ran out, and whether it paid for one from the queue.
+	last          abi.EntityID
+	spent, queued bool
+}
+
+// admits reports whether an account pays for a reader's mail on this tick. Readers from the
+// queue come first and out of turn, so one other is always paid for after them.
+func (a *Account) admits(reader abi.EntityID, fromQueue bool, credit float64) bool {
+	canPay := a.Debt <= credit
+	switch {
+	case fromQueue:
+		a.queued = a.queued || canPay
+		return canPay
+	case reader <= a.After:
+		return false
+	case canPay || a.queued && a.last == 0:
+		a.last = reader
+		return true
+	}
+	a.spent = true
+	return false
+}
+
+func (a *Account) endTick() {
+	after := abi.EntityID(0)
+	if a.spent {
+		after = max(a.After, a.last)
+	}
+	*a = Account{Sender: a.Sender, Debt: a.Debt, After: after}
 }
 
 // accountFor returns the account for a message, or nil if the reader's own plugin pays.

@@ -18,6 +18,11 @@ func (m *Minds) Decide() {
 			m.turn(slot, mind, deliveries, 1)
 		}
 	}
+	for _, b := range m.behaviours {
+		for i := range b.Accounts {
+			b.Accounts[i].endTick()
+		}
+	}
 }
 
 // turn gives an NPC all that is due after some ticks, and puts off what it cannot take now.
@@ -30,7 +35,7 @@ func (m *Minds) turn(slot bodies.Slot, mind *Mind, deliveries []mail.Delivery, t
 		m.deliver(slot, mind, d)
 	}
 	m.keepTime(slot, mind, ticks)
-	if mind.Rest.Unsettled && !mind.IsResting() && !mind.IsWaiting() {
+	if mind.Rest.Doubt != Settled && !mind.IsResting() && !mind.IsWaiting() {
 		m.settleDown(slot, mind)
 	}
 	m.actors.Settle(slot, mind)
@@ -86,7 +91,7 @@ func (m *Minds) deliver(slot bodies.Slot, mind *Mind, d mail.Delivery) {
 		return
 	}
 	m.payer = mind.Behaviour.accountFor(message)
-	isFlood := m.payer != nil && m.payer.Debt > m.credit(mind.Behaviour)
+	isFlood := m.payer != nil && !m.payer.admits(m.bodies.At(slot).ID, mind.served == m.clock.Tick, m.credit(mind.Behaviour))
 	switch {
 	case isFlood && message.IsNoise:
 		message.Drop()
@@ -118,7 +123,8 @@ func (m *Minds) keepTime(slot bodies.Slot, mind *Mind, ticks int) {
 		m.handle(slot, mind, &m.ending, false)
 	}
 	for box.HasDueTimer(m.clock.Tick) && may(abi.Timer) {
-		m.handle(slot, mind, &abi.Event{Kind: abi.Timer, Name: box.TakeDueTimer(m.clock.Tick)}, false)
+		timer := box.TakeDueTimer(m.clock.Tick)
+		m.handle(slot, mind, &abi.Event{Kind: abi.Timer, Name: timer.Name}, timer.Due <= mind.Rest.Woke)
 	}
 	if mind.Handles(abi.Tick) && may(abi.Tick) {
 		m.handle(slot, mind, &abi.Event{Kind: abi.Tick, Number: float64(float64(ticks) * m.clock.Seconds)}, false)
@@ -139,6 +145,7 @@ func (m *Minds) handle(slot bodies.Slot, mind *Mind, first *abi.Event, late bool
 				return
 			}
 			mind.Rest.Proven = mind.Rest.Proven || mind.Rest.Streak > 0 && isOrdinary(event.Kind)
+			mind.RanUnentered = mind.RanUnentered || mind.Rest.Doubt != Settled && mind.Previous == ""
 		}
 		if event.Kind == abi.Exit {
 			next = manifest.StateIndex(event.Name)
@@ -174,13 +181,14 @@ func (m *Minds) leaveState(slot bodies.Slot, mind *Mind, next int) {
 // ChangeState ends what belongs to the current state. The next is not yet entered.
 func (m *Minds) ChangeState(slot bodies.Slot, next int) {
 	mind := m.minds[slot]
-	mind.State, mind.Entered, mind.Rest.Unsettled = next, false, false
+	mind.State, mind.Entered, mind.Rest.Doubt = next, false, Settled
 	m.mail.Box(slot).LeaveState()
 	m.actors.LeaveState(slot)
 }
 
 // Part lets an NPC that is about to lose its mind handle the signals that came first. It
-// neither rests nor waits for them, so a tick's partings have a credit of their own.
+// neither rests nor waits for them, so a tick's partings have a credit of their own. Any
+// other events that are left stay in its backlog.
 func (m *Minds) Part(slot bodies.Slot) {
 	mind, box, body := m.minds[slot], m.mail.Box(slot), m.bodies.At(slot)
 	signals := m.mail.TakeSignals(slot)
@@ -188,7 +196,7 @@ func (m *Minds) Part(slot bodies.Slot) {
 		m.trace.Delivered(body, &signals[i])
 	}
 	box.Backlog = append(box.Backlog, signals...)
-	if !slices.ContainsFunc(box.Backlog, func(e abi.Event) bool { return e.Kind == abi.Signal }) {
+	if !slices.ContainsFunc(box.Backlog, IsSignal) {
 		return
 	}
 	b := mind.Behaviour
@@ -205,8 +213,24 @@ func (m *Minds) Part(slot bodies.Slot) {
 		}
 	}
 	m.parting, m.payer = false, nil
-	for i := range box.Backlog {
-		m.trace.Dropped(body, &box.Backlog[i], DroppedByLeaving)
-	}
-	box.Backlog = nil
+	m.discard(slot, IsSignal)
 }
+
+// Abandon drops what an NPC has put off in a life that nothing will take up. Signals are
+// not a life's, and stay.
+func (m *Minds) Abandon(slot bodies.Slot) {
+	m.discard(slot, func(event abi.Event) bool { return !IsSignal(event) })
+}
+
+func (m *Minds) discard(slot bodies.Slot, isIt func(abi.Event) bool) {
+	box := m.mail.Box(slot)
+	for i := range box.Backlog {
+		if isIt(box.Backlog[i]) {
+			m.trace.Dropped(m.bodies.At(slot), &box.Backlog[i], DroppedByLeaving)
+		}
+	}
+	box.Backlog = slices.DeleteFunc(box.Backlog, isIt)
+}
+
+// IsSignal reports whether an event is a signal.
+func IsSignal(event abi.Event) bool { return event.Kind == abi.Signal }

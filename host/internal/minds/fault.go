@@ -7,6 +7,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/mail"
 )
 
 // Why an event is dropped, as the trace spells it.
@@ -41,15 +42,29 @@ type Rest struct {
 	Event  abi.EventKind
 	// Proven means that it has handled an ordinary event since it woke.
 	Proven bool
-	// Unsettled means that the event which it dropped may have been its only way on.
-	Unsettled bool
+	Doubt  Doubt
 }
+
+// Doubt is whether an event that an NPC has dropped may have been its only way on. Its
+// numbers are saved.
+type Doubt uint8
+
+// The degrees of doubt.
+const (
+	Settled Doubt = iota
+	// Unsure is settled by anything that would wake the NPC.
+	Unsure
+	// Stranded means that it was waiting for the event. A tick or a repeating timer, which
+	// would have come anyway, does not make up for that.
+	Stranded
+)
 
 // IsResting reports whether an NPC rests after a fault, its own or its plugin's.
 func (m *Mind) IsResting() bool { return m.Rest.Until > 0 }
 
-// Rouse ends a rest or a wait for new code, which tries again the event that failed.
-func (m *Mind) Rouse() { m.Rest, m.Wait, m.Fault = Rest{Unsettled: m.Rest.Unsettled}, Wait{}, "" }
+// Rouse ends a rest for new code, which tries again the event that failed. An NPC that
+// waits keeps its place, or frequent changes would starve it.
+func (m *Mind) Rouse() { m.Rest, m.Fault = Rest{Doubt: m.Rest.Doubt}, "" }
 
 // fail reports that an event has failed, and rests the NPC. An event that is late because
 // of an earlier fault is dropped at once, since a rest for each would keep it down for good.
@@ -118,20 +133,33 @@ func (m *Minds) drop(slot bodies.Slot, mind *Mind, event *abi.Event) {
 			m.leaveState(slot, mind, next)
 		}
 	case abi.Enter:
-		mind.Entered, mind.Rest.Unsettled = true, true
+		mind.Entered, mind.Rest.Doubt = true, Stranded
+		if mind.Rest.Streak > 1 { // it may never succeed, so let a tick run if there is one
+			mind.Rest.Doubt = Unsure
+		}
 	default:
-		mind.Rest.Unsettled = true
+		mind.Rest.Doubt = max(mind.Rest.Doubt, m.doubtAfter(slot, event))
 		if mind.Entered {
 			mind.Previous = mind.StateName() // so that enter does not take it for the first
 		}
 	}
 }
 
+func (m *Minds) doubtAfter(slot bodies.Slot, event *abi.Event) Doubt {
+	repeats := func(t mail.Timer) bool { return t.Name == event.Name && t.Period > 0 }
+	if event.Kind == abi.Arrived || event.Kind == abi.Blocked || event.Kind == abi.Timer && !slices.ContainsFunc(m.mail.Box(slot).Timers, repeats) {
+		return Stranded
+	}
+	return Unsure
+}
+
 // settleDown enters an NPC's state anew if, for want of a dropped event, nothing would wake it.
 func (m *Minds) settleDown(slot bodies.Slot, mind *Mind) {
 	handles := mind.Behaviour.Manifest.States[mind.State].Handles
-	mind.Rest.Unsettled = false
-	if handles.Has(abi.Tick) || handles.Has(abi.Timer) && len(m.mail.Box(slot).Timers) > 0 || m.actors.WillReport(slot, handles) {
+	repeatsCount := mind.Rest.Doubt != Stranded
+	hasTimer := slices.ContainsFunc(m.mail.Box(slot).Timers, func(t mail.Timer) bool { return repeatsCount || t.Period == 0 })
+	mind.Rest.Doubt = Settled
+	if handles.Has(abi.Tick) && repeatsCount || handles.Has(abi.Timer) && hasTimer || m.actors.WillReport(slot, handles) {
 		return
 	}
 	m.ChangeState(slot, mind.State)

@@ -56,10 +56,15 @@ type Progress struct {
 	Previous string // the state before
 	// Entered is false until the state's enter handler has run without a fault.
 	Entered bool
-	Prompt  string
-	Rest    Rest
-	Wait    Wait
+	// RanUnentered means that a handler has run after the first enter was dropped.
+	RanUnentered bool
+	Prompt       string
+	Rest         Rest
+	Wait         Wait
 }
+
+// HasStarted reports whether an NPC may have something in its memory.
+func (p *Progress) HasStarted() bool { return p.Entered || p.Previous != "" || p.RanUnentered }
 
 // Mind is what only an NPC has.
 type Mind struct {
@@ -137,6 +142,7 @@ func (m *Minds) Of(slot bodies.Slot) *Mind { return m.minds[slot] }
 func (m *Minds) Enter(slot bodies.Slot, mind *Mind) {
 	m.Leave(slot)
 	m.minds[slot] = mind
+	m.mail.Enter(slot, mind.Behaviour.Name)
 	mind.Behaviour.NPCs++
 	if mind.IsWaiting() {
 		m.enqueue(slot, mind)
@@ -149,6 +155,7 @@ func (m *Minds) Leave(slot bodies.Slot) {
 		mind.Release()
 		mind.Behaviour.NPCs--
 		m.minds[slot] = nil
+		m.mail.Unschedule(slot)
 	}
 }
 

@@ -30,7 +30,12 @@ func sections() []section {
 		// A guest's spending can vary a little with its heap, so debts are not hashed.
 		{"debts", unhashed(ofBehaviours(
 			func(b *Behaviour) bool { return b.Debt > 0 || len(b.Accounts) > 0 },
-			func(s *walk, b *Behaviour) { s.debts(&b.Standing) }))},
+			func(s *walk, b *Behaviour) {
+				s.debts(&b.Standing)
+				for i := range b.Accounts {
+					codec.Uint(s.Codec, &b.Accounts[i].After, math.MaxUint32)
+				}
+			}))},
 		{"bursts", ofBehaviours(func(b *Behaviour) bool { return b.Burst != minds.Burst{} }, (*walk).burst)},
 		{"searches", ofBehaviours(
 			func(b *Behaviour) bool { return anySearch(b.Searches) },
@@ -71,6 +76,9 @@ func sections() []section {
 			func(e *Entity) bool { return len(e.Backlog) > 0 },
 			func(s *walk, e *Entity) { codec.List(s.Codec, &e.Backlog, math.MaxInt32, s.event) })},
 		{"rests", ofNPCs(func(e *Entity) bool { return e.Mind.Rest != minds.Rest{} }, (*walk).rest)},
+		{"ran unentered", ofNPCs(
+			func(e *Entity) bool { return e.Mind.RanUnentered },
+			func(s *walk, e *Entity) { s.Bool(&e.Mind.RanUnentered) })},
 		{"waits", ofNPCs(func(e *Entity) bool { return e.Mind.Wait != minds.Wait{} }, (*walk).wait)},
 		{"withheld", ofNPCs(
 			func(e *Entity) bool { return e.Mind.Withheld.Len() > 0 },
@@ -83,6 +91,9 @@ func sections() []section {
 		{"readers", func(s *walk, w *World) {
 			sparse(s, len(w.Outbox), func(i int) bool { return len(w.Outbox[i].Readers) > 0 }, func(i int) {
 				codec.List(s.Codec, &w.Outbox[i].Readers, MaxEntities, s.reader)
+				if !s.hashing {
+					s.Text(&w.Outbox[i].HeldFor)
+				}
 			})
 		}},
 	}
@@ -102,6 +113,10 @@ func (s *walk) game(w *World) {
 	})
 	codec.List(s.Codec, &w.Game.Bodies, math.MaxInt32, s.Text)
 	codec.List(s.Codec, &w.Game.Doors, math.MaxInt32, s.Text)
+	codec.List(s.Codec, &w.Game.Roles, math.MaxInt32, func(role *Role) {
+		s.Text(&role.NPC)
+		s.Text(&role.Behaviour)
+	})
 }
 
 // origin hashes nothing but its being there, so that moving or renaming a plugin's file
@@ -167,7 +182,8 @@ func (s *walk) rest(e *Entity) {
 	s.ticks(&r.Until, &r.Woke)
 	codec.Uint(s.Codec, &r.Streak, minds.MaxStreak)
 	codec.Uint(s.Codec, &r.Event, abi.EventKindCount-1)
-	s.Bool(&r.Failed, &r.Proven, &r.Unsettled)
+	codec.Uint(s.Codec, &r.Doubt, minds.Stranded)
+	s.Bool(&r.Failed, &r.Proven)
 }
 
 func (s *walk) wait(e *Entity) {

@@ -10,13 +10,15 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/mail"
+	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
 	"github.com/npchost/npchost/host/internal/senses"
 	"github.com/npchost/npchost/navcore/crowd"
 )
 
 // derived lists the fields that a restored world works out, or that mean nothing between ticks.
-var derived = []string{"Agent.Patience", "Event.State", "Entity.Goal", "Entity.HasGoal"}
+var derived = []string{"Agent.Patience", "Event.State", "Entity.Goal", "Entity.HasGoal", "Message.Loss"}
 
 // fill gives every saved field a value that is not zero.
 func fill(v reflect.Value) {
@@ -84,7 +86,7 @@ func roundTrip(t *testing.T, w *World) *World {
 // A field that a part gains fails here until a section holds it.
 func TestEveryFieldIsSaved(t *testing.T) {
 	want := fullWorld()
-	options := cmp.Options{cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(crowd.Agent{}, motion.Pace{}, senses.Watch{}, want.Outbox[0])}
+	options := cmp.Options{cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(crowd.Agent{}, motion.Pace{}, senses.Watch{}, mail.Message{}, mail.Reader{}, minds.Account{})}
 	if diff := cmp.Diff(want, roundTrip(t, want), options); diff != "" {
 		t.Error(diff)
 	}

@@ -2,6 +2,8 @@
 package save
 
 import (
+	"slices"
+
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
@@ -51,7 +53,13 @@ type Game struct {
 	// Bodies and Doors hold the folded names of all that its configs have ever had, sorted.
 	// One that is here and not in the world was removed.
 	Bodies, Doors []string
+	// Roles holds the behaviour that a config last gave each of its NPCs, which the game may
+	// have changed since.
+	Roles []Role
 }
+
+// Role is an NPC's folded name and a behaviour.
+type Role struct{ NPC, Behaviour string }
 
 // Mod has the fields of host.Mod.
 type Mod struct{ Name, Version string }
@@ -62,6 +70,11 @@ type Origin struct {
 	Name, Digest  string
 	Lineage       []string
 	MemoryVersion int
+}
+
+// Equal reports whether two origins are the same code under the same name.
+func (o Origin) Equal(other Origin) bool {
+	return o.Name == other.Name && o.Digest == other.Digest && o.MemoryVersion == other.MemoryVersion && slices.Equal(o.Lineage, other.Lineage)
 }
 
 // Behaviour is a plugin that the world has started.

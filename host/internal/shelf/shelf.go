@@ -34,7 +34,7 @@ func (s *Shelf) Put(life save.Life, why save.Sleep) (lost *save.Life) {
 	life.Timers, life.Backlog = slices.Clone(life.Timers), slices.Clone(life.Backlog)
 	life.Senses.Percepts, life.Senses.Watches = slices.Clone(life.Senses.Percepts), slices.Clone(life.Senses.Watches)
 	life.Mind.Behaviour, life.Mind.Memory = 0, slices.Clone(life.Mind.Memory)
-	life.Mind.Rest, life.Mind.Wait = minds.Rest{Unsettled: life.Mind.Rest.Unsettled}, minds.Wait{}
+	life.Mind.Rest, life.Mind.Wait = minds.Rest{Doubt: life.Mind.Rest.Doubt}, minds.Wait{}
 
 	if s.lives == nil {
 		s.lives = map[string][]*save.Life{}
@@ -101,7 +101,7 @@ func (s *Shelf) All() (all []*save.Life) {
 
 // Candidates returns the lives that some code may take up for an NPC, best first: its own
 // before those of code that it shares, then the newest memory, then the latest life. Current
-// is the life that the NPC has now, or nil.
+// is the life that the NPC has now, or nil. It comes first if this very code wrote it.
 func (s *Shelf) Candidates(name string, current *save.Life, code save.Origin) (lives []*save.Life) {
 	if current != nil && Refusal(current, code) == "" {
 		lives = append(lives, current)
@@ -117,7 +117,11 @@ func (s *Shelf) Candidates(name string, current *save.Life, code save.Origin) (l
 		}
 		return 0
 	}
-	slices.SortStableFunc(lives, func(a, b *save.Life) int {
+	ranked := lives
+	if len(lives) > 0 && lives[0] == current && current.Origin.Equal(code) {
+		ranked = lives[1:]
+	}
+	slices.SortStableFunc(ranked, func(a, b *save.Life) int {
 		return cmp.Or(borrowed(a)-borrowed(b), cmp.Compare(MemoryVersion(b), MemoryVersion(a)))
 	})
 	return lives

@@ -120,10 +120,11 @@ local function check_signals(npc)
   end
 end
 
--- The timer ends with the state, so no lines pile up while it reacts.
+-- The timer ends with the state, so no lines pile up while it reacts. It repeats so
+-- that a fault in it, or in a stroll, costs no more than that one.
 ---@param npc npchost.NPC
 local function plan_chatter(npc)
-  npc:set_timer(npc.params.chatter_time * (0.5 + npc:random()), "chatter")
+  npc:set_timer(npc.params.chatter_time * (0.5 + npc:random()), { name = "chatter", repeating = true })
 end
 
 states.idle = {
