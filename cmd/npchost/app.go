@@ -109,6 +109,17 @@ func isConsole(stream io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+// isOnePlace reports whether two streams show together, on a console or in one file or pipe.
+func isOnePlace(a, b io.Writer) bool {
+	stat := func(stream io.Writer) (info os.FileInfo) {
+		if file, ok := stream.(*os.File); ok {
+			info, _ = file.Stat() // nil is no file's
+		}
+		return info
+	}
+	return isConsole(a) && isConsole(b) || os.SameFile(stat(a), stat(b))
+}
+
 // isTerminal reports whether colour and progress may be shown on a stream.
 func isTerminal(stream io.Writer) bool {
 	return isConsole(stream) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"

@@ -46,9 +46,6 @@ func (a *app) open(cmd *cobra.Command, args []string, f *playFlags) (*scene.Scen
 		return nil, playing, err
 	}
 	s, err := a.loadScene(args, loading)
-	if err == nil {
-		a.warnIfUnused(f.mods, behavioursIn(s))
-	}
 	return s, playing, err
 }
 

@@ -71,6 +71,7 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 		return diag.In(f.load, 0, err)
 	}
 	defer play.Close()
+	a.warnIfUnused(f.mods, append(behavioursIn(s), behavioursRunning(play.World)...))
 
 	r := runner{app: a, runFlags: f, play: play, faults: faultLog{app: a}}
 	r.printer = a.newPrinter(f.json, play.World.TickRate(), namesIn(play.World))
@@ -146,8 +147,17 @@ func (r *runner) printNotices(from session.From) {
 	for _, event := range events {
 		if event.Kind == host.EventNotice {
 			event.Tick = r.play.World.Tick()
-			r.printer.Print(event)
+			r.print(event)
 			r.warnOnce(errors.New(event.Text))
+		}
+	}
+}
+
+// print leaves out notices where their warnings show in the same place.
+func (r *runner) print(events ...host.Event) {
+	for _, event := range events {
+		if event.Kind != host.EventNotice || r.json || !isOnePlace(r.stdout, r.stderr) {
+			r.printer.Print(event)
 		}
 	}
 }
@@ -205,7 +215,7 @@ func (r *runner) reload(loaded session.Loaded) {
 func (r *runner) step() {
 	events, err := r.play.Step()
 	world := r.play.World
-	r.printer.Print(events...)
+	r.print(events...)
 	r.printer.PrintWaits(world)
 	if r.positions {
 		for body := range world.Bodies() {

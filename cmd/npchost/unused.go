@@ -45,6 +45,15 @@ func behavioursIn(s *scene.Scene) (names []string) {
 	return names
 }
 
+func behavioursRunning(world *host.World) (names []string) {
+	for _, usage := range world.Usage() {
+		if usage.NPCs > 0 {
+			names = append(names, usage.Behaviour)
+		}
+	}
+	return names
+}
+
 // behavioursRecorded leaves off a plugin file's folder and ending, since in a replay a
 // mod replaces such a file too.
 func (a *app) behavioursRecorded(recording *replay.Recording) (names []string) {

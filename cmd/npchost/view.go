@@ -71,7 +71,7 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 	blamed := f.load
 	switch {
 	case len(args) == 0 || !recordingFile().is(args[0]):
-		if options.Scene, err = a.loadScene(args, loading); err == nil {
+		if options.Scene, err = a.loadScene(args, loading); err == nil && f.saved == nil { // a save has NPCs of its own
 			a.warnIfUnused(f.mods, behavioursIn(options.Scene))
 		}
 	case loading.Seed != nil || f.load != "":
