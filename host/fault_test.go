@@ -2,6 +2,7 @@ package host_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/plugins/wasm"
 )
 
 // ticksOf lists when the events of a kind happened.
@@ -343,20 +345,30 @@ func TestMailHeldForARemovedReaderIsDroppedAsGone(t *testing.T) {
 	r.want([]host.EventKind{host.EventDrop}, "10 drop go boss0 gone message")
 }
 
-// BenchmarkFaults times NPCs that fail on every event beside sound guards, from the first tick
-// on, for two minutes of game time.
+// BenchmarkFaults times NPCs that fail on every event beside sound guards in the same runtime,
+// from the first tick on, for two minutes of game time.
 func BenchmarkFaults(b *testing.B) {
 	broken := script(b, `local function fail() error("broken") end
 	return { params = { path = npchost.param.path() }, states = { a = { enter = fail, seen = fail, lost = fail, tick = fail } } }`)
+	b.Run("lua", func(b *testing.B) { raceFaults(b, builtin("guard"), broken) })
+	b.Run("wasm", func(b *testing.B) {
+		runtime := wasm.New(wasm.Options{})
+		b.Cleanup(func() { runtime.Close() })
+		raceFaults(b, cGuard(b), must(runtime.Compile(abi.Source{FS: os.DirFS("testdata/wreck"), File: "wreck.wasm"})))
+	})
+}
+
+func raceFaults(b *testing.B, sound, broken abi.Plugin) {
 	l := aftershock(b, 1, 1)
 	var times [2][]time.Duration
 	for b.Loop() {
-		worlds := []*run{start(b, garrison(l, builtin("guard"), 10_000, 32, false)), start(b, garrison(l, broken, 10_000, 32, false))}
+		worlds := []*run{start(b, garrison(l, sound, 10_000, 32, false)), start(b, garrison(l, broken, 10_000, 32, false))}
 		for tick := range 2 * 7200 {
 			i, begin := tick/100%2, time.Now()
 			must(worlds[i].Step())
 			times[i] = append(times[i], time.Since(begin))
 		}
+		b.ReportMetric(float64(worlds[1].Usage()[0].Faults), "faults")
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(mean(times[0]), "sound-µs")
