@@ -47,6 +47,8 @@ type Path struct {
 	// [Grid.NearestFit]. There is one point when start and end are the same, and
 	// none without a path. The next search overwrites them.
 	Points []geom.Vec3
+	// Leaps lists in order the legs that go over links. The next search overwrites them.
+	Leaps  []Leap
 	Length float64 // on the ground
 	Cost   float64 // of the ground crossed and the height climbed
 	Nodes  int     // work done
