@@ -10,6 +10,7 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/motion"
+	"github.com/npchost/npchost/host/internal/senses"
 	"github.com/npchost/npchost/host/internal/space"
 )
 
@@ -164,7 +165,7 @@ func (s stage) Interact(player *bodies.Body) {
 	for slot := range bodies.Slot(w.bodies.Len()) {
 		agent := w.bodies.Agent(slot)
 		gap := agent.Position.Distance(at) - agent.Radius
-		if gap > reach+promptReach {
+		if gap > reach+promptReach || math.Abs(agent.Position.Y-at.Y) > senses.ContactHeight {
 			continue
 		}
 		b := w.bodies.At(slot)

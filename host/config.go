@@ -89,6 +89,7 @@ type NPC struct {
 	EyeHeight  *float64 `json:"eye_height,omitzero"`  // 1.5 m
 	BodyHeight *float64 `json:"body_height,omitzero"` // 1 m: where others' sight aims
 	Radius     *float64 `json:"radius,omitzero"`      // 0.35 m
+	Headroom   *float64 `json:"headroom,omitzero"`    // 1.8 m: the height that it needs
 	TurnRate   *float64 `json:"turn_rate,omitzero"`   // 360° a second
 	// Avoid, which is true by default, makes it step round NPCs and them round it.
 	Avoid *bool `json:"avoid,omitzero"`
@@ -132,12 +133,12 @@ const (
 	PlayerRunSpeed  = 6.5
 )
 
-// Door is a door or an obstacle: it blocks the cells under it unless it is open.
+// Door is a door or an obstacle: it blocks the ground under it unless it is open.
 // As an [Input] it adds one.
 type Door struct {
 	// ID is unique among doors, in any letter case.
 	ID string `json:"id"`
-	// From and To are opposite corners.
+	// From and To are opposite corners. On a mesh their height chooses the floor.
 	From geom.Vec3 `json:"from"`
 	To   geom.Vec3 `json:"to"`
 	Open bool      `json:"open,omitzero"`

@@ -26,8 +26,10 @@ type Body struct {
 	Velocity geom.Vec3
 	Facing   float64
 	Radius   float64
-	// Airborne means that it glides or hovers, and ignores the level.
+	// Airborne means that it glides, hovers or crosses a link, and ignores the level.
 	Airborne bool
+	// Crossing is the kind of the link that it is on, such as "drop" or "ladder".
+	Crossing string
 
 	// The rest is for NPCs.
 	Behaviour, State string
@@ -72,6 +74,9 @@ func (w *World) bodyOf(b *bodies.Body) Body {
 	body := Body{
 		ID: b.ID, Name: b.Name, Player: b.Player, Position: agent.Position, Velocity: agent.Velocity,
 		Facing: agent.Facing, Radius: agent.Radius, Airborne: w.bodies.Airborne(b.Slot),
+	}
+	if agent.Leap != nil {
+		body.Airborne, body.Crossing = true, agent.Leap.Kind
 	}
 	if !b.Player {
 		mind, gaze := w.minds.Of(b.Slot), w.senses.Of(b.Slot).Gaze
@@ -159,7 +164,7 @@ func (w *World) Inspect(name string) (Mind, error) {
 		NPC: NPC{
 			Name: b.Name, Behaviour: mind.Behaviour.Name, Params: mind.Given, At: mind.Home, Facing: mind.HomeFacing,
 			SightRange: new(sensed.Gaze.Range), FOV: new(sensed.Gaze.FOV), EyeHeight: new(sensed.Gaze.EyeHeight), BodyHeight: new(b.Height),
-			Radius: new(agent.Radius), TurnRate: new(agent.TurnRate), Avoid: new(w.motion.Pace(b.Slot).Avoids),
+			Radius: new(agent.Radius), Headroom: new(w.space.Walker(b.Slot).Headroom), TurnRate: new(agent.TurnRate), Avoid: new(w.motion.Pace(b.Slot).Avoids),
 			Squad: b.Squad, Tags: slices.Clone(b.Tags), Notices: slices.Clone(sensed.Notices), Mood: b.Mood,
 		},
 		Params: mind.Params.Table(), Memory: mind.Inspect(), MemoryBytes: len(memory),
@@ -187,6 +192,8 @@ func (w *World) doing(slot bodies.Slot) string {
 		return fmt.Sprintf("resting %.1f s more: %s", w.clock.Until(mind.Rest.Until), cmp.Or(mind.Fault, "its plugin had a fault"))
 	case mind.IsWaiting():
 		return "waiting for its turn: its plugin has spent its share of the tick"
+	case w.bodies.Agent(slot).Leap != nil:
+		return "crossing a " + w.bodies.Agent(slot).Leap.Kind
 	case gait.HasRoute() && w.bodies.Agent(slot).HeldUp():
 		return "held up by others on the way to " + goal
 	case gait == motion.Walking && move.Short:

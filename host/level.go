@@ -6,8 +6,10 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/bakery"
 	"github.com/npchost/npchost/host/internal/save"
 	"github.com/npchost/npchost/host/internal/space"
 	"github.com/npchost/npchost/navcore"
@@ -47,6 +49,14 @@ type Level struct {
 	grid    *navcore.Grid
 	sight   *perceptcore.Map
 	digest  [8]byte
+
+	// A level of triangles has these in place of cells.
+	bakery *bakery.Bakery
+	meshes *space.Meshes
+
+	// links are as given, and ways are the same on the ground, with the defaults filled in.
+	links []Link
+	ways  []navcore.Link
 }
 
 // NewLevel builds a level. One past the limits of [geom.Layout] is refused before
@@ -84,7 +94,12 @@ func NewLevel(terrain Terrain) (*Level, error) {
 }
 
 // terrain returns a world's own copy of the level.
-func (l *Level) terrain() space.Terrain { return space.NewGrid(l.grid, l.sight) }
+func (l *Level) terrain() space.Terrain {
+	if l.meshes != nil {
+		return space.NewStoreys(l.meshes)
+	}
+	return space.NewGrid(l.grid, l.sight)
+}
 
 func (l *Level) readCells(at func(column, row int) Cell) error {
 	l.cells = make([]uint32, l.layout.Columns*l.layout.Rows)
@@ -132,6 +147,9 @@ func (l *Level) fingerprint() [8]byte {
 func (l *Level) rulesDigest() []byte {
 	rules := []float64{l.rules.WaterLevel + 0, l.rules.MaxWade, l.rules.MaxStep, l.rules.MaxDrop, l.rules.ClimbCost}
 	encoded, _ := binary.Append(nil, binary.LittleEndian, rules) // numbers never fail
+	for _, way := range l.ways {
+		encoded = fmt.Appendf(encoded, "%q%v%v%v%v", way.Kind, way.From, way.To, way.BothWays, way.Seconds)
+	}
 	sum := sha256.Sum256(encoded)
 	return sum[:8]
 }
@@ -141,22 +159,29 @@ func (l *Level) made(state *save.World) bool {
 	return bytes.Equal(state.Level, l.digest[:]) && (len(state.Rules) == 0 || bytes.Equal(state.Rules, l.rulesDigest()))
 }
 
-// Equal reports whether two levels have the same terrain.
-func (l *Level) Equal(other *Level) bool { return l.digest == other.digest && l.rules == other.rules }
+// Equal reports whether two levels have the same terrain and links.
+func (l *Level) Equal(other *Level) bool {
+	return l.digest == other.digest && l.rules == other.rules && slices.Equal(l.ways, other.ways)
+}
 
-// Layout returns where the cells lie.
+// Layout returns where the cells lie. For a level of triangles it only gives the extent.
 func (l *Level) Layout() geom.Layout { return l.layout }
 
 // Rules returns the rules that the level was built with, with the defaults filled in.
 func (l *Level) Rules() navcore.Rules { return l.rules }
 
-// Cell returns the cell at a column and row. Outside the layout it is a wall.
+// Cell returns the cell at a column and row. Outside a grid it is a wall.
 func (l *Level) Cell(column, row int) Cell {
-	if column < 0 || column >= l.layout.Columns || row < 0 || row >= l.layout.Rows {
+	if l.cells == nil || column < 0 || column >= l.layout.Columns || row < 0 || row >= l.layout.Rows {
 		return Cell{Solid: true, Opaque: true}
 	}
 	return l.palette[l.cells[row*l.layout.Columns+column]]
 }
 
-// Grid returns the caller's own navigation grid of the bare level.
-func (l *Level) Grid() *navcore.Grid { return l.grid.Clone() }
+// Grid returns the caller's own navigation grid of the bare level, or nil for a level of triangles.
+func (l *Level) Grid() *navcore.Grid {
+	if l.grid == nil {
+		return nil
+	}
+	return l.grid.Clone()
+}

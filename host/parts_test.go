@@ -16,6 +16,7 @@ var partsMayUse = map[string][]string{
 	"clock": nil, "codec": nil, "markers": nil, "prices": nil, "workers": nil,
 	"bodies":  {"prices"},
 	"space":   {"bodies"},
+	"bakery":  {"space"},
 	"senses":  {"bodies", "space", "prices", "workers"},
 	"motion":  {"bodies", "space", "clock", "workers"},
 	"scripts": {"bodies", "space", "motion", "clock"},

@@ -94,13 +94,14 @@ func (c *call) RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool) {
 		return geom.Vec3{}, false
 	}
 	from, walker := c.space.Standing(c.slot), c.space.Walker(c.slot)
+	center = c.space.OnGround(center)
 	for try := 0; try < tries && c.allow("random_point", prices.Query, nil); try++ {
 		point := c.space.RandomNear(&c.mind.Random, center, radius)
 		if !c.space.Reachable(from, point, walker) {
 			continue
 		}
 		point = c.space.NearestFit(point, walker)
-		if point.Distance(center) <= radius+bodies.Slack {
+		if point.Distance(center) <= radius+bodies.Slack && c.space.SharesFloor(center, point, walker) {
 			return point, true
 		}
 	}
@@ -120,7 +121,7 @@ func (c *call) PathLength(to geom.Vec3) (float64, bool) {
 		return 0, false
 	}
 	left := c.limits.QueryWork - c.work + 1
-	path := c.space.FindPath(c.agent().Position, to, c.space.Walker(c.slot), left)
+	path := c.space.FindPath(c.agent().Footing(), c.space.OnGround(to), c.space.Walker(c.slot), left)
 	if path.Status == navcore.TooFar {
 		path.Nodes = left
 	}

@@ -111,7 +111,9 @@ func (u Update) apply(w *World) error {
 	}
 	w.bodies.SetTraits(b, n.traits())
 	w.bodies.Agent(b.Slot).TurnRate = orDefault(n.TurnRate, defaultTurnRate)
-	w.space.SetWalker(b.Slot, n.walker())
+	if w.space.SetWalker(b.Slot, n.walker()) {
+		w.motion.Resume(b.Slot)
+	}
 	w.senses.Describe(b.Slot, n.gaze(), bodies.FoldAll(n.Notices))
 	w.motion.SetAvoids(b.Slot, orDefault(n.Avoid, true))
 	w.motion.FitFootprint(b.Slot)

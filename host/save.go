@@ -87,7 +87,7 @@ func (w *World) snapshot(behaviours []*minds.Behaviour) *save.World {
 // export is the reverse of enter.
 func (w *World) export(b *bodies.Body) save.Entity {
 	e := save.Entity{
-		ID: b.ID, Name: b.Name, Traits: b.Traits, Agent: *w.bodies.Agent(b.Slot), Airborne: w.bodies.Airborne(b.Slot),
+		ID: b.ID, Name: b.Name, Traits: b.Traits, Agent: *w.bodies.Agent(b.Slot), Airborne: w.bodies.Airborne(b.Slot), Headroom: save.HeadroomOf(*w.space.Walker(b.Slot)),
 		Pace: w.motion.Pace(b.Slot), Orders: *w.motion.Orders(b.Slot), Footprint: w.space.Footprint(b.Slot), Script: w.players.Script(b.Slot),
 	}
 	if e.Gait.HasRoute() {

@@ -20,7 +20,7 @@ import (
 
 const (
 	defaultSightRange = 10
-	defaultRadius     = 0.35
+	defaultRadius     = space.UsualRadius
 	defaultTurnRate   = 360
 	defaultBodyHeight = 1
 )
@@ -40,7 +40,7 @@ func (n NPC) gaze() senses.Gaze {
 	return senses.Gaze{Range: orDefault(n.SightRange, defaultSightRange), FOV: orDefault(n.FOV, 60), EyeHeight: orDefault(n.EyeHeight, 1.5)}
 }
 
-func (n NPC) walker() space.Walker { return space.NewWalker(orDefault(n.Radius, defaultRadius)) }
+func (n NPC) walker() space.Walker { return n.Size().walker() }
 
 func (w *World) checkRoomFor(name string, walker space.Walker) error {
 	if w.bodies.ByName(name) != nil {
@@ -66,12 +66,12 @@ func (n NPC) apply(w *World) error {
 		mind.Home = w.space.OnGround(n.At)
 	}
 	e := save.Entity{
-		Name: n.Name, Traits: n.traits(), Airborne: n.Airborne, Pace: motion.Pace{Avoids: orDefault(n.Avoid, true)},
+		Name: n.Name, Traits: n.traits(), Headroom: save.HeadroomOf(n.walker()), Airborne: n.Airborne, Pace: motion.Pace{Avoids: orDefault(n.Avoid, true)},
 		Agent:  crowd.Agent{Position: mind.Home, Facing: mind.HomeFacing, Radius: n.walker().Radius, TurnRate: orDefault(n.TurnRate, defaultTurnRate)},
 		Senses: senses.State{Gaze: n.gaze(), Notices: bodies.FoldAll(n.Notices)},
 	}
 	if life := in.taken; life != nil && life.Mind.Home == mind.Home { // it is back where it left off
-		e.Agent.Position, e.Agent.Facing, e.Airborne, mind.Random = life.Agent.Position, life.Agent.Facing, life.Airborne, life.Mind.Random
+		e.Agent.Position, e.Agent.Facing, e.Airborne, mind.Random = life.Agent.Footing(), life.Agent.Facing, life.Airborne, life.Mind.Random
 	}
 	b := w.enter(&e, mind)
 	if in.taken != nil {
@@ -142,7 +142,7 @@ func (w *World) start(behaviour string, find finder) (*minds.Code, error) {
 }
 
 func (p Player) apply(w *World) error {
-	walker := space.NewWalker(orDefault(p.Radius, defaultRadius))
+	walker := p.Size().walker()
 	if err := firstError(p.Validate(), w.checkRoomFor(p.Name, walker)); err != nil {
 		return about("player", p.Name, err)
 	}

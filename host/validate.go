@@ -104,6 +104,7 @@ func (n NPC) Validate() error {
 		checkOptional("eye_height", n.EyeHeight, 0, 1000),
 		checkOptional("body_height", n.BodyHeight, 0, 1000),
 		checkOptional("radius", n.Radius, 0, maxRadius),
+		checkOptional("headroom", n.Headroom, save.MinHeadroom, save.MaxHeadroom),
 		checkOptional("turn_rate", n.TurnRate, 1, 1e6),
 		checkOptionalName("squad", n.Squad),
 		checkNames("tags", n.Tags),

@@ -244,3 +244,7 @@ func (g *Grid) moveUpToEdge(s gridPoint, dx, dz float64) gridPoint {
 	}
 	return g.intoCell(to, int(column), int(row))
 }
+
+// HeightAfter returns the height of the ground where a walk ends. A grid has one floor, so
+// the start plays no part.
+func (g *Grid) HeightAfter(_, to geom.Vec3) float64 { return g.Ground(to) }

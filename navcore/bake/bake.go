@@ -10,7 +10,6 @@ package bake
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -20,6 +19,9 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/navcore/mesh"
 )
+
+// Revision rises when the same triangles bake to another plan, so that caches can tell.
+const Revision = 1
 
 // CellSize is the side of a bake's cells, in metres. Heights are kept to the millimetre.
 const CellSize = 0.125
@@ -106,9 +108,6 @@ func (r Rules) measures() measures {
 	}
 	return m
 }
-
-// ErrNoGround is the error for a level on which not even a small body could stand.
-var ErrNoGround = errors.New("there is no ground to stand on: check the level's scale, which way is up, and that its floors face up")
 
 // Bake returns the ground on which a body's centre may be. The plan has no polygons if the
 // body fits nowhere.

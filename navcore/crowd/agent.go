@@ -9,7 +9,6 @@ import (
 	"math"
 
 	"github.com/npchost/npchost/abi/geom"
-	"github.com/npchost/npchost/navcore"
 )
 
 // Status is how a step ended.
@@ -24,6 +23,14 @@ const (
 	Stuck           // no progress for Patience seconds
 )
 
+// Ground is what an agent walks on, such as a *navcore.Grid.
+type Ground interface {
+	CanWalkStraight(from, to geom.Vec3, radius float64) bool
+	Slide(from, to geom.Vec3, radius float64) geom.Vec3
+	// HeightAfter returns the height of the ground where a straight walk ends.
+	HeightAfter(from, to geom.Vec3) float64
+}
+
 // Agent is a walking body. No field has a default.
 type Agent struct {
 	Position geom.Vec3
@@ -37,6 +44,8 @@ type Agent struct {
 	// Patience is how many seconds without progress make it Stuck. It waits five
 	// times as long while the bodies round it are moving.
 	Patience float64
+	// Leap is the link that it is crossing, or nil.
+	Leap *Leap
 
 	route    route
 	progress progress
@@ -65,19 +74,22 @@ func (a *Agent) TurnToward(facing, seconds float64) bool {
 const tolerance = 1e-9
 
 // Step walks for some seconds along the route of the last [Agent.SetRoute], round the
-// given neighbours. It never overshoots, and keeps the grid's rules. Unless seconds
+// given neighbours. It never overshoots, and keeps the ground's rules. Unless seconds
 // is above 0 it changes nothing.
-func (a *Agent) Step(grid *navcore.Grid, seconds float64, neighbours []Neighbour) Status {
+func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Status {
 	if !(seconds > 0) {
+		return Walking
+	}
+	if a.Leap != nil {
+		a.Cross(seconds)
 		return Walking
 	}
 	from := a.Position
 	var status Status
 	if len(neighbours) == 0 && !a.route.strayed {
-		status = a.followLegs(float64(a.Speed * seconds))
-		a.Position.Y = grid.Ground(a.Position)
+		status = a.followLegs(floor, float64(a.Speed*seconds))
 	} else {
-		status = a.stepAmong(grid, seconds, neighbours)
+		status = a.stepAmong(floor, seconds, neighbours)
 	}
 	a.Velocity = a.Position.Sub(from).Scale(1 / seconds)
 	if a.Facing != a.route.heading {
@@ -87,12 +99,14 @@ func (a *Agent) Step(grid *navcore.Grid, seconds float64, neighbours []Neighbour
 }
 
 // stepAmong is a step for an agent that has company or has left its leg.
-func (a *Agent) stepAmong(grid *navcore.Grid, seconds float64, neighbours []Neighbour) Status {
+func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour) Status {
 	r := &a.route
 	stride := float64(a.Speed * seconds)
 	distance := a.Position.Distance(r.waypoint)
-	for !r.isOnLastLeg() && a.canSkipWaypoint(grid, distance, stride) {
-		a.nextLeg()
+	for !r.isOnLastLeg() && a.canSkipWaypoint(floor, distance, stride) {
+		if a.nextLeg(); a.Leap != nil {
+			return Walking
+		}
 		distance = a.progress.nearest
 	}
 	remaining := a.remaining(distance)
@@ -112,12 +126,10 @@ func (a *Agent) stepAmong(grid *navcore.Grid, seconds float64, neighbours []Neig
 	}
 	step = a.keepApart(step, neighbours)
 	if step == wanted && !r.strayed {
-		status := a.followLegs(min(stride, remaining))
-		a.Position.Y = grid.Ground(a.Position)
-		return status
+		return a.followLegs(floor, min(stride, remaining))
 	}
 
-	to := grid.Slide(a.Position, a.Position.Add(step), a.Radius)
+	to := floor.Slide(a.Position, a.Position.Add(step), a.Radius)
 	moved := ground(to.Sub(a.Position))
 	if moved.DistanceSquared(step) > tolerance && a.keepApart(moved, neighbours).DistanceSquared(moved) > tolerance {
 		to, moved = a.Position, geom.Vec3{} // the wall would push it into someone
@@ -127,7 +139,7 @@ func (a *Agent) stepAmong(grid *navcore.Grid, seconds float64, neighbours []Neig
 		r.heading = geom.Bearing(moved)
 	}
 	if len(neighbours) == 0 {
-		a.rejoin(grid)
+		a.rejoin(floor)
 	}
-	return a.judge(grid, stride, seconds, neighbours)
+	return a.judge(floor, stride, seconds, neighbours)
 }

@@ -2,7 +2,6 @@ package crowd
 
 import (
 	"github.com/npchost/npchost/abi/geom"
-	"github.com/npchost/npchost/navcore"
 )
 
 const (
@@ -20,7 +19,7 @@ type progress struct {
 func (a *Agent) HeldUp() bool { return a.progress.stalled > 0 }
 
 // judge decides whether a steered step ends the route.
-func (a *Agent) judge(grid *navcore.Grid, stride, seconds float64, neighbours []Neighbour) Status {
+func (a *Agent) judge(floor Ground, stride, seconds float64, neighbours []Neighbour) Status {
 	p := &a.progress
 	distance := a.Position.Distance(a.route.waypoint)
 	if a.route.isOnLastLeg() {
@@ -42,7 +41,7 @@ func (a *Agent) judge(grid *navcore.Grid, stride, seconds float64, neighbours []
 	p.stalled += seconds
 	isStuck, mayBeLost := p.stalled >= a.Patience, before < lostAfter && p.stalled >= lostAfter
 	switch {
-	case (isStuck || mayBeLost) && !grid.CanWalkStraight(a.Position, a.route.waypoint, a.Radius):
+	case (isStuck || mayBeLost) && !floor.CanWalkStraight(a.Position, a.route.waypoint, a.Radius):
 		return OffRoute
 	case isStuck:
 		return Stuck

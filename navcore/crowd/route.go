@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"github.com/npchost/npchost/abi/geom"
-	"github.com/npchost/npchost/navcore"
 )
 
 // cornerCutoff is the metres from a corner at which a strayed agent looks past it.
@@ -16,6 +15,7 @@ type route struct {
 	// point first, so that a leg ends by shortening the slice.
 	waypoint geom.Vec3
 	later    []geom.Vec3
+	leaps    *plannedLeap
 	// heading is the facing that it turns toward.
 	heading float64
 	// strayed is set once it has left the leg, whose line alone is known to be free.
@@ -31,7 +31,7 @@ func (a *Agent) SetRoute(points ...geom.Vec3) {
 	for i := len(points) - 1; i > 0; i-- {
 		later = append(later, points[i])
 	}
-	a.route.later = later
+	a.route.later, a.route.leaps = later, nil
 	a.startLeg(points[0])
 }
 
@@ -41,6 +41,21 @@ func (a *Agent) Route() iter.Seq[geom.Vec3] {
 		more := yield(a.route.waypoint)
 		for i := len(a.route.later) - 1; more && i >= 0; i-- {
 			more = yield(a.route.later[i])
+		}
+	}
+}
+
+// Walks yields the ends of each leg ahead that is walked, and not leapt.
+func (a *Agent) Walks() iter.Seq2[geom.Vec3, geom.Vec3] {
+	return func(yield func(from, to geom.Vec3) bool) {
+		from, after, leap := a.Footing(), len(a.route.later), a.route.leaps
+		for to := range a.Route() {
+			if leap != nil && leap.after == after {
+				leap = leap.next
+			} else if !yield(from, to) {
+				return
+			}
+			from, after = to, after-1
 		}
 	}
 }
@@ -58,32 +73,44 @@ func (a *Agent) nextLeg() {
 	r := &a.route
 	last := len(r.later) - 1
 	next := r.later[last]
+	if r.leapsNext() {
+		a.Leap, r.leaps = &Leap{Kind: r.leaps.kind, From: a.Position, To: next, Seconds: r.leaps.seconds}, r.leaps.next
+	}
 	r.later = r.later[:last]
 	a.startLeg(next)
 }
 
-// followLegs walks exactly along the route, which needs no look at the grid.
-func (a *Agent) followLegs(stride float64) Status {
+// followLegs walks exactly along the route, which needs no look at the walls.
+func (a *Agent) followLegs(floor Ground, stride float64) Status {
 	r := &a.route
 	for {
 		distance := a.Position.Distance(r.waypoint)
 		remaining := a.remaining(distance)
 		if remaining > stride+tolerance {
-			a.Position = a.Position.Lerp(r.waypoint, stride/distance)
+			a.walkTo(floor, a.Position.Lerp(r.waypoint, stride/distance))
 			a.progress.nearest = distance
 			return Walking
 		}
 		if remaining == distance {
-			a.Position = r.waypoint
+			a.walkTo(floor, r.waypoint)
 		} else if remaining > tolerance {
-			a.Position = a.Position.Lerp(r.waypoint, remaining/distance)
+			a.walkTo(floor, a.Position.Lerp(r.waypoint, remaining/distance))
+		} else {
+			a.walkTo(floor, a.Position)
 		}
 		if r.isOnLastLeg() {
 			return Arrived
 		}
 		stride = max(stride-remaining, 0)
-		a.nextLeg()
+		if a.nextLeg(); a.Leap != nil {
+			return Walking
+		}
 	}
+}
+
+func (a *Agent) walkTo(floor Ground, to geom.Vec3) {
+	to.Y = floor.HeightAfter(a.Position, to)
+	a.Position = to
 }
 
 // remaining returns how much of the distance to the waypoint it has to walk.
@@ -95,19 +122,22 @@ func (a *Agent) remaining(distance float64) float64 {
 }
 
 // canSkipWaypoint lets an agent that cannot touch a corner exactly go on from near it.
-func (a *Agent) canSkipWaypoint(grid *navcore.Grid, distance, stride float64) bool {
+func (a *Agent) canSkipWaypoint(floor Ground, distance, stride float64) bool {
 	r := &a.route
 	if distance <= tolerance {
 		return true
 	}
-	return r.strayed && distance <= cornerCutoff+stride && grid.CanWalkStraight(a.Position, r.later[len(r.later)-1], a.Radius)
+	if r.leapsNext() {
+		return r.strayed && distance <= a.Radius+stride
+	}
+	return r.strayed && distance <= cornerCutoff+stride && floor.CanWalkStraight(a.Position, r.later[len(r.later)-1], a.Radius)
 }
 
 // rejoin makes the line from here the new leg if it is free, which is the cheap
 // way to walk. Progress is not reset, or a body held by the game would never be Stuck.
-func (a *Agent) rejoin(grid *navcore.Grid) {
+func (a *Agent) rejoin(floor Ground) {
 	r := &a.route
-	if a.progress.stalled == 0 && a.Position != r.waypoint && grid.CanWalkStraight(a.Position, r.waypoint, a.Radius) {
+	if a.progress.stalled == 0 && a.Position != r.waypoint && floor.CanWalkStraight(a.Position, r.waypoint, a.Radius) {
 		r.strayed = false
 		r.heading = geom.Bearing(r.waypoint.Sub(a.Position))
 	}

@@ -2,8 +2,11 @@ package crowd
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
 )
@@ -24,20 +27,71 @@ func (a *Agent) SaveRoute(dst []byte) []byte {
 	for _, point := range r.later {
 		put(point)
 	}
+	var flags byte
 	if r.strayed {
-		return append(dst, 1)
+		flags |= hasStrayed
 	}
-	return append(dst, 0)
+	if r.leaps != nil {
+		var leaps []savedLeap
+		for leap := r.leaps; leap != nil; leap = leap.next {
+			leaps = append(leaps, savedLeap{leap.after, leap.kind, leap.seconds})
+		}
+		encoded, _ := json.Marshal(leaps) // the numbers are finite
+		dst, flags = binary.LittleEndian.AppendUint32(append(dst, encoded...), uint32(len(encoded))), flags|hasLeaps
+	}
+	return append(dst, flags)
+}
+
+// The bits of a saved route's last byte.
+const (
+	hasStrayed = 1 << iota
+	hasLeaps
+)
+
+type savedLeap struct {
+	After   int
+	Kind    string
+	Seconds float64
+}
+
+var errWrongLength = errors.New("a saved route has the wrong length")
+
+// cutLeaps takes the leaps off the end of a saved route that has no flags.
+func cutLeaps(saved []byte) (rest []byte, first *plannedLeap, _ error) {
+	end := len(saved) - 4
+	if end < 0 || int64(binary.LittleEndian.Uint32(saved[end:])) > int64(end) {
+		return nil, nil, errWrongLength
+	}
+	start := end - int(binary.LittleEndian.Uint32(saved[end:]))
+	var leaps []savedLeap
+	if err := json.Unmarshal(saved[start:end], &leaps); err != nil {
+		return nil, nil, fmt.Errorf("a saved route's links: %w", err)
+	}
+	for _, leap := range slices.Backward(leaps) {
+		first = &plannedLeap{leap.After, leap.Kind, min(max(leap.Seconds, 0), geom.MaxCoordinate), first}
+	}
+	return saved[:start], first, nil
 }
 
 // RestoreRoute takes back what [Agent.SaveRoute] gave, or changes nothing.
 func (a *Agent) RestoreRoute(saved []byte) error {
 	const far = 1e12 // keeps squares and sums finite
-	if len(saved) < 2*pointBytes || len(saved)%pointBytes != 1 {
-		return errors.New("a saved route has the wrong length")
+	if len(saved) == 0 {
+		return errWrongLength
+	}
+	saved, flags := saved[:len(saved)-1], saved[len(saved)-1]
+	var leaps *plannedLeap
+	if flags&hasLeaps != 0 {
+		var err error
+		if saved, leaps, err = cutLeaps(saved); err != nil {
+			return err
+		}
+	}
+	if len(saved) < 2*pointBytes || len(saved)%pointBytes != 0 {
+		return errWrongLength
 	}
 	var points []geom.Vec3
-	for ; len(saved) > 1; saved = saved[pointBytes:] {
+	for ; len(saved) > 0; saved = saved[pointBytes:] {
 		number := func(i int) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(saved[8*i:])) }
 		point := geom.Vec3{X: number(0), Y: number(1), Z: number(2)}
 		if !(point.Length() <= far) {
@@ -45,7 +99,7 @@ func (a *Agent) RestoreRoute(saved []byte) error {
 		}
 		points = append(points, point)
 	}
-	a.route = route{heading: points[0].X, waypoint: points[1], later: points[2:], strayed: saved[0] != 0}
+	a.route = route{heading: points[0].X, waypoint: points[1], later: points[2:], leaps: leaps, strayed: flags&hasStrayed != 0}
 	a.progress = progress{nearest: points[0].Y, stalled: points[0].Z}
 	return nil
 }

@@ -100,6 +100,8 @@ type Pace struct {
 	// Avoids is its own wish to step round others, and to be stepped round.
 	Avoids bool
 	paused bool
+	// leaping says that its agent has a leap, which goes on whatever its gait.
+	leaping bool
 }
 
 type mover struct {
@@ -174,7 +176,7 @@ func New(setup Setup) *Motion {
 func (m *Motion) Enter(b *bodies.Body, plugin string, pace Pace, orders Orders) {
 	// Two bodies that block each other give up at different times, so one gets through.
 	m.bodies.Agent(b.Slot).Patience = 1.5 + float64(0.125*float64(b.ID%4))
-	m.paces[b.Slot], m.movers[b.Slot] = Pace{Gait: pace.Gait, Avoids: pace.Avoids}, mover{Orders: orders, team: &m.players}
+	m.paces[b.Slot], m.movers[b.Slot] = Pace{Gait: pace.Gait, Avoids: pace.Avoids, leaping: m.bodies.Agent(b.Slot).Leap != nil}, mover{Orders: orders, team: &m.players}
 	if !b.Player {
 		m.join(b.Slot, plugin)
 	}

@@ -31,7 +31,7 @@ func newRig(t *testing.T) *rig {
 	ground := space.New(spacetest.Grid(t, "########## #........# #.######.# #........# ##########"), table)
 	r.Motion = New(Setup{Bodies: table, Space: ground, Clock: clock.New(0, 10), Tracker: r, Pool: workers.New(1), PathNodes: 1000})
 	b := table.Add(bodies.Body{Name: "npc"}, crowd.Agent{Position: geom.XZ(1.5, 1.5), TurnRate: 360})
-	ground.Enter(b.Slot, space.NewWalker(0.35))
+	ground.Enter(b.Slot, space.NewWalker(0.35, space.UsualHeadroom))
 	r.Enter(b, "test", Pace{}, Orders{})
 	return r
 }

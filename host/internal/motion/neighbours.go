@@ -29,6 +29,7 @@ type neighbours struct {
 
 type pose struct {
 	x, z, vx, vz, radius float64
+	feet, head           float32
 	heldUp               bool
 }
 
@@ -99,8 +100,9 @@ func (m *Motion) poseRun(_, index int) {
 	first, end := m.bodies.Run(index)
 	for slot := first; slot < end; slot++ {
 		agent, p := m.bodies.Agent(slot), &m.paces[slot]
-		n.poses[slot] = pose{agent.Position.X, agent.Position.Z, agent.Velocity.X, agent.Velocity.Z, agent.Radius, p.Gait.HasRoute() && agent.HeldUp()}
-		if !p.Avoids || m.bodies.Airborne(slot) {
+		n.poses[slot] = pose{agent.Position.X, agent.Position.Z, agent.Velocity.X, agent.Velocity.Z, agent.Radius,
+			float32(agent.Position.Y), float32(agent.Position.Y + m.space.Walker(slot).Headroom - 0.01), p.Gait.HasRoute() && agent.HeldUp()}
+		if !p.Avoids || m.isAloft(slot) {
 			n.poses[slot].radius = absent
 		}
 		const most = 0.499 * listMargin
@@ -140,7 +142,7 @@ func (m *Motion) neighboursOf(slot bodies.Slot, own *scratch, r *run) []crowd.Ne
 	self, near := &n.poses[slot], own.near[:0]
 	for _, other := range m.listOf(slot, own, r) {
 		p := &n.poses[other]
-		if reach := self.radius + p.radius + crowd.Lookahead; self.distanceSquared(p) <= float64(reach*reach) && p.radius != absent {
+		if reach := self.radius + p.radius + crowd.Lookahead; self.distanceSquared(p) <= float64(reach*reach) && p.radius != absent && p.feet < self.head && self.feet < p.head {
 			near = append(near, other)
 		}
 	}

@@ -13,12 +13,13 @@ func (m *Motion) MakeWay() (shoved []*bodies.Body) {
 	for {
 		m.closures = m.space.TakeClosures(m.closures)
 		if len(m.closures) == 0 {
+			m.space.Settle()
 			return shoved
 		}
 		for slot := range bodies.Slot(m.bodies.Len()) {
 			at := m.bodies.Agent(slot).Position
 			near, nearDoor := m.closures.Near(at, at)
-			if near && !m.bodies.Airborne(slot) && m.pushClear(slot, nearDoor) && nearDoor {
+			if near && !m.isAloft(slot) && m.pushClear(slot, nearDoor) && nearDoor {
 				shoved = append(shoved, m.bodies.At(slot))
 			}
 			if m.paces[slot].Gait.HasRoute() && m.routeIsCut(slot, m.closures) {
@@ -26,6 +27,11 @@ func (m *Motion) MakeWay() (shoved []*bodies.Body) {
 			}
 		}
 	}
+}
+
+// isAloft reports whether a body glides, hovers or crosses a link.
+func (m *Motion) isAloft(slot bodies.Slot) bool {
+	return m.bodies.Airborne(slot) || m.paces[slot].leaping
 }
 
 func (m *Motion) pushClear(slot bodies.Slot, byDoor bool) (moved bool) {
@@ -46,13 +52,10 @@ func (m *Motion) pushClear(slot bodies.Slot, byDoor bool) (moved bool) {
 }
 
 func (m *Motion) routeIsCut(slot bodies.Slot, closures space.Closures) bool {
-	agent := m.bodies.Agent(slot)
-	from := agent.Position
-	for to := range agent.Route() {
+	for from, to := range m.bodies.Agent(slot).Walks() {
 		if near, _ := closures.Near(from, to); near && !m.space.CanWalkStraight(from, to, m.space.Walker(slot)) {
 			return true
 		}
-		from = to
 	}
 	return false
 }
@@ -62,7 +65,7 @@ func (m *Motion) SetSolid(slot bodies.Slot, solid bool) { m.movers[slot].Solid =
 
 // FitFootprint makes a solid body block the ground under it while it stands still.
 func (m *Motion) FitFootprint(slot bodies.Slot) {
-	if o := &m.movers[slot]; !o.Solid || o.Move.Kind != NoMove || m.bodies.Airborne(slot) {
+	if o := &m.movers[slot]; !o.Solid || o.Move.Kind != NoMove || m.isAloft(slot) {
 		m.space.Vacate(slot)
 		return
 	}

@@ -34,7 +34,7 @@ func (m *Motion) replaceMove(slot bodies.Slot, move Move) {
 	}
 }
 
-// Stop ends a body's move and turn, with no event.
+// Stop ends a body's move and turn, with no event. One on a link still crosses it.
 func (m *Motion) Stop(slot bodies.Slot) { m.replaceMove(slot, Move{}) }
 
 func (m *Motion) setSpeed(slot bodies.Slot, options abi.Move) {
@@ -64,6 +64,7 @@ func (m *Motion) glideTo(slot bodies.Slot, goal geom.Vec3, options abi.Move) {
 	if seconds == 0 {
 		seconds = min(goal.Sub(from).Length()/cmp.Or(options.Speed, abi.DefaultSpeed), MaxSeconds)
 	}
+	m.endLeap(slot)
 	m.replaceMove(slot, Move{Kind: Glide, Goal: goal, From: from, Ticks: m.clock.Ticks(seconds), Ease: options.Ease})
 	m.setGait(slot, Gliding)
 }
@@ -131,6 +132,12 @@ func (m *Motion) endMove(slot bodies.Slot, kind abi.EventKind, reason abi.Reason
 	m.ended = append(m.ended, m.bodies.At(slot))
 }
 
+// Abandon stops a body at once, even on a link.
+func (m *Motion) Abandon(slot bodies.Slot) {
+	m.Stop(slot)
+	m.endLeap(slot)
+}
+
 // Freeze stops a body with its orders kept, or lets it take them up again.
 func (m *Motion) Freeze(slot bodies.Slot, frozen bool) {
 	o := &m.movers[slot]
@@ -170,9 +177,14 @@ func (m *Motion) TakeUp(slot bodies.Slot, orders Orders, speed, arriveRadius flo
 
 // Relocate puts a body somewhere that its route does not start from.
 func (m *Motion) Relocate(slot bodies.Slot, to geom.Vec3) {
+	m.endLeap(slot)
 	m.bodies.Agent(slot).Position = to
 	m.Resume(slot)
 	m.FitFootprint(slot)
+}
+
+func (m *Motion) endLeap(slot bodies.Slot) {
+	m.bodies.Agent(slot).Leap, m.paces[slot].leaping = nil, false
 }
 
 // carriedFar is how far the game may move an NPC in a tick, in metres, before its
@@ -182,7 +194,7 @@ const carriedFar = 1
 // Carry puts an NPC where the game says that it is, and lets it go on from there.
 func (m *Motion) Carry(slot bodies.Slot, to geom.Vec3) {
 	agent := m.bodies.Agent(slot)
-	if agent.Position.Distance(to) > carriedFar {
+	if agent.Position.Distance(to) > carriedFar || agent.Leap == nil && m.space.HasFloorBetween(agent.Position, to) {
 		m.Relocate(slot, to)
 		return
 	}

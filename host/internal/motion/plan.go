@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/space"
 	"github.com/npchost/npchost/navcore"
@@ -92,7 +91,7 @@ func (m *Motion) requestPath(slot bodies.Slot) {
 		move.Refresh = m.clock.Tick + m.clock.Ticks(refreshSeconds)
 	}
 	o.team.requests++
-	m.planner(o.team, int(move.Planner-1)).Request(uint32(m.bodies.At(slot).ID), m.bodies.Agent(slot).Position, move.Goal, m.space.Walker(slot))
+	m.planner(o.team, int(move.Planner-1)).Request(uint32(m.bodies.At(slot).ID), m.bodies.Agent(slot).Footing(), move.Goal, m.space.Walker(slot))
 }
 
 // Plan answers path requests, within each plugin's quota.
@@ -148,32 +147,34 @@ func (m *Motion) takePath(p *planner, slot bodies.Slot, path navcore.Path) {
 		}
 		return
 	}
-	points := m.joinRoute(slot, path.Points)
-	if points == nil {
+	first, joins := m.joinRoute(slot, &path)
+	if !joins {
 		p.needs = append(p.needs, need{slot, replan})
 		return
 	}
-	m.bodies.Agent(slot).SetRoute(points...)
+	m.bodies.Agent(slot).SetPath(&path, first)
 	pace.Gait = Walking
 	if move.Kind == Follow {
 		pace.Gait = Following
 	}
 }
 
-// joinRoute returns the points that a body can walk from where it is now, which is
-// not where it asked if it was moving then. It returns nil if there are none.
-func (m *Motion) joinRoute(slot bodies.Slot, points []geom.Vec3) []geom.Vec3 {
-	at := m.bodies.Agent(slot).Position
-	if at.Distance(points[0]) == 0 {
-		return points[min(1, len(points)-1):]
+// joinRoute returns the point of a path that a body walks to first. It is not where it
+// asked if it was moving then.
+func (m *Motion) joinRoute(slot bodies.Slot, path *navcore.Path) (first int, joins bool) {
+	at, walker, points := m.bodies.Agent(slot).Footing(), m.space.Walker(slot), path.Points
+	last := len(points) - 1
+	if len(path.Leaps) > 0 {
+		last = path.Leaps[0].Point - 1
 	}
-	for i := min(2, len(points)-1); i >= 0; i-- {
-		if m.space.CanWalkStraight(at, points[i], m.space.Walker(slot)) {
-			return points[i:]
+	if at.Distance(points[0]) == 0 {
+		return min(1, last), true
+	}
+	for i := min(2, last); i >= 0; i-- {
+		if m.space.CanWalkStraight(at, points[i], walker) {
+			return i, true
 		}
 	}
-	if !m.space.IsOpen(at) {
-		return points // it has to get out of the wall somehow
-	}
-	return nil
+	// It has to get out of the wall somehow.
+	return 0, !m.space.IsOpen(at, walker) || m.space.NearestFit(at, walker) == points[0]
 }

@@ -25,6 +25,7 @@ const (
 	replan
 	refresh
 	lostTrail
+	landed
 )
 
 // run collects what a step found among one run of slots.
@@ -75,6 +76,12 @@ func (m *Motion) stepRun(worker, index int) {
 		if m.paces[slot].paused {
 			continue
 		}
+		if m.paces[slot].leaping {
+			if m.bodies.Agent(slot).Cross(m.clock.Seconds) {
+				r.ask(slot, landed)
+			}
+			continue
+		}
 		switch m.paces[slot].Gait {
 		case Walking:
 			if status := m.walk(slot, own, r); status != crowd.Walking {
@@ -96,7 +103,10 @@ func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
 	if m.paces[slot].Avoids && m.neighbours.spans[slot].count != 0 {
 		near = m.neighboursOf(slot, own, r)
 	}
-	return m.space.Step(m.bodies.Agent(slot), m.space.Walker(slot), m.clock.Seconds, near)
+	agent := m.bodies.Agent(slot)
+	status := m.space.Step(agent, m.space.Walker(slot), m.clock.Seconds, near)
+	m.paces[slot].leaping = agent.Leap != nil
+	return status
 }
 
 // locateQuarries asks for all of a run's followers at once. In a loop this tight the
@@ -104,7 +114,7 @@ func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
 func (m *Motion) locateQuarries(first, end bodies.Slot, own *scratch) []quarry {
 	own.quarries = own.quarries[:0]
 	for slot := first; slot < end; slot++ {
-		if pace := m.paces[slot]; (pace.Gait == Following || pace.Gait == Trailing) && !pace.paused {
+		if pace := m.paces[slot]; (pace.Gait == Following || pace.Gait == Trailing) && !pace.paused && !pace.leaping {
 			own.quarries = append(own.quarries, quarry{follower: slot})
 		}
 	}
@@ -147,12 +157,21 @@ func (m *Motion) attend(needs []need) {
 			m.Resume(n.slot)
 		case refresh:
 			m.requestPath(n.slot)
+		case landed:
+			m.land(n.slot)
 		case lostTrail:
 			move.Kind, move.Target = Walk, 0
 			m.fileGoal(n.slot)
 			m.Resume(n.slot)
 		}
 	}
+}
+
+// land ends a leap, on ground that may have closed meanwhile.
+func (m *Motion) land(slot bodies.Slot) {
+	m.endLeap(slot)
+	m.pushClear(slot, false)
+	m.setGait(slot, m.paces[slot].Gait) // which brings one with no route to rest
 }
 
 // detour plans again for a body that was pushed off its route, unless that keeps
@@ -187,7 +206,7 @@ func (m *Motion) stepFollower(q *quarry, own *scratch, r *run) {
 	fit := m.space.NearestFit(move.Goal, walker)
 	near := agent.Position.Distance(fit) <= m.directReach
 	switch {
-	case near && m.space.IsOpen(move.Goal) && m.space.CanWalkStraight(agent.Position, fit, walker):
+	case near && m.space.IsOpen(move.Goal, walker) && m.space.CanWalkStraight(agent.Position, fit, walker):
 		agent.SetRoute(fit)
 		pace.Gait = Following
 	case m.clock.Tick >= move.Refresh:

@@ -57,6 +57,8 @@ func sections() []section {
 			func(e *Entity) bool { return e.Move.Planner != 0 },
 			func(s *walk, e *Entity) { codec.Uint(s.Codec, &e.Move.Planner, motion.PlannerCount) })},
 		{"routes", ofBodies(func(e *Entity) bool { return len(e.Route) > 0 }, func(s *walk, e *Entity) { s.Bytes(&e.Route) })},
+		{"leaps", ofBodies(func(e *Entity) bool { return e.Agent.Leap != nil }, (*walk).leap)},
+		{"headrooms", ofBodies(func(e *Entity) bool { return e.Headroom != 0 }, func(s *walk, e *Entity) { s.Float(&e.Headroom, MinHeadroom, MaxHeadroom) })},
 		{"scripts", ofBodies(func(e *Entity) bool { return e.Script != nil }, func(s *walk, e *Entity) {
 			if codec.Optional(s.Codec, &e.Script) {
 				s.script(e.Script)
@@ -147,6 +149,16 @@ func (s *walk) body(e *Entity) {
 	codec.Uint(s.Codec, &e.Gait, motion.Gliding)
 	s.Bool(&e.Avoids, &e.Airborne)
 	codec.Optional(s.Codec, &e.Mind)
+}
+
+func (s *walk) leap(e *Entity) {
+	if codec.Optional(s.Codec, &e.Agent.Leap) {
+		leap := e.Agent.Leap
+		s.Name(&leap.Kind)
+		s.Point(&leap.From, &leap.To)
+		s.Float(&leap.Seconds, 0, geom.MaxCoordinate)
+		s.Float(&leap.Elapsed, 0, leap.Seconds)
+	}
 }
 
 func (s *walk) sleeper(life *Life) {

@@ -4,6 +4,7 @@ package save
 import (
 	"slices"
 
+	"cmp"
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
@@ -22,6 +23,8 @@ const (
 	MaxTickRate = 1000
 	MaxSpeed    = 1e4
 	MaxRadius   = 50
+	MinHeadroom = 0.1
+	MaxHeadroom = 100
 	MaxTags     = 64
 )
 
@@ -115,6 +118,8 @@ type Entity struct {
 	Agent    crowd.Agent
 	Route    []byte
 	Airborne bool
+	// Headroom is 0 for the usual one.
+	Headroom float64
 	motion.Pace
 	motion.Orders
 	Footprint *geom.Rect
@@ -141,4 +146,14 @@ type Mind struct {
 }
 
 // Walker returns how an entity walks.
-func (e *Entity) Walker() space.Walker { return space.NewWalker(e.Agent.Radius) }
+func (e *Entity) Walker() space.Walker {
+	return space.NewWalker(e.Agent.Radius, cmp.Or(e.Headroom, space.UsualHeadroom))
+}
+
+// HeadroomOf returns a walker's as an [Entity] holds it.
+func HeadroomOf(w space.Walker) float64 {
+	if w.Headroom == space.UsualHeadroom {
+		return 0
+	}
+	return w.Headroom
+}

@@ -87,7 +87,7 @@ func (p *Players) Begin() {
 func (p *Players) Drive(b *bodies.Body, to geom.Vec3) {
 	if p.scripts[b.Slot] != nil {
 		p.scripts[b.Slot] = nil
-		p.motion.Stop(b.Slot)
+		p.motion.Abandon(b.Slot)
 	}
 	agent := p.bodies.Agent(b.Slot)
 	agent.Velocity = to.Sub(agent.Position).Scale(float64(p.clock.Rate))

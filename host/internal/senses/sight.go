@@ -15,8 +15,8 @@ import (
 const (
 	// contactRelease is the gap, in metres, at which two bodies stop touching.
 	contactRelease = 0.1
-	// contactHeight is how far above or below each other they can touch.
-	contactHeight = 2
+	// ContactHeight is how far above or below each other they can touch.
+	ContactHeight = 2
 )
 
 // look is one NPC's look at the targets in its reach.
@@ -154,7 +154,8 @@ func (l *look) perceive(other *target, old *Percept) Percept {
 			now.Inside |= watch.Bit
 		}
 	}
-	now.Touching = now.Player && (touches(l.agent, other, 0) || old.Touching && touches(l.agent, other, contactRelease))
+	now.Touching = now.Player && (touches(l.agent, other, 0) || old.Touching && touches(l.agent, other, contactRelease)) &&
+		!l.senses.terrain.HasFloorBetween(l.eye.At, body.At)
 	if now.Seen != old.Seen || now.Inside != old.Inside || now.Touching != old.Touching {
 		l.announce(old, &now, lostReason(verdict))
 	}
@@ -163,7 +164,7 @@ func (l *look) perceive(other *target, old *Percept) Percept {
 
 func touches(agent *crowd.Agent, other *target, gap float64) bool {
 	most := agent.Radius + other.radius + gap + bodies.Slack
-	return agent.Position.DistanceSquared(other.shape.At) <= float64(most*most) && math.Abs(agent.Position.Y-other.shape.At.Y) < contactHeight
+	return agent.Position.DistanceSquared(other.shape.At) <= float64(most*most) && math.Abs(agent.Position.Y-other.shape.At.Y) < ContactHeight
 }
 
 func (l *look) holds(watch *Watch, old *Percept, body perceptcore.Body, verdict perceptcore.Verdict) bool {
@@ -172,7 +173,7 @@ func (l *look) holds(watch *Watch, old *Percept, body perceptcore.Body, verdict 
 		radius = watch.Release
 	}
 	switch {
-	case center.Distance(body.At) > radius+bodies.Slack:
+	case center.Distance(body.At) > radius+bodies.Slack || !l.isLevelWith(watch, body.At, radius):
 		return false
 	case verdict == perceptcore.Visible || !watch.NeedsSight && !watch.NeedsLine:
 		return true
@@ -182,6 +183,17 @@ func (l *look) holds(watch *Watch, old *Percept, body perceptcore.Body, verdict 
 	hit := l.senses.Ray(l.slot, body)
 	l.work += prices.Query + hit.Cells
 	return !hit.Blocked
+}
+
+// isLevelWith reports whether a body is near enough to a watch in height: within its radius,
+// or within touching height with no floor between.
+func (l *look) isLevelWith(watch *Watch, at geom.Vec3, radius float64) bool {
+	center := l.eye.At
+	if watch.Fixed {
+		center = l.senses.terrain.OnGround(watch.At)
+	}
+	rise := math.Abs(at.Y-center.Y) - bodies.Slack
+	return rise <= min(radius, ContactHeight/2) || rise <= max(radius, ContactHeight) && (radius > ContactHeight || !l.senses.terrain.HasFloorBetween(center, at))
 }
 
 func lostReason(verdict perceptcore.Verdict) abi.Reason {

@@ -52,6 +52,10 @@ func (list Closures) Near(a, b geom.Vec3) (near, nearDoor bool) {
 }
 
 func (c *closure) touches(a, b geom.Vec3) bool {
+	// A leg may rise and fall between its ends, so only a point's height is known.
+	if a == b && (a.Y < c.low.Y || a.Y > c.high.Y) {
+		return false
+	}
 	return (a.X >= c.low.X || b.X >= c.low.X) && (a.X <= c.high.X || b.X <= c.high.X) &&
 		(a.Z >= c.low.Z || b.Z >= c.low.Z) && (a.Z <= c.high.Z || b.Z <= c.high.Z)
 }

@@ -1,6 +1,8 @@
 package space
 
 import (
+	"math"
+
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/navcore"
 	"github.com/npchost/npchost/navcore/crowd"
@@ -29,7 +31,11 @@ func (g *grid) OnGround(p geom.Vec3) geom.Vec3 {
 	return p
 }
 
-func (g *grid) IsOpen(p geom.Vec3) bool { return g.cells.IsOpen(p) }
+func (g *grid) IsOpen(p geom.Vec3, _ *Walker) bool { return g.cells.IsOpen(p) }
+
+func (g *grid) SharesFloor(_, _ geom.Vec3, _ *Walker) bool { return true }
+
+func (g *grid) HasFloorBetween(_, _ geom.Vec3) bool { return false }
 
 func (g *grid) NearestFit(p geom.Vec3, w *Walker) geom.Vec3 {
 	p, _ = g.cells.NearestFit(p, w.Radius)
@@ -64,11 +70,23 @@ func (p gridPlanner) Request(id uint32, from, to geom.Vec3, w *Walker) {
 
 func (g *grid) GoalKey(goal geom.Vec3) uint32 {
 	column, row, _ := g.layout.CellAt(goal)
+	return goalKey(column, row)
+}
+
+func goalKey(column, row int) uint32 {
 	return (uint32(column)*0x9e3779b1 + uint32(row)) * 0x85ebca6b >> 16
 }
 
 // ClassOf leaves out the size, since a grid searches the same cells for any.
 func (g *grid) ClassOf(w Walker) Walker { return Walker{Keys: w.Keys, Drops: w.Drops} }
+
+func (g *grid) Check(Walker) error { return nil }
+
+func (g *grid) Admit(*Walker) {}
+
+func (g *grid) Dismiss(Walker) {}
+
+func (g *grid) Settle() {}
 
 func (g *grid) Bounds() geom.Rect {
 	size := geom.XZ(float64(g.layout.Columns), float64(g.layout.Rows)).Scale(g.layout.CellSize)
@@ -90,7 +108,7 @@ func (g *grid) Block(area geom.Rect) (geom.Rect, bool) {
 	g.cells.Block(area)
 	span := g.layout.Footprint(area)
 	// From cell centres, a whole cell reaches past the half that bodies keep clear.
-	margin := geom.XZ(g.layout.CellSize, g.layout.CellSize)
+	margin := geom.Vec3{X: g.layout.CellSize, Y: math.Inf(1), Z: g.layout.CellSize}
 	return geom.Rect{
 		From: g.layout.Center(span.MinColumn, span.MinRow).Sub(margin),
 		To:   g.layout.Center(span.MaxColumn-1, span.MaxRow-1).Add(margin),

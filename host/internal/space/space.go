@@ -55,7 +55,7 @@ func (s *Space) Push(slot bodies.Slot, by geom.Vec3) geom.Vec3 {
 
 // Standing returns the nearest point to a body where it fits.
 func (s *Space) Standing(slot bodies.Slot) geom.Vec3 {
-	return s.NearestFit(s.bodies.Agent(slot).Position, s.Walker(slot))
+	return s.NearestFit(s.bodies.Agent(slot).Footing(), s.Walker(slot))
 }
 
 // RandomNear draws from the square round a circle, cut to the level, so that a
@@ -63,5 +63,6 @@ func (s *Space) Standing(slot bodies.Slot) geom.Vec3 {
 func (s *Space) RandomNear(random *geom.Rand, center geom.Vec3, radius float64) geom.Vec3 {
 	bounds := s.Bounds()
 	x := random.Between(max(center.X-radius, bounds.From.X), min(center.X+radius, bounds.To.X))
-	return geom.XZ(x, random.Between(max(center.Z-radius, bounds.From.Z), min(center.Z+radius, bounds.To.Z)))
+	z := random.Between(max(center.Z-radius, bounds.From.Z), min(center.Z+radius, bounds.To.Z))
+	return s.OnGround(geom.Vec3{X: x, Y: center.Y, Z: z})
 }

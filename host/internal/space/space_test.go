@@ -14,7 +14,7 @@ import (
 const twoRooms = "###### #.#..# #....# #.#..# ######"
 
 func TestAShutDoorStopsBodiesSightAndSound(t *testing.T) {
-	s, walker := space.New(spacetest.Grid(t, twoRooms), bodies.NewTable()), space.NewWalker(0.35)
+	s, walker := space.New(spacetest.Grid(t, twoRooms), bodies.NewTable()), space.NewWalker(0.35, space.UsualHeadroom)
 	west, east, up := geom.XZ(1.5, 2.5), geom.XZ(4.5, 2.5), geom.Vec3{Y: 1}
 	passes := func() [4]bool {
 		s.SpreadSound(west, 9)

@@ -17,15 +17,32 @@ type Terrain interface {
 	Sight
 	Sound
 	Blocking
+	Classes
+}
+
+// Classes keeps what each class of walker needs.
+type Classes interface {
+	// ClassOf returns the walker that stands for all who share w's search tables.
+	ClassOf(w Walker) Walker
+	// Check refuses a class that the level cannot serve.
+	Check(class Walker) error
+	// Admit makes a walker whose class has passed Check ready for the other methods.
+	Admit(w *Walker)
+	// Dismiss frees a class that has no walker left.
+	Dismiss(class Walker)
 }
 
 // Ground says where a walker can be and go. Workers may ask at once, but for
 // [Ground.Reachable] and [Ground.FindPath].
 type Ground interface {
-	// OnGround returns the point of the ground under p.
+	// OnGround returns p at the height of its floor, which is the nearest in height.
 	OnGround(p geom.Vec3) geom.Vec3
-	// IsOpen reports whether anybody could stand at p.
-	IsOpen(p geom.Vec3) bool
+	// IsOpen reports whether p is on a walker's ground, even if too near to a wall.
+	IsOpen(p geom.Vec3, w *Walker) bool
+	// SharesFloor reports whether b is on the floor of a, which may slope.
+	SharesFloor(a, b geom.Vec3, w *Walker) bool
+	// HasFloorBetween reports whether a floor lies between two bodies' feet.
+	HasFloorBetween(a, b geom.Vec3) bool
 	// NearestFit returns the nearest point to p where a walker fits, or p if there is none.
 	NearestFit(p geom.Vec3, w *Walker) geom.Vec3
 	CanWalkStraight(from, to geom.Vec3, w *Walker) bool
@@ -39,8 +56,6 @@ type Ground interface {
 	NewPlanner() Planner
 	// GoalKey is the same for goals that can share a search, and is well spread.
 	GoalKey(goal geom.Vec3) uint32
-	// ClassOf returns the walker that stands for all who share w's search tables.
-	ClassOf(w Walker) Walker
 	// Bounds returns the level's extent, lowest corner first.
 	Bounds() geom.Rect
 	// Grain returns the size of the level's finest detail, in metres.
@@ -78,6 +93,8 @@ type Blocking interface {
 	// Block closes the ground of an area, and returns a box round all that it may hinder.
 	Block(area geom.Rect) (box geom.Rect, any bool)
 	Unblock(area geom.Rect)
+	// Settle must come between a change and any work by several goroutines.
+	Settle()
 	// Covers reports whether blocking an area closes a point.
 	Covers(area geom.Rect, p geom.Vec3) bool
 	// BlocksTheSame reports whether two areas close the same ground.
