@@ -2,9 +2,9 @@
 package save
 
 import (
+	"cmp"
 	"slices"
 
-	"cmp"
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
