@@ -20,7 +20,7 @@ const (
 // Scenery is a level of triangles as eyes know it. [Scenery.Add] and [Scenery.Remove]
 // change it. Between those calls, any number of goroutines may use it.
 type Scenery struct {
-	tree
+	tree  tree
 	boxes *boxNode
 }
 

@@ -248,8 +248,8 @@ func TestNestedTrianglesMakeNoDeepTree(t *testing.T) {
 		triangles = append(triangles, geom.Triangle{xyz(size, 0, 0), xyz(0, size, 0), xyz(0, 0, size)})
 	}
 	s := NewScenery(triangles)
-	if hit := s.Ray(xyz(0, 0, 0), xyz(1e11, 1e11, 1e11)); s.depth(0) > maxDepth || math.Abs(hit.At.X-1e-3/3) > 1e-9 {
-		t.Errorf("the tree is %d deep, and the ray gives %+v", s.depth(0), hit)
+	if hit := s.Ray(xyz(0, 0, 0), xyz(1e11, 1e11, 1e11)); s.tree.depth(0) > maxDepth || math.Abs(hit.At.X-1e-3/3) > 1e-9 {
+		t.Errorf("the tree is %d deep, and the ray gives %+v", s.tree.depth(0), hit)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"fmt"
+	"hash/fnv"
 	"maps"
 	"slices"
 	"strings"
@@ -210,4 +211,16 @@ func FuzzGLTF(f *testing.F) {
 		seeds = append(seeds, features[name].text())
 	}
 	fuzzReader(f, "a.gltf", seeds...)
+}
+
+func TestSameBitsOnEveryProcessor(t *testing.T) {
+	const want = 0x97f2fe038f0157ec
+	nodes := `[{"mesh": 0, "children": [1], "rotation": [0.1, 0.7, -0.3, 0.64], "scale": [1.1, -0.3, 7], "translation": [0.1, 0.2, 0.3]},
+		{"mesh": 0, "rotation": [0.9, 0.1, 0.3, 0.3], "scale": [0.7, 1.3, 2.1], ` + instanced + `{"TRANSLATION": 5, "ROTATION": 3}}}}]`
+	triangles, err := Read("a.gltf", []byte(parts{"nodes": nodes, "meshes": morphed}.text()), nil)
+	hash := fnv.New64a()
+	fmt.Fprint(hash, triangles)
+	if got := hash.Sum64(); err != nil || got != want {
+		t.Errorf("the hash is %#x: %v", got, err)
+	}
 }
