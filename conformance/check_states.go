@@ -8,6 +8,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/conformance/internal/spy"
 	"github.com/npchost/npchost/conformance/internal/trial"
 	"github.com/npchost/npchost/host"
 )
@@ -74,10 +75,10 @@ func stuckCheck() *check {
 			return nil
 		},
 		summary: func(t *tally) Result {
-			resting, left := restingStates(t), t.covered().Left
+			resting, covered := restingStates(t), t.covered()
 			for _, c := range t.runs {
 				if c.tries > 0 {
-					c.noteStuck(resting, left)
+					c.noteStuck(resting, covered)
 				}
 			}
 			return t.result(Warned, "it never stands with nothing to wait for")
@@ -99,9 +100,22 @@ func restingStates(t *tally) []string {
 // outside holds the events that come whether or not an NPC has asked for them.
 var outside = abi.Events(abi.Seen, abi.Lost, abi.Near, abi.Far, abi.Heard, abi.Signal, abi.Message)
 
+// isAnEnd reports whether a state seems meant to be the last, as a spent bomb's is. It tells the game
+// so, or it does something on entry and has no handler for an event that it forgot to ask for.
+func isAnEnd(onEntry spy.Verbs, handles abi.EventSet) bool {
+	asked := abi.Events(abi.Arrived, abi.Blocked, abi.Timer)
+	return onEntry.Has(spy.Emit) || (onEntry != 0 || handles.Has(abi.Enter)) && handles&asked == 0
+}
+
+// goesOnFromArrival is false for a state whose arrived only settles the NPC, which then loses little by a failed move.
+func goesOnFromArrival(covered *spy.Coverage, state int, handles abi.EventSet) bool {
+	did, hasRun := covered.Did[state][abi.Arrived], covered.Handled[state].Has(abi.Arrived)
+	return handles.Has(abi.Arrived) && !hasRun || covered.Left[state].Has(abi.Arrived) || did.Has(spy.Move) || did.Has(spy.SetTimer)
+}
+
 // noteStuck finds an NPC that ends with nothing to wake it, either after a move that failed or in
-// a state that it does not rest in when left alone. Left holds what has led out of each state.
-func (c *checkRun) noteStuck(resting []string, left []abi.EventSet) {
+// a state that it does not rest in when left alone.
+func (c *checkRun) noteStuck(resting []string, covered *spy.Coverage) {
 	for _, track := range c.subjects() {
 		i := slices.IndexFunc(c.plain.Minds, func(m host.Mind) bool { return m.NPC.Name == track.Name })
 		if i < 0 {
@@ -123,9 +137,9 @@ func (c *checkRun) noteStuck(resting []string, left []abi.EventSet) {
 				wasTold = wasTold || event.Cause == abi.Signal.String() || event.Cause == abi.Message.String()
 			}
 		}
-		hasWayOut := left[index]&outside != 0
-		missesBlocked := last.Kind == host.EventBlocked && !handles.Has(abi.Blocked) && (handles.Has(abi.Arrived) || handles&outside == 0)
-		isStranded := !slices.Contains(resting, state) && !hasWayOut && !wasTold
+		hasWayOut := covered.Left[index]&outside != 0
+		missesBlocked := last.Kind == host.EventBlocked && !handles.Has(abi.Blocked) && (goesOnFromArrival(covered, index, handles) || handles&outside == 0)
+		isStranded := !slices.Contains(resting, state) && !hasWayOut && !wasTold && !isAnEnd(covered.Did[index][abi.Enter], handles)
 		if c.plain.Ticks-last.Tick >= stuckSeconds*c.scenario.Rate() && (missesBlocked || isStranded) {
 			c.note(&trial.Difference{
 				Tick: last.Tick, NPC: track.Name, Expected: "a move, a timer or a state in which it rests",

@@ -98,8 +98,11 @@ func companiesOf(kind abi.EventKind) []company {
 
 func (l *listener) rehearse(kind abi.EventKind, name string, data abi.Value, c company, shape *mark) outcome {
 	event := abi.Event{Kind: kind, Name: name, Data: data, At: l.npc.self.Position, Number: 2}
-	if !c.isAbsent && kind != abi.Heard {
-		event.Entity = l.entity("hero", c.isPlayer)
+	switch {
+	case c.isPlayer:
+		event.Entity = l.npc.player
+	case !c.isAbsent && kind != abi.Heard:
+		event.Entity = l.npc.peer
 	}
 	l.npc.hasTags = c.hasTags
 	o := l.play(event, shape)
@@ -112,6 +115,28 @@ func (l *listener) rehearse(kind abi.EventKind, name string, data abi.Value, c c
 
 // movesFor returns the made-up moves that would make an NPC do something new.
 func (l *listener) movesFor(m *mind) (moves []*move) {
+	l.study(m, func(t *topic) { moves = append(moves, l.choose(t)...) })
+	return moves
+}
+
+// newMovesFor studies everything again, and returns a move for each name or payload that only this mind shows.
+func (l *listener) newMovesFor(m *mind) (moves []*move) {
+	clear(l.studied)
+	known := map[*topic]int{}
+	for _, t := range l.topics {
+		clear(t.grown)
+		known[t] = len(t.payloads)
+	}
+	l.study(m, func(t *topic) {
+		for _, data := range t.payloads[known[t]:] {
+			moves = append(moves, madeUpMove(t.kind, t.name, data, sendersOf(t.kind)[0]))
+		}
+	})
+	return moves
+}
+
+// study learns what it can of each topic that a mind's state handles, and then passes the topic on.
+func (l *listener) study(m *mind, then func(*topic)) {
 	handles := l.search.manifest.States[m.state].Handles
 	l.with(m, func() {
 		// Topics are added on the way. The first three, of nonsense, lead to the others.
@@ -126,10 +151,9 @@ func (l *listener) movesFor(m *mind) (moves []*move) {
 					l.studyNames(t, c)
 				}
 			}
-			moves = append(moves, l.choose(t)...)
+			then(t)
 		}
 	})
-	return moves
 }
 
 // studyNames tries each word with no data, and with the data that nonsense got furthest with.
@@ -155,7 +179,7 @@ func (l *listener) studyNames(t *topic, c company) {
 			if l.isSpent() {
 				return
 			}
-			isOwnWay := o.way != unknown.way && !o.faulted
+			isOwnWay := o.way != unknown.way && (!o.faulted || !unknown.faulted)
 			if isOwnWay && !l.studied[o.way] || o != unknown && o != l.rehearse(t.kind, twin(word), data, c, nil) {
 				l.studied[o.way] = true
 				l.know(t.kind, word, data)
@@ -187,8 +211,24 @@ func (l *listener) choose(t *topic) (moves []*move) {
 			m.repeats = i == 0 && !usual.faulted
 			moves = append(moves, m)
 		}
+		// Small blows would not wear down a large health in time.
+		if larger := enlarged(data); !usual.faulted && t.name != nonsense && !larger.Equal(data) && larger.Check() == nil {
+			m := madeUpMove(t.kind, t.name, larger, sendersOf(t.kind)[0])
+			m.repeats = true
+			moves = append(moves, m)
+		}
 	}
 	return moves
+}
+
+// enlarged returns some data with a large number in place of each that it has.
+func enlarged(data abi.Value) abi.Value {
+	for _, at := range slotsOf(data) {
+		if at.in(data).Kind() == abi.NumberKind {
+			data = at.set(data, abi.Number(largeNumber))
+		}
+	}
+	return data
 }
 
 // detail tells apart payloads that go one way but may still have other effects.

@@ -37,6 +37,8 @@ type step struct {
 	npc, again, ticks int
 }
 
+func (m *move) isMail() bool { return m.topic != "" }
+
 func (m *move) on(npc int) step { return step{move: m, npc: npc, ticks: m.settle} }
 
 // pause only lets time pass.
@@ -103,11 +105,13 @@ func hostMoves(plugin abi.Plugin) []*move {
 		m.repeats = true
 		return m
 	}
+	interact := at("A player interacts with "+theNPC, func(st *stage, npc int) []host.Input {
+		return []host.Input{st.bring(hero, st.ahead(npc, armsLength)), st.use()}
+	})
+	interact.topic = topicOf(abi.Signal, abi.SignalInteract)
 	return []*move{
 		toured(put("A player stands 3 m before "+theNPC, hero, 3), 3*rate),
-		toured(repeated(at("A player interacts with "+theNPC, func(st *stage, npc int) []host.Input {
-			return []host.Input{st.bring(hero, st.ahead(npc, armsLength)), st.use()}
-		})), moment),
+		toured(repeated(interact), moment),
 		toured(at("The player goes far away", func(st *stage, _ int) []host.Input { return []host.Input{st.bring(hero, far)} }), 10*rate),
 		toured(repeated(at("There is a noise near "+theNPC, func(st *stage, npc int) []host.Input {
 			return []host.Input{noiseNear(st, npc, "thud")}
@@ -252,8 +256,10 @@ func hasLargeNumber(data abi.Value) bool {
 	return math.Abs(data.Number()) > largest
 }
 
+func topicOf(kind abi.EventKind, name string) string { return kind.String() + " " + name }
+
 func mailMove(kind abi.EventKind, name string, data abi.Value, from sender) *move {
-	m := &move{topic: kind.String() + " " + name, settle: 2 * rate}
+	m := &move{topic: topicOf(kind, name), settle: 2 * rate}
 	carrying := "no data"
 	if !data.IsNil() {
 		carrying = fmt.Sprintf("%.120s", data)

@@ -107,5 +107,11 @@ func (n *novelty) isNewCall(call *spy.Call, isScript, madeUp bool) (isNew bool) 
 // isNewMemory notices made-up data that is put away, for another handler to trip over.
 func (n *novelty) isNewMemory(memory abi.Value, m *move) bool {
 	const mostShapes = 6
-	return m.topic != "" && n.isNew(mark(2).withText(m.topic), mark(0).withShape(memory, shapeDepth), mostShapes, true)
+	return m.isMail() && n.isNew(mark(2).withText(m.topic), mark(0).withShape(memory, shapeDepth), mostShapes, true)
+}
+
+// isNewPile notices a count that has run up, for another handler to look at.
+func (n *novelty) isNewPile(m *move, madeUp bool) bool {
+	const mostOfATopic = 4
+	return m.isMail() && n.isNew(mark(3).withText(m.topic), mark(0).withText(m.about), mostOfATopic, madeUp)
 }

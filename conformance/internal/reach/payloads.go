@@ -3,8 +3,10 @@ package reach
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/conformance/internal/trial"
 )
 
 // slot is a place in some data: a key for each table on the way, and "" for a list's first item.
@@ -123,7 +125,10 @@ func (s study) vary(data abi.Value, usual outcome) {
 		case abi.StringKind:
 			s.seekValues(data, at)
 		case abi.TableKind:
-			s.seekKeys(data, at)
+			silent := s.seekKeys(data, at)
+			if s.search.isScript() && s.send(at.set(data, abi.Value{})).way != usual.way {
+				s.seekPairs(data, at, silent)
+			}
 		}
 	}
 }
@@ -156,7 +161,8 @@ func (s study) seekValues(data abi.Value, at slot) {
 }
 
 // seekKeys adds each key that the plugin reads, with a value of the first type that it takes any notice of.
-func (s study) seekKeys(data abi.Value, at slot) {
+// It returns the words that made no difference.
+func (s study) seekKeys(data abi.Value, at slot) (silent []string) {
 	const mostKeys = 12
 	tries := []abi.Value{abi.Number(1), abi.String(nonsense), abi.Table(nil), abi.Bool(true)}
 	if !s.search.isScript() {
@@ -175,6 +181,49 @@ func (s study) seekKeys(data abi.Value, at slot) {
 				break
 			}
 		}
+		if at.in(all).Get(word).IsNil() && !strings.Contains(word, " ") {
+			silent = append(silent, word)
+		}
 	}
 	s.keep(all, s.send(all).way.withShape(all, shapeDepth))
+	return silent
+}
+
+// seekPairs finds a key that shows only with the right value, as in data.kind == "wolf". It gives
+// each value to all the keys at once, and halves them if that makes a difference.
+func (s study) seekPairs(data abi.Value, at slot, keys []string) {
+	const mostKeys, mostValues, effortOfAKey = 64, 120, 0.3
+	keys = keys[:min(len(keys), mostKeys)]
+	build := func(keys []string, value abi.Value) abi.Value {
+		s.spend(trial.Effort(float64(effortOfAKey * float64(len(keys)))))
+		fields := maps.Collect(at.in(data).Fields())
+		for _, key := range keys {
+			fields[key] = value
+		}
+		return at.set(data, abi.Table(fields))
+	}
+	values := []abi.Value{abi.Bool(false)}
+	for _, number := range s.numbers {
+		values = append(values, abi.Number(number))
+	}
+	for _, word := range s.words[:min(len(s.words), mostValues)] {
+		values = append(values, abi.String(word))
+	}
+	usual := s.send(data).way
+	for _, value := range values {
+		if len(keys) == 0 || s.isSpent() || s.send(build(keys, value)).way == usual {
+			continue
+		}
+		some := keys
+		for len(some) > 1 {
+			half := len(some) / 2
+			if s.send(build(some[:half], value)).way != usual {
+				some = some[:half]
+			} else {
+				some = some[half:]
+			}
+		}
+		found := build(some, value)
+		s.keep(found, s.send(found).way)
+	}
 }

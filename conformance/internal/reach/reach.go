@@ -129,6 +129,8 @@ func Search(ctx context.Context, setup Setup) (*Result, error) {
 	}
 	s.begin()
 	s.spread(mostBeforeWalks)
+	s.recheck()
+	s.spread(mostBeforeWalks)
 	for idle := 0; idle < patience && s.mayGoOn(mostEffort) && len(s.nodes) > 0; idle++ {
 		s.walk()
 		if len(s.pending) > 0 {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/conformance/internal/spy"
 	"github.com/npchost/npchost/conformance/internal/trial"
 )
@@ -133,33 +132,38 @@ func (r *rehearsal) sequels(call *spy.Call, due []abi.Event) []abi.Event {
 type sweeping struct {
 	outcome
 	ran []bool
+	// addressees holds the names that it sent messages to.
+	addressees []string
 }
 
 // sweep starts an NPC and calls each of its handlers once, with an entity of some name.
-func (r *rehearsal) sweep(m *mind, entity string) sweeping {
-	var o outcome
-	ran := r.with(m, func() {
-		manifest := r.search.manifest
-		event := abi.Event{Kind: abi.Enter, State: manifest.StateIndex(manifest.Initial), Entity: r.entity(entity, true), At: m.self.Position}
-		if r.recall() {
-			r.call(&o, event)
+func (r *rehearsal) sweep(m *mind, entity string) (s sweeping) {
+	call := func(event abi.Event) {
+		if !r.recall() {
+			return
 		}
+		if call := r.call(&s.outcome, event); call != nil {
+			for _, act := range call.Acts {
+				if act.Verb == spy.Send && act.To.Kind == abi.ToName {
+					s.addressees = append(s.addressees, act.To.Name)
+				}
+			}
+		}
+	}
+	s.ran = r.with(m, func() {
+		manifest := r.search.manifest
+		event := abi.Event{Kind: abi.Enter, State: manifest.StateIndex(manifest.Initial), Entity: m.player, At: m.self.Position}
+		event.Entity.Name = entity
+		call(event)
 		for event.State = range manifest.States {
 			for event.Kind = range abi.EventKind(abi.EventKindCount) {
 				event.Name = ""
 				if event.Kind == abi.Signal {
 					event.Name = abi.SignalInteract
 				}
-				if r.recall() {
-					r.call(&o, event)
-				}
+				call(event)
 			}
 		}
-	})
-	return sweeping{o, ran.Blocks}
-}
-
-func (r *rehearsal) entity(name string, isPlayer bool) abi.Entity {
-	const id, metres = 99, 2
-	return abi.Entity{ID: id, Name: name, Player: isPlayer, Seen: true, Distance: metres, Position: r.npc.self.Position.Add(geom.XZ(metres, 0))}
+	}).Blocks
+	return s
 }

@@ -118,6 +118,7 @@ const (
 
 func (st *stage) repeat(record *step, times int) {
 	var halfway abi.MemoryUse
+	var before []byte
 	for record.again < times && !st.isNew && !st.isOver && !st.hasFaulted {
 		record.again++
 		st.tick()
@@ -125,13 +126,23 @@ func (st *stage) repeat(record *step, times int) {
 		record.make(st, record.npc)
 		switch record.again {
 		case manyTimes / 2:
-			halfway = st.memoryUse(record.npc)
+			halfway, before = st.memoryUse(record.npc), st.memoryOf(record.npc)
 		case manyTimes:
 			if use := st.memoryUse(record.npc); !use.Shared && (use.Bytes-halfway.Bytes)*(timesInGame/(manyTimes/2)) > use.Limit {
 				times = timesInGame
+			} else if !slices.Equal(before, st.memoryOf(record.npc)) {
+				st.isNew = st.novelty.isNewPile(record.move, st.isMadeUp) || st.isNew
 			}
 		}
 	}
+}
+
+// memoryOf is nil if it is not known, as in a replay.
+func (st *stage) memoryOf(npc int) (memory []byte) {
+	if brain := st.latest[npc].Brain; brain != nil && st.isHere(npc) {
+		memory, _ = brain.Memory(nil) // a save reports what this leaves out
+	}
+	return memory
 }
 
 // memoryUse is zero if it is not known, as in a replay.
@@ -192,8 +203,17 @@ func (st *stage) mindOf(npc int) *mind {
 	if m.params, err = st.manifest.Bind(inside.NPC.Params); err != nil {
 		return nil
 	}
-	if brain := st.latest[npc].Brain; brain != nil {
-		m.memory, _ = brain.Memory(nil) // the save had no loss
-	}
+	m.memory = st.memoryOf(npc)
+	peer, _ := st.peer(npc)
+	m.player, m.peer = st.entity(st.cast.players[hero].Name, m.player), st.entity(peer, m.peer)
 	return m
+}
+
+// entity gives a stand-in the name of a body, and its id if it is in the world.
+func (st *stage) entity(name string, standIn abi.Entity) abi.Entity {
+	standIn.Name = name
+	if body, found := st.world.Body(name); found {
+		standIn.ID = body.ID
+	}
+	return standIn
 }

@@ -18,11 +18,17 @@ type mind struct {
 	state     int
 	params    *abi.Params
 	memory    []byte
+	// player and peer send its mail, since it may heed only one whom it knows.
+	player, peer abi.Entity
 }
 
 func newMind(body host.Body, markers []abi.Marker, time float64) *mind {
 	self := abi.Self{ID: body.ID, Name: body.Name, Position: body.Position, Facing: body.Facing, Home: body.Position, Radius: body.Radius}
-	return &mind{self: self, time: time, markers: markers}
+	const metres = 2
+	peer := abi.Entity{ID: 98, Name: "bob", Seen: true, Distance: metres, Position: body.Position.Add(geom.XZ(metres, 0))}
+	player := peer
+	player.ID, player.Name, player.Player = 99, "hero", true
+	return &mind{self: self, time: time, markers: markers, player: player, peer: peer}
 }
 
 // standIn takes the host's place in a rehearsal. It gives plain answers and obeys nothing.

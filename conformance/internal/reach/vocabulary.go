@@ -119,9 +119,11 @@ func twin(word string) string {
 	return word[:len(word)-1] + "q"
 }
 
+const largeNumber = 1000
+
 func numbersNear(numbers []float64) []float64 {
-	const mostNumbers, largest = 16, 1000
-	near := []float64{1, 0, -1, 2, largest}
+	const mostNumbers, largest = 20, 100_000
+	near := []float64{1, 0, -1, 2, largeNumber}
 	for _, n := range numbers {
 		for _, side := range []float64{n, n + 1} {
 			if math.Abs(side) < largest && len(near) < mostNumbers && !slices.Contains(near, side) {

@@ -122,6 +122,7 @@ func (w *wardrobe) study() {
 	}
 	for _, name := range w.knownWords(func(word string) sweeping { return w.sweep("ada", word, w.plain.npcs[0].Params) }) {
 		w.offer(&w.changes, func(c *cast) { c.players[hero].Name = name }, "The player is called %q.", name)
+		w.offerName(name)
 	}
 }
 
@@ -135,12 +136,16 @@ func (w *wardrobe) valuesFor(param abi.Param) (values []abi.Value) {
 		return nil
 	}
 	usual := w.plain.npcs[0].Params
-	sweep := func(value abi.Value) sweeping { return w.sweep("ada", "hero", withField(usual, param.Name, value)) }
+	// Both have the first NPC's name, which shows a parameter that names either.
+	sweep := func(value abi.Value) sweeping { return w.sweep("ada", "ada", withField(usual, param.Name, value)) }
 	candidates := scenario.Alternatives(param, w.numbers)
 	switch {
 	case param.Type == abi.StringParam && len(param.Choices) == 0 && !strings.Contains(param.Default.Text(), " "):
 		for _, word := range w.knownWords(func(word string) sweeping { return sweep(abi.String(word)) }) {
 			candidates = append(candidates, abi.String(word))
+		}
+		if slices.Contains(sweep(abi.String(nonsense)).addressees, nonsense) {
+			candidates = append(candidates, abi.String(w.plain.npcs[0].Name))
 		}
 	case param.Type == abi.NumberParam || param.Type == abi.IntegerParam:
 		candidates = w.openers(candidates, sweep)

@@ -23,6 +23,12 @@ const (
 	Emit
 )
 
+// Verbs is a set of verbs.
+type Verbs uint16
+
+// Has reports whether the set has a verb.
+func (v Verbs) Has(verb Verb) bool { return v&(1<<verb) != 0 }
+
 // Act is one query or command.
 type Act struct {
 	Verb Verb

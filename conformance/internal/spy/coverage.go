@@ -11,6 +11,8 @@ type Coverage struct {
 	// those that have led out of it.
 	Entered       []bool
 	Handled, Left []abi.EventSet
+	// Did holds what each handler of each state has done. A call that leads to a state counts for its enter too.
+	Did [][abi.EventKindCount]Verbs
 
 	manifest *abi.Manifest
 }
@@ -20,7 +22,8 @@ func NewCoverage(manifest *abi.Manifest, blocks int) *Coverage {
 	states := len(manifest.States)
 	return &Coverage{
 		Blocks: make([]bool, blocks), Entered: make([]bool, states),
-		Handled: make([]abi.EventSet, states), Left: make([]abi.EventSet, states), manifest: manifest,
+		Handled: make([]abi.EventSet, states), Left: make([]abi.EventSet, states),
+		Did: make([][abi.EventKindCount]Verbs, states), manifest: manifest,
 	}
 }
 
@@ -28,12 +31,18 @@ func (c *Coverage) note(call *Call) {
 	state, kind := call.Event.State, abi.Events(call.Event.Kind)
 	c.Entered[state] = true
 	c.Handled[state] |= kind
+	var verbs Verbs
+	for _, act := range call.Acts {
+		verbs |= 1 << act.Verb
+	}
+	c.Did[state][call.Event.Kind] |= verbs
 	if call.Result.Next == "" || call.Err != nil || call.Event.Kind == abi.Exit {
 		return
 	}
 	if next := c.manifest.StateIndex(call.Result.Next); next >= 0 && next != state {
 		c.Entered[next] = true
 		c.Left[state] |= kind
+		c.Did[next][abi.Enter] |= verbs
 	}
 }
 
@@ -46,5 +55,8 @@ func (c *Coverage) Add(other *Coverage) {
 		c.Entered[i] = c.Entered[i] || other.Entered[i]
 		c.Handled[i] |= other.Handled[i]
 		c.Left[i] |= other.Left[i]
+		for kind, verbs := range other.Did[i] {
+			c.Did[i][kind] |= verbs
+		}
 	}
 }
