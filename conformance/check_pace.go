@@ -13,9 +13,12 @@ import (
 // The most that one NPC does without a warning.
 const (
 	mostChanges = 10 // of state, in a second
-	mostLines   = 5  // in a second
+	mostLines   = 5  // a second, over lineSeconds
 	mostPaths   = 10 // a second, over a whole scenario
 )
+
+// lineSeconds lets an NPC answer several things that happen at once.
+const lineSeconds = 3
 
 func flickerCheck() *check {
 	return &check{
@@ -24,7 +27,7 @@ func flickerCheck() *check {
 		needs: needs{scenario: isCalm, health: sound},
 		run: func(_ context.Context, c *checkRun) error {
 			c.tries++
-			c.note(c.burst(host.EventState, mostChanges, "change"))
+			c.note(c.burst(host.EventState, mostChanges, 1, "change"))
 			return nil
 		},
 		summary: func(t *tally) Result {
@@ -47,7 +50,7 @@ func floodCheck() *check {
 
 func checkFlood(_ context.Context, c *checkRun) error {
 	c.tries++
-	c.note(c.burst(host.EventSay, mostLines, "line"))
+	c.note(c.burst(host.EventSay, mostLines, lineSeconds, "line"))
 	npcTicks := 0
 	for _, track := range c.subjects() {
 		npcTicks += len(track.Poses)
@@ -61,8 +64,8 @@ func checkFlood(_ context.Context, c *checkRun) error {
 	return nil
 }
 
-// burst finds more than so many events of a kind from one NPC within a second.
-func (r *scenarioRun) burst(kind host.EventKind, most int, noun string) *trial.Difference {
+// burst finds more than so many events of a kind a second from one NPC, over some seconds.
+func (r *scenarioRun) burst(kind host.EventKind, most, seconds int, noun string) *trial.Difference {
 	recent := map[string][]host.Event{}
 	for _, event := range r.plain.Events {
 		if event.Kind != kind {
@@ -70,14 +73,14 @@ func (r *scenarioRun) burst(kind host.EventKind, most int, noun string) *trial.D
 		}
 		events := recent[event.NPC]
 		events = append(events, event)
-		for event.Tick-events[0].Tick >= r.scenario.Rate() {
+		for event.Tick-events[0].Tick >= seconds*r.scenario.Rate() {
 			events = events[1:]
 		}
 		recent[event.NPC] = events
-		if len(events) > most {
+		if len(events) > most*seconds {
 			before := events[len(events)-2]
 			return &trial.Difference{
-				Tick: events[0].Tick, NPC: event.NPC, Expected: fmt.Sprintf("at most %s in a second", count(most, noun)),
+				Tick: events[0].Tick, NPC: event.NPC, Expected: fmt.Sprintf("at most %s a second", count(most, noun)),
 				Actual: fmt.Sprintf("%d by tick %d, ending with %.80q and %.80q", len(events), event.Tick, before.State+before.Text, event.State+event.Text),
 			}
 		}

@@ -29,7 +29,7 @@ type topic struct {
 
 const (
 	mostTopics   = 96
-	mostPayloads = 60
+	mostPayloads = 100
 	mostExamples = 3
 )
 

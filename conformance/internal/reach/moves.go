@@ -202,6 +202,7 @@ type sender uint8
 const (
 	nobody sender = iota
 	aPlayer
+	anotherPlayer
 	aPlayerWhoLeaves
 	aPeer
 	aPeerThatLeaves
@@ -210,7 +211,7 @@ const (
 
 func (s sender) String() string {
 	return [...]string{
-		"nobody", "a player", "a player who has left the world",
+		"nobody", "a player", "another player", "a player who has left the world",
 		"an NPC of its own kind", "an NPC of its own kind that has left the world", "an NPC of another kind",
 	}[s]
 }
@@ -219,7 +220,7 @@ func (s sender) String() string {
 func sendersOf(kind abi.EventKind) []sender {
 	switch kind {
 	case abi.Signal:
-		return []sender{aPlayer, nobody, aPlayerWhoLeaves, aPeer}
+		return []sender{aPlayer, nobody, aPlayerWhoLeaves, aPeer, anotherPlayer}
 	case abi.Message:
 		return []sender{aPeer, aStranger, aPeerThatLeaves}
 	}
@@ -295,11 +296,15 @@ func mailMove(kind abi.EventKind, name string, data abi.Value, from sender) *mov
 // enlist returns a sender's name, and the inputs that bring it and take it away.
 func (st *stage) enlist(npc int, from sender) (name string, before, after []host.Input) {
 	switch from {
-	case aPlayer, aPlayerWhoLeaves:
-		name = st.cast.players[hero].Name
+	case aPlayer, anotherPlayer, aPlayerWhoLeaves:
+		player := hero
+		if from == anotherPlayer {
+			player = rogue
+		}
+		name = st.cast.players[player].Name
 		// Behind the NPC, so that seeing it does not change the state first.
 		if _, found := st.world.Body(name); !found {
-			before = []host.Input{st.bring(hero, st.ahead(npc, -2))}
+			before = []host.Input{st.bring(player, st.ahead(npc, -2))}
 		}
 	case aPeer, aPeerThatLeaves:
 		name, before = st.peer(npc)

@@ -100,8 +100,12 @@ func (s study) send(data abi.Value) outcome {
 // keep adds a payload, unless what it shows is known.
 func (s study) keep(data abi.Value, shows mark) {
 	t := s.topic
-	if !t.known[shows] && len(t.payloads) < mostPayloads && !s.isSpent() && data.Check() == nil {
-		t.known[shows], t.payloads = true, append(t.payloads, data)
+	if t.known[shows] || len(t.payloads) == mostPayloads || s.isSpent() || data.Check() != nil {
+		return
+	}
+	t.known[shows] = true
+	if !slices.ContainsFunc(t.payloads, data.Equal) {
+		t.payloads = append(t.payloads, data)
 	}
 }
 
@@ -126,7 +130,7 @@ func (s study) vary(data abi.Value, usual outcome) {
 			s.seekValues(data, at)
 		case abi.TableKind:
 			silent := s.seekKeys(data, at)
-			if s.search.isScript() && s.send(at.set(data, abi.Value{})).way != usual.way {
+			if s.search.isScript() && s.send(at.set(data, abi.Bool(true))).way != usual.way {
 				s.seekPairs(data, at, silent)
 			}
 		}
@@ -139,7 +143,9 @@ func (s study) tryValue(data abi.Value, at slot, value abi.Value, usual outcome)
 	s.keep(changed, o.way)
 	// The plugin may read on in a table or a string, or keep the value for later.
 	isUsed := len(at) > 0 || o.way != usual.way || o.work != usual.work
-	if value.Kind() == abi.TableKind && value.Len() == 0 || value.Text() == nonsense || isUsed && len(at) <= 1 && value.Kind() <= abi.NumberKind {
+	isOpen := value.Kind() == abi.TableKind && value.Len() == 0 || value.Text() == nonsense
+	// Such guesses leave room for what does go another way.
+	if len(s.topic.payloads) < mostPayloads/2 && (isOpen || isUsed && len(at) <= 1 && value.Kind() <= abi.NumberKind) {
 		s.keep(changed, at.mark().with(uint64(value.Kind())))
 	}
 }
@@ -148,7 +154,10 @@ func (s study) tryValue(data abi.Value, at slot, value abi.Value, usual outcome)
 func (s study) differs(word string, build func(string) abi.Value) (abi.Value, outcome, bool) {
 	data := build(word)
 	o := s.send(data)
-	return data, o, o != s.send(build(twin(word))) && !s.isSpent()
+	isAlike := func(other string) bool { return o == s.send(build(other)) }
+	// In compiled code a key's place among the others shows in the work too.
+	isKnown := !isAlike(twin(word)) && (s.search.isScript() || !slices.ContainsFunc(neighbours(word), isAlike))
+	return data, o, isKnown && !s.isSpent()
 }
 
 func (s study) seekValues(data abi.Value, at slot) {

@@ -104,6 +104,7 @@ type search struct {
 	troubles       []*Trouble
 	effort         trial.Effort
 	trials         int
+	readsClock     bool
 }
 
 // Search always gives the same result for a setup. The error is the context's, or says that
@@ -130,6 +131,7 @@ func Search(ctx context.Context, setup Setup) (*Result, error) {
 	s.begin()
 	s.spread(mostBeforeWalks)
 	s.recheck()
+	s.age()
 	s.spread(mostBeforeWalks)
 	for idle := 0; idle < patience && s.mayGoOn(mostEffort) && len(s.nodes) > 0; idle++ {
 		s.walk()

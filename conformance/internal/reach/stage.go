@@ -70,6 +70,7 @@ func (st *stage) called(call *spy.Call) {
 		return
 	}
 	st.latest[npc] = spy.Call{Self: call.Self, Time: call.Time, Brain: call.Brain, Params: call.Params}
+	st.readsClock = st.readsClock || call.AskedTime
 	for _, act := range call.Acts {
 		st.wardrobe.learn(act, st.isMadeUp)
 		st.listener.learn(act)

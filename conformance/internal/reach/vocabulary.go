@@ -119,6 +119,17 @@ func twin(word string) string {
 	return word[:len(word)-1] + "q"
 }
 
+// neighbours returns the words of the same length that sort just before and after one.
+func neighbours(word string) (near []string) {
+	stem, last := word[:len(word)-1], word[len(word)-1]
+	for _, end := range []byte{last - 1, last + 1} {
+		if end >= ' ' && end <= '~' {
+			near = append(near, stem+string(rune(end)))
+		}
+	}
+	return near
+}
+
 const largeNumber = 1000
 
 func numbersNear(numbers []float64) []float64 {

@@ -49,6 +49,11 @@ type recorder struct {
 
 func (r *recorder) add(act Act) { r.call.Acts = append(r.call.Acts, act) }
 
+func (r *recorder) Time() float64 {
+	r.call.AskedTime = true
+	return r.NPC.Time()
+}
+
 func (r *recorder) HasTag(entity abi.EntityID, tag string) bool {
 	r.add(Act{Verb: AskTag, Name: tag})
 	return r.NPC.HasTag(entity, tag)

@@ -16,6 +16,8 @@ type Call struct {
 	Result abi.Result
 	Err    error
 	Acts   []Act
+	// AskedTime means that it read the clock.
+	AskedTime bool
 	// Blocks lists those that ran, each once.
 	Blocks []int
 	Brain  abi.Brain

@@ -16,7 +16,7 @@ func (s *search) recheck() {
 			met[key], queue = true, append(queue, n)
 		}
 	}
-	for i := 0; i < mostRechecks && len(queue) > 0 && !s.rehearsal.isSpent() && !s.isCovered(); i++ {
+	for i := 0; i < mostRechecks && len(queue) > 0 && !s.rehearsal.isSpent(); i++ {
 		n, known := queue[0], len(s.nodes)
 		for _, m := range s.listener.newMovesFor(n.mind) {
 			s.madeUp = append(s.madeUp, m)
@@ -29,12 +29,14 @@ func (s *search) recheck() {
 	}
 }
 
-// isCovered reports whether all of the author's script has run.
-func (s *search) isCovered() bool {
-	for i, block := range s.Survey.Blocks {
-		if !block.Library && !s.spy.Coverage.Blocks[i] {
-			return false
-		}
+// age keeps the world at several times, for a plugin that reads the clock, as a shop that shuts at night does.
+func (s *search) age() {
+	if !s.readsClock || len(s.nodes) == 0 || !s.mayGoOn(mostBeforeWalks) {
+		return
 	}
-	return s.isScript()
+	var steps []step
+	for _, seconds := range []int{50, 50, 70, 100, 130, 160, 190, 220, 160, 160, 110, 400} {
+		steps = append(steps, step{move: pause, ticks: seconds * rate})
+	}
+	s.try(s.nodes[0], steps, true)
 }
