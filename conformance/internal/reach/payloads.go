@@ -121,6 +121,10 @@ func (s study) vary(data abi.Value, usual outcome) {
 		if !s.search.isScript() {
 			sought = sought.withShape(data, shapeDepth)
 		}
+		isOpened := old.Kind() == abi.TableKind && s.search.isScript() && s.send(at.set(data, abi.Bool(true))).way != usual.way
+		if isOpened {
+			sought = sought.with(1)
+		}
 		if s.topic.grown[sought] {
 			continue
 		}
@@ -129,8 +133,7 @@ func (s study) vary(data abi.Value, usual outcome) {
 		case abi.StringKind:
 			s.seekValues(data, at)
 		case abi.TableKind:
-			silent := s.seekKeys(data, at)
-			if s.search.isScript() && s.send(at.set(data, abi.Bool(true))).way != usual.way {
+			if silent := s.seekKeys(data, at); isOpened {
 				s.seekPairs(data, at, silent)
 			}
 		}
@@ -175,7 +178,7 @@ func (s study) seekKeys(data abi.Value, at slot) (silent []string) {
 	const mostKeys = 12
 	tries := []abi.Value{abi.Number(1), abi.String(nonsense), abi.Table(nil), abi.Bool(true)}
 	if !s.search.isScript() {
-		tries = tries[:1] // finding a key shows in its work, whatever the value
+		tries = tries[:2] // finding a key shows in its work, unless that happens to match the work of missing it
 	}
 	all := data
 	for _, word := range s.likeliest() {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
@@ -113,6 +114,9 @@ func matchOf(part string) string {
 // twin returns a word of the same length that differs only at its end. A plugin does the
 // same work for both, unless it knows one of them.
 func twin(word string) string {
+	if last, size := utf8.DecodeLastRuneInString(word); size > 1 {
+		return word[:len(word)-size] + string(last^2)
+	}
 	if strings.HasSuffix(word, "q") {
 		return word[:len(word)-1] + "j"
 	}
