@@ -11,7 +11,7 @@ import (
 )
 
 func TestAnEndlessLoopPassesNothingThatItStopped(t *testing.T) {
-	needsTime(t)
+	needsMinutes(t)
 	report := check(t, script(t, `return { initial = "a", states = { a = { seen = function() while true do end end }, b = {} } }`), conformance.Options{})
 	if with(report, conformance.Failed) != "faults budget" || with(report, conformance.Passed) != "load robust coverage" || with(report, conformance.Warned) != "" {
 		t.Fatal(text(report))
@@ -27,7 +27,7 @@ func TestAnEndlessLoopPassesNothingThatItStopped(t *testing.T) {
 }
 
 func TestAFaultIsNotBlamedOnTheGuardsRules(t *testing.T) {
-	needsTime(t)
+	needsMinutes(t)
 	report := check(t, script(t, `local guard = require("npchost.guard")
 		guard.states.chase.enter = function() error("oops") end
 		return guard`), conformance.Options{})

@@ -71,8 +71,16 @@ type mishap struct {
 
 func addMishaps(known []mishap, faults ...trial.Fault) []mishap {
 	for _, fault := range faults {
-		if !hasPlace(known, fault.Place) {
-			known = append(known, mishap{Fault: fault})
+		known = addNew(known, []mishap{{Fault: fault}})
+	}
+	return known
+}
+
+// addNew keeps the first mishap of each place.
+func addNew(known, more []mishap) []mishap {
+	for _, m := range more {
+		if !hasPlace(known, m.Place) {
+			known = append(known, m)
 		}
 	}
 	return known

@@ -36,7 +36,13 @@ func checkGrowth(ctx context.Context, c *checkRun) error {
 	if err := c.endure(ctx); c.endured == nil {
 		return err
 	}
-	r, d := c.endured, &trial.Difference{}
+	c.note(overflowOf(c.endured))
+	return nil
+}
+
+// overflowOf returns nil if memory lasts a long game.
+func overflowOf(r *endure.Result) *trial.Difference {
+	d := &trial.Difference{}
 	switch hours, isGrowing := r.HoursToFill(); {
 	case r.Full != nil:
 		*d = r.Full.Difference
@@ -47,33 +53,41 @@ func checkGrowth(ctx context.Context, c *checkRun) error {
 		return nil
 	}
 	d.Tick, d.Expected = 0, "it stays within its limit for "+timeText(scenario.LongGame.Hours())
-	c.note(d)
-	return nil
+	return d
 }
 
-// endure runs the long soak, and again without what is made up if anything faults.
-func (r *scenarioRun) endure(ctx context.Context) (err error) {
+// endure runs the long soak, and again without what is made up if anything goes wrong.
+func (r *scenarioRun) endure(ctx context.Context) error {
 	long := r.scenario.LongSoak()
-	real, _ := long.WithoutMadeUp()
-	for _, sc := range []*scenario.Scenario{long, real} {
-		if r.endured, err = endure.Run(ctx, sc.Cast(r.actor(r.plugin)), len(r.survey.Blocks)); err != nil {
-			r.noteRefusal(refusalOf(0, err))
-			return ctx.Err()
-		}
-		r.coverage.Add(r.endured.Coverage)
-		if len(r.endured.Faults) == 0 {
-			return nil
-		}
-		for _, fault := range r.endured.Faults {
-			m := mishap{Fault: fault, story: "The soak goes on for " + timeText(float64(fault.Tick)/float64(sc.Rate())/3600) + "."}
-			if sc == real {
-				r.faults = append(r.faults, m)
-			} else if !hasPlace(r.suspicions, m.Place) {
-				r.suspicions = append(r.suspicions, m)
-			}
-		}
+	faults, err := r.endureIn(ctx, long)
+	if r.endured == nil {
+		return err
 	}
-	return nil
+	overflow := overflowOf(r.endured)
+	if len(faults) == 0 && overflow == nil {
+		return nil
+	}
+	real, _ := long.WithoutMadeUp()
+	realFaults, err := r.endureIn(ctx, real)
+	if overflow != nil && r.endured != nil && overflowOf(r.endured) == nil {
+		const story = `The soak sends the signal "hit" twice a minute.`
+		faults = append(faults, mishap{Fault: trial.Fault{Difference: *overflow, Place: overflow.Expected}, story: story})
+	}
+	r.faults, r.suspicions = addNew(r.faults, realFaults), addNew(r.suspicions, faults)
+	return err
+}
+
+// endureIn leaves endured nil if the world refuses the soak. The error is the context's.
+func (r *scenarioRun) endureIn(ctx context.Context, sc *scenario.Scenario) (faults []mishap, err error) {
+	if r.endured, err = endure.Run(ctx, sc.Cast(r.actor(r.plugin)), len(r.survey.Blocks)); err != nil {
+		r.noteRefusal(refusalOf(0, err))
+		return nil, ctx.Err()
+	}
+	r.coverage.Add(r.endured.Coverage)
+	for _, fault := range r.endured.Faults {
+		faults = append(faults, mishap{Fault: fault, story: "The soak goes on for " + timeText(float64(fault.Tick)/float64(sc.Rate())/3600) + "."})
+	}
+	return faults, nil
 }
 
 func growthText(g *endure.Growth) string {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -37,7 +38,7 @@ func wantClean(t *testing.T, plugin abi.Plugin, profile string, verdict conforma
 func TestBuiltinsPassWithoutWarnings(t *testing.T) {
 	for _, source := range lua.New(lua.Options{}).Builtins() {
 		t.Run(source.Name, func(t *testing.T) {
-			needsTime(t)
+			needsMinutes(t, "guard", "emote")
 			switch plugin := builtin(t, source.Name); source.Name {
 			case "guard", "patrol":
 				wantClean(t, plugin, "guard", conformance.Identical)
@@ -54,7 +55,7 @@ func TestBuiltinsPassWithoutWarnings(t *testing.T) {
 func TestGuardsInOtherStylesAreIdentical(t *testing.T) {
 	for _, file := range []string{"testdata/table-guard.lua", "../examples/guard-tree/guard.lua"} {
 		t.Run(file, func(t *testing.T) {
-			needsTime(t)
+			needsMinutes(t)
 			plugin, err := lua.New(lua.Options{}).Compile(abi.Source{FS: os.DirFS(path.Dir(file)), File: path.Base(file)})
 			if err != nil {
 				t.Fatal(err)
@@ -71,19 +72,21 @@ func TestGuestGuardsAreIdentical(t *testing.T) {
 	})
 	for _, language := range []string{"go", "rust", "assemblyscript"} {
 		t.Run(language, func(t *testing.T) {
-			needsTime(t)
+			needsMinutes(t)
 			wantClean(t, guest(t, language), "guard", conformance.Identical)
 		})
 	}
 }
 
+// It is not parallel, since it sets the number of workers.
 func TestReportIsTheSameEachTime(t *testing.T) {
-	t.Parallel()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	var done, total int
 	first := check(t, conformance.Reference(), conformance.Options{Progress: func(d, all int) { done, total = d, all }})
 	if done != total || total < 80 {
 		t.Errorf("progress ended at %d of %d", done, total)
 	}
+	runtime.GOMAXPROCS(5)
 	if !first.Passed || !reflect.DeepEqual(first, check(t, conformance.Reference(), conformance.Options{})) {
 		t.Error(text(first))
 	}
@@ -102,7 +105,7 @@ func TestHarmlessDifferencesConform(t *testing.T) {
 		"stops further": {"0.9 * params.catch_distance", "0.95 * params.catch_distance"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			needsTime(t)
+			needsMinutes(t)
 			wantClean(t, luaVariant(t, "guard", edits...), "guard", conformance.Conforms)
 		})
 	}

@@ -2,6 +2,7 @@ package conformance_test
 
 import (
 	"bytes"
+	"flag"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -88,11 +89,16 @@ func cVariant(t testing.TB, edits ...string) abi.Plugin {
 	t.Helper()
 	files := map[string]string{"": string(must(os.ReadFile("../examples/guard-c/guard.c")))}
 	patch(t, files, edits)
+	return cPlugin(t, files[""])
+}
+
+func cPlugin(t testing.TB, source string) abi.Plugin {
+	t.Helper()
 	testenv.Tool(t, "wasm-ld")
 	built := filepath.Join(t.TempDir(), "guard.wasm")
 	clang := exec.Command(testenv.Tool(t, "clang"), "--target=wasm32", "-O1", "-nostdlib", "-Wl,--no-entry,--stack-first",
 		"-I../plugins/wasm/sdk/c", "-o", built, "-xc", "-")
-	clang.Stdin = strings.NewReader(files[""])
+	clang.Stdin = strings.NewReader(source)
 	if output, err := clang.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
@@ -154,6 +160,17 @@ func guest(t *testing.T, language string, env ...string) abi.Plugin {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return module(t, built)
+}
+
+var allPlugins = flag.Bool("all-plugins", false, "put every plugin through the whole suite, where a sample is the default")
+
+// needsMinutes is needsTime for one of many such tests. Without -all-plugins it skips all but a sample.
+func needsMinutes(t *testing.T, sample ...string) {
+	t.Helper()
+	if !*allPlugins && !slices.Contains(sample, path.Base(t.Name())) {
+		t.Skip("it takes -all-plugins")
+	}
+	needsTime(t)
 }
 
 // needsTime skips a test of the whole suite when the run is to be quick. The race

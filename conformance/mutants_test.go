@@ -165,7 +165,7 @@ func TestWASMMutantsFailForTheirOwnReasons(t *testing.T) {
 
 // A Go guest is too large to restore after every tick, and a sample must still do.
 func TestALargeGuestCannotHideStateInAGlobal(t *testing.T) {
-	needsTime(t)
+	needsMinutes(t)
 	source, edited := must(filepath.Abs("../examples/guard-go/states.go")), filepath.Join(t.TempDir(), "states.go")
 	overlay := must(json.Marshal(map[string]any{"Replace": map[string]string{source: edited}}))
 	code := strings.ReplaceAll(string(must(os.ReadFile(source))), "g.passed", "passed") + "\nvar passed int\n"
@@ -182,7 +182,7 @@ func TestALargeGuestCannotHideStateInAGlobal(t *testing.T) {
 
 // A mutant's failure says something only if the source passes without the edit.
 func TestUneditedSourcesPass(t *testing.T) {
-	needsTime(t)
+	needsMinutes(t)
 	for _, plugin := range []abi.Plugin{luaVariant(t, "guard"), cVariant(t)} {
 		if report := check(t, plugin, conformance.Options{}); !report.Passed || report.Comparisons[0].Verdict != conformance.Identical {
 			t.Error(text(report))

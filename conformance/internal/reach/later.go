@@ -2,6 +2,22 @@ package reach
 
 import "slices"
 
+// tryUnlikelyNames tries the rest of a large vocabulary, once in each state.
+func (s *search) tryUnlikelyNames() {
+	if len(s.listener.words) <= s.listener.namesTried {
+		return
+	}
+	s.listener.namesTried = mostNames
+	clear(s.listener.studied)
+	met := map[int]bool{}
+	for _, n := range s.nodes {
+		if n.mind != nil && !met[n.mind.state] {
+			met[n.mind.state], s.pending = true, append(s.pending, n)
+		}
+	}
+	s.spread(mostBeforeWalks)
+}
+
 // recheck seeks names and data anew with other memories. A plugin that works through a table,
 // as of a quest's stages, waits for another word at each step, and yet runs the same code.
 func (s *search) recheck() {

@@ -14,6 +14,8 @@ type listener struct {
 	topics []*topic
 	// studied holds the ways from which names have been sought, and sent those that have been given a move in a state.
 	studied, sent map[mark]bool
+	// namesTried is how many of the likeliest words are tried as names.
+	namesTried int
 }
 
 // topic is a name that the plugin knows, or nonsense.
@@ -23,6 +25,8 @@ type topic struct {
 	// payloads each made it go another way, or were seen to be sent.
 	payloads []abi.Value
 	examples int
+	// isHandled means that some state has a handler for its kind.
+	isHandled bool
 	// known holds the ways that it has gone, and grown the payloads and ways that others have been made from.
 	known, grown map[mark]bool
 }
@@ -36,7 +40,7 @@ const (
 var mailKinds = []abi.EventKind{abi.Signal, abi.Message, abi.Heard}
 
 func newListener(r *rehearsal, words *vocabulary) *listener {
-	l := &listener{rehearsal: r, vocabulary: words, studied: map[mark]bool{}, sent: map[mark]bool{}}
+	l := &listener{rehearsal: r, vocabulary: words, studied: map[mark]bool{}, sent: map[mark]bool{}, namesTried: firstNames}
 	for _, kind := range mailKinds {
 		l.know(kind, nonsense, abi.Value{})
 	}
@@ -79,7 +83,7 @@ func (l *listener) learn(act spy.Act) {
 
 func (l *listener) names() (names []string) {
 	for _, t := range l.topics {
-		if t.name != nonsense && len(t.known) > 0 && !slices.Contains(names, t.name) {
+		if t.name != nonsense && t.isHandled && !slices.Contains(names, t.name) {
 			names = append(names, t.name)
 		}
 	}
@@ -139,21 +143,35 @@ func (l *listener) newMovesFor(m *mind) (moves []*move) {
 func (l *listener) study(m *mind, then func(*topic)) {
 	handles := l.search.manifest.States[m.state].Handles
 	l.with(m, func() {
-		// Topics are added on the way. The first three, of nonsense, lead to the others.
-		for i := 0; i < len(l.topics); i++ {
-			t := l.topics[i]
-			if !handles.Has(t.kind) {
-				continue
+		// Nonsense leads to the other topics.
+		for _, t := range l.topics[:len(mailKinds)] {
+			if handles.Has(t.kind) {
+				l.ration(func() { l.studyTopic(t) })
 			}
-			for _, c := range companiesOf(t.kind) {
-				l.studyData(t, c)
-				if t.name == nonsense {
-					l.studyNames(t, c)
+		}
+		l.ration(func() {
+			for _, t := range l.topics[len(mailKinds):] {
+				if handles.Has(t.kind) {
+					l.studyTopic(t)
 				}
 			}
-			then(t)
+		})
+		for _, t := range l.topics {
+			if handles.Has(t.kind) {
+				t.isHandled = true
+				then(t)
+			}
 		}
 	})
+}
+
+func (l *listener) studyTopic(t *topic) {
+	for _, c := range companiesOf(t.kind) {
+		l.studyData(t, c)
+		if t.name == nonsense {
+			l.studyNames(t, c)
+		}
+	}
 }
 
 // studyNames tries each word with no data, and with the data that nonsense got furthest with.
@@ -170,8 +188,7 @@ func (l *listener) studyNames(t *topic, c company) {
 		if l.studied[unknown.way.with(uint64(t.kind))] {
 			continue
 		}
-		l.studied[unknown.way.with(uint64(t.kind))] = true
-		for _, word := range l.words {
+		for _, word := range l.words[:min(len(l.words), l.namesTried)] {
 			if l.find(t.kind, word) != nil {
 				continue
 			}
@@ -185,6 +202,7 @@ func (l *listener) studyNames(t *topic, c company) {
 				l.know(t.kind, word, data)
 			}
 		}
+		l.studied[unknown.way.with(uint64(t.kind))] = true
 	}
 }
 

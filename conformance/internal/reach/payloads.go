@@ -88,8 +88,8 @@ func (l *listener) studyData(t *topic, c company) {
 		if t.grown[key] || t.kind == abi.Heard {
 			continue
 		}
-		t.grown[key] = true
 		s.vary(data, o)
+		t.grown[key] = !l.isSpent() // or else a later study takes it up
 	}
 }
 
@@ -121,14 +121,13 @@ func (s study) vary(data abi.Value, usual outcome) {
 		if !s.search.isScript() {
 			sought = sought.withShape(data, shapeDepth)
 		}
-		isOpened := old.Kind() == abi.TableKind && s.search.isScript() && s.send(at.set(data, abi.Bool(true))).way != usual.way
+		isOpened := old.Kind() == abi.TableKind && s.mayLookInto(data, at, usual)
 		if isOpened {
 			sought = sought.with(1)
 		}
 		if s.topic.grown[sought] {
 			continue
 		}
-		s.topic.grown[sought] = true
 		switch old.Kind() {
 		case abi.StringKind:
 			s.seekValues(data, at)
@@ -137,7 +136,16 @@ func (s study) vary(data abi.Value, usual outcome) {
 				s.seekPairs(data, at, silent)
 			}
 		}
+		s.topic.grown[sought] = !s.isSpent()
 	}
+}
+
+// mayLookInto reports whether the plugin may read a table's keys. Compiled code does not show that, so it is a guess there.
+func (s study) mayLookInto(data abi.Value, at slot, usual outcome) bool {
+	if !s.search.isScript() {
+		return s.topic.name != nonsense && len(at) == 0 && data.Len() == 0
+	}
+	return s.send(at.set(data, abi.Bool(true))).way != usual.way
 }
 
 func (s study) tryValue(data abi.Value, at slot, value abi.Value, usual outcome) {
@@ -182,6 +190,9 @@ func (s study) seekKeys(data abi.Value, at slot) (silent []string) {
 	}
 	all := data
 	for _, word := range s.likeliest() {
+		if strings.Contains(word, " ") {
+			continue
+		}
 		for _, value := range tries {
 			if !at.in(data).Get(word).IsNil() || at.in(all).Len() >= mostKeys || s.isSpent() {
 				break
@@ -193,7 +204,7 @@ func (s study) seekKeys(data abi.Value, at slot) (silent []string) {
 				break
 			}
 		}
-		if at.in(all).Get(word).IsNil() && !strings.Contains(word, " ") {
+		if at.in(all).Get(word).IsNil() {
 			silent = append(silent, word)
 		}
 	}
@@ -204,7 +215,7 @@ func (s study) seekKeys(data abi.Value, at slot) (silent []string) {
 // seekPairs finds a key that shows only with the right value, as in data.kind == "wolf". It gives
 // each value to all the keys at once, and halves them if that makes a difference.
 func (s study) seekPairs(data abi.Value, at slot, keys []string) {
-	const mostKeys, mostValues, effortOfAKey = 64, 120, 0.3
+	const mostKeys, effortOfAKey = 64, 0.3
 	keys = keys[:min(len(keys), mostKeys)]
 	build := func(keys []string, value abi.Value) abi.Value {
 		s.spend(trial.Effort(float64(effortOfAKey * float64(len(keys)))))
@@ -214,28 +225,44 @@ func (s study) seekPairs(data abi.Value, at slot, keys []string) {
 		}
 		return at.set(data, abi.Table(fields))
 	}
-	values := []abi.Value{abi.Bool(false)}
-	for _, number := range s.numbers {
-		values = append(values, abi.Number(number))
-	}
-	for _, word := range s.words[:min(len(s.words), mostValues)] {
-		values = append(values, abi.String(word))
-	}
 	usual := s.send(data).way
-	for _, value := range values {
-		if len(keys) == 0 || s.isSpent() || s.send(build(keys, value)).way == usual {
+	shows := func(keys []string, value abi.Value) bool {
+		o := s.send(build(keys, value))
+		if s.search.isScript() {
+			return o.way != usual
+		}
+		return o != s.send(build(keys, abi.String(twin(value.Text()))))
+	}
+	for _, value := range s.pairValues() {
+		if len(keys) == 0 || s.isSpent() || !shows(keys, value) {
 			continue
 		}
 		some := keys
 		for len(some) > 1 {
 			half := len(some) / 2
-			if s.send(build(some[:half], value)).way != usual {
+			if shows(some[:half], value) {
 				some = some[:half]
 			} else {
 				some = some[half:]
 			}
 		}
-		found := build(some, value)
-		s.keep(found, s.send(found).way)
+		if found := build(some, value); shows(some, value) {
+			s.keep(found, s.send(found).way.withText(some[0]))
+		}
 	}
+}
+
+// pairValues has only words for compiled code, where it takes a twin to see a difference.
+func (s study) pairValues() (values []abi.Value) {
+	mostValues := 40
+	if s.search.isScript() {
+		mostValues, values = 120, []abi.Value{abi.Bool(false)}
+		for _, number := range s.numbers {
+			values = append(values, abi.Number(number))
+		}
+	}
+	for _, word := range s.words[:min(len(s.words), mostValues)] {
+		values = append(values, abi.String(word))
+	}
+	return values
 }

@@ -119,7 +119,7 @@ func Search(ctx context.Context, setup Setup) (*Result, error) {
 	}
 	defer func() { _ = instance.Close() }() // the result stands, whatever the plugin says
 	words := newVocabulary(setup.Survey, s.manifest)
-	s.rehearsal = &rehearsal{search: s, instance: instance}
+	s.rehearsal = &rehearsal{search: s, instance: instance, limit: mostRehearsing}
 	s.listener, s.wardrobe = newListener(s.rehearsal, words), newWardrobe(s, words)
 	s.moves = hostMoves(s.plugin)
 	for _, lesson := range setup.Lessons {
@@ -130,6 +130,7 @@ func Search(ctx context.Context, setup Setup) (*Result, error) {
 	}
 	s.begin()
 	s.spread(mostBeforeWalks)
+	s.tryUnlikelyNames()
 	s.recheck()
 	s.age()
 	s.spread(mostBeforeWalks)

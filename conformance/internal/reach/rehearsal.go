@@ -14,6 +14,8 @@ type rehearsal struct {
 	search   *search
 	instance abi.Instance
 	effort   trial.Effort
+	// limit is the effort at which it stops for now.
+	limit trial.Effort
 
 	npc   standIn
 	brain abi.Brain // has the memory of npc, or is nil
@@ -38,7 +40,15 @@ func (r *rehearsal) with(m *mind, rehearse func()) *spy.Coverage {
 }
 
 func (r *rehearsal) isSpent() bool {
-	return r.effort >= mostRehearsing || !r.search.mayGoOn(mostEffort)
+	return r.effort >= r.limit || !r.search.mayGoOn(mostEffort)
+}
+
+// ration does some work with only a part of the effort that is left, so that the states which are found later get theirs.
+func (r *rehearsal) ration(work func()) {
+	const parts = 3
+	r.limit = r.effort + (mostRehearsing-r.effort)/parts
+	work()
+	r.limit = mostRehearsing
 }
 
 func (r *rehearsal) spend(effort trial.Effort) {

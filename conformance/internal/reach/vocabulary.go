@@ -20,10 +20,11 @@ type vocabulary struct {
 	values  []abi.Value
 }
 
-// How many of the likeliest words are tried as the name of an event, and in any other role.
+// How many of the likeliest words are tried as the name of an event, at first and in the end, and in any other role.
 const (
-	mostNames = 8000
-	mostWords = 300
+	firstNames = 1000
+	mostNames  = 8000
+	mostWords  = 300
 )
 
 // nonsense is a word that no plugin knows.

@@ -109,7 +109,7 @@ func soak(length time.Duration, ticksInSecond int) Scenario {
 			at(time+5, host.Signal{Name: "hit", To: "ada", From: name}),
 			at(time+6, host.Remove{Name: name}), noise(time+17, 12, 14), shove(time+26, 1, 0))
 	}
-	return build(Soak, "soak", seconds, "Three NPCs meet a new player twice a minute for 32 minutes.", parts...)
+	return build(Soak, "soak", seconds, "Three NPCs meet a new player twice a minute, for a long time.", parts...)
 }
 
 // LongGame is how long a plugin's memory must last.
