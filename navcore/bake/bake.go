@@ -102,7 +102,7 @@ func (r Rules) measures() measures {
 		headroom: max(millimetres(r.Headroom), 300), step: max(millimetres(r.MaxStep), rise), drop: millimetres(min(r.MaxDrop, MaxSide)),
 	}
 	m.steepest, m.hasLedges = max(m.step, 2*rise), m.drop > m.step || m.jump > 0
-	m.border = m.erosion + heightMargin
+	m.border = m.erosion + heightMargin + 1
 	if m.hasLedges {
 		m.border = max(m.border, m.probeLength()+1)
 	}
@@ -170,12 +170,12 @@ func (o *oven) bake(t *tile, plan *mesh.Plan) {
 			continue
 		}
 		simplify(loops)
-		o.relief.measure(&o.floors, layer)
 		for _, polygon := range o.divider.divide(loops) {
+			o.relief.measure(&o.floors, polygon)
 			o.relief.addPolygon(plan, t.frame, polygon)
-		}
-		if o.hasLedges {
-			plan.Ledges = o.findLedges(plan.Ledges, loops)
+			if o.hasLedges {
+				plan.Ledges = o.findLedges(plan.Ledges, polygon)
+			}
 		}
 	}
 }

@@ -17,16 +17,20 @@ type divider struct {
 type corner struct {
 	spot
 	next, previous int32
-	isGone         bool
+	floor          int32
+	isWall, isGone bool
 }
 
-func (d *divider) divide(loops []loop) (polygons [][]spot) {
+func (d *divider) divide(loops []loop) (polygons [][]corner) {
 	d.corners, d.lines = d.corners[:0], d.lines[:0]
 	for _, l := range loops {
 		first, sides := int32(len(d.corners)), l.sides(nil)
 		count := int32(len(sides))
 		for i, s := range sides {
-			d.corners = append(d.corners, corner{spot: s.at(s.from).spot, next: first + (int32(i)+1)%count, previous: first + (int32(i)+count-1)%count})
+			d.corners = append(d.corners, corner{
+				spot: s.at(s.from).spot, floor: s.at(s.from).floor, isWall: !s.at(s.from).isOpen,
+				next: first + (int32(i)+1)%count, previous: first + (int32(i)+count-1)%count,
+			})
 			d.lines = append(d.lines, line{s.at(s.from).spot, s.at(s.to).spot})
 		}
 	}
@@ -37,10 +41,10 @@ func (d *divider) divide(loops []loop) (polygons [][]spot) {
 	}
 	d.dropNeedless(walls)
 	for i := range d.corners {
-		var polygon []spot
+		var polygon []corner
 		isConvex := true
 		for at := int32(i); !d.corners[at].isGone; at = d.corners[at].next {
-			polygon, isConvex = append(polygon, d.corners[at].spot), isConvex && !isReflex(d.arms(at))
+			polygon, isConvex = append(polygon, d.corners[at]), isConvex && !isReflex(d.arms(at))
 			d.corners[at].isGone = true
 		}
 		if len(polygon) >= 3 && isConvex {
@@ -98,7 +102,7 @@ func (d *divider) drawFrom(i int32) bool {
 		return false
 	}
 	there := int32(len(d.corners))
-	d.corners = append(d.corners, corner{spot: from}, corner{spot: d.corners[best].spot})
+	d.corners = append(d.corners, corner{spot: from, floor: d.corners[i].floor}, corner{spot: d.corners[best].spot, floor: d.corners[best].floor})
 	beforeStart, beforeEnd := d.corners[i].previous, d.corners[best].previous
 	d.chain(beforeStart, there)
 	d.chain(there, best)

@@ -43,16 +43,19 @@ func (f *floors) find(s *solids, m *measures) {
 		for x := range side {
 			cell := z*side + x
 			f.first[cell] = int32(len(f.list))
-			// The lowest surface is ground whichever way it faces, since nothing could see it as a ceiling.
-			tread := s.spans[s.lowest[cell]].underside
+			tread, isCeiling := int32(nowhere), false
 			for at := s.lowest[cell]; at != 0; at = s.spans[at].next {
 				solid, ceiling := &s.spans[at], int32(math.MaxInt32/2)
 				if solid.next != 0 {
 					ceiling = s.spans[solid.next].bottom
 				}
+				// A surface that faces down is ground too, unless someone can stand under it.
+				if tread = max(tread, solid.tread); !isCeiling {
+					tread = max(tread, solid.underside)
+				}
 				// A kerb's upright face is walked over, since it is within a step of a tread.
-				tread = max(tread, solid.tread)
-				if solid.top-tread <= m.step && ceiling-solid.top >= m.headroom && !s.isBuried(solid) {
+				hasRoom := solid.top-tread <= m.step && ceiling-solid.top >= m.headroom
+				if isCeiling = hasRoom; hasRoom && !s.isBuried(solid) {
 					f.list = append(f.list, floor{y: solid.top, ceiling: ceiling, x: int16(x), z: int16(z)})
 				}
 			}

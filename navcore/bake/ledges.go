@@ -26,26 +26,24 @@ type probe struct {
 	y              int32
 }
 
-// findLedges looks past each wall of a layer for ground to drop or jump to.
-func (o *oven) findLedges(dst []mesh.Ledge, loops []loop) []mesh.Ledge {
-	for _, l := range loops {
-		for _, s := range l.sides(nil) {
-			a, b := s.at(s.from), s.at(s.to)
-			if a.isOpen {
-				continue
-			}
-			from, to := geom.XZ(float64(a.x), float64(a.z)), geom.XZ(float64(b.x), float64(b.z))
-			length := from.Distance(to)
-			along := to.Sub(from).Scale(1 / length)
-			// A gap in a railing may be anywhere, so it looks often and keeps few.
-			tries := int(length)/2 + 1
-			for _, isJump := range [2]bool{false, true} {
-				for i := 0; i < tries && (!isJump || o.jump > 0); i++ {
-					p := probe{start: from.Lerp(to, (float64(i)+0.5)/float64(tries)), outward: geom.XZ(along.Z, -along.X)}
-					if ledge, found := o.ledgeFrom(p, isJump); found {
-						dst = append(dst, ledge)
-						i += ledgeSpacing/2 - 1
-					}
+// findLedges looks past each wall of the measured polygon for ground to drop or jump to.
+func (o *oven) findLedges(dst []mesh.Ledge, polygon []corner) []mesh.Ledge {
+	for side, a := range polygon {
+		if !a.isWall {
+			continue
+		}
+		b := polygon[(side+1)%len(polygon)]
+		from, to := geom.XZ(float64(a.x), float64(a.z)), geom.XZ(float64(b.x), float64(b.z))
+		length := from.Distance(to)
+		along := to.Sub(from).Scale(1 / length)
+		// A gap in a railing may be anywhere, so it looks often and keeps few.
+		tries := int(length) + 1
+		for _, isJump := range [2]bool{false, true} {
+			for i := 0; i < tries && (!isJump || o.jump > 0); i++ {
+				p := probe{start: from.Lerp(to, (float64(i)+0.5)/float64(tries)), outward: geom.XZ(along.Z, -along.X)}
+				if ledge, found := o.ledgeFrom(p, isJump); found {
+					dst = append(dst, ledge)
+					i += ledgeSpacing - 1
 				}
 			}
 		}

@@ -13,6 +13,8 @@ func (a spot) dot(b spot) int32 { return a.x*b.x + a.z*b.z }
 // turn is a corner of a loop.
 type turn struct {
 	spot
+	// floor is one that it touches.
+	floor int32
 	// isOpen means that more ground lies beyond the side that starts here.
 	isOpen bool
 	// kept means that the simplified loop has it.
@@ -71,7 +73,7 @@ func follow(f *floors, at int32, direction int) (l loop) {
 		}
 		a.traced |= 1 << direction
 		if now := (kind{direction, next.clearance != 0}); now != last {
-			l = append(l, turn{spot: spot{int32(a.x) + starts[direction].x, int32(a.z) + starts[direction].z}, isOpen: now.isOpen})
+			l = append(l, turn{spot: spot{int32(a.x) + starts[direction].x, int32(a.z) + starts[direction].z}, floor: at, isOpen: now.isOpen})
 			if last = now; len(l) == 1 {
 				first = now
 			}
