@@ -73,7 +73,7 @@ func (b *monkeyBrain) Handle(npc abi.NPC, event *abi.Event) (result abi.Result, 
 		}
 		moving = false
 	case abi.Reloaded:
-		moving = moving && b.manifest.StateIndex(event.Name) >= 0
+		moving = moving && b.manifest.StateIndex(event.Name) == event.State // or else its state has gone
 	}
 	if npc.Time() < monkeyTicks/monkeyRate {
 		for range d.below(4) {
@@ -216,6 +216,16 @@ type monkeyRun struct {
 	*testing.T
 	config                    host.Config
 	unbroken, several, broken *host.World
+	// misled holds the NPCs that a fault has cost the news that a move is over.
+	misled map[string]bool
+}
+
+func (r *monkeyRun) noteDrops(events []host.Event) {
+	for _, e := range events {
+		if e.Kind == host.EventDrop && e.Reason == "fault" && (e.Text == "arrived" || e.Text == "blocked" || e.Text == "reloaded") {
+			r.misled[e.NPC] = true
+		}
+	}
 }
 
 // isStrict reports whether the host may fault a call that the monkey took for a success,
@@ -235,6 +245,7 @@ func (r *monkeyRun) step(inputs []host.Input) {
 		r.Fatalf("tick %d: %v", r.unbroken.Tick(), err)
 	}
 	want, refused := r.unbroken.Step(inputs...)
+	r.noteDrops(want)
 	accepted := acceptedOf(inputs, refused)
 	for _, input := range accepted {
 		if set, ok := input.(host.SetLibrary); ok {
@@ -281,14 +292,14 @@ func (r *monkeyRun) settle() {
 	world, grid := r.unbroken, r.config.Level.Grid()
 	for body := range world.Bodies() {
 		if body.Player {
-			must(world.Step(host.Remove{Name: body.Name}))
+			r.noteDrops(must(world.Step(host.Remove{Name: body.Name})))
 			r.settle()
 			return
 		}
 	}
 	wasOpen := map[string]bool{}
 	for range 120 * monkeyRate {
-		must(world.Step())
+		r.noteDrops(must(world.Step()))
 		for body := range world.Bodies() {
 			open := grid.IsOpen(body.Position) && !body.Airborne
 			if wasOpen[body.Name] && !open && !body.Airborne {
@@ -301,7 +312,7 @@ func (r *monkeyRun) settle() {
 		mind := must(world.Inspect(body.Name))
 		mayFollow := len(mind.Perceived) > 0 && mind.Moving
 		farAway := body.Position.Length() > 10*monkeySide
-		if mind.Memory.Bool() && !body.Parked && !mayFollow && !farAway && !r.isStrict() {
+		if mind.Memory.Bool() && !body.Parked && !mayFollow && !farAway && !r.isStrict() && !r.misled[body.Name] {
 			r.Errorf("the move of %s at %v never ended: %s", body.Name, body.Position, mind.Doing)
 		}
 	}
@@ -314,7 +325,7 @@ func FuzzMonkey(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		random := geom.NewRand(seed, "monkey")
 		d := dice(random.Float64)
-		r := monkeyRun{T: t, config: d.config()}
+		r := monkeyRun{T: t, config: d.config(), misled: map[string]bool{}}
 		r.config.Seed = seed
 		r.unbroken, r.broken = start(t, r.config).World, must(host.New(r.config))
 		defer func() {

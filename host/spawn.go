@@ -200,11 +200,11 @@ func (w *World) enter(e *save.Entity, mind *minds.Mind) *bodies.Body {
 func (r Remove) apply(w *World) error {
 	b, err := w.bodies.Find(r.Name)
 	switch {
-	case err != nil && w.shelf.Sleeper(r.Name) == nil:
+	case b == nil && w.shelf.Sleeper(r.Name) == nil:
 		return err
-	case err != nil && r.Keep:
+	case b == nil && r.Keep:
 		return nil
-	case err != nil:
+	case b == nil:
 		w.shelf.Forget(r.Name, false)
 		return nil
 	case b.Player:

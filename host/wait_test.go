@@ -12,13 +12,13 @@ import (
 )
 
 // costly makes each call of a behaviour cost half a budget, under costlyLimits.
-func costly(handle handler, more ...abi.EventKind) *testPlugin {
+func costly(handle handler) *testPlugin {
 	return plugin(func(npc abi.NPC, event *abi.Event) string {
 		for range 99 {
 			npc.Unwatch("none")
 		}
 		return handle(npc, event)
-	}, more...)
+	})
 }
 
 // costlyLimits allow a plugin about two costly calls a tick.

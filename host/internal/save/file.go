@@ -33,7 +33,7 @@ func (w *World) Encode() ([]byte, error) {
 	if uint64(size) > math.MaxInt32 {
 		return nil, fmt.Errorf("the save would have %d bytes, and the limit is %d", size, math.MaxInt32)
 	}
-	header := append(data[:0], mark...)
+	header := data[:copy(data, mark)]
 	for _, field := range []uint32{version, w.Revision, uint32(size)} {
 		header = binary.LittleEndian.AppendUint32(header, field)
 	}
