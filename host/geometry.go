@@ -3,8 +3,10 @@ package host
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bakery"
@@ -28,6 +30,13 @@ type Geometry struct {
 	MaxJump  float64 // the widest gap that is jumped (none)
 }
 
+// WithDefaults fills in the rules that are zero.
+func (g Geometry) WithDefaults() Geometry {
+	defaults := navcore.Rules{MaxStep: g.MaxStep, MaxDrop: g.MaxDrop}.WithDefaults()
+	g.MaxSlope, g.MaxStep, g.MaxDrop, g.MaxJump = cmp.Or(g.MaxSlope, 45), defaults.MaxStep, defaults.MaxDrop, plainZero(g.MaxJump)
+	return g
+}
+
 // BakeOptions say how a level is baked. They do not change it.
 type BakeOptions struct {
 	// Workers is how many goroutines bake. 0 means one for each processor.
@@ -36,6 +45,9 @@ type BakeOptions struct {
 	Progress func(done, total int)
 	// Cache, if not nil, keeps bakes for later runs.
 	Cache BakeCache
+	// Allow, if not nil, may refuse a stranger's level. It is asked before the ground for each size
+	// of body is made, whether or not that is in the cache. The work is about one for each cell of a bake.
+	Allow func(work int64) error
 }
 
 // BakeCache keeps bytes under keys that are safe as file names. It may lose or damage any.
@@ -60,10 +72,10 @@ func (p Player) Size() BodySize { return NPC{Radius: p.Radius}.Size() }
 // NewMeshLevel builds a level, and bakes it for a body of the default size. Any other size is
 // baked when a world first has such a body, or by [Level.Mesh].
 func NewMeshLevel(g Geometry, options BakeOptions) (*Level, error) {
-	defaults := navcore.Rules{MaxStep: g.MaxStep, MaxDrop: g.MaxDrop}.WithDefaults()
+	g = g.WithDefaults()
 	source := &bakery.Source{
 		Triangles: slices.Clone(g.Triangles), NavMesh: slices.Clone(g.NavMesh),
-		Rules: bake.Rules{MaxSlope: cmp.Or(g.MaxSlope, 45), MaxStep: defaults.MaxStep, MaxDrop: defaults.MaxDrop, MaxJump: g.MaxJump + 0},
+		Rules: bake.Rules{MaxSlope: g.MaxSlope, MaxStep: g.MaxStep, MaxDrop: g.MaxDrop, MaxJump: g.MaxJump},
 	}
 	return levelOf(source, options)
 }
@@ -142,4 +154,32 @@ func (l *Level) OnGround(p geom.Vec3) geom.Vec3 {
 		return p
 	}
 	return l.meshes.OnGround(p)
+}
+
+// OnOnlyFloor returns a point that was given no height, on the one floor there. Over several
+// floors it returns an error that lists them.
+func (l *Level) OnOnlyFloor(p geom.Vec3) (geom.Vec3, error) {
+	floors := l.Floors(p)
+	if len(floors) == 0 {
+		return l.OnGround(p), nil
+	}
+	p.Y = floors[0]
+	if len(floors) == 1 {
+		return p, nil
+	}
+	heights := make([]string, len(floors))
+	for i, height := range floors {
+		heights[i] = fmt.Sprint(plainZero(math.Round(height*100) / 100))
+	}
+	last := len(heights) - 1
+	return p, fmt.Errorf("(%g, %g) has floors at the heights %s and %s; write [x, y, z] to choose one", p.X, p.Z, strings.Join(heights[:last], ", "), heights[last])
+}
+
+// Footing returns the area that a closed door blocks, on its floor.
+func (l *Level) Footing(d Door) geom.Rect {
+	area := geom.Rect{From: d.From, To: d.To}
+	if l.meshes == nil {
+		return area
+	}
+	return l.meshes.Footing(area)
 }

@@ -178,3 +178,5 @@ func (m *runMeter) crowding() (steps int64) {
 	}
 	return steps
 }
+
+func (a *allowance) admitBake(work int64) error { return a.spend(work / cellsInStep) }

@@ -72,11 +72,11 @@ func (b Bundle) roots() map[string]map[string][]byte {
 	return roots
 }
 
-// Load loads the packed scene. Of the options it takes the runtimes, the native behaviours,
+// Load loads the packed scene. Of the options it takes the runtimes, the native behaviours, the way to bake,
 // and the mods with the place to read them from. Those replace packed mods of the same name, and their
 // behaviours replace the scene's plugin files of the same name too.
 func (b Bundle) Load(options Options) (_ *Scene, err error) {
-	options.Seed, options.PluginsAlone = &b.Seed, false
+	options.Seed, options.PluginsAlone, options.LevelKeys, options.Rebake = &b.Seed, false, nil, false
 	switch b.Form {
 	case 0:
 		options.Level, err = unpackFirstLevel(b.Files[firstLevelFile])

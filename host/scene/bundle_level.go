@@ -24,6 +24,8 @@ type packedLevel struct {
 	objects []packedObject
 	palette []host.Cell
 	cells   []uint32 // indexes into palette, row by row
+	// baked is a level of triangles, which has no other part but its objects.
+	baked []byte
 }
 
 func (p *packedLevel) parts() map[string]func(*codec.Codec) {
@@ -63,8 +65,16 @@ func (p *packedLevel) codeCells(c *codec.Codec) {
 	codec.List(c, &p.cells, geom.MaxCells, func(index *uint32) { codec.Uint(c, index, math.MaxUint32) })
 }
 
+// bakedPart is what [host.Level.Baked] wrote.
+const bakedPart = "baked"
+
 func packLevel(l *host.Level, objects []packedObject) map[string][]byte {
 	p := packedLevel{layout: l.Layout(), rules: l.Rules(), objects: objects}
+	if baked, err := l.Baked(); err == nil {
+		var c codec.Codec
+		p.codeObjects(&c)
+		return map[string][]byte{bakedPart: baked, "objects": c.Data()}
+	}
 	known := map[host.Cell]uint32{}
 	for i := range p.layout.Columns * p.layout.Rows {
 		cell := l.Cell(i%p.layout.Columns, i/p.layout.Columns)
@@ -92,6 +102,10 @@ func unpackLevel(parts map[string][]byte) (*level.Map, error) {
 	var p packedLevel
 	var damage error
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		if name == bakedPart {
+			p.baked = parts[name]
+			continue
+		}
 		code := p.parts()[name]
 		if code == nil {
 			return nil, fmt.Errorf("the packed level has the part %.64q, from a newer npchost", name)
@@ -106,15 +120,17 @@ func unpackLevel(parts map[string][]byte) (*level.Map, error) {
 
 // unpack takes the error with which the parts were read.
 func (p *packedLevel) unpack(damage error) (*level.Map, error) {
-	damage = cmp.Or(damage, p.layout.Validate())
-	if damage == nil && (len(p.cells) != p.layout.Columns*p.layout.Rows || uint64(slices.Max(p.cells)) >= uint64(len(p.palette))) {
+	if p.baked == nil {
+		damage = cmp.Or(damage, p.layout.Validate())
+	}
+	if damage == nil && p.baked == nil && (len(p.cells) != p.layout.Columns*p.layout.Rows || uint64(slices.Max(p.cells)) >= uint64(len(p.palette))) {
 		damage = errors.New("its cells do not fit its size and palette")
 	}
 	if damage != nil {
 		return nil, fmt.Errorf("the packed level is damaged: %w", damage)
 	}
 	cell := func(column, row int) host.Cell { return p.palette[p.cells[row*p.layout.Columns+column]] }
-	m := &level.Map{Terrain: host.Terrain{Layout: p.layout, Rules: p.rules, Cell: cell}}
+	m := &level.Map{Terrain: host.Terrain{Layout: p.layout, Rules: p.rules, Cell: cell}, Baked: p.baked}
 	for _, o := range p.objects {
 		m.Objects = append(m.Objects, o.unpack())
 	}

@@ -17,9 +17,11 @@ type expectation struct {
 	// key is what is expected: state, at, say, prompt, emit, log or event.
 	key, text string
 	// name narrows an event to one noise, signal, message or target.
-	name      string
-	place     geom.Vec3
-	within    float64
+	name   string
+	place  geom.Vec3
+	within float64
+	// floor is that of place, on a level of triangles.
+	floor     *storey
 	after, by float64
 	never     bool
 }
@@ -48,7 +50,9 @@ func (l *loader) readExpect(t *table) {
 		case !n.present():
 			continue
 		case key == "at":
-			e.place = l.expectedPlace(n)
+			if e.place = l.expectedPlace(n); l.isOnMesh() {
+				e.floor = new(storeyAround(l.config.Level, e.place, e.within))
+			}
 		default:
 			e.text = n.text()
 			l.checkExpected(e.npc, n)
@@ -69,7 +73,7 @@ func (l *loader) readExpect(t *table) {
 // expectedPlace reads a point, or the id of a post.
 func (l *loader) expectedPlace(n node) geom.Vec3 {
 	if _, isText := n.value.(string); !isText {
-		return n.ground()
+		return l.place(n)
 	}
 	if post := l.markers.Find(abi.Post, l.refer(abi.Post.String(), n)); post != nil {
 		return post.Points[0]
@@ -137,7 +141,9 @@ func (e *expectation) String() string {
 			what += fmt.Sprintf(" of %q", e.name)
 		}
 	case "at":
-		what = fmt.Sprintf("be within %g m of (%g, %g)", e.within, e.place.X, e.place.Z)
+		if what = fmt.Sprintf("be within %g m of (%g, %g)", e.within, e.place.X, e.place.Z); e.floor != nil {
+			what += fmt.Sprintf(" on the floor at height %.1f", e.floor.height)
+		}
 	}
 	if e.after > 0 {
 		return fmt.Sprintf("%s%s%s between %g s and %g s", who, verb, what, e.after, e.by)

@@ -8,16 +8,14 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
-	"github.com/npchost/npchost/navcore"
 )
 
 // Lint returns the mistakes that would load and then go wrong in silence, such as
 // an NPC inside a wall or a point that it cannot reach.
 func (s *Scene) Lint() []error {
-	l := linter{Scene: s, start: s.StartingGrid()}
+	l := linter{Scene: s, start: s.groundsWith(everyDoor)}
 	// A door may open later, so only walls and obstacles make a place unreachable.
-	l.lasting = s.gridWith(func(door host.Door) bool { return s.places[subject{"door", diag.Fold(door.ID)}].name != "door" })
-	l.finder = navcore.NewFinder(l.lasting)
+	l.lasting = s.groundsWith(func(door host.Door) bool { return s.places[subject{"door", diag.Fold(door.ID)}].name != "door" })
 
 	for _, marker := range s.config.Markers {
 		l.marker(marker)
@@ -38,20 +36,22 @@ func (s *Scene) Lint() []error {
 type linter struct {
 	*Scene
 	found          problems
-	start, lasting *navcore.Grid
-	finder         *navcore.Finder
+	start, lasting grounds
 }
 
 func (l *linter) warn(at node, format string, args ...any) { l.found.add(at.errorf(format, args...)) }
 
 // obstruction says what is at a point in place of open ground, or "".
-func (l *linter) obstruction(grid *navcore.Grid, p geom.Vec3) string {
+func (l *linter) obstruction(g ground, p geom.Vec3) string {
 	column, row, inside := l.config.Level.Layout().CellAt(p)
+	onMesh, isMesh := g.(*meshGround)
 	switch {
-	case grid.IsOpen(p):
+	case g.IsOpen(l.config.Level.OnGround(p)):
 		return ""
 	case !inside:
 		return "outside the level"
+	case isMesh:
+		return l.meshObstruction(onMesh, p)
 	case l.config.Level.Cell(column, row).Solid:
 		return "inside a wall"
 	case !l.config.Level.Grid().IsOpen(p):
@@ -62,18 +62,19 @@ func (l *linter) obstruction(grid *navcore.Grid, p geom.Vec3) string {
 
 func (l *linter) marker(m abi.Marker) {
 	t := l.places[subject{m.Kind.String(), diag.Fold(m.ID)}]
+	lasting := l.lasting.of(host.NPC{}.Size())
 	switch m.Kind {
 	case abi.Post:
-		if where := l.obstruction(l.lasting, m.Points[0]); where != "" {
+		if where := l.obstruction(lasting, m.Points[0]); where != "" {
 			l.warn(t.get("at"), "post %q is %s", m.ID, where)
 		}
 	case abi.Zone:
-		if !l.anyIn(m, l.lasting.IsOpen) {
-			l.warn(t.node, "zone %q has no open ground: it is %s", m.ID, l.obstruction(l.lasting, m.Points[0]))
+		if !l.anyIn(m, lasting.IsOpen) {
+			l.warn(t.node, "zone %q has no open ground: it is %s", m.ID, l.obstruction(lasting, m.Points[0]))
 		}
 	case abi.Path:
 		for i, at := range t.get("points").items("") {
-			if where := l.obstruction(l.lasting, m.Points[i]); where != "" {
+			if where := l.obstruction(lasting, m.Points[i]); where != "" {
 				l.warn(at, "point %d of path %q, (%g, %g), is %s", i+1, m.ID, m.Points[i].X, m.Points[i].Z, where)
 			}
 		}
@@ -104,6 +105,9 @@ func (l *linter) legs(t *table, m abi.Marker) {
 // anyIn tries the centre of a zone and of each cell in it.
 func (l *linter) anyIn(zone abi.Marker, good func(geom.Vec3) bool) bool {
 	layout, center, corner := l.config.Level.Layout(), zone.Points[0], geom.XZ(zone.Radius, zone.Radius)
+	if l.config.Level.Geometry() != nil {
+		return l.anyOnFloor(&zone, good)
+	}
 	span := layout.Footprint(geom.Rect{From: center.Sub(corner), To: center.Add(corner)})
 	if good(center) {
 		return true
@@ -118,14 +122,13 @@ func (l *linter) anyIn(zone abi.Marker, good func(geom.Vec3) bool) bool {
 	return false
 }
 
-// reaches is true also for a blocked point with open ground near, which has its own warning.
-func (l *linter) reaches(from, to geom.Vec3) bool {
-	return l.finder.Find(navcore.Request{From: from, To: to, MaxNodes: 1}).Status != navcore.Unreachable
+func (l *linter) reaches(size host.BodySize, from, to geom.Vec3) bool {
+	return l.lasting.of(size).reaches(l.config.Level.OnGround(from), l.config.Level.OnGround(to))
 }
 
 func (l *linter) player(p host.Player) {
 	t := l.places[subject{bodyKind, diag.Fold(p.Name)}]
-	if where := l.obstruction(l.start, p.At); where != "" {
+	if where := l.obstruction(l.start.of(p.Size()), p.At); where != "" {
 		l.warn(t.get("at"), "player %q starts %s", p.Name, where)
 	}
 	from := p.At
@@ -133,7 +136,7 @@ func (l *linter) player(p host.Player) {
 		switch step := p.Script[i]; {
 		case step.Teleport != nil:
 			from = *step.Teleport
-		case step.MoveTo != nil && !l.reaches(from, *step.MoveTo):
+		case step.MoveTo != nil && !l.reaches(p.Size(), from, *step.MoveTo):
 			l.warn(at, "player %q cannot reach (%g, %g)", p.Name, step.MoveTo.X, step.MoveTo.Z)
 		case step.MoveTo != nil:
 			from = *step.MoveTo
@@ -168,7 +171,7 @@ func (l *linter) npcs() {
 }
 
 func (l *linter) npc(t *table, npc host.NPC, manifest *abi.Manifest) {
-	if where := l.obstruction(l.start, npc.At); where != "" {
+	if where := l.obstruction(l.start.of(npc.Size()), npc.At); where != "" {
 		l.warn(t.get("at"), "npc %q starts %s", npc.Name, where)
 	}
 	params, err := manifest.Bind(npc.Params)
@@ -216,14 +219,15 @@ func (l *linter) playerSpeed() float64 {
 
 func (l *linter) reachable(at node, npc host.NPC, m abi.Marker) {
 	if m.Kind == abi.Zone {
-		from, _ := l.lasting.NearestFit(npc.At, 0)
-		if !l.anyIn(m, func(p geom.Vec3) bool { return l.lasting.Reachable(from, p) }) {
+		lasting := l.lasting.of(npc.Size())
+		from := lasting.fit(l.config.Level.OnGround(npc.At), 0)
+		if !l.anyIn(m, func(p geom.Vec3) bool { return lasting.Reachable(from, p) }) {
 			l.warn(at, "npc %q cannot reach any part of zone %q", npc.Name, m.ID)
 		}
 		return
 	}
 	for _, point := range m.Points {
-		if !l.reaches(npc.At, point) {
+		if !l.reaches(npc.Size(), npc.At, point) {
 			l.warn(at, "npc %q cannot reach (%g, %g) of %s %q", npc.Name, point.X, point.Z, m.Kind, m.ID)
 		}
 	}

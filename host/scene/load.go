@@ -1,7 +1,9 @@
 package scene
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -9,7 +11,6 @@ import (
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/level"
 	"github.com/npchost/npchost/host/scene/internal/tomlpos"
-	"github.com/npchost/npchost/navcore"
 )
 
 // loader fills in a Scene, going on after a problem to find the others.
@@ -23,7 +24,9 @@ type loader struct {
 	// states holds the states of each NPC, and under "" everyone's, once they are needed.
 	states map[string][]string
 	spots  spots
-	grid   *navcore.Grid // with the closed doors, once it is needed
+	links  []host.Link
+	// starting has the closed doors.
+	starting grounds
 }
 
 func (l *loader) load() {
@@ -44,6 +47,13 @@ func (l *loader) load() {
 	} else if !top.hasTypoOf("level") {
 		top.fail(`the scene needs a [level] with "rows" or a "file"`)
 	}
+	for _, t := range append(l.objects["link"], top.get("link").tables()...) {
+		if !l.found.isFull() {
+			l.readLink(t)
+		}
+	}
+	l.joinLinks()
+	l.starting = l.groundsWith(everyDoor)
 
 	for _, step := range []struct {
 		kind string
@@ -67,9 +77,19 @@ func (l *loader) load() {
 // topTable reads the scene's file, or makes up the scene that a level file stands for.
 func (l *loader) topTable(name string) *table {
 	shown := l.loaded.home.shown(name)
-	if level.IsLevel(name) {
-		values := map[string]any{"level": map[string]any{"file": name}}
-		return node{value: values, file: shown, place: &tomlpos.Place{}, found: l.found}.table()
+	sceneOf := func(key string) *table {
+		keys := map[string]any{key: name}
+		maps.Copy(keys, l.loaded.LevelKeys)
+		return node{value: map[string]any{"level": keys}, file: shown, place: &tomlpos.Place{}, found: l.found}.table()
+	}
+	switch {
+	case l.loaded.home.isBakedLevel(name):
+		return sceneOf("navmesh")
+	case level.IsLevel(name):
+		return sceneOf("file")
+	case len(l.loaded.LevelKeys) > 0:
+		l.found.add(diag.Errorf(shown, 0, "this is a scene, which says for itself how its level is read; set %q in its [level]", slices.Min(slices.Collect(maps.Keys(l.loaded.LevelKeys)))))
+		return nil
 	}
 	if l.loaded.isPluginFile(name) {
 		l.found.add(diag.Errorf(shown, 0, `this is a behaviour, not a scene; name it in a scene's [[npc]] as behaviour = %q`, name))

@@ -11,14 +11,14 @@ import (
 func (l *loader) readPath(t *table) {
 	marker := abi.Marker{Kind: abi.Path}
 	for _, point := range t.need("points").items("a list of points") {
-		marker.Points = append(marker.Points, point.ground())
+		marker.Points = append(marker.Points, l.place(point))
 	}
 	l.addMarker(t, marker)
 }
 
 func (l *loader) readZone(t *table) {
 	const defaultRadius = 5
-	marker := abi.Marker{Kind: abi.Zone, Points: []geom.Vec3{t.need("center", "centre").ground()}, Radius: defaultRadius}
+	marker := abi.Marker{Kind: abi.Zone, Points: []geom.Vec3{l.place(t.need("center", "centre"))}, Radius: defaultRadius}
 	if radius := t.get("radius"); radius.present() {
 		marker.Radius = radius.number()
 	}
@@ -26,7 +26,7 @@ func (l *loader) readZone(t *table) {
 }
 
 func (l *loader) readPost(t *table) {
-	l.addMarker(t, abi.Marker{Kind: abi.Post, Points: []geom.Vec3{t.need("at").ground()}, Facing: t.get("facing").number()})
+	l.addMarker(t, abi.Marker{Kind: abi.Post, Points: []geom.Vec3{l.place(t.need("at"))}, Facing: t.get("facing").number()})
 }
 
 func (l *loader) addMarker(t *table, marker abi.Marker) {
@@ -45,7 +45,8 @@ func (l *loader) addMarker(t *table, marker abi.Marker) {
 // readDoor reads a door or an obstacle. A door is closed unless it says otherwise.
 func (l *loader) readDoor(t *table) {
 	id := t.get("id")
-	door := host.Door{ID: id.id(), From: t.need("from").ground(), To: t.need("to").ground(), Cover: t.get("cover").number()}
+	from, to := l.corners(t.need("from"), t.need("to"))
+	door := host.Door{ID: id.id(), From: from, To: to, Cover: t.get("cover").number()}
 	door.Passable, door.Transparent = !t.get("solid").flagOr(true), !t.get("opaque").flagOr(true)
 	if t.name == "door" {
 		door.Open = t.get("open").flag()

@@ -193,25 +193,24 @@ func (n node) items(expected string) []node {
 
 // point reads [x, z] or [x, y, z], and reports whether it had a height.
 func (n node) point() (_ geom.Vec3, hasHeight bool) {
-	value, _ := abi.ValueOf(n.value)
-	point, ok := value.Point()
-	if !ok || !point.Finite() {
+	if !n.isPoint() {
 		n.wrongType("a point such as [x, z] or [x, y, z]")
 		return geom.Vec3{}, false
 	}
+	value, _ := abi.ValueOf(n.value)
+	point, _ := value.Point()
 	return point, value.Len() == 3
+}
+
+func (n node) isPoint() bool {
+	value, _ := abi.ValueOf(n.value)
+	point, ok := value.Point()
+	return ok && point.Finite()
 }
 
 func (n node) ground() geom.Vec3 {
 	point, _ := n.point()
 	return point
-}
-
-func (n node) optionalPoint() *geom.Vec3 {
-	if !n.present() {
-		return nil
-	}
-	return new(n.ground())
 }
 
 // inexactNumber finds a whole number that a plugin's numbers would round, such as a player's id.

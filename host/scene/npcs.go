@@ -8,9 +8,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
-	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
-	"github.com/npchost/npchost/navcore"
 )
 
 // bodyKind is the kind under which NPCs' and players' names are claimed together.
@@ -24,10 +22,12 @@ func (l *loader) readTemplate(t *table) {
 	t.get("count")
 	t.get("zone")
 	t.get("params").table()
-	npc := readBody(t)
+	npc := l.readBody(t)
+	npc.Headroom = t.get("headroom").optionalNumber()
 	l.offer(npc.Behaviour)
 	t.check(npc.Validate())
 	t.finish()
+	l.bakeFor(t, npc.Size())
 }
 
 // offer lets inputs and saves name a behaviour that the scene does, and returns its one spelling.
@@ -44,7 +44,7 @@ func (l *loader) inherit(t *table) {
 }
 
 // readBody reads the keys of an NPC that need no behaviour to make sense of.
-func readBody(t *table) host.NPC {
+func (l *loader) readBody(t *table) host.NPC {
 	npc := host.NPC{
 		Behaviour:  t.get("behaviour", "behavior").path(),
 		Facing:     t.get("facing").number(),
@@ -61,13 +61,26 @@ func readBody(t *table) host.NPC {
 		Mood:       t.get("mood").id(),
 		Name:       "npc",
 	}
-	npc.At, npc.Airborne = t.get("at").point()
+	_, npc.Airborne = t.get("at").point()
+	npc.At = l.place(t.get("at"))
 	return npc
+}
+
+// readHeadroom leaves an editor's property to a behaviour that has a parameter of that name.
+func readHeadroom(t *table, plugin abi.Plugin) *float64 {
+	const key = "headroom"
+	if !t.fromEditor || plugin == nil || !declares(plugin.Manifest(), key, abi.AnyParam) {
+		return t.get(key).optionalNumber()
+	}
+	if t.base != nil {
+		return t.base.get(key).optionalNumber()
+	}
+	return nil
 }
 
 func (l *loader) readNPC(t *table) {
 	l.inherit(t)
-	npc := readBody(t)
+	npc := l.readBody(t)
 	npc.Behaviour = l.offer(cmp.Or(npc.Behaviour, "idle"))
 	name, count, zone := t.get("name"), t.get("count"), t.get("zone")
 	if name.present() {
@@ -76,6 +89,7 @@ func (l *loader) readNPC(t *table) {
 	zoneID := l.refer("zone", zone)
 	params := paramNodes(t)
 	plugin, err := l.loaded.pluginForUser(npc.Behaviour)
+	npc.Headroom = readHeadroom(t, plugin)
 	if at := t.get("behaviour", "behavior"); err != nil {
 		l.found.add(diag.In(at.file, at.place.Line, err))
 	} else {
@@ -86,8 +100,9 @@ func (l *loader) readNPC(t *table) {
 	}
 	t.check(npc.Validate())
 	if l.config.Level != nil && npc.Airborne {
-		npc.Airborne = npc.At.Y > l.walkable().Ground(npc.At)
+		npc.Airborne = l.hovers(npc.At)
 	}
+	l.bakeFor(t, npc.Size())
 
 	switch {
 	case count.present():
@@ -139,65 +154,6 @@ func (l *loader) addNPC(t *table, npc host.NPC, zone string) bool {
 	return true
 }
 
-// scatter picks a free place in a zone, clear of the others that it has placed if it can.
-func (l *loader) scatter(t *table, npc *host.NPC, zoneID string) bool {
-	zone, grid := l.markers.Find(abi.Zone, zoneID), l.walkable()
-	if zone == nil || grid == nil || len(l.found.list) > 0 {
-		return true // the scene will not load, and its name is all that matters now
-	}
-	random := geom.NewRand(l.config.Seed, "place of "+diag.Fold(npc.Name))
-	if !t.get("facing").present() {
-		npc.Facing = float64(random.IntN(360))
-	}
-	radius := 0.35
-	if npc.Radius != nil {
-		radius = *npc.Radius
-	}
-	center, _ := grid.NearestFit(zone.Points[0], radius)
-	const choosy, tries = 50, 5000
-	for try := range tries {
-		at := random.InCircle(zone.Points[0], zone.Radius)
-		if !grid.IsOpen(at) {
-			continue
-		}
-		at, _ = grid.NearestFit(at, radius)
-		if try >= choosy || isJoined(grid, center, at) && l.spots.isFree(at, radius) {
-			npc.At = at
-			l.spots.take(at)
-			return true
-		}
-	}
-	t.get("zone").fail("zone %q has no open ground to put an NPC on", zone.ID)
-	return false
-}
-
-func isJoined(grid *navcore.Grid, a, b geom.Vec3) bool {
-	return grid.Reachable(a, b) || !grid.IsOpen(a)
-}
-
-// spots remembers one scattered NPC in each square metre.
-type spots map[[2]int32]geom.Vec3
-
-func square(p geom.Vec3) [2]int32 { return [2]int32{int32(p.X), int32(p.Z)} }
-
-func (s *spots) take(p geom.Vec3) {
-	if *s == nil {
-		*s = spots{}
-	}
-	(*s)[square(p)] = p
-}
-
-func (s *spots) isFree(p geom.Vec3, radius float64) bool {
-	middle := square(p)
-	for i := range int32(9) {
-		other, taken := (*s)[[2]int32{middle[0] + i%3 - 1, middle[1] + i/3 - 1}]
-		if taken && (square(other) == middle || other.Distance(p) < 2*radius) {
-			return false
-		}
-	}
-	return true
-}
-
 // paramNodes merges an NPC's parameters over its templates'.
 func paramNodes(t *table) map[string]node {
 	nodes := map[string]node{}
@@ -225,7 +181,7 @@ func (l *loader) readParams(t *table, manifest *abi.Manifest, nodes map[string]n
 	}
 	values := map[string]abi.Value{}
 	for name, n := range nodes {
-		values[name] = n.data()
+		values[name] = l.paramValue(n, manifest)
 	}
 	given := abi.Table(values)
 	params, err := manifest.Bind(given)

@@ -25,6 +25,8 @@ type request struct {
 	alone location
 	// allowance, if not nil, limits the scene's size and the work of loading and running it.
 	allowance *allowance
+	// earlierLevel, if not nil, is used again if nothing that it was made from has changed.
+	earlierLevel *builtLevel
 }
 
 // opening is the roots of one load.

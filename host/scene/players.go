@@ -12,7 +12,7 @@ func (l *loader) readPlayer(t *table) {
 	name := t.get("name")
 	player := host.Player{
 		Name:       name.id(),
-		At:         t.need("at").ground(),
+		At:         l.place(t.need("at")),
 		Facing:     t.get("facing").number(),
 		Radius:     t.get("radius").optionalNumber(),
 		BodyHeight: t.get("body_height").optionalNumber(),
@@ -31,9 +31,9 @@ func (l *loader) readPlayer(t *table) {
 		step := item.table()
 		action := host.Action{
 			Wait:     step.get("wait").number(),
-			MoveTo:   step.get("move_to").optionalPoint(),
+			MoveTo:   l.optionalPlace(step.get("move_to")),
 			Speed:    step.get("speed").between(0.01, 1000),
-			Teleport: step.get("teleport").optionalPoint(),
+			Teleport: l.optionalPlace(step.get("teleport")),
 			Interact: step.get("interact").flag(),
 		}
 		if step.finish(); len(step.unknown()) == 0 {
@@ -42,6 +42,7 @@ func (l *loader) readPlayer(t *table) {
 		player.Script[i] = action
 	}
 	t.finish()
+	l.bakeFor(t, player.Size())
 	if l.claim(bodyKind, player.Name, t, name) {
 		l.config.Players = append(l.config.Players, player)
 	}
@@ -56,7 +57,7 @@ func (l *loader) readCue(t *table) {
 		key  string
 		read func(t *table, n node) host.Input
 	}{
-		{"close", l.doorCue}, {"open", l.doorCue}, {"noise", noiseCue}, {"signal", l.signalCue},
+		{"close", l.doorCue}, {"open", l.doorCue}, {"noise", l.noiseCue}, {"signal", l.signalCue},
 		{"shove", l.shoveCue}, {"remove", l.removeCue},
 	} {
 		if n := t.get(action.key); n.present() {
@@ -85,14 +86,14 @@ func details(cue *table, n node) (t *table, name node) {
 	return cue, n
 }
 
-func noiseCue(cue *table, n node) host.Input {
+func (l *loader) noiseCue(cue *table, n node) host.Input {
 	noise := host.Noise{Range: 10}
 	t, name := details(cue, n)
 	at := name
 	if _, isPoint := name.value.([]any); !isPoint {
 		noise.Name, at = name.checkedID(), t.need("at")
 	}
-	if noise.At = at.ground(); !geom.InRange(noise.At) {
+	if noise.At = l.place(at); !geom.InRange(noise.At) {
 		at.fail("%s: a coordinate is further than %g from zero", at.name, geom.MaxCoordinate)
 	}
 	if distance := t.get("range"); distance.present() {

@@ -14,7 +14,9 @@ import (
 // LoadAgain reads the scene's files anew, and compiles what it uses. It touches no
 // world, so it can run on another goroutine while the old scene plays.
 func (s *Scene) LoadAgain() (*Scene, error) {
-	next, err := s.loaded.load(newCache())
+	again := s.loaded.request
+	again.earlierLevel = s.built
+	next, err := again.load(newCache())
 	if err != nil {
 		return nil, err
 	}

@@ -34,6 +34,13 @@ type Options struct {
 	// Level, if not nil, replaces the scene's [level], as for a game that samples its own
 	// terrain.
 	Level *level.Map
+	// LevelKeys holds keys of [level], as TOML would give them, for a level file that stands for
+	// a scene. A [Bundle] does not keep them.
+	LevelKeys map[string]any
+	// Bake says how a level of triangles is baked.
+	Bake host.BakeOptions
+	// Rebake passes over a baked navmesh, which may be stale or absent, if the level has a file.
+	Rebake bool
 	// PluginsAlone lets a plugin file that is in no mod require no other file, as for
 	// uploads from strangers that lie in one folder.
 	PluginsAlone bool
@@ -56,6 +63,9 @@ type Scene struct {
 	places map[subject]*table
 	// givenObjects holds the objects of [Options.Level] as they were at the load.
 	givenObjects []packedObject
+	// built and sizes are only for a level of triangles.
+	built *builtLevel
+	sizes []host.BodySize
 }
 
 type subject struct{ kind, id string }
@@ -88,6 +98,7 @@ func (r request) load(shared cache) (*Scene, error) {
 	if len(found.list) > 0 {
 		return nil, &LoadError{Problems: found.sorted(), Paths: c.onDisk()}
 	}
+	c.earlierLevel = nil // or each load would keep the last one's level alive
 	s.Warnings = found.warnings
 	return s, nil
 }

@@ -16,10 +16,17 @@ import (
 const maxHeight = 1e5
 
 func (l *loader) readLevel(t *table) {
+	if isMeshLevel(t) {
+		l.readMeshLevel(t)
+		return
+	}
 	before := len(l.found.list)
 	options := l.levelOptions(t)
 	rows, file := t.get("rows"), t.get("file")
 	rowsText, fileName := rows.text(), file.path()
+	if !file.present() || level.IsLevel(fileName) {
+		refuseKeys(t, "on a grid; it is for a level from an .obj, .glb or .gltf file", meshKeys...)
+	}
 	if t.finish(); len(l.found.list) > before {
 		return
 	}
@@ -51,13 +58,16 @@ func (l *loader) useLevel(m *level.Map, dir string) (err error) {
 	}
 	l.found.warnings = m.Warnings
 	l.addObjects(m.Objects, dir)
-	l.config.Level, err = host.NewLevel(m.Terrain)
+	l.config.Level, err = m.Build(l.bakeOptions())
 	return err
 }
 
 func (l *loader) loadLevel(files level.Files, name string, at node, options level.Options) (*level.Map, error) {
 	if err := l.loaded.home.missing(name); err != nil && at.place.Line > 0 {
 		return nil, at.errorf("%v", err)
+	}
+	if !level.IsLevel(name) && l.loaded.home.isBakedLevel(name) {
+		return nil, at.errorf(`%s is a baked level; name it with "navmesh"`, name)
 	}
 	m, err := level.Load(files, name, options)
 	if err == nil {
@@ -66,14 +76,16 @@ func (l *loader) loadLevel(files level.Files, name string, at node, options leve
 	return m, err
 }
 
-func (l *loader) levelOptions(t *table) level.Options {
-	// To navcore 0 asks for the default, while a scene's 0 means none.
-	rule := func(key string) float64 {
-		if n := t.get(key); n.present() {
-			return max(n.between(0, maxHeight), navcore.None)
-		}
+// readRule tells a scene's 0, which means none, from navcore's, which asks for the default.
+func readRule(n node, most float64) float64 {
+	if !n.present() {
 		return 0
 	}
+	return max(n.between(0, most), navcore.None)
+}
+
+func (l *loader) levelOptions(t *table) level.Options {
+	rule := func(key string) float64 { return readRule(t.get(key), maxHeight) }
 	options := level.Options{
 		CellSize: t.get("cell_size").between(geom.MinCellSize, geom.MaxCellSize),
 		Rules: navcore.Rules{
@@ -143,28 +155,4 @@ func plainKeys(keys map[string]any) map[string]any {
 		}
 	}
 	return plain
-}
-
-// walkable returns the level's grid with the doors as they start, or nil.
-func (l *loader) walkable() *navcore.Grid {
-	if l.grid == nil && l.config.Level != nil {
-		l.grid = l.StartingGrid()
-	}
-	return l.grid
-}
-
-// StartingGrid returns the caller's own grid of the level, with the obstacles and
-// the doors that start closed.
-func (s *Scene) StartingGrid() *navcore.Grid {
-	return s.gridWith(func(host.Door) bool { return true })
-}
-
-func (s *Scene) gridWith(counts func(host.Door) bool) *navcore.Grid {
-	grid := s.config.Level.Grid()
-	for _, door := range s.config.Doors {
-		if !door.Open && !door.Passable && counts(door) {
-			grid.Block(geom.Rect{From: door.From, To: door.To})
-		}
-	}
-	return grid
 }

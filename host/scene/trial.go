@@ -33,7 +33,7 @@ func (s *Scene) Play(ctx context.Context, seconds float64) error {
 	trials := make([]trial, len(s.expects))
 	for i := range trials {
 		e := &s.expects[i]
-		trials[i] = trial{expectation: e, rate: rate, first: int(math.Round(e.after * rate)), last: max(1, int(math.Round(e.by*rate))), nearest: math.Inf(1)}
+		trials[i] = trial{expectation: e, level: s.config.Level, rate: rate, first: int(math.Round(e.after * rate)), last: max(1, int(math.Round(e.by*rate))), nearest: math.Inf(1)}
 		last = max(last, trials[i].last)
 	}
 	byNPC := map[string][]*trial{}
@@ -77,6 +77,7 @@ func (s *Scene) bodies() int { return len(s.config.NPCs) + len(s.config.Players)
 // trial follows one expectation through a run.
 type trial struct {
 	*expectation
+	level       *host.Level
 	rate        float64
 	first, last int
 	// met says who met it and when, once someone has.
@@ -164,6 +165,12 @@ func (t *trial) note(happened string, tick int) {
 }
 
 func (t *trial) observeBody(body host.Body, tick int) {
+	if t.floor != nil && !t.isOnFloor(body) {
+		if len(t.instead) == 0 {
+			t.instead = append(t.instead, body.Name+" kept to other floors")
+		}
+		return
+	}
 	distance := body.Position.Distance(t.place)
 	if t.key == "state" && body.State == t.text || t.key == "at" && distance <= t.within+1e-9 {
 		t.meet(body.Name, tick)
@@ -173,6 +180,14 @@ func (t *trial) observeBody(body host.Body, tick int) {
 		t.instead = append(t.instead[:0], fmt.Sprintf("the nearest was %.2f m, from (%.1f, %.1f) %s",
 			distance, body.Position.X, body.Position.Z, t.when(tick)))
 	}
+}
+
+func (t *trial) isOnFloor(body host.Body) bool {
+	const slack = 1 // a few steps of a stair
+	if body.Airborne {
+		body.Position = t.level.OnGround(body.Position)
+	}
+	return t.floor.has(body.Position.Y, slack)
 }
 
 func (t *trial) verdict() error {
