@@ -71,11 +71,7 @@ func NewLevel(terrain Terrain) (*Level, error) {
 		return nil, err
 	}
 	var err error
-	l.grid, err = navcore.NewGrid(l.layout, l.rules, func(column, row int) navcore.Cell {
-		cell := l.Cell(column, row)
-		return navcore.Cell{Height: cell.Height, Cost: cell.Cost, Solid: cell.Solid}
-	})
-	if err != nil {
+	if l.grid, err = l.newGrid(); err != nil {
 		return nil, err
 	}
 	l.sight, err = perceptcore.NewMap(l.layout, func(column, row int) perceptcore.Cell {
@@ -91,6 +87,13 @@ func NewLevel(terrain Terrain) (*Level, error) {
 	}
 	l.digest = l.fingerprint()
 	return l, nil
+}
+
+func (l *Level) newGrid() (*navcore.Grid, error) {
+	return navcore.NewGrid(l.layout, l.rules, func(column, row int) navcore.Cell {
+		cell := l.Cell(column, row)
+		return navcore.Cell{Height: cell.Height, Cost: cell.Cost, Solid: cell.Solid}
+	}, l.ways...)
 }
 
 // terrain returns a world's own copy of the level.

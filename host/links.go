@@ -72,8 +72,12 @@ func (l *Level) WithLinks(links []Link) (*Level, error) {
 		}
 	}
 	var err error
-	if l.bakery != nil {
+	switch {
+	case slices.Equal(linked.ways, l.ways):
+	case l.bakery != nil:
 		linked.meshes, err = l.bakery.Meshes(linked.ways)
+	default:
+		linked.grid, err = linked.newGrid()
 	}
 	return &linked, err
 }

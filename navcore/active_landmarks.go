@@ -43,7 +43,7 @@ func (s *search) estimate(at, column, row int32) int64 {
 	for _, l := range s.steps.active {
 		bound = max(bound, (costs[l.offset+slot]-l.goal)*l.sign)
 	}
-	return max(int64(bound), s.destination.octile(column, row)+int64(abs(s.grid.cellCosts[at].level-s.destination.level)))
+	return max(int64(bound), s.grid.links.bound(s.destination.octile(column, row), int64(abs(s.grid.cellCosts[at].level-s.destination.level))))
 }
 
 // postpone queues a cell again if landmarks activated since raise its estimate.

@@ -50,7 +50,7 @@ type Path struct {
 	// Leaps lists in order the legs that go over links. The next search overwrites them.
 	Leaps  []Leap
 	Length float64 // on the ground
-	Cost   float64 // of the ground crossed and the height climbed
+	Cost   float64 // of the ground crossed, the height climbed and the links
 	Nodes  int     // work done
 }
 
@@ -64,6 +64,7 @@ type Finder struct {
 	turns     []int32
 	waypoints []waypoint
 	points    []geom.Vec3
+	leaps     []Leap
 }
 
 // NewFinder returns a finder that follows the changes to g.
@@ -162,31 +163,44 @@ func (f *Finder) answerAtOnce(req *resolvedRequest) (Path, bool) {
 	if !ok {
 		return Path{}, false
 	}
-	if !g.uniform() && req.start != req.goal {
-		climb := abs(g.cellCosts[req.start].level - g.cellCosts[req.goal].level)
+	mayLeap := g.links != nil && g.links.beatsLines
+	if (!g.uniform() || mayLeap) && req.start != req.goal {
+		climb := abs(g.cellCost(req.start).level - g.cellCost(req.goal).level)
 		ideal := float64(math.Sqrt(from.distanceSquared(to))*straightUnits) + float64(climb)
+		if mayLeap {
+			ideal = 0
+		}
 		if cost > max(ideal, float64(g.leastCost(req.start, req.goal)))+costSlack {
 			return Path{}, false
 		}
 	}
-	f.points = append(f.points[:0], req.from)
+	f.points, f.leaps = append(f.points[:0], req.from), f.leaps[:0]
 	f.addPoint(req.to)
 	return f.path(req, cost), true
 }
 
 // finish turns a completed search into a path.
 func (f *Finder) finish(req *resolvedRequest, s *search) Path {
-	g := f.grid
 	f.turns = s.turns(f.turns, &req.work)
-	f.points = append(f.points[:0], req.from)
+	f.points, f.leaps = append(f.points[:0], req.from), f.leaps[:0]
+	walk, turns, counted, units := f.addLeaps(req)
+	units += f.addWalk(&walk, turns, s.best-counted)
+	req.work = walk.work
+	return f.path(req, units)
+}
+
+// addWalk adds the points of a walk through turns, and returns its cost. Without smoothing
+// that is what the search counted, and the ways to and from the middles of its end cells.
+func (f *Finder) addWalk(req *resolvedRequest, turns []int32, counted int64) float64 {
 	if !req.unsmoothed {
-		return f.path(req, f.smooth(req))
+		return f.smooth(req, turns)
 	}
-	for _, at := range f.turns {
+	g := f.grid
+	for _, at := range turns {
 		f.addPoint(g.center(at))
 	}
 	f.addPoint(req.to)
-	return f.path(req, float64(s.best)+g.costToCenter(req.from, req.start)+g.costToCenter(req.to, req.goal))
+	return float64(counted) + g.costToCenter(req.from, req.start) + g.costToCenter(req.to, req.goal)
 }
 
 // costToCenter returns the cost from a point to the middle of its cell.
@@ -205,6 +219,9 @@ func (f *Finder) path(req *resolvedRequest, units float64) Path {
 	g := f.grid
 	req.work += effort(len(f.points)) * node / 4
 	p := Path{Status: req.status, Points: f.points, Nodes: req.work.nodes()}
+	if len(f.leaps) > 0 {
+		p.Leaps = f.leaps
+	}
 	for i, point := range f.points[1:] {
 		p.Length += f.points[i].Distance(point)
 	}

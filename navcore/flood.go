@@ -15,8 +15,11 @@ func (s *search) floodFrom(at int32) bool {
 		if next := at + s.grid.offsets[d]; s.grid.canMove(next, d^2) {
 			// Any move costs more than this rounds off, so costs still come out final,
 			// and the queue has less to sort.
-			s.queue.Push(next, s.reach(next, d, s.steps.offers[d])&^(1<<13-1))
+			s.queue.Push(next, s.reach(next, d, s.steps.offers[d])&^(leastUnits-1))
 		}
+	}
+	if s.grid.links.endsAt(at) {
+		s.stepOverLinks(at, false)
 	}
 	return true
 }

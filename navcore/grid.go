@@ -1,5 +1,5 @@
-// Package navcore finds and checks paths on a grid with heights, costs, water
-// and doors.
+// Package navcore finds and checks paths on a grid with heights, costs, water,
+// doors and links.
 //
 // A [Grid] holds the ground. A [Finder] answers one request at a time, and a
 // [Planner] serves a queue of them within a budget. Results are the same on
@@ -56,10 +56,14 @@ type blockState struct {
 	fingerprint uint64 // of the set of blocked cells
 }
 
-// NewGrid builds a grid, calling cell once for each cell, row by row.
-func NewGrid(layout geom.Layout, rules Rules, cell func(column, row int) Cell) (*Grid, error) {
+// NewGrid builds a grid, calling cell once for each cell, row by row. Paths may go over
+// any of the links whose two ends are open.
+func NewGrid(layout geom.Layout, rules Rules, cell func(column, row int) Cell, links ...Link) (*Grid, error) {
 	t, err := newTerrain(layout, rules, cell)
 	if err != nil {
+		return nil, err
+	}
+	if err := t.addLinks(links); err != nil {
 		return nil, err
 	}
 	g := &Grid{t, &blockState{closed: slices.Clone(t.solid), moves: make([]uint8, t.size)}}

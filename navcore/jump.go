@@ -19,14 +19,14 @@ func (t *terrain) scanOrder(column, row int32) [4]int32 {
 	return [4]int32{byRow, byColumn, t.size - 1 - byRow, t.size - 1 - byColumn}
 }
 
-// markStops ends jumps at a closed cell, and at one with an open side that was
+// markStops ends jumps at a closed cell, at a link, and at one with an open side that was
 // closed one cell before.
 func (g *Grid) markStops(at int32, open uint8, order [4]int32) {
-	closed := g.closed.has(at)
+	always := g.closed.has(at) || g.links.endsAt(at)
 	for d, i := range order {
 		right := open >> ((d + 1) & 3) &^ (open >> (firstDiagonal + (d+1)&3))
 		left := open >> ((d + 3) & 3) &^ (open >> (firstDiagonal + (d+2)&3))
-		g.stops[d].set(i, closed || (left|right)&1 != 0)
+		g.stops[d].set(i, always || (left|right)&1 != 0)
 	}
 }
 
@@ -67,7 +67,7 @@ type jumpMemory struct {
 
 type jumpPoint struct {
 	cost   int64
-	parent int32
+	parent int32  // a cell, or the complement of a link's index
 	mark   uint32 // the epoch and flags
 }
 
@@ -102,13 +102,16 @@ func (s *search) jumpFrom(at int32) {
 	j.column, j.row = g.place(at)
 	s.work += node
 	total := r.cost + s.destination.octile(j.column, j.row)
-	if (at == s.root || total == s.queue.Floor()) && s.runDirect(at, j.column, j.row) {
+	unbeatable := total == s.queue.Floor() || at == s.root && (g.links == nil || total == g.leastCost(at, s.target))
+	if unbeatable && s.runDirect(at, j.column, j.row) {
 		s.best, s.jumps.wentDirect = total, true
 		s.queue.Reset(total)
 		return
 	}
 	moves := g.moves[at]
-	if at != s.root {
+	if g.links.endsAt(at) {
+		s.jumpOverLinks(&j)
+	} else if at != s.root {
 		d := r.mark & 3
 		// A side needs trying only if the cell before could not cut across to it.
 		uncut := ^g.moves[at-g.offsets[d]] >> firstDiagonal
@@ -123,6 +126,9 @@ func (s *search) jumpFrom(at int32) {
 		if moves>>(firstDiagonal+d)&1 != 0 {
 			s.jumpDiagonally(j, d, &order)
 		}
+	}
+	if g.links != nil {
+		s.noteLinksOnDiagonals(&j, moves)
 	}
 	s.queueJumpEnds(at)
 }
@@ -227,7 +233,7 @@ func (s *search) queueJumpEnds(parent int32) {
 		if l.at == s.target {
 			s.best = l.cost
 		}
-		s.queue.Push(l.at, l.cost+max(int64(l.octile), s.grid.landmarks.bound(l.slot, m.targetCosts)))
+		s.queue.Push(l.at, l.cost+max(s.grid.links.bound(int64(l.octile), 0), s.grid.landmarks.bound(l.slot, m.targetCosts)))
 	}
 	m.ends = m.ends[:0]
 }
@@ -241,6 +247,12 @@ func (s *search) traceJumps(cells []int32, work *effort) []int32 {
 	}
 	for column, row := g.place(at); at != s.root; {
 		parent := s.jumps.points[g.slot(at)].parent
+		if parent < 0 {
+			at = g.links.all[^parent].start
+			column, row = g.place(at)
+			cells = append(cells, parent, at)
+			continue
+		}
 		fromColumn, fromRow := g.place(parent)
 		dx, dz := column-fromColumn, row-fromRow
 		// The way from the parent is diagonal at first, and then straight.

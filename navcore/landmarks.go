@@ -7,7 +7,7 @@ import (
 )
 
 // landmarks holds the cost from each cell to a few far-flung cells, with every
-// door open and every edge two-way. Two cells are at least as far apart as any
+// door open and every edge and link two-way. Two cells are at least as far apart as any
 // of those costs differ, whatever is blocked later.
 type landmarks struct {
 	count int32 // for each cell; a multiple of 4
@@ -90,7 +90,7 @@ func placeLandmarks(t *terrain, moves []uint8) landmarks {
 		l.slotStride, l.landmarkStride = 1, slots
 	}
 	l.costs = make([]int32, slots*l.count)
-	s := &landmarkPlacer{Grid: &Grid{t, &blockState{moves: twoWay(t, moves)}}, nearest: make([]int32, t.size)}
+	s := &landmarkPlacer{Grid: &Grid{t, &blockState{closed: t.solid, moves: twoWay(t, moves)}}, nearest: make([]int32, t.size)}
 	visited := newBitset(t.size)
 	for seed := range t.size {
 		if s.moves[seed] == 0 || visited.has(seed) {
@@ -134,8 +134,12 @@ func (s *landmarkPlacer) measure(from int32) {
 	s.reached = s.reached[:0]
 	s.flood.start(s.Grid, flooding, from, offGrid)
 	for at, ok := s.flood.queue.Pop(); ok; at, ok = s.flood.queue.Pop() {
-		if s.flood.floodFrom(at) {
-			s.reached = append(s.reached, at)
+		if !s.flood.floodFrom(at) {
+			continue
+		}
+		s.reached = append(s.reached, at)
+		if s.links.endsAt(at) {
+			s.flood.stepOverLinks(at, true)
 		}
 	}
 }

@@ -25,6 +25,7 @@ type model struct {
 	cells  []navcore.Cell
 	blocks []int
 	doors  []geom.Rect
+	links  []navcore.Link
 }
 
 type cell struct{ x, z int }
@@ -89,7 +90,7 @@ func randomModel(seed uint64) (*model, *geom.Rand) {
 
 func (m *model) grid(t testing.TB) *navcore.Grid {
 	t.Helper()
-	g, err := navcore.NewGrid(m.layout, navcore.Rules{}, func(x, z int) navcore.Cell { return *m.at(cell{x, z}) })
+	g, err := navcore.NewGrid(m.layout, navcore.Rules{}, func(x, z int) navcore.Cell { return *m.at(cell{x, z}) }, m.links...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -199,13 +200,16 @@ func (f *frontier) Pop() any {
 
 // dijkstra returns the cost to each cell that can be reached.
 func (m *model) dijkstra(from cell) map[cell]float64 {
-	costs := map[cell]float64{}
+	costs, leaps := map[cell]float64{}, m.leaps()
 	for f := (frontier{{from, 0}}); len(f) > 0 && m.open(from); {
 		a := heap.Pop(&f).(reached)
 		if _, known := costs[a.cell]; known {
 			continue
 		}
 		costs[a.cell] = a.cost
+		for _, b := range leaps[a.cell] {
+			heap.Push(&f, reached{b.cell, a.cost + b.cost})
+		}
 		for _, d := range around {
 			b := cell{a.x + d.x, a.z + d.z}
 			if _, known := costs[b]; !known && m.canMove(a.cell, b) {

@@ -59,6 +59,9 @@ func TestPlannerIsRightAndRestoresExactly(t *testing.T) {
 	var carried, shared uint64
 	for seed := range scaled(60) {
 		m, r := randomModel(seed)
+		if seed%3 == 2 {
+			m.addLinks(r, 1+r.IntN(60))
+		}
 		bare := m.grid(t)
 		g, other := bare.Clone(), bare.Clone()
 		p, twin, f := navcore.NewPlanner(g), navcore.NewPlanner(other), navcore.NewFinder(g)
@@ -85,12 +88,12 @@ func TestPlannerIsRightAndRestoresExactly(t *testing.T) {
 					t.Fatalf("seed %d: %+v got %+v, want %+v", seed, q, path, best)
 				}
 				if !q.Unsmoothed && path.Status != navcore.Unreachable {
-					m.checkLegs(t, g, path.Points, q.Radius)
+					m.checkPath(t, g, path, q)
 				}
 				delete(asked, id)
-				want = append(want, fmt.Sprint(id, path))
+				want = append(want, fmt.Sprint(id, describe(path)))
 			})
-			twinSpent := twin.Run(nodes, func(id uint32, path navcore.Path) { got = append(got, fmt.Sprint(id, path)) })
+			twinSpent := twin.Run(nodes, func(id uint32, path navcore.Path) { got = append(got, fmt.Sprint(id, describe(path))) })
 			var state navcore.PlannerState
 			if err := json.Unmarshal(saved(t, p), &state); err != nil {
 				t.Fatal(err)

@@ -7,7 +7,7 @@ import (
 )
 
 // network joins regions into areas, within which a body can walk to and fro,
-// and holds the one-way edges between areas.
+// and holds the one-way edges and links between areas.
 type network struct {
 	first []int32   // for each tile, where its regions start in areas
 	areas unionFind // for each region, its area
@@ -59,6 +59,7 @@ func (g *Grid) connect() {
 	for i, d := range n.drops {
 		n.drops[i] = drop{n.areas[d.from], n.areas[d.to]}
 	}
+	g.joinAreasByLinks()
 	n.drops = slices.Compact(slices.DeleteFunc(n.drops, func(d drop) bool { return d.from == d.to }))
 	if len(n.drops) > 0 {
 		n.linkAreas(count)

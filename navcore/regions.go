@@ -66,7 +66,7 @@ func (g *Grid) refreshRegions(span geom.Span) {
 	g.eachTile(span, func(t *tile, cells geom.Span) {
 		before := t.count
 		g.divide(t, cells)
-		changed = changed || t.count != before
+		changed = changed || t.count != before || g.hasLinkEnd(cells)
 	})
 	// The tiles to the west and north hold their borders with these.
 	span.MinColumn, span.MinRow = max(span.MinColumn-tileSide, 0), max(span.MinRow-tileSide, 0)

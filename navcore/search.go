@@ -62,7 +62,7 @@ func (a *destination) octile(column, row int32) int64 {
 // leastCost returns a cost that no path between two cells is below.
 func (t *terrain) leastCost(from, to int32) int64 {
 	a := t.destinationAt(to)
-	direct := a.octile(t.place(from)) + int64(abs(t.cellCost(from).level-a.level))
+	direct := t.links.bound(a.octile(t.place(from)), int64(abs(t.cellCost(from).level-a.level)))
 	_, bound := t.landmarks.bestLandmark(t.landmarkSlot(from), t.landmarkSlot(to))
 	return max(direct, bound)
 }
@@ -135,7 +135,7 @@ func (s *search) run(limit int) (done bool) {
 }
 
 // turns lists the path found, from start to goal, in the memory of cells: its two
-// ends, and the cells where it may change direction.
+// ends, the cells where it may change direction, and its links.
 func (s *search) turns(cells []int32, work *effort) []int32 {
 	cells = append(cells[:0], s.target)
 	if s.method == jumping {

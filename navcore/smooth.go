@@ -11,10 +11,10 @@ type waypoint struct {
 	cost  float64
 }
 
-// smooth replaces stretches of the path in f.turns by straight lines that are
-// allowed and cost no more. It fills f.points and returns their cost.
-func (f *Finder) smooth(req *resolvedRequest) float64 {
-	f.listWaypoints(req)
+// smooth replaces stretches of the path through turns by straight lines that are
+// allowed and cost no more. It adds to f.points and returns their cost.
+func (f *Finder) smooth(req *resolvedRequest, turns []int32) float64 {
+	f.listWaypoints(req, turns)
 	f.waypoints = f.shorten(req, f.waypoints)
 	// The first pass tends to overshoot corners, and leaves points to spare.
 	if len(f.waypoints) > 2 {
@@ -28,12 +28,12 @@ func (f *Finder) smooth(req *resolvedRequest) float64 {
 
 // listWaypoints lists the start, the middle of each cell of the path, and the end. A
 // body of any clearance can walk from each to the next.
-func (f *Finder) listWaypoints(req *resolvedRequest) {
+func (f *Finder) listWaypoints(req *resolvedRequest, turns []int32) {
 	g := f.grid
 	at, cost := req.start, g.costToCenter(req.from, req.start)
 	f.waypoints = append(f.waypoints[:0], waypoint{point: req.from}, waypoint{g.center(at), cost})
 	column, row := g.place(at)
-	for _, turn := range f.turns[1:] {
+	for _, turn := range turns[1:] {
 		toColumn, toRow := g.place(turn)
 		d := direction(toColumn-column, toRow-row)
 		for at != turn {

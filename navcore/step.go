@@ -68,6 +68,10 @@ func (s *search) stepFrom(item int32) {
 	if at == s.root {
 		moves = g.moves[at]
 	}
+	if g.links.endsAt(at) {
+		moves = g.moves[at]
+		s.stepOverLinks(at, true)
+	}
 	for label &^= flagMask; moves != 0; moves &= moves - 1 {
 		d := bits.TrailingZeros8(moves) & 7
 		next := at + g.offsets[d]
@@ -91,10 +95,17 @@ func (s *search) reach(at int32, direction int, label int64) int64 {
 
 func (s *search) traceSteps(cells []int32, work *effort) []int32 {
 	for at := s.target; at != s.root; cells = append(cells, at) {
+		if index, found := s.linkTaken(at, work); found {
+			cells, at = append(cells, ^index), s.grid.links.all[index].beyond(at)
+			continue
+		}
 		d := s.steps.labels[at] & arrivalMask
 		for at != s.root && s.steps.labels[at]&arrivalMask == d {
 			at -= s.grid.offsets[d]
 			*work += node / 8
+			if s.grid.links.endsAt(at) {
+				break
+			}
 		}
 	}
 	return cells

@@ -65,6 +65,7 @@ type terrain struct {
 	corners     ranking       // the jump points of the bare terrain
 	usefulMoves []usefulMoves // on uneven ground only
 	landmarks   landmarks
+	links       *linkTable // nil when there are none
 
 	searches pool[search]
 	visits   pool[visit]
