@@ -8,3 +8,6 @@ not_globals = {
 
 -- A file of annotations declares functions with no body.
 files["**/*.d.lua"] = { allow_defined_top = true, unused = false, unused_args = false, globals = { "npchost" } }
+
+-- These stand for other people's plugins, and keep their own style.
+files["conformance/testdata/sound"] = { max_line_length = false, unused_args = false }

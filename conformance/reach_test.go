@@ -38,7 +38,7 @@ func TestSoundPluginsPassStrictly(t *testing.T) {
 
 // A comment marks each script's faulty line, and says what can cause the fault.
 func TestAFaultyLineIsNamedAndJudgedByItsCause(t *testing.T) {
-	eachScript(t, "faulty", func(t *testing.T, source string) {
+	eachScript(t, "broken", func(t *testing.T, source string) {
 		needsTime(t)
 		name, failed, warned := "faults", "faults", ""
 		before, _, isReal := strings.Cut(source, "-- real")
@@ -104,7 +104,7 @@ func TestASceneMakesAFaultRealInAnyState(t *testing.T) {
 
 func TestTheSearchForCodeIsTheSameEachTime(t *testing.T) {
 	needsTime(t)
-	source := string(must(os.ReadFile("testdata/faulty/class.lua")))
+	source := string(must(os.ReadFile("testdata/broken/class.lua")))
 	if first := check(t, script(t, source), reachOnly); !reflect.DeepEqual(first, check(t, script(t, source), reachOnly)) {
 		t.Error(text(first))
 	}

@@ -52,14 +52,15 @@ func (st *stage) end(sort Sort, d *trial.Difference) {
 }
 
 func (st *stage) checkShare() {
-	switch isEndless := st.ledger.Chain >= spy.LongestChain; {
-	case !isEndless && st.usage.Waits == 0:
+	const longChain = 12
+	switch hasWaited := st.usage.Waits > 0; {
+	case st.ledger.Chain < longChain && !hasWaited:
 	// Faults are charged, and a made-up count of hops may ask for a long exchange.
 	case st.hasFaulted || slices.ContainsFunc(st.steps, func(s step) bool { return s.isLarge }):
 		st.isOver = true
-	case isEndless:
+	case st.ledger.Chain >= spy.LongestChain:
 		st.end(Overspent, trial.EndlessChain(st.world.Tick(), st.ledger.Answer.Text(st.manifest)))
-	default:
+	case hasWaited:
 		d := trial.SpentShare(st.world.Tick())
 		d.Actual += "; " + st.ledger.Dearest(st.manifest)
 		st.end(Overspent, d)

@@ -155,6 +155,6 @@ func valuesWith(numbers []float64) (values []abi.Value) {
 		values = append(values, abi.Number(n))
 	}
 	point, one := abi.Point(geom.XZ(13, 10)), abi.Number(1)
-	return append(values, abi.String(nonsense), abi.String(""), abi.Bool(true), abi.Bool(false), abi.Table(nil), point,
+	return append(values, abi.Number(1.5), abi.List(one, one, one, one, one), abi.String(nonsense), abi.String(""), abi.Bool(true), abi.Bool(false), abi.Table(nil), point,
 		abi.List(one), abi.List(abi.Number(13), abi.Number(10)), abi.List(abi.String(nonsense)), abi.List(point, point), abi.List(abi.Table(nil)))
 }
