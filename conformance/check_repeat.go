@@ -58,15 +58,21 @@ func restoreCheck() *check {
 const (
 	mostRestores        = 600
 	mostTickingRestores = 40
+	mostLongRestores    = 6
 	mostLargeRestores   = 3
 	mostRestoredNPCs    = 6000
 )
+
+// longScriptBlocks is the length, with its libraries, above which a script is dear to start.
+const longScriptBlocks = 600
 
 func checkRestores(ctx context.Context, c *checkRun) error {
 	plan, most := c.plan(), mostRestores
 	switch {
 	case c.large:
 		most = mostLargeRestores
+	case len(c.survey.Blocks) > longScriptBlocks:
+		most = mostLongRestores
 	case c.handles(abi.Tick):
 		most = mostTickingRestores
 	}

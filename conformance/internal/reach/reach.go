@@ -28,6 +28,8 @@ type Setup struct {
 	Lessons []Lesson
 	// From, if not empty, holds the saves of another version, in place of a new world.
 	From []Save
+	// IsBrief halves the effort, for a plugin that another search covers too.
+	IsBrief bool
 }
 
 // Lesson is a signal, a message or a noise that a game's own scene has sent to the plugin.
@@ -119,7 +121,7 @@ func Search(ctx context.Context, setup Setup) (*Result, error) {
 	}
 	defer func() { _ = instance.Close() }() // the result stands, whatever the plugin says
 	words := newVocabulary(setup.Survey, s.manifest)
-	s.rehearsal = &rehearsal{search: s, instance: instance, limit: mostRehearsing}
+	s.rehearsal = &rehearsal{search: s, instance: instance, limit: s.allowed(mostRehearsing)}
 	s.listener, s.wardrobe = newListener(s.rehearsal, words), newWardrobe(s, words)
 	s.moves = hostMoves(s.plugin)
 	for _, lesson := range setup.Lessons {
@@ -144,7 +146,16 @@ func Search(ctx context.Context, setup Setup) (*Result, error) {
 	return s.result(), ctx.Err()
 }
 
-func (s *search) mayGoOn(limit trial.Effort) bool { return s.effort < limit && s.ctx.Err() == nil }
+func (s *search) mayGoOn(limit trial.Effort) bool {
+	return s.effort < s.allowed(limit) && s.ctx.Err() == nil
+}
+
+func (s *search) allowed(effort trial.Effort) trial.Effort {
+	if s.IsBrief {
+		return effort / 2
+	}
+	return effort
+}
 
 func (s *search) begin() {
 	for _, save := range s.From {

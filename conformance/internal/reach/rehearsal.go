@@ -46,9 +46,10 @@ func (r *rehearsal) isSpent() bool {
 // ration does some work with only a part of the effort that is left, so that the states which are found later get theirs.
 func (r *rehearsal) ration(work func()) {
 	const parts = 3
-	r.limit = r.effort + (mostRehearsing-r.effort)/parts
+	whole := r.limit
+	r.limit = r.effort + (whole-r.effort)/parts
 	work()
-	r.limit = mostRehearsing
+	r.limit = whole
 }
 
 func (r *rehearsal) spend(effort trial.Effort) {

@@ -169,7 +169,7 @@ func (w *wardrobe) openers(numbers []abi.Value, sweep func(abi.Value) sweeping) 
 	usual := sweep(abi.Value{})
 	ways, ran := []mark{usual.way}, usual.ran
 	for _, number := range numbers {
-		if len(found) == most || w.rehearsal.effort > mostSweeping {
+		if len(found) == most || w.rehearsal.effort > w.allowed(mostSweeping) {
 			break
 		}
 		o := sweep(number)
@@ -204,7 +204,7 @@ func (w *wardrobe) knownWords(sweep func(word string) sweeping) (known []string)
 	const mostKnown, mostTried = 6, 120
 	unknown := sweep(nonsense).way
 	for _, word := range append([]string{w.plain.npcs[0].Name}, w.words[:min(len(w.words), mostTried)]...) {
-		if len(known) == mostKnown || w.rehearsal.effort > mostSweeping {
+		if len(known) == mostKnown || w.rehearsal.effort > w.allowed(mostSweeping) {
 			break
 		}
 		if way := sweep(word).way; way != unknown && way != sweep(twin(word)).way {
