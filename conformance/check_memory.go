@@ -67,8 +67,8 @@ func (r *scenarioRun) endure(ctx context.Context) error {
 	if len(faults) == 0 && overflow == nil {
 		return nil
 	}
-	real, _ := long.WithoutMadeUp()
-	realFaults, err := r.endureIn(ctx, real)
+	bare, _ := long.WithoutMadeUp()
+	realFaults, err := r.endureIn(ctx, bare)
 	if overflow != nil && r.endured != nil && overflowOf(r.endured) == nil {
 		const story = `The soak sends the signal "hit" twice a minute.`
 		faults = append(faults, mishap{Fault: trial.Fault{Difference: *overflow, Place: overflow.Expected}, story: story})

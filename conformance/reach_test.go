@@ -69,6 +69,15 @@ func TestAGuestsNamesKeysAndValuesAreFound(t *testing.T) {
 	wantAll(t, text(report), `The signal "haggle" comes to ada with {"item":"bread"}`, "divide by zero")
 }
 
+func TestAPointNeedsOnlyItsXAndZChecked(t *testing.T) {
+	report := check(t, script(t, idleWith("", `signal = function(npc, _, data)
+		if type(data) == "table" and type(data.x) == "number" and type(data.z) == "number" then npc:move_to(data) end
+	end`)), conformance.Options{Scenario: "reach", Strict: true})
+	if !report.Passed || result(t, report, "coverage").Notes != nil {
+		t.Error(text(report))
+	}
+}
+
 func TestWhatNeverRanIsListed(t *testing.T) {
 	plugin := script(t, `return { initial = "idle", states = {
 		idle = { signal = function(npc, name)

@@ -94,10 +94,10 @@ func (r *scenarioRun) compareAndSearch(ctx context.Context) error {
 func (r *scenarioRun) recordPlain(ctx context.Context) error {
 	r.coverage = spy.NewCoverage(r.manifest, len(r.survey.Blocks))
 	err := r.recordSpied(ctx)
-	real, isLess := r.scenario.WithoutMadeUp()
+	bare, isLess := r.scenario.WithoutMadeUp()
 	// A profile's rules say what its messages bring.
 	if err == nil && len(r.faults) > 0 && isLess && (r.Profile == "" || !r.scenario.ShowsRule()) {
-		r.scenario, r.suspicions, r.faults, r.firstWait, r.endless = real, r.faults, nil, nil, nil
+		r.scenario, r.suspicions, r.faults, r.firstWait, r.endless = bare, r.faults, nil, nil, nil
 		err = r.recordSpied(ctx)
 	}
 	switch {

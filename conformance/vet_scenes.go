@@ -44,8 +44,8 @@ func isSceneScenario(name string) bool { return strings.HasPrefix(name, "scene:"
 func behaviourOf(plugin abi.Plugin) string { return diag.Fold(plugin.Manifest().Name) }
 
 // concerns makes a scene that uses none of its mod's behaviours, or does not load, count for them all.
-func (s *ownScene) concerns(plugin abi.Plugin) bool {
-	return len(s.uses) == 0 || slices.Contains(s.uses, behaviourOf(plugin))
+func (o *ownScene) concerns(plugin abi.Plugin) bool {
+	return len(o.uses) == 0 || slices.Contains(o.uses, behaviourOf(plugin))
 }
 
 // tryScenes loads the game's scenes and plays the mod's own. Its error is the context's.

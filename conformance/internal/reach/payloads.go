@@ -112,6 +112,10 @@ func (s study) keep(data abi.Value, shows mark) {
 // vary changes one thing at a time: a value's type, a string for one that the plugin may know, or one more key.
 func (s study) vary(data abi.Value, usual outcome) {
 	for _, at := range slotsOf(data) {
+		// A point's height is for the host, and it is enough to check x and z.
+		if len(at) > 0 && at[len(at)-1] == "y" && !slices.Contains(s.words, "y") {
+			continue
+		}
 		old := at.in(data)
 		for _, value := range append([]abi.Value{{}}, s.values...) {
 			s.tryValue(data, at, value, usual)

@@ -31,11 +31,11 @@ type outcome struct {
 // with lends the rehearsal a mind for some events, and returns what they ran.
 func (r *rehearsal) with(m *mind, rehearse func()) *spy.Coverage {
 	spied := r.search.spy
-	real, rehearsed := spied.Coverage, spy.NewCoverage(r.search.manifest, len(spied.Coverage.Blocks))
+	played, rehearsed := spied.Coverage, spy.NewCoverage(r.search.manifest, len(spied.Coverage.Blocks))
 	spied.Coverage, r.npc = rehearsed, standIn{mind: m}
 	rehearse()
 	r.forget()
-	spied.Coverage = real
+	spied.Coverage = played
 	return rehearsed
 }
 

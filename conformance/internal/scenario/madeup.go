@@ -18,7 +18,7 @@ func (s *Scenario) WithoutMadeUp() (*Scenario, bool) {
 	if s.Kind == Scene || !slices.ContainsFunc(s.World.Cues, isMadeUp) {
 		return s, false
 	}
-	real := *s
-	real.World.Cues = slices.DeleteFunc(slices.Clone(s.World.Cues), isMadeUp)
-	return &real, true
+	bare := *s
+	bare.World.Cues = slices.DeleteFunc(slices.Clone(s.World.Cues), isMadeUp)
+	return &bare, true
 }
