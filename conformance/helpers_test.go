@@ -96,7 +96,7 @@ func cPlugin(t testing.TB, source string) abi.Plugin {
 	t.Helper()
 	testenv.Tool(t, "wasm-ld")
 	built := filepath.Join(t.TempDir(), "guard.wasm")
-	clang := exec.Command(testenv.Tool(t, "clang"), "--target=wasm32", "-O1", "-nostdlib", "-Wl,--no-entry,--stack-first",
+	clang := exec.Command(testenv.Tool(t, "clang"), "--target=wasm32", "-Xclang", "-O1", "-nostdlib", "-Wl,--no-entry,--stack-first",
 		"-I../plugins/wasm/sdk/c", "-o", built, "-xc", "-")
 	clang.Stdin = strings.NewReader(source)
 	if output, err := clang.CombinedOutput(); err != nil {
