@@ -19,6 +19,9 @@ func (p Place) apply(w *World) error {
 	if err = firstError(err, checkPoint("at", p.At), checkAngle("facing", orDefault(p.Facing, 0))); err != nil {
 		return err
 	}
+	if p.NoHeight && w.level.meshes != nil {
+		p.At.Y = w.bodies.Agent(b.Slot).Position.Y
+	}
 	if !p.Airborne {
 		p.At = w.space.OnGround(p.At)
 	}
@@ -65,15 +68,23 @@ func (d Door) apply(w *World) error {
 	if w.space.HasDoor(d.ID) {
 		err = &FieldError{"id", "it is taken"}
 	}
+	if err == nil && d.NoHeight {
+		d, err = w.level.DoorOnOnlyFloor(d)
+	}
 	if err == nil {
-		d.Cover = plainZero(d.Cover)
-		err = w.space.AddDoor(space.Door(d))
+		err = w.space.AddDoor(space.Door{
+			ID: d.ID, From: d.From, To: d.To, Open: d.Open, Transparent: d.Transparent, Passable: d.Passable, Cover: plainZero(d.Cover),
+		})
 	}
 	if err != nil {
 		return about("door", d.ID, err)
 	}
 	w.trace.door(d.ID, d.Open)
 	return nil
+}
+
+func doorOf(d space.Door) Door {
+	return Door{ID: d.ID, From: d.From, To: d.To, Open: d.Open, Transparent: d.Transparent, Passable: d.Passable, Cover: d.Cover}
 }
 
 func (s SetDoor) apply(w *World) error {
@@ -94,6 +105,9 @@ func (r RemoveDoor) apply(w *World) error {
 
 func (n Noise) apply(w *World) error {
 	if err := firstError(checkOptionalName("name", n.Name), checkPoint("at", n.At), checkDistance("range", n.Range)); err != nil {
+		return about("noise", n.Name, err)
+	}
+	if err := w.level.withHeight("at", &n.At, n.NoHeight); err != nil {
 		return about("noise", n.Name, err)
 	}
 	n.At = w.space.OnGround(n.At)

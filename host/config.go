@@ -80,6 +80,8 @@ type NPC struct {
 	// Params is a table of the behaviour's parameters, or nil.
 	Params abi.Value `json:"params,omitzero"`
 	At     geom.Vec3 `json:"at"`
+	// NoHeight says that At came as [x, z]. On a mesh it is then on the one floor there, and is refused over several.
+	NoHeight bool `json:"no_height,omitzero"`
 	// Airborne keeps the height of At. Otherwise the NPC stands on the ground.
 	Airborne bool    `json:"airborne,omitzero"`
 	Facing   float64 `json:"facing,omitzero"`
@@ -114,6 +116,8 @@ type Player struct {
 	// Script is what it does by itself, in order, and again from the top if Loop.
 	Script []Action `json:"script,omitzero"`
 	Loop   bool     `json:"loop,omitzero"`
+	// NoHeight is as for an [NPC].
+	NoHeight bool `json:"no_height,omitzero"`
 }
 
 // Action is one step of a player's script. Set one of Wait, MoveTo, Teleport and
@@ -125,6 +129,8 @@ type Action struct {
 	Speed    float64    `json:"speed,omitzero"`
 	Teleport *geom.Vec3 `json:"teleport,omitzero"`
 	Interact bool       `json:"interact,omitzero"`
+	// NoHeight is as for an [NPC], of MoveTo or Teleport.
+	NoHeight bool `json:"no_height,omitzero"`
 }
 
 // A player's usual speeds, in metres a second.
@@ -147,6 +153,8 @@ type Door struct {
 	Transparent bool    `json:"transparent,omitzero"`
 	Passable    bool    `json:"passable,omitzero"`
 	Cover       float64 `json:"cover,omitzero"`
+	// NoHeight is as for an [NPC], of the corners.
+	NoHeight bool `json:"no_height,omitzero"`
 }
 
 // Cue is an input that the world gives itself at a time, in seconds.

@@ -45,8 +45,8 @@ type BakeOptions struct {
 	Progress func(done, total int)
 	// Cache, if not nil, keeps bakes for later runs.
 	Cache BakeCache
-	// Allow, if not nil, may refuse a stranger's level. It is asked before the ground for each size
-	// of body is made, whether or not that is in the cache. The work is about one for each cell of a bake.
+	// Allow, if not nil, may refuse a stranger's level. It is asked before each piece of work,
+	// whether or not that is in the cache. The unit is about what a bake spends on one of its cells.
 	Allow func(work int64) error
 }
 
@@ -93,7 +93,9 @@ func ReadBakedLevel(data []byte, options BakeOptions) (*Level, error) {
 }
 
 func levelOf(source *bakery.Source, options BakeOptions) (*Level, error) {
-	b, err := bakery.New(source, bake.Options{Workers: options.Workers, Progress: options.Progress}, options.Cache)
+	b, err := bakery.New(source, bakery.Options{
+		Options: bake.Options{Workers: options.Workers, Progress: options.Progress}, Cache: options.Cache, Allow: options.Allow,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -101,8 +103,10 @@ func levelOf(source *bakery.Source, options BakeOptions) (*Level, error) {
 	size := b.Bounds.To.Sub(b.Bounds.From)
 	side := max(1, math.Ceil(max(size.X, size.Z)/1024))
 	l.layout = geom.Layout{Columns: max(1, int(math.Ceil(size.X/side))), Rows: max(1, int(math.Ceil(size.Z/side))), CellSize: side, Origin: geom.XZ(b.Bounds.From.X, b.Bounds.From.Z)}
-	l.meshes, err = b.Meshes(nil)
-	return l, err
+	if l.meshes, err = b.Meshes(nil); err != nil {
+		return nil, err
+	}
+	return l, nil
 }
 
 var errNoMesh = errors.New("the level is a grid, which is not baked")

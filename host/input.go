@@ -22,6 +22,8 @@ type Place struct {
 	Facing *float64  `json:"facing,omitzero"`
 	// Airborne keeps the height of At. Otherwise the body stands on the ground.
 	Airborne bool `json:"airborne,omitzero"`
+	// NoHeight says that At came as [x, z]. On a mesh it is then on the floor nearest to the body's present height.
+	NoHeight bool `json:"no_height,omitzero"`
 }
 
 // Walk moves a player for one tick at a velocity, sliding along walls. It ends
@@ -62,6 +64,8 @@ type Noise struct {
 	Name  string    `json:"name,omitzero"`
 	At    geom.Vec3 `json:"at"`
 	Range float64   `json:"range"`
+	// NoHeight is as for an [NPC].
+	NoHeight bool `json:"no_height,omitzero"`
 }
 
 // Signal tells NPCs of something in the game, such as "hit". It goes to the NPC

@@ -123,6 +123,9 @@ var inputForms = sync.OnceValue(func() map[string]inputForm {
 func formOf(t reflect.Type) inputForm {
 	fields, required := slices.Collect(t.Fields()), make([]string, t.NumField())
 	for i, field := range fields {
+		if sent, hasPoint := sentTypes()[field.Type]; hasPoint && slices.ContainsFunc(fields, func(f reflect.StructField) bool { return f.Name == noHeightField }) {
+			field.Type, fields[i].Type = sent, sent
+		}
 		if key, options, _ := strings.Cut(field.Tag.Get("json"), ","); options == "" && key != "-" {
 			fields[i].Type, required[i] = reflect.PointerTo(field.Type), key
 		}
@@ -138,6 +141,7 @@ func (f inputForm) decode(decoder *json.Decoder) (Input, error) {
 		}
 		return nil, err
 	}
+	noHeight := false
 	for i, key := range f.required {
 		field := twin.Elem().Field(i)
 		if key != "" {
@@ -146,7 +150,16 @@ func (f inputForm) decode(decoder *json.Decoder) (Input, error) {
 			}
 			field = field.Elem()
 		}
+		switch sent := field.Addr().Interface().(type) {
+		case *sentPoint:
+			field, noHeight = reflect.ValueOf(&sent.at).Elem(), noHeight || sent.noHeight
+		case *[]sentAction:
+			field = reflect.ValueOf(actionsOf(*sent))
+		}
 		value.Field(i).Set(field)
+	}
+	if noHeight {
+		value.FieldByName(noHeightField).SetBool(true)
 	}
 	input, _ := reflect.TypeAssert[Input](value)
 	return input, nil

@@ -90,7 +90,7 @@ func (w *World) bodyOf(b *bodies.Body) Body {
 func (w *World) Doors() []Door {
 	var doors []Door
 	for _, door := range w.space.Doors() {
-		doors = append(doors, Door(door))
+		doors = append(doors, doorOf(door))
 	}
 	return doors
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/save"
 )
@@ -92,6 +93,14 @@ func (w *World) checkParamsFit(code *minds.Code, given abi.Value) error {
 	return err
 }
 
+// fitParams also puts the points that have no height on their floors.
+func (w *World) fitParams(code *minds.Code, given abi.Value) (abi.Value, error) {
+	if err := w.checkParamsFit(code, given); err != nil || w.level.meshes == nil {
+		return given, err
+	}
+	return markers.WithHeights(code.Manifest, given, w.level.OnOnlyFloor)
+}
+
 func (u Update) apply(w *World) error {
 	n := u.NPC
 	b, err := w.bodies.FindNPC(n.Name)
@@ -129,7 +138,8 @@ func (w *World) changeParams(b *bodies.Body, given abi.Value) error {
 	if sameParams(given, mind.Given) {
 		return nil
 	}
-	if err := w.checkParamsFit(behaviour.Code, given); err != nil {
+	given, err := w.fitParams(behaviour.Code, given)
+	if err != nil || sameParams(given, mind.Given) {
 		return err
 	}
 	in, err := w.inherit(heir{b.Name, behaviour.Name, behaviour.Code, given, mind.Withheld, w.lifeOf(b), nil})

@@ -89,7 +89,7 @@ func (r *restoration) run() error {
 	w.bodies.LastID = r.state.LastID
 	w.senses.AllowForPlayer(r.state.WidestPlayer)
 	for _, door := range r.state.Doors {
-		if Door(door).Validate() != nil || w.space.HasDoor(door.ID) || w.space.AddDoor(door) != nil {
+		if doorOf(door).Validate() != nil || w.space.HasDoor(door.ID) || w.space.AddDoor(door) != nil {
 			return save.Damaged(fmt.Errorf("the door %q is out of range", door.ID))
 		}
 	}

@@ -56,6 +56,9 @@ func (n NPC) apply(w *World) error {
 	if err := firstError(n.Validate(), w.checkRoomFor(n.Name, n.walker())); err != nil {
 		return about("npc", n.Name, err)
 	}
+	if err := w.level.withHeight("at", &n.At, n.NoHeight); err != nil {
+		return about("npc", n.Name, err)
+	}
 	behaviour, in, err := w.cast(n, w.shelf.Sleeper(n.Name))
 	if err != nil {
 		return about("npc", n.Name, err)
@@ -93,7 +96,7 @@ func (w *World) cast(n NPC, sleeper *save.Life) (behaviour *minds.Behaviour, in 
 	} else if code, err = w.start(n.Behaviour, Library.Plugin); err != nil {
 		return nil, in, err
 	}
-	if err = w.checkParamsFit(code, n.Params); err == nil {
+	if n.Params, err = w.fitParams(code, n.Params); err == nil {
 		in, err = w.inherit(heir{name: n.Name, behaviour: n.Behaviour, code: code, given: n.Params, sleeper: sleeper})
 	}
 	switch {
@@ -146,6 +149,9 @@ func (p Player) apply(w *World) error {
 	if err := firstError(p.Validate(), w.checkRoomFor(p.Name, walker)); err != nil {
 		return about("player", p.Name, err)
 	}
+	if err := w.level.playerWithHeights(&p); err != nil {
+		return about("player", p.Name, err)
+	}
 	at := w.space.OnGround(p.At)
 	b := w.enter(&save.Entity{
 		Name: p.Name, Traits: bodies.Traits{Height: orDefault(p.BodyHeight, defaultBodyHeight), Tags: bodies.FoldAll(p.Tags)},
@@ -157,21 +163,15 @@ func (p Player) apply(w *World) error {
 	return nil
 }
 
-// script copies the steps and their points, which the game may go on to change.
 func (p Player) script() *scripts.Script {
 	if len(p.Script) == 0 {
 		return nil
 	}
 	s := &scripts.Script{Loop: p.Loop}
 	for _, a := range p.Script {
-		a.Wait, a.Speed = plainZero(a.Wait), plainZero(a.Speed)
-		if a.MoveTo != nil {
-			a.MoveTo = new(*a.MoveTo)
-		}
-		if a.Teleport != nil {
-			a.Teleport = new(*a.Teleport)
-		}
-		s.Actions = append(s.Actions, scripts.Action(a))
+		s.Actions = append(s.Actions, scripts.Action{
+			Wait: plainZero(a.Wait), MoveTo: a.MoveTo, Speed: plainZero(a.Speed), Teleport: a.Teleport, Interact: a.Interact,
+		})
 	}
 	return s
 }

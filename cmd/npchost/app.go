@@ -36,10 +36,10 @@ func (a *app) sceneOptions(mods []string) scene.Options {
 		a.wasm = wasm.New(wasm.Options{CacheDir: cacheDir()})
 		a.runtimes = []abi.Runtime{lua.New(lua.Options{}), a.wasm}
 	}
-	return scene.Options{Runtimes: a.runtimes, Mods: mods}
+	return scene.Options{Runtimes: a.runtimes, Mods: mods, Bake: a.bakeOptions()}
 }
 
-// cacheDir is where compiled modules are kept, or "" for nowhere.
+// cacheDir is where compiled modules and baked levels are kept, or "" for nowhere.
 func cacheDir() string {
 	if dir, set := os.LookupEnv("NPCHOST_CACHE"); set {
 		return dir

@@ -69,9 +69,16 @@ func (c checker) inspect(found scene.Found) (summary string, mistakes []error, e
 	if err != nil {
 		return "", nil, err
 	}
-	layout := s.Config().Level.Layout()
-	summary = fmt.Sprintf("%d by %d cells with %s", layout.Columns, layout.Rows, plural(len(s.Config().NPCs), "NPC"))
+	c.reportAs("warning: ", s.LintIslands())
+	summary = describeLevel(s.Config().Level) + " with " + plural(len(s.Config().NPCs), "NPC")
 	return summary, append(s.Lint(), mistakesInScripts(s)...), nil
+}
+
+func describeLevel(level *host.Level) string {
+	if geometry := level.Geometry(); geometry != nil {
+		return plural(len(geometry.Triangles)+len(geometry.NavMesh), "triangle")
+	}
+	return fmt.Sprintf("%d by %d cells", level.Layout().Columns, level.Layout().Rows)
 }
 
 func mistakesInScripts(s *scene.Scene) (mistakes []error) {

@@ -58,6 +58,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		a.listCommand(),
 		a.replayCommand(),
 		a.pathCommand(),
+		a.bakeCommand(),
 		a.serveCommand(),
 		a.versionCommand(),
 	)

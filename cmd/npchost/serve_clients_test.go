@@ -120,6 +120,7 @@ func TestCSharpClientWithOddValuesAndErrors(t *testing.T) {
 	want := `added echo
 same True True True
 problem nobody is called "nobody"
+placed True
 refused bad_message
 removed echo
 tick 2, bodies 0

@@ -13,6 +13,8 @@ namespace Npchost
     {
         public int Id;
         public string Name, State, Prompt;
+        /// <summary>The kind of the link that it is on, such as "ladder" or "drop", or empty.</summary>
+        public string Crossing;
         public bool IsPlayer;
         public double X, Y, Z, Facing;
         /// <summary>The desired velocity, for a game with its own physics.</summary>
@@ -81,8 +83,11 @@ namespace Npchost
         /// <summary>Queues an input for the next step.</summary>
         public void Send(string type, Fields fields) => inputs.Add(new Fields { [type] = fields });
 
-        /// <summary>Queues where a body really is. It stands on the ground there.</summary>
+        /// <summary>Queues where a body really is. It stands on the ground there, on the floor nearest to its present height.</summary>
         public void Place(string name, double x, double z) => Send("place", new Fields { ["name"] = name, ["at"] = new[] { x, z } });
+
+        /// <summary>The same with a height, which chooses the floor.</summary>
+        public void Place(string name, double x, double y, double z) => Send("place", new Fields { ["name"] = name, ["at"] = new[] { x, y, z } });
 
         /// <summary>The same by id, which costs far less when a game places many. These apply before the step's other inputs.</summary>
         public void Place(Body body, double x, double y, double z)
@@ -178,6 +183,7 @@ namespace Npchost
             body.Name = description.Text("name");
             body.State = description.Text("state");
             body.Prompt = description.Text("prompt");
+            body.Crossing = description.Text("crossing");
             body.IsPlayer = description.Flag("player");
         }
 

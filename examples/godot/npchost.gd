@@ -22,6 +22,8 @@ class Body:
 	var name: String
 	var state: String
 	var prompt: String
+	# The kind of the link that it is on, such as "ladder" or "drop", or empty.
+	var crossing: String
 	var is_player: bool
 	var position: Vector3
 	# Degrees: 0 looks along +X and 90 along +Z.
@@ -71,9 +73,9 @@ func send(type: String, fields: Dictionary) -> void:
 	_inputs.append({type: fields})
 
 
-# Queues where a body really is. It stands on the ground there.
+# Queues where a body really is. It stands on the ground there, on the floor nearest in height.
 func place(body_name: String, at: Vector3) -> void:
-	send("place", {"name": body_name, "at": [at.x, at.z]})
+	send("place", {"name": body_name, "at": [at.x, at.y, at.z]})
 
 
 # Runs ticks with the queued inputs. With 0 ticks they stay queued.
@@ -149,4 +151,5 @@ func _describe(body: Body, description: Dictionary) -> void:
 	body.name = description.name
 	body.state = description.get("state", "")
 	body.prompt = description.get("prompt", "")
+	body.crossing = description.get("crossing", "")
 	body.is_player = description.get("player", false)

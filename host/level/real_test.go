@@ -1,6 +1,7 @@
 package level_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
@@ -40,14 +41,18 @@ func TestRealMapsLoadOrAreRefusedTruly(t *testing.T) {
 		}
 		data, _ := fs.ReadFile(files.FS, name)
 		var header struct {
+			XMLName     xml.Name `json:"-"`
 			Type        string
 			Orientation string `xml:"orientation,attr"`
 		}
 		if xml.Unmarshal(data, &header) != nil {
 			_ = json.Unmarshal(data, &header)
 		}
+		header.Type = cmp.Or(header.XMLName.Local, header.Type)
 		m, err := level.Load(files, name, level.Options{})
 		switch {
+		case path.Ext(name) == ".world":
+			refused(t, err, "this is a Tiled world")
 		case header.Type == "tileset" || header.Type == "template":
 			refused(t, err, "this is a Tiled "+header.Type)
 		case header.Orientation != "orthogonal" && header.Orientation != "isometric":

@@ -90,7 +90,7 @@ func (d *Difference) String() string {
 var ErrOtherRevision = errors.New("the recording was made by another revision of the simulation")
 
 // Verify runs the recording again, and returns nil if all its events and hashes come
-// out the same. Of the options it takes only the runtimes and native behaviours.
+// out the same. Of the options it takes only the runtimes, native behaviours and way to bake.
 func (r *Recording) Verify(ctx context.Context, options scene.Options) (*Difference, error) {
 	if r.header.Revision != host.Revision {
 		return nil, ErrOtherRevision
@@ -126,7 +126,7 @@ func (r *Recording) Verify(ctx context.Context, options scene.Options) (*Differe
 }
 
 func asRecorded(options scene.Options) scene.Options {
-	return scene.Options{Runtimes: options.Runtimes, Native: options.Native}
+	return scene.Options{Runtimes: options.Runtimes, Native: options.Native, Bake: options.Bake}
 }
 
 // afterRestoring drops, down to a number of actions, the events with which a restored world

@@ -30,7 +30,9 @@ const (
 	stepsPerCompile = 5_000
 	stepsPerProblem = 20_000
 	queryWorkInStep = 10
+	stepsPerPoint   = 4
 	cellsInStep     = 4
+	bakeWorkInStep  = 2
 	bytesInStep     = 16
 	looksInStep     = 10 // by an expectation, at a body or an event
 )
@@ -71,6 +73,22 @@ func (a *allowance) admitLevel(layout geom.Layout) error {
 		return fmt.Errorf("the level has %d cells, and the limit for a mod that is vetted is %d", cells, allowedCells)
 	}
 	return nil
+}
+
+// admitBake is asked before each piece of work on a level of triangles. One that is refused costs nothing.
+func (a *allowance) admitBake(work int64) error {
+	if steps := work / bakeWorkInStep; steps > a.left {
+		return fmt.Errorf("preparing the level would take %d steps of work, and the mod's scenes have %d left of the limit of %d; check its scale", steps, max(a.left, 0), allowedSteps)
+	}
+	return a.spend(work / bakeWorkInStep)
+}
+
+// admitSearch pays for looking at some points of a level.
+func (a *allowance) admitSearch(points int) error {
+	if a == nil {
+		return nil
+	}
+	return a.spend(int64(points) * stepsPerPoint)
 }
 
 // admitBehaviours is asked before one more is compiled.
@@ -178,5 +196,3 @@ func (m *runMeter) crowding() (steps int64) {
 	}
 	return steps
 }
-
-func (a *allowance) admitBake(work int64) error { return a.spend(work / cellsInStep) }

@@ -13,10 +13,14 @@ import (
 // place reads a point of the level. With no height it is on the one floor there.
 func (l *loader) place(n node) geom.Vec3 {
 	p, hasHeight := n.point()
-	if hasHeight || !n.isPoint() {
+	if hasHeight || !l.isOnMesh() || !n.isPoint() {
 		return p
 	}
-	return l.onOnlyFloor(n, p)
+	p, err := l.config.Level.OnOnlyFloor(p)
+	if err != nil {
+		n.fail("%s: %v", n.name, err)
+	}
+	return p
 }
 
 func (l *loader) optionalPlace(n node) *geom.Vec3 {
@@ -24,17 +28,6 @@ func (l *loader) optionalPlace(n node) *geom.Vec3 {
 		return nil
 	}
 	return new(l.place(n))
-}
-
-func (l *loader) onOnlyFloor(at node, p geom.Vec3) geom.Vec3 {
-	if !l.isOnMesh() {
-		return p
-	}
-	p, err := l.config.Level.OnOnlyFloor(p)
-	if err != nil {
-		at.fail("%s: %v", at.name, err)
-	}
-	return p
 }
 
 // corners reads those of a door. One with no height takes the other's, or that of the one
@@ -49,43 +42,13 @@ func (l *loader) corners(from, to node) (a, b geom.Vec3) {
 	case bHasHeight:
 		a.Y = b.Y
 	default:
-		a.Y = l.onOnlyFloor(from, a.Lerp(b, 0.5)).Y
-		b.Y = a.Y
+		door, err := l.config.Level.DoorOnOnlyFloor(host.Door{From: a, To: b})
+		if err != nil {
+			from.fail("the door's middle %v", err)
+		}
+		return door.From, door.To
 	}
 	return a, b
-}
-
-// paramValue reads a parameter, and puts the points that it is declared to hold on their floors.
-func (l *loader) paramValue(n node, manifest *abi.Manifest) abi.Value {
-	value := n.data()
-	for _, param := range manifest.Params {
-		switch {
-		case param.Name != n.name || !l.isOnMesh():
-		case param.Type == abi.PointParam:
-			return l.pointValue(n)
-		case param.Of == abi.PointParam && param.Type == abi.ListParam && value.Kind() == abi.ListKind:
-			var points []abi.Value
-			for _, item := range n.items("") {
-				points = append(points, l.pointValue(item))
-			}
-			return abi.List(points...)
-		case param.Of == abi.PointParam && param.Type == abi.TableParam && value.Kind() == abi.TableKind:
-			t, points := n.table(), map[string]abi.Value{}
-			for _, key := range t.keys() {
-				points[key] = l.pointValue(t.child(key))
-			}
-			return abi.Table(points)
-		}
-	}
-	return value
-}
-
-// pointValue leaves what is not a point for the manifest to refuse.
-func (l *loader) pointValue(n node) abi.Value {
-	if !n.isPoint() {
-		return n.data()
-	}
-	return abi.Point(l.place(n))
 }
 
 // hovers reports whether an NPC that was given a height starts in the air. On a mesh a height
@@ -122,13 +85,17 @@ func (s storey) has(height, slack float64) bool {
 }
 
 // floorOf returns what puts a point of a zone on the zone's floor, if that goes so far.
-func (s *Scene) floorOf(zone *abi.Marker) func(geom.Vec3) (geom.Vec3, bool) {
-	level := s.config.Level
+func (g grounds) floorOf(zone *abi.Marker) func(geom.Vec3) (geom.Vec3, bool) {
+	level := g.scene.config.Level
 	if level.Geometry() == nil {
 		return func(p geom.Vec3) (geom.Vec3, bool) { return p, true }
 	}
 	const slack = 0.3
-	floor := storeyAround(level, zone.Points[0], zone.Radius)
+	floor, isKnown := g.storeys[zone.ID]
+	if !isKnown {
+		floor = storeyAround(level, zone.Points[0], zone.Radius)
+		g.storeys[zone.ID] = floor
+	}
 	return func(p geom.Vec3) (geom.Vec3, bool) {
 		p.Y = floor.height
 		p = level.OnGround(p)

@@ -59,10 +59,12 @@ type grounds struct {
 	scene  *Scene
 	counts func(host.Door) bool
 	made   map[*mesh.Mesh]ground
+	// storeys holds the floor of each zone, by id.
+	storeys map[string]storey
 }
 
 func (s *Scene) groundsWith(counts func(host.Door) bool) grounds {
-	return grounds{s, counts, map[*mesh.Mesh]ground{}}
+	return grounds{s, counts, map[*mesh.Mesh]ground{}, map[string]storey{}}
 }
 
 // of takes a size that the scene has baked.

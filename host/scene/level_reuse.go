@@ -20,6 +20,8 @@ type meshSource struct {
 
 // builtLevel is a level of triangles with what it was made from, so that a reload can keep it.
 type builtLevel struct {
+	// given is [Options.Level], which takes the place of source and files.
+	given   *level.Map
 	source  meshSource
 	files   []levelFile
 	level   *host.Level // with no links

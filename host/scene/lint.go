@@ -26,6 +26,9 @@ func (s *Scene) Lint() []error {
 			l.warn(t.node, "%s %q is outside the level", t.name, door.ID)
 		}
 	}
+	for _, link := range s.config.Level.Links() {
+		l.link(link)
+	}
 	for _, player := range s.config.Players {
 		l.player(player)
 	}
@@ -43,15 +46,15 @@ func (l *linter) warn(at node, format string, args ...any) { l.found.add(at.erro
 
 // obstruction says what is at a point in place of open ground, or "".
 func (l *linter) obstruction(g ground, p geom.Vec3) string {
+	if onMesh, isMesh := g.(*meshGround); isMesh {
+		return l.meshObstruction(onMesh, p)
+	}
 	column, row, inside := l.config.Level.Layout().CellAt(p)
-	onMesh, isMesh := g.(*meshGround)
 	switch {
-	case g.IsOpen(l.config.Level.OnGround(p)):
+	case g.IsOpen(p):
 		return ""
 	case !inside:
 		return "outside the level"
-	case isMesh:
-		return l.meshObstruction(onMesh, p)
 	case l.config.Level.Cell(column, row).Solid:
 		return "inside a wall"
 	case !l.config.Level.Grid().IsOpen(p):
@@ -60,21 +63,47 @@ func (l *linter) obstruction(g ground, p geom.Vec3) string {
 	return "inside a closed door or an obstacle"
 }
 
+// isOpenToAny reports whether any size of body in the scene can stand at a point.
+func (l *linter) isOpenToAny(p geom.Vec3) bool {
+	isOpen := func(size host.BodySize) bool { return l.lasting.of(size).IsOpen(p) }
+	return isOpen(host.NPC{}.Size()) || slices.ContainsFunc(l.sizes, isOpen)
+}
+
+// inTheWayOfAll is [linter.obstruction] for a marker, which a small body may reach where others cannot.
+func (l *linter) inTheWayOfAll(p geom.Vec3) string {
+	if slices.ContainsFunc(l.sizes, func(size host.BodySize) bool { return l.obstruction(l.lasting.of(size), p) == "" }) {
+		return ""
+	}
+	return l.obstruction(l.lasting.of(host.NPC{}.Size()), p)
+}
+
+// link leaves alone an end that is only a little off the mesh, as at the foot of a wall.
+func (l *linter) link(link host.Link) {
+	t := l.places[subject{"link", diag.Fold(link.ID)}]
+	for _, end := range []struct {
+		key string
+		at  geom.Vec3
+	}{{"from", link.From}, {"to", link.To}} {
+		if where := l.inTheWayOfAll(end.at); where != "" && where != offTheMesh {
+			l.warn(t.get(end.key), "the end %q of link %q is %s", end.key, link.ID, where)
+		}
+	}
+}
+
 func (l *linter) marker(m abi.Marker) {
 	t := l.places[subject{m.Kind.String(), diag.Fold(m.ID)}]
-	lasting := l.lasting.of(host.NPC{}.Size())
 	switch m.Kind {
 	case abi.Post:
-		if where := l.obstruction(lasting, m.Points[0]); where != "" {
+		if where := l.inTheWayOfAll(m.Points[0]); where != "" {
 			l.warn(t.get("at"), "post %q is %s", m.ID, where)
 		}
 	case abi.Zone:
-		if !l.anyIn(m, lasting.IsOpen) {
-			l.warn(t.node, "zone %q has no open ground: it is %s", m.ID, l.obstruction(lasting, m.Points[0]))
+		if !l.anyIn(m, l.isOpenToAny) {
+			l.warn(t.node, "zone %q has no open ground: it is %s", m.ID, l.inTheWayOfAll(m.Points[0]))
 		}
 	case abi.Path:
 		for i, at := range t.get("points").items("") {
-			if where := l.obstruction(lasting, m.Points[i]); where != "" {
+			if where := l.inTheWayOfAll(m.Points[i]); where != "" {
 				l.warn(at, "point %d of path %q, (%g, %g), is %s", i+1, m.ID, m.Points[i].X, m.Points[i].Z, where)
 			}
 		}
@@ -105,12 +134,12 @@ func (l *linter) legs(t *table, m abi.Marker) {
 // anyIn tries the centre of a zone and of each cell in it.
 func (l *linter) anyIn(zone abi.Marker, good func(geom.Vec3) bool) bool {
 	layout, center, corner := l.config.Level.Layout(), zone.Points[0], geom.XZ(zone.Radius, zone.Radius)
-	if l.config.Level.Geometry() != nil {
-		return l.anyOnFloor(&zone, good)
-	}
 	span := layout.Footprint(geom.Rect{From: center.Sub(corner), To: center.Add(corner)})
 	if good(center) {
 		return true
+	}
+	if l.config.Level.Geometry() != nil {
+		return l.anyOnFloor(&zone, good)
 	}
 	for row := span.MinRow; row < span.MaxRow; row++ {
 		for column := span.MinColumn; column < span.MaxColumn; column++ {

@@ -11,6 +11,7 @@ import (
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/level"
 	"github.com/npchost/npchost/host/scene/internal/tomlpos"
+	"github.com/npchost/npchost/navcore/mesh"
 )
 
 // loader fills in a Scene, going on after a problem to find the others.
@@ -25,6 +26,8 @@ type loader struct {
 	states map[string][]string
 	spots  spots
 	links  []host.Link
+	// baked holds the meshes that the sizes stand for.
+	baked map[*mesh.Mesh]bool
 	// starting has the closed doors.
 	starting grounds
 }

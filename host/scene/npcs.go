@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/internal/markers"
 )
 
 // bodyKind is the kind under which NPCs' and players' names are claimed together.
@@ -181,12 +182,15 @@ func (l *loader) readParams(t *table, manifest *abi.Manifest, nodes map[string]n
 	}
 	values := map[string]abi.Value{}
 	for name, n := range nodes {
-		values[name] = l.paramValue(n, manifest)
+		values[name] = n.data()
 	}
 	given := abi.Table(values)
 	params, err := manifest.Bind(given)
 	if err == nil && l.config.Level != nil {
 		err = l.markers.Check(manifest, params)
+	}
+	if err == nil && l.isOnMesh() {
+		given, err = markers.WithHeights(manifest, given, l.config.Level.OnOnlyFloor)
 	}
 	for _, problem := range diag.Split(err) {
 		at := t.node

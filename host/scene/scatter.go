@@ -17,10 +17,13 @@ func (l *loader) scatter(t *table, npc *host.NPC, zoneID string) bool {
 	if !t.get("facing").present() {
 		npc.Facing = float64(random.IntN(360))
 	}
-	floor, radius, onFloor := l.starting.of(npc.Size()), npc.Size().Radius, l.floorOf(zone)
+	floor, radius, onFloor := l.starting.of(npc.Size()), npc.Size().Radius, l.starting.floorOf(zone)
 	center := floor.fit(zone.Points[0], radius)
 	const choosy, tries = 50, 5000
 	for try := range tries {
+		if l.isOnMesh() && l.loaded.allowance.admitSearch(1) != nil {
+			return false // and the load is refused
+		}
 		at, isOnFloor := onFloor(random.InCircle(zone.Points[0], zone.Radius))
 		if !isOnFloor || !floor.IsOpen(at) {
 			continue

@@ -13,6 +13,7 @@ import (
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/level"
+	"github.com/npchost/npchost/navcore/mesh"
 )
 
 // Options says where a scene's files and behaviours come from.
@@ -90,7 +91,7 @@ func (r request) load(shared cache) (*Scene, error) {
 	c := newCatalogue(r.open(shared, found))
 	s := &Scene{Library: libraryOf(c), config: host.Config{Library: c, Mods: c.modList()}, loaded: c, places: map[subject]*table{}}
 	if len(found.list) == 0 {
-		(&loader{Scene: s, found: found}).load()
+		(&loader{Scene: s, found: found, baked: map[*mesh.Mesh]bool{}}).load()
 	}
 	if err := r.allowance.admitLoad(s, len(found.list)); err != nil {
 		found.add(diag.In(*r.scene, 0, err))

@@ -58,7 +58,13 @@ func (l *loader) useLevel(m *level.Map, dir string) (err error) {
 	}
 	l.found.warnings = m.Warnings
 	l.addObjects(m.Objects, dir)
-	l.config.Level, err = m.Build(l.bakeOptions())
+	if earlier := l.loaded.earlierLevel; earlier != nil && earlier.given == m {
+		l.built, l.config.Level = earlier, earlier.level
+		return nil
+	}
+	if l.config.Level, err = m.Build(l.bakeOptions()); l.isOnMesh() {
+		l.built = &builtLevel{given: m, level: l.config.Level}
+	}
 	return err
 }
 

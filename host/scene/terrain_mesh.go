@@ -143,13 +143,13 @@ func (l *loader) bakeFor(t *table, size host.BodySize) {
 			at = t.get(key)
 		}
 	}
-	if _, err := l.config.Level.Mesh(size); err != nil {
+	if baked, err := l.config.Level.Mesh(size); err != nil {
 		l.found.add(diag.In(at.file, at.place.Line, fmt.Errorf("the level cannot be baked for this %s: %w", t.name, err)))
-	} else if !slices.Contains(l.sizes, size) {
-		l.sizes = append(l.sizes, size)
+	} else if !l.baked[baked] {
+		l.sizes, l.baked[baked] = append(l.sizes, size), true
 	}
 }
 
-// Sizes returns each size of body that the scene's NPCs, templates and players have, if its
-// level is one of triangles.
+// Sizes returns a size of body for each mesh that the scene's NPCs, templates and players need.
+// A grid has none.
 func (s *Scene) Sizes() []host.BodySize { return slices.Clone(s.sizes) }

@@ -39,15 +39,14 @@ func Bounds(triangles []geom.Triangle) (box geom.Rect, _ error) {
 		if i == 0 {
 			box = geom.Rect{From: t[0], To: t[0]}
 		}
-		for k, p := range t {
+		for _, p := range t {
 			if !(max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Z)) <= MaxDistance) {
 				return box, fmt.Errorf("the corner (%g, %g, %g) is not within %d m of the origin; check the level's scale", p.X, p.Y, p.Z, MaxDistance)
 			}
 			box.From = geom.Vec3{X: min(box.From.X, p.X), Y: min(box.From.Y, p.Y), Z: min(box.From.Z, p.Z)}
 			box.To = geom.Vec3{X: max(box.To.X, p.X), Y: max(box.To.Y, p.Y), Z: max(box.To.Z, p.Z)}
-			area += float64(p.Distance(t[(k+1)%3]) * (CellSize / 2))
 		}
-		area += float64(math.Abs(normalOf(t).Y) / 2)
+		area += coveredBy(t)
 	}
 	if size := box.To.Sub(box.From); max(size.X, size.Y, size.Z) > MaxSide {
 		return box, fmt.Errorf("the level is %.0f by %.0f m and %.0f m high, and the limit is %d m; check its scale", size.X, size.Z, size.Y, MaxSide)
@@ -56,6 +55,28 @@ func Bounds(triangles []geom.Triangle) (box geom.Rect, _ error) {
 		return box, fmt.Errorf("the level's triangles cover %.0f square metres, and the limit is %d; check its scale", area, MaxArea)
 	}
 	return box, nil
+}
+
+// coveredBy returns a triangle's area as seen from above, with half a cell along each side.
+func coveredBy(t *geom.Triangle) float64 {
+	perimeter := t[0].Distance(t[1]) + t[1].Distance(t[2]) + t[2].Distance(t[0])
+	return float64(math.Abs(normalOf(t).Y)/2) + float64(perimeter*(CellSize/2))
+}
+
+// Work returns about how many cells a bake visits at most. It is 0 for one that would be refused.
+func Work(triangles []geom.Triangle, rules Rules) int64 {
+	box, err := Bounds(triangles)
+	if err != nil || rules.Validate() != nil {
+		return 0
+	}
+	area := 0.0
+	for i := range triangles {
+		area += coveredBy(&triangles[i])
+	}
+	size, side := box.To.Sub(box.From), int64(frame{border: rules.measures().border}.side())
+	tiles := int64(cellOf(size.X)/tileSide+1) * int64(cellOf(size.Z)/tileSide+1)
+	// In a small level a tile's border adds nothing, but counting it does no harm.
+	return side * side * (tiles*tileSide*tileSide + int64(area/(CellSize*CellSize))) / (tileSide * tileSide)
 }
 
 // normalOf is twice as long as the triangle's area.

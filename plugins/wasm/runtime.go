@@ -84,7 +84,7 @@ var errClosed = errors.New("the WASM runtime is closed")
 func New(options Options) *Runtime {
 	return &Runtime{
 		limits: options.Limits.withDefaults(),
-		cache:  diskCache{dir: options.CacheDir, maxBytes: maxCacheBytes},
+		cache:  newDiskCache(options.CacheDir),
 		live:   map[string]weak.Pointer[code]{},
 	}
 }

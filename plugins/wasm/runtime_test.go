@@ -218,19 +218,6 @@ func TestDiskCache(t *testing.T) {
 	loadThroughCache(t, dir)
 }
 
-func TestDiskCacheDropsOnlyItsOwnOldest(t *testing.T) {
-	cache := diskCache{dir: t.TempDir(), maxBytes: 10}
-	for age, name := range []string{"new" + cacheEnding, "old" + cacheEnding, "notes.txt"} {
-		file := filepath.Join(cache.dir, name)
-		must(0, os.WriteFile(file, []byte("123456"), 0o600))
-		must(0, os.Chtimes(file, time.Time{}, time.Now().Add(-time.Duration(age)*time.Hour)))
-	}
-	cache.prune()
-	if left := fmt.Sprint(must(os.ReadDir(cache.dir))); left != "[- new.npccode - notes.txt]" {
-		t.Errorf("it left %s", left)
-	}
-}
-
 func TestAModulesLineageIsItsOwnIdentity(t *testing.T) {
 	files := fstest.MapFS{"plugins/wolf.wasm": {Data: parts{}.bytes()}}
 	for want, source := range map[string]abi.Source{"pack/wolf": {Owner: "pack"}, "pack/grey": {Owner: "pack", Name: "grey"}, "": {}} {

@@ -35,7 +35,9 @@ static class Edges
             var sent = new Fields { ["text"] = text, ["numbers"] = numbers, ["flag"] = true, ["whole"] = -7 };
             npcs.Send("signal", new Fields { ["name"] = "ping", ["data"] = sent });
             npcs.Place("nobody", 1, 1);
+            npcs.Place("echo", 2.5, 3, 0.5);
             npcs.Step();
+            Console.WriteLine($"placed {npcs.Bodies[1].X == 2.5 && npcs.Bodies[1].Z == 0.5 && npcs.Bodies[1].Crossing.Length == 0}");
             try
             {
                 npcs.Send("nonsense", new Fields());

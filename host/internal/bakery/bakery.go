@@ -37,14 +37,37 @@ type Cache interface {
 	Store(key string, data []byte)
 }
 
+// Options do not change what is baked. Cache and Allow may be nil.
+type Options struct {
+	bake.Options
+	Cache Cache
+	// Allow is told of the work in each step before that is taken.
+	Allow func(work int64) error
+}
+
+func (o *Options) allow(work func() int64) error {
+	if o.Allow == nil {
+		return nil
+	}
+	return o.Allow(work())
+}
+
+// workPerTriangle is that of reading and sorting one.
+const workPerTriangle = 32
+
+// joiningWork allows for polygons that all lie over each other, so that each side meets every other.
+func joiningWork(plan *mesh.Plan) int64 {
+	corners := int64(len(plan.Corners))
+	return corners*corners/128 + workPerTriangle*(corners+int64(len(plan.Ledges))) + int64(len(plan.Heights))
+}
+
 // Bakery bakes a source on demand.
 type Bakery struct {
 	*Source
 	// Digest tells sources apart. It is part of the save format.
 	Digest  [sha256.Size]byte
 	Bounds  geom.Rect
-	options bake.Options
-	cache   Cache
+	options Options
 	scenery func() *perceptcore.Scenery
 	plans   memo[*mesh.Plan]
 }
@@ -60,12 +83,15 @@ func (m *memo[T]) get(key size, produce func() (T, error)) (T, error) {
 	return once.(func() (T, error))()
 }
 
-// New refuses a source that is past the limits, and bakes nothing yet. The cache may be nil.
-func New(source *Source, options bake.Options, cache Cache) (*Bakery, error) {
+// New refuses a source that is past the limits, and bakes nothing yet.
+func New(source *Source, options Options) (*Bakery, error) {
 	if count := len(source.Triangles) + len(source.NavMesh); count > MaxTriangles {
 		return nil, fmt.Errorf("the level has %d triangles, and the limit is %d", count, MaxTriangles)
 	} else if count == 0 {
 		return nil, errors.New("the level has no triangles")
+	}
+	if err := options.allow(func() int64 { return workPerTriangle * int64(len(source.Triangles)+len(source.NavMesh)) }); err != nil {
+		return nil, err
 	}
 	all := source.Triangles
 	if len(source.NavMesh) > 0 {
@@ -75,7 +101,7 @@ func New(source *Source, options bake.Options, cache Cache) (*Bakery, error) {
 	if err = errors.Join(err, source.Rules.Validate()); err != nil {
 		return nil, err
 	}
-	b := &Bakery{Source: source, Digest: sha256.Sum256(source.appendTo(nil)), Bounds: bounds, options: options, cache: cache}
+	b := &Bakery{Source: source, Digest: sha256.Sum256(source.appendTo(nil)), Bounds: bounds, options: options}
 	b.scenery = sync.OnceValue(func() *perceptcore.Scenery {
 		if len(source.Triangles) == 0 { // its floors at least stop sight
 			return perceptcore.NewScenery(source.NavMesh)
@@ -99,6 +125,9 @@ func (b *Bakery) Meshes(links []navcore.Link) (_ *space.Meshes, err error) {
 	m := &space.Meshes{Bounds: b.Bounds, For: func(class space.Walker) (*mesh.Mesh, error) {
 		return made.get(b.sizeOf(class), func() (*mesh.Mesh, error) {
 			plan, err := b.plan(b.sizeOf(class))
+			if err == nil {
+				err = b.options.allow(func() int64 { return joiningWork(plan) })
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -125,15 +154,18 @@ func (b *Bakery) plan(body size) (*mesh.Plan, error) {
 		case b.baked[body] != nil:
 			return b.baked[body], nil
 		}
+		rules := b.Rules
+		rules.Radius, rules.Headroom = body.Radius, body.Headroom
+		if err := b.options.allow(func() int64 { return bake.Work(b.Triangles, rules) }); err != nil {
+			return nil, err
+		}
 		key := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(b.Digest[:len(b.Digest):len(b.Digest)], body, bake.Revision)))
 		if plan := b.cached(key); plan != nil {
 			return plan, nil
 		}
-		rules := b.Rules
-		rules.Radius, rules.Headroom = body.Radius, body.Headroom
-		plan, err := bake.Bake(b.Triangles, rules, b.options)
-		if err == nil && b.cache != nil {
-			b.cache.Store(key, pack(plan.Append([]byte(key))))
+		plan, err := bake.Bake(b.Triangles, rules, b.options.Options)
+		if err == nil && b.options.Cache != nil {
+			b.options.Cache.Store(key, pack(plan.Append([]byte(key))))
 		}
 		return plan, err
 	})
@@ -141,10 +173,10 @@ func (b *Bakery) plan(body size) (*mesh.Plan, error) {
 
 // cached returns nil for anything but a sound entry.
 func (b *Bakery) cached(key string) *mesh.Plan {
-	if b.cache == nil {
+	if b.options.Cache == nil {
 		return nil
 	}
-	data, err := unpack(b.cache.Load(key))
+	data, err := unpack(b.options.Cache.Load(key))
 	if err != nil || len(data) < len(key) || string(data[:len(key)]) != key {
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/npchost/npchost/navcore"
 )
 
-// terrain is a level as an engine samples it. Its layers list the cells row by row.
+// terrain is a level as an engine sends it: a grid, whose layers list the cells row by row, or triangles.
 type terrain struct {
 	Columns  int       `json:"columns"`
 	Rows     int       `json:"rows"`
@@ -30,16 +30,42 @@ type terrain struct {
 	MaxDrop    *float64 `json:"max_drop"`
 	ClimbCost  *float64 `json:"climb_cost"`
 
-	// Markers have the keys of a scene's tables, and the scene's loader checks them.
+	triangleList
+	NavMesh  *triangleList `json:"navmesh"`
+	MaxSlope *float64      `json:"max_slope"`
+	MaxJump  *float64      `json:"max_jump"`
+
+	// Markers and links have the keys of a scene's tables, and the scene's loader checks them.
 	Paths []map[string]any `json:"paths"`
 	Zones []map[string]any `json:"zones"`
 	Posts []map[string]any `json:"posts"`
+	Links []map[string]any `json:"links"`
 }
 
 // dry is below any ground. An engine's ground is often below zero without being a lake.
 const dry = -geom.MaxCoordinate
 
-func (t *terrain) level() (*level.Map, error) {
+func (t *terrain) level() (m *level.Map, err error) {
+	if t.isMesh() {
+		m = &level.Map{}
+		m.Geometry, err = t.geometry()
+	} else {
+		m, err = t.grid()
+	}
+	if err != nil {
+		return nil, err
+	}
+	addMarkers(m, "path", t.Paths)
+	addMarkers(m, "zone", t.Zones)
+	addMarkers(m, "post", t.Posts)
+	addMarkers(m, "link", t.Links)
+	return m, nil
+}
+
+func (t *terrain) grid() (*level.Map, error) {
+	if err := refuseFields("on a grid; it is for triangles", []field{{"max_slope", t.MaxSlope != nil}, {"max_jump", t.MaxJump != nil}}); err != nil {
+		return nil, err
+	}
 	layout := geom.Layout{Columns: t.Columns, Rows: t.Rows, CellSize: cmp.Or(t.CellSize, 1), Origin: t.Origin}
 	if err := layout.Validate(); err != nil {
 		return nil, protocol.BadMessage("terrain: %v", err)
@@ -52,11 +78,7 @@ func (t *terrain) level() (*level.Map, error) {
 	if t.WaterLevel != nil {
 		rules.WaterLevel = *t.WaterLevel
 	}
-	m := &level.Map{Terrain: host.Terrain{Layout: layout, Rules: rules, Cell: t.cell}}
-	addMarkers(m, "path", t.Paths)
-	addMarkers(m, "zone", t.Zones)
-	addMarkers(m, "post", t.Posts)
-	return m, nil
+	return &level.Map{Terrain: host.Terrain{Layout: layout, Rules: rules, Cell: t.cell}}, nil
 }
 
 // rule reads 0 as a scene does. To navcore 0 asks for the default.

@@ -49,6 +49,7 @@ type Description struct {
 	SightRange float64      `json:"sight_range,omitzero"`
 	FOV        float64      `json:"fov,omitzero"`
 	Airborne   bool         `json:"airborne,omitzero"`
+	Crossing   string       `json:"crossing,omitzero"`
 	Parked     bool         `json:"parked,omitzero"`
 	Waiting    bool         `json:"waiting,omitzero"`
 }
@@ -104,7 +105,7 @@ func show(b *host.Body) shown {
 	return shown{
 		Description{
 			ID: b.ID, Name: b.Name, Player: b.Player, Behaviour: b.Behaviour, State: b.State, Prompt: b.Prompt, Mood: b.Mood,
-			Radius: b.Radius, SightRange: b.SightRange, FOV: b.FOV, Airborne: b.Airborne, Parked: b.Parked, Waiting: b.Waiting,
+			Radius: b.Radius, SightRange: b.SightRange, FOV: b.FOV, Airborne: b.Airborne, Crossing: b.Crossing, Parked: b.Parked, Waiting: b.Waiting,
 		},
 		[7]int64{round(p.X), round(p.Y), round(p.Z), round(b.Facing), round(v.X), round(v.Y), round(v.Z)},
 	}
