@@ -56,6 +56,8 @@ type Param struct {
 	// Default is used when a scene gives none. It may be nil.
 	Default  Value
 	Required bool
+	// Offset says that its points are not places, so that one with no height is not put on a floor.
+	Offset bool
 	// Min and Max bound a number or each coordinate of a point, inclusive, and Max
 	// also a string's bytes. Nil is no bound.
 	Min, Max Value

@@ -32,7 +32,7 @@ func house() string { return slab(0, 0, 20, 10, 1) + slab(0, 0, 10, 10, 4) }
 // inHouse takes up lines 1 and 2.
 const inHouse = "[level]\nfile = 'house.obj'\n"
 
-const pointed = `return { params = { spot = { type = "point" }, spots = { type = "list", of = "point" }, headroom = 7 }, states = { a = {} } }`
+const pointed = `return { params = { spot = npchost.param.point(), spots = npchost.param.list(nil, { of = "point" }), headroom = 7 }, states = { a = {} } }`
 
 func houseOptions(text string) scene.Options {
 	return options(map[string]string{"s.toml": text, "house.obj": house(), "pointed.lua": pointed, "flat.map": openMap})
@@ -75,6 +75,18 @@ func TestAPointWithNoHeightMeansTheOneFloorThere(t *testing.T) {
 		if p, _ := value.Point(); p.Y != []float64{1, 1, 4}[i] {
 			t.Errorf("got %s", params)
 		}
+	}
+}
+
+func TestAnOffsetIsNotPutOnAFloor(t *testing.T) {
+	s := must(loadHouse(inHouse + "[[npc]]\nname = 'lift'\nat = [12, 1]\nbehaviour = 'shuttle'\nparams.to = [5, 5]"))
+	world := must(s.NewWorld())
+	defer world.Close()
+	for range 100 {
+		must(world.Step())
+	}
+	if lift, _ := world.Body("lift"); lift.Position.X < 16 || lift.Position.Y != 1 {
+		t.Errorf("it is at %v", lift.Position)
 	}
 }
 
@@ -329,15 +341,15 @@ func TestAStrangersMeshStaysWithinItsAllowance(t *testing.T) {
 	for i := range 200 {
 		manySizes += fmt.Sprintf("[[npc]]\nat = [50, 50]\nheadroom = %d\nradius = 8\n", 2+i)
 	}
-	heap := ""
+	var heap strings.Builder
 	for i := range 20_000 {
-		heap += slab(0, 0, 1, 1, float64(i)/1e4)
+		heap.WriteString(slab(0, 0, 1, 1, float64(i)/1e4))
 	}
 	for name, files := range map[string][2]string{
 		"":      {inHouse, house()},
 		"wide":  {inHouse, slab(0, 0, 2000, 2000, 0)},
 		"sizes": {inHouse + "max_jump = 16\n" + manySizes, slab(0, 0, 100, 100, 0)},
-		"heap":  {"level.navmesh = 'house.obj'", heap},
+		"heap":  {"level.navmesh = 'house.obj'", heap.String()},
 	} {
 		o := options(map[string]string{"m/mod.toml": "name = 'm'\nversion = '1'", "m/s.toml": files[0], "m/house.obj": files[1], "m/behaviours/a.lua": says("a")})
 		tiles, tried := 0, 0

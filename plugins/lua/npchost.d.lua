@@ -286,6 +286,7 @@ function npchost.offset(point, degrees, distance) end
 ---@field max? number The same, or a string's bytes
 ---@field help? string
 ---@field required? boolean
+---@field offset? boolean A point is not a place, so it is not put on a floor
 ---@field of? string The type of a list's items or a table's values
 ---@field choices? string[]
 

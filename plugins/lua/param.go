@@ -14,7 +14,7 @@ import (
 const typeKey = "__param"
 
 func paramKeys() []string {
-	return []string{typeKey, "default", "min", "max", "help", "required", "of", "choices"}
+	return []string{typeKey, "default", "min", "max", "help", "required", "of", "choices", "offset"}
 }
 
 func paramTypeNames() (names []string) {
@@ -90,6 +90,7 @@ func (d *describer) param(params *vm.Table, name string) abi.Param {
 	param.Default, param.Min, param.Max = data(t, "default"), data(t, "min"), data(t, "max")
 	param.Help, param.Choices = d.text(t, "help"), d.texts(t, "choices")
 	param.Required = bool(field[vm.Bool](d, t, "required", "true or false"))
+	param.Offset = bool(field[vm.Bool](d, t, "offset", "true or false"))
 	return param
 }
 

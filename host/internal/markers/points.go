@@ -29,7 +29,7 @@ func WithHeights(manifest *abi.Manifest, given abi.Value, onFloor func(geom.Vec3
 			return abi.Point(p)
 		}
 		switch value := params[param.Name]; {
-		case value.IsNil():
+		case value.IsNil() || param.Offset:
 		case param.Type == abi.PointParam:
 			params[param.Name] = lift(value)
 		case param.Of == abi.PointParam:

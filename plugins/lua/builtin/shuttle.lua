@@ -15,7 +15,9 @@ end
 return {
   help = "Eases between its start and an offset from it, ignoring the level",
   params = {
-    to = param.point({ x = 4, y = 0, z = 0 }, { min = -1e4, max = 1e4, help = "The offset of the far end, as [x, y, z]" }),
+    to = param.point({ x = 4, y = 0, z = 0 }, {
+      offset = true, min = -1e4, max = 1e4, help = "The offset of the far end, as [x, y, z]",
+    }),
     seconds = param.range(2, 0.2, 3600, { help = "How long a leg takes" }),
     pause = param.range(0, 0, 3600, { help = "How long it waits at each end" }),
   },

@@ -67,7 +67,7 @@ func TestAClientSeesABodyCrossALink(t *testing.T) {
 func TestAPointWithNoHeight(t *testing.T) {
 	c := newClient(t, Options{})
 	c.must("start", object{"terrain": twoFloors(nil), "scene": "", "files": object{
-		"p.lua": `return { params = { spot = { type = "point" } }, states = { a = {} } }`,
+		"p.lua": `return { params = { spot = npchost.param.point() }, states = { a = {} } }`,
 	}})
 	for _, input := range []string{
 		`{"npc":{"name":"a","behaviour":"idle","headroom":1,"at":@}}`, `{"player":{"name":"b","at":@}}`,
