@@ -61,14 +61,11 @@ func (s *suite) search(ctx context.Context, runs []*scenarioRun) error {
 	if err := cmp.Or(ctx.Err(), errors.Join(problems...)); err != nil {
 		return err
 	}
-	plainest := -1
-	for i, result := range results {
+	for _, result := range results {
 		s.searched.steps += result.Steps
 		s.searched.cutShort = s.searched.cutShort || result.CutShort
-		if result.Length > 0 && (plainest < 0 || result.Length < results[plainest].Length) {
-			plainest = i
-		}
 	}
+	plainest := shadow.Plainest(results)
 	if plainest < 0 {
 		return nil
 	}

@@ -145,7 +145,7 @@ func (a *actor) changeState(next int) {
 	a.dropWatches(func(w watch) bool { return !w.Outlive })
 	wasExcused := a.isExcused()
 	entered := effect{aspect: ofState, tick: a.world.tick, state: a.stateName(), name: a.manifest.States[next].Name}
-	a.state, a.orderedAt = next, a.world.tick
+	a.state, a.orderedAt, a.world.changedAt = next, a.world.tick, a.world.tick
 	if a.isExcused() {
 		entered.name = trial.Calm
 	}

@@ -16,6 +16,11 @@ var lapses = [...]lapse{
 	func(now, before *guard.Memory) { now.Last = before.Last },
 	func(now, before *guard.Memory) { now.Quarry = before.Quarry },
 	func(now, before *guard.Memory) { now.Passed = before.Passed },
+	func(now, before *guard.Memory) {
+		if now.Quarry != before.Quarry { // it lets one go, and picks no other
+			now.Quarry = 0
+		}
+	},
 }
 
 // blame returns the rule that the plugin broke in a world that was told.
@@ -50,7 +55,7 @@ func (s *search) sharedStep(e *episode) (rule guard.Rule, found bool) {
 	for i := range tables.steps {
 		all := slices.Clone(tables.steps[i].news)
 		for j, n := range all {
-			if n.kind == abi.Message && n.form.isPoint() {
+			if n.kind == abi.Message && n.form != nil && n.form.isPoint() {
 				all[j].form = abi.Point
 			}
 		}
@@ -100,8 +105,13 @@ func (w *world) ruleInForce() guard.Rule {
 	if last[0].kind == abi.Timer && d.aspect != ofFault && w.plugin.orderedAt < last[0].tick-w.slack {
 		last = lastTick(calls[:len(calls)-len(last)])
 	}
-	if i := slices.IndexFunc(last, func(c call) bool { return c.gave&d.aspect != 0 }); i >= 0 && last[i].tick >= d.tick-w.slack {
-		return last[i].rule
+	// Of several moves or turns on one tick, it is the last that holds.
+	giving := slices.Clone(last)
+	if d.aspect == ofMove || d.aspect == ofFacing {
+		slices.Reverse(giving)
+	}
+	if i := slices.IndexFunc(giving, func(c call) bool { return c.gave&d.aspect != 0 }); i >= 0 && giving[i].tick >= d.tick-w.slack {
+		return giving[i].rule
 	}
 	for _, c := range slices.Backward(last) {
 		if c.rule != guard.RuleIgnore {

@@ -9,9 +9,9 @@ import (
 // reference has met least often in its present situation, and after the step before.
 type director struct {
 	geom.Rand
+	clues
 	index    int
 	episodes int
-	words    []string // of the plugin
 	tried    map[attempt]int
 
 	// The rest is of the present episode.
@@ -20,6 +20,8 @@ type director struct {
 	last    int   // the idea of the step before
 	people  int
 	repeats []step
+	// credulity is how seldom a number is one of the clues.
+	credulity int
 }
 
 // situation is what decides which branch of the reference an event takes.
@@ -37,8 +39,8 @@ type attempt struct {
 	before, idea int
 }
 
-func newDirector(index int, words []string) *director {
-	return &director{Rand: geom.NewRand(uint64(index), "search"), index: index, words: words, tried: map[attempt]int{}}
+func newDirector(index int, c clues) *director {
+	return &director{Rand: geom.NewRand(uint64(index), "search"), index: index, clues: c, tried: map[attempt]int{}}
 }
 
 func (d *director) oneIn(n int) bool { return d.IntN(n) == 0 }
@@ -75,12 +77,20 @@ func (w *world) inSight() (people []*person) {
 	return people
 }
 
+// isPatient reports whether the episode has time for a wait of many minutes.
+func (d *director) isPatient(w *world) bool { return w.tick < d.plan.patience }
+
 // next returns the episode's next step.
 func (d *director) next(w *world) step {
-	if d.plan.span == ages && w.timerLeft() > w.ticks(60) && !d.oneIn(4) {
+	switch played := len(w.episode.steps); {
+	case played < d.plan.drilled:
+		return d.plan.drill.next(d, w)
+	case played == d.plan.drilled && d.plan.vigil > 0:
+		return step{kind: pause, ticks: w.ticks(d.plan.vigil)}
+	case d.isPatient(w) && w.timerLeft() > w.ticks(60) && !d.oneIn(4):
 		return step{kind: await, ticks: w.timerLeft()}
 	}
-	if len(d.repeats) == 0 && d.plan.span == long && d.oneIn(25) {
+	if len(d.repeats) == 0 && d.plan.span == long && d.plan.drill == nil && d.oneIn(25) {
 		d.repeatLastSteps(w.episode.steps)
 	}
 	if len(d.repeats) > 0 {
@@ -106,8 +116,19 @@ func (d *director) next(w *world) step {
 	}
 	d.tried[bestTries[0]]++
 	d.tried[bestTries[1]]++
-	d.last = bestTries[0].idea
+	d.last, d.repeats = bestTries[0].idea, best.sequel
+	if w.episode.hasty {
+		return d.crowded(w, best)
+	}
 	return best
+}
+
+// crowded may put a lead on the tick of a change of sight.
+func (d *director) crowded(w *world, s step) step {
+	if s.kind == arrange && d.oneIn(3) {
+		s.news = []news{d.lead(w)}
+	}
+	return s
 }
 
 // repeatLastSteps finds the mistakes that show only the nth time in a row.

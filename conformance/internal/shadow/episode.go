@@ -17,7 +17,12 @@ type episode struct {
 	tag   string
 	// onlyPlayers makes players of the NPCs too.
 	onlyPlayers bool
-	steps       []step
+	// lastID is the id before the first person's, and born the world's tick before the guard's first.
+	lastID abi.EntityID
+	born   int
+	// hasty lets a step come on any tick on which the plugin mirrors the reference.
+	hasty bool
+	steps []step
 }
 
 // step is one thing that a game does. Its places are relative, and one that does not fit
@@ -34,6 +39,8 @@ type step struct {
 	point int
 	param string
 	value abi.Value
+	// sequel is what the director does next, if it takes this step.
+	sequel []step
 }
 
 type stepKind uint8
@@ -45,6 +52,7 @@ const (
 	tell                    // send noises and messages, or a signal
 	cut                     // end the move before its goal
 	bar                     // close or open the way to a point of the path
+	shorten                 // give it the first half of its path
 	retune                  // change a parameter
 )
 
@@ -91,10 +99,18 @@ type news struct {
 	// at is the noise's place, the point in the data, or where a shove takes the guard.
 	at   place
 	form form
-	// from is where the sender stands, if there is one.
-	from *place
+	from *sender // or nil
+	// travelled is how far a noise has come round walls, if that is further than the straight line.
+	travelled float64
 	// fenced means that no path leads to the place, and screened that it cannot be seen.
 	fenced, screened bool
+}
+
+// sender is a squad mate, or for a signal perhaps a player in view.
+type sender struct {
+	at     place
+	mate   int
+	inView bool
 }
 
 // form writes a point as data, well or badly.

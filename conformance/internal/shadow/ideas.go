@@ -5,6 +5,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/conformance/internal/guard"
 )
 
 // topic is a set of the kinds of thing that a game does.
@@ -24,7 +25,7 @@ const (
 type idea struct {
 	topic  topic
 	weight int
-	make   func(*director, *world) (s step, fits bool)
+	make   maker
 }
 
 var ideas = []idea{
@@ -49,17 +50,26 @@ var ideas = []idea{
 	{ofEndings, 1, cutting(abi.ReasonNearest)},
 	{ofEndings, 1, (*director).barPoint},
 	{ofParams, 1, (*director).retuneOne},
+	{ofParams, 1, (*director).shortenPath},
 }
 
 func (d *director) awaitNext(w *world) (step, bool) {
-	return step{kind: await, ticks: w.ticks(21)}, w.timerLeft() > 0 || w.reference.move.kind == walking
+	patience := 21.0
+	if d.isPatient(w) {
+		patience = 1000
+	} else if w.timerLeft() > w.ticks(patience) && d.plan.span == short {
+		patience = 130
+	}
+	return step{kind: await, ticks: w.ticks(patience)}, w.timerLeft() > 0 || w.reference.move.kind == walking
 }
 
 func (d *director) pauseAWhile(w *world) (step, bool) {
-	s := step{kind: pause, ticks: w.ticks(d.spread(0.1, 2.5))}
+	s := step{kind: pause, ticks: w.ticks(d.number(d.spread(0.1, 2.5), 0, 30, w.seconds))}
 	switch left := w.timerLeft(); {
-	case d.plan.span == ages && d.oneIn(2):
-		s.ticks = w.ticks(d.spread(20, 700))
+	case d.isPatient(w) && d.oneIn(2):
+		s.ticks = w.ticks(d.number(d.spread(20, 700), 10, 8000, 1))
+	case w.episode.hasty && left > 0 && d.oneIn(2): // so that the next step meets the timer
+		s.ticks = min(left-choose(d, 1, 1, 1, 2, 0), w.ticks(21))
 	case d.oneIn(12):
 		s.ticks = w.ticks(d.spread(3, 40))
 	case left > 0 && d.oneIn(2): // to just before the timer, or some of the way
@@ -71,14 +81,14 @@ func (d *director) pauseAWhile(w *world) (step, bool) {
 // around returns a place at a distance from the guard.
 func (d *director) around(distance float64) *place {
 	offset := geom.Direction(choose(d, d.Between(0, 360), d.Between(0, 360), float64(90*d.IntN(4)))).Scale(distance)
-	offset.Y = choose(d, 0, 0, 1.5, 4, -3)
+	offset.Y = choose(d, 0, 0, 0, 1.5, 4, -3, d.coordinate(25))
 	return &place{atGuard, offset}
 }
 
 // somewhere returns a place, most often a short walk away.
 func (d *director) somewhere(w *world) *place {
 	radius := w.reference.params.Get("arrive_radius").Number()
-	switch d.IntN(20) {
+	switch d.IntN(22) {
 	case 0:
 		return d.around(d.spread(0.05, 1))
 	case 1, 2:
@@ -87,8 +97,14 @@ func (d *director) somewhere(w *world) *place {
 		return &place{anchor: choose(d, atLast, atLast, atHome, atOrigin)}
 	case 4:
 		return &place{atLast, d.around(d.spread(0.4, 3)).offset}
+	case 5:
+		return &place{choose(d, atLast, atHome), d.around(d.number(d.spread(1, 60), 0, 2000, 0.01)).offset}
+	case 6:
+		if d.plan.span == short {
+			return &place{atOrigin, geom.XZ(d.coordinate(7), d.coordinate(-4))}
+		}
 	}
-	return d.around(radius + d.spread(0.6, 9))
+	return d.around(d.number(radius+d.spread(0.6, 9), 0.05, d.plan.span.reach(), 0.01))
 }
 
 func arranging(changes ...change) (step, bool) {
@@ -122,19 +138,22 @@ func (d *director) showOne(w *world) (step, bool) {
 	return arranging(d.shown(w, role))
 }
 
-// showSeveral sometimes puts two on one spot, where only their ids tell them apart.
+// showSeveral sometimes puts two on one spot, where only their ids tell them apart, or nearly as far away.
 func (d *director) showSeveral(w *world) (step, bool) {
 	count, first := 2+d.IntN(2), d.IntN(d.people)
 	if d.plan.span == short && d.oneIn(16) {
-		count = roles
+		count = d.count(crowd, 2, 3*crowd)
 	}
 	var changes []change
 	for i := range count {
 		changes = append(changes, d.shown(w, (first+i)%max(d.people, count)))
 	}
-	if d.oneIn(3) {
+	switch distance := d.spread(1, 12); d.IntN(6) {
+	case 0, 1:
 		changes[0].to = d.somewhere(w)
 		changes[1].to = changes[0].to
+	case 2:
+		changes[0].to, changes[1].to = d.around(distance), d.around(distance+d.spread(0.01, 0.5))
 	}
 	return arranging(changes...)
 }
@@ -149,14 +168,21 @@ func (d *director) moveOne(w *world) (step, bool) {
 
 // approach puts someone just inside or outside the distances at which a catch begins and ends.
 func (d *director) approach(w *world) (step, bool) {
-	const margin = 0.02
+	margin := choose(d, 0.02, 0.004)
 	reach := w.reference.params.Get("catch_distance").Number()
 	distance := choose(d, reach/2, reach-margin, reach-margin, reach+margin, reach+0.5-margin, reach+0.5+margin)
-	c := change{role: d.IntN(d.people), view: choose(d, inSight, inSight, behind, behind, hidden), to: d.around(max(distance, margin))}
+	c := change{role: d.IntN(d.people), view: choose(d, inSight, inSight, behind, behind, hidden), to: d.around(max(distance, 0.02))}
 	if i := slices.IndexFunc(w.people, func(p *person) bool { return p.percepts[w.reference.side].inside != 0 }); i >= 0 && d.oneIn(2) {
 		c.role, c.view = w.people[i].role, w.people[i].view
 	}
-	return arranging(c)
+	s, fits := arranging(c)
+	if w.reference.stateName() == guard.Chase && d.oneIn(2) { // in, out to the edge, and in again
+		for _, distance := range [...]float64{reach / 2, reach + 0.5 + choose(d, margin, -margin), reach / 2} {
+			c.to = d.around(max(distance, 0.02))
+			s.sequel = append(s.sequel, step{kind: arrange, changes: []change{c}})
+		}
+	}
+	return s, fits
 }
 
 func (d *director) hideQuarry(w *world) (step, bool) {
@@ -192,66 +218,85 @@ func (d *director) shuffle(w *world) (step, bool) {
 	return arranging(changes...)
 }
 
-func telling(one func(*director, *world) news) func(*director, *world) (step, bool) {
+func telling(one func(*director, *world) news) maker {
 	return func(d *director, w *world) (step, bool) { return step{kind: tell, news: []news{one(d, w)}}, true }
 }
 
 func (d *director) noise(w *world) news {
-	return news{kind: abi.Heard, name: d.word(noiseNames...), at: *d.somewhere(w), fenced: d.oneIn(8), screened: d.oneIn(3)}
+	n := news{kind: abi.Heard, name: d.word(noiseNames...), at: *d.somewhere(w), fenced: d.oneIn(8), screened: d.oneIn(3)}
+	if n.screened {
+		n.travelled = d.number(d.spread(1, 60), 0, 2000, 0.01)
+	}
+	return n
+}
+
+// sender returns a squad mate, or nil for one that has gone.
+func (d *director) sender() *sender {
+	if d.oneIn(8) {
+		return nil
+	}
+	return &sender{at: *d.around(d.number(d.spread(1, 300), 0, 2000, 0.01)), mate: d.IntN(len(mateNames)), inView: d.oneIn(2)}
 }
 
 func (d *director) report(w *world) news {
 	n := d.noise(w)
-	n.kind, n.name, n.form, n.from = abi.Message, "sighting", choose(d, pointForms...), d.around(d.spread(1, 300))
+	n.kind, n.name, n.form, n.from = abi.Message, "sighting", d.pointForm(), d.sender()
 	return n
 }
 
 func (d *director) severalLeads(w *world) (step, bool) {
 	s := step{kind: tell}
 	for range 2 + d.IntN(2) {
-		s.news = append(s.news, choose(d, d.noise, d.report)(w))
+		s.news = append(s.news, d.lead(w))
 	}
 	return s, true
 }
 
 func (d *director) stray(w *world) news {
 	n := d.report(w)
-	if d.oneIn(3) {
-		n.name = d.word(messageNames...)
+	if d.oneIn(2) {
+		n.name, n.form = d.word(messageNames...), d.anyForm()
 	} else {
-		n.form = choose(d, otherForms...)
+		n.form = d.otherForm()
 	}
 	return n
 }
 
-func (d *director) shove(*world) news {
-	return news{kind: abi.Signal, name: abi.SignalShoved, at: *d.around(d.spread(0.3, 8))}
+func (d *director) shove(w *world) news {
+	n := news{kind: abi.Signal}
+	if d.oneIn(4) {
+		n = d.signal(w)
+	}
+	n.name, n.at, n.fenced = abi.SignalShoved, *d.around(d.number(d.spread(0.3, 8), 0.05, 60, 0.01)), false
+	return n
 }
 
 func (d *director) signal(w *world) news {
 	n := d.report(w)
-	n.kind, n.name = abi.Signal, d.word(signalNames...)
-	if d.oneIn(2) {
-		n.form = nil
-	}
-	if d.oneIn(3) {
+	n.kind, n.name, n.form = abi.Signal, d.word(signalNames...), d.anyForm()
+	if d.oneIn(4) {
 		n.from = nil
 	}
 	return n
 }
 
-func cutting(reason abi.Reason) func(*director, *world) (step, bool) {
+func cutting(reason abi.Reason) maker {
 	return func(_ *director, w *world) (step, bool) {
-		return step{kind: cut, ending: reason}, w.reference.move.kind == walking
+		return step{kind: cut, ending: reason}, w.canCut(reason)
 	}
 }
 
 func (d *director) barPoint(*world) (step, bool) { return step{kind: bar, point: d.IntN(3)}, true }
 
+func (d *director) shortenPath(w *world) (step, bool) { return step{kind: shorten}, w.canShorten() }
+
 func (d *director) retuneOne(w *world) (step, bool) {
 	name := choose(d, tunable...)
-	if w.wishes["hostile"].Equal(abi.Bool(false)) {
+	switch jitter := w.wishes["move_delay_jitter"].Number(); {
+	case w.wishes["hostile"].Equal(abi.Bool(false)):
 		name = "hostile"
+	case jitter > 0 && jitter < 0.1: // only a larger one shows what it has drawn
+		name = "move_delay_jitter"
 	}
 	return step{kind: retune, param: name, value: d.value(name, w.episode.rate)}, w.isIdle(name)
 }

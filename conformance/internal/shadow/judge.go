@@ -42,7 +42,15 @@ type effect struct {
 }
 
 func (e *effect) matches(other *effect) bool {
-	return e.aspect == other.aspect && e.name == other.name && e.to == other.to && trial.SameData(e.data, other.data)
+	return e.aspect == other.aspect && e.name == other.name && e.to == other.to &&
+		trial.SameData(e.data, other.data) && slices.Equal(keysOf(e.data), keysOf(other.data))
+}
+
+func keysOf(data abi.Value) (keys []string) {
+	for key := range data.Fields() {
+		keys = append(keys, key)
+	}
+	return keys
 }
 
 func (e *effect) String() string {
@@ -78,6 +86,8 @@ type judge struct {
 	found *difference
 	// moves and facings are the differences that have lasted until now.
 	moves, facings *difference
+	// changedAt is the last tick on which a side changed state. Each change has its own slack.
+	changedAt int
 	// swing is the widest turn of one tick, lately.
 	swing   float64
 	swungAt int
@@ -108,7 +118,7 @@ func (w *world) compareOrders() {
 		w.moves = nil
 	case w.moves == nil:
 		w.moves = &difference{aspect: ofMove, tick: w.tick}
-	case w.tick-w.moves.tick >= w.slack:
+	case w.tick-max(w.moves.tick, w.changedAt) >= w.slack:
 		w.moves.expected, w.moves.actual = want.showMove(), got.showMove()
 		w.fail(w.moves)
 	}

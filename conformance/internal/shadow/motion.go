@@ -57,7 +57,13 @@ func lists(places []geom.Vec3, p geom.Vec3) bool {
 
 // isHeld reports whether the body waits on this tick, as it does in a game for a path or
 // for a crowd to pass. That lets a plugin that is early or late meet what the reference meets.
-func (w *world) isHeld() bool { return w.isParted() || w.isTimerNear() }
+func (w *world) isHeld() bool { return w.isParted() || w.isTimerNear() || w.isWatchNew() }
+
+// isWatchNew reports whether a plugin's watch may have yet to sense for the first time.
+func (w *world) isWatchNew() bool {
+	watches := w.reference.watches
+	return len(watches) > 0 && w.tick <= watches[0].since+w.slack
+}
 
 // sharesWalk reports whether both sides walk to one place.
 func (w *world) sharesWalk() bool {

@@ -30,13 +30,16 @@ func (a *actor) Self() abi.Self {
 	return self
 }
 
-func (a *actor) Time() float64 { return float64(a.world.tick) / float64(a.world.episode.rate) }
+func (a *actor) Time() float64 {
+	e := a.world.episode
+	return float64(e.born+a.world.tick) / float64(e.rate)
+}
 
 func (a *actor) Random() float64 { return a.random.Float64() }
 
 func (a *actor) Marker(kind abi.MarkerKind, id string) *abi.Marker {
 	is := func(m *abi.Marker) bool { return m != nil && m.Kind == kind && strings.EqualFold(m.ID, id) }
-	if path := a.world.episode.path; is(path) {
+	if path := a.world.path; is(path) {
 		return path
 	}
 	if i := slices.IndexFunc(a.world.markers, is); i >= 0 {
@@ -204,6 +207,6 @@ func (a *actor) affect(e effect) {
 
 // Words are a guard's own affair.
 
-func (*actor) Say(string, float64) {}
-func (*actor) SetPrompt(string)    {}
-func (*actor) Log(string)          {}
+func (a *actor) Say(string, float64) { a.spoke = true }
+func (a *actor) SetPrompt(string)    { a.spoke = true }
+func (a *actor) Log(string)          { a.spoke = true }

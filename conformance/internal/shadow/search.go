@@ -48,6 +48,18 @@ type Result struct {
 
 	episode *episode
 	seen    Finding
+	styles  []style // in all of which it differs
+}
+
+// Plainest returns the index of the result with the plainest difference, or -1 if none has one.
+func Plainest(results []Result) int {
+	plainest := -1
+	for i, result := range results {
+		if result.Length > 0 && (plainest < 0 || result.Length < results[plainest].Length) {
+			plainest = i
+		}
+	}
+	return plainest
 }
 
 // Finding is a difference, told for an author.
@@ -65,6 +77,7 @@ type member struct {
 	manifest *abi.Manifest
 	instance abi.Instance
 	spent    float64 // in budgets of one call
+	spoke    bool
 }
 
 // search is the two plugins, and what lasts from one episode to the next.
@@ -77,12 +90,15 @@ type search struct {
 	markers   []*abi.Marker // that the plugin's own parameters name
 	played    int           // ticks
 	mostSpent float64
+	styles    []style
 	// usual is the index of the style in which the plugin last conformed.
 	usual int
+	// punctual means that the plugin has so far mirrored the reference on every tick.
+	punctual bool
 }
 
 func (subject Subject) start(ctx context.Context) (*search, error) {
-	s := &search{Subject: subject, ctx: ctx, model: guard.New(), limits: subject.Limits.WithDefaults(), mostSpent: mostCalls}
+	s := &search{Subject: subject, ctx: ctx, model: guard.New(), limits: subject.Limits.WithDefaults(), mostSpent: mostCalls, styles: styles, punctual: true}
 	for side, plugin := range [...]abi.Plugin{s.model, s.Plugin} {
 		instance, err := plugin.NewInstance(abi.InstanceOptions{Seed: 1})
 		if err != nil {
@@ -104,18 +120,32 @@ func (subject Subject) Search(ctx context.Context, index int) (Result, error) {
 		return Result{}, err
 	}
 	var result Result
-	d := newDirector(index, wordsOf(subject.Plugin))
-	for _, plan := range d.plans() {
+	var differing, drawing *world
+	d := newDirector(index, cluesOf(subject.Plugin))
+	for _, plan := range d.plans(s.AlertOnly) {
 		w := s.improvise(d, plan)
 		result.Steps += len(w.episode.steps)
 		result.CutShort = s.members[1].spent > s.mostSpent
-		if w.found != nil && s.differs(w.episode) {
-			result.episode, result.seen = w.episode, w.finding()
-			result.Length = len(w.episode.steps) + w.tick
+		switch {
+		case w.found == nil:
+		case s.differs(w.episode):
+			differing = w
+		case drawing == nil && s.styles[s.usual].drawsForItself:
+			drawing = w
 		}
-		if result.Length > 0 || result.CutShort || ctx.Err() != nil {
+		if differing != nil || result.CutShort || ctx.Err() != nil {
 			break
 		}
+	}
+	if differing == nil && drawing != nil && !s.members[1].spoke {
+		s.styles = silentStyles
+		if s.differs(drawing.episode) {
+			differing = drawing
+		}
+	}
+	if w := differing; w != nil {
+		result.episode, result.seen, result.styles = w.episode, w.finding(), s.styles
+		result.Length = len(w.episode.steps) + w.tick
 	}
 	return result, s.close()
 }
@@ -123,7 +153,8 @@ func (subject Subject) Search(ctx context.Context, index int) (Result, error) {
 // improvise plays an episode that the director makes up as it goes.
 func (s *search) improvise(d *director, p plan) *world {
 	e := d.open(p, s.AlertOnly)
-	w := s.begin(e, styles[s.usual], nil)
+	e.hasty = p.hasty && s.punctual
+	w := s.begin(e, s.styles[s.usual], nil)
 	defer w.end()
 	for !w.over && len(e.steps) < p.steps && w.tick < p.ticks {
 		e.steps = append(e.steps, d.next(w))
@@ -143,8 +174,8 @@ func (s *search) replay(e *episode, st style, told *story) *world {
 
 // differs reports whether the plugin differs in an episode, whatever its style.
 func (s *search) differs(e *episode) bool {
-	for i := range styles {
-		if at := (s.usual + i) % len(styles); s.replay(e, styles[at], nil).found == nil {
+	for i := range s.styles {
+		if at := (s.usual + i) % len(s.styles); s.replay(e, s.styles[at], nil).found == nil {
 			s.usual = at
 			return false
 		}
@@ -158,12 +189,13 @@ func (subject Subject) Explain(ctx context.Context, result Result) (Finding, err
 	if err != nil {
 		return Finding{}, err
 	}
+	s.styles = result.styles
 	s.mostSpent *= Searches
 	e := s.shrink(result.episode)
 	s.mostSpent *= 2
 	// The style that fits the plugin best lasts longest, and shows the mistake itself.
 	var w *world
-	for _, st := range styles {
+	for _, st := range s.styles {
 		if told := s.replay(e, st, &story{}); told.found != nil && (w == nil || told.tick > w.tick+told.slack) {
 			w = told
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 )
 
-// roles is how many people an episode may have at once.
-const roles = 24
+// crowd is how many people are in sight in a crowded episode.
+const crowd = 24
 
 // person is a player, or an NPC with a tag that the guard notices.
 type person struct {

@@ -3,8 +3,10 @@ package shadow
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/conformance/internal/trial"
 )
 
@@ -61,17 +63,37 @@ func (k *shrinker) plainSetting() {
 	if k.best.tag != usualTag || !slices.Equal(k.best.names, usualNames) {
 		k.try(func(e *episode) { e.names, e.tag = usualNames, usualTag })
 	}
+	if k.best.hasty {
+		k.try(func(e *episode) { e.hasty = false })
+	}
+	if k.best.born != 0 {
+		k.try(func(e *episode) { e.born = 0 })
+	}
 	if k.best.path != nil {
 		k.try(func(e *episode) { e.path = nil })
 	}
+	if path := k.best.path; path != nil && !strings.HasPrefix(path.ID, plainPrefix) {
+		k.try(func(e *episode) { e.path = plainPath(path, e.self.Home) })
+	}
 	if old := k.best.rate; old != usualRate {
 		k.try(func(e *episode) {
-			e.rate = usualRate
+			e.rate, e.born = usualRate, e.born/old*usualRate
 			for i := range e.steps {
 				e.steps[i].ticks = e.steps[i].ticks * usualRate / old
 			}
 		})
 	}
+}
+
+const plainPrefix = "plain-"
+
+// plainPath lays as many points in a row, none of them on another or on the guard.
+func plainPath(like *abi.Marker, home geom.Vec3) *abi.Marker {
+	path := &abi.Marker{Kind: abi.Path, ID: plainPrefix + like.ID}
+	for i := range like.Points {
+		path.Points = append(path.Points, home.Add(geom.XZ(float64(3*(i+1)), 0)))
+	}
+	return path
 }
 
 // plainSteps tries each step with less in it.
@@ -81,7 +103,7 @@ func (k *shrinker) plainSteps() {
 		for j := len(s.changes) - 1; j >= 0 && len(k.best.steps[i].changes) > 1; j-- {
 			k.try(func(e *episode) { e.steps[i].changes = slices.Delete(slices.Clone(e.steps[i].changes), j, j+1) })
 		}
-		for j := len(s.news) - 1; j >= 0 && len(k.best.steps[i].news) > 1; j-- {
+		for j := len(s.news) - 1; j >= 0 && len(k.best.steps[i].news)+len(k.best.steps[i].changes) > 1; j-- {
 			k.try(func(e *episode) { e.steps[i].news = slices.Delete(slices.Clone(e.steps[i].news), j, j+1) })
 		}
 		if s.kind != pause && s.kind != await {

@@ -18,6 +18,9 @@ func (w *world) play(s *step) {
 		}
 	case w.isSettled():
 		w.tick++
+		if w.episode.hasty && w.isMirrored() {
+			w.endMoves()
+		}
 		w.apply(s)
 		if !w.over {
 			w.runTick()
@@ -28,11 +31,10 @@ func (w *world) play(s *step) {
 
 func (w *world) apply(s *step) {
 	switch s.kind {
-	case arrange:
+	case arrange, tell:
 		for _, c := range s.changes {
 			w.rearrange(c)
 		}
-	case tell:
 		for _, n := range s.news {
 			w.announce(n)
 		}
@@ -40,6 +42,12 @@ func (w *world) apply(s *step) {
 		w.cutShort(s.ending)
 	case bar:
 		w.toggleBar(s.point)
+	case shorten:
+		if w.canShorten() {
+			w.path = &abi.Marker{Kind: abi.Path, ID: w.path.ID + "h", Points: w.path.Points[:len(w.path.Points)/2]}
+			w.story.note(w, "the game gives it a path of the first %d points", len(w.path.Points))
+			w.cast()
+		}
 	case retune:
 		if w.isIdle(s.param) {
 			w.wishes[s.param] = s.value
@@ -80,8 +88,7 @@ func (w *world) rearrange(c change) {
 		if c.to == nil || c.view == gone {
 			return
 		}
-		w.lastID++
-		p = w.episode.newPerson(w.lastID, c.role)
+		p = w.episode.newPerson(w.nextID(), c.role)
 		w.people = append(w.people, p)
 	}
 	if c.to != nil {
@@ -100,22 +107,18 @@ func (w *world) announce(n news) {
 	event, at := abi.Event{Kind: n.kind, Name: n.name}, w.locate(n.at)
 	switch {
 	case n.kind == abi.Heard:
-		event.At, event.Number = at, w.position.Distance(at)
+		event.At, event.Number = at, max(w.position.Distance(at), n.travelled)
 	case n.name == abi.SignalShoved && n.kind == abi.Signal:
 		// In an alert a right guard may renew its orders at any time, which a new position would show.
 		if w.reference.stateName() == guard.Patrol {
 			w.position, w.stirred = at, true
 		}
-	case n.form != nil:
+	}
+	if n.form != nil {
 		event.Data = n.form(at)
 	}
 	if n.from != nil {
-		const mate = 1000000
-		from := w.locate(*n.from)
-		event.Entity = abi.Entity{ID: mate, Name: "mate", Position: from, Distance: w.position.Distance(from)}
-	}
-	if p := w.find(func(p *person) bool { return p.player }); p != nil && p.view == inSight && n.from != nil && n.kind == abi.Signal {
-		event.Entity = w.reference.entity(p, p.at)
+		event.Entity = w.entityOf(n.from, n.kind)
 	}
 	if n.fenced {
 		w.fenced = remember(w.fenced, at)
@@ -128,23 +131,55 @@ func (w *world) announce(n news) {
 	}
 }
 
-func (w *world) cutShort(reason abi.Reason) {
+// nextID returns an id that neither the guard nor a squad mate has.
+func (w *world) nextID() abi.EntityID {
+	for w.lastID++; w.lastID == w.episode.self.ID || slices.Contains(mateIDs[:], w.lastID); {
+		w.lastID++
+	}
+	return w.lastID
+}
+
+func (w *world) entityOf(from *sender, kind abi.EventKind) abi.Entity {
+	if p := w.find(func(p *person) bool { return p.player && p.view == inSight }); p != nil && from.inView && kind == abi.Signal {
+		return w.reference.entity(p, p.at)
+	}
+	at := w.locate(from.at)
+	return abi.Entity{ID: mateIDs[from.mate], Name: mateNames[from.mate], Position: at, Distance: w.position.Distance(at)}
+}
+
+func (w *world) canCut(reason abi.Reason) bool {
 	m := &w.reference.move
 	// A retry after stopping short would stop in the same place, so a guard need not make it.
-	if m.kind != walking || m.cutBy != abi.ReasonNone || m.left(w.position) <= hair || reason == abi.ReasonNearest && w.timerLeft() > 0 && w.reference.stateName() == guard.Patrol {
+	isRetried := reason == abi.ReasonNearest && w.timerLeft() > 0 && w.reference.stateName() == guard.Patrol
+	return m.kind == walking && m.cutBy == abi.ReasonNone && m.left(w.position) > hair && !isRetried
+}
+
+func (w *world) cutShort(reason abi.Reason) {
+	if !w.canCut(reason) {
 		return
 	}
+	m := &w.reference.move
 	m.cutBy, m.cutAt = reason, w.tick+1
 	if reason == abi.ReasonStuck {
 		m.cutAt += w.ticks(stuckSeconds)
 	}
 }
 
+func (w *world) nextPoint() int {
+	return int((uint64(w.reference.params.Get("start_index").Number()) + w.memory().Passed) % uint64(len(w.points())))
+}
+
+// canShorten reports whether half the path has the same next point, whether a guard keeps
+// a count or an index that wraps.
+func (w *world) canShorten() bool {
+	n := len(w.points())
+	return n >= 4 && n%2 == 0 && w.nextPoint() < n/2
+}
+
 func (w *world) toggleBar(ahead int) {
 	point := w.episode.self.Home
 	if points := w.points(); len(points) > 0 {
-		next := uint64(w.reference.params.Get("start_index").Number()) + w.memory().Passed
-		point = points[(next+uint64(ahead))%uint64(len(points))]
+		point = points[(w.nextPoint()+ahead)%len(points)]
 	}
 	if i := slices.Index(w.fenced, point); i >= 0 {
 		w.fenced = slices.Delete(w.fenced, i, i+1)

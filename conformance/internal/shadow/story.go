@@ -98,7 +98,7 @@ func (a *actor) showEvent(e *abi.Event) string {
 	case abi.Message, abi.Signal:
 		text += fmt.Sprintf(" %q with %s", e.Name, showData(e.Data))
 		if e.Entity.ID != 0 {
-			text += fmt.Sprintf(", from %s m away", showNumber(e.Entity.Distance))
+			text += fmt.Sprintf(", from %s, %s m away", e.Entity.Name, showNumber(e.Entity.Distance))
 		}
 	}
 	if e.Reason != abi.ReasonNone {
@@ -173,7 +173,7 @@ func rounded(data abi.Value) abi.Value {
 	return data
 }
 
-// setting says how a guard starts, but for what is as the reference has it by default.
+// showSetting says how a guard starts, but for what is as the reference has it by default.
 func (w *world) showSetting() string {
 	var parts []string
 	for _, param := range w.reference.manifest.Params {
@@ -194,5 +194,8 @@ func (w *world) showSetting() string {
 		}
 	}
 	e := w.episode
-	return strings.Join(append(parts, path, fmt.Sprintf("first facing %s°", showNumber(e.self.HomeFacing)), fmt.Sprintf("%d ticks a second", e.rate)), ", ")
+	if e.born != 0 {
+		parts = append(parts, fmt.Sprintf("spawned after %d s", e.born/e.rate))
+	}
+	return strings.Join(append(parts, path, fmt.Sprintf("named %s with the id %d", e.self.Name, e.self.ID), fmt.Sprintf("first facing %s°", showNumber(e.self.HomeFacing)), fmt.Sprintf("%d ticks a second", e.rate)), ", ")
 }

@@ -1,9 +1,8 @@
 package shadow
 
 import (
-	"slices"
+	"maps"
 	"strconv"
-	"strings"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
@@ -18,31 +17,6 @@ var (
 		"hit", "damaged", "alarm", "reset", "sighting", "shove", "Shoved", "shoved_hard",
 	}
 )
-
-// wordsOf returns the names that a plugin may be listening for.
-func wordsOf(plugin abi.Plugin) (words []string) {
-	const most = 200
-	surveyor, can := plugin.(abi.Surveyor)
-	if !can {
-		return nil
-	}
-	for _, word := range surveyor.Survey().Words {
-		isName := abi.CheckName(word) == nil && !strings.Contains(word, " ") && word != abi.SignalShoved
-		if isName && len(words) < most && !slices.Contains(words, word) {
-			words = append(words, word)
-		}
-	}
-	return words
-}
-
-// word returns a stock name or one of the plugin's. It draws alike for every plugin.
-func (d *director) word(stock ...string) string {
-	word, isOwn, which := choose(d, stock...), d.oneIn(2), d.Uint64()
-	if isOwn && len(d.words) > 0 {
-		return d.words[which%uint64(len(d.words))]
-	}
-	return word
-}
 
 // shape returns a form that gives a table, or with no keys a list. Each of its letters is an
 // item: x, y or z for that number, X, Y or Z for it as a string, and ! for true.
@@ -81,4 +55,53 @@ var otherForms = []form{
 	shape("Xz", "x", "z"), shape("xZ", "x", "z"), shape("xYz", "x", "y", "z"), shape("x!z", "x", "y", "z"),
 	func(p geom.Vec3) abi.Value { return abi.Table(map[string]abi.Value{"at": abi.Point(p)}) },
 	func(p geom.Vec3) abi.Value { return abi.List(abi.Point(p)) },
+}
+
+// extras returns a table whose keys are the plugin's words, as a game's own data may be.
+func (d *director) extras() func(geom.Vec3) map[string]abi.Value {
+	forms := map[string]form{}
+	for range 1 + d.IntN(4) {
+		amount := abi.Number(d.number(d.spread(0.1, 1000), 0, 1e6, 1))
+		value := choose(d, abi.Point, constant(abi.Bool(true)), constant(abi.Bool(false)), constant(amount), constant(amount), constant(abi.String(d.word("hero"))))
+		if key := d.word("at", "position", "target", "id", "amount"); key != "x" && key != "y" && key != "z" {
+			forms[key] = value
+		}
+	}
+	return func(p geom.Vec3) map[string]abi.Value {
+		fields := map[string]abi.Value{}
+		for key, value := range forms {
+			fields[key] = value(p)
+		}
+		return fields
+	}
+}
+
+func (d *director) pointForm() form {
+	if !d.oneIn(4) {
+		return choose(d, pointForms...)
+	}
+	extras := d.extras()
+	return func(p geom.Vec3) abi.Value {
+		fields := extras(p)
+		maps.Insert(fields, abi.Point(p).Fields())
+		return abi.Table(fields)
+	}
+}
+
+func (d *director) otherForm() form {
+	if !d.oneIn(4) {
+		return choose(d, otherForms...)
+	}
+	return d.tableForm()
+}
+
+func (d *director) tableForm() form {
+	extras := d.extras()
+	return func(p geom.Vec3) abi.Value { return abi.Table(extras(p)) }
+}
+
+// anyForm returns the data of a signal, or of a message with another name.
+func (d *director) anyForm() form {
+	word, amount := abi.String(d.word("here")), abi.Number(d.number(3, 0, 1e6, 1))
+	return choose(d, nil, nil, d.pointForm(), d.pointForm(), d.otherForm(), d.tableForm(), d.tableForm(), choose(d, constant(word), constant(amount)))
 }

@@ -21,7 +21,11 @@ type style struct {
 	drawsForItself bool
 }
 
-var styles = [...]style{{false, false}, {true, false}, {false, true}, {true, true}}
+var (
+	styles = []style{{false, false}, {true, false}, {false, true}, {true, true}}
+	// A guard that never speaks has nothing else to draw for.
+	silentStyles = styles[:2]
+)
 
 // world plays one episode. It has one body, which the reference moves.
 type world struct {
@@ -34,6 +38,7 @@ type world struct {
 	tick              int
 	reference, plugin actor
 	wishes            map[string]abi.Value
+	path              *abi.Marker // or nil
 	position          geom.Vec3
 	people            []*person // by id
 	lastID            abi.EntityID
@@ -55,8 +60,8 @@ type world struct {
 func (s *search) begin(e *episode, st style, told *story) *world {
 	w := &world{
 		search: s, episode: e, style: st, story: told, seconds: 1 / float64(e.rate),
-		slack:    trial.SlackTicks * ((e.rate + 59) / 60),
-		position: e.self.Home, lastID: e.self.ID, wishes: maps.Clone(e.params),
+		slack: trial.SlackTicks * ((e.rate + 59) / 60),
+		path:  e.path, position: e.self.Home, lastID: e.lastID, wishes: maps.Clone(e.params),
 	}
 	for side, a := range w.actors() {
 		m := &s.members[side]
@@ -64,8 +69,10 @@ func (s *search) begin(e *episode, st style, told *story) *world {
 	}
 	w.cast()
 	w.setting = w.showSetting()
-	w.advance()
-	w.settle()
+	if !e.hasty {
+		w.advance()
+		w.settle()
+	}
 	return w
 }
 
@@ -78,7 +85,7 @@ func (w *world) end() {
 
 // cast gives both sides the wished parameters, as far as the plugin takes them.
 func (w *world) cast() {
-	params, fair := w.paramsFor(w.wishes, w.episode.path)
+	params, fair := w.paramsFor(w.wishes, w.path)
 	w.over = !fair
 	for side, a := range w.actors() {
 		if fair && !params[side].Equal(a.params) {
@@ -134,6 +141,9 @@ func (w *world) runTick() {
 		a.decide()
 	}
 	w.compareOrders()
+	if w.punctual && max(w.busyAt, w.plugin.orderedAt) == w.tick {
+		w.punctual = w.isMirrored()
+	}
 	w.walk()
 	w.compareFacings(max(w.reference.rotate(), w.plugin.rotate()))
 	if w.plugin.spent > w.mostSpent {
@@ -173,7 +183,21 @@ func (w *world) isTimerNear() bool {
 // isSettled reports whether a plugin that is within the slack must now be where the
 // reference is. At any other time it might rightly take the game's next step otherwise.
 func (w *world) isSettled() bool {
+	if w.episode.hasty && w.isMirrored() {
+		return true
+	}
 	return w.tick-w.busyAt >= w.slack && !w.isHeld() && len(w.reference.effects)+len(w.plugin.effects) == 0
+}
+
+// isMirrored reports whether the plugin has just what the reference has, and so uses no slack.
+func (w *world) isMirrored() bool {
+	want, got := &w.reference, &w.plugin
+	sameMove := want.move.kind == got.move.kind && want.move.goal.Distance(got.move.goal) == 0 &&
+		(want.move.kind == standing || want.move.Move == got.move.Move)
+	return sameMove && want.stateName() == got.stateName() && len(want.effects)+len(got.effects) == 0 &&
+		!got.manifest.States[got.state].Handles.Has(abi.Tick) &&
+		slices.EqualFunc(want.timers, got.timers, func(a, b timer) bool { return a.due == b.due }) &&
+		slices.EqualFunc(want.watches, got.watches, func(a, b watch) bool { return a.Watch == b.Watch })
 }
 
 // settle gives up on a guard that is always busy, as one is with all its points in reach.
