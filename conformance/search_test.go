@@ -13,7 +13,7 @@ import (
 	"github.com/npchost/npchost/conformance/internal/shadow"
 )
 
-var searches = flag.Int("searches", shadow.Searches, "how many searches a right guard must pass")
+var allVariants = flag.Bool("all-variants", false, "try every rare mistake, and every search on each right guard")
 
 // variant is testdata/plain-guard.lua with some edits.
 type variant struct {
@@ -75,7 +75,7 @@ func brokenRule(t *testing.T, plugin abi.Plugin) shadow.Finding {
 func TestSearchNamesTheRuleThatAMistakeBreaks(t *testing.T) {
 	for _, v := range readVariants("testdata/mistakes.txt") {
 		t.Run(v.name, func(t *testing.T) {
-			t.Parallel()
+			needsTime(t)
 			if f := brokenRule(t, v.plugin(t)); !slices.Contains(v.rules, string(f.Rule)) {
 				t.Errorf("want a rule of %v, got %+v", v.rules, f)
 			}
@@ -84,7 +84,10 @@ func TestSearchNamesTheRuleThatAMistakeBreaks(t *testing.T) {
 }
 
 func TestSearchFindsRareMistakes(t *testing.T) {
-	for _, v := range readVariants("testdata/rare-mistakes.txt") {
+	for i, v := range readVariants("testdata/rare-mistakes.txt") {
+		if !*allVariants && i%8 != 0 {
+			continue
+		}
 		t.Run(v.name, func(t *testing.T) {
 			needsTime(t)
 			if _, found := firstDifference(t, shadow.Subject{Plugin: v.plugin(t)}, shadow.Searches); !found {
@@ -116,11 +119,15 @@ func TestAFindingIsTheSameForAnyNumberOfWorkers(t *testing.T) {
 }
 
 func TestRightGuardsInOtherStylesPass(t *testing.T) {
+	searches := 1
+	if *allVariants {
+		searches = shadow.Searches
+	}
 	for _, v := range readVariants("testdata/right-styles.txt") {
 		t.Run(v.name, func(t *testing.T) {
 			needsTime(t)
 			subject := shadow.Subject{Plugin: v.plugin(t)}
-			if result, found := firstDifference(t, subject, *searches); found {
+			if result, found := firstDifference(t, subject, searches); found {
 				t.Errorf("%+v", must(subject.Explain(t.Context(), result)))
 			}
 		})

@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"bytes"
+	"os"
 	"testing"
 
 	"github.com/npchost/npchost/abi"
@@ -49,6 +50,18 @@ func TestDamagedMemoryIsRefused(t *testing.T) {
 	for _, damaged := range [][]byte{{}, saved[1:], append(saved, 0), bytes.Repeat([]byte{0xff}, len(saved))} {
 		if _, err := newBrain(t, damaged); err == nil {
 			t.Errorf("%x was taken", damaged)
+		}
+	}
+}
+
+func TestTheManualNamesEachRule(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/guard.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for rule := range guard.Rules {
+		if !bytes.Contains(manual, []byte("`"+rule+"`")) {
+			t.Errorf("docs/guard.md has no rule %s", rule)
 		}
 	}
 }

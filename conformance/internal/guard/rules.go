@@ -24,7 +24,7 @@ var Rules = map[Rule]string{
 	RuleQuiet:  "It emits only caught and sends only reports. It makes no noise and is never solid.",
 	RulePick:   "It picks the nearest one in sight, player or not, and of two equally near the one with the lower id.",
 	RuleLead:   "A message is a lead only if it is named sighting and its data is a point: numbers x, z and perhaps y, [x, z] or [x, y, z].",
-	RuleReport: "A report is the message sighting to its own squad, with the last known position as a table of x, y and z.",
+	RuleReport: "A report is the message sighting to its own squad, with the last known position as a table of x, y and z and no other key.",
 
 	"patrol.enter":        "On entering patrol it clears sighted and failures, and walks to point (start_index + passed) mod n, or with no path to its home.",
 	"patrol.arrived-home": "On arriving with no path it faces its first facing.",

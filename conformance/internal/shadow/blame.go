@@ -79,11 +79,14 @@ func isElsewhere(want, got abi.Value) bool {
 func (s *search) forgotten(w *world) (rule guard.Rule, found bool) {
 	const mostCalls = 24
 	calls := w.story.calls
+	// A lapse that only mimics the mistake parts from it soon after.
+	longer := *w.episode
+	longer.steps = append(slices.Clip(longer.steps), step{kind: await, ticks: w.ticks(21)})
 	for i := len(calls) - 1; i >= max(len(calls)-mostCalls, 0); i-- {
 		for _, undo := range lapses {
 			memory := calls[i].after
 			undo(&memory, &calls[i].before)
-			if memory != calls[i].after && s.replay(w.episode, w.style, &story{lapse: undo, lapseAt: i}).found == nil {
+			if memory != calls[i].after && s.replay(&longer, w.style, &story{lapse: undo, lapseAt: i}).found == nil {
 				return calls[i].rule, true
 			}
 		}

@@ -69,10 +69,15 @@ func favouring[T any](d *director, odd, all []T) T {
 
 // word returns a stock name or one of the plugin's.
 func (d *director) word(stock ...string) string {
-	if len(d.words) > 0 && d.oneIn(2) {
-		return favouring(d, d.oddWords, d.words)
+	if len(d.words) == 0 || d.oneIn(2) {
+		return choose(d, stock...)
 	}
-	return choose(d, stock...)
+	word := favouring(d, d.oddWords, d.words)
+	// The word may be a prefix, a suffix or a pattern.
+	if stem := strings.Trim(word, "^$%.*+-"); d.oneIn(6) && stem != "" && len(stem) < abi.MaxNameBytes-2 {
+		return choose(d, stem+"_2", "a_"+stem)
+	}
+	return word
 }
 
 // number returns the usual value, or now and then one at or a grain beside a number of the

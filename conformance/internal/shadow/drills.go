@@ -12,7 +12,8 @@ type drill struct {
 	// In each state the game does the first of these that fits, or else waits.
 	patrol, notice, chase, giveUp []maker
 	// endless names the time that does not run out.
-	endless string
+	endless  string
+	peaceful bool
 	// points holds the lengths that the path may have, if that matters.
 	points []int
 	// steps is how many one round takes.
@@ -40,7 +41,13 @@ var guardDrills = []drill{
 	{steps: 2, patrol: block, points: []int{abi.MaxPathPoints}},
 	{steps: 2, patrol: block, points: []int{40, 70, 130}},
 	{steps: 3, patrol: block, points: []int{1, 2, 3}},
+	{steps: 2, patrol: block, points: []int{4, 5, 6}},
+	{steps: 2, patrol: block, points: []int{7, 9, 12}},
 	{steps: 3, patrol: block, points: []int{0}},
+	{steps: 3, patrol: firstOf((*director).endWalk), points: []int{2, 3, 4}},
+	{steps: 1, patrol: firstOf((*director).leadInPause, (*director).blockWalk), notice: firstOf((*director).changePath), points: []int{0}},
+	{steps: 1, patrol: lead, peaceful: true},
+	{steps: 2, patrol: blink, peaceful: true},
 	{steps: 1, patrol: firstOf((*director).shortenWhenFailing, (*director).blockOften), points: []int{4, 6}},
 	{steps: 2, patrol: firstOf((*director).shoveAtRest), points: []int{0}},
 	{steps: 2, patrol: firstOf((*director).shoveAtRest), points: []int{1}},
@@ -65,6 +72,7 @@ var alertDrills = []drill{
 	{steps: 1, patrol: sighting, chase: firstOf((*director).hideAll, telling((*director).report)), endless: "give_up_time"},
 	{steps: 1, patrol: lead, giveUp: lead},
 	{steps: 2, patrol: lead, giveUp: firstOf((*director).leadAtRest)},
+	{steps: 3, patrol: lead, giveUp: firstOf((*director).endWalk, (*director).leadAtRest)},
 }
 
 // drillPlans returns this search's share of the drills. Each goes past 256 rounds, or past the plugin's own numbers.
@@ -73,6 +81,12 @@ func (d *director) drillPlans(alertOnly bool) (plans []plan) {
 	drills := slices.Repeat(alertDrills, 2)
 	if !alertOnly {
 		drills = append(drills, guardDrills...)
+	}
+	// Brief ones have any parameters and path, for a mistake that needs those as well as a count.
+	for range 32 {
+		dr := &drills[len(alertDrills)+d.IntN(len(drills)-len(alertDrills))]
+		steps := dr.steps * choose(d, 3, 5, 8, 13, 13)
+		plans = append(plans, plan{span: short, steps: steps + 10, ticks: 3000, drill: dr, drilled: steps})
 	}
 	for i := d.index; i < len(drills); i += Searches {
 		rounds := usualRounds
@@ -100,15 +114,13 @@ func (d *director) vigilPlans() (plans []plan) {
 func (dr *drill) prepare(d *director, e *episode) {
 	e.params = map[string]abi.Value{"speed": abi.Number(8), "chase_speed": abi.Number(11), "arrive_radius": abi.Number(0.1)}
 	for _, name := range times {
-		e.params[name] = abi.Number(choose(d, 0.8, 1, 1.2))
+		e.params[name] = abi.Number(choose(d, 0.8, 1, 1.6, 2.4))
 	}
 	if dr.steps == 1 || dr.patrol != nil && d.oneIn(2) { // a pause at a point takes a step
 		delete(e.params, "move_delay")
 		delete(e.params, "move_delay_jitter")
 	}
-	if dr.endless != "" {
-		e.params[dr.endless] = abi.Number(3600)
-	}
+	dr.insist(e, 3600)
 	count := choose(d, 3, 7) // which divide no round number
 	switch {
 	case dr.points != nil:
@@ -117,6 +129,14 @@ func (dr *drill) prepare(d *director, e *episode) {
 		count, e.params["speed"] = choose(d, 0, 1, count), abi.Number(choose(d, 0.01, 2))
 	}
 	d.layPath(e, count, 15)
+}
+
+// insist sets the parameters without which it is no drill.
+func (dr *drill) insist(e *episode, endless float64) {
+	e.params["hostile"] = abi.Bool(!dr.peaceful)
+	if dr.endless != "" {
+		e.params[dr.endless] = abi.Number(endless)
+	}
 }
 
 func (dr *drill) next(d *director, w *world) step {
@@ -143,6 +163,10 @@ func (d *director) leadAtRest(w *world) (step, bool) {
 	return step{kind: tell, news: []news{d.lead(w)}}, w.reference.move.kind == standing
 }
 
+func (d *director) leadInPause(w *world) (step, bool) {
+	return step{kind: tell, news: []news{d.lead(w)}}, w.timerLeft() > 0
+}
+
 func (d *director) shoveAtRest(w *world) (step, bool) {
 	return step{kind: tell, news: []news{d.shove(w)}}, w.reference.move.kind == standing
 }
@@ -151,13 +175,17 @@ func (d *director) blockWalk(w *world) (step, bool) {
 	return cutting(choose(d, abi.ReasonUnreachable, abi.ReasonUnreachable, abi.ReasonStuck))(d, w)
 }
 
+func (d *director) endWalk(w *world) (step, bool) {
+	return choose(d, (*director).blockWalk, (*director).blockWalk, cutting(abi.ReasonNearest))(d, w)
+}
+
 func (d *director) blockOften(w *world) (step, bool) {
 	s, fits := d.blockWalk(w)
 	return s, fits && !d.oneIn(5)
 }
 
 func (d *director) shortenWhenFailing(w *world) (step, bool) {
-	s, fits := d.shortenPath(w)
+	s, fits := d.changePath(w)
 	return s, fits && int(w.memory().Failures) >= len(w.points())/2
 }
 

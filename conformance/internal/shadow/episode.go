@@ -15,6 +15,9 @@ type episode struct {
 	// names holds those of the first roles, and tag is that of the NPCs among them.
 	names []string
 	tag   string
+	// mates holds the names of its squad, of whom the first has the tag mateTag.
+	mates   [len(mateIDs)]string
+	mateTag string
 	// onlyPlayers makes players of the NPCs too.
 	onlyPlayers bool
 	// lastID is the id before the first person's, and born the world's tick before the guard's first.
@@ -52,7 +55,7 @@ const (
 	tell                    // send noises and messages, or a signal
 	cut                     // end the move before its goal
 	bar                     // close or open the way to a point of the path
-	shorten                 // give it the first half of its path
+	reroute                 // give it a path, or the first half of the one that it has
 	retune                  // change a parameter
 )
 

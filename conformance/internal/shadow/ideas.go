@@ -50,7 +50,7 @@ var ideas = []idea{
 	{ofEndings, 1, cutting(abi.ReasonNearest)},
 	{ofEndings, 1, (*director).barPoint},
 	{ofParams, 1, (*director).retuneOne},
-	{ofParams, 1, (*director).shortenPath},
+	{ofParams, 1, (*director).changePath},
 }
 
 func (d *director) awaitNext(w *world) (step, bool) {
@@ -288,7 +288,9 @@ func cutting(reason abi.Reason) maker {
 
 func (d *director) barPoint(*world) (step, bool) { return step{kind: bar, point: d.IntN(3)}, true }
 
-func (d *director) shortenPath(w *world) (step, bool) { return step{kind: shorten}, w.canShorten() }
+func (d *director) changePath(w *world) (step, bool) {
+	return step{kind: reroute}, w.otherPath() != nil
+}
 
 func (d *director) retuneOne(w *world) (step, bool) {
 	name := choose(d, tunable...)

@@ -39,8 +39,13 @@ func (a *actor) Random() float64 { return a.random.Float64() }
 
 func (a *actor) Marker(kind abi.MarkerKind, id string) *abi.Marker {
 	is := func(m *abi.Marker) bool { return m != nil && m.Kind == kind && strings.EqualFold(m.ID, id) }
-	if path := a.world.path; is(path) {
-		return path
+	if a == &a.world.reference && a.world.style.keepsPath {
+		return a.world.entryPath
+	}
+	for _, path := range [...]*abi.Marker{a.world.path, a.world.entryPath} {
+		if is(path) {
+			return path
+		}
 	}
 	if i := slices.IndexFunc(a.world.markers, is); i >= 0 {
 		return a.world.markers[i]
@@ -68,8 +73,8 @@ func (a *actor) nearestFirst(counts func(*person) bool) []abi.Entity {
 }
 
 func (a *actor) HasTag(id abi.EntityID, tag string) bool {
-	p := a.world.person(id)
-	return p != nil && p.hasTag(diag.Fold(tag))
+	p, tag := a.world.person(id), diag.Fold(tag)
+	return p != nil && p.hasTag(tag) || id == mateIDs[0] && tag == a.world.episode.mateTag
 }
 
 func (a *actor) RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool) {
@@ -85,7 +90,11 @@ func (a *actor) PathLength(point geom.Vec3) (float64, bool) {
 	if lists(a.world.fenced, point) {
 		return 0, false
 	}
-	return a.world.position.Distance(point), true
+	length := a.world.position.Distance(point)
+	if !a.LineOfSight(point) {
+		length = float64(4*length) + 20 // round a wall
+	}
+	return length, true
 }
 
 func (a *actor) order(what aspects) {

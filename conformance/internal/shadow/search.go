@@ -22,7 +22,10 @@ import (
 const Searches = 12
 
 // mostCalls bounds the plugin's work in a search, in full budgets of one call.
-const mostCalls = 200
+const mostCalls = 40
+
+// sampled is how many episodes show what a plugin's calls cost.
+const sampled = 12
 
 // Name returns what the search with an index is called, as a scenario.
 func Name(index int) string { return fmt.Sprintf("search-%d", index+1) }
@@ -122,24 +125,32 @@ func (subject Subject) Search(ctx context.Context, index int) (Result, error) {
 	var result Result
 	var differing, drawing *world
 	d := newDirector(index, cluesOf(subject.Plugin))
-	for _, plan := range d.plans(s.AlertOnly) {
+	plans, stride := d.plans(s.AlertOnly), 1
+	for i, plan := range plans {
+		if i == sampled {
+			stride = s.stride(result.Steps, plans)
+		}
+		if (i+index)%stride != 0 {
+			continue
+		}
 		w := s.improvise(d, plan)
 		result.Steps += len(w.episode.steps)
-		result.CutShort = s.members[1].spent > s.mostSpent
+		isSpent := s.members[1].spent > s.mostSpent
+		result.CutShort = isSpent || stride > 1
 		switch {
 		case w.found == nil:
-		case s.differs(w.episode):
+		case s.confirms(w.episode):
 			differing = w
 		case drawing == nil && s.styles[s.usual].drawsForItself:
 			drawing = w
 		}
-		if differing != nil || result.CutShort || ctx.Err() != nil {
+		if differing != nil || isSpent || ctx.Err() != nil {
 			break
 		}
 	}
 	if differing == nil && drawing != nil && !s.members[1].spoke {
 		s.styles = silentStyles
-		if s.differs(drawing.episode) {
+		if s.confirms(drawing.episode) {
 			differing = drawing
 		}
 	}
@@ -148,6 +159,15 @@ func (subject Subject) Search(ctx context.Context, index int) (Result, error) {
 		result.Length = len(w.episode.steps) + w.tick
 	}
 	return result, s.close()
+}
+
+// stride thins the plans of a costly plugin evenly, so that it still meets every kind.
+func (s *search) stride(played int, plans []plan) int {
+	planned := 0
+	for _, p := range plans {
+		planned += p.steps
+	}
+	return 1 + int(s.members[1].spent/float64(max(played, 1))*float64(planned)/s.mostSpent)
 }
 
 // improvise plays an episode that the director makes up as it goes.
@@ -183,6 +203,15 @@ func (s *search) differs(e *episode) bool {
 	return true
 }
 
+// confirms is differs with no charge, since a replay that ran out of work would pass for conforming.
+func (s *search) confirms(e *episode) bool {
+	spent, most := s.members[1].spent, s.mostSpent
+	s.mostSpent += float64(float64(len(s.styles)) * most)
+	differs := s.differs(e)
+	s.members[1].spent, s.mostSpent = spent, most
+	return differs
+}
+
 // Explain shrinks the difference that a search found, and names the rule that it breaks.
 func (subject Subject) Explain(ctx context.Context, result Result) (Finding, error) {
 	s, err := subject.start(ctx)
@@ -190,7 +219,7 @@ func (subject Subject) Explain(ctx context.Context, result Result) (Finding, err
 		return Finding{}, err
 	}
 	s.styles = result.styles
-	s.mostSpent *= Searches
+	s.mostSpent *= 2 * Searches
 	e := s.shrink(result.episode)
 	s.mostSpent *= 2
 	// The style that fits the plugin best lasts longest, and shows the mistake itself.

@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	noEnd     = 1 << 30 // ticks
-	usualRate = 60
-	usualTag  = "intruder"
+	noEnd      = 1 << 30 // ticks
+	usualRate  = 60
+	usualGuard = "ada"
+	usualTag   = "intruder"
 )
 
 var (
@@ -87,11 +88,14 @@ func (d *director) open(p plan, alertOnly bool) *episode {
 	}
 	e.born = e.rate * d.count(choose(d, 0, 0, int(d.spread(10, 1e6))), 0, 1e6)
 	d.castPeople(e)
-	if p.drill != nil {
+	if p.drill != nil && p.span != short {
 		p.drill.prepare(d, e)
 		return e
 	}
 	d.tune(e)
+	if p.drill != nil {
+		p.drill.insist(e, d.spread(5, 60))
+	}
 	d.layPath(e, d.pathLength(), 2*e.params["arrive_radius"].Number()+choose(d, 3.0, 3, 6, 15))
 	return e
 }
@@ -105,7 +109,7 @@ func (d *director) castPeople(e *episode) {
 		home = geom.XZ(d.coordinate(0), d.coordinate(0))
 	}
 	e.self = abi.Self{
-		ID: abi.EntityID(d.count(choose(d, 1, 1, 2, 7, 300, 70_000), 1, 1e5)), Name: d.word("ada", "bob", "guard-12"), Home: home,
+		ID: abi.EntityID(d.count(choose(d, 1, 1, 2, 7, 300, 70_000), 1, 1e5)), Name: d.word(usualGuard, "bob", "guard-12"), Home: home,
 		HomeFacing: d.number(float64(choose(d, 0, 90*d.IntN(4), d.IntN(360), d.IntN(360))), 0, 359, 1), Radius: choose(d, 0.35, 0.35, 0.2, 0.9),
 	}
 	if slices.Contains(mateIDs[:], e.self.ID) {
@@ -117,12 +121,16 @@ func (d *director) castPeople(e *episode) {
 		return !slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(name, other) })
 	}
 	if !isFree(e.self.Name) {
-		e.self.Name = "ada"
+		e.self.Name = usualGuard
 	}
-	taken = append(taken, e.self.Name)
+	taken = append(taken, e.self.Name, usualGuard)
 	e.names, e.tag, e.lastID = slices.Clone(usualNames), diag.Fold(d.word(usualTag)), choose(d, 0, e.self.ID)
 	if name := d.word("hero", "player", "Zoë", "7", "Sir_Reginald_of_the_Northern_Marches_III"); isFree(name) {
-		e.names[d.IntN(2)] = name
+		e.names[d.IntN(2)], taken = name, append(taken, name)
+	}
+	e.mates, e.mateTag = mateNames, diag.Fold(d.word("guard"))
+	if name := d.word("mate"); isFree(name) {
+		e.mates[d.IntN(len(e.mates))] = name
 	}
 }
 
@@ -221,6 +229,9 @@ func (d *director) value(name string, rate int) abi.Value {
 
 func (d *director) pathLength() int {
 	count := choose(d, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 6+d.IntN(7), choose(d, 17, 40, 300, abi.MaxPathPoints))
+	if dr := d.plan.drill; dr != nil && dr.points != nil {
+		count = min(choose(d, dr.points...), 12)
+	}
 	if count > 1 {
 		count = d.count(count, 2, abi.MaxPathPoints)
 	}
@@ -245,7 +256,7 @@ func (d *director) layPath(e *episode, count int, reach float64) {
 		point := d.InCircle(e.self.Home, reach)
 		point = geom.Vec3{X: hundredths(point.X), Y: e.self.Home.Y, Z: hundredths(point.Z)}
 		switch {
-		case d.plan.drill != nil:
+		case d.plan.drill != nil && d.plan.span != short:
 		case i > 1 && d.oneIn(10):
 			point = e.path.Points[choose(d, 0, i-1)]
 		case d.oneIn(20):

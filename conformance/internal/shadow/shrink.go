@@ -63,6 +63,9 @@ func (k *shrinker) plainSetting() {
 	if k.best.tag != usualTag || !slices.Equal(k.best.names, usualNames) {
 		k.try(func(e *episode) { e.names, e.tag = usualNames, usualTag })
 	}
+	if k.best.self.Name != usualGuard {
+		k.try(func(e *episode) { e.self.Name = usualGuard })
+	}
 	if k.best.hasty {
 		k.try(func(e *episode) { e.hasty = false })
 	}
@@ -73,7 +76,7 @@ func (k *shrinker) plainSetting() {
 		k.try(func(e *episode) { e.path = nil })
 	}
 	if path := k.best.path; path != nil && !strings.HasPrefix(path.ID, plainPrefix) {
-		k.try(func(e *episode) { e.path = plainPath(path, e.self.Home) })
+		k.try(func(e *episode) { e.path = plainPath(path.ID, len(path.Points), e.self.Home) })
 	}
 	if old := k.best.rate; old != usualRate {
 		k.try(func(e *episode) {
@@ -87,10 +90,10 @@ func (k *shrinker) plainSetting() {
 
 const plainPrefix = "plain-"
 
-// plainPath lays as many points in a row, none of them on another or on the guard.
-func plainPath(like *abi.Marker, home geom.Vec3) *abi.Marker {
-	path := &abi.Marker{Kind: abi.Path, ID: plainPrefix + like.ID}
-	for i := range like.Points {
+// plainPath lays points in a row, none of them on another or on the guard.
+func plainPath(id string, count int, home geom.Vec3) *abi.Marker {
+	path := &abi.Marker{Kind: abi.Path, ID: plainPrefix + id}
+	for i := range count {
 		path.Points = append(path.Points, home.Add(geom.XZ(float64(3*(i+1)), 0)))
 	}
 	return path

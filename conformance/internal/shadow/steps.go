@@ -1,6 +1,7 @@
 package shadow
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
@@ -42,10 +43,10 @@ func (w *world) apply(s *step) {
 		w.cutShort(s.ending)
 	case bar:
 		w.toggleBar(s.point)
-	case shorten:
-		if w.canShorten() {
-			w.path = &abi.Marker{Kind: abi.Path, ID: w.path.ID + "h", Points: w.path.Points[:len(w.path.Points)/2]}
-			w.story.note(w, "the game gives it a path of the first %d points", len(w.path.Points))
+	case reroute:
+		if path := w.otherPath(); path != nil {
+			w.path = path
+			w.story.note(w, "the game gives it %s", showPath(path.Points))
 			w.cast()
 		}
 	case retune:
@@ -144,7 +145,7 @@ func (w *world) entityOf(from *sender, kind abi.EventKind) abi.Entity {
 		return w.reference.entity(p, p.at)
 	}
 	at := w.locate(from.at)
-	return abi.Entity{ID: mateIDs[from.mate], Name: mateNames[from.mate], Position: at, Distance: w.position.Distance(at)}
+	return abi.Entity{ID: mateIDs[from.mate], Name: w.episode.mates[from.mate], Position: at, Distance: w.position.Distance(at)}
 }
 
 func (w *world) canCut(reason abi.Reason) bool {
@@ -165,21 +166,30 @@ func (w *world) cutShort(reason abi.Reason) {
 	}
 }
 
-func (w *world) nextPoint() int {
-	return int((uint64(w.reference.params.Get("start_index").Number()) + w.memory().Passed) % uint64(len(w.points())))
+func (w *world) nextPoint(among int) int {
+	return int((uint64(w.reference.params.Get("start_index").Number()) + w.memory().Passed) % uint64(among))
 }
 
-// canShorten reports whether half the path has the same next point, whether a guard keeps
-// a count or an index that wraps.
-func (w *world) canShorten() bool {
-	n := len(w.points())
-	return n >= 4 && n%2 == 0 && w.nextPoint() < n/2
+// otherPath returns a path that the guard can be given now, or nil. It has the same next point
+// whether a guard keeps a count or an index that wraps, and changes no walk that is under way.
+func (w *world) otherPath() *abi.Marker {
+	if w.path == nil {
+		if w.wishes["start_index"].Number() != 0 || w.reference.stateName() == guard.Patrol {
+			return nil
+		}
+		return plainPath(fmt.Sprintf("%x", uint64(w.episode.random)), 5, w.episode.self.Home)
+	}
+	n := len(w.path.Points)
+	if n < 4 || n%2 != 0 || w.nextPoint(n) >= n/2 || w.path != w.entryPath {
+		return nil
+	}
+	return &abi.Marker{Kind: abi.Path, ID: w.path.ID + "h", Points: w.path.Points[:n/2]}
 }
 
 func (w *world) toggleBar(ahead int) {
 	point := w.episode.self.Home
 	if points := w.points(); len(points) > 0 {
-		point = points[(w.nextPoint()+ahead)%len(points)]
+		point = points[(w.nextPoint(len(points))+ahead)%len(points)]
 	}
 	if i := slices.Index(w.fenced, point); i >= 0 {
 		w.fenced = slices.Delete(w.fenced, i, i+1)

@@ -15,7 +15,7 @@ import (
 type story struct {
 	lines []string
 	calls []call
-	// lapse, if not nil, makes the reference forget something in the call numbered lapseAt.
+	// lapse, if not nil, makes the reference forget something in the call numbered lapseAt, and in later ones of its rule.
 	lapse   lapse
 	lapseAt int
 	// outlasts makes its watches outlive their states.
@@ -39,7 +39,7 @@ func (s *story) witness(w *world) (next string) {
 		s.note(w, "%s [%s]", a.showEvent(event), c.rule)
 	}
 	next = a.invoke()
-	if s.lapse != nil && s.lapseAt == len(s.calls) {
+	if s.lapse != nil && (s.lapseAt == len(s.calls) || s.lapseAt < len(s.calls) && s.calls[s.lapseAt].rule == c.rule) {
 		s.lapse(w.memory(), &c.before)
 	}
 	for i := range a.watches {
@@ -173,6 +173,21 @@ func rounded(data abi.Value) abi.Value {
 	return data
 }
 
+func showPath(points []geom.Vec3) string {
+	const most = 4
+	if len(points) == 0 {
+		return "no path"
+	}
+	text := fmt.Sprintf("a path of %d:", len(points))
+	for _, point := range points[:min(len(points), most)] {
+		text += " " + showPoint(point)
+	}
+	if len(points) > most {
+		text += " …"
+	}
+	return text
+}
+
 // showSetting says how a guard starts, but for what is as the reference has it by default.
 func (w *world) showSetting() string {
 	var parts []string
@@ -182,20 +197,9 @@ func (w *world) showSetting() string {
 			parts = append(parts, fmt.Sprintf("%s = %s", param.Name, value))
 		}
 	}
-	path, points := "no path", w.points()
-	if len(points) > 0 {
-		const most = 4
-		path = fmt.Sprintf("a path of %d:", len(points))
-		for _, point := range points[:min(len(points), most)] {
-			path += " " + showPoint(point)
-		}
-		if len(points) > most {
-			path += " …"
-		}
-	}
 	e := w.episode
 	if e.born != 0 {
 		parts = append(parts, fmt.Sprintf("spawned after %d s", e.born/e.rate))
 	}
-	return strings.Join(append(parts, path, fmt.Sprintf("named %s with the id %d", e.self.Name, e.self.ID), fmt.Sprintf("first facing %s°", showNumber(e.self.HomeFacing)), fmt.Sprintf("%d ticks a second", e.rate)), ", ")
+	return strings.Join(append(parts, showPath(w.points()), fmt.Sprintf("named %s with the id %d", e.self.Name, e.self.ID), fmt.Sprintf("first facing %s°", showNumber(e.self.HomeFacing)), fmt.Sprintf("%d ticks a second", e.rate)), ", ")
 }

@@ -51,6 +51,7 @@ var otherForms = []form{
 	constant(abi.Value{}), constant(abi.String("here")), constant(abi.String("ab")), constant(abi.Number(3)), constant(abi.Bool(true)),
 	constant(abi.Table(nil)), shape("x"), shape("xyzx"),
 	shape("Xz"), shape("xZ"), shape("Xyz"), shape("xYz"), shape("xyZ"), shape("x!z"),
+	shape("!z"), shape("x!"), shape("!yz"), shape("xy!"), shape("!z", "x", "z"), shape("x!", "x", "z"),
 	shape("x", "x"), shape("z", "z"), shape("xy", "x", "y"), shape("yz", "y", "z"), shape("xz", "X", "Z"),
 	shape("Xz", "x", "z"), shape("xZ", "x", "z"), shape("xYz", "x", "y", "z"), shape("x!z", "x", "y", "z"),
 	func(p geom.Vec3) abi.Value { return abi.Table(map[string]abi.Value{"at": abi.Point(p)}) },

@@ -19,12 +19,17 @@ type style struct {
 	skipsIdleMoves bool
 	// drawsForItself means that it takes random numbers for other things, such as speech.
 	drawsForItself bool
+	// keepsPath means that it reads its path on entering patrol, and not at each step.
+	keepsPath bool
 }
 
 var (
-	styles = []style{{false, false}, {true, false}, {false, true}, {true, true}}
+	styles = []style{
+		{}, {skipsIdleMoves: true}, {keepsPath: true}, {skipsIdleMoves: true, keepsPath: true},
+		{drawsForItself: true}, {drawsForItself: true, skipsIdleMoves: true}, {drawsForItself: true, keepsPath: true}, {true, true, true},
+	}
 	// A guard that never speaks has nothing else to draw for.
-	silentStyles = styles[:2]
+	silentStyles = styles[:4]
 )
 
 // world plays one episode. It has one body, which the reference moves.
@@ -38,7 +43,7 @@ type world struct {
 	tick              int
 	reference, plugin actor
 	wishes            map[string]abi.Value
-	path              *abi.Marker // or nil
+	path, entryPath   *abi.Marker // now, and when the reference entered its state
 	position          geom.Vec3
 	people            []*person // by id
 	lastID            abi.EntityID
@@ -67,6 +72,7 @@ func (s *search) begin(e *episode, st style, told *story) *world {
 		m := &s.members[side]
 		*a = actor{member: m, world: w, side: side, state: m.manifest.StateIndex(m.manifest.Initial), random: e.random, facing: e.self.HomeFacing}
 	}
+	w.entryPath = w.path
 	w.cast()
 	w.setting = w.showSetting()
 	if !e.hasty {
@@ -157,7 +163,7 @@ func (w *world) callReference() (next string) {
 	w.busyAt = w.tick
 	switch kind {
 	case abi.Enter:
-		w.previous = w.event.Name
+		w.previous, w.entryPath = w.event.Name, w.path
 	case abi.Timer, abi.Arrived, abi.Blocked:
 		w.ripeAt = w.tick
 	}
