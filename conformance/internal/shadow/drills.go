@@ -34,6 +34,12 @@ var (
 	block    = firstOf((*director).blockWalk)
 )
 
+// A path changes once in an episode, so these need many episodes.
+var (
+	losingPoints = drill{steps: 1, patrol: firstOf((*director).shortenWhenFailing, (*director).blockOften), points: []int{4, 6}}
+	gainingAPath = drill{steps: 1, patrol: firstOf((*director).leadInPause, (*director).blockWalk), notice: firstOf((*director).changePath), points: []int{0}}
+)
+
 // guardDrills are of what the profile alert leaves to the plugin.
 var guardDrills = []drill{
 	{steps: 1},
@@ -45,10 +51,10 @@ var guardDrills = []drill{
 	{steps: 2, patrol: block, points: []int{7, 9, 12}},
 	{steps: 3, patrol: block, points: []int{0}},
 	{steps: 3, patrol: firstOf((*director).endWalk), points: []int{2, 3, 4}},
-	{steps: 1, patrol: firstOf((*director).leadInPause, (*director).blockWalk), notice: firstOf((*director).changePath), points: []int{0}},
+	gainingAPath,
 	{steps: 1, patrol: lead, peaceful: true},
 	{steps: 2, patrol: blink, peaceful: true},
-	{steps: 1, patrol: firstOf((*director).shortenWhenFailing, (*director).blockOften), points: []int{4, 6}},
+	losingPoints,
 	{steps: 2, patrol: firstOf((*director).shoveAtRest), points: []int{0}},
 	{steps: 2, patrol: firstOf((*director).shoveAtRest), points: []int{1}},
 	{steps: 3, patrol: ignored, points: []int{3}},
@@ -97,6 +103,16 @@ func (d *director) drillPlans(alertOnly bool) (plans []plan) {
 		plans = append(plans, plan{span: long, steps: steps + afterwards, ticks: 40 * steps, drill: &drills[i], drilled: steps})
 	}
 	return plans
+}
+
+func pathPlans(alertOnly bool) []plan {
+	if alertOnly {
+		return nil
+	}
+	return slices.Repeat([]plan{
+		{span: long, steps: 60, ticks: 3000, drill: &losingPoints, drilled: 60},
+		{span: long, steps: 20, ticks: 3000, drill: &gainingAPath, drilled: 20},
+	}, 2)
 }
 
 // vigilPlans leave a guard alone for over an hour, some way into a drill.
