@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/replay"
 	"github.com/npchost/npchost/host/scene"
@@ -133,10 +132,10 @@ func (f *film) bodies(tick int) iter.Seq[host.Body] {
 				body.Radius = defaultRadius
 			}
 			body.ID, body.Name, body.State = abi.EntityID(p.who+1), role.name, role.changes.latest(tick).Value.State
-			body.Position, body.Facing = geom.XZ(float64(p.x), float64(p.z)), float64(p.facing)
+			body.Position, body.Facing = p.position(), float64(p.facing)
 			if after.tick > before.tick && i < len(after.places) && after.places[i].who == p.who {
 				next, part := after.places[i], float64(tick-before.tick)/float64(after.tick-before.tick)
-				body.Position = body.Position.Lerp(geom.XZ(float64(next.x), float64(next.z)), part)
+				body.Position = body.Position.Lerp(next.position(), part)
 				body.Facing += part * math.Remainder(float64(next.facing-p.facing), 360)
 			}
 			if !yield(body) {

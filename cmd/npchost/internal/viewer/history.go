@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
 )
@@ -62,8 +63,12 @@ type sample struct {
 }
 
 type place struct {
-	who          int32 // in the cast
-	x, z, facing float32
+	who             int32 // in the cast
+	x, y, z, facing float32
+}
+
+func (p place) position() geom.Vec3 {
+	return geom.Vec3{X: float64(p.x), Y: float64(p.y), Z: float64(p.z)}
 }
 
 func newHistory(start, rate int, first checkpoint, budget int) *history {
@@ -133,7 +138,7 @@ func (h *history) wantsSample(tick int) bool { return (tick-1)%max(h.rate/sample
 func (h *history) setSample(tick int, bodies iter.Seq[host.Body]) {
 	places := make([]place, 0, len(h.cast.roles))
 	for b := range bodies {
-		places = append(places, place{h.cast.index(b.Name), float32(b.Position.X), float32(b.Position.Z), float32(b.Facing)})
+		places = append(places, place{h.cast.index(b.Name), float32(b.Position.X), float32(b.Position.Y), float32(b.Position.Z), float32(b.Facing)})
 	}
 	h.change(tick, func(m *moment) { m.sample = sample{tick, slices.Clip(places)} })
 }

@@ -69,7 +69,7 @@ func (r *run) mind(name string) *mind {
 	manifest := r.world.Manifest(inside.NPC.Behaviour)
 	m := &mind{
 		File: manifest.File, Doing: inside.Doing, Answers: r.answers(&inside), Memory: inside.Memory, Timers: inside.Timers,
-		Spent: inside.Spent, Settings: r.settings(&inside, manifest), TOML: tomlOf(&inside),
+		Spent: inside.Spent, Settings: r.settings(&inside, manifest), TOML: r.tomlOf(&inside),
 	}
 	if _, err := m.Memory.MarshalJSON(); err != nil { // it holds a number that JSON lacks
 		m.Memory = abi.String(m.Memory.String())
@@ -112,7 +112,7 @@ func (r *run) answers(inside *host.Mind) (answers []answer) {
 	})
 	for _, target := range targets[:min(len(targets), maxAnswers)] {
 		sighting, _ := r.world.Explain(self.Name, target.Name) // both are in this world
-		a := answer{Target: target.Name, Verdict: "does not see " + target.Name, Why: sighting.String()}
+		a := answer{Target: target.Name, Verdict: "does not see " + target.Name, Why: whyUnseen(r.world, sighting)}
 		if a.Sees = sighting.Verdict == perceptcore.Visible; a.Sees {
 			a.Verdict = "sees " + target.Name
 			a.Why = fmt.Sprintf("%.1f m away, %.0f° off its facing", sighting.Distance, sighting.Angle)

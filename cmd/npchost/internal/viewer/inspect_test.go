@@ -45,7 +45,7 @@ func TestTransitionsHaveCausesAndAnyPluginHasALastKnownPosition(t *testing.T) {
 			t.Errorf("with the player in sight it has %v", last)
 		}
 		// The edge of a cone of 60° is 4 tan 30° = 2.3 m to the side.
-		if last := lastKnown(c.step(80, walk(0, 3))); len(last) != 2 || last[0] != 4.5 || last[1] < 2.7 || last[1] > 3 {
+		if last := lastKnown(c.step(80, walk(0, 3))); len(last) != 3 || last[0] != 4.5 || last[2] < 2.7 || last[2] > 3 {
 			t.Errorf("the last known position is %v", last)
 		}
 		if got := c.inspect().Transitions; got[len(got)-1].Value.Cause != "seen" || got[len(got)-1].Value.About != "hero" {
@@ -128,7 +128,7 @@ func TestTerrainKeepsItsOriginAndKinds(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got levelReply
-	got.setTerrain(level)
+	got.setGrid(level)
 	want := []byte{0, cellSolid | cellOpaque, cellDeep | cellShallow, cellShallow, cellRough, cellSolid | cellCover}
 	if !slices.Equal(got.Cells, want) || !slices.Equal(got.Heights, []byte{64, 64, 0, 0, 255, 64}) || got.Origin != geom.XZ(-7, 40) || got.CellSize != 0.25 {
 		t.Errorf("got %+v", got)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 )
 
@@ -88,7 +87,7 @@ func (v *Viewer) ghosts(_ context.Context, request protocol.Request) (any, error
 		for _, p := range r.ghost[i].places {
 			if g := wanted[p.who]; g != nil {
 				g.Ticks = append(g.Ticks, r.ghost[i].tick)
-				g.Points = append(g.Points, flatten(geom.XZ(float64(p.x), float64(p.z)))...)
+				g.Points = append(g.Points, flatten(p.position())...)
 			}
 		}
 	}

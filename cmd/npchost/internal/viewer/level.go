@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
+	"github.com/npchost/npchost/cmd/npchost/internal/viewer/floorplan"
 	"github.com/npchost/npchost/host"
 )
 
@@ -20,6 +21,8 @@ const (
 	cellShallow
 	cellRough
 	cellCover
+	cellElsewhere
+	cellNothing
 )
 
 type levelReply struct {
@@ -33,14 +36,21 @@ type levelReply struct {
 	Rows     int       `json:"rows"`
 	CellSize float64   `json:"cell_size"`
 	Origin   geom.Vec3 `json:"origin"`
-	Cells    []byte    `json:"cells"`
+	// A grid has terrain. A mesh has Floors, and the page asks for the terrain of each.
+	terrain
+	Floors []floorplan.Floor `json:"floors,omitzero"`
+
+	Links    []link             `json:"links,omitzero"`
+	Markers  []marker           `json:"markers,omitzero"`
+	Warnings []protocol.Problem `json:"warnings,omitzero"`
+}
+
+type terrain struct {
+	Cells []byte `json:"cells,omitzero"`
 	// Heights runs from 0 at Lowest to 255 at Highest, and is empty for flat ground.
 	Heights []byte  `json:"heights,omitzero"`
 	Lowest  float64 `json:"lowest"`
 	Highest float64 `json:"highest"`
-
-	Markers  []marker           `json:"markers,omitzero"`
-	Warnings []protocol.Problem `json:"warnings,omitzero"`
 }
 
 type marker struct {
@@ -60,16 +70,35 @@ func (v *Viewer) level(_ context.Context, request protocol.Request) (any, error)
 		Run: v.runs, Title: r.title, TickRate: r.past.rate, Recorded: r.recorded, PlaybackOnly: r.world == nil,
 		Warnings: protocol.Problems(errors.Join(r.warnings...)),
 	}
-	reply.setTerrain(r.origin.Config().Level)
-	for _, m := range r.origin.Config().Markers {
-		reply.Markers = append(reply.Markers, marker{m.Kind.String(), m.ID, flatten(m.Points...), m.Radius, m.Facing})
+	b, err := v.building()
+	if err != nil {
+		return nil, err
 	}
-	return reply, nil
+	level := r.origin.Config().Level
+	if b != nil {
+		reply.setLayout(b.Layout())
+		reply.Floors = b.Floors
+	} else {
+		reply.setGrid(level)
+	}
+	for _, m := range r.origin.Config().Markers {
+		var points []float64
+		for _, p := range m.Points {
+			points = append(points, flatten(level.OnGround(p))...)
+		}
+		reply.Markers = append(reply.Markers, marker{m.Kind.String(), m.ID, points, m.Radius, m.Facing})
+	}
+	reply.Links, err = linksOf(level)
+	return reply, err
 }
 
-func (l *levelReply) setTerrain(level *host.Level) {
-	layout, rules := level.Layout(), level.Rules()
+func (l *levelReply) setLayout(layout geom.Layout) {
 	l.Columns, l.Rows, l.CellSize, l.Origin = layout.Columns, layout.Rows, layout.CellSize, layout.Origin
+}
+
+func (l *levelReply) setGrid(level *host.Level) {
+	layout, rules := level.Layout(), level.Rules()
+	l.setLayout(layout)
 	l.Cells = make([]byte, l.Columns*l.Rows)
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for i := range l.Cells {

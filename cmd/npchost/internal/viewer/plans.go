@@ -15,8 +15,10 @@ const maxPlans = 120
 // plan is where an NPC means to go, and where it last knew of someone.
 type plan struct {
 	Name  string    `json:"name"`
-	Route []float64 `json:"route,omitzero"` // x, z, x, z...
+	Route []float64 `json:"route,omitzero"` // x, y, z, x, y, z...
 	Last  []float64 `json:"last,omitzero"`
+	// Crossing is the kind of the link that it is on.
+	Crossing string `json:"crossing,omitzero"`
 }
 
 // plans covers everyone in view, or in a crowd the chosen NPC and those who are roused.
@@ -31,12 +33,12 @@ func (r *run) plans(inView []host.Body, chosen string) (plans []plan) {
 		if body.Name != chosen && (len(plans) >= maxPlans || len(inView) > maxPlans && !roused) {
 			continue
 		}
-		p := plan{Name: body.Name}
+		p := plan{Name: body.Name, Crossing: body.Crossing}
 		route = r.world.Route(route[:0], body.Name)
 		if p.Route = flatten(route...); roused {
 			p.Last = r.lastKnown(body)
 		}
-		if p.Route != nil || p.Last != nil {
+		if p.Route != nil || p.Last != nil || p.Crossing != "" {
 			plans = append(plans, p)
 		}
 	}
@@ -79,10 +81,21 @@ func (r *run) isWatchful(behaviour string) bool {
 	})
 }
 
-// flatten lists the x and z of points, to the centimetre.
+// flatten lists the x, y and z of points, to the centimetre.
 func flatten(points ...geom.Vec3) (flat []float64) {
 	for _, p := range points {
-		flat = append(flat, math.Round(p.X*100)/100, math.Round(p.Z*100)/100)
+		flat = append(flat, rounded(p.X), rounded(p.Y), rounded(p.Z))
 	}
 	return flat
 }
+
+// fromAbove lists only their x and z.
+func fromAbove(points ...geom.Vec3) (flat []float64) {
+	for _, p := range points {
+		flat = append(flat, rounded(p.X), rounded(p.Z))
+	}
+	return flat
+}
+
+// rounded never gives -0, which would be written with its sign.
+func rounded(metres float64) float64 { return math.Round(metres*100)/100 + 0 }

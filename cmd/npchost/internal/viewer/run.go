@@ -162,8 +162,11 @@ func (r *run) checkpoint() checkpoint {
 }
 
 func takesControl(input host.Input) bool {
-	_, walks := input.(host.Walk)
-	return walks
+	switch input.(type) {
+	case host.Walk, host.Place:
+		return true
+	}
+	return false
 }
 
 // branch gives up the future, and keeps its inputs to use again and its routes as ghosts.

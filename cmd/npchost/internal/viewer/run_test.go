@@ -72,7 +72,7 @@ func TestRunningOnFromThePastUsesTheNewCodeAndTheOldInput(t *testing.T) {
 		t.Fatalf("ghosts: %+v", ghosts)
 	}
 	for i, tick := range ghosts[0].Ticks[:10] { // the old guard walked along +x at 2.2 m/s
-		if got, want := ghosts[0].Points[2*i], 0.5+2.2*float64(tick)/60; got < want-0.05 || got > want+0.05 {
+		if got, want := ghosts[0].Points[3*i], 0.5+2.2*float64(tick)/60; got < want-0.05 || got > want+0.05 {
 			t.Errorf("the ghost is at x %v on tick %d, want %v", got, tick, want)
 		}
 	}

@@ -20,6 +20,8 @@ type setting struct {
 	Choices []string  `json:"choices,omitzero"`
 	Help    string    `json:"help,omitzero"`
 	Tuned   bool      `json:"tuned,omitzero"`
+	// Slow means that a slider should set it only when let go.
+	Slow bool `json:"slow,omitzero"`
 }
 
 func (r *run) settings(inside *host.Mind, manifest *abi.Manifest) (settings []setting) {
@@ -27,11 +29,11 @@ func (r *run) settings(inside *host.Mind, manifest *abi.Manifest) (settings []se
 	if tuned == nil {
 		tuned = &tuning{}
 	}
-	for _, s := range senses() {
+	for _, s := range r.senses() {
 		_, changed := tuned.senses[s.name]
 		settings = append(settings, setting{
 			Name: s.name, Sense: true, Type: abi.NumberParam.String(), Value: abi.Number(**s.field(&inside.NPC)),
-			Min: abi.Number(0), Max: abi.Number(s.max), Help: s.help, Tuned: changed,
+			Min: abi.Number(s.min), Max: abi.Number(s.max), Help: s.help, Tuned: changed, Slow: s.name == headroom,
 		})
 	}
 	for _, p := range manifest.Params {
@@ -52,9 +54,9 @@ func (r *run) settings(inside *host.Mind, manifest *abi.Manifest) (settings []se
 }
 
 // tomlOf returns the lines of an [[npc]] table that give its senses and parameters.
-func tomlOf(inside *host.Mind) string {
+func (r *run) tomlOf(inside *host.Mind) string {
 	var lines []string
-	for _, s := range senses() {
+	for _, s := range r.senses() {
 		lines = append(lines, s.name+" = "+tomlValue(abi.Number(**s.field(&inside.NPC))))
 	}
 	if inside.NPC.Params.Len() > 0 {

@@ -28,16 +28,24 @@ type tuning struct {
 // sense is a number of an NPC's own that the page can set.
 type sense struct {
 	name, help string
-	max        float64 // of its slider
+	min, max   float64 // of its slider
 	field      func(*host.NPC) **float64
 }
 
 func senses() []sense {
 	return []sense{
-		{"sight_range", "How far it sees, in metres", 30, func(n *host.NPC) **float64 { return &n.SightRange }},
-		{"fov", "The width of its view, in degrees", 360, func(n *host.NPC) **float64 { return &n.FOV }},
-		{"turn_rate", "How fast it turns, in degrees a second", 720, func(n *host.NPC) **float64 { return &n.TurnRate }},
+		{"sight_range", "How far it sees, in metres", 0, 30, func(n *host.NPC) **float64 { return &n.SightRange }},
+		{"fov", "The width of its view, in degrees", 0, 360, func(n *host.NPC) **float64 { return &n.FOV }},
+		{"turn_rate", "How fast it turns, in degrees a second", 0, 720, func(n *host.NPC) **float64 { return &n.TurnRate }},
+		{headroom, "The height that it needs, in metres. The level is baked for each new one", 0.5, 4, func(n *host.NPC) **float64 { return &n.Headroom }},
 	}
+}
+
+const headroom = "headroom"
+
+// senses leaves out headroom on a grid, which has no ceilings.
+func (r *run) senses() []sense {
+	return slices.DeleteFunc(senses(), func(s sense) bool { return s.name == headroom && r.world.Level().Grid() != nil })
 }
 
 func (t *tuning) npc() host.NPC {
@@ -120,7 +128,7 @@ func (v *Viewer) tune(_ context.Context, request protocol.Request) (any, error) 
 		maps.Copy(next.params, old.params)
 	}
 	for key, number := range message.Senses {
-		if !slices.ContainsFunc(senses(), func(s sense) bool { return s.name == key }) {
+		if !slices.ContainsFunc(r.senses(), func(s sense) bool { return s.name == key }) {
 			return nil, fmt.Errorf("%.64q is not a sense that can be tuned", key)
 		}
 		next.senses[key] = abi.Number(number)

@@ -47,6 +47,8 @@ type Viewer struct {
 	status   status
 	warnings warnings
 	sent     sent
+	// surveyed is the latest level of triangles that the page has asked about.
+	surveyed *building
 }
 
 // New starts the scene or opens the recording.
@@ -56,7 +58,7 @@ func New(options Options) (*Viewer, error) {
 	v.options.Session.Warn = v.warnings.tee(options.Session.Warn)
 	v.server = protocol.NewServer(map[string]protocol.Handler{
 		"step": v.step, "seek": v.seek, "hash": v.hash, "restart": v.restart, "level": v.level, "lanes": v.lanes,
-		"ghosts": v.ghosts, "inspect": v.inspect, "tune": v.tune, "record": v.record, "open": v.open,
+		"floor": v.floor, "ghosts": v.ghosts, "inspect": v.inspect, "tune": v.tune, "record": v.record, "open": v.open,
 	})
 	if err := v.begin(); err != nil {
 		return nil, err

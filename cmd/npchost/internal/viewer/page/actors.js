@@ -4,8 +4,8 @@ import { camera, inView, screenX, screenY } from "./camera.js";
 import { clamp } from "./dom.js";
 import { caption } from "./labels.js";
 import { AMBER, GHOST, INK, QUIET, RED, TEXT, colourOf, faded, lookOf } from "./palette.js";
-import { RADIANS, circle, cross, fill, isClose, pen, sizeOf, stroke, trace } from "./pen.js";
-import { ageOf, store } from "./store.js";
+import { RADIANS, circle, cross, fill, isClose, onFloor, pen, sizeOf, stroke, strokeThrough, trace } from "./pen.js";
+import { ageOf, isHere, standsHere, store } from "./store.js";
 
 /** @import { Body } from "./types.js" */
 
@@ -18,19 +18,19 @@ export function drawRoutes() {
     const body = store.named.get(name);
     if (!body || !route) continue;
     const colour = faded(colourOf(body.about), name === store.chosen ? 0.95 : body.about.player ? 0.35 : opacity);
-    trace([body.x, body.z, ...route]);
     const dotted = isClose() && (name === store.chosen || store.plans.size <= DOTTED_ROUTES);
-    stroke(colour, dotted ? 2 : 1, dotted ? [0.1, 5] : []);
-    circle(screenX(route[route.length - 2]), screenY(route[route.length - 1]), isClose() ? 3.5 : 1.5);
-    stroke(colour, 1.5);
+    strokeThrough([body.x, body.y, body.z, ...route], colour, dotted ? 2 : 1, dotted ? [0.1, 5] : []);
+    const goal = route.slice(-3);
+    circle(screenX(goal[0]), screenY(goal[2]), isClose() ? 3.5 : 1.5);
+    onFloor(isHere(goal), () => stroke(colour, 1.5));
   }
 }
 
 export function drawLastKnown() {
   for (const { name, last } of store.plans.values()) {
     const body = store.named.get(name);
-    if (!body || !last || (!isClose() && name !== store.chosen)) continue;
-    const [left, top, size, colour] = [screenX(last[0]), screenY(last[1]), Math.max(0.38 * camera.scale, 7), colourOf(body.about)];
+    if (!body || !last || !isHere(last) || (!isClose() && name !== store.chosen)) continue;
+    const [left, top, size, colour] = [screenX(last[0]), screenY(last[2]), Math.max(0.38 * camera.scale, 7), colourOf(body.about)];
     circle(left, top, size);
     fill(faded(INK, 0.75));
     stroke(colour, 1.3, [3, 3.5]);
@@ -49,16 +49,14 @@ export function drawGhosts() {
     const body = store.named.get(name);
     if (!body) continue;
     const chosen = name === store.chosen;
-    if (chosen || strayed.has(points)) {
-      trace(points);
-      stroke(faded(GHOST, chosen ? 0.3 : 0.18), isClose() ? 4 : 2);
-    }
+    if (chosen || strayed.has(points)) strokeThrough(points, faded(GHOST, chosen ? 0.3 : 0.18), isClose() ? 4 : 2);
     const next = ticks.findIndex((tick) => tick >= store.tick);
     if (next < 1) continue;
     const part = (store.tick - ticks[next - 1]) / (ticks[next] - ticks[next - 1]);
-    const [x, z] = [0, 1].map((axis) => points[2 * next - 2 + axis] * (1 - part) + points[2 * next + axis] * part);
-    if (Math.hypot(x - body.x, z - body.z) < body.about.radius) continue;
+    const [x, y, z] = [0, 1, 2].map((axis) => points[3 * next - 3 + axis] * (1 - part) + points[3 * next + axis] * part);
+    if (Math.hypot(x - body.x, y - body.y, z - body.z) < body.about.radius) continue;
     strayed.add(points);
+    if (!isHere([x, y, z])) continue;
     circle(screenX(x), screenY(z), sizeOf(body));
     fill(faded(GHOST, 0.2));
     stroke(faded(GHOST, 0.75), 1.3);
@@ -68,7 +66,7 @@ export function drawGhosts() {
 
 export function drawNoises() {
   for (const noise of store.effects) {
-    if (!noise.at || !noise.range) continue;
+    if (!noise.at || !noise.range || !isHere(noise.at)) continue;
     const [left, top, age, range] = [screenX(noise.at[0]), screenY(noise.at[2]), ageOf(noise), noise.range * camera.scale];
     for (const lag of [0, 0.12, 0.24]) {
       circle(left, top, Math.max(range * (1 - (1 - Math.max(age - lag, 0)) ** 3), 5));
@@ -80,16 +78,16 @@ export function drawNoises() {
 /** Draws the chosen NPC's line to each target, as far as it gets. */
 export function drawSightLines() {
   const eye = store.named.get(store.chosen);
-  if (!eye || store.inspection?.name !== store.chosen) return;
+  if (!eye || !standsHere(eye) || store.inspection?.name !== store.chosen) return;
   for (const { target, sees, hit } of store.inspection.mind?.answers ?? []) {
     const other = store.named.get(target);
     if (!other || !(sees || hit)) continue;
-    trace([eye.x, eye.z, ...(hit ?? [other.x, other.z])]);
+    trace([eye.x, eye.y, eye.z, ...(hit ?? [other.x, other.y, other.z])]);
     stroke(faded(sees ? RED : TEXT, 0.65), 1.2);
     if (!hit) continue;
-    trace([...hit, other.x, other.z]);
+    trace([...hit, other.x, other.y, other.z]);
     stroke(faded(QUIET, 0.6), 1, [2, 4]);
-    cross(screenX(hit[0]), screenY(hit[1]), 4);
+    cross(screenX(hit[0]), screenY(hit[2]), 4);
     stroke(TEXT, 2);
   }
 }
@@ -100,7 +98,9 @@ export function drawBodies() {
   for (const body of store.bodies.values()) {
     const size = sizeOf(body);
     if (!inView(body.x, body.z, size * 2)) continue;
-    if (body.about.player || body.about.name === store.chosen || body === store.hovered) {
+    if (!standsHere(body)) {
+      if (size > 3 || body.about.name === store.chosen) drawAbsent(body, size);
+    } else if (body.about.player || body.about.name === store.chosen || body === store.hovered) {
       special.push(body);
     } else if (size > 3) {
       drawBody(body, size);
@@ -118,6 +118,12 @@ export function drawBodies() {
     else stroke(faded(TEXT, body.about.name === store.chosen ? 0.9 : 0.4), 1.5);
     drawBody(body, size);
   }
+}
+
+/** A body on another floor is a faint ring. @param {Body} body @param {number} size */
+function drawAbsent(body, size) {
+  circle(screenX(body.x), screenY(body.z), size * 0.8);
+  stroke(faded(colourOf(body.about), body.about.player || body.about.name === store.chosen ? 0.6 : 0.3), 1);
 }
 
 /** A body is a disc that comes to a point where it faces. @param {Body} body @param {number} size */

@@ -79,7 +79,7 @@ export function pan(across, down) {
 export function zoom(factor, left = camera.width / 2, top = camera.height / 2) {
   const [x, z] = worldAt(left, top);
   const least = Math.min(fittingScale(), MAX_PIXELS_PER_METRE) / 2;
-  camera.scale = clamp(camera.scale * factor, least, Math.max(MAX_PIXELS_PER_METRE, 60 / (store.level?.size ?? 1)));
+  camera.scale = clamp(camera.scale * factor, least, Math.max(MAX_PIXELS_PER_METRE, store.level?.info.floors ? 0 : 60 / (store.level?.size ?? 1)));
   pan(left - screenX(x), top - screenY(z));
 }
 

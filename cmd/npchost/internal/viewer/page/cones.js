@@ -4,7 +4,7 @@ import { camera, inView, screenX, screenY } from "./camera.js";
 import { clamp } from "./dom.js";
 import { colourOf, faded, lookOf } from "./palette.js";
 import { RADIANS, fill, pen, stroke } from "./pen.js";
-import { store } from "./store.js";
+import { standsHere, store } from "./store.js";
 
 /** @import { Body } from "./types.js" */
 /** @import { Level } from "./level.js" */
@@ -21,7 +21,7 @@ export function drawCones(level) {
   let watchers = [];
   for (const body of store.bodies.values()) {
     const { sight_range: range, fov, parked } = body.about;
-    if (range && fov && !parked && inView(body.x, body.z, range * camera.scale)) watchers.push(body);
+    if (range && fov && !parked && inView(body.x, body.z, range * camera.scale) && standsHere(body)) watchers.push(body);
   }
   if (watchers.length > MAX_CONES) {
     const roused = watchers.filter(({ about }) => about.name !== store.chosen && lookOf(about.state ?? "").icon);

@@ -2,10 +2,12 @@
 
 import { area, camera, centreOn, fit, inView } from "./camera.js";
 import { byId, clamp, setText } from "./dom.js";
+import { enterBuilding, follow } from "./floors.js";
 import { Level } from "./level.js";
 import { ask, isOnline } from "./link.js";
 import { complain, dismiss, listed, notify, showStatus } from "./notices.js";
 import { applyFrame, store, wake } from "./store.js";
+import { leaveLink } from "./ways.js";
 
 /** @import { Frame, LevelInfo } from "./types.js" */
 
@@ -67,12 +69,13 @@ export function restart() {
 export function choose(name, show = false) {
   store.chosen = name;
   reveal = show;
+  follow("chosen");
   wake();
 }
 
 /**
  * Asks for the next frame, if one is due and none is on its way.
- * @param {number} now @param {number} elapsed both in ms @param {() => object[]} held gives the inputs of the keys that are down
+ * @param {number} now @param {number} elapsed both in ms @param {(ticks: number) => object[]} held gives the inputs of the keys that are down
  */
 export function drive(now, elapsed, held) {
   if (store.playing && store.level) owedSeconds = Math.min(owedSeconds + (elapsed / 1000) * store.speed, MAX_OWED_SECONDS * store.speed + 1 / store.rate);
@@ -92,9 +95,9 @@ async function jump(tick, lens) {
   await take(await ask("seek", { tick, ...lens }), true);
 }
 
-/** @param {number} ticks @param {object} lens @param {() => object[]} held */
+/** @param {number} ticks @param {object} lens @param {(ticks: number) => object[]} held */
 async function step(ticks, lens, held) {
-  const given = ticks > 0 ? [...inputs, ...held()] : [];
+  const given = ticks > 0 ? [...inputs, ...held(ticks)] : [];
   [inputs, owedTicks] = [[], 0];
   // A recording stops at its end. Playing again runs on from there.
   const replaying = store.level?.info.recorded && store.branches === 0 && store.tick < store.end;
@@ -105,9 +108,10 @@ async function step(ticks, lens, held) {
 /** @param {Frame} frame @param {boolean} jumped */
 async function take(frame, jumped) {
   const fresh = frame.run !== store.level?.info.run;
-  if (fresh) setLevel(await ask("level"));
+  if (fresh) await setLevel(await ask("level"));
+  if (fresh || jumped) leaveLink();
   applyFrame(frame, jumped || fresh);
-  if (fresh && !store.named.has(store.chosen)) choose([...store.bodies.values()].find((body) => !body.about.player)?.about.name ?? "");
+  if (fresh && !store.named.has(store.chosen)) store.chosen = [...store.bodies.values()].find((body) => !body.about.player)?.about.name ?? "";
   if (frame.status) showStatus(frame.status, restart);
   if (frame.problems) notify("refused", "warning", "The world refused something", { detail: listed(frame.problems), seconds: 8 });
   const chosen = store.named.get(store.chosen);
@@ -118,8 +122,8 @@ async function take(frame, jumped) {
 }
 
 /** @param {LevelInfo} info */
-function setLevel(info) {
-  const [old, level] = [store.level, new Level(info)];
+async function setLevel(info) {
+  const [old, level] = [store.level, (await enterBuilding(info)) ?? new Level(info)];
   Object.assign(store, { level, rate: info.tick_rate, ghosts: [] });
   level.setDoors(store.doors);
   if (camera.fitted || old?.width !== level.width || old.depth !== level.depth || old.left !== level.left || old.top !== level.top) fit();

@@ -2,8 +2,10 @@
 
 import { closeIn, fit, inView, keepInView, middle, zoom } from "./camera.js";
 import { nudge, restart, seekBy, send, setPlaying } from "./driver.js";
+import { changeFloor, chooseFloor, follow } from "./floors.js";
 import { RADIANS, isClose } from "./pen.js";
-import { hero, store } from "./store.js";
+import { hero, standsHere, store } from "./store.js";
+import { carry, takeLink } from "./ways.js";
 
 // A player's speeds in metres a second, as in package host.
 const WALK = 3;
@@ -33,6 +35,16 @@ const ACTIONS = {
   "-": () => zoom(1 / 1.4),
   f: fit,
   r: restart,
+  pageup: () => changeFloor(1),
+  pagedown: () => changeFloor(-1),
+  "]": () => changeFloor(1),
+  "[": () => changeFloor(-1),
+  ...Object.fromEntries(Array.from({ length: 9 }, (_, index) => [index + 1, () => chooseFloor(index)])),
+  c() {
+    if (!takeLink()) return;
+    follow("hero");
+    setPlaying(true);
+  },
   e() {
     const player = hero();
     if (player) send({ interact: { player: player.about.name } });
@@ -46,11 +58,13 @@ const tapped = new Set();
 let sprinting = false;
 let joinedAt = -Infinity;
 
-/** Returns the input for the keys that are down. With none, a script or an old run moves the player. */
-export function heldInputs() {
+/** Returns the input for the keys that are down. With none, a script or an old run moves the player. @param {number} ticks */
+export function heldInputs(ticks) {
   const player = hero();
   const keys = [...new Set([...down, ...tapped])];
   tapped.clear();
+  const carried = player && carry(player.about.name, ticks);
+  if (carried) return [carried];
   if (!player || keys.length === 0 || store.level?.info.playback_only) return [];
   const [x, z] = [0, 1].map((axis) => Math.sign(keys.reduce((sum, code) => sum + DIRECTIONS[code][axis], 0)));
   const speed = (sprinting ? RUN : WALK) / (Math.hypot(x, z) || 1);
@@ -70,7 +84,7 @@ function join() {
   if (!store.level || hero() || performance.now() - joinedAt < 1000) return;
   joinedAt = performance.now();
   const npc = store.named.get(store.chosen);
-  const [x, z] = npc && inView(npc.x, npc.z, 0) ? [npc.x - JOIN_METRES * Math.cos(npc.facing * RADIANS), npc.z - JOIN_METRES * Math.sin(npc.facing * RADIANS)] : middle();
+  const [x, z] = npc && inView(npc.x, npc.z, 0) && standsHere(npc) ? [npc.x - JOIN_METRES * Math.cos(npc.facing * RADIANS), npc.z - JOIN_METRES * Math.sin(npc.facing * RADIANS)] : middle();
   send({ player: { name: "you", at: store.level.nearestOpen(x, z) } });
 }
 
@@ -78,7 +92,7 @@ function join() {
 function isTaken({ target, key }) {
   if (!(target instanceof HTMLElement)) return false;
   if (target.matches("select, input[type=text], input[type=number]")) return true;
-  if (key.startsWith("Arrow")) return target.matches("input[type=range]");
+  if (/^(Arrow|Page)/.test(key)) return target.matches("input[type=range]");
   return key === " " && target.matches("button:focus-visible, summary:focus-visible, input[type=checkbox]:focus-visible");
 }
 
@@ -90,6 +104,7 @@ export function listenToKeys() {
     if (Object.hasOwn(DIRECTIONS, event.code)) {
       if (!event.repeat) {
         join();
+        follow("hero");
         setPlaying(true);
       }
       down.add(event.code);

@@ -2,9 +2,10 @@
 
 import { camera, inView, screenX, screenY } from "./camera.js";
 import { clamp } from "./dom.js";
-import { AMBER, INK, RED, TEXT, colourOf, faded, font, lookOf } from "./palette.js";
+import { AMBER, INK, RED, TEXT, WAY, colourOf, faded, font, lookOf } from "./palette.js";
 import { circle, fill, isClose, pen, sizeOf, stroke } from "./pen.js";
-import { ageOf, stateShown, store } from "./store.js";
+import { ageOf, hero, standsHere, stateShown, store } from "./store.js";
+import { heroCrossing, linkAtHand } from "./ways.js";
 
 /** @import { Body } from "./types.js" */
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
@@ -53,8 +54,17 @@ function iconOf({ about }) {
   return lookOf(about.state ?? "").icon ?? (store.plans.get(about.name)?.last && "?");
 }
 
+/** Names the link that a body is on, or that the player could take. @param {Body} body */
+function linkNote(body) {
+  const isHero = body.about.player && body === hero();
+  const crossing = (isHero && heroCrossing()) || store.plans.get(body.about.name)?.crossing;
+  if (crossing) return `on the ${shorten(crossing, 24)}`;
+  const way = isHero && linkAtHand();
+  return way && `Press C to take the ${shorten(way.link.kind, 24)}`;
+}
+
 export function drawLabels() {
-  const inSight = [...store.bodies.values()].filter((body) => inView(body.x, body.z, 20));
+  const inSight = [...store.bodies.values()].filter((body) => inView(body.x, body.z, 20) && standsHere(body));
   const leads = (/** @type {Body} */ body) => body.about.name === store.chosen || Boolean(body.about.player) || body === store.hovered;
   const few = inSight.length <= FEW && isClose();
   const roused = isClose() ? inSight.filter((body) => !leads(body) && iconOf(body)).slice(0, MAX_ICONS) : [];
@@ -67,6 +77,8 @@ export function drawLabels() {
   labelled.forEach(drawIcon);
   for (const body of labelled) {
     if (body.about.prompt) drawPill(body, shorten(body.about.prompt, 60), AMBER);
+    const note = linkNote(body);
+    if (note) drawPill(body, note, WAY);
   }
   for (const { event, npc = "", name = "" } of store.layers.speech ? store.effects : []) {
     const body = store.named.get(npc);

@@ -9,6 +9,9 @@ export const DEEP = 4;
 export const SHALLOW = 8;
 export const ROUGH = 16;
 export const COVER = 32;
+export const ELSEWHERE = 64;
+export const NOTHING = 128;
+export const WALL = SOLID | OPAQUE;
 
 const EYE_HEIGHT = 1.5;
 
@@ -23,8 +26,10 @@ export class Level {
     this.top = info.origin[2];
     this.width = this.columns * this.size;
     this.depth = this.rows * this.size;
-    this.cells = decode(info.cells);
+    this.cells = decode(info.cells ?? "");
+    /** From 0 at the lowest to `steps` at the highest. @type {Uint8Array | Uint16Array | null} */
     this.heights = info.heights ? decode(info.heights) : null;
+    this.steps = 255;
     /** The cells with the closed doors in them. */
     this.blocked = this.cells;
   }
@@ -33,7 +38,7 @@ export class Level {
   setDoors(doors) {
     this.blocked = this.cells.slice();
     for (const door of doors) {
-      if (door.open) continue;
+      if (door.open || !this.holdsDoor(door)) continue;
       const bits = (door.passable ? 0 : SOLID) | (door.transparent || (door.cover ?? EYE_HEIGHT) < EYE_HEIGHT ? 0 : OPAQUE);
       const [left, top, right, bottom] = cornersOf(door);
       const [first, last] = [Math.floor((left - this.left) / this.size), Math.ceil((right - this.left) / this.size)];
@@ -49,25 +54,47 @@ export class Level {
     return column < 0 || row < 0 || column >= this.columns || row >= this.rows ? -1 : this.cells[row * this.columns + column];
   }
 
-  /** @param {number} x @param {number} z */
-  isGround(x, z) {
-    return !(this.at(Math.floor((x - this.left) / this.size), Math.floor((z - this.top) / this.size)) & SOLID);
+  /** Returns the number of the cell under a point, or -1. @param {number} x @param {number} z */
+  cellAt(x, z) {
+    const [column, row] = [Math.floor((x - this.left) / this.size), Math.floor((z - this.top) / this.size)];
+    return this.at(column, row) < 0 ? -1 : row * this.columns + column;
+  }
+
+  /** @param {number} cell */
+  heightOf(cell) {
+    const { lowest, highest } = this.info;
+    return this.heights ? lowest + (this.heights[cell] / this.steps) * (highest - lowest) : 0;
+  }
+
+  /** Whether a point is on the floor that this is. A grid has no other. @type {(x: number, y: number, z: number) => boolean} */
+  holds() {
+    return true;
+  }
+
+  /** @param {import("./types.js").Door} door */
+  holdsDoor({ from, to }) {
+    return this.holds((from[0] + to[0]) / 2, Math.min(from[1], to[1]), (from[2] + to[2]) / 2);
+  }
+
+  /** Returns the point that a click at a place means, or null if there is no ground. @param {number} x @param {number} z */
+  groundAt(x, z) {
+    const cell = this.cellAt(x, z);
+    return cell < 0 || this.cells[cell] & SOLID ? null : [x, z];
   }
 
   /** Says in words what is at a point, or "" outside the level. @param {number} x @param {number} z */
   describe(x, z) {
-    const [column, row] = [Math.floor((x - this.left) / this.size), Math.floor((z - this.top) / this.size)];
-    const bits = this.at(column, row);
-    if (bits < 0) return "";
-    const { lowest, highest } = this.info;
-    const height = this.heights && !(bits & DEEP) ? lowest + (this.heights[row * this.columns + column] / 255) * (highest - lowest) : 0;
+    const cell = this.cellAt(x, z);
+    if (cell < 0) return "";
+    const bits = this.cells[cell];
+    const height = bits & DEEP ? 0 : this.heightOf(cell);
     return `${kindOf(bits)}${height ? `, height ${height.toFixed(1)}` : ""} (${x.toFixed(1)}, ${z.toFixed(1)})`;
   }
 
   /** Returns the level of `heights` above which the ground hides what is behind it. @param {number} y the body's */
   skyline(y) {
     const { lowest, highest } = this.info;
-    return this.heights ? ((y + EYE_HEIGHT - lowest) / (highest - lowest)) * 255 : Infinity;
+    return this.heights ? ((y + EYE_HEIGHT - lowest) / (highest - lowest)) * this.steps : Infinity;
   }
 
   /**

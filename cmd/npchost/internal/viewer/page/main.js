@@ -3,6 +3,7 @@
 import { inView, resize } from "./camera.js";
 import { byId } from "./dom.js";
 import { drive, setPlaying } from "./driver.js";
+import { updateFloors } from "./floors.js";
 import { refreshInspector } from "./inspector.js";
 import { followHero, heldInputs, listenToKeys } from "./keyboard.js";
 import { ask, connect, isOnline, tradeTicket } from "./link.js";
@@ -55,6 +56,7 @@ function frame(before, now) {
   if (before > store.awakeUntil) return;
   ease(now - before);
   followHero();
+  updateFloors();
   drawMap();
   drawTimeline();
   updateToolbar();

@@ -9,6 +9,7 @@ import { pen } from "./pen.js";
 import { drawDoors, drawMarkers } from "./scenery.js";
 import { store } from "./store.js";
 import { drawTerrain } from "./terrain.js";
+import { drawLinks } from "./ways.js";
 
 export function drawMap() {
   const { level, layers } = store;
@@ -18,6 +19,7 @@ export function drawMap() {
   if (layers.markers) drawMarkers(level.info.markers ?? []);
   if (layers.cones) drawCones(level);
   drawDoors();
+  if (layers.links) drawLinks(level.info.links ?? []);
   if (layers.ghosts) drawGhosts();
   if (layers.routes) drawRoutes();
   if (layers.last) drawLastKnown();

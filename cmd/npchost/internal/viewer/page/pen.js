@@ -2,7 +2,7 @@
 
 import { camera, screenX, screenY } from "./camera.js";
 import { contextOf } from "./dom.js";
-import { store } from "./store.js";
+import { isHere, store } from "./store.js";
 
 export const pen = contextOf("map");
 export const RADIANS = Math.PI / 180;
@@ -11,6 +11,7 @@ export const RADIANS = Math.PI / 180;
 const CLOSE_SCALE = 7;
 /** More bodies than this, seen from afar, are dots. */
 const THRONG = 200;
+const ELSEWHERE_OPACITY = 0.3;
 
 export const isClose = () => camera.scale >= CLOSE_SCALE;
 
@@ -26,10 +27,31 @@ export function circle(left, top, radius) {
   pen.arc(left, top, radius, 0, 2 * Math.PI);
 }
 
-/** Starts a path through places in the world. @param {number[]} points x, z, x, z... */
+/** Starts a path through places in the world. @param {number[]} points x, y, z, x, y, z... */
 export function trace(points) {
   pen.beginPath();
-  for (let i = 0; i < points.length; i += 2) pen.lineTo(screenX(points[i]), screenY(points[i + 1]));
+  for (let i = 0; i < points.length; i += 3) pen.lineTo(screenX(points[i]), screenY(points[i + 2]));
+}
+
+/** Draws faintly what is on another floor. @param {boolean} here @param {() => void} draw */
+export function onFloor(here, draw) {
+  pen.globalAlpha = here ? 1 : ELSEWHERE_OPACITY;
+  draw();
+  pen.globalAlpha = 1;
+}
+
+/**
+ * Draws a line through places, faintly where both ends of a leg are on another floor.
+ * @param {number[]} points @param {Parameters<typeof stroke>} style
+ */
+export function strokeThrough(points, ...style) {
+  const isLegHere = (/** @type {number} */ end) => isHere(points, end - 3) || isHere(points, end);
+  for (let start = 0, end = 3; end < points.length; end += 3) {
+    if (end + 3 < points.length && isLegHere(end) === isLegHere(end + 3)) continue;
+    trace(points.slice(start, end + 3));
+    onFloor(isLegHere(end), () => stroke(...style));
+    start = end;
+  }
 }
 
 /** @param {string} colour @param {number} width @param {number[]} dashes */

@@ -5,7 +5,7 @@ import { byId, setText } from "./dom.js";
 import { choose, send } from "./driver.js";
 import { cornersOf } from "./level.js";
 import { sizeOf } from "./pen.js";
-import { store, wake } from "./store.js";
+import { standsHere, store, wake } from "./store.js";
 
 /** How far a thrown noise carries, in metres. */
 const NOISE_RANGE = 10;
@@ -22,12 +22,12 @@ function thingAt(left, top) {
   let least = 6;
   for (const body of store.bodies.values()) {
     const gap = Math.hypot(screenX(body.x) - left, screenY(body.z) - top) - sizeOf(body);
-    if (gap < least && !body.about.player) [nearest, least] = [body, gap];
+    if (gap < least && !body.about.player && standsHere(body)) [nearest, least] = [body, gap];
   }
   const [x, z] = worldAt(left, top);
   return nearest ?? store.doors.find((door) => {
     const [west, north, east, south] = cornersOf(door);
-    return x >= west && x <= east && z >= north && z <= south;
+    return x >= west && x <= east && z >= north && z <= south && store.level?.holdsDoor(door);
   });
 }
 
@@ -35,9 +35,10 @@ function thingAt(left, top) {
 function click({ offsetX, offsetY }) {
   const thing = thingAt(offsetX, offsetY);
   const [x, z] = worldAt(offsetX, offsetY);
+  const at = store.level?.groundAt(x, z);
   if (thing && "about" in thing) choose(thing.about.name);
   else if (thing) send({ set_door: { id: thing.id, open: !thing.open } });
-  else if (store.level?.isGround(x, z)) send({ noise: { at: [x, z], range: NOISE_RANGE } });
+  else if (at) send({ noise: { at, range: NOISE_RANGE } });
 }
 
 /** @param {PointerEvent} event */

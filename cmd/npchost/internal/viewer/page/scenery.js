@@ -4,8 +4,8 @@ import { camera, inView, screenX, screenY } from "./camera.js";
 import { caption } from "./labels.js";
 import { cornersOf } from "./level.js";
 import { faded } from "./palette.js";
-import { RADIANS, circle, fill, isClose, pen, stroke, trace } from "./pen.js";
-import { store } from "./store.js";
+import { RADIANS, circle, fill, isClose, pen, stroke, strokeThrough } from "./pen.js";
+import { isHere, store } from "./store.js";
 
 const MARKER = "#9aabc4";
 const WOOD = "#d9a066";
@@ -13,11 +13,13 @@ const WOOD = "#d9a066";
 /** @param {import("./types.js").Marker[]} markers */
 export function drawMarkers(markers) {
   for (const { kind, id, points, radius, facing } of markers) {
-    const [left, top] = [screenX(points[0]), screenY(points[1])];
+    const first = points.findIndex((_, i) => i % 3 === 0 && isHere(points, i));
+    if (first < 0) continue;
+    const [left, top] = [screenX(points[first]), screenY(points[first + 2])];
     if (kind === "path") {
       drawPath(points);
       caption(id, left, top, 9, MARKER);
-    } else if (kind === "zone" && inView(points[0], points[1], radius * camera.scale)) {
+    } else if (kind === "zone" && inView(points[0], points[2], radius * camera.scale)) {
       circle(left, top, radius * camera.scale);
       if (isClose() && radius * camera.scale < 300) fill(faded(MARKER, 0.05));
       stroke(faded(MARKER, 0.4), 1, radius * camera.scale < 2000 ? [5, 5] : []);
@@ -31,11 +33,10 @@ export function drawMarkers(markers) {
 
 /** @param {number[]} points */
 function drawPath(points) {
-  trace(points);
-  pen.closePath();
-  stroke(faded(MARKER, 0.4), 1, isClose() ? [5, 5] : []);
-  for (let i = 0; i < points.length && isClose(); i += 2) {
-    circle(screenX(points[i]), screenY(points[i + 1]), 3);
+  strokeThrough([...points, ...points.slice(0, 3)], faded(MARKER, 0.4), 1, isClose() ? [5, 5] : []);
+  for (let i = 0; i < points.length && isClose(); i += 3) {
+    if (!isHere(points, i)) continue;
+    circle(screenX(points[i]), screenY(points[i + 2]), 3);
     fill(faded(MARKER, 0.8));
   }
 }
@@ -55,7 +56,7 @@ export function drawDoors() {
   for (const door of store.doors) {
     const [x, z, right, bottom] = cornersOf(door);
     const [left, top, width, height] = [screenX(x), screenY(z), (right - x) * camera.scale, (bottom - z) * camera.scale];
-    if (!inView(x, z, width + height)) continue;
+    if (!inView(x, z, width + height) || !store.level?.holdsDoor(door)) continue;
     const colour = door.transparent ? "#7cc0dc" : door.passable ? "#9a9cb0" : WOOD;
     const lit = door === store.hovered ? 0.2 : 0;
     pen.beginPath();

@@ -50,7 +50,7 @@ function controlsFor(npc, setting) {
   /** @param {string} type @param {(input: HTMLInputElement) => unknown} read */
   function input(type, read) {
     const control = Object.assign(make("input", ""), { type, name: setting.name, spellcheck: false });
-    control.addEventListener(type === "range" ? "input" : "change", () => set(npc, setting, () => read(control)));
+    control.addEventListener(type === "range" && !setting.slow ? "input" : "change", () => set(npc, setting, () => read(control)));
     control.onkeydown = (event) => void (event.key === "Enter" && control.blur());
     return control;
   }

@@ -41,7 +41,7 @@ export const store = {
   hovered: undefined,
   playing: true,
   speed: 1,
-  layers: { cones: true, routes: true, last: true, markers: true, names: true, speech: true, noises: true, ghosts: true, heights: true },
+  layers: { cones: true, routes: true, last: true, markers: true, names: true, speech: true, noises: true, ghosts: true, heights: true, links: true, navmesh: false },
   /** The canvases rest after this time, until something changes. */
   awakeUntil: 0,
 };
@@ -65,6 +65,12 @@ export function hero() {
   }
   return first;
 }
+
+/** Whether a point of a list is on the floor that shows. @param {number[]} points @param {number} i where its x is */
+export const isHere = (points, i = 0) => store.level?.holds(points[i], points[i + 1], points[i + 2]) ?? true;
+
+/** @param {Body} body */
+export const standsHere = ({ x, y, z }) => store.level?.holds(x, y, z) ?? true;
 
 /** Runs from 0 when something happens to 1 when it no longer shows. @param {Happening} happening */
 export function ageOf(happening) {

@@ -2,32 +2,19 @@
 
 import { camera, screenX, screenY, worldAt } from "./camera.js";
 import { clamp, contextOf, wipe } from "./dom.js";
-import { COVER, DEEP, OPAQUE, ROUGH, SHALLOW, SOLID, kindOf } from "./level.js";
+import { Floor } from "./floor.js";
+import { COVER, DEEP, ROUGH, SHALLOW, SOLID, WALL, kindOf } from "./level.js";
+import { drawLines, paintFloor } from "./plan.js";
+import { COLOURS, ROCK, UPLAND, wallDepths } from "./rock.js";
 import { store } from "./store.js";
 
 /** @import { Level } from "./level.js" */
 
 /** Cells smaller than this many pixels get no edges or texture. */
 const DETAIL_PIXELS = 7;
-const WALL = SOLID | OPAQUE;
 /** Rock fades into the page between these depths in cells, so that the floor stands out. */
 const FADE_FROM = 1;
 const FADE_TO = 9;
-const ROCK = [13, 17, 23];
-/** High ground grows greener as well as lighter, so that it is not taken for wall. */
-const UPLAND = [0.7, 1, 0.55];
-
-/** @type {Record<string, number[]>} */
-const COLOURS = {
-  floor: [27, 34, 45],
-  "rough ground": [33, 43, 42],
-  wall: [62, 74, 94],
-  "low cover": [72, 69, 66],
-  glass: [48, 82, 98],
-  smoke: [52, 53, 66],
-  "deep water": [22, 58, 94],
-  "shallow water": [28, 50, 72],
-};
 
 const pen = contextOf("terrain");
 /** One pixel for each cell. */
@@ -41,25 +28,29 @@ let drawnView = "";
 export function drawTerrain(level) {
   if (painted !== level || paintedHeights !== store.layers.heights) {
     [painted, paintedHeights, drawnView] = [level, store.layers.heights, ""];
-    paintBitmap(level);
+    const image = new ImageData(level.columns, level.rows);
+    if (level instanceof Floor) paintFloor(level, image);
+    else paintGrid(level, image);
+    Object.assign(bitmap, { width: level.columns, height: level.rows });
+    bitmap.getContext("2d")?.putImageData(image, 0, 0);
   }
-  const view = [camera.x, camera.z, camera.scale, camera.width, camera.height, devicePixelRatio].join();
+  const view = [camera.x, camera.z, camera.scale, camera.width, camera.height, devicePixelRatio, store.layers.navmesh].join();
   if (view === drawnView) return;
   drawnView = view;
   wipe(pen, camera.width, camera.height);
   const cell = level.size * camera.scale;
-  pen.imageSmoothingEnabled = cell * devicePixelRatio < 2;
+  pen.imageSmoothingEnabled = level instanceof Floor || cell * devicePixelRatio < 2;
   pen.drawImage(bitmap, screenX(level.left), screenY(level.top), level.columns * cell, level.rows * cell);
-  if (cell >= DETAIL_PIXELS) drawDetail(level, cell);
+  if (level instanceof Floor) drawLines(pen, level);
+  else if (cell >= DETAIL_PIXELS) drawDetail(level, cell);
 }
 
-/** @param {Level} level */
-function paintBitmap({ cells, columns, rows, heights, info }) {
-  const image = new ImageData(columns, rows);
+/** @param {Level} level @param {ImageData} image */
+function paintGrid({ cells, columns, heights, info }, image) {
   const colours = Array.from({ length: 256 }, (_, bits) => COLOURS[kindOf(bits)]);
   // A low step stays faint, and a hill takes the whole range.
   const contrast = Math.min(14 + (info.highest - info.lowest) * 10, 48) / 255;
-  const depths = wallDepths(cells, columns);
+  const depths = wallDepths(cells, columns, FADE_TO);
   for (let i = 0; i < cells.length; i++) {
     const fade = Math.max(depths[i] - FADE_FROM, 0) / (FADE_TO - FADE_FROM);
     const colour = colours[cells[i]];
@@ -67,24 +58,6 @@ function paintBitmap({ cells, columns, rows, heights, info }) {
     for (let part = 0; part < 3; part++) image.data[4 * i + part] = colour[part] + lift * UPLAND[part] + (ROCK[part] - colour[part]) * fade;
     image.data[4 * i + 3] = 255;
   }
-  Object.assign(bitmap, { width: columns, height: rows });
-  bitmap.getContext("2d")?.putImageData(image, 0, 0);
-}
-
-/** Returns how many cells each is from one that is not wall, up to FADE_TO. @param {Uint8Array} cells @param {number} columns */
-function wallDepths(cells, columns) {
-  const depths = cells.map((bits) => ((bits & WALL) === WALL ? FADE_TO : 0));
-  // One sweep from each end carries a depth on from the neighbours already passed.
-  for (const way of [1, -1]) {
-    for (let i = way > 0 ? 0 : cells.length - 1; i >= 0 && i < cells.length; i += way) {
-      if (depths[i] <= 1) continue;
-      const column = i % columns;
-      for (let across = column > 0 ? -1 : 0; across <= (column < columns - 1 ? 1 : 0); across++) {
-        depths[i] = Math.min(depths[i], (depths[i - way * columns + across] ?? FADE_TO) + 1, depths[i + across] + 1);
-      }
-    }
-  }
-  return depths;
 }
 
 /** @param {Level} level @param {number} cell its size in pixels */

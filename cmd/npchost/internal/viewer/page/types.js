@@ -1,4 +1,4 @@
-// What the server sends. Points are flat lists of x and z, except for `at`, `from` and `to`.
+// What the server sends. Points are flat lists of x, y and z, but those of a FloorInfo have no y.
 
 /**
  * @typedef {object} Description
@@ -27,7 +27,7 @@
 /** @typedef {{message: string, traceback?: string[]}} Problem */
 /** @typedef {Problem & {npc?: string, count: number}} Fault */
 /** @typedef {{reloads: number, errors?: Problem[], need_restart?: string[], faults?: Fault[], warnings?: string[]}} Status */
-/** @typedef {{name: string, route?: number[], last?: number[]}} Plan */
+/** @typedef {{name: string, route?: number[], last?: number[], crossing?: string}} Plan */
 
 /**
  * @typedef {object} Frame
@@ -50,6 +50,9 @@
  */
 
 /** @typedef {{kind: string, id: string, points: number[], radius: number, facing: number}} Marker */
+/** A link. One that the bake found has no id. @typedef {{id?: string, kind: string, points: number[], both_ways?: boolean, seconds: number}} Way */
+/** The heights that a floor owns, and that of its ground. @typedef {{from: number, to: number, height: number}} Storey */
+/** @typedef {{cells: string, heights: string, lowest: number, highest: number, walls?: number[], polygons?: number[][]}} FloorInfo */
 
 /**
  * @typedef {object} LevelInfo
@@ -62,7 +65,9 @@
  * @property {number} rows
  * @property {number} cell_size
  * @property {number[]} origin
- * @property {string} cells
+ * @property {string} [cells] of a grid
+ * @property {Storey[]} [floors] of a mesh
+ * @property {Way[]} [links]
  * @property {string} [heights]
  * @property {number} lowest
  * @property {number} highest
@@ -86,6 +91,7 @@
  * @property {string[]} [choices]
  * @property {string} [help]
  * @property {boolean} [tuned]
+ * @property {boolean} [slow] whether a slider sets it only when let go
  */
 
 /**
