@@ -75,12 +75,19 @@ func (c *cut) spread(own []spot) {
 			}
 		}
 	}
+	// Away from its ground, the cut stays under the floor above.
+	for square, round := range reached {
+		if round > 3 {
+			c.ground[square] = min(c.ground[square], max(c.To-eyes, c.Height))
+		}
+	}
 }
 
 // climb follows stairs and ramps out of the floor, between two heights.
 func (c *cut) climb(own []spot, low, high float64) {
 	type walk struct {
 		spot
+		before        int
 		length, level float64
 	}
 	var walks []walk
@@ -91,7 +98,7 @@ func (c *cut) climb(own []spot, low, high float64) {
 	for i := 0; i < len(walks); i++ {
 		from := walks[i]
 		for square, s := range c.steps(from.square, from.sample) {
-			next := walk{spot{square, s}, from.length + c.coarse.CellSize, 0}
+			next := walk{spot{square, s}, i, from.length + c.coarse.CellSize, 0}
 			if math.Abs(s.Y-from.Y) < 0.1*c.coarse.CellSize {
 				next.level = from.level + c.coarse.CellSize
 			}
@@ -100,10 +107,17 @@ func (c *cut) climb(own []spot, low, high float64) {
 			}
 		}
 	}
-	for _, w := range walks[len(own):] {
+	// Level ground is a landing only if the stairs go on after it.
+	leadsOn := make([]bool, len(walks))
+	for i := len(walks) - 1; i >= len(own); i-- {
+		w := walks[i]
+		if w.level > 0 && !leadsOn[i] {
+			continue
+		}
+		leadsOn[w.before] = true
 		c.walked, c.stairs[w.square] = append(c.walked, w.Vec3), w.Y
 		for next := range c.coarse.beside(w.square) {
-			if !taken[next] {
+			if _, isStairs := c.stairs[next]; !isStairs {
 				c.stairs[next] = w.Y
 			}
 		}

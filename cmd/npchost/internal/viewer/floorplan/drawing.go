@@ -20,7 +20,8 @@ const (
 
 // Drawing is one floor from above.
 type Drawing struct {
-	// Kinds and Heights have an entry for each pixel of [Building.Layout].
+	// Kinds and Heights have an entry for each pixel of [Building.Layout]. With no surface under
+	// the cut, the height is -Inf.
 	Kinds   []Kind
 	Heights []float64
 	// Walls holds the lines in which triangles meet the cut.
@@ -32,14 +33,15 @@ type Drawing struct {
 // Draw draws one of [Building.Floors].
 func (b *Building) Draw(floor int) *Drawing {
 	c := b.cutOf(floor)
-	d := &Drawing{Kinds: make([]Kind, b.pixels.len())}
-	isCovered := d.lookDown(c)
+	d := &Drawing{Kinds: make([]Kind, b.pixels.len()), Heights: make([]float64, b.pixels.len())}
+	gaps := c.gaps()
 	d.section(c)
-	isOpen := d.flood(c)
-	for pixel, y := range d.Heights {
-		switch {
+	isOpen := d.flood(c, gaps)
+	for pixel, g := range gaps {
+		y := float64(g.below)
+		switch d.Heights[pixel] = y; {
 		case d.Kinds[pixel] == Wall:
-		case !isOpen[pixel] && isCovered[pixel]:
+		case !isOpen[pixel] && !math.IsInf(float64(g.above), 1):
 			d.Kinds[pixel] = Wall
 		case math.IsInf(y, -1):
 		case isOpen[pixel] && c.shows(b.coarse.at(b.pixels.middle(pixel)), y):
@@ -57,23 +59,29 @@ func (b *Building) Draw(floor int) *Drawing {
 	return d
 }
 
-// lookDown finds the highest surface under the cut, and returns which pixels have one over it.
-func (d *Drawing) lookDown(c *cut) (isCovered []bool) {
-	d.Heights, isCovered = slices.Repeat([]float64{math.Inf(-1)}, c.pixels.len()), make([]bool, c.pixels.len())
-	limits := make([]float64, c.pixels.len())
-	for pixel := range limits {
-		limits[pixel] = c.heightOver(c.ground[max(c.coarse.at(c.pixels.middle(pixel)), 0)])
+// gap is the height of the cut at a pixel, and of the nearest surface each way.
+type gap struct{ below, cut, above float32 }
+
+// joins reports whether the cut steps from one pixel to the next without passing through a surface.
+func (g gap) joins(next gap) bool {
+	return max(g.below, next.below) <= min(g.cut, next.cut) && min(g.above, next.above) >= max(g.cut, next.cut)
+}
+
+func (c *cut) gaps() []gap {
+	gaps, far := make([]gap, c.pixels.len()), float32(math.Inf(1))
+	for pixel := range gaps {
+		gaps[pixel] = gap{-far, float32(c.heightOver(c.ground[max(c.coarse.at(c.pixels.middle(pixel)), 0)])), far}
 	}
 	for _, t := range c.triangles {
-		for pixel, y := range c.pixels.under(t) {
-			if y > limits[pixel] {
-				isCovered[pixel] = true
-			} else if y > d.Heights[pixel] {
-				d.Heights[pixel] = y
+		for pixel, height := range c.pixels.under(t) {
+			if g, y := &gaps[pixel], float32(height); y > g.cut && y < g.above {
+				g.above = y
+			} else if y <= g.cut && y > g.below {
+				g.below = y
 			}
 		}
 	}
-	return isCovered
+	return gaps
 }
 
 // section cuts each triangle at every height that the cut has, and keeps the parts where it has it.
@@ -121,7 +129,7 @@ func (d *Drawing) addWall(pixels lattice, from, to geom.Vec3, keeps func(geom.Ve
 
 // flood returns the pixels that no wall parts from the floor's ground. It tells inside from
 // outside whichever way the triangles face.
-func (d *Drawing) flood(c *cut) (isOpen []bool) {
+func (d *Drawing) flood(c *cut, gaps []gap) (isOpen []bool) {
 	isOpen = make([]bool, len(d.Kinds))
 	var front []int
 	enter := func(pixel int) {
@@ -134,7 +142,9 @@ func (d *Drawing) flood(c *cut) (isOpen []bool) {
 	}
 	for ; len(front) > 0; front = front[1:] {
 		for next := range c.pixels.beside(front[0]) {
-			enter(next)
+			if gaps[front[0]].joins(gaps[next]) {
+				enter(next)
+			}
 		}
 	}
 	return isOpen

@@ -11,7 +11,7 @@ const (
 	// rung is the step between the heights at which floors may part, in metres.
 	rung = 0.25
 	// A parting must uncover this many square metres, and this share of all the ground.
-	leastUncovered, leastShare = 4, 0.01
+	leastUncovered, leastShare = 4, 0.003
 	// lowestStorey is the least distance between two partings, in metres.
 	lowestStorey = 2
 	// beyond is past any height, and is a number that JSON has.

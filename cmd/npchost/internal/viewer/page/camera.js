@@ -6,6 +6,8 @@ import { store, wake } from "./store.js";
 const MARGIN = 12;
 /** The strip of hints covers this much of the bottom. */
 const HINTS = 30;
+/** The choice of floors covers this much of the left. */
+const FLOORS = 142;
 const MAX_PIXELS_PER_METRE = 240;
 
 export const camera = {
@@ -37,16 +39,18 @@ export function inView(x, z, margin) {
 /** What to ask the server for: the view, with some to spare for panning. */
 export const area = () => [...worldAt(-80, -80), ...worldAt(camera.width + 80, camera.height + 80)];
 
+const inset = () => ((store.level?.info.floors?.length ?? 0) > 1 ? FLOORS : 0);
+
 function fittingScale() {
   const { width, depth } = store.level ?? { width: 1, depth: 1 };
-  return Math.max(Math.min((camera.width - 2 * MARGIN) / width, (camera.height - HINTS - 2 * MARGIN) / depth), 1e-6);
+  return Math.max(Math.min((camera.width - inset() - 2 * MARGIN) / width, (camera.height - HINTS - 2 * MARGIN) / depth), 1e-6);
 }
 
 export function fit() {
   const { level } = store;
   if (!level) return;
   camera.scale = Math.min(fittingScale(), MAX_PIXELS_PER_METRE / 2);
-  centreOn(level.left + level.width / 2, level.top + level.depth / 2);
+  centreOn(level.left + level.width / 2 - inset() / 2 / camera.scale, level.top + level.depth / 2);
   camera.fitted = true;
 }
 

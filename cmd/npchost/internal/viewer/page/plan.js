@@ -11,9 +11,9 @@ import { store } from "./store.js";
 /** Solid rock fades into the page between these depths, in metres. */
 const FADE_FROM = 0.6;
 const FADE_TO = 2.5;
-const GROUND = [31, 39, 51];
+const GROUND = [34, 43, 55];
 /** How much of its colour another floor keeps. */
-const DIMMED = 0.3;
+const DIMMED = 0.36;
 
 /** Returns the heights of the floor's own lowest and highest ground. @param {Floor} floor */
 function rangeOf(floor) {
@@ -30,7 +30,10 @@ function rangeOf(floor) {
 export function paintFloor(floor, { data }) {
   const { cells, columns, size } = floor;
   const [lowest, highest] = rangeOf(floor);
-  const contrast = store.layers.heights ? Math.min(10 + (highest - lowest) * 9, 52) / (highest - lowest + 0.01) : 0;
+  // The floor's main height has the same colour on every floor. A step stays faint, and a hill takes the whole range.
+  const { height } = floor.storey;
+  const contrast = (/** @type {number} */ range, /** @type {number} */ most) => (store.layers.heights ? Math.min(most / 4, most / range) : 0);
+  const [lighter, darker] = [contrast(Math.abs(highest - height), 48), contrast(Math.abs(height - lowest), 14)];
   const deepest = clamp(Math.round(FADE_TO / size), 2, 250);
   const depths = wallDepths(cells, columns, deepest);
   /** @param {number} cell @param {number} y */
@@ -46,7 +49,7 @@ export function paintFloor(floor, { data }) {
     } else {
       const y = floor.heightOf(cell);
       const [east, south] = [riseFrom(cell - 1, y), riseFrom(cell - columns, y)];
-      lift = (clamp(y, lowest, highest) - lowest) * contrast;
+      lift = bits & ELSEWHERE ? 0 : (y - height) * (y > height ? lighter : darker);
       light = Math.min(Math.abs(east) + Math.abs(south), 4) * 7 + clamp(east + south, -1, 1) * 9;
     }
     for (let part = 0; part < 3; part++) data[4 * cell + part] = (colour[part] + lift * UPLAND[part] + light) * (1 - fade) + ROCK[part] * fade;
