@@ -21,7 +21,7 @@ func TestViewInChromium(t *testing.T) {
 	chromium := startChromium(t)
 	for name, test := range map[string]func(context.Context, *testing.T){
 		"demo": viewDemo, "edit": viewEdit, "markup": viewMarkup, "play": viewPlay, "reconnect": viewReconnect, "cones": viewCones,
-		"typing": viewTyping, "ticket": viewTicket, "trouble": viewTrouble,
+		"typing": viewTyping, "ticket": viewTicket, "trouble": viewTrouble, "floors": viewFloors, "climb": viewClimb,
 	} {
 		t.Run(name, func(t *testing.T) { test(chromium, t) })
 	}
@@ -44,7 +44,7 @@ func viewDemo(chromium context.Context, t *testing.T) {
 	b.await(`text("#npc-state") === "chase" && /^sees hero [\d.]+ m away.*following hero/.test(text("#why"))`)
 	b.awaitText("#transitions", "saw hero")
 	b.scrubTo(3.9)
-	b.await(`/^does not see hero blocked by the \w+ at \(22, /.test(text("#why")) && drawn.has("last known")`)
+	b.await(`/^does not see hero blocked by the (wall|door "gate") at \(22, /.test(text("#why")) && drawn.has("last known")`)
 	b.scrubTo(0.8)
 	b.await(`text("#npc-state") === "patrol" && /^does not see hero .*limit/.test(text("#why")) && !text("#transitions").includes("chase")`)
 

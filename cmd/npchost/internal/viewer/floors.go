@@ -69,7 +69,10 @@ func (v *Viewer) floor(_ context.Context, request protocol.Request) (any, error)
 }
 
 func floorOf(d *floorplan.Drawing) *floorReply {
-	bits := [...]byte{floorplan.Nothing: cellNothing, floorplan.Elsewhere: cellElsewhere, floorplan.Wall: cellSolid | cellOpaque}
+	bits := [...]byte{
+		floorplan.Nothing: cellNothing, floorplan.Elsewhere: cellElsewhere,
+		floorplan.Wall: cellSolid | cellOpaque, floorplan.FarWall: cellSolid | cellOpaque | cellElsewhere,
+	}
 	f := &floorReply{terrain: terrain{Cells: make([]byte, len(d.Kinds))}}
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for i, kind := range d.Kinds {

@@ -56,6 +56,7 @@ func show(t *testing.T, sceneText, script string, options Options) *client {
 	c := &client{T: t, dir: t.TempDir()}
 	c.write("yard.toml", sceneText)
 	c.write("ada.lua", script)
+	c.write("loft.obj", loft)
 	var err error
 	if options.Scene, err = scene.Load(filepath.Join(c.dir, "yard.toml"), loading()); err != nil {
 		t.Fatal(err)

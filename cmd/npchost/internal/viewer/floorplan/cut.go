@@ -11,21 +11,21 @@ const (
 	// eyes is how far above the ground a floor is cut, to within half a rung. It is no round
 	// number, so that the cut misses the level's corners.
 	eyes = 1.3873
-	// longestFlight and longestLanding are how far stairs are followed out of a floor, and how
-	// far over level ground between two flights, in metres.
-	longestFlight, longestLanding = 15, 3
+	// surroundings is how many squares round its ground count as part of a floor.
+	surroundings = 6
 )
 
 // cut is the surface at which a floor is cut through. It follows the ground up and down.
 type cut struct {
 	*Building
 	Floor
-	// ground is the height of the floor's nearest ground, for each coarse square.
-	ground []float64
+	// heights and isNear have an entry for each coarse square.
+	heights []float64
+	isNear  []bool
 	// stairs has the height, at and beside them, of the stairs that lead out of the floor.
 	stairs map[int]float64
-	// walked holds a point of the floor's ground for each square that has some.
-	walked []geom.Vec3
+	// walked is the floor's ground and its stairs. Of those in one square, the last shows.
+	walked []spot
 }
 
 // spot is a sample in its square.
@@ -36,108 +36,95 @@ type spot struct {
 
 func (b *Building) cutOf(index int) *cut {
 	c := &cut{Building: b, Floor: b.Floors[index], stairs: map[int]float64{}}
-	var own []spot
+	own := b.groundOf(c.Floor)
+	var down, up []spot
+	if index > 0 {
+		down = b.flights(own, c.Floor, b.Floors[index-1])
+	}
+	if index+1 < len(b.Floors) {
+		up = b.flights(own, c.Floor, b.Floors[index+1])
+	}
+	for _, s := range slices.Concat(down, up) {
+		for next := range b.coarse.beside(s.square) {
+			if _, isStairs := c.stairs[next]; !isStairs {
+				c.stairs[next] = s.Y
+			}
+		}
+		c.stairs[s.square] = s.Y
+	}
+	c.walked = slices.Concat(down, own, up)
+	c.drape(own)
+	return c
+}
+
+// groundOf takes, where a floor has ground over ground, that of the larger island, and then the higher.
+func (b *Building) groundOf(floor Floor) (own []spot) {
 	for square, s := range b.all {
 		switch last := len(own) - 1; {
-		case !c.owns(s.Y):
+		case !floor.owns(s.Y):
 		case last < 0 || own[last].square != square:
 			own = append(own, spot{square, s})
 		case s.island >= own[last].island:
 			own[last].sample = s
 		}
 	}
-	c.spread(own)
-	if index > 0 {
-		c.climb(own, b.Floors[index-1].Height+0.05, c.From)
-	}
-	if index+1 < len(b.Floors) {
-		c.climb(own, c.To, b.Floors[index+1].Height-0.05)
-	}
-	return c
+	return own
 }
 
-// spread gives every square the height of the nearest ground, and of the higher if two are as near.
-func (c *cut) spread(own []spot) {
-	c.ground = slices.Repeat([]float64{c.Height}, c.coarse.len())
-	reached := make([]int, c.coarse.len()) // in which round
-	var front []int
-	for _, s := range own {
-		c.ground[s.square], reached[s.square] = s.Y, 1
-		front, c.walked = append(front, s.square), append(c.walked, s.Vec3)
-	}
-	for i := 0; i < len(front); i++ {
-		square := front[i]
+// drape sets the heights. Near the ground the cut clears ledges and follows the stairs. Elsewhere,
+// and where that would uncover the floor above, it stays under that floor.
+func (c *cut) drape(own []spot) {
+	near, distances := c.nearest(c.walked)
+	far, _ := c.nearest(own)
+	// Large squares need more room, to clear a slope.
+	over := func(y float64) float64 { return float64(rungOf(y))*rung + max(eyes, c.coarse.CellSize*1.3) }
+	c.heights, c.isNear = make([]float64, len(near)), make([]bool, len(near))
+	for square := range near {
+		y := near[square].Y
 		for next := range c.coarse.beside(square) {
-			if reached[next] == 0 {
-				reached[next], c.ground[next], front = reached[square]+1, c.ground[square], append(front, next)
-			} else if reached[next] > reached[square] {
-				c.ground[next] = max(c.ground[next], c.ground[square])
+			if distances[next] == 0 {
+				y = max(y, near[next].Y)
 			}
 		}
-	}
-	// Away from its ground, the cut stays under the floor above.
-	for square, round := range reached {
-		if round > 3 {
-			c.ground[square] = min(c.ground[square], max(c.To-eyes, c.Height))
+		isAbove := func(s sample) bool { return s.Y >= c.To && s.Y < over(y)+rung && !c.shows(s.Vec3, true) }
+		c.isNear[square] = distances[square] <= surroundings
+		if low := min(far[square].Y, max(c.To-eyes, c.Height)); !c.isNear[square] {
+			y = low
+		} else if slices.ContainsFunc(c.samples[square], isAbove) {
+			y = min(near[square].Y, low)
 		}
+		c.heights[square] = over(y)
 	}
 }
 
-// climb follows stairs and ramps out of the floor, between two heights.
-func (c *cut) climb(own []spot, low, high float64) {
-	type walk struct {
-		spot
-		before        int
-		length, level float64
+// nearest returns the nearest spot to each square, and how many squares away it is. Of spots in
+// one square it takes the last.
+func (b *Building) nearest(spots []spot) (points []geom.Vec3, distances []int) {
+	points, distances = make([]geom.Vec3, b.coarse.len()), slices.Repeat([]int{math.MaxInt}, b.coarse.len())
+	var front []int
+	for _, s := range spots {
+		points[s.square], distances[s.square], front = s.Vec3, 0, append(front, s.square)
 	}
-	var walks []walk
-	for _, s := range own {
-		walks = append(walks, walk{spot: s})
-	}
-	taken := map[int]bool{}
-	for i := 0; i < len(walks); i++ {
-		from := walks[i]
-		for square, s := range c.steps(from.square, from.sample) {
-			next := walk{spot{square, s}, i, from.length + c.coarse.CellSize, 0}
-			if math.Abs(s.Y-from.Y) < 0.1*c.coarse.CellSize {
-				next.level = from.level + c.coarse.CellSize
-			}
-			if !taken[square] && s.Y >= low && s.Y < high && next.length <= longestFlight && next.level <= longestLanding {
-				taken[square], walks = true, append(walks, next)
+	for ; len(front) > 0; front = front[1:] {
+		p, distance := points[front[0]], distances[front[0]]+1
+		for next := range b.coarse.beside(front[0]) {
+			middle := b.coarse.middle(next)
+			if distances[next] > distance {
+				points[next], distances[next], front = p, distance, append(front, next)
+			} else if distances[next] > 0 && p.DistanceSquared(middle) < points[next].DistanceSquared(middle) {
+				points[next] = p
 			}
 		}
 	}
-	// Level ground is a landing only if the stairs go on after it.
-	leadsOn := make([]bool, len(walks))
-	for i := len(walks) - 1; i >= len(own); i-- {
-		w := walks[i]
-		if w.level > 0 && !leadsOn[i] {
-			continue
-		}
-		leadsOn[w.before] = true
-		c.walked, c.stairs[w.square] = append(c.walked, w.Vec3), w.Y
-		for next := range c.coarse.beside(w.square) {
-			if _, isStairs := c.stairs[next]; !isStairs {
-				c.stairs[next] = w.Y
-			}
-		}
-	}
-	for square, y := range c.stairs {
-		c.ground[square] = max(c.ground[square], y)
-	}
+	return points, distances
 }
 
-// heightOver returns where ground of a height is cut. Large squares need more, to clear a slope.
-func (c *cut) heightOver(y float64) float64 {
-	return float64(rungOf(y))*rung + max(eyes, c.coarse.CellSize*1.3)
-}
-
-// shows reports whether a surface in a square is of this floor or its stairs.
-func (c *cut) shows(square int, y float64) bool {
-	if c.owns(y) {
+// shows reports whether a surface at a point is of this floor or its stairs, which end where another floor begins.
+func (c *cut) shows(p geom.Vec3, isLevel bool) bool {
+	if c.owns(p.Y) {
 		return true
 	}
-	stairs, found := c.stairs[square]
-	isOtherFloor := func(f Floor) bool { return math.Abs(f.Height-y) < 0.05 }
-	return found && math.Abs(y-stairs) <= c.coarse.CellSize*1.5 && !slices.ContainsFunc(c.Floors, isOtherFloor)
+	stairs, found := c.stairs[c.coarse.at(p)]
+	return found && math.Abs(p.Y-stairs) <= c.coarse.CellSize*1.5 &&
+		(!isLevel || !slices.ContainsFunc(c.Floors, func(f Floor) bool { return f.isAt(p.Y) }))
 }

@@ -16,6 +16,7 @@ const (
 	Ground         // of this floor, or of stairs that lead from it
 	Elsewhere      // a surface of another floor, or one that walls shut off
 	Wall           // the cut goes through something solid
+	FarWall        // the same, away from the floor's ground
 )
 
 // Drawing is one floor from above.
@@ -38,13 +39,17 @@ func (b *Building) Draw(floor int) *Drawing {
 	d.section(c)
 	isOpen := d.flood(c, gaps)
 	for pixel, g := range gaps {
-		y := float64(g.below)
-		switch d.Heights[pixel] = y; {
-		case d.Kinds[pixel] == Wall:
-		case !isOpen[pixel] && !math.IsInf(float64(g.above), 1):
+		p := b.pixels.middle(pixel)
+		p.Y = float64(g.below)
+		isSolid := d.Kinds[pixel] == Wall || !isOpen[pixel] && !math.IsInf(float64(g.above), 1)
+		isLevel := g.below == gaps[max(pixel-b.pixels.Columns-1, 0)].below || g.below == gaps[min(pixel+b.pixels.Columns+1, len(gaps)-1)].below
+		switch d.Heights[pixel] = p.Y; {
+		case isSolid && c.isNear[c.squareOf(pixel)]:
 			d.Kinds[pixel] = Wall
-		case math.IsInf(y, -1):
-		case isOpen[pixel] && c.shows(b.coarse.at(b.pixels.middle(pixel)), y):
+		case isSolid:
+			d.Kinds[pixel] = FarWall
+		case math.IsInf(p.Y, -1):
+		case isOpen[pixel] && c.shows(p, isLevel):
 			d.Kinds[pixel] = Ground
 		default:
 			d.Kinds[pixel] = Elsewhere
@@ -52,12 +57,15 @@ func (b *Building) Draw(floor int) *Drawing {
 	}
 	for i := range b.ground.Len() {
 		outline := b.ground.Outline(i)
-		if slices.ContainsFunc(outline, func(p geom.Vec3) bool { return c.shows(b.coarse.at(p), p.Y) }) {
+		if slices.ContainsFunc(outline, func(p geom.Vec3) bool { return c.shows(p, true) }) {
 			d.Polygons = append(d.Polygons, outline)
 		}
 	}
 	return d
 }
+
+// squareOf allows for the last pixels, which may reach past the coarse lattice.
+func (b *Building) squareOf(pixel int) int { return max(b.coarse.at(b.pixels.middle(pixel)), 0) }
 
 // gap is the height of the cut at a pixel, and of the nearest surface each way.
 type gap struct{ below, cut, above float32 }
@@ -70,7 +78,7 @@ func (g gap) joins(next gap) bool {
 func (c *cut) gaps() []gap {
 	gaps, far := make([]gap, c.pixels.len()), float32(math.Inf(1))
 	for pixel := range gaps {
-		gaps[pixel] = gap{-far, float32(c.heightOver(c.ground[max(c.coarse.at(c.pixels.middle(pixel)), 0)])), far}
+		gaps[pixel] = gap{-far, float32(c.heights[c.squareOf(pixel)]), far}
 	}
 	for _, t := range c.triangles {
 		for pixel, height := range c.pixels.under(t) {
@@ -86,11 +94,7 @@ func (c *cut) gaps() []gap {
 
 // section cuts each triangle at every height that the cut has, and keeps the parts where it has it.
 func (d *Drawing) section(c *cut) {
-	heights := make([]float64, len(c.ground))
-	for square, y := range c.ground {
-		heights[square] = c.heightOver(y)
-	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(heights)))
+	distinct := slices.Compact(slices.Sorted(slices.Values(c.heights)))
 	for _, t := range c.triangles {
 		lowest, _ := slices.BinarySearch(distinct, min(t[0].Y, t[1].Y, t[2].Y))
 		for _, y := range distinct[lowest:] {
@@ -98,16 +102,14 @@ func (d *Drawing) section(c *cut) {
 			if !crosses {
 				break
 			}
-			d.addWall(c.pixels, from, to, func(p geom.Vec3) bool {
-				square := c.coarse.at(p)
-				return square >= 0 && heights[square] == y
-			})
+			d.addWall(c, from, to, y)
 		}
 	}
 }
 
-// addWall adds the parts of a line that pass a test, and marks their pixels without a gap.
-func (d *Drawing) addWall(pixels lattice, from, to geom.Vec3, keeps func(geom.Vec3) bool) {
+// addWall marks the pixels, without a gap, where the cut has a line's height. It keeps the parts that are near the ground.
+func (d *Drawing) addWall(c *cut, from, to geom.Vec3, y float64) {
+	pixels := c.pixels
 	from, to, isOver := pixels.clip(from, to)
 	if !isOver {
 		return
@@ -117,13 +119,17 @@ func (d *Drawing) addWall(pixels lattice, from, to geom.Vec3, keeps func(geom.Ve
 		start, end := from.Lerp(to, float64(i)/pieces), from.Lerp(to, float64(i+1)/pieces)
 		middle, wasDrawing := start.Lerp(end, 0.5), isDrawing
 		pixel := pixels.at(middle)
-		if isDrawing = pixel >= 0 && keeps(middle); !isDrawing {
+		isCut := pixel >= 0 && c.heights[c.squareOf(pixel)] == y
+		if isCut {
+			d.Kinds[pixel] = Wall
+		}
+		if isDrawing = isCut && c.isNear[c.squareOf(pixel)]; !isDrawing {
 			continue
 		}
 		if !wasDrawing {
 			d.Walls = append(d.Walls, [2]geom.Vec3{start})
 		}
-		d.Walls[len(d.Walls)-1][1], d.Kinds[pixel] = end, Wall
+		d.Walls[len(d.Walls)-1][1] = end
 	}
 }
 
@@ -137,8 +143,8 @@ func (d *Drawing) flood(c *cut, gaps []gap) (isOpen []bool) {
 			isOpen[pixel], front = true, append(front, pixel)
 		}
 	}
-	for _, p := range c.walked {
-		enter(c.pixels.at(p))
+	for _, s := range c.walked {
+		enter(c.pixels.at(s.Vec3))
 	}
 	for ; len(front) > 0; front = front[1:] {
 		for next := range c.pixels.beside(front[0]) {

@@ -28,6 +28,8 @@ type Floor struct {
 
 func (f Floor) owns(y float64) bool { return y >= f.From && y < f.To }
 
+func (f Floor) isAt(y float64) bool { return math.Abs(y-f.Height) < 0.05 }
+
 func rungOf(y float64) int { return int(math.Round(y / rung)) }
 
 // overlap is ground over ground. A parting just above any rung from first to last uncovers it.

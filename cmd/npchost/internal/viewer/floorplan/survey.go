@@ -13,7 +13,7 @@ import (
 
 const (
 	sampleSpacing, maxSampled = 0.5, 120_000
-	finestPixel, maxPixels    = 0.04, 800_000
+	finestPixel, maxPixels    = 0.04, 600_000
 	// margin is how much shows round the ground, in metres.
 	margin = 1.5
 	// leastRoom is how many square metres an island needs away from its edges. With less it is the

@@ -17,7 +17,8 @@ const DIMMED = 0.36;
 
 /** Returns the heights of the floor's own lowest and highest ground. @param {Floor} floor */
 function rangeOf(floor) {
-  let [lowest, highest] = [Infinity, -Infinity];
+  let lowest = Infinity;
+  let highest = -Infinity;
   for (let cell = 0; cell < floor.cells.length; cell++) {
     if (floor.cells[cell]) continue;
     lowest = Math.min(lowest, floor.heightOf(cell));
@@ -33,24 +34,26 @@ export function paintFloor(floor, { data }) {
   // The floor's main height has the same colour on every floor. A step stays faint, and a hill takes the whole range.
   const { height } = floor.storey;
   const contrast = (/** @type {number} */ range, /** @type {number} */ most) => (store.layers.heights ? Math.min(most / 4, most / range) : 0);
-  const [lighter, darker] = [contrast(Math.abs(highest - height), 48), contrast(Math.abs(height - lowest), 14)];
+  const [lighter, darker] = [contrast(Math.abs(highest - height), 48), contrast(Math.abs(height - lowest), 11)];
   const deepest = clamp(Math.round(FADE_TO / size), 2, 250);
   const depths = wallDepths(cells, columns, deepest);
   /** @param {number} cell @param {number} y */
   const riseFrom = (cell, y) => (cell < 0 || cells[cell] & (SOLID | NOTHING) ? 0 : (y - floor.heightOf(cell)) / size);
   for (let cell = 0; cell < cells.length; cell++) {
     const bits = cells[cell];
-    let [colour, lift, light, fade] = [GROUND, 0, 0, bits & ELSEWHERE ? 1 - DIMMED : 0];
-    if (bits & NOTHING) {
-      fade = 1;
-    } else if (bits & SOLID) {
-      colour = COLOURS.wall;
-      fade = clamp((depths[cell] / deepest - FADE_FROM / FADE_TO) / (1 - FADE_FROM / FADE_TO), 0, 1);
-    } else {
+    const colour = bits & SOLID ? COLOURS.wall : GROUND;
+    let lift = 0;
+    let light = 0;
+    let fade = bits & NOTHING ? 1 : bits & ELSEWHERE ? 1 - DIMMED : 0;
+    if (bits & SOLID) {
+      fade = clamp(((depths[cell] / deepest) * FADE_TO - FADE_FROM) / (FADE_TO - FADE_FROM), fade && 1 - DIMMED / 2, 1);
+    } else if (!(bits & NOTHING)) {
       const y = floor.heightOf(cell);
-      const [east, south] = [riseFrom(cell - 1, y), riseFrom(cell - columns, y)];
-      lift = bits & ELSEWHERE ? 0 : (y - height) * (y > height ? lighter : darker);
-      light = Math.min(Math.abs(east) + Math.abs(south), 4) * 7 + clamp(east + south, -1, 1) * 9;
+      const east = riseFrom(cell - 1, y);
+      const south = riseFrom(cell - columns, y);
+      const above = bits & ELSEWHERE ? 0 : y - height;
+      lift = Math.max(above, 0) * lighter;
+      light = Math.min(Math.abs(east) + Math.abs(south), 4) * 7 + clamp(east + south, -1, 1) * 9 + Math.min(above, 0) * darker;
     }
     for (let part = 0; part < 3; part++) data[4 * cell + part] = (colour[part] + lift * UPLAND[part] + light) * (1 - fade) + ROCK[part] * fade;
     data[4 * cell + 3] = 255;

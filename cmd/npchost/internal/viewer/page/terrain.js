@@ -23,16 +23,15 @@ const bitmap = document.createElement("canvas");
 let painted = null;
 let paintedHeights = false;
 let drawnView = "";
+/** Going back to a floor paints nothing anew. @type {WeakMap<Level, {image: ImageData, shaded: boolean}>} */
+const images = new WeakMap();
 
 /** @param {Level} level */
 export function drawTerrain(level) {
   if (painted !== level || paintedHeights !== store.layers.heights) {
     [painted, paintedHeights, drawnView] = [level, store.layers.heights, ""];
-    const image = new ImageData(level.columns, level.rows);
-    if (level instanceof Floor) paintFloor(level, image);
-    else paintGrid(level, image);
     Object.assign(bitmap, { width: level.columns, height: level.rows });
-    bitmap.getContext("2d")?.putImageData(image, 0, 0);
+    bitmap.getContext("2d")?.putImageData(imageOf(level), 0, 0);
   }
   const view = [camera.x, camera.z, camera.scale, camera.width, camera.height, devicePixelRatio, store.layers.navmesh].join();
   if (view === drawnView) return;
@@ -43,6 +42,17 @@ export function drawTerrain(level) {
   pen.drawImage(bitmap, screenX(level.left), screenY(level.top), level.columns * cell, level.rows * cell);
   if (level instanceof Floor) drawLines(pen, level);
   else if (cell >= DETAIL_PIXELS) drawDetail(level, cell);
+}
+
+/** @param {Level} level */
+function imageOf(level) {
+  const kept = images.get(level);
+  if (kept?.shaded === paintedHeights) return kept.image;
+  const image = new ImageData(level.columns, level.rows);
+  if (level instanceof Floor) paintFloor(level, image);
+  else paintGrid(level, image);
+  images.set(level, { image, shaded: paintedHeights });
+  return image;
 }
 
 /** @param {Level} level @param {ImageData} image */
