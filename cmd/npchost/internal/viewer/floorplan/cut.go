@@ -75,7 +75,7 @@ func (b *Building) groundOf(floor Floor) (own []spot) {
 // and where that would uncover the floor above, it stays under that floor.
 func (c *cut) drape(own []spot) {
 	near, distances := c.nearest(c.walked)
-	far, _ := c.nearest(own)
+	far, fromOwn := c.nearest(own)
 	// Large squares need more room, to clear a slope.
 	over := func(y float64) float64 { return float64(rungOf(y))*rung + max(eyes, c.coarse.CellSize*1.3) }
 	c.heights, c.isNear = make([]float64, len(near)), make([]bool, len(near))
@@ -91,7 +91,7 @@ func (c *cut) drape(own []spot) {
 		if low := min(far[square].Y, max(c.To-eyes, c.Height)); !c.isNear[square] {
 			y = low
 		} else if slices.ContainsFunc(c.samples[square], isAbove) {
-			y = min(near[square].Y, low)
+			y, c.isNear[square] = min(near[square].Y, low), fromOwn[square] <= surroundings
 		}
 		c.heights[square] = over(y)
 	}

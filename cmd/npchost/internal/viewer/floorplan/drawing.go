@@ -16,7 +16,7 @@ const (
 	Ground         // of this floor, or of stairs that lead from it
 	Elsewhere      // a surface of another floor, or one that walls shut off
 	Wall           // the cut goes through something solid
-	FarWall        // the same, away from the floor's ground
+	FarWall        // the same, away from the floor's ground, or it is over another floor's ceiling
 )
 
 // Drawing is one floor from above.
@@ -41,12 +41,14 @@ func (b *Building) Draw(floor int) *Drawing {
 	for pixel, g := range gaps {
 		p := b.pixels.middle(pixel)
 		p.Y = float64(g.below)
+		// Under an engine's mesh, the ground itself may face down.
+		isNear, isUnderfoot := c.isNear[c.squareOf(pixel)], math.Abs(float64(g.cut)-eyes-p.Y) < 0.75
 		isSolid := d.Kinds[pixel] == Wall || !isOpen[pixel] && !math.IsInf(float64(g.above), 1)
 		isLevel := g.below == gaps[max(pixel-b.pixels.Columns-1, 0)].below || g.below == gaps[min(pixel+b.pixels.Columns+1, len(gaps)-1)].below
 		switch d.Heights[pixel] = p.Y; {
-		case isSolid && c.isNear[c.squareOf(pixel)]:
+		case isSolid && isNear:
 			d.Kinds[pixel] = Wall
-		case isSolid:
+		case isSolid || g.isInside && (!isNear || !isUnderfoot):
 			d.Kinds[pixel] = FarWall
 		case math.IsInf(p.Y, -1):
 		case isOpen[pixel] && c.shows(p, isLevel):
@@ -68,7 +70,11 @@ func (b *Building) Draw(floor int) *Drawing {
 func (b *Building) squareOf(pixel int) int { return max(b.coarse.at(b.pixels.middle(pixel)), 0) }
 
 // gap is the height of the cut at a pixel, and of the nearest surface each way.
-type gap struct{ below, cut, above float32 }
+type gap struct {
+	below, cut, above float32
+	// isInside means that the surface below is the underside of something.
+	isInside bool
+}
 
 // joins reports whether the cut steps from one pixel to the next without passing through a surface.
 func (g gap) joins(next gap) bool {
@@ -78,14 +84,19 @@ func (g gap) joins(next gap) bool {
 func (c *cut) gaps() []gap {
 	gaps, far := make([]gap, c.pixels.len()), float32(math.Inf(1))
 	for pixel := range gaps {
-		gaps[pixel] = gap{-far, float32(c.heights[c.squareOf(pixel)]), far}
+		gaps[pixel] = gap{-far, float32(c.heights[c.squareOf(pixel)]), far, false}
 	}
 	for _, t := range c.triangles {
+		u, v := t[1].Sub(t[0]), t[2].Sub(t[0])
+		facesDown := u.Z*v.X < u.X*v.Z
 		for pixel, height := range c.pixels.under(t) {
+			if facesDown { // it loses to a top in the same place
+				height -= 0.005
+			}
 			if g, y := &gaps[pixel], float32(height); y > g.cut && y < g.above {
 				g.above = y
 			} else if y <= g.cut && y > g.below {
-				g.below = y
+				g.below, g.isInside = y, facesDown
 			}
 		}
 	}

@@ -105,6 +105,17 @@ func TestHillsAndTerracesAreOneFloor(t *testing.T) {
 	}
 }
 
+func TestAnEnginesMeshMayFaceDown(t *testing.T) {
+	triangles := quad(at(0, 1, 0), at(9, 1, 0), at(9, 1, 9), at(0, 1, 9))
+	level, err := host.NewMeshLevel(host.Geometry{Triangles: triangles, NavMesh: triangles}, host.BakeOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if kinds := survey(t, level).Draw(0).Kinds; !slices.Contains(kinds, Ground) || slices.Contains(kinds, Wall) {
+		t.Error("its ground is drawn as wall")
+	}
+}
+
 func realLevel(t testing.TB, name, scale string) *host.Level {
 	t.Helper()
 	model, err := os.ReadFile(testenv.Data(t, "meshes/"+name))

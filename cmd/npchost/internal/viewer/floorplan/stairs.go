@@ -4,7 +4,7 @@ import "math"
 
 // In metres: how far stairs are followed out of a floor, how long a landing and a tread may be, and
 // the least change of height that is more than a bump.
-const longestFlight, longestLanding, longestTread, leastRise = 40, 3, 1, 0.2
+const longestFlight, longestLanding, longestTread, leastRise = 40, 6, 1, 0.2
 
 // walk is a way from a floor's ground to a spot.
 type walk struct {
@@ -33,7 +33,7 @@ func (b *Building) flights(own []spot, floor, toward Floor) (stairs []spot) {
 				next.level, next.mark = 0, s.Y
 			}
 			isBeyond := (s.Y-floor.Height)*onward > 0 && !floor.owns(s.Y)
-			isBetween := (toward.Height-s.Y)*onward > 0 && !toward.isAt(s.Y)
+			isBetween := (toward.Height-s.Y)*onward > 2*leastRise
 			if !isTaken[square] && isBeyond && next.length <= longestFlight &&
 				(isBetween && next.level <= longestLanding || !isOwn[square] && next.level <= longestTread) {
 				isTaken[square], walks = true, append(walks, next)
@@ -41,10 +41,16 @@ func (b *Building) flights(own []spot, floor, toward Floor) (stairs []spot) {
 		}
 	}
 	// Level ground is a landing only if the stairs go on after it.
-	leadsOn := make([]bool, len(walks))
+	leadsOn, landings := make([]bool, len(walks)), map[int]bool{}
 	for i := len(walks) - 1; i >= len(own); i-- {
 		if w := walks[i]; leadsOn[i] || w.level <= longestTread && !toward.isAt(w.Y) {
-			stairs, leadsOn[w.before] = append(stairs, w.spot), true
+			leadsOn[i], leadsOn[w.before] = true, true
+			landings[rungOf(w.Y)] = landings[rungOf(w.Y)] || w.level > longestTread
+		}
+	}
+	for i := len(own); i < len(walks); i++ {
+		if leadsOn[i] || landings[rungOf(walks[i].Y)] {
+			stairs = append(stairs, walks[i].spot)
 		}
 	}
 	return stairs

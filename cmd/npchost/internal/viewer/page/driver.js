@@ -108,7 +108,7 @@ async function step(ticks, lens, held) {
 /** @param {Frame} frame @param {boolean} jumped */
 async function take(frame, jumped) {
   const fresh = frame.run !== store.level?.info.run;
-  if (fresh) await setLevel(await ask("level"));
+  if (fresh) await setLevel(await ask("level"), frame);
   if (fresh || jumped) leaveLink();
   applyFrame(frame, jumped || fresh);
   if (fresh && !store.named.has(store.chosen)) store.chosen = [...store.bodies.values()].find((body) => !body.about.player)?.about.name ?? "";
@@ -121,9 +121,11 @@ async function take(frame, jumped) {
   }
 }
 
-/** @param {LevelInfo} info */
-async function setLevel(info) {
-  const [old, level] = [store.level, (await enterBuilding(info)) ?? new Level(info)];
+/** @param {LevelInfo} info @param {Frame} frame its first */
+async function setLevel(info, { bodies, poses }) {
+  const first = bodies?.find(({ player }) => !player) ?? bodies?.[0];
+  const height = poses.find(([id]) => id === first?.id)?.[2] ?? 0;
+  const [old, level] = [store.level, (await enterBuilding(info, height)) ?? new Level(info)];
   Object.assign(store, { level, rate: info.tick_rate, ghosts: [] });
   level.setDoors(store.doors);
   if (camera.fitted || old?.width !== level.width || old.depth !== level.depth || old.left !== level.left || old.top !== level.top) fit();

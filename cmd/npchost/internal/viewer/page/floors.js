@@ -33,9 +33,12 @@ function floorOf(info, index) {
   return floor;
 }
 
-/** Takes a new level. For a mesh it returns the floor at the height that was showing. @param {LevelInfo} info */
-export function enterBuilding(info) {
-  const height = storeys[wanted]?.height ?? -Infinity;
+/**
+ * Takes a new level. For a mesh it returns the floor at the height that was showing.
+ * @param {LevelInfo} info @param {number} otherwise the height to show if none was
+ */
+export function enterBuilding(info, otherwise) {
+  const height = storeys[wanted]?.height ?? otherwise;
   [building, storeys] = [info, info.floors ?? []];
   asked.clear();
   wanted = storeyAt(height);

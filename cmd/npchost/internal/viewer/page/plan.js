@@ -15,26 +15,21 @@ const GROUND = [34, 43, 55];
 /** How much of its colour another floor keeps. */
 const DIMMED = 0.36;
 
-/** Returns the heights of the floor's own lowest and highest ground. @param {Floor} floor */
-function rangeOf(floor) {
-  let lowest = Infinity;
-  let highest = -Infinity;
+/** Returns how far the floor's own ground rises above its main height. @param {Floor} floor */
+function riseOf(floor) {
+  let rise = 0;
   for (let cell = 0; cell < floor.cells.length; cell++) {
-    if (floor.cells[cell]) continue;
-    lowest = Math.min(lowest, floor.heightOf(cell));
-    highest = Math.max(highest, floor.heightOf(cell));
+    if (!floor.cells[cell]) rise = Math.max(rise, floor.heightOf(cell) - floor.storey.height);
   }
-  return lowest <= highest ? [lowest, highest] : [0, 0];
+  return rise;
 }
 
 /** Colours each cell. Light from the top left shows slopes, steps and ledges. @param {Floor} floor @param {ImageData} image */
 export function paintFloor(floor, { data }) {
   const { cells, columns, size } = floor;
-  const [lowest, highest] = rangeOf(floor);
   // The floor's main height has the same colour on every floor. A step stays faint, and a hill takes the whole range.
   const { height } = floor.storey;
-  const contrast = (/** @type {number} */ range, /** @type {number} */ most) => (store.layers.heights ? Math.min(most / 4, most / range) : 0);
-  const [lighter, darker] = [contrast(Math.abs(highest - height), 48), contrast(Math.abs(height - lowest), 11)];
+  const lighter = 48 / Math.max(riseOf(floor), 4);
   const deepest = clamp(Math.round(FADE_TO / size), 2, 250);
   const depths = wallDepths(cells, columns, deepest);
   /** @param {number} cell @param {number} y */
@@ -51,9 +46,9 @@ export function paintFloor(floor, { data }) {
       const y = floor.heightOf(cell);
       const east = riseFrom(cell - 1, y);
       const south = riseFrom(cell - columns, y);
-      const above = bits & ELSEWHERE ? 0 : y - height;
+      const above = bits & ELSEWHERE || !store.layers.heights ? 0 : y - height;
       lift = Math.max(above, 0) * lighter;
-      light = Math.min(Math.abs(east) + Math.abs(south), 4) * 7 + clamp(east + south, -1, 1) * 9 + Math.min(above, 0) * darker;
+      light = Math.min(Math.abs(east) + Math.abs(south), 4) * 7 + clamp(east + south, -1, 1) * 9 + (above < 0 ? (13 * above) / (2 - above) : 0);
     }
     for (let part = 0; part < 3; part++) data[4 * cell + part] = (colour[part] + lift * UPLAND[part] + light) * (1 - fade) + ROCK[part] * fade;
     data[4 * cell + 3] = 255;

@@ -7,6 +7,8 @@ const EFFECT_SECONDS = 1.2;
 const EASE_MS = 22;
 /** A body that moves further than this between two frames has jumped. */
 const JUMP_METRES = 4;
+/** How far above or below a floor a body on a link still shows on it. */
+const CLIMB_METRES = 2;
 
 export const store = {
   /** @type {import("./level.js").Level | null} */
@@ -69,8 +71,12 @@ export function hero() {
 /** Whether a point of a list is on the floor that shows. @param {number[]} points @param {number} i where its x is */
 export const isHere = (points, i = 0) => store.level?.holds(points[i], points[i + 1], points[i + 2]) ?? true;
 
-/** @param {Body} body */
-export const standsHere = ({ x, y, z }) => store.level?.holds(x, y, z) ?? true;
+/** A body on a link shows on the floors at both ends. @param {Body} body */
+export function standsHere({ about, x, y, z }) {
+  const { level, plans } = store;
+  if (!level || level.holds(x, y, z)) return true;
+  return Boolean(plans.get(about.name)?.crossing) && (level.holds(x, y + CLIMB_METRES, z) || level.holds(x, y - CLIMB_METRES, z));
+}
 
 /** Runs from 0 when something happens to 1 when it no longer shows. @param {Happening} happening */
 export function ageOf(happening) {
