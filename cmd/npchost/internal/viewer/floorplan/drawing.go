@@ -16,7 +16,7 @@ const (
 	Ground         // of this floor, or of stairs that lead from it
 	Elsewhere      // a surface of another floor, or one that walls shut off
 	Wall           // the cut goes through something solid
-	FarWall        // the same, away from the floor's ground, or it is over another floor's ceiling
+	FarWall        // the same, away from the floor's ground
 )
 
 // Drawing is one floor from above.
@@ -41,17 +41,18 @@ func (b *Building) Draw(floor int) *Drawing {
 	for pixel, g := range gaps {
 		p := b.pixels.middle(pixel)
 		p.Y = float64(g.below)
+		isNear := c.isNear[c.squareOf(pixel)]
 		// Under an engine's mesh, the ground itself may face down.
-		isNear, isUnderfoot := c.isNear[c.squareOf(pixel)], math.Abs(float64(g.cut)-eyes-p.Y) < 0.75
+		isCeiling := g.facesDown && (!isNear || math.Abs(float64(g.cut)-eyes-p.Y) > 0.75)
 		isSolid := d.Kinds[pixel] == Wall || !isOpen[pixel] && !math.IsInf(float64(g.above), 1)
 		isLevel := g.below == gaps[max(pixel-b.pixels.Columns-1, 0)].below || g.below == gaps[min(pixel+b.pixels.Columns+1, len(gaps)-1)].below
 		switch d.Heights[pixel] = p.Y; {
 		case isSolid && isNear:
 			d.Kinds[pixel] = Wall
-		case isSolid || g.isInside && (!isNear || !isUnderfoot):
+		case isSolid:
 			d.Kinds[pixel] = FarWall
 		case math.IsInf(p.Y, -1):
-		case isOpen[pixel] && c.shows(p, isLevel):
+		case isOpen[pixel] && !isCeiling && c.shows(p, isLevel):
 			d.Kinds[pixel] = Ground
 		default:
 			d.Kinds[pixel] = Elsewhere
@@ -72,13 +73,25 @@ func (b *Building) squareOf(pixel int) int { return max(b.coarse.at(b.pixels.mid
 // gap is the height of the cut at a pixel, and of the nearest surface each way.
 type gap struct {
 	below, cut, above float32
-	// isInside means that the surface below is the underside of something.
-	isInside bool
+	// facesDown is about the surface below.
+	facesDown bool
 }
 
 // joins reports whether the cut steps from one pixel to the next without passing through a surface.
 func (g gap) joins(next gap) bool {
 	return max(g.below, next.below) <= min(g.cut, next.cut) && min(g.above, next.above) >= max(g.cut, next.cut)
+}
+
+// isHiddenBy lets a top win over an underside in the same place.
+func (g gap) isHiddenBy(y float32, facesDown bool) bool {
+	const same = 0.005
+	switch {
+	case facesDown == g.facesDown:
+		return y > g.below
+	case facesDown:
+		return y > g.below+same
+	}
+	return y > g.below-same
 }
 
 func (c *cut) gaps() []gap {
@@ -90,13 +103,10 @@ func (c *cut) gaps() []gap {
 		u, v := t[1].Sub(t[0]), t[2].Sub(t[0])
 		facesDown := u.Z*v.X < u.X*v.Z
 		for pixel, height := range c.pixels.under(t) {
-			if facesDown { // it loses to a top in the same place
-				height -= 0.005
-			}
 			if g, y := &gaps[pixel], float32(height); y > g.cut && y < g.above {
 				g.above = y
-			} else if y <= g.cut && y > g.below {
-				g.below, g.isInside = y, facesDown
+			} else if y <= g.cut && g.isHiddenBy(y, facesDown) {
+				g.below, g.facesDown = y, facesDown
 			}
 		}
 	}

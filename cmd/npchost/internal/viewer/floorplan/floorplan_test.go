@@ -149,8 +149,8 @@ func TestRealLevelsShowTheirGround(t *testing.T) {
 						}
 					}
 				}
-				p.Y = d.Heights[pixel] + 0.001
-				if y, _ := rays.Below(p); d.Kinds[pixel] == Ground && math.Abs(y-p.Y) > 0.01 {
+				p.Y = d.Heights[pixel] + 0.006
+				if y, _ := rays.Below(p); d.Kinds[pixel] == Ground && math.Abs(y-p.Y) > 0.015 {
 					t.Fatalf("%s has ground drawn at %v, and a ray finds it at %g", name, p, y)
 				}
 			}
