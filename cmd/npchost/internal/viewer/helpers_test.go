@@ -131,7 +131,7 @@ type frameReply struct {
 	extra
 	Tick    int
 	Poses   [][]float64
-	Bodies  []struct{ Name, State string }
+	Bodies  []struct{ Name, State, Crossing string }
 	Removed []int
 	Doors   []struct{ Open bool }
 	Events  []struct{ Event, Text string }

@@ -69,10 +69,10 @@ npc = [{ name = "ada", behaviour = "ada.lua", at = [0.5, 0.5] }]`
 	}
 }
 
-func TestAClimbIsInThePlansTheGhostAndTheRecording(t *testing.T) {
+func TestAClimbIsInTheFrameTheGhostAndTheRecording(t *testing.T) {
 	c := showLoft(t, "[9, 1]", "[15, 7]", walksTo("{ x = 5, y = 3, z = 1 }"))
-	if plans := c.step(30).Plans; len(plans) != 1 || plans[0].Crossing != "ladder" {
-		t.Errorf("halfway up, the plans are %+v", plans)
+	if bodies := c.step(30).Bodies; bodies[0].Crossing+bodies[1].Crossing != "ladder" {
+		t.Errorf("halfway up, the bodies are %+v", bodies)
 	}
 	c.step(150)
 	hash, recording := c.hash(), c.record()

@@ -17,8 +17,6 @@ type plan struct {
 	Name  string    `json:"name"`
 	Route []float64 `json:"route,omitzero"` // x, y, z, x, y, z...
 	Last  []float64 `json:"last,omitzero"`
-	// Crossing is the kind of the link that it is on.
-	Crossing string `json:"crossing,omitzero"`
 }
 
 // plans covers everyone in view, or in a crowd the chosen NPC and those who are roused.
@@ -33,12 +31,12 @@ func (r *run) plans(inView []host.Body, chosen string) (plans []plan) {
 		if body.Name != chosen && (len(plans) >= maxPlans || len(inView) > maxPlans && !roused) {
 			continue
 		}
-		p := plan{Name: body.Name, Crossing: body.Crossing}
+		p := plan{Name: body.Name}
 		route = r.world.Route(route[:0], body.Name)
 		if p.Route = flatten(route...); roused {
 			p.Last = r.lastKnown(body)
 		}
-		if p.Route != nil || p.Last != nil || p.Crossing != "" {
+		if p.Route != nil || p.Last != nil {
 			plans = append(plans, p)
 		}
 	}

@@ -57,7 +57,7 @@ function iconOf({ about }) {
 /** Names the link that a body is on, or that the player could take. @param {Body} body */
 function linkNote(body) {
   const isHero = body.about.player && body === hero();
-  const crossing = (isHero && heroCrossing()) || store.plans.get(body.about.name)?.crossing;
+  const crossing = (isHero && heroCrossing()) || body.about.crossing;
   if (crossing) return `on the ${shorten(crossing, 24)}`;
   const way = isHero && linkAtHand();
   return way && `Press C to take the ${shorten(way.link.kind, 24)}`;

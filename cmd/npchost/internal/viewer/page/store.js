@@ -73,9 +73,9 @@ export const isHere = (points, i = 0) => store.level?.holds(points[i], points[i 
 
 /** A body on a link shows on the floors at both ends. @param {Body} body */
 export function standsHere({ about, x, y, z }) {
-  const { level, plans } = store;
+  const { level } = store;
   if (!level || level.holds(x, y, z)) return true;
-  return Boolean(plans.get(about.name)?.crossing) && (level.holds(x, y + CLIMB_METRES, z) || level.holds(x, y - CLIMB_METRES, z));
+  return Boolean(about.crossing) && (level.holds(x, y + CLIMB_METRES, z) || level.holds(x, y - CLIMB_METRES, z));
 }
 
 /** Runs from 0 when something happens to 1 when it no longer shows. @param {Happening} happening */

@@ -9,6 +9,7 @@
  * @property {string} [behaviour]
  * @property {string} [state]
  * @property {string} [prompt]
+ * @property {string} [crossing] the kind of the link that it is on
  * @property {number} [sight_range]
  * @property {number} [fov]
  * @property {boolean} [parked] whether it rests after a fault
@@ -27,7 +28,7 @@
 /** @typedef {{message: string, traceback?: string[]}} Problem */
 /** @typedef {Problem & {npc?: string, count: number}} Fault */
 /** @typedef {{reloads: number, errors?: Problem[], need_restart?: string[], faults?: Fault[], warnings?: string[]}} Status */
-/** @typedef {{name: string, route?: number[], last?: number[], crossing?: string}} Plan */
+/** @typedef {{name: string, route?: number[], last?: number[]}} Plan */
 
 /**
  * @typedef {object} Frame
