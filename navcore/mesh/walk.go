@@ -19,7 +19,7 @@ type track struct {
 func (g *Ground) walk(id int32, from, to Point) track {
 	t := track{cell: id, end: from}
 	heading := to.minus(from)
-	for nudged := false; t.cells <= len(g.cells); t.cells++ {
+	for nudged, passed := false, int32(wall); ; t.cells++ {
 		c := &g.cells[t.cell]
 		exit, a, b := c.exit(from, heading)
 		if exit == nil {
@@ -28,7 +28,7 @@ func (g *Ground) walk(id int32, from, to Point) track {
 				break
 			}
 			from, nudged = c.outline.inward(t.end, inset/100), true
-			heading = to.minus(from)
+			heading, passed = to.minus(from), wall
 			continue
 		}
 		side := b.minus(a)
@@ -40,7 +40,14 @@ func (g *Ground) walk(id int32, from, to Point) track {
 			t.side = side
 			break
 		}
-		t.cell = exit.to
+		// Slivers can lead round in a ring. Looking back to ever rarer cells finds any ring, at
+		// a step that does not depend on how many cells earlier blocks have left behind.
+		if t.cells&(t.cells-1) == 0 {
+			passed = t.cell
+		}
+		if t.cell = exit.to; t.cell == passed {
+			break
+		}
 	}
 	if t.arrived {
 		t.end = to

@@ -143,15 +143,51 @@ func (s *storeys) IsOpen(p geom.Vec3, w *Walker) bool { return w.settled().IsOpe
 const furthestFit = 8
 
 func (s *storeys) NearestFit(p geom.Vec3, w *Walker) geom.Vec3 {
-	p, _ = w.settled().NearestFit(p, furthestFit)
+	if fit, _ := w.settled().NearestFit(p, furthestFit); !s.isWalledOff(p, fit, w.ground) {
+		return fit
+	}
 	return p
+}
+
+// isWalledOff reports whether a body stands in a room too small for any mesh, with a wall
+// between it and the ground that is nearest. A body that is inside a wall has only one
+// face to pass, and is let out.
+func (s *storeys) isWalledOff(p, fit geom.Vec3, ground *mesh.Ground) bool {
+	const beside, thinnestWall = 0.05, 0.01
+	if p.Distance(fit) <= ground.Radius() || ground.Mesh().IsNear(p, beside) {
+		return false
+	}
+	// One line alone could slip between two walls that meet at a corner.
+	across := geom.XZ(p.Z-fit.Z, fit.X-p.X).Scale(beside / p.Distance(fit))
+	for _, offset := range [...]geom.Vec3{across, across.Scale(-1)} {
+		offset.Y = underfoot
+		a, b := p.Add(offset), fit.Add(offset)
+		in, out := s.Meshes.Scenery.Ray(a, b), s.Meshes.Scenery.Ray(b, a)
+		if !in.Blocked || !out.Blocked || in.At.Distance(out.At) < thinnestWall {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *storeys) find(f *mesh.Finder, ground *mesh.Ground, r navcore.Request) navcore.Path {
+	path := f.Find(ground, r)
+	if len(path.Points) > 0 && s.isWalledOff(r.From, path.Points[0], ground) {
+		return navcore.Path{Status: navcore.Unreachable, Nodes: path.Nodes}
+	}
+	return path
 }
 
 func (s *storeys) CanWalkStraight(from, to geom.Vec3, w *Walker) bool {
 	return w.settled().CanWalkStraight(from, to)
 }
 
-func (s *storeys) Slide(from, to geom.Vec3, w *Walker) geom.Vec3 { return w.settled().Slide(from, to) }
+func (s *storeys) Slide(from, to geom.Vec3, w *Walker) geom.Vec3 {
+	if fit, _ := w.settled().NearestFit(from, mesh.NearestReach); s.isWalledOff(from, fit, w.ground) {
+		return from
+	}
+	return w.ground.Slide(from, to)
+}
 
 // meshGround lets an agent walk on a mesh, which has its radius baked in.
 type meshGround struct{ *mesh.Ground }
@@ -171,7 +207,7 @@ func (s *storeys) Reachable(from, to geom.Vec3, w *Walker) bool {
 }
 
 func (s *storeys) FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.Path {
-	return s.finder.Find(w.settled(), navcore.Request{From: from, To: to, MaxNodes: maxNodes})
+	return s.find(&s.finder, w.settled(), navcore.Request{From: from, To: to, MaxNodes: maxNodes})
 }
 
 func (s *storeys) GoalKey(goal geom.Vec3) uint32 {

@@ -52,7 +52,7 @@ func (p *meshPlanner) Run(nodes int, done func(id uint32, path navcore.Path)) (s
 		p.Cancel(r.ID)
 		path := navcore.Path{Status: navcore.Unreachable, Nodes: 1}
 		if ground := p.terrain.grounds[r.Class]; ground != nil { // only a damaged save names another
-			path = p.finder.Find(ground, navcore.Request{From: r.From, To: r.To})
+			path = p.terrain.find(&p.finder, ground, navcore.Request{From: r.From, To: r.To})
 		}
 		spent += path.Nodes
 		done(r.ID, path)
