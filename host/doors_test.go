@@ -30,7 +30,7 @@ func betweenDoors(t *testing.T, northOpen bool) *run {
 	})
 }
 
-func TestDoorsThatDoNotCutARouteLeaveIt(t *testing.T) {
+func testDoorsThatDoNotCutARouteLeaveIt(t *testing.T) {
 	for _, c := range []struct {
 		northOpen bool
 		change    host.SetDoor
@@ -44,7 +44,7 @@ func TestDoorsThatDoNotCutARouteLeaveIt(t *testing.T) {
 	}
 }
 
-func TestClosingDoorsReplansAndThenBlocks(t *testing.T) {
+func testClosingDoorsReplansAndThenBlocks(t *testing.T) {
 	r := betweenDoors(t, true).until(10)
 	r.step(host.SetDoor{ID: "north"})
 	if route := r.Route(nil, "npc"); !slices.ContainsFunc(route, func(p geom.Vec3) bool { return p.Z > 5 }) {
@@ -54,7 +54,7 @@ func TestClosingDoorsReplansAndThenBlocks(t *testing.T) {
 	r.until(100).want(endings, "13 npc blocked unreachable")
 }
 
-func TestClosingADoorPushesBodiesClear(t *testing.T) {
+func testClosingADoorPushesBodiesClear(t *testing.T) {
 	for _, solid := range []bool{false, true} {
 		r := start(t, host.Config{
 			Level: levelOf(t, twoWays), Library: host.Plugins{"test": onEnter(func(npc abi.NPC) { npc.SetSolid(solid) })},
@@ -69,7 +69,7 @@ func TestClosingADoorPushesBodiesClear(t *testing.T) {
 	}
 }
 
-func TestSolidNPCBlocksPathsOnlyWhileItStands(t *testing.T) {
+func testSolidNPCBlocksPathsOnlyWhileItStands(t *testing.T) {
 	blocker := plugin(func(npc abi.NPC, event *abi.Event) string {
 		if npc.SetSolid(true); event.Kind == abi.Signal {
 			npc.MoveTo(geom.XZ(3.5, 0.5), abi.Move{Speed: 60})
@@ -92,7 +92,7 @@ func TestSolidNPCBlocksPathsOnlyWhileItStands(t *testing.T) {
 	r.want(logs, "2 a log false", "10 a log true")
 }
 
-func TestRandomPointsAreReachable(t *testing.T) {
+func testRandomPointsAreReachable(t *testing.T) {
 	level := levelOf(t, `
 		..........
 		..#####...
@@ -119,7 +119,7 @@ func TestRandomPointsAreReachable(t *testing.T) {
 	}
 }
 
-func TestChasingATargetOnAnIslandAsksForFewPaths(t *testing.T) {
+func testChasingATargetOnAnIslandAsksForFewPaths(t *testing.T) {
 	level := must(host.NewLevel(host.Terrain{
 		Layout: geom.Layout{Columns: 200, Rows: 200, CellSize: 1},
 		Cell: func(column, row int) host.Cell {

@@ -95,6 +95,7 @@ type run struct {
 
 func start(t testing.TB, config host.Config) *run {
 	t.Helper()
+	config.Level = backEnd(t, config.Level)
 	world, err := host.New(config)
 	if err != nil {
 		t.Fatal(err)
@@ -105,6 +106,7 @@ func start(t testing.TB, config host.Config) *run {
 
 func restore(t testing.TB, config host.Config, save []byte) *run {
 	t.Helper()
+	config.Level = backEnd(t, config.Level)
 	world, err := host.Restore(config, save, host.RestoreOptions{})
 	if err != nil {
 		t.Fatal(err)
@@ -176,7 +178,7 @@ func echo(npc abi.NPC, event *abi.Event) {
 
 // wallGap is the exact distance from a point to the nearest solid cell.
 func wallGap(level *host.Level, p geom.Vec3) float64 {
-	gap := 1e9
+	gap, level := 1e9, cellsOf(level)
 	column, row, _ := level.Layout().CellAt(p)
 	for r := max(row-2, 0); r < min(row+3, level.Layout().Rows); r++ {
 		for c := max(column-2, 0); c < min(column+3, level.Layout().Columns); c++ {

@@ -289,7 +289,7 @@ func acceptedOf(inputs []host.Input, refused error) (accepted []host.Input) {
 
 // settle lets the moves end, and checks that each did and that nobody walked into a wall.
 func (r *monkeyRun) settle() {
-	world, grid := r.unbroken, r.config.Level.Grid()
+	world, grid := r.unbroken, cellsOf(r.config.Level).Grid()
 	for body := range world.Bodies() {
 		if body.Player {
 			r.noteDrops(must(world.Step(host.Remove{Name: body.Name})))
@@ -322,34 +322,36 @@ func FuzzMonkey(f *testing.F) {
 	for seed := range uint64(12) {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, seed uint64) {
-		random := geom.NewRand(seed, "monkey")
-		d := dice(random.Float64)
-		r := monkeyRun{T: t, config: d.config(), misled: map[string]bool{}}
-		r.config.Seed = seed
-		r.unbroken, r.broken = start(t, r.config).World, must(host.New(r.config))
-		defer func() {
-			if r.broken != nil {
-				r.broken.Close()
-			}
-		}()
-		several := r.config
-		several.Workers = 3
-		r.several = start(t, several).World
-		for tick := range monkeyTicks {
-			count := d.below(4)
-			if tick%50 == 0 {
-				count = 60
-			}
-			inputs := make([]host.Input, count)
-			for i := range inputs {
-				inputs[i] = d.input()
-			}
-			if body, ok := r.unbroken.Body(fmt.Sprint("npc", d.below(12))); ok { // as a game's own physics would
-				inputs = append(inputs, host.Place{Name: body.Name, At: random.InCircle(body.Position, 0.3)})
-			}
-			r.step(inputs)
+	f.Fuzz(func(t *testing.T, seed uint64) { onBoth(t, func(t *testing.T) { runMonkey(t, seed) }) })
+}
+
+func runMonkey(t *testing.T, seed uint64) {
+	random := geom.NewRand(seed, "monkey")
+	d := dice(random.Float64)
+	r := monkeyRun{T: t, config: d.config(), misled: map[string]bool{}}
+	r.config.Seed, r.config.Level = seed, backEnd(t, r.config.Level)
+	r.unbroken, r.broken = start(t, r.config).World, must(host.New(r.config))
+	defer func() {
+		if r.broken != nil {
+			r.broken.Close()
 		}
-		r.settle()
-	})
+	}()
+	several := r.config
+	several.Workers = 3
+	r.several = start(t, several).World
+	for tick := range monkeyTicks {
+		count := d.below(4)
+		if tick%50 == 0 {
+			count = 60
+		}
+		inputs := make([]host.Input, count)
+		for i := range inputs {
+			inputs[i] = d.input()
+		}
+		if body, ok := r.unbroken.Body(fmt.Sprint("npc", d.below(12))); ok { // as a game's own physics would
+			inputs = append(inputs, host.Place{Name: body.Name, At: random.InCircle(body.Position, 0.3)})
+		}
+		r.step(inputs)
+	}
+	r.settle()
 }

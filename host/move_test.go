@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/navcore/bake"
 )
 
 const corner = `
@@ -19,7 +20,7 @@ const corner = `
 	..........
 	..........`
 
-func TestWalkTakesDistanceOverSpeed(t *testing.T) {
+func testWalkTakesDistanceOverSpeed(t *testing.T) {
 	r := alone(t, field(20), geom.XZ(1, 1), walker(geom.XZ(7, 1), abi.Move{Speed: 3})).until(200)
 	r.want(endings, "121 npc arrived") // 120 steps, and the event on the next tick
 	if got := r.at("npc"); got != geom.XZ(7, 1) {
@@ -27,7 +28,7 @@ func TestWalkTakesDistanceOverSpeed(t *testing.T) {
 	}
 }
 
-func TestMoveToOnEveryTickArrivesWhenOneCallWould(t *testing.T) {
+func testMoveToOnEveryTickArrivesWhenOneCallWould(t *testing.T) {
 	goal, from := geom.XZ(0.5, 5.5), geom.XZ(0.5, 0.5)
 	once := alone(t, levelOf(t, corner), from, walker(goal, abi.Move{})).until(600).story(endings...)
 	always := plugin(func(npc abi.NPC, _ *abi.Event) string { npc.MoveTo(goal, abi.Move{}); return "" }, abi.Tick)
@@ -37,7 +38,7 @@ func TestMoveToOnEveryTickArrivesWhenOneCallWould(t *testing.T) {
 	}
 }
 
-func TestGoalExactlyAtTheArrivalRadius(t *testing.T) {
+func testGoalExactlyAtTheArrivalRadius(t *testing.T) {
 	r := alone(t, field(9), geom.XZ(1.1, 1), walker(geom.XZ(1.6, 1), abi.Move{ArriveRadius: 0.5})).until(60)
 	r.want(endings, "2 npc arrived")
 	if got := r.at("npc"); got != geom.XZ(1.1, 1) {
@@ -45,10 +46,11 @@ func TestGoalExactlyAtTheArrivalRadius(t *testing.T) {
 	}
 }
 
-func TestBlockedGoals(t *testing.T) {
+func testBlockedGoals(t *testing.T) {
 	level := levelOf(t, `
 		....#########
-		....#.#######
+		....#..######
+		....#..######
 		....#########`)
 	for goal, want := range map[geom.Vec3]string{
 		geom.XZ(4.5, 1.5):  "arrived nearest",
@@ -57,13 +59,31 @@ func TestBlockedGoals(t *testing.T) {
 		geom.XZ(-1e7, 1e7): "blocked unreachable",
 	} {
 		got := alone(t, level, geom.XZ(3.5, 1.5), walker(goal, abi.Move{})).until(30).story(endings...)
-		if !slices.Equal(got, []string{"2 npc " + want}) {
+		tick := 2
+		if onMesh(t) && want == "arrived nearest" {
+			tick = 5 // it goes up to the wall, and not just to the middle of a cell
+		}
+		if !slices.Equal(got, []string{fmt.Sprint(tick, " npc ", want)}) {
 			t.Errorf("goal %v: %v, want %s at once", goal, got, want)
 		}
 	}
 }
 
-func TestBodyTurnsAtItsRateWhileItWalks(t *testing.T) {
+func testABodyLeavesAWallButNotACloset(t *testing.T) {
+	level := levelOf(t, "#####... #.##.... ##...... ........")
+	closet, wall, goal := geom.XZ(1.5, 1.5), geom.XZ(3.6, 1.4), geom.XZ(6.5, 2.5)
+	r := alone(t, level, closet, walker(goal, abi.Move{})).until(5)
+	r.want(endings, "2 npc blocked unreachable")
+	r.step(host.Shove{Name: "npc", By: geom.XZ(2, 2)})
+	if got := r.at("npc"); got.Distance(closet) > 0.25 {
+		t.Errorf("a shove takes it out of the closet, to %v", got)
+	}
+	if got := alone(t, level, wall, walker(goal, abi.Move{})).until(200).at("npc"); got != goal {
+		t.Errorf("from inside a wall it gets to %v", got)
+	}
+}
+
+func testBodyTurnsAtItsRateWhileItWalks(t *testing.T) {
 	r := alone(t, field(20), geom.XZ(10, 1), walker(geom.XZ(10, 19), abi.Move{}))
 	for tick := 1; tick <= 20; tick++ {
 		r.step()
@@ -73,7 +93,7 @@ func TestBodyTurnsAtItsRateWhileItWalks(t *testing.T) {
 	}
 }
 
-func TestTurnIsSpreadEvenlyAndWaitsForAMove(t *testing.T) {
+func testTurnIsSpreadEvenlyAndWaitsForAMove(t *testing.T) {
 	r := alone(t, field(9), geom.XZ(1, 1), onEnter(func(npc abi.NPC) {
 		npc.MoveTo(geom.XZ(2, 1), abi.Move{Speed: 6})
 		npc.Turn(360, 2)
@@ -86,7 +106,7 @@ func TestTurnIsSpreadEvenlyAndWaitsForAMove(t *testing.T) {
 	}
 }
 
-func TestReplacedMoveDropsItsArrival(t *testing.T) {
+func testReplacedMoveDropsItsArrival(t *testing.T) {
 	r := alone(t, field(9), geom.XZ(1, 1), plugin(func(npc abi.NPC, event *abi.Event) string {
 		switch event.Kind {
 		case abi.Enter:
@@ -100,7 +120,7 @@ func TestReplacedMoveDropsItsArrival(t *testing.T) {
 	r.until(60).want(endings, "12 npc arrived")
 }
 
-func TestGlideEasesThroughWalls(t *testing.T) {
+func testGlideEasesThroughWalls(t *testing.T) {
 	r := alone(t, levelOf(t, corner), geom.XZ(1, 1), walker(geom.Vec3{X: 1, Y: 2, Z: 5}, abi.Move{Glide: true, Ease: true, Seconds: 1}))
 	if got := r.until(15).at("npc"); math.Abs(got.Z-1.625) > 1e-9 {
 		t.Errorf("a quarter of the way it is at %v", got)
@@ -122,14 +142,15 @@ func crowdOf(t *testing.T, level *host.Level, trips ...[2]geom.Vec3) *run {
 	return start(t, config)
 }
 
-// keepsClear runs until a tick, and checks that no body overlaps a wall or another.
+// keepsClear runs until a tick, and checks that no body overlaps a wall or another. A bake
+// rounds the corners of walls to its cells.
 func (r *run) keepsClear(until int) *run {
 	r.t.Helper()
 	for r.Tick() < until {
 		r.step()
 		bodies := slices.Collect(r.Bodies())
 		for i, a := range bodies {
-			if gap := wallGap(r.Level(), a.Position); gap < a.Radius-1e-5 {
+			if gap := wallGap(r.Level(), a.Position); gap < a.Radius-either(r.t, 1e-5, bake.CellSize) {
 				r.t.Fatalf("tick %d: %s at %v is %v from a wall", r.Tick(), a.Name, a.Position, gap)
 			}
 			for _, b := range bodies[:i] {
@@ -144,7 +165,7 @@ func (r *run) keepsClear(until int) *run {
 
 func (r *run) count(kind host.EventKind) int { return len(r.story(kind)) }
 
-func TestThreeRoundAPillar(t *testing.T) {
+func testThreeRoundAPillar(t *testing.T) {
 	level := levelOf(t, `
 		............
 		............
@@ -161,7 +182,7 @@ func TestThreeRoundAPillar(t *testing.T) {
 	}
 }
 
-func TestHeadOn(t *testing.T) {
+func testHeadOn(t *testing.T) {
 	a, b := geom.XZ(0.5, 1.5), geom.XZ(11.5, 1.5)
 	for name, c := range map[string]struct {
 		rows    string
@@ -180,7 +201,7 @@ func TestHeadOn(t *testing.T) {
 	}
 }
 
-func TestCircleSwapsSides(t *testing.T) {
+func testCircleSwapsSides(t *testing.T) {
 	var trips [][2]geom.Vec3
 	for i := range 16 {
 		out := geom.Direction(float64(i) * 22.5).Scale(6)
@@ -191,7 +212,7 @@ func TestCircleSwapsSides(t *testing.T) {
 	}
 }
 
-func TestQueueThroughADoorway(t *testing.T) {
+func testQueueThroughADoorway(t *testing.T) {
 	level := levelOf(t, `
 		........#........
 		........#........
@@ -210,7 +231,7 @@ func TestQueueThroughADoorway(t *testing.T) {
 	}
 }
 
-func TestTakenGoalEndsBesideTheOneWhoHasIt(t *testing.T) {
+func testTakenGoalEndsBesideTheOneWhoHasIt(t *testing.T) {
 	goal := geom.XZ(5, 5)
 	r := crowdOf(t, field(10), [2]geom.Vec3{goal, goal}, [2]geom.Vec3{geom.XZ(1, 5), goal}).keepsClear(200)
 	if last, gap := r.events[len(r.events)-1], r.at("n1").Distance(goal); last.Kind != host.EventArrived || last.Reason != "nearest" || gap > 0.8 {
@@ -218,7 +239,7 @@ func TestTakenGoalEndsBesideTheOneWhoHasIt(t *testing.T) {
 	}
 }
 
-func TestEveryMoveInARandomCrowdEndsExactlyOnce(t *testing.T) {
+func testEveryMoveInARandomCrowdEndsExactlyOnce(t *testing.T) {
 	for seed := range uint64(12) {
 		random := geom.NewRand(seed, "crowd")
 		level := randomLevel(&random, 16, 0.15)
@@ -263,7 +284,7 @@ func openSpots(random *geom.Rand, level *host.Level, count int) []geom.Vec3 {
 	return spots
 }
 
-func TestAvoidOffWalksThrough(t *testing.T) {
+func testAvoidOffWalksThrough(t *testing.T) {
 	r := start(t, host.Config{
 		Level: field(10), Library: host.Plugins{"test": walker(geom.XZ(7, 5), abi.Move{Speed: 3})},
 		NPCs: []host.NPC{
@@ -274,7 +295,7 @@ func TestAvoidOffWalksThrough(t *testing.T) {
 	r.want(endings, "2 first arrived", "121 ghost arrived")
 }
 
-func TestBodyHeldByTheGameIsStuck(t *testing.T) {
+func testBodyHeldByTheGameIsStuck(t *testing.T) {
 	r := alone(t, field(10), geom.XZ(1, 1), walker(geom.XZ(8, 1), abi.Move{}))
 	for range 150 {
 		r.step(host.Place{Name: "npc", At: geom.XZ(1, 1)})
@@ -287,7 +308,7 @@ func TestBodyHeldByTheGameIsStuck(t *testing.T) {
 	}
 }
 
-func TestFollowRoundAWallThenToTheLastPlace(t *testing.T) {
+func testFollowRoundAWallThenToTheLastPlace(t *testing.T) {
 	r := alone(t, levelOf(t, corner), geom.XZ(0.5, 0.5), plugin(func(npc abi.NPC, event *abi.Event) string {
 		switch event.Kind {
 		case abi.Enter:

@@ -13,7 +13,7 @@ import (
 
 func reloadWith(p abi.Plugin) host.Reload { return host.Reload{Behaviour: "test", Plugin: p} }
 
-func TestTenReloadsDuringAChaseChangeNothing(t *testing.T) {
+func testTenReloadsDuringAChaseChangeNothing(t *testing.T) {
 	for name, compile := range map[string]func() abi.Plugin{"lua": func() abi.Plugin { return builtin("guard") }, "wasm": func() abi.Plugin { return cGuard(t) }} {
 		hero := host.Player{Name: "hero", At: geom.XZ(9, 5), Script: []host.Action{{Wait: 1}, {Teleport: new(geom.XZ(39, 39))}}}
 		plain := alone(t, field(40), geom.XZ(1, 5), compile(), hero).until(500)
@@ -32,14 +32,14 @@ func TestTenReloadsDuringAChaseChangeNothing(t *testing.T) {
 	}
 }
 
-func TestReloadWhenTheStateHasGone(t *testing.T) {
+func testReloadWhenTheStateHasGone(t *testing.T) {
 	r := alone(t, field(3), geom.XZ(1, 1), script(t, fmt.Sprintf(counter, 1, "", "count"))).until(9)
 	r.step(reloadWith(script(t, fmt.Sprintf(counter, 2, "", "tally"))))
 	r.until(16).want(nil, "1 npc state count", "7 npc log 1", "10 reload",
 		`10 npc log goes to "tally", because the state "count" has gone`, "10 npc log from count 1", "10 npc state tally", "16 npc log 101")
 }
 
-func TestMendedPluginRetriesWhatFailed(t *testing.T) {
+func testMendedPluginRetriesWhatFailed(t *testing.T) {
 	const source = `return { initial = "a", states = {
 		a = { enter = function(npc) npc:move_to({ x = 1, z = 8 }) end, seen = function(npc) %s return "b" end, exit = function() %s end },
 		b = { enter = function(npc) %s print(npc:target().name) end, lost = function() print("lost") end },
@@ -57,7 +57,7 @@ func TestMendedPluginRetriesWhatFailed(t *testing.T) {
 	}
 }
 
-func TestRefusedReloadLeavesTheOldCodeRunning(t *testing.T) {
+func testRefusedReloadLeavesTheOldCodeRunning(t *testing.T) {
 	old := fmt.Sprintf(counter, 1, "", "count")
 	plain := alone(t, field(3), geom.XZ(1, 1), script(t, old)).until(20)
 	r := alone(t, field(3), geom.XZ(1, 1), script(t, old)).until(9)
@@ -67,7 +67,7 @@ func TestRefusedReloadLeavesTheOldCodeRunning(t *testing.T) {
 	}
 }
 
-func TestReloadIntoAnotherRuntimeStartsAfresh(t *testing.T) {
+func testReloadIntoAnotherRuntimeStartsAfresh(t *testing.T) {
 	r := alone(t, field(20), geom.XZ(1, 5), builtin("guard"), host.Player{Name: "hero", At: geom.XZ(9, 5)}).until(40)
 	r.step(reloadWith(cGuard(t)))
 	r.until(45).want([]host.EventKind{host.EventState}, "1 npc state patrol", "1 npc state notice", "31 npc state chase", "41 npc state patrol", "41 npc state notice")
@@ -76,7 +76,7 @@ func TestReloadIntoAnotherRuntimeStartsAfresh(t *testing.T) {
 	}
 }
 
-func TestUpdateChangesParametersAndSenses(t *testing.T) {
+func testUpdateChangesParametersAndSenses(t *testing.T) {
 	r := alone(t, field(30), geom.XZ(1, 5), script(t, `return { params = { word = "a" }, states = { a = {
 		enter = function(npc) npc.memory.kept = "kept" end,
 		reloaded = function(npc) print(npc.params.word, npc.memory.kept) end,

@@ -26,26 +26,30 @@ func script(t testing.TB, source string) abi.Plugin {
 	return p
 }
 
-func TestRestoringOnEveryTickIsAnUnbrokenRun(t *testing.T) {
+func testRestoringOnEveryTickIsAnUnbrokenRun(t *testing.T) {
 	const ticks = 250
 	plugins := townPlugins(t)
-	seeds := uint64(4)
+	seeds := either[uint64](t, 4, 2)
 	if testing.Short() {
 		seeds = 1
 	}
 	for seed := range seeds {
-		town := newTown(plugins, seed, 30, 24, ticks, seed%2 == 1)
-		unbroken, broken := start(t, town.Config).World, must(host.New(town.Config))
-		for unbroken.Tick() < ticks {
-			save := must(broken.Save())
-			broken.Close()
-			broken = must(host.Restore(town.Config, save, host.RestoreOptions{}))
-			if want, got := town.step(unbroken), town.step(broken); got != want || broken.Hash() != unbroken.Hash() {
-				t.Fatalf("seed %d, tick %d:\n got %s\nwant %s", seed, unbroken.Tick(), got, want)
-			}
-		}
-		broken.Close()
+		newTown(plugins, seed, 30, 24, ticks, seed%2 == 1).restoreOnEveryTick(t, ticks)
 	}
+}
+
+func (w town) restoreOnEveryTick(t *testing.T, ticks int) {
+	w.Level = backEnd(t, w.Level)
+	unbroken, broken := start(t, w.Config).World, must(host.New(w.Config))
+	for unbroken.Tick() < ticks {
+		save := must(broken.Save())
+		broken.Close()
+		broken = must(host.Restore(w.Config, save, host.RestoreOptions{}))
+		if want, got := w.step(unbroken), w.step(broken); got != want || broken.Hash() != unbroken.Hash() {
+			t.Fatalf("seed %d, tick %d:\n got %s\nwant %s", w.Seed, unbroken.Tick(), got, want)
+		}
+	}
+	broken.Close()
 }
 
 func TestHashCoversPluginMemory(t *testing.T) {
@@ -108,17 +112,17 @@ func TestBadSavesAreRefusedByCause(t *testing.T) {
 	}
 }
 
-func TestSaveFromAnotherRevisionOrLevelCarriesOn(t *testing.T) {
+func testSaveFromAnotherRevisionOrLevelCarriesOn(t *testing.T) {
 	goal := geom.XZ(0.5, 5.5)
 	config := host.Config{
-		Level: levelOf(t, strings.ReplaceAll(corner, "#", ".")), Library: host.Plugins{"test": walker(goal, abi.Move{})},
+		Level: backEnd(t, levelOf(t, strings.ReplaceAll(corner, "#", "."))), Library: host.Plugins{"test": walker(goal, abi.Move{})},
 		NPCs: []host.NPC{{Name: "npc", Behaviour: "test", At: geom.XZ(0.5, 0.5)}},
 	}
 	save := must(start(t, config).until(50).Save())
 	older := &run{t: t, World: must(host.Restore(config, resealed(changed(save, 12, 0)), host.RestoreOptions{}))}
 	older.until(300).want(endings, "138 npc arrived")
 
-	config.Level = levelOf(t, corner) // a wall now stands where the NPC was
+	config.Level = backEnd(t, levelOf(t, corner)) // a wall now stands where the NPC was
 	patched := &run{t: t, World: must(host.Restore(config, save, host.RestoreOptions{AnyLevel: true}))}
 	if got := patched.keepsClear(700).at("npc"); got != goal {
 		t.Errorf("on the new level it ends at %v", got)

@@ -3,6 +3,7 @@ package host_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/npchost/npchost/abi"
@@ -19,7 +20,7 @@ func (r *run) visit(places ...geom.Vec3) *run {
 	return r
 }
 
-func TestSightIsLostWithItsReason(t *testing.T) {
+func testSightIsLostWithItsReason(t *testing.T) {
 	level := levelOf(t, `
 		..............
 		..............
@@ -33,8 +34,11 @@ func TestSightIsLostWithItsReason(t *testing.T) {
 		"5 npc seen hero", "6 npc lost hero range", "7 npc seen hero", "8 npc lost hero gone")
 }
 
-func TestGlassSmokeAndWater(t *testing.T) {
+func testGlassSmokeAndWater(t *testing.T) {
 	for row, want := range map[string]int{"..g..": 1, "..~..": 1, "..s..": 0, "..#..": 0} {
+		if onMesh(t) && row == "..s.." {
+			continue // triangles cannot be smoke, which on a mesh is a passable door
+		}
 		r := alone(t, levelOf(t, row), geom.XZ(0.5, 0.5), inert, host.Player{Name: "hero", At: geom.XZ(4.5, 0.5)}).until(1)
 		if got := r.count(host.EventSeen); got != want {
 			t.Errorf("%s: %d sightings", row, got)
@@ -42,7 +46,7 @@ func TestGlassSmokeAndWater(t *testing.T) {
 	}
 }
 
-func TestMovedAndMirroredScenesHaveTheSameSightings(t *testing.T) {
+func testMovedAndMirroredScenesHaveTheSameSightings(t *testing.T) {
 	const side = 14
 	for _, fov := range []float64{0, 60, 90, 180, 270, 360} {
 		story := func(offset geom.Vec3, mirror bool) []string {
@@ -84,7 +88,7 @@ func TestMovedAndMirroredScenesHaveTheSameSightings(t *testing.T) {
 	}
 }
 
-func TestWatchLetsGoFurtherOutAndKeepsPlayersSecret(t *testing.T) {
+func testWatchLetsGoFurtherOutAndKeepsPlayersSecret(t *testing.T) {
 	r := alone(t, field(30), geom.XZ(20, 5), plugin(func(npc abi.NPC, event *abi.Event) string {
 		switch event.Kind {
 		case abi.Enter:
@@ -98,7 +102,7 @@ func TestWatchLetsGoFurtherOutAndKeepsPlayersSecret(t *testing.T) {
 	r.want(logs, "3 npc log near 17 1 0", "5 npc log far 16 0 0")
 }
 
-func TestNPCsNoticeOthersByTag(t *testing.T) {
+func testNPCsNoticeOthersByTag(t *testing.T) {
 	r := start(t, host.Config{Level: field(20), Library: host.Plugins{"test": inert}, NPCs: []host.NPC{
 		{Name: "guard", Behaviour: "test", At: geom.XZ(1, 5), Notices: []string{"Thief"}},
 		{Name: "cook", Behaviour: "test", At: geom.XZ(3, 5), Tags: []string{"staff"}},
@@ -107,14 +111,37 @@ func TestNPCsNoticeOthersByTag(t *testing.T) {
 	r.until(5).want(sights, "2 guard seen fox")
 }
 
-func TestNoiseGoesRoundWalls(t *testing.T) {
+func testDoorsOfGlassSmokeAndLowCover(t *testing.T) {
+	for want, door := range map[string]host.Door{
+		"blocked": {}, "blocked seen": {Transparent: true}, "arrived heard": {Passable: true}, "blocked heard seen": {Cover: 0.5},
+	} {
+		door.ID, door.From, door.To = "door", geom.XZ(2, 0), geom.XZ(3, 5)
+		r := start(t, host.Config{
+			Level: levelOf(t, "##### ..... ..... ..... #####"), Library: host.Plugins{"test": walker(geom.XZ(3.5, 2.5), abi.Move{Speed: 1})}, Doors: []host.Door{door},
+			NPCs: []host.NPC{{Name: "npc", Behaviour: "test", At: geom.XZ(0.5, 2.5)}}, Players: []host.Player{{Name: "hero", At: geom.XZ(4.5, 2.5)}},
+		})
+		r.step(host.Noise{At: geom.XZ(4.5, 2.5), Range: 9})
+		r.step(host.Remove{Name: "hero"})
+		var got []string
+		for _, kind := range []host.EventKind{host.EventArrived, host.EventBlocked, host.EventHeard, host.EventSeen} {
+			if r.until(200).count(kind) > 0 {
+				got = append(got, string(kind))
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%+v: got %q, want %q", door, got, want)
+		}
+	}
+}
+
+func testNoiseGoesRoundWalls(t *testing.T) {
 	r := alone(t, levelOf(t, "########### #.........# #######...# #.........# ###########"), geom.XZ(1.5, 1.5), inert)
 	r.step(host.Noise{Name: "soft", At: geom.XZ(1.5, 3.5), Range: 10})
-	r.step(host.Noise{Name: "loud", At: geom.XZ(1.5, 3.5), Range: 13})
+	r.step(host.Noise{Name: "loud", At: geom.XZ(1.5, 3.5), Range: either(t, 13.0, 14)}) // on a mesh it keeps off corners as a body does
 	r.want([]host.EventKind{host.EventHeard}, "2 npc heard loud")
 }
 
-func TestContactAndInteract(t *testing.T) {
+func testContactAndInteract(t *testing.T) {
 	prompter := onEnter(func(npc abi.NPC) { npc.SetPrompt("Talk") })
 	r := start(t, host.Config{
 		Level: field(20), Library: host.Plugins{"plain": inert, "prompter": prompter},
@@ -128,7 +155,7 @@ func TestContactAndInteract(t *testing.T) {
 	r.want([]host.EventKind{host.EventContact, host.EventSignal}, "2 near contact hero", "5 shop signal interact hero", "7 near signal interact hero")
 }
 
-func TestNearbyAgreesWithALookAtEveryone(t *testing.T) {
+func testNearbyAgreesWithALookAtEveryone(t *testing.T) {
 	goals := map[string]geom.Vec3{}
 	var r *run
 	checked := 0

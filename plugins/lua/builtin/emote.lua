@@ -143,7 +143,7 @@ states.idle = {
     local weight_of = npc.params.on_signal[name] or TRIGGERS[name] and npc.params[TRIGGERS[name]]
     if not weight_of then return end
     local cause = from or npchost.offset(npc:position(), npc:facing(), 1)
-    npc.memory.cause = { x = cause.x, z = cause.z }
+    npc.memory.cause = { x = cause.x, y = cause.y, z = cause.z }
     return draw(npc, weight_of)
   end,
 }

@@ -15,7 +15,9 @@ end
 ---@param tolerance? number how far off the post it may stay, if not return_distance
 local function take_post(npc, tolerance)
   local place, facing = post_of(npc)
-  if npchost.distance(npc:position(), place) > (tolerance or npc.params.return_distance) then
+  local here = npc:position()
+  local off = math.max(npchost.distance(here, place), math.abs(here.y - place.y)) -- it may be a floor away
+  if off > (tolerance or npc.params.return_distance) then
     npc:move_to(place, { speed = npc.params.speed })
   end
   npc:face(facing) -- a turn waits for the move to end
