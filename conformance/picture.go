@@ -22,6 +22,9 @@ type picture struct {
 	Walls, Glass, Water, Waypoints, Noises string
 	Players, Spots                         string
 	Other, Plugin, Starts                  string
+	// A mesh has these in place of cells: its lowest ground, and what lies over that.
+	Ground, Upstairs string
+	Links            string
 
 	Ticks     int
 	Timelines []timeline
@@ -76,11 +79,6 @@ func draw(sc *scenario.Scenario, want, got *trial.Recording) *picture {
 }
 
 func (p *picture) drawScenery(sc *scenario.Scenario, view *bounds) {
-	layout := sc.World.Level.Layout()
-	for i := range layout.Columns * layout.Rows {
-		corner := geom.XZ(float64(i%layout.Columns), float64(i/layout.Columns))
-		p.drawBlock(sc.World.Level.Cell(i%layout.Columns, i/layout.Columns), corner, corner.Add(geom.XZ(1, 1)))
-	}
 	for _, door := range sc.World.Doors {
 		p.drawBlock(host.Cell{Solid: true, Opaque: !door.Transparent && !door.Open}, door.From, door.To)
 	}
@@ -101,6 +99,7 @@ func (p *picture) drawScenery(sc *scenario.Scenario, view *bounds) {
 			view.add(input.At)
 		}
 	}
+	p.drawLevel(sc.World.Level, view.frame())
 }
 
 func (p *picture) drawBlock(cell host.Cell, from, to geom.Vec3) {
@@ -176,10 +175,16 @@ func (b *bounds) add(p geom.Vec3) {
 	b.low, b.high = geom.XZ(min(b.low.X, p.X), min(b.low.Z, p.Z)), geom.XZ(max(b.high.X, p.X), max(b.high.Z, p.Z))
 }
 
-// box returns a view of 3 by 2 round the points, with a margin.
-func (b *bounds) box() string {
+// frame returns a view of 3 by 2 round the points, with a margin.
+func (b *bounds) frame() geom.Rect {
 	const margin, narrowest = 3, 15
 	size, middle := b.high.Sub(b.low), b.low.Lerp(b.high, 0.5)
 	width := max(size.X+margin, 1.5*(size.Z+margin), narrowest)
-	return fmt.Sprintf("%.2f %.2f %.2f %.2f", middle.X-float64(width/2), middle.Z-width/3, width, width/1.5)
+	half := geom.XZ(float64(width/2), width/3)
+	return geom.Rect{From: middle.Sub(half), To: middle.Add(half)}
+}
+
+func (b *bounds) box() string {
+	frame := b.frame()
+	return fmt.Sprintf("%.2f %.2f %.2f %.2f", frame.From.X, frame.From.Z, frame.To.X-frame.From.X, frame.To.Z-frame.From.Z)
 }

@@ -56,6 +56,11 @@ func All() ([]Scenario, error) {
 	for i := range all {
 		all[i].World.Level = field
 	}
+	floors, err := floorRules()
+	if err != nil {
+		return nil, err
+	}
+	all = append(all, floors...)
 	for _, s := range slices.Concat(stresses(), randoms(keep), []Scenario{reach(), soak(32*time.Minute, 10)}) {
 		s.World.Level = keep
 		all = append(all, s)

@@ -16,7 +16,7 @@ import (
 
 // The reference's story in each scenario that shows a rule, worked out from the
 // rules: "event+n" comes n ticks after the item before it, "event@n" on tick n, and
-// "(x,z)" is within 0.6 m of where ada is then. "!event" does not come again. At 60
+// "(x,z)" or "(x,y,z)" is within 0.6 m of where ada is then. "!event" does not come again. At 60
 // ticks a second the default times are 30, 180 and 120 ticks.
 var stories = map[string]string{
 	"patrol-loop":          "arrived@97 (14,12) arrived (14,16) arrived (10,16) arrived (10,12) arrived (14,12)", // 3.5 m at 2.2
@@ -87,6 +87,12 @@ var stories = map[string]string{
 	"stray-messages":    "signal !notice",
 	"odd-reports":       "notice@31 give_up+30 blocked+1 patrol+120 notice@211 give_up+30",
 	"squad":             "!cid.notice chase@90 bob.notice+1",
+
+	"floors-patrol": "arrived (10,3,10) arrived (10,3,4) arrived (18.5,0,4) arrived (10.5,0,8)",
+	"floors-home":   "signal (14,0,10) arrived (10,3,10)",
+	"floors-noise":  "notice give_up arrived (11,3,12) heard arrived (11,0,8)",
+	"floors-report": "notice give_up arrived (10,3,10) arrived (10,0,12)",
+	"floors-chase":  "notice@10 chase+10 sighting+1 lost sighting+1 arrived (11.5,3,12)",
 }
 
 func record(t *testing.T, s *scenario.Scenario) *trial.Recording {
@@ -125,8 +131,11 @@ func follow(r *trial.Recording, story string) error {
 	events, tick := append(slices.Clone(r.Events), host.Event{Kind: host.EventEnd, Tick: r.Ticks}), 0
 	for item := range strings.FieldsSeq(story) {
 		var place geom.Vec3
-		if _, err := fmt.Sscanf(item, "(%f,%f)", &place.X, &place.Z); err == nil {
-			if pose, _ := ada.At(tick); pose.At.Distance(place) > 0.6 {
+		if count, _ := fmt.Sscanf(item, "(%f,%f,%f)", &place.X, &place.Y, &place.Z); count >= 2 {
+			if count == 2 {
+				place = geom.XZ(place.X, place.Y)
+			}
+			if pose, _ := ada.At(tick); pose.At.Sub(place).Length() > 0.6 {
 				return fmt.Errorf("on tick %d it is at %v, not %s", tick, pose.At, item)
 			}
 			continue

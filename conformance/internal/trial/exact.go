@@ -93,6 +93,9 @@ func (p Pose) text(digits int) string {
 }
 
 func place(p geom.Vec3, digits int) string {
+	if p.Y != 0 {
+		return fmt.Sprintf("(%.*f, %.*f, %.*f)", digits, p.X, digits, p.Y, digits, p.Z)
+	}
 	return fmt.Sprintf("(%.*f, %.*f)", digits, p.X, digits, p.Z)
 }
 
