@@ -93,6 +93,7 @@ func testWhateverHappensInMidLeapEndsOnTheGround(t *testing.T) {
 		"a place":         {[]host.Input{host.Place{Name: "npc", At: geom.XZ(0.5, 0.5)}}, middleIsland, 1},
 		"a new size":      {[]host.Input{host.Update{NPC: wider}}, middleIsland, 1},
 		"a new behaviour": {[]host.Input{host.Update{NPC: other}}, landing, 0},
+		"a kept life":     {[]host.Input{host.Update{NPC: other, Keep: true}}, landing, 0},
 		"a removal":       {[]host.Input{host.Remove{Name: "npc"}, npc}, westIsland, 0},
 		"a sleep":         {[]host.Input{host.Remove{Name: "npc", Keep: true}, npc}, middleIsland, 1},
 		"a door behind":   {[]host.Input{host.Door{ID: "d", From: geom.XZ(3, 1), To: geom.XZ(4, 2)}}, middleIsland, 1},
@@ -110,8 +111,8 @@ func testWhateverHappensInMidLeapEndsOnTheGround(t *testing.T) {
 			if !isNear(body.Position, c.ends) || body.Crossing != "" || len(r.story(endings...)) != c.endings || r.count(host.EventBlocked) > 0 {
 				t.Errorf("it ends at %v, with %q", body.Position, r.story())
 			}
-			if restored.Hash() != r.Hash() {
-				t.Errorf("after a save it ends at %v", restored.at("npc"))
+			if !slices.Equal(must(restored.Save()), must(r.Save())) {
+				t.Errorf("after a save it differs, and ends at %v", restored.at("npc"))
 			}
 		})
 	}

@@ -90,6 +90,9 @@ func (w *World) export(b *bodies.Body) save.Entity {
 		ID: b.ID, Name: b.Name, Traits: b.Traits, Agent: *w.bodies.Agent(b.Slot), Airborne: w.bodies.Airborne(b.Slot), Headroom: save.HeadroomOf(*w.space.Walker(b.Slot)),
 		Pace: w.motion.Pace(b.Slot), Orders: *w.motion.Orders(b.Slot), Footprint: w.space.Footprint(b.Slot), Script: w.players.Script(b.Slot),
 	}
+	if e.Agent.Leap != nil { // a life that is shelved must not go on leaping with the body
+		e.Agent.Leap = new(*e.Agent.Leap)
+	}
 	if e.Gait.HasRoute() {
 		e.Route = e.Agent.SaveRoute(nil)
 	}
