@@ -186,14 +186,14 @@ func testHeadOn(t *testing.T) {
 	a, b := geom.XZ(0.5, 1.5), geom.XZ(11.5, 1.5)
 	for name, c := range map[string]struct {
 		rows    string
-		arrived int
+		arrived, ticks int
 	}{
-		"in the open":      {"............ ............ ............", 2},
-		"two cells wide":   {"############ ............ ............ ############", 2},
-		"too tight for it": {"############ ............ ############", 0},
+		"in the open":      {"............ ............ ............", 2, 400},
+		"two cells wide":   {"############ ............ ............ ############", 2, 400},
+		"too tight for it": {"############ ............ ############", 0, 3600},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := crowdOf(t, levelOf(t, c.rows), [2]geom.Vec3{a, b}, [2]geom.Vec3{b, a}).keepsClear(700)
+			r := crowdOf(t, levelOf(t, c.rows), [2]geom.Vec3{a, b}, [2]geom.Vec3{b, a}).keepsClear(c.ticks)
 			if r.count(host.EventArrived) != c.arrived || r.count(host.EventBlocked) != 2-c.arrived {
 				t.Errorf("%v", r.story(endings...))
 			}

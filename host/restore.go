@@ -10,6 +10,7 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/minds"
+	"github.com/npchost/npchost/host/internal/motion"
 	"github.com/npchost/npchost/host/internal/save"
 )
 
@@ -258,6 +259,12 @@ func (r *restoration) enterAll() error {
 			e.Move.Planner = 0
 		}
 		err := w.space.CheckWalker(e.Walker())
+		if r.replan && e.Gait == motion.Aside {
+			e.Gait = motion.Turning
+		}
+		if err == nil && !r.replan {
+			err = e.Agent.RestoreManners(e.Manners)
+		}
 		if err == nil && e.Gait.HasRoute() && !r.replan {
 			err = e.Agent.RestoreRoute(e.Route)
 		}

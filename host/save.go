@@ -93,6 +93,7 @@ func (w *World) export(b *bodies.Body) save.Entity {
 	if e.Agent.Leap != nil { // a life that is shelved must not go on leaping with the body
 		e.Agent.Leap = new(*e.Agent.Leap)
 	}
+	e.Manners = e.Agent.SaveManners(nil)
 	if e.Gait.HasRoute() {
 		e.Route = e.Agent.SaveRoute(nil)
 	}

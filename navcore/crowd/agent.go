@@ -41,14 +41,16 @@ type Agent struct {
 	// Speed is in metres and TurnRate in degrees a second.
 	Speed, TurnRate float64
 	ArriveRadius    float64
-	// Patience is how many seconds without progress make it Stuck. It waits five
-	// times as long while the bodies round it are moving.
+	// Patience is how many seconds without progress make it Stuck. Among others who walk it
+	// waits until none of them has made progress for five times as long.
 	Patience float64
 	// Leap is the link that it is crossing, or nil.
 	Leap *Leap
 
 	route    route
 	progress progress
+	claim    claim
+	patience patience
 }
 
 // Displace puts the agent where something else has moved it, keeping its route.
@@ -87,6 +89,9 @@ func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Stat
 	from := a.Position
 	var status Status
 	if len(neighbours) == 0 && !a.route.strayed {
+		if a.claim.isMade {
+			a.claim, a.patience.hindered = claim{}, 0
+		}
 		status = a.followLegs(floor, float64(a.Speed*seconds))
 	} else {
 		status = a.stepAmong(floor, seconds, neighbours)
@@ -95,8 +100,14 @@ func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Stat
 	if a.Facing != a.route.heading {
 		a.TurnToward(a.route.heading, seconds)
 	}
+	if status != Walking && status != OffRoute {
+		a.Forget()
+	}
 	return status
 }
+
+// usualNeighbours is how many a step has room for without allocating.
+const usualNeighbours = 16
 
 // stepAmong is a step for an agent that has company or has left its leg.
 func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour) Status {
@@ -114,32 +125,48 @@ func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour)
 		return Arrived
 	}
 
-	ahead := ground(r.waypoint.Sub(a.Position)).Scale(1 / max(distance, tolerance))
-	wanted := ahead.Scale(min(stride, remaining))
-	var step geom.Vec3
-	givesWay := false
+	var near [usualNeighbours]contact
+	var memory [usualNeighbours]bound
+	contacts := a.contactsWith(near[:0], neighbours)
+	wanted := between(a.Position, r.waypoint).times(min(stride, remaining) / max(distance, tolerance))
+	own := a.ownClaim(wanted, remaining)
 	if a.HeldUp() {
-		step, givesWay = a.giveWay(stride, neighbours)
+		own.quiet = a.claim.quiet
 	}
-	if !givesWay {
-		step = a.sidestep(wanted, remaining, seconds, neighbours)
+	own.placeInQueue(contacts)
+	own.share(&a.claim, contacts, seconds)
+	bounds := keepApart(memory[:0], contacts, stride)
+	apart := len(bounds)
+	a.claim, a.patience.isObstructed = own, false
+	bounds = a.giveWay(bounds, &a.claim, contacts, seconds, false)
+	if a.claim.isMade = len(contacts) > 0; !a.claim.isMade {
+		a.patience.hindered = 0
 	}
-	step = a.keepApart(step, neighbours)
-	if step == wanted && !r.strayed {
-		return a.followLegs(floor, min(stride, remaining))
+	wish := a.sidestep(wanted, remaining, seconds, contacts)
+	a.noteInsisting(contacts, seconds)
+	if len(contacts) > 0 {
+		wish = wish.times(a.boldness(wish != wanted && wish.dot(flatOf(a.Velocity)) < 0, seconds))
+	}
+	if wish == wanted && !r.strayed && allAllow(bounds, wanted) {
+		if len(bounds) > 0 { // it must not turn a corner into somebody
+			stride = min(stride, remaining)
+		}
+		a.progress.stalled = 0
+		return a.followLegs(floor, stride)
 	}
 
-	to := floor.Slide(a.Position, a.Position.Add(step), a.Radius)
-	moved := ground(to.Sub(a.Position))
-	if moved.DistanceSquared(step) > tolerance && a.keepApart(moved, neighbours).DistanceSquared(moved) > tolerance {
-		to, moved = a.Position, geom.Vec3{} // the wall would push it into someone
+	c := a.choose(floor, wish, stride, bounds, apart)
+	if a.claim.yields {
+		a.claim.intent = c.tried
 	}
-	a.Position, r.strayed = to, true
-	if !givesWay && dot(moved, moved) > float64(0.01*float64(stride*stride)) {
-		r.heading = geom.Bearing(moved)
+	moved := between(a.Position, c.end)
+	a.noteYielding(moved, stride, seconds)
+	a.Position, r.strayed = c.end, true
+	if !a.claim.yields && moved.dot(wanted) > float64(0.1*float64(stride*stride)) {
+		r.heading = geom.Bearing(moved.vec())
 	}
 	if len(neighbours) == 0 {
 		a.rejoin(floor)
 	}
-	return a.judge(floor, stride, seconds, neighbours)
+	return a.judge(floor, stride, seconds, contacts)
 }

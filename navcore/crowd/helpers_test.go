@@ -93,9 +93,7 @@ func randomGroup(seed uint64) *group {
 func (g *group) step() bool {
 	g.before = g.before[:0]
 	for i, a := range g.agents {
-		g.before = append(g.before, crowd.Neighbour{
-			Position: a.Position, Velocity: a.Velocity, Radius: a.Radius, HeldUp: g.statuses[i] == crowd.Walking && a.HeldUp(),
-		})
+		g.before = append(g.before, a.AsNeighbour(g.statuses[i] == crowd.Walking))
 	}
 	for i, a := range g.agents {
 		if g.statuses[i] != crowd.Walking {
@@ -104,7 +102,7 @@ func (g *group) step() bool {
 		}
 		g.near = g.near[:0]
 		for j, other := range g.before {
-			if j != i && a.Position.Distance(other.Position) <= a.Radius+other.Radius+crowd.Lookahead {
+			if j != i && a.Position.Distance(other.Position) <= a.Radius+other.Radius+a.Horizon(tick) {
 				other.GoesFirst = j < i
 				g.near = append(g.near, other)
 			}

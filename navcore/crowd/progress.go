@@ -1,12 +1,28 @@
 package crowd
 
-import (
-	"github.com/npchost/npchost/abi/geom"
-)
+import "github.com/npchost/npchost/abi/geom"
 
 const (
-	trafficShare = 0.2 // how much a second of waiting in traffic counts
-	lostAfter    = 0.1 // seconds of no progress before it checks its line
+	// trafficPatience is how many times longer a body waits when it has company that walks.
+	trafficPatience = 5
+	// lostAfter is the seconds of no progress before it checks its line, and lostEvery those
+	// between later checks.
+	lostAfter, lostEvery = 0.1, 0.5
+	// jammedAfter is the seconds of no progress after which those behind it in a queue back off.
+	jammedAfter = 0.1
+	// regained is how many of the metres that it was pushed back it must win again to make progress.
+	regained = 0.5
+	// obstructedAfter is the seconds for which it tries to step round someone who stands.
+	obstructedAfter = 0.4
+	// corneredAfter is the seconds for which it tries to give way before it turns about.
+	corneredAfter = 2.5
+	// A move ends after so many turnabouts, or so many seconds of waiting in all.
+	mostTurnabouts = 2
+	longestWait    = 240
+	// shortWait is how many times more a second counts in which it waits for no walker.
+	shortWait = 10
+	// insistFor is how long it goes on insisting after it last met someone who stands.
+	insistFor = 1
 )
 
 // progress is how an agent is getting on with its current leg.
@@ -15,33 +31,76 @@ type progress struct {
 	nearest, stalled float64
 }
 
+// patience is how an agent has fared among others, over all the routes of one move.
+type patience struct {
+	waited, cornered, hindered, lingering, insisting float64 // seconds
+	// shy is the share of its speed that it holds back, after it has had to back off.
+	shy float64
+	// turnabouts counts how often it has had no room to give way, and boost is the rank that
+	// it took then.
+	turnabouts              int
+	boost                   float64
+	isObstructed, inTraffic bool
+}
+
 // HeldUp reports whether a walking agent is making no progress.
 func (a *Agent) HeldUp() bool { return a.progress.stalled > 0 }
 
+// IsObstructed reports whether someone who stands has kept the agent from going on. Give it
+// a route round them, or let it [Agent.Insist].
+func (a *Agent) IsObstructed() bool { return a.patience.isObstructed }
+
+// TookAnotherWay tells an obstructed agent that its new route goes round those who stand.
+func (a *Agent) TookAnotherWay() { a.patience.hindered, a.patience.isObstructed = 0, false }
+
+// Insist makes the agent ask those who stand in its way for room. They give it by
+// [Agent.StepAside] or [Agent.MakeRoom].
+func (a *Agent) Insist() {
+	a.patience.hindered = 0
+
+	a.patience.insisting, a.patience.isObstructed, a.progress.stalled = insistFor, false, 0
+}
+
+// Insists reports whether the agent asked for room on its last step, for itself or another.
+func (a *Agent) Insists() bool { return a.claim.insists }
+
+// HasCompany reports whether the agent had neighbours on its last step.
+func (a *Agent) HasCompany() bool { return a.claim.isMade }
+
+// Halt brings the agent to rest for now, so that nobody gives way to it.
+func (a *Agent) Halt() { a.Velocity, a.claim = geom.Vec3{}, claim{} }
+
+// Forget ends the agent's claim to the way, and renews its patience. Call it when a move is
+// given up or replaced, but not when its route is planned again.
+func (a *Agent) Forget() { a.claim, a.patience, a.route.isReturn = claim{}, patience{}, false }
+
 // judge decides whether a steered step ends the route.
-func (a *Agent) judge(floor Ground, stride, seconds float64, neighbours []Neighbour) Status {
+func (a *Agent) judge(floor Ground, stride, seconds float64, contacts []contact) Status {
 	p := &a.progress
 	distance := a.Position.Distance(a.route.waypoint)
 	if a.route.isOnLastLeg() {
 		if a.remaining(distance) <= tolerance {
 			return Arrived
 		}
-		if a.goalIsTaken(neighbours) {
+		if a.goalIsTaken(contacts) {
 			return Crowded
 		}
 	}
 	if distance < p.nearest-float64(0.1*stride) {
-		p.nearest, p.stalled = distance, 0
+		p.nearest, p.stalled, a.claim.quiet = distance, 0, 0
 		return Walking
 	}
-	before := p.stalled
-	if isTraffic(neighbours, a.Speed) {
-		seconds = float64(seconds * trafficShare)
+	if a.claim.yields {
+		p.nearest = max(p.nearest, distance-regained)
 	}
+	before := p.stalled
 	p.stalled += seconds
-	isStuck, mayBeLost := p.stalled >= a.Patience, before < lostAfter && p.stalled >= lostAfter
+	isStuck := a.waitAmong(contacts, seconds)
+	isDue := p.stalled >= lostAfter && (before < lostAfter || int(before/lostEvery) != int(p.stalled/lostEvery))
 	switch {
-	case (isStuck || mayBeLost) && !floor.CanWalkStraight(a.Position, a.route.waypoint, a.Radius):
+	case isStuck && a.patience.waited >= longestWait:
+		return Stuck
+	case (isStuck || isDue) && !a.route.isReturn && !floor.CanWalkStraight(a.Position, a.route.waypoint, a.Radius):
 		return OffRoute
 	case isStuck:
 		return Stuck
@@ -49,22 +108,88 @@ func (a *Agent) judge(floor Ground, stride, seconds float64, neighbours []Neighb
 	return Walking
 }
 
-// isTraffic reports whether a neighbour moves at over a tenth of a speed, so that
-// waiting may help.
-func isTraffic(neighbours []Neighbour, speed float64) bool {
-	for i := range neighbours {
-		if v := neighbours[i].Velocity; dot(v, v) > float64(0.01*float64(speed*speed)) {
-			return true
+// waitAmong counts a step with no progress, and reports whether it is time to give up.
+// Waiting in a crowd is not being stuck for as long as anyone in that crowd gets on.
+func (a *Agent) waitAmong(contacts []contact, seconds float64) (isStuck bool) {
+	p, stalled := &a.patience, a.progress.stalled
+	quiet, inTraffic, inQueue, meetsStander := stalled, false, false, false
+	for i := range contacts {
+		other := &contacts[i]
+		if other.Stands() {
+			meetsStander = meetsStander || other.toward.dot(between(a.Position, a.route.waypoint)) > 0
+		} else {
+			quiet, inTraffic = min(quiet, other.claim.quiet+seconds), true
+			inQueue = inQueue || !other.claim.stood
 		}
 	}
-	return false
+	a.claim.quiet = quiet
+	if wasInTraffic := p.inTraffic; wasInTraffic && !inTraffic {
+		stalled, a.progress = 0, progress{nearest: a.Position.Distance(a.route.waypoint)}
+	}
+	p.inTraffic = inTraffic
+	if p.waited += seconds; !inQueue {
+		p.waited += float64(shortWait * seconds)
+	}
+	if meetsStander && p.insisting == 0 && !a.claim.yields {
+		p.hindered += seconds
+	}
+	p.isObstructed = meetsStander && p.hindered >= obstructedAfter
+	if p.waited >= longestWait || p.turnabouts > mostTurnabouts {
+		return true
+	}
+	if inTraffic {
+		return quiet >= float64(trafficPatience*a.Patience)
+	}
+	return stalled >= a.Patience
+}
+
+// boldness returns the share of its speed at which an agent goes on. It starts again slowly
+// after it has backed off or changed its mind, or a crowd would shake.
+func (a *Agent) boldness(turnsBack bool, seconds float64) float64 {
+	const recovery, afterYielding = 0.3, 0.2
+	p := &a.patience
+	switch p.shy = max(p.shy-seconds/recovery, 0); {
+	case turnsBack:
+		p.shy = 1
+	case a.claim.yields:
+		p.shy = max(p.shy, afterYielding)
+	}
+	return 1 - p.shy
+}
+
+// noteYielding turns about an agent that has long had no room to give way, as in a dead
+// end: it then outranks the one that it could not give way to.
+func (a *Agent) noteYielding(tried flat, stride, seconds float64) {
+	p := &a.patience
+	if !a.claim.isLent || tried.dot(tried) > float64(0.04*float64(stride*stride)) {
+		p.cornered = max(p.cornered-seconds, 0)
+		return
+	}
+	if p.cornered += seconds; p.cornered >= corneredAfter {
+		p.cornered, p.turnabouts = 0, min(p.turnabouts, mostTurnabouts)+1
+		p.boost += max(a.claim.lent-a.ownClaim(flat{}, 0).rank, 0)
+	}
+}
+
+// noteInsisting lets insistence lapse once nobody who stands, or stood, is in the way.
+func (a *Agent) noteInsisting(contacts []contact, seconds float64) {
+	p := &a.patience
+	if p.insisting == 0 {
+		return
+	}
+	p.insisting = max(p.insisting-seconds, 0)
+	for i := range contacts {
+		if other := &contacts[i]; other.claim.yields && other.toward.dot(a.claim.intent) > 0 && other.claim.stood {
+			p.insisting = insistFor
+		}
+	}
 }
 
 // goalIsTaken reports whether it has come up to a body that stands on its goal.
-func (a *Agent) goalIsTaken(neighbours []Neighbour) bool {
-	for i := range neighbours {
-		other := &neighbours[i]
-		if other.Velocity == (geom.Vec3{}) && a.goalIsUnder(other) && a.Position.Distance(other.Position) <= a.touchingDistance(other) {
+func (a *Agent) goalIsTaken(contacts []contact) bool {
+	for i := range contacts {
+		other := &contacts[i]
+		if other.Stands() && a.goalIsUnder(other.Neighbour) && a.Position.Distance(other.Position) <= a.Radius+other.Radius+2*elbowRoom {
 			return true
 		}
 	}

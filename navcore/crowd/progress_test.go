@@ -8,14 +8,24 @@ import (
 	"github.com/npchost/npchost/navcore/crowd"
 )
 
-func TestPatienceLastsFiveTimesAsLongInTraffic(t *testing.T) {
-	for speed, want := range map[float64]float64{0: 1.5, 0.1: 1.5, 1: 7.5} {
-		other := standing(5, 6.2)
-		other.Velocity = geom.XZ(0, speed)
-		status, seconds := holdBack(floor(), walker(geom.XZ(5, 5), geom.XZ(15, 5)), 1000, other)
-		if status != crowd.Stuck || math.Abs(seconds-want) > 0.1 {
-			t.Errorf("beside a body at %g m/s: status %v after %.2f s, want Stuck after %g s", speed, status, seconds, want)
+func TestAQueueIsStuckOnlyOnceNobodyInItGetsOn(t *testing.T) {
+	const moving = 20.0 // seconds for which the head of the queue gets on
+	g := newGroup(floor(), walker(geom.XZ(5, 5), geom.XZ(15, 5)), walker(geom.XZ(5, 6), geom.XZ(15, 6)), walker(geom.XZ(5, 7), geom.XZ(15, 7)))
+	seconds := 0.0
+	for ; g.step() && g.statuses[0] == crowd.Walking && seconds < 60; seconds += tick {
+		for i, agent := range g.agents {
+			agent.Displace(geom.XZ(5, float64(5+i)))
 		}
+		if seconds < moving {
+			g.agents[2].SetRoute(geom.XZ(15, 7))
+		}
+	}
+	if g.statuses[0] != crowd.Stuck || math.Abs(seconds-moving-5*1.5) > 0.2 {
+		t.Errorf("the last in the queue has status %v after %.2f s", g.statuses[0], seconds)
+	}
+	status, seconds := holdBack(floor(), walker(geom.XZ(5, 5), geom.XZ(15, 5)), 1000, standing(5, 6.2))
+	if status != crowd.Stuck || math.Abs(seconds-1.5) > 0.1 {
+		t.Errorf("beside one who stands it has status %v after %.2f s", status, seconds)
 	}
 }
 
@@ -78,7 +88,7 @@ func TestABodyOnTheGoal(t *testing.T) {
 		stopsAt             float64
 	}{
 		"that stands":         {0, 0, crowd.Crowded, 0.73},
-		"that may yet leave":  {0.01, 0, crowd.Stuck, 0.7},
+		"that may yet leave":  {0.01, 0, crowd.Walking, 0.7},
 		"that leaves it room": {0, 0.78, crowd.Arrived, 0.78},
 	} {
 		agent, other := walker(geom.XZ(5, 5), geom.XZ(8, 5)), standing(8, 5)

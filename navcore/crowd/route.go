@@ -20,9 +20,29 @@ type route struct {
 	heading float64
 	// strayed is set once it has left the leg, whose line alone is known to be free.
 	strayed bool
+	// isReturn marks the way back of a body that has stepped aside.
+	isReturn bool
 }
 
 func (r *route) isOnLastLeg() bool { return len(r.later) == 0 }
+
+func (r *route) goal() geom.Vec3 {
+	if r.isOnLastLeg() {
+		return r.waypoint
+	}
+	return r.later[0]
+}
+
+// Retarget is [Agent.SetRoute] for a goal that moves, and is in a straight line from an agent
+// that is walking. It does not renew the agent's patience.
+func (a *Agent) Retarget(goal geom.Vec3) {
+	before, wasLast := a.progress, a.route.isOnLastLeg()
+	lost := a.Position.Distance(a.route.waypoint) - before.nearest
+	heading := a.route.heading
+	if a.SetRoute(goal); wasLast && before.stalled > 0 {
+		a.progress, a.route.heading = progress{a.progress.nearest - lost, before.stalled}, heading
+	}
+}
 
 // SetRoute starts a walk through points, which it copies. There must be at least
 // one, and each leg from Position on must be walkable.
@@ -31,7 +51,7 @@ func (a *Agent) SetRoute(points ...geom.Vec3) {
 	for i := len(points) - 1; i > 0; i-- {
 		later = append(later, points[i])
 	}
-	a.route.later, a.route.leaps = later, nil
+	a.route.later, a.route.leaps, a.route.isReturn = later, nil, false
 	a.startLeg(points[0])
 }
 
@@ -62,7 +82,7 @@ func (a *Agent) Walks() iter.Seq2[geom.Vec3, geom.Vec3] {
 
 func (a *Agent) startLeg(to geom.Vec3) {
 	r, distance := &a.route, a.Position.Distance(to)
-	r.waypoint, r.heading, r.strayed = to, a.Facing, false
+	r.waypoint, r.heading, r.strayed = to, a.Facing, r.isReturn
 	a.progress = progress{nearest: distance}
 	if distance > tolerance {
 		r.heading = geom.Bearing(to.Sub(a.Position))
@@ -130,14 +150,18 @@ func (a *Agent) canSkipWaypoint(floor Ground, distance, stride float64) bool {
 	if r.leapsNext() {
 		return r.strayed && distance <= a.Radius+stride
 	}
-	return r.strayed && distance <= cornerCutoff+stride && floor.CanWalkStraight(a.Position, r.later[len(r.later)-1], a.Radius)
+	cutoff := cornerCutoff + stride
+	if a.HeldUp() {
+		cutoff += 2 * cornerCutoff
+	}
+	return r.strayed && distance <= cutoff && floor.CanWalkStraight(a.Position, r.later[len(r.later)-1], a.Radius)
 }
 
 // rejoin makes the line from here the new leg if it is free, which is the cheap
 // way to walk. Progress is not reset, or a body held by the game would never be Stuck.
 func (a *Agent) rejoin(floor Ground) {
 	r := &a.route
-	if a.progress.stalled == 0 && a.Position != r.waypoint && floor.CanWalkStraight(a.Position, r.waypoint, a.Radius) {
+	if a.progress.stalled == 0 && !r.isReturn && a.Position != r.waypoint && floor.CanWalkStraight(a.Position, r.waypoint, a.Radius) {
 		r.strayed = false
 		r.heading = geom.Bearing(r.waypoint.Sub(a.Position))
 	}

@@ -14,7 +14,7 @@ import (
 const pointBytes = 3 * 8
 
 // SaveRoute appends the route and the agent's progress along it. With the exported
-// fields that is all of an agent. The form may change in a later release.
+// fields and [Agent.SaveManners] that is all of an agent. The form may change in a later release.
 func (a *Agent) SaveRoute(dst []byte) []byte {
 	r := &a.route
 	put := func(v geom.Vec3) {
@@ -31,6 +31,9 @@ func (a *Agent) SaveRoute(dst []byte) []byte {
 	if r.strayed {
 		flags |= hasStrayed
 	}
+	if r.isReturn {
+		flags |= isReturn
+	}
 	if r.leaps != nil {
 		var leaps []savedLeap
 		for leap := r.leaps; leap != nil; leap = leap.next {
@@ -46,6 +49,7 @@ func (a *Agent) SaveRoute(dst []byte) []byte {
 const (
 	hasStrayed = 1 << iota
 	hasLeaps
+	isReturn
 )
 
 type savedLeap struct {
@@ -99,7 +103,50 @@ func (a *Agent) RestoreRoute(saved []byte) error {
 		}
 		points = append(points, point)
 	}
-	a.route = route{heading: points[0].X, waypoint: points[1], later: points[2:], leaps: leaps, strayed: flags&hasStrayed != 0}
+	a.route = route{heading: points[0].X, waypoint: points[1], later: points[2:], leaps: leaps, strayed: flags&hasStrayed != 0, isReturn: flags&isReturn != 0}
 	a.progress = progress{nearest: points[0].Y, stalled: points[0].Z}
+	return nil
+}
+
+// manners is an agent's claim and patience as they are saved.
+type manners struct {
+	IsMade, Yields, Insists, Stood, IsLent, InTraffic, IsObstructed            bool
+	Hops, Turnabouts                                                           uint8
+	Rank, Age, Lent, IntentX, IntentZ, AheadX, AheadZ, CourseX, CourseZ, Reach float64
+	Quiet, Waited, Cornered, Hindered, Lingering, Insisting, Shy, Boost        float64
+}
+
+// SaveManners appends how the agent stands with its neighbours, which is nothing for one that
+// has met none. The form may change in a later release.
+func (a *Agent) SaveManners(dst []byte) []byte {
+	c, p := &a.claim, &a.patience
+	if *c == (claim{}) && *p == (patience{}) {
+		return dst
+	}
+	dst, _ = binary.Append(dst, binary.LittleEndian, manners{ // it has a fixed size
+		c.isMade, c.yields, c.insists, c.stood, c.isLent, p.inTraffic, p.isObstructed, c.hops, uint8(p.turnabouts),
+		c.rank, c.age, c.lent, c.intent.x, c.intent.z, c.ahead.x, c.ahead.z, c.course.x, c.course.z, c.reach, c.quiet, p.waited, p.cornered, p.hindered, p.lingering, p.insisting, p.shy, p.boost,
+	})
+	return dst
+}
+
+// RestoreManners takes back what [Agent.SaveManners] gave, or changes nothing.
+func (a *Agent) RestoreManners(saved []byte) error {
+	var m manners
+	if len(saved) > 0 {
+		read, err := binary.Decode(saved, binary.LittleEndian, &m)
+		sum := 0.0
+		for _, n := range [...]float64{m.Age, m.IntentX, m.IntentZ, m.AheadX, m.AheadZ, m.Reach, m.CourseX, m.CourseZ, m.Quiet, m.Waited, m.Cornered, m.Hindered, m.Lingering, m.Insisting, m.Shy} {
+			sum += math.Abs(n)
+		}
+		if err != nil || read != len(saved) || !(sum <= 10*geom.MaxCoordinate) || !geom.Finite(m.Rank+m.Lent+m.Boost) {
+			return errors.New("a saved body's standing in a crowd is damaged")
+		}
+	}
+	a.claim = claim{
+		isMade: m.IsMade, yields: m.Yields, insists: m.Insists, stood: m.Stood, isLent: m.IsLent, lent: m.Lent, hops: m.Hops, rank: m.Rank, age: m.Age,
+		intent: flat{m.IntentX, m.IntentZ}, ahead: flat{m.AheadX, m.AheadZ}, course: flat{m.CourseX, m.CourseZ}, reach: m.Reach, quiet: m.Quiet,
+	}
+	a.patience = patience{m.Waited, m.Cornered, m.Hindered, m.Lingering, m.Insisting, m.Shy, int(m.Turnabouts), m.Boost, m.IsObstructed, m.InTraffic}
 	return nil
 }

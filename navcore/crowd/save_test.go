@@ -20,6 +20,9 @@ func restored(t *testing.T, a *crowd.Agent) *crowd.Agent {
 	if err := fresh.RestoreRoute(a.SaveRoute(nil)); err != nil {
 		t.Fatal(err)
 	}
+	if err := fresh.RestoreManners(a.SaveManners(nil)); err != nil {
+		t.Fatal(err)
+	}
 	return fresh
 }
 

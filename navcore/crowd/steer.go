@@ -6,28 +6,52 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 )
 
-// Lookahead is the gap between two bodies, in metres, at which they begin to
-// matter to each other. Leave out the neighbours beyond it.
+// Lookahead is the gap between two bodies, in metres, at which they begin to matter to each
+// other at a walk. [Agent.Horizon] also allows for speed.
 const Lookahead = 0.8
 
 // elbowRoom is the gap that a body aims to pass another with, in metres.
 const elbowRoom = 0.05
 
-// Neighbour is another body, as it was before the tick.
+// Neighbour is another body, as it was before the tick. [Agent.AsNeighbour] makes one.
 type Neighbour struct {
 	Position, Velocity geom.Vec3
 	Radius             float64
-	// GoesFirst settles who gives way. It must be true for just one of each pair.
+	// GoesFirst settles ties. It must be true for just one of each pair.
 	GoesFirst bool
-	// HeldUp is what [Agent.HeldUp] says of it, if it is walking.
+	// HeldUp means that it has a route, and is making no progress.
 	HeldUp bool
+
+	walks, isJammed bool
+	claim           claim
+}
+
+// AsNeighbour returns the agent as others see it. Say whether it has a route.
+func (a *Agent) AsNeighbour(walks bool) Neighbour {
+	return Neighbour{Position: a.Position, Velocity: a.Velocity, Radius: a.Radius, HeldUp: walks && a.HeldUp(), walks: walks, isJammed: a.progress.stalled > jammedAfter, claim: a.claim}
+}
+
+// Stands reports whether the body is going nowhere.
+func (n *Neighbour) Stands() bool { return !n.walks && !n.HeldUp && n.Velocity == geom.Vec3{} }
+
+// Horizon returns the gap within which a step of some seconds needs to know its neighbours.
+func (a *Agent) Horizon(seconds float64) float64 {
+	return max(Lookahead, float64(2*float64(a.Speed*seconds))+elbowRoom)
 }
 
 // Steering only chooses a step. Nothing in this file changes an agent or reads its progress.
 
-// touchingDistance is how near the centres of two bodies are when they have met.
-func (a *Agent) touchingDistance(other *Neighbour) float64 {
-	return a.Radius + other.Radius + 2*elbowRoom
+func (a *Agent) contactsWith(dst []contact, neighbours []Neighbour) []contact {
+	for i := range neighbours {
+		other := &neighbours[i]
+		offset := between(a.Position, other.Position)
+		distance := offset.length()
+		// One that is on its way out of a pile goes through those that it is inside.
+		if gap := distance - a.Radius - other.Radius; gap > -elbowRoom/5 || !a.route.isReturn {
+			dst = append(dst, contact{Neighbour: other, toward: offset.times(1 / max(distance, tolerance)), distance: distance, gap: gap})
+		}
+	}
+	return dst
 }
 
 // goalIsUnder reports whether another body leaves no room within ArriveRadius of the goal.
@@ -35,87 +59,122 @@ func (a *Agent) goalIsUnder(other *Neighbour) bool {
 	return a.route.isOnLastLeg() && other.Position.Distance(a.route.waypoint)+a.ArriveRadius < a.Radius+other.Radius+elbowRoom
 }
 
-// giveWay backs off from a body that goes first, when the two are jammed together as
-// in a doorway.
-func (a *Agent) giveWay(stride float64, neighbours []Neighbour) (step geom.Vec3, givesWay bool) {
-	for i := range neighbours {
-		other := &neighbours[i]
-		distance := a.Position.Distance(other.Position)
-		if other.GoesFirst && other.HeldUp && distance > tolerance && distance < a.touchingDistance(other) {
-			step = step.Add(ground(a.Position.Sub(other.Position)).Scale(1 / distance))
-		}
-	}
-	if length := step.Length(); length > tolerance {
-		return step.Scale(stride / length), true
-	}
-	return step, false
-}
-
 // sidestep turns a step to pass the nearest body that it would run into.
-func (a *Agent) sidestep(step geom.Vec3, remaining, seconds float64, neighbours []Neighbour) geom.Vec3 {
-	var toward, closing geom.Vec3
-	nearest, berth := math.Inf(1), 0.0
-	for i := range neighbours {
-		other := &neighbours[i]
-		offset := ground(other.Position.Sub(a.Position))
-		relative := step.Sub(ground(other.Velocity).Scale(seconds))
-		room, squared := a.Radius+other.Radius+elbowRoom, dot(offset, offset)
-		if squared >= nearest || dot(offset, step) <= 0 || dot(offset, relative) <= 0 {
+func (a *Agent) sidestep(step flat, remaining, seconds float64, contacts []contact) flat {
+	var nearest *contact
+	var closing flat
+	for i := range contacts {
+		other := &contacts[i]
+		relative := step.minus(flatOf(other.Velocity).times(seconds))
+		if nearest != nil && other.gap >= nearest.gap || other.toward.dot(step) <= 0 || other.toward.dot(relative) <= 0 {
 			continue
 		}
-		miss, within := cross(relative, offset), remaining+room
-		collides := float64(miss*miss) < float64(float64(room*room)*dot(relative, relative))
-		if collides && squared < float64(within*within) && !a.goalIsUnder(other) {
-			toward, closing, nearest, berth = offset, relative, squared, room
+		room, miss := a.Radius+other.Radius+elbowRoom, float64(relative.cross(other.toward)*other.distance)
+		collides := float64(miss*miss) < float64(float64(room*room)*relative.dot(relative))
+		// There is no getting round one who waits, and no need to get round one who is behind.
+		isQueueing := other.HeldUp && other.claim.intent.dot(step) > 0 || other.inQueue && !other.isAhead
+		if collides && other.distance < remaining+room && !isQueueing && !a.goalIsUnder(other.Neighbour) {
+			nearest, closing = other, relative
 		}
 	}
-	if berth == 0 {
+	if nearest == nil {
 		return step
 	}
 
 	// Walk along the tangent to the other's circle. Both of a pair see the same
 	// sign here, so they pick opposite sides.
-	distance := math.Sqrt(nearest)
-	sin := min(berth/distance, 1)
+	toward, sin := nearest.toward, min((a.Radius+nearest.Radius+elbowRoom)/nearest.distance, 1)
 	cos := math.Sqrt(1 - float64(sin*sin))
-	if cross(closing, toward) > 0 {
+	if closing.cross(toward) > 0 {
 		sin = -sin
 	}
-	tangent := geom.XZ(float64(toward.X*cos)-float64(toward.Z*sin), float64(toward.X*sin)+float64(toward.Z*cos))
-	return tangent.Scale(step.Length() / distance)
+	return toward.times(cos).plus(flat{-toward.z, toward.x}.times(sin)).times(step.length())
 }
 
-// keepApart cuts a step so that it takes at most half of the gap to each
+// keepApart appends the bounds by which a step takes at most half of the gap to each
 // neighbour. The neighbour does the same, so the two never overlap.
-func (a *Agent) keepApart(step geom.Vec3, neighbours []Neighbour) geom.Vec3 {
-	const passes = 3
-	for range passes {
-		changed := false
-		for i := range neighbours {
-			other := &neighbours[i]
-			offset := ground(other.Position.Sub(a.Position))
-			approach := dot(step, offset)
-			if approach <= 0 {
-				if other.GoesFirst && offset == (geom.Vec3{}) && other.Velocity != (geom.Vec3{}) {
-					return geom.Vec3{}
-				}
-				continue
-			}
-			distance := offset.Length()
-			allowed := float64(max(distance-a.Radius-other.Radius, 0) / 2)
-			if excess := approach/distance - allowed; excess > tolerance {
-				step, changed = step.Sub(offset.Scale(excess/distance)), true
-			}
-		}
-		if !changed {
-			return step
+func keepApart(bounds []bound, contacts []contact, stride float64) []bound {
+	for i := range contacts {
+		if other := &contacts[i]; other.distance == 0 && other.GoesFirst && other.Velocity != (geom.Vec3{}) {
+			// Of two on one spot, the second lets the first get clear.
+			bounds = append(bounds, bound{toward: flatOf(other.Velocity).unit()})
+		} else if other.gap < float64(2*stride) {
+			bounds = append(bounds, bound{other.toward, float64(max(other.gap, 0) / 2)})
 		}
 	}
-	return geom.Vec3{}
+	return bounds
 }
 
-func ground(v geom.Vec3) geom.Vec3 { return geom.XZ(v.X, v.Z) }
+func allAllow(bounds []bound, step flat) bool {
+	for i := range bounds {
+		if !bounds[i].allows(step) {
+			return false
+		}
+	}
+	return true
+}
 
-func dot(v, w geom.Vec3) float64 { return float64(v.X*w.X) + float64(v.Z*w.Z) }
+// choice is a step that keeps apart from bodies and walls.
+type choice struct {
+	// tried is the least step that would give way, if the bodies that it may push were not there.
+	tried flat
+	end   geom.Vec3
+}
 
-func cross(v, w geom.Vec3) float64 { return float64(v.X*w.Z) - float64(v.Z*w.X) }
+// choose finds the step nearest to a wish. The first of the bounds keep bodies apart, and the
+// rest give way. It learns of a wall by sliding into it, so it serves any kind of ground.
+func (a *Agent) choose(floor Ground, wish flat, stride float64, bounds []bound, apart int) (c choice) {
+	const mostWalls = 2
+	var memory [24]bound
+	all, walls := append(memory[:mostWalls], bounds...), 0
+	c.end = a.Position
+	for {
+		step := nearestWithin(all[mostWalls-walls:], wish, stride)
+		if step.dot(step) < tolerance*tolerance && len(bounds) == apart {
+			break
+		}
+		probe := step
+		if len(bounds) > apart && step.dot(step) < float64(0.01*float64(stride*stride)) {
+			probe = nearestWithin(append(all[mostWalls-walls:mostWalls:mostWalls], bounds[apart:]...), wish, stride)
+		}
+		end := a.slide(floor, probe)
+		moved := between(a.Position, end)
+		lost := probe.minus(moved)
+		if lost.dot(lost) > 1e-10 && walls < mostWalls {
+			walls++
+			all[mostWalls-walls] = bound{lost.unit(), max(moved.dot(lost.unit()), 0)}
+			continue
+		}
+		if probe != step {
+			end = a.slide(floor, step)
+			moved = between(a.Position, end)
+		}
+		if allAllow(bounds[:apart], moved) {
+			c.end = end
+		} else if end = a.slide(floor, step.times(0.5)); allAllow(bounds[:apart], between(a.Position, end)) {
+			c.end = end
+		}
+		break
+	}
+	if len(bounds) > apart {
+		copy(all[mostWalls:], bounds[apart:])
+		c.tried = nearestWithin(all[mostWalls-walls:mostWalls+len(bounds)-apart], flat{}, stride)
+	}
+	return c
+}
+
+// slide is a step along any walls. It takes a drop only if the route does.
+func (a *Agent) slide(floor Ground, step flat) geom.Vec3 {
+	from := a.Position
+	for _, part := range [...]flat{step, {x: step.x}, {z: step.z}} {
+		to := floor.Slide(from, from.Add(part.vec()), a.Radius)
+		if to.Y >= from.Y || floor.CanWalkStraight(to, from, 0) || !floor.CanWalkStraight(from, to, 0) && from.Y-to.Y < 0.1 {
+			return to
+		}
+		waypoint := a.route.waypoint
+		if floor.CanWalkStraight(from, waypoint, 0) && floor.CanWalkStraight(to, waypoint, 0) && !floor.CanWalkStraight(waypoint, from, 0) {
+			return to
+		}
+	}
+	return from
+}

@@ -83,27 +83,23 @@ func TestItFacesTheWayThatItSwerves(t *testing.T) {
 	}
 }
 
-func TestItBacksOffOnlyFromAJamWithOneWhoGoesFirst(t *testing.T) {
-	for name, c := range map[string]struct {
-		heldUp bool
-		other  crowd.Neighbour
-		want   bool
-	}{
-		"both are jammed":           {true, crowd.Neighbour{Position: geom.XZ(5.72, 5), GoesFirst: true, HeldUp: true}, true},
-		"it goes first itself":      {true, crowd.Neighbour{Position: geom.XZ(5.72, 5), HeldUp: true}, false},
-		"the other is getting on":   {true, crowd.Neighbour{Position: geom.XZ(5.72, 5), GoesFirst: true}, false},
-		"it is getting on itself":   {false, crowd.Neighbour{Position: geom.XZ(5.72, 5), GoesFirst: true, HeldUp: true}, false},
-		"they are not yet in touch": {true, crowd.Neighbour{Position: geom.XZ(5.9, 5), GoesFirst: true, HeldUp: true}, false},
-	} {
-		agent := walker(geom.XZ(5, 5), geom.XZ(15, 5))
-		if c.heldUp {
-			holdBack(floor(), agent, 5)
+func TestOfTwoInACorridorOneBacksOutWithoutTurningRound(t *testing.T) {
+	g := newGroup(floor(wall(6, 0, 14, 5), wall(6, 6, 14, 20)), walker(geom.XZ(3, 5.5), geom.XZ(18, 5.5)), walker(geom.XZ(16, 5.5), geom.XZ(2, 5.5)))
+	g.agents[1].Facing = 180
+	backed := 0.0
+	for steps := 0; steps < 1200 && g.step(); steps++ {
+		if loser := g.agents[1]; loser.Velocity.X > 0 && loser.Position.X < 14 {
+			backed += loser.Velocity.X * tick
+			if math.Abs(geom.TurnBetween(loser.Facing, 180)) > 90 {
+				t.Fatalf("it backs off facing %g", loser.Facing)
+			}
 		}
-		c.other.Radius = 0.35
-		agent.Step(floor(), tick, []crowd.Neighbour{c.other})
-		if backs := agent.Velocity.X < -1.99; backs != c.want || backs && agent.Facing != 0 {
-			t.Errorf("%s: it went %v, facing %g", name, agent.Velocity, agent.Facing)
+		if g.agents[0].Velocity.X < -0.1 {
+			t.Fatalf("the one who has the way goes %v", g.agents[0].Velocity)
 		}
+	}
+	if g.statuses[0] != crowd.Arrived || backed < 4 {
+		t.Errorf("they end with %v, and one has backed %g m", g.statuses, backed)
 	}
 }
 

@@ -22,10 +22,11 @@ const (
 	Following      // a route to a body
 	Trailing       // follows a body, but has no route now
 	Gliding
+	Aside // has no move, but makes room for another and then goes back
 )
 
 // HasRoute reports whether a body with this gait walks its agent's route.
-func (g Gait) HasRoute() bool { return g == Walking || g == Following }
+func (g Gait) HasRoute() bool { return g == Walking || g == Following || g == Aside }
 
 // MoveKind is a kind of [Move]. Its numbers are saved.
 type MoveKind uint8
@@ -53,6 +54,11 @@ type Move struct {
 	// Detours counts how often it was pushed off its route near DetourAt.
 	Detours  int
 	DetourAt geom.Vec3
+	// WaysRound counts its searches for a way round bodies that stand.
+	WaysRound uint8
+	// Thronged means that a follower stands as near to ThrongAt as others let it.
+	Thronged bool
+	ThrongAt geom.Vec3
 
 	From           geom.Vec3 // of a glide
 	Elapsed, Ticks int
@@ -99,7 +105,9 @@ type Pace struct {
 	Gait Gait
 	// Avoids is its own wish to step round others, and to be stepped round.
 	Avoids bool
-	paused bool
+	// IsNewcomer means that it may have been put inside somebody since the last step.
+	IsNewcomer bool
+	paused     bool
 	// leaping says that its agent has a leap, which goes on whatever its gait.
 	leaping bool
 }
@@ -134,6 +142,11 @@ type Motion struct {
 	players team
 	teams   []*team // by name
 	ended   []*bodies.Body
+	// displaced have made room on this tick, and could not get back.
+	displaced []*bodies.Body
+	newcomers []*bodies.Body
+	// searchedRound counts this tick's searches for a way round bodies that stand.
+	searchedRound int
 
 	// The rest only makes ticks fast, and may change no result.
 	neighbours neighbours
@@ -144,6 +157,7 @@ type Motion struct {
 	scratch    []scratch // by worker
 	runs       []run
 	charges    []bodies.Charge
+	standers   []bodies.Slot
 	// The jobs are bound once, because binding a method allocates.
 	planJob, poseJob, stepJob func(worker, index int)
 }
@@ -180,7 +194,17 @@ func (m *Motion) Enter(b *bodies.Body, plugin string, pace Pace, orders Orders) 
 	if !b.Player {
 		m.join(b.Slot, plugin)
 	}
+	if pace.IsNewcomer {
+		m.Arrive(b)
+	}
 	m.fileGoal(b.Slot)
+}
+
+// Arrive lets a body step clear of any that it has been put inside.
+func (m *Motion) Arrive(b *bodies.Body) {
+	if pace := &m.paces[b.Slot]; pace.Avoids && !pace.IsNewcomer {
+		pace.IsNewcomer, m.newcomers = true, append(m.newcomers, b)
+	}
 }
 
 // Leave forgets a body that is being removed.

@@ -3,6 +3,7 @@ package motion
 import (
 	"slices"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/navcore/crowd"
@@ -21,17 +22,22 @@ type neighbours struct {
 	any     bool // somebody avoids
 	// poses holds everyone as they were before this tick's steps.
 	poses   []pose
+	shown   []crowd.Neighbour
 	anchors []geom.Vec3 // where each was when the index was made
 	spans   []span      // into its run's lists
 	index   perceptcore.Index
 	widest  float64
+	// horizon is the gap that the lists cover. A faster body asks the index on each tick.
+	horizon float64
 }
 
+// pose is the little of a body that says whose neighbour it is.
 type pose struct {
-	x, z, vx, vz, radius float64
-	feet, head           float32
-	heldUp               bool
+	x, z, radius float64
+	feet, head   float32
 }
+
+func (p *pose) position() geom.Vec3 { return geom.XZ(p.x, p.z) }
 
 // absent is the radius of a pose that nobody avoids.
 const absent = -1
@@ -40,12 +46,14 @@ type span struct{ start, count int32 }
 
 const (
 	listMargin = 2.0 // metres
+	usualRun   = 5   // metres a second
 	// longestList bounds the memory of a crush. A body with more around it asks the
 	// index on each tick.
 	longestList = 64
 	unlisted    = -1
-	// mostNeighbours is how many of the nearest a body avoids at once.
-	mostNeighbours = 8
+	// throng is how many neighbours make a body mind only those within closeGap, in metres,
+	// or that it could touch in one step.
+	throng, closeGap = 8, 0.35
 )
 
 func (m *Motion) prepareNeighbours() {
@@ -82,17 +90,18 @@ func (m *Motion) resizeNeighbours() {
 			n.any, n.widest = true, max(n.widest, m.bodies.Agent(slot).Radius)
 		}
 	}
-	n.stale = n.any
+	n.stale, n.horizon = n.any, (&crowd.Agent{Speed: usualRun}).Horizon(m.clock.Seconds)
 	if n.any {
 		count := m.bodies.Len()
 		n.poses = slices.Grow(n.poses[:0], count)[:count]
+		n.shown = slices.Grow(n.shown[:0], count)[:count]
 		n.anchors = slices.Grow(n.anchors[:0], count)[:count]
 		n.spans = slices.Grow(n.spans[:0], count)[:count]
 	}
 }
 
 func (n *neighbours) listRadius(radius float64) float64 {
-	return radius + n.widest + crowd.Lookahead + listMargin
+	return radius + n.widest + n.horizon + listMargin
 }
 
 func (m *Motion) poseRun(_, index int) {
@@ -100,10 +109,9 @@ func (m *Motion) poseRun(_, index int) {
 	first, end := m.bodies.Run(index)
 	for slot := first; slot < end; slot++ {
 		agent, p := m.bodies.Agent(slot), &m.paces[slot]
-		n.poses[slot] = pose{agent.Position.X, agent.Position.Z, agent.Velocity.X, agent.Velocity.Z, agent.Radius,
-			float32(agent.Position.Y), float32(agent.Position.Y + m.space.Walker(slot).Headroom - 0.01), p.Gait.HasRoute() && agent.HeldUp()}
-		if !p.Avoids || m.isAloft(slot) {
-			n.poses[slot].radius = absent
+		n.poses[slot] = pose{agent.Position.X, agent.Position.Z, absent, float32(agent.Position.Y), float32(agent.Position.Y + m.space.Walker(slot).Headroom - 0.01)}
+		if p.Avoids && !m.isAloft(slot) {
+			n.poses[slot].radius, n.shown[slot] = agent.Radius, agent.AsNeighbour(p.Gait.HasRoute() && !p.paused)
 		}
 		const most = 0.499 * listMargin
 		strayed = strayed || p.Avoids && agent.Position.DistanceSquared(n.anchors[slot]) > most*most
@@ -116,7 +124,7 @@ func (m *Motion) listOf(slot bodies.Slot, own *scratch, r *run) []bodies.Slot {
 	if s.count >= 0 {
 		return r.lists[s.start : s.start+s.count]
 	}
-	list := m.listFor(slot, own)
+	list := m.listFor(slot, own, m.neighbours.horizon)
 	if len(list) <= longestList {
 		*s = span{int32(len(r.lists)), int32(len(list))}
 		r.lists = append(r.lists, list...)
@@ -124,9 +132,9 @@ func (m *Motion) listOf(slot bodies.Slot, own *scratch, r *run) []bodies.Slot {
 	return list
 }
 
-func (m *Motion) listFor(slot bodies.Slot, own *scratch) []bodies.Slot {
+func (m *Motion) listFor(slot bodies.Slot, own *scratch, horizon float64) []bodies.Slot {
 	n := &m.neighbours
-	own.found = n.index.Within(own.found[:0], n.anchors[slot], n.listRadius(m.bodies.Agent(slot).Radius))
+	own.found = n.index.Within(own.found[:0], n.anchors[slot], n.listRadius(m.bodies.Agent(slot).Radius)+horizon-n.horizon)
 	list := own.found[:0]
 	for _, other := range own.found {
 		if other != slot && m.paces[other].Avoids {
@@ -136,34 +144,52 @@ func (m *Motion) listFor(slot bodies.Slot, own *scratch) []bodies.Slot {
 	return list
 }
 
-// neighboursOf returns the bodies that one has to avoid, in order of slot.
+// neighboursOf returns the bodies that one has to avoid, in order of slot. The scratch has their slots.
 func (m *Motion) neighboursOf(slot bodies.Slot, own *scratch, r *run) []crowd.Neighbour {
-	n := &m.neighbours
-	self, near := &n.poses[slot], own.near[:0]
-	for _, other := range m.listOf(slot, own, r) {
-		p := &n.poses[other]
-		if reach := self.radius + p.radius + crowd.Lookahead; self.distanceSquared(p) <= float64(reach*reach) && p.radius != absent && p.feet < self.head && self.feet < p.head {
-			near = append(near, other)
-		}
+	if !m.paces[slot].Avoids {
+		return nil
 	}
-	own.near = near
-	if len(near) == 0 {
+	n, agent := &m.neighbours, m.bodies.Agent(slot)
+	horizon := agent.Horizon(m.clock.Seconds)
+	var list []bodies.Slot
+	switch {
+	case horizon > n.horizon:
+		list = m.listFor(slot, own, horizon)
+	case n.spans[slot].count == 0:
+		return nil
+	default:
+		list = m.listOf(slot, own, r)
+	}
+	near := n.within(own.near[:0], slot, list, horizon)
+	if own.near = near; len(near) == 0 {
 		return nil
 	}
 	if len(near) > longestList {
 		r.charges = append(r.charges, bodies.Charge{Slot: slot, Work: len(near)})
 	}
-	near = bodies.Nearest(near, mostNeighbours, func(other int32) float64 { return self.distanceSquared(&n.poses[other]) })
+	if len(near) > throng {
+		near = n.within(near[:0], slot, near, max(closeGap, float64(2*float64(max(agent.Speed, abi.DefaultSpeed)*m.clock.Seconds))))
+		near = bodies.Nearest(near, longestList, func(other int32) float64 { return n.poses[slot].distanceSquared(&n.poses[other]) })
+	}
 	slices.Sort(near)
-	own.neighbours = own.neighbours[:0]
-	for _, other := range near {
-		p := &n.poses[other]
-		own.neighbours = append(own.neighbours, crowd.Neighbour{
-			Position: geom.XZ(p.x, p.z), Velocity: geom.XZ(p.vx, p.vz), Radius: p.radius,
-			GoesFirst: other < slot, HeldUp: p.heldUp,
-		})
+	own.near, own.neighbours = near, own.neighbours[:0]
+	for i, other := range near {
+		own.neighbours = append(own.neighbours, n.shown[other])
+		own.neighbours[i].GoesFirst = other < slot
 	}
 	return own.neighbours
+}
+
+// within appends those of a list that are within a gap of a body, and not wholly above or below it.
+func (n *neighbours) within(dst []bodies.Slot, slot bodies.Slot, list []bodies.Slot, gap float64) []bodies.Slot {
+	self := &n.poses[slot]
+	for _, other := range list {
+		p := &n.poses[other]
+		if reach := self.radius + p.radius + gap; self.distanceSquared(p) <= float64(reach*reach) && p.radius != absent && p.feet < self.head && self.feet < p.head {
+			dst = append(dst, other)
+		}
+	}
+	return dst
 }
 
 func (p *pose) distanceSquared(q *pose) float64 {

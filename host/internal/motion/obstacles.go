@@ -7,8 +7,10 @@ import (
 )
 
 // MakeWay pushes bodies out of newly closed ground, and plans again the routes that it
-// cuts. Other routes stay as they are. It returns the bodies that a door has pushed.
+// cuts. Other routes stay as they are. It returns the bodies that a door, or a crowd,
+// has pushed from their places.
 func (m *Motion) MakeWay() (shoved []*bodies.Body) {
+	shoved, m.displaced = m.displaced, nil
 	// A solid NPC that a door pushes closes new ground in turn.
 	for {
 		m.closures = m.space.TakeClosures(m.closures)
@@ -23,6 +25,7 @@ func (m *Motion) MakeWay() (shoved []*bodies.Body) {
 				shoved = append(shoved, m.bodies.At(slot))
 			}
 			if m.paces[slot].Gait.HasRoute() && m.routeIsCut(slot, m.closures) {
+				m.stayPut(slot)
 				m.Resume(slot)
 			}
 		}
@@ -65,7 +68,7 @@ func (m *Motion) SetSolid(slot bodies.Slot, solid bool) { m.movers[slot].Solid =
 
 // FitFootprint makes a solid body block the ground under it while it stands still.
 func (m *Motion) FitFootprint(slot bodies.Slot) {
-	if o := &m.movers[slot]; !o.Solid || o.Move.Kind != NoMove || m.isAloft(slot) {
+	if o := &m.movers[slot]; !o.Solid || o.Move.Kind != NoMove || m.paces[slot].Gait == Aside || m.isAloft(slot) {
 		m.space.Vacate(slot)
 		return
 	}

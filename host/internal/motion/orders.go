@@ -14,9 +14,12 @@ import (
 const MaxSeconds = 1e9
 
 func (m *Motion) setGait(slot bodies.Slot, gait Gait) {
+	if m.paces[slot].Gait == Aside && m.movers[slot].Move.Kind == NoMove {
+		return // it turns as it goes back
+	}
 	m.paces[slot].Gait = gait
 	if !gait.HasRoute() {
-		m.bodies.Agent(slot).Velocity = geom.Vec3{}
+		m.bodies.Agent(slot).Halt()
 	}
 }
 
@@ -27,7 +30,9 @@ func (m *Motion) replaceMove(slot bodies.Slot, move Move) {
 	o.Move, o.Turn, o.Ending = move, Turn{}, Ending{}
 	o.replaced++
 	m.fileGoal(slot)
-	m.setGait(slot, Resting)
+	if m.setGait(slot, Resting); m.paces[slot].Gait != Aside {
+		m.bodies.Agent(slot).Forget()
+	}
 	if move.Kind != NoMove {
 		m.space.Vacate(slot)
 		m.bodies.SetAirborne(slot, move.Kind == Glide)
@@ -128,6 +133,7 @@ func (m *Motion) endMove(slot bodies.Slot, kind abi.EventKind, reason abi.Reason
 	o.Move, o.Ending, o.lastBlocked = Move{}, Ending{Pending: true, Kind: kind, Reason: reason}, reason
 	m.fileGoal(slot)
 	m.paces[slot].Gait = Turning
+	m.bodies.Agent(slot).Forget()
 	m.FitFootprint(slot)
 	m.ended = append(m.ended, m.bodies.At(slot))
 }
@@ -145,6 +151,7 @@ func (m *Motion) Freeze(slot bodies.Slot, frozen bool) {
 		return
 	}
 	o.frozen = frozen
+	m.stayPut(slot)
 	if frozen {
 		m.cancelPath(slot)
 		m.setGait(slot, Resting)
@@ -179,8 +186,18 @@ func (m *Motion) TakeUp(slot bodies.Slot, orders Orders, speed, arriveRadius flo
 func (m *Motion) Relocate(slot bodies.Slot, to geom.Vec3) {
 	m.endLeap(slot)
 	m.bodies.Agent(slot).Position = to
+	m.stayPut(slot)
 	m.Resume(slot)
+	m.Arrive(m.bodies.At(slot))
 	m.FitFootprint(slot)
+}
+
+// stayPut lets a body that has stepped aside stay where it is.
+func (m *Motion) stayPut(slot bodies.Slot) {
+	if m.paces[slot].Gait == Aside {
+		m.paces[slot].Gait = Turning
+		m.bodies.Agent(slot).Forget()
+	}
 }
 
 func (m *Motion) endLeap(slot bodies.Slot) {

@@ -4,6 +4,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/space"
 	"github.com/npchost/npchost/navcore/crowd"
 )
 
@@ -26,6 +27,11 @@ const (
 	refresh
 	lostTrail
 	landed
+	obstructed
+	askedAside
+	cameBack
+	keptAway
+	throngLapsed
 )
 
 // run collects what a step found among one run of slots.
@@ -57,9 +63,18 @@ type quarry struct {
 // Step moves every body by one tick, and returns the charges for those in a crush.
 func (m *Motion) Step() []bodies.Charge {
 	m.runs = bodies.PerRun(m.bodies, m.runs)
+	m.charges, m.searchedRound = m.charges[:0], 0
 	m.prepareNeighbours()
+	if m.neighbours.any && len(m.newcomers) > 0 {
+		m.spread()
+	}
+	for _, b := range m.newcomers {
+		if !b.Removed {
+			m.paces[b.Slot].IsNewcomer = false
+		}
+	}
+	m.newcomers = m.newcomers[:0]
 	m.pool.Run(len(m.runs), m.stepJob)
-	m.charges = m.charges[:0]
 	for i := range m.runs {
 		m.attend(m.runs[i].needs)
 		m.charges = append(m.charges, m.runs[i].charges...)
@@ -90,6 +105,8 @@ func (m *Motion) stepRun(worker, index int) {
 		case Following, Trailing:
 			m.stepFollower(&quarries[0], own, r)
 			quarries = quarries[1:]
+		case Aside:
+			m.stepAside(slot, own, r)
 		case Gliding:
 			m.stepGlide(slot, r)
 		case Turning:
@@ -99,14 +116,38 @@ func (m *Motion) stepRun(worker, index int) {
 }
 
 func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
-	var near []crowd.Neighbour
-	if m.paces[slot].Avoids && m.neighbours.spans[slot].count != 0 {
-		near = m.neighboursOf(slot, own, r)
-	}
-	agent := m.bodies.Agent(slot)
-	status := m.space.Step(agent, m.space.Walker(slot), m.clock.Seconds, near)
+	agent, near := m.bodies.Agent(slot), m.neighboursOf(slot, own, r)
+	status := agent.Step(m.space.Floor(m.space.Walker(slot)), m.clock.Seconds, near)
 	m.paces[slot].leaping = agent.Leap != nil
+	if len(near) > 0 && status == crowd.Walking {
+		if agent.IsObstructed() {
+			r.ask(slot, obstructed)
+		}
+		m.passOnInsistence(agent, own, r)
+	}
 	return status
+}
+
+// passOnInsistence wakes those who stand by an agent that has just asked for room.
+func (m *Motion) passOnInsistence(agent *crowd.Agent, own *scratch, r *run) {
+	for i := 0; agent.Insists() && i < len(own.neighbours); i++ {
+		if own.neighbours[i].Stands() {
+			r.ask(own.near[i], askedAside)
+		}
+	}
+}
+
+func (m *Motion) stepAside(slot bodies.Slot, own *scratch, r *run) {
+	agent, near := m.bodies.Agent(slot), m.neighboursOf(slot, own, r)
+	switch status := agent.StepAside(m.space.Floor(m.space.Walker(slot)), m.clock.Seconds, near); {
+	case status == crowd.Arrived:
+		r.ask(slot, cameBack)
+	case status != crowd.Walking:
+		r.ask(slot, keptAway)
+	case len(near) > 0:
+		m.passOnInsistence(agent, own, r)
+	}
+	m.turn(slot)
 }
 
 // locateQuarries asks for all of a run's followers at once. In a loop this tight the
@@ -141,9 +182,24 @@ func (m *Motion) attend(needs []need) {
 	for _, n := range needs {
 		move := &m.movers[n.slot].Move
 		switch n.cause {
-		case arrived, crowdedOut:
+		case crowdedOut:
+			m.stopShort(n.slot)
+		case obstructed:
+			m.clearWay(n.slot)
+		case askedAside:
+			m.askAside(n.slot)
+		case keptAway:
+			m.displaced = append(m.displaced, m.bodies.At(n.slot))
+			fallthrough
+		case cameBack:
+			m.stayPut(n.slot)
+			m.FitFootprint(n.slot)
+			m.Arrive(m.bodies.At(n.slot))
+		case throngLapsed:
+			move.Thronged, move.Refresh = m.neighbours.any && m.goalIsTaken(n.slot), m.clock.Tick+m.clock.Ticks(refreshSeconds)
+		case arrived:
 			reason := abi.ReasonNone
-			if move.Short || n.cause == crowdedOut {
+			if move.Short {
 				reason = abi.ReasonNearest
 			}
 			m.endMove(n.slot, abi.Arrived, reason)
@@ -167,10 +223,23 @@ func (m *Motion) attend(needs []need) {
 	}
 }
 
+// stopShort ends a walk beside those who have its goal. A follower waits there.
+func (m *Motion) stopShort(slot bodies.Slot) {
+	move := &m.movers[slot].Move
+	if move.Kind != Follow {
+		m.endMove(slot, abi.Arrived, abi.ReasonNearest)
+		return
+	}
+	m.cancelPath(slot)
+	move.Thronged, move.ThrongAt, move.Refresh = true, move.Goal, m.clock.Tick+m.clock.Ticks(refreshSeconds)
+	m.setGait(slot, Trailing)
+}
+
 // land ends a leap, on ground that may have closed meanwhile.
 func (m *Motion) land(slot bodies.Slot) {
 	m.endLeap(slot)
 	m.pushClear(slot, false)
+	m.Arrive(m.bodies.At(slot))
 	m.setGait(slot, m.paces[slot].Gait) // which brings one with no route to rest
 }
 
@@ -179,6 +248,10 @@ func (m *Motion) land(slot bodies.Slot) {
 func (m *Motion) detour(slot bodies.Slot) {
 	const mostDetours, samePlace = 4, 2.0
 	move, at := &m.movers[slot].Move, m.bodies.Agent(slot).Position
+	if m.bodies.Agent(slot).HasCompany() { // it must go on giving way while it waits
+		m.requestPath(slot)
+		return
+	}
 	if move.Detours == 0 || at.Distance(move.DetourAt) > samePlace {
 		move.Detours, move.DetourAt = 0, at
 	}
@@ -203,26 +276,53 @@ func (m *Motion) stepFollower(q *quarry, own *scratch, r *run) {
 	}
 	move, agent, pace, walker := &m.movers[slot].Move, m.bodies.Agent(slot), &m.paces[slot], m.space.Walker(slot)
 	move.Goal = m.space.OnGround(q.at)
-	fit := m.space.NearestFit(move.Goal, walker)
-	near := agent.Position.Distance(fit) <= m.directReach
+	const stirs = 0.25 // metres that a target must move to set a throng going
+	move.Thronged = move.Thronged && move.Goal.Distance(move.ThrongAt) < stirs
 	switch {
-	case near && m.space.IsOpen(move.Goal, walker) && m.space.CanWalkStraight(agent.Position, fit, walker):
-		agent.SetRoute(fit)
-		pace.Gait = Following
+	case move.Thronged:
+		if m.clock.Tick >= move.Refresh {
+			r.ask(slot, throngLapsed)
+		}
+	case m.headStraight(slot, walker):
 	case m.clock.Tick >= move.Refresh:
 		r.ask(slot, refresh)
 	}
 
 	if pace.Gait == Following {
-		if m.walk(slot, own, r) != crowd.Walking {
+		switch m.walk(slot, own, r) {
+		case crowd.Walking:
+		case crowd.Crowded:
+			r.ask(slot, crowdedOut)
+		default:
 			pace.Gait = Trailing
 		}
 		return
 	}
-	agent.Velocity = geom.Vec3{}
+	if near := m.neighboursOf(slot, own, r); len(near) == 0 {
+		agent.Halt()
+	} else if agent.MakeRoom(m.space.Floor(walker), m.clock.Seconds, near) {
+		m.passOnInsistence(agent, own, r)
+	}
 	if agent.Position.Distance(q.at) > bodies.Slack {
 		agent.TurnToward(geom.Bearing(q.at.Sub(agent.Position)), m.clock.Seconds)
 	}
+}
+
+// headStraight gives a follower the straight line to its target, if that is free.
+func (m *Motion) headStraight(slot bodies.Slot, walker *space.Walker) bool {
+	move, agent, pace := &m.movers[slot].Move, m.bodies.Agent(slot), &m.paces[slot]
+	fit := m.space.NearestFit(move.Goal, walker)
+	distance := agent.Position.Distance(fit)
+	switch {
+	case distance > m.directReach || !m.space.IsOpen(move.Goal, walker) || !m.space.CanWalkStraight(agent.Position, fit, walker):
+		return false
+	case pace.Gait == Following:
+		agent.Retarget(fit)
+	case distance > agent.ArriveRadius+bodies.Slack:
+		agent.SetRoute(fit)
+		pace.Gait = Following
+	}
+	return true
 }
 
 func (m *Motion) stepGlide(slot bodies.Slot, r *run) {
@@ -241,9 +341,15 @@ func (m *Motion) stepGlide(slot bodies.Slot, r *run) {
 }
 
 func (m *Motion) stepTurn(slot bodies.Slot) {
+	m.bodies.Agent(slot).Velocity = geom.Vec3{}
+	if m.turn(slot) {
+		m.paces[slot].Gait = Resting
+	}
+}
+
+func (m *Motion) turn(slot bodies.Slot) (done bool) {
 	turn, agent := &m.movers[slot].Turn, m.bodies.Agent(slot)
-	agent.Velocity = geom.Vec3{}
-	done := true
+	done = true
 	switch turn.Kind {
 	case ToFacing:
 		done = agent.TurnToward(turn.Degrees, m.clock.Seconds)
@@ -254,6 +360,7 @@ func (m *Motion) stepTurn(slot bodies.Slot) {
 		done = turn.Ticks == 0
 	}
 	if done {
-		*turn, m.paces[slot].Gait = Turn{}, Resting
+		*turn = Turn{}
 	}
+	return done
 }

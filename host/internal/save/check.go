@@ -66,5 +66,5 @@ func (e *Entity) isSound() bool {
 	case motion.Glide:
 		return e.Move.Ticks > 0 && (gait == motion.Resting || gait == motion.Gliding)
 	}
-	return e.Gait == motion.Resting || e.Gait == motion.Turning
+	return e.Gait == motion.Resting || e.Gait == motion.Turning || e.Gait == motion.Aside && !isPlayer
 }

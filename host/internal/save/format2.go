@@ -57,6 +57,13 @@ func sections() []section {
 			func(e *Entity) bool { return e.Move.Planner != 0 },
 			func(s *walk, e *Entity) { codec.Uint(s.Codec, &e.Move.Planner, motion.PlannerCount) })},
 		{"routes", ofBodies(func(e *Entity) bool { return len(e.Route) > 0 }, func(s *walk, e *Entity) { s.Bytes(&e.Route) })},
+		{"manners", ofBodies(func(e *Entity) bool { return len(e.Manners) > 0 }, func(s *walk, e *Entity) { s.Bytes(&e.Manners) })},
+		{"newcomers", ofBodies(func(e *Entity) bool { return e.IsNewcomer }, func(s *walk, e *Entity) { s.Bool(&e.IsNewcomer) })},
+		{"throngs", ofBodies(func(e *Entity) bool { return e.Move.WaysRound > 0 || e.Move.Thronged }, func(s *walk, e *Entity) {
+			codec.Uint(s.Codec, &e.Move.WaysRound, math.MaxUint8)
+			s.Bool(&e.Move.Thronged)
+			s.Point(&e.Move.ThrongAt)
+		})},
 		{"leaps", ofBodies(func(e *Entity) bool { return e.Agent.Leap != nil }, (*walk).leap)},
 		{"headrooms", ofBodies(func(e *Entity) bool { return e.Headroom != 0 }, func(s *walk, e *Entity) { s.Float(&e.Headroom, MinHeadroom, MaxHeadroom) })},
 		{"scripts", ofBodies(func(e *Entity) bool { return e.Script != nil }, func(s *walk, e *Entity) {
@@ -146,7 +153,7 @@ func (s *walk) body(e *Entity) {
 	s.printable(&e.Squad)
 	codec.List(s.Codec, &e.Tags, MaxTags, s.printable)
 	s.agent(&e.Agent)
-	codec.Uint(s.Codec, &e.Gait, motion.Gliding)
+	codec.Uint(s.Codec, &e.Gait, motion.Aside)
 	s.Bool(&e.Avoids, &e.Airborne)
 	codec.Optional(s.Codec, &e.Mind)
 }

@@ -114,10 +114,11 @@ type Entity struct {
 	ID   abi.EntityID
 	Name string
 	bodies.Traits
-	// Agent has no route. Route holds that, in a form that belongs to one revision.
-	Agent    crowd.Agent
-	Route    []byte
-	Airborne bool
+	// Agent has no route. Route holds that, and Manners its standing in a crowd, in forms that
+	// belong to one revision.
+	Agent          crowd.Agent
+	Route, Manners []byte
+	Airborne       bool
 	// Headroom is 0 for the usual one.
 	Headroom float64
 	motion.Pace

@@ -50,9 +50,7 @@ func (g *grid) Slide(from, to geom.Vec3, w *Walker) geom.Vec3 {
 	return g.cells.Slide(from, to, w.Radius)
 }
 
-func (g *grid) Step(agent *crowd.Agent, _ *Walker, seconds float64, neighbours []crowd.Neighbour) crowd.Status {
-	return agent.Step(g.cells, seconds, neighbours)
-}
+func (g *grid) Floor(*Walker) crowd.Ground { return g.cells }
 
 func (g *grid) Reachable(from, to geom.Vec3, _ *Walker) bool { return g.cells.Reachable(from, to) }
 

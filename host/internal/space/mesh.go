@@ -198,9 +198,7 @@ func (g meshGround) CanWalkStraight(from, to geom.Vec3, _ float64) bool {
 	return g.Ground.CanWalkStraight(from, to)
 }
 
-func (s *storeys) Step(agent *crowd.Agent, w *Walker, seconds float64, neighbours []crowd.Neighbour) crowd.Status {
-	return agent.Step(meshGround{w.ground}, seconds, neighbours)
-}
+func (s *storeys) Floor(w *Walker) crowd.Ground { return meshGround{w.ground} }
 
 func (s *storeys) Reachable(from, to geom.Vec3, w *Walker) bool {
 	return s.finder.Reachable(w.settled(), from, to)

@@ -1,8 +1,11 @@
 package space
 
 import (
+	"slices"
+
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/navcore"
 )
 
 // Space is a terrain with one world's doors, walkers and solid bodies.
@@ -56,6 +59,19 @@ func (s *Space) Push(slot bodies.Slot, by geom.Vec3) geom.Vec3 {
 // Standing returns the nearest point to a body where it fits.
 func (s *Space) Standing(slot bodies.Slot) geom.Vec3 {
 	return s.NearestFit(s.bodies.Agent(slot).Footing(), s.Walker(slot))
+}
+
+// FindPathRound is FindPath with some areas closed, but for any that has an end of the path.
+func (s *Space) FindPathRound(areas []geom.Rect, from, to geom.Vec3, w *Walker, maxNodes int) navcore.Path {
+	areas = slices.DeleteFunc(areas, func(area geom.Rect) bool { return s.Covers(area, from) || s.Covers(area, to) })
+	for _, area := range areas {
+		s.Block(area)
+	}
+	path := s.FindPath(from, to, w, maxNodes)
+	for _, area := range areas {
+		s.Unblock(area)
+	}
+	return path
 }
 
 // RandomNear draws from the square round a circle, cut to the level, so that a

@@ -48,8 +48,8 @@ type Ground interface {
 	CanWalkStraight(from, to geom.Vec3, w *Walker) bool
 	// Slide returns where a walker ends that is pushed toward a point.
 	Slide(from, to geom.Vec3, w *Walker) geom.Vec3
-	// Step walks an agent along its route for some seconds.
-	Step(agent *crowd.Agent, w *Walker, seconds float64, neighbours []crowd.Neighbour) crowd.Status
+	// Floor returns what a walker's agent steps on.
+	Floor(w *Walker) crowd.Ground
 	Reachable(from, to geom.Vec3, w *Walker) bool
 	// FindPath searches at once, and gives up after some nodes.
 	FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.Path
