@@ -4,11 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/internal/save"
 )
 
 // The monkey gives random commands with odd but legal arguments, under random inputs.
@@ -233,7 +237,7 @@ func (r *monkeyRun) noteDrops(events []host.Event) {
 func (r *monkeyRun) isStrict() bool { return r.config.Limits.QueryWork > 0 }
 
 func (r *monkeyRun) step(inputs []host.Input) {
-	save := must(r.broken.Save())
+	saved := must(r.broken.Save())
 	r.broken.Close()
 	config, library := r.config, maps.Clone(r.config.Library.(host.Plugins))
 	for _, usage := range r.unbroken.Usage() {
@@ -241,7 +245,7 @@ func (r *monkeyRun) step(inputs []host.Input) {
 	}
 	config.Library = library
 	var err error
-	if r.broken, err = host.Restore(config, save, host.RestoreOptions{}); err != nil {
+	if r.broken, err = host.Restore(config, saved, host.RestoreOptions{}); err != nil {
 		r.Fatalf("tick %d: %v", r.unbroken.Tick(), err)
 	}
 	want, refused := r.unbroken.Step(inputs...)
@@ -259,8 +263,9 @@ func (r *monkeyRun) step(inputs []host.Input) {
 				r.Fatalf("%s, after %+v:\n got %s\nwant %s", name, inputs, a, b)
 			}
 		}
-		if string(must(world.Save())) != string(must(r.unbroken.Save())) {
-			r.Fatalf("%s, the save differs on tick %d, after %+v", name, world.Tick(), inputs)
+		if got, want := must(world.Save()), must(r.unbroken.Save()); string(got) != string(want) {
+			difference := cmp.Diff(must(save.Decode(want)), must(save.Decode(got)), cmp.Exporter(func(reflect.Type) bool { return true }))
+			r.Fatalf("%s, the save differs on tick %d, after %+v:\n%s", name, world.Tick(), inputs, difference)
 		}
 	}
 	for _, event := range want {

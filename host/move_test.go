@@ -194,7 +194,7 @@ func testHeadOn(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := crowdOf(t, levelOf(t, c.rows), [2]geom.Vec3{a, b}, [2]geom.Vec3{b, a}).keepsClear(c.ticks)
-			if r.count(host.EventArrived) != c.arrived || r.count(host.EventBlocked) != 2-c.arrived {
+			if ended := r.count(host.EventArrived) + r.count(host.EventBlocked); r.count(host.EventArrived) < c.arrived || ended != 2 {
 				t.Errorf("%v", r.story(endings...))
 			}
 		})

@@ -69,7 +69,7 @@ func (n NPC) apply(w *World) error {
 		mind.Home = w.space.OnGround(n.At)
 	}
 	e := save.Entity{
-		Name: n.Name, Traits: n.traits(), Headroom: save.HeadroomOf(n.walker()), Airborne: n.Airborne, Pace: motion.Pace{Avoids: orDefault(n.Avoid, true), IsNewcomer: true},
+		Name: n.Name, Traits: n.traits(), Headroom: save.HeadroomOf(n.walker()), Airborne: n.Airborne, Pace: motion.Pace{Avoids: orDefault(n.Avoid, true), IsNewcomer: orDefault(n.Avoid, true)},
 		Agent:  crowd.Agent{Position: mind.Home, Facing: mind.HomeFacing, Radius: n.walker().Radius, TurnRate: orDefault(n.TurnRate, defaultTurnRate)},
 		Senses: senses.State{Gaze: n.gaze(), Notices: bodies.FoldAll(n.Notices)},
 	}

@@ -155,11 +155,13 @@ func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour)
 		return a.followLegs(floor, stride)
 	}
 
-	c := a.choose(floor, wish, stride, bounds, apart)
+	c := a.choose(floor, wish, stride, bounds, apart, !r.isReturn)
+	moved := between(a.Position, c.end)
 	if a.claim.yields {
 		a.claim.intent = c.tried
+	} else if len(contacts) == 1 && moved.dot(wanted) > float64(0.5*float64(stride*stride)) {
+		a.claim.intent = moved // it is getting past, so the other need not back off
 	}
-	moved := between(a.Position, c.end)
 	a.noteYielding(moved, stride, seconds)
 	a.Position, r.strayed = c.end, true
 	if !a.claim.yields && moved.dot(wanted) > float64(0.1*float64(stride*stride)) {

@@ -30,7 +30,7 @@ func (a *Agent) MakeRoom(floor Ground, seconds float64, neighbours []Neighbour) 
 			wish = flat{-along.z, along.x}.times(float64(stride * sign(other.toward.cross(along))))
 		}
 	}
-	c := a.choose(floor, wish, stride, bounds, apart)
+	c := a.choose(floor, wish, stride, bounds, apart, false)
 	own.intent = c.tried
 	a.claim, a.Position, a.route.strayed = own, c.end, true
 	a.Velocity = a.Position.Sub(from).Scale(1 / seconds)

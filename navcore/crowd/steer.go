@@ -28,7 +28,7 @@ type Neighbour struct {
 
 // AsNeighbour returns the agent as others see it. Say whether it has a route.
 func (a *Agent) AsNeighbour(walks bool) Neighbour {
-	return Neighbour{Position: a.Position, Velocity: a.Velocity, Radius: a.Radius, HeldUp: walks && a.HeldUp(), walks: walks, isJammed: a.progress.stalled > jammedAfter, claim: a.claim}
+	return Neighbour{Position: a.Position, Velocity: a.Velocity, Radius: a.Radius, HeldUp: walks && a.HeldUp(), walks: walks, isJammed: walks && a.progress.stalled > jammedAfter, claim: a.claim}
 }
 
 // Stands reports whether the body is going nowhere.
@@ -65,7 +65,11 @@ func (a *Agent) sidestep(step flat, remaining, seconds float64, contacts []conta
 	var closing flat
 	for i := range contacts {
 		other := &contacts[i]
-		relative := step.minus(flatOf(other.Velocity).times(seconds))
+		// One who backs away is passed as if it stood, or it would be driven on for ever.
+		relative := step
+		if !other.claim.isLent {
+			relative = step.minus(flatOf(other.Velocity).times(seconds))
+		}
 		if nearest != nil && other.gap >= nearest.gap || other.toward.dot(step) <= 0 || other.toward.dot(relative) <= 0 {
 			continue
 		}
@@ -123,48 +127,55 @@ type choice struct {
 
 // choose finds the step nearest to a wish. The first of the bounds keep bodies apart, and the
 // rest give way. It learns of a wall by sliding into it, so it serves any kind of ground.
-func (a *Agent) choose(floor Ground, wish flat, stride float64, bounds []bound, apart int) (c choice) {
-	const mostWalls = 2
-	var memory [24]bound
-	all, walls := append(memory[:mostWalls], bounds...), 0
-	c.end = a.Position
-	for {
-		step := nearestWithin(all[mostWalls-walls:], wish, stride)
-		if step.dot(step) < tolerance*tolerance && len(bounds) == apart {
+func (a *Agent) choose(floor Ground, wish flat, stride float64, bounds []bound, apart int, mayDrop bool) (c choice) {
+	var known [2]bound
+	var memory [usualNeighbours + len(known)]bound
+	walls, yields := known[:0], len(bounds) > apart
+	within := func(bounds []bound, wish flat) flat {
+		return nearestWithin(append(append(memory[:0], walls...), bounds...), wish, stride)
+	}
+	// meetsWall notes the wall, if any, that turned a step into another.
+	meetsWall := func(step flat, end geom.Vec3) bool {
+		moved := between(a.Position, end)
+		lost := step.minus(moved)
+		if lost.dot(lost) <= 1e-10 || len(walls) == len(known) {
+			return false
+		}
+		walls = walls[:len(walls)+1]
+		walls[len(walls)-1] = bound{lost.unit(), max(moved.dot(lost.unit()), 0)}
+		return true
+	}
+	for c.end = a.Position; ; {
+		step := within(bounds, wish)
+		// Boxed in, it still has to tell those behind it which way the walls leave.
+		if yields && step.dot(step) < float64(0.01*float64(stride*stride)) {
+			if probe := within(bounds[apart:], wish); meetsWall(probe, a.slide(floor, probe, mayDrop)) {
+				continue
+			}
+		}
+		if step.dot(step) < tolerance*tolerance {
 			break
 		}
-		probe := step
-		if len(bounds) > apart && step.dot(step) < float64(0.01*float64(stride*stride)) {
-			probe = nearestWithin(append(all[mostWalls-walls:mostWalls:mostWalls], bounds[apart:]...), wish, stride)
-		}
-		end := a.slide(floor, probe)
-		moved := between(a.Position, end)
-		lost := probe.minus(moved)
-		if lost.dot(lost) > 1e-10 && walls < mostWalls {
-			walls++
-			all[mostWalls-walls] = bound{lost.unit(), max(moved.dot(lost.unit()), 0)}
+		end := a.slide(floor, step, mayDrop)
+		if meetsWall(step, end) {
 			continue
 		}
-		if probe != step {
-			end = a.slide(floor, step)
-			moved = between(a.Position, end)
+		if !allAllow(bounds[:apart], between(a.Position, end)) {
+			end = a.slide(floor, step.times(0.5), mayDrop)
 		}
-		if allAllow(bounds[:apart], moved) {
-			c.end = end
-		} else if end = a.slide(floor, step.times(0.5)); allAllow(bounds[:apart], between(a.Position, end)) {
+		if allAllow(bounds[:apart], between(a.Position, end)) {
 			c.end = end
 		}
 		break
 	}
-	if len(bounds) > apart {
-		copy(all[mostWalls:], bounds[apart:])
-		c.tried = nearestWithin(all[mostWalls-walls:mostWalls+len(bounds)-apart], flat{}, stride)
+	if yields {
+		c.tried = within(bounds[apart:], flat{})
 	}
 	return c
 }
 
 // slide is a step along any walls. It takes a drop only if the route does.
-func (a *Agent) slide(floor Ground, step flat) geom.Vec3 {
+func (a *Agent) slide(floor Ground, step flat, mayDrop bool) geom.Vec3 {
 	from := a.Position
 	for _, part := range [...]flat{step, {x: step.x}, {z: step.z}} {
 		to := floor.Slide(from, from.Add(part.vec()), a.Radius)
@@ -172,7 +183,7 @@ func (a *Agent) slide(floor Ground, step flat) geom.Vec3 {
 			return to
 		}
 		waypoint := a.route.waypoint
-		if floor.CanWalkStraight(from, waypoint, 0) && floor.CanWalkStraight(to, waypoint, 0) && !floor.CanWalkStraight(waypoint, from, 0) {
+		if mayDrop && floor.CanWalkStraight(from, waypoint, 0) && floor.CanWalkStraight(to, waypoint, 0) && !floor.CanWalkStraight(waypoint, from, 0) {
 			return to
 		}
 	}

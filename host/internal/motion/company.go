@@ -121,7 +121,7 @@ func (m *Motion) goRound(slot bodies.Slot) bool {
 
 // askAside lets a body that stands make room, and then go back.
 func (m *Motion) askAside(slot bodies.Slot) {
-	if o := &m.movers[slot]; m.canStepAside(slot) && !o.frozen {
+	if m.canStepAside(slot) {
 		agent := m.bodies.Agent(slot)
 		agent.SetPlace(agent.Position)
 		m.paces[slot].Gait = Aside
@@ -130,7 +130,7 @@ func (m *Motion) askAside(slot bodies.Slot) {
 
 func (m *Motion) canStepAside(slot bodies.Slot) bool {
 	o := &m.movers[slot]
-	return m.stands(slot) && o.Move.Kind == NoMove && !o.Solid && !m.bodies.At(slot).Player
+	return m.stands(slot) && o.Move.Kind == NoMove && !o.Solid && !o.frozen && !m.bodies.At(slot).Player
 }
 
 // largestPile is how many bodies on one spot still step apart. More would cost the square of

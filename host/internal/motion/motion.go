@@ -202,7 +202,7 @@ func (m *Motion) Enter(b *bodies.Body, plugin string, pace Pace, orders Orders) 
 
 // Arrive lets a body step clear of any that it has been put inside.
 func (m *Motion) Arrive(b *bodies.Body) {
-	if pace := &m.paces[b.Slot]; pace.Avoids && !pace.IsNewcomer {
+	if pace := &m.paces[b.Slot]; !pace.IsNewcomer {
 		pace.IsNewcomer, m.newcomers = true, append(m.newcomers, b)
 	}
 }

@@ -175,6 +175,7 @@ func (m *Motion) TakeUp(slot bodies.Slot, orders Orders, speed, arriveRadius flo
 	if move.Kind == Glide {
 		move.From, move.Ticks, move.Elapsed = agent.Position, max(move.Ticks-move.Elapsed, 1), 0
 	}
+	m.stayPut(slot)
 	m.replaceMove(slot, move)
 	o := &m.movers[slot]
 	o.Turn, o.Ending, o.Solid = orders.Turn, orders.Ending, orders.Solid

@@ -216,7 +216,7 @@ func (m *Motion) attend(needs []need) {
 		case landed:
 			m.land(n.slot)
 		case lostTrail:
-			move.Kind, move.Target = Walk, 0
+			move.Kind, move.Target, move.Thronged = Walk, 0, false
 			m.fileGoal(n.slot)
 			m.Resume(n.slot)
 		}

@@ -61,8 +61,9 @@ func sections() []section {
 		{"newcomers", ofBodies(func(e *Entity) bool { return e.IsNewcomer }, func(s *walk, e *Entity) { s.Bool(&e.IsNewcomer) })},
 		{"throngs", ofBodies(func(e *Entity) bool { return e.Move.WaysRound > 0 || e.Move.Thronged }, func(s *walk, e *Entity) {
 			codec.Uint(s.Codec, &e.Move.WaysRound, math.MaxUint8)
-			s.Bool(&e.Move.Thronged)
-			s.Point(&e.Move.ThrongAt)
+			if s.Bool(&e.Move.Thronged); e.Move.Thronged {
+				s.Point(&e.Move.ThrongAt)
+			}
 		})},
 		{"leaps", ofBodies(func(e *Entity) bool { return e.Agent.Leap != nil }, (*walk).leap)},
 		{"headrooms", ofBodies(func(e *Entity) bool { return e.Headroom != 0 }, func(s *walk, e *Entity) { s.Float(&e.Headroom, MinHeadroom, MaxHeadroom) })},
