@@ -51,7 +51,7 @@ func manorTown(t *testing.T) town {
 
 // The hash changes only when the simulation or the bake does.
 func TestGoldenHashOnTwoFloors(t *testing.T) {
-	golden := map[int]string{2: "8b0955d11f0b9dd1"}[host.Revision]
+	golden := map[int]string{2: "b37dec2ee94e1cde"}[host.Revision]
 	town := manorTown(t)
 	for _, town.Workers = range []int{1, 2, 5} {
 		world, crossed := start(t, town.Config).World, map[string]bool{}

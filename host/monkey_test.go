@@ -264,8 +264,7 @@ func (r *monkeyRun) step(inputs []host.Input) {
 			}
 		}
 		if got, want := must(world.Save()), must(r.unbroken.Save()); string(got) != string(want) {
-			difference := cmp.Diff(must(save.Decode(want)), must(save.Decode(got)), cmp.Exporter(func(reflect.Type) bool { return true }))
-			r.Fatalf("%s, the save differs on tick %d, after %+v:\n%s", name, world.Tick(), inputs, difference)
+			r.Fatalf("%s, the save differs on tick %d, after %+v:\n%s", name, world.Tick(), inputs, difference(want, got))
 		}
 	}
 	for _, event := range want {
@@ -359,4 +358,9 @@ func runMonkey(t *testing.T, seed uint64) {
 		r.step(inputs)
 	}
 	r.settle()
+}
+
+// difference says how two saves differ.
+func difference(want, got []byte) string {
+	return cmp.Diff(must(save.Decode(want)), must(save.Decode(got)), cmp.Exporter(func(reflect.Type) bool { return true }))
 }

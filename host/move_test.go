@@ -185,7 +185,7 @@ func testThreeRoundAPillar(t *testing.T) {
 func testHeadOn(t *testing.T) {
 	a, b := geom.XZ(0.5, 1.5), geom.XZ(11.5, 1.5)
 	for name, c := range map[string]struct {
-		rows    string
+		rows           string
 		arrived, ticks int
 	}{
 		"in the open":      {"............ ............ ............", 2, 400},

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/minds"
 )
 
@@ -25,6 +26,7 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	w.players.Begin()
 	w.bodies.Moved()
 
+	w.tellShoved(w.motion.TakeDisplaced())
 	err := w.applyInputs(inputs)
 	w.wakeAbsent()
 	w.players.Run(stage{w})
@@ -93,8 +95,10 @@ func (w *World) sense() {
 }
 
 // makeWay follows any phase in which a door or a solid NPC may have closed ground.
-func (w *World) makeWay() {
-	for _, b := range w.motion.MakeWay() {
+func (w *World) makeWay() { w.tellShoved(w.motion.MakeWay()) }
+
+func (w *World) tellShoved(shoved []*bodies.Body) {
+	for _, b := range shoved {
 		if !b.Player {
 			w.mail.Signal(b, abi.SignalShoved, nil, abi.Value{})
 		}

@@ -321,7 +321,7 @@ func testRestsAndWaitsAreTheSameAcrossASaveAtAnyTick(t *testing.T) {
 			broken.Close()
 			broken = must(host.Restore(town.Config, save, host.RestoreOptions{}))
 			if want, got := town.step(unbroken), town.step(broken); got != want || broken.Hash() != unbroken.Hash() {
-				t.Fatalf("seed %d, tick %d:\n got %s\nwant %s", seed, unbroken.Tick(), got, want)
+				t.Fatalf("seed %d, tick %d:\n got %s\nwant %s\n%s", seed, unbroken.Tick(), got, want, difference(must(unbroken.Save()), must(broken.Save())))
 			}
 			seen.note(unbroken)
 		}

@@ -133,6 +133,20 @@ func (m *Motion) canStepAside(slot bodies.Slot) bool {
 	return m.stands(slot) && o.Move.Kind == NoMove && !o.Solid && !o.frozen && !m.bodies.At(slot).Player
 }
 
+func (m *Motion) noteDisplaced(b *bodies.Body) {
+	m.paces[b.Slot].IsDisplaced, m.displaced = true, append(m.displaced, b)
+}
+
+// TakeDisplaced returns, once, the bodies that have made room and could not get back.
+func (m *Motion) TakeDisplaced() []*bodies.Body {
+	displaced := slices.DeleteFunc(m.displaced, func(b *bodies.Body) bool { return b.Removed })
+	for _, b := range displaced {
+		m.paces[b.Slot].IsDisplaced = false
+	}
+	m.displaced = nil
+	return displaced
+}
+
 // largestPile is how many bodies on one spot still step apart. More would cost the square of
 // their number on each tick.
 const largestPile = 64

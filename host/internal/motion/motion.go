@@ -107,7 +107,9 @@ type Pace struct {
 	Avoids bool
 	// IsNewcomer means that it may have been put inside somebody since the last step.
 	IsNewcomer bool
-	paused     bool
+	// IsDisplaced means that it made room on the last step, and could not get back.
+	IsDisplaced bool
+	paused      bool
 	// leaping says that its agent has a leap, which goes on whatever its gait.
 	leaping bool
 }
@@ -137,12 +139,11 @@ type Motion struct {
 	// directReach is how near a target must be for a follower to try the straight line.
 	directReach float64
 
-	paces   bodies.Column[Pace]
-	movers  bodies.Column[mover]
-	players team
-	teams   []*team // by name
-	ended   []*bodies.Body
-	// displaced have made room on this tick, and could not get back.
+	paces     bodies.Column[Pace]
+	movers    bodies.Column[mover]
+	players   team
+	teams     []*team // by name
+	ended     []*bodies.Body
 	displaced []*bodies.Body
 	newcomers []*bodies.Body
 	// searchedRound counts this tick's searches for a way round bodies that stand.
@@ -193,6 +194,9 @@ func (m *Motion) Enter(b *bodies.Body, plugin string, pace Pace, orders Orders) 
 	m.paces[b.Slot], m.movers[b.Slot] = Pace{Gait: pace.Gait, Avoids: pace.Avoids, leaping: m.bodies.Agent(b.Slot).Leap != nil}, mover{Orders: orders, team: &m.players}
 	if !b.Player {
 		m.join(b.Slot, plugin)
+	}
+	if pace.IsDisplaced {
+		m.noteDisplaced(b)
 	}
 	if pace.IsNewcomer {
 		m.Arrive(b)

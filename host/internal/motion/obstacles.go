@@ -7,10 +7,8 @@ import (
 )
 
 // MakeWay pushes bodies out of newly closed ground, and plans again the routes that it
-// cuts. Other routes stay as they are. It returns the bodies that a door, or a crowd,
-// has pushed from their places.
+// cuts. Other routes stay as they are. It returns the bodies that a door has pushed.
 func (m *Motion) MakeWay() (shoved []*bodies.Body) {
-	shoved, m.displaced = m.displaced, nil
 	// A solid NPC that a door pushes closes new ground in turn.
 	for {
 		m.closures = m.space.TakeClosures(m.closures)

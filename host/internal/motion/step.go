@@ -189,7 +189,7 @@ func (m *Motion) attend(needs []need) {
 		case askedAside:
 			m.askAside(n.slot)
 		case keptAway:
-			m.displaced = append(m.displaced, m.bodies.At(n.slot))
+			m.noteDisplaced(m.bodies.At(n.slot))
 			fallthrough
 		case cameBack:
 			m.stayPut(n.slot)

@@ -77,7 +77,8 @@ func (m *Motion) tick() (shoved []*bodies.Body) {
 	m.MakeWay()
 	m.Plan()
 	m.Step()
-	return m.MakeWay()
+	m.MakeWay()
+	return m.TakeDisplaced()
 }
 
 // play runs until all are at rest, and fails if a body ever overlaps another or a wall.

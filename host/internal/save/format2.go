@@ -58,7 +58,7 @@ func sections() []section {
 			func(s *walk, e *Entity) { codec.Uint(s.Codec, &e.Move.Planner, motion.PlannerCount) })},
 		{"routes", ofBodies(func(e *Entity) bool { return len(e.Route) > 0 }, func(s *walk, e *Entity) { s.Bytes(&e.Route) })},
 		{"manners", ofBodies(func(e *Entity) bool { return len(e.Manners) > 0 }, func(s *walk, e *Entity) { s.Bytes(&e.Manners) })},
-		{"newcomers", ofBodies(func(e *Entity) bool { return e.IsNewcomer }, func(s *walk, e *Entity) { s.Bool(&e.IsNewcomer) })},
+		{"newcomers", ofBodies(func(e *Entity) bool { return e.IsNewcomer || e.IsDisplaced }, func(s *walk, e *Entity) { s.Bool(&e.IsNewcomer, &e.IsDisplaced) })},
 		{"throngs", ofBodies(func(e *Entity) bool { return e.Move.WaysRound > 0 || e.Move.Thronged }, func(s *walk, e *Entity) {
 			codec.Uint(s.Codec, &e.Move.WaysRound, math.MaxUint8)
 			if s.Bool(&e.Move.Thronged); e.Move.Thronged {

@@ -91,7 +91,7 @@ type Sound interface {
 // Blocking closes and opens parts of a level. Each closing needs its own opening.
 type Blocking interface {
 	// Block closes the ground of an area, and returns a box round all that it may hinder.
-	Block(area geom.Rect) (box geom.Rect, any bool)
+	Block(area geom.Rect) (box geom.Rect, closes bool)
 	Unblock(area geom.Rect)
 	// Settle must come between a change and any work by several goroutines.
 	Settle()
