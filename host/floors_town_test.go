@@ -68,5 +68,5 @@ func TestGoldenHashOnTwoFloors(t *testing.T) {
 }
 
 func TestRestoringOnTwoFloorsIsAnUnbrokenRun(t *testing.T) {
-	manorTown(t).restoreOnEveryTick(t, manorTicks)
+	restoreOnEveryTick(t, manorTown(t), manorTicks)
 }

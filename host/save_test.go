@@ -34,19 +34,19 @@ func testRestoringOnEveryTickIsAnUnbrokenRun(t *testing.T) {
 		seeds = 1
 	}
 	for seed := range seeds {
-		newTown(plugins, seed, 30, 24, ticks, seed%2 == 1).restoreOnEveryTick(t, ticks)
+		restoreOnEveryTick(t, newTown(plugins, seed, 30, 24, ticks, seed%2 == 1), ticks)
 	}
 }
 
-func (w town) restoreOnEveryTick(t *testing.T, ticks int) {
-	w.Level = backEnd(t, w.Level)
-	unbroken, broken := start(t, w.Config).World, must(host.New(w.Config))
+func restoreOnEveryTick(t *testing.T, town town, ticks int) {
+	town.Level = backEnd(t, town.Level)
+	unbroken, broken := start(t, town.Config).World, must(host.New(town.Config))
 	for unbroken.Tick() < ticks {
 		save := must(broken.Save())
 		broken.Close()
-		broken = must(host.Restore(w.Config, save, host.RestoreOptions{}))
-		if want, got := w.step(unbroken), w.step(broken); got != want || broken.Hash() != unbroken.Hash() {
-			t.Fatalf("seed %d, tick %d:\n got %s\nwant %s", w.Seed, unbroken.Tick(), got, want)
+		broken = must(host.Restore(town.Config, save, host.RestoreOptions{}))
+		if want, got := town.step(unbroken), town.step(broken); got != want || broken.Hash() != unbroken.Hash() {
+			t.Fatalf("seed %d, tick %d:\n got %s\nwant %s", town.Seed, unbroken.Tick(), got, want)
 		}
 	}
 	broken.Close()
