@@ -97,7 +97,7 @@ func spanOf(config host.Config) (seconds, bodyTicks float64) {
 	}
 	const usualRate, tickAsBodies = 60, 8
 	rate := cmp.Or(config.TickRate, usualRate)
-	return seconds, seconds * float64(rate*(tickAsBodies+len(config.NPCs)+len(config.Players)))
+	return seconds, float64(seconds * float64(rate*(tickAsBodies+len(config.NPCs)+len(config.Players))))
 }
 
 // suiteShare is how much of its mod's scenes one behaviour has been given.

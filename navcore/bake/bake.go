@@ -75,7 +75,7 @@ const leastErosion = 2
 
 // BakedRadius returns the radius that a body is baked as: the next whole number of cells.
 func BakedRadius(radius float64) float64 {
-	return float64(max(math.Ceil(radius/CellSize-1e-6), leastErosion) * CellSize)
+	return float64(max(math.Ceil(float64(radius/CellSize)-1e-6), leastErosion) * CellSize)
 }
 
 // tileSide is in cells.
