@@ -45,8 +45,9 @@ type BakeOptions struct {
 	Progress func(done, total int)
 	// Cache, if not nil, keeps bakes for later runs.
 	Cache BakeCache
-	// Allow, if not nil, may refuse a stranger's level. It is asked before each piece of work,
-	// whether or not that is in the cache. The unit is about what a bake spends on one of its cells.
+	// Allow, if not nil, may refuse a stranger's level. It is asked before each piece of work, whose
+	// unit is about what a bake spends on one of its cells. With it there is no cache, and at most
+	// 64 surfaces may lie over one point.
 	Allow func(work int64) error
 }
 

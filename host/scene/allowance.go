@@ -75,12 +75,14 @@ func (a *allowance) admitLevel(layout geom.Layout) error {
 	return nil
 }
 
-// admitBake is asked before each piece of work on a level of triangles. One that is refused costs nothing.
+// admitBake is asked before each piece of work on a level of triangles. One that is refused ends
+// the allowance, since a small file may have taken long to read.
 func (a *allowance) admitBake(work int64) error {
-	if steps := work / bakeWorkInStep; steps > a.left {
-		return fmt.Errorf("preparing the level would take %d steps of work, and the mod's scenes have %d left of the limit of %d; check its scale", steps, max(a.left, 0), allowedSteps)
+	steps, left := work/bakeWorkInStep, max(a.left, 0)
+	if a.spend(steps) != nil {
+		return fmt.Errorf("preparing the level would take %d steps of work, and the mod's scenes have %d left of the limit of %d", steps, left, allowedSteps)
 	}
-	return a.spend(work / bakeWorkInStep)
+	return nil
 }
 
 // admitSearch pays for looking at some points of a level.

@@ -341,12 +341,18 @@ func TestAStrangersMeshStaysWithinItsAllowance(t *testing.T) {
 	for i := range 200 {
 		manySizes += fmt.Sprintf("[[npc]]\nat = [50, 50]\nheadroom = %d\nradius = 8\n", 2+i)
 	}
-	var heap strings.Builder
+	var heap, rising, falling strings.Builder
+	for i := range 100 {
+		rising.WriteString(slab(0, 0, 2, 2, float64(2*i)))
+		falling.WriteString(slab(0, 0, 2, 2, float64(-2*i)))
+	}
 	for i := range 20_000 {
 		heap.WriteString(slab(0, 0, 1, 1, float64(i)/1e4))
 	}
 	for name, files := range map[string][2]string{
 		"":      {inHouse, house()},
+		"up":    {inHouse, rising.String()},
+		"down":  {inHouse, falling.String()},
 		"wide":  {inHouse, slab(0, 0, 2000, 2000, 0)},
 		"sizes": {inHouse + "max_jump = 16\n" + manySizes, slab(0, 0, 100, 100, 0)},
 		"heap":  {"level.navmesh = 'house.obj'", heap.String()},
@@ -356,7 +362,7 @@ func TestAStrangersMeshStaysWithinItsAllowance(t *testing.T) {
 		o.Bake.Progress = func(int, int) { tiles++ }
 		for found := range must(scene.FindUpload("m", o)).OwnScenes() {
 			_, err := found.Scene()
-			if tried++; (err == nil) != (name == "") || err != nil && !strings.Contains(err.Error(), "steps of work") || tiles > 200 {
+			if tried++; (err == nil) != (name == "") || err != nil && !strings.Contains(err.Error(), "the limit of") || tiles > 200 {
 				t.Errorf("%q baked %d tiles: %v", name, tiles, err)
 			}
 		}

@@ -52,6 +52,8 @@ type Options struct {
 	Workers int
 	// Progress, if not nil, is told of each tile, by one goroutine at a time.
 	Progress func(done, total int)
+	// MaxDepth, if not 0, refuses a level with more surfaces over one point. A bake's time grows with their square.
+	MaxDepth int
 }
 
 // Validate refuses rules that cannot be baked.
@@ -120,7 +122,7 @@ func Bake(triangles []geom.Triangle, rules Rules, options Options) (*mesh.Plan, 
 	if err != nil {
 		return nil, err
 	}
-	parts := make([]mesh.Plan, len(tiles))
+	parts, refusals := make([]mesh.Plan, len(tiles)), make([]error, len(tiles))
 	var next atomic.Int64
 	var group sync.WaitGroup
 	var reporting sync.Mutex
@@ -129,7 +131,7 @@ func Bake(triangles []geom.Triangle, rules Rules, options Options) (*mesh.Plan, 
 		group.Go(func() {
 			oven := oven{measures: m, triangles: triangles}
 			for i := next.Add(1) - 1; i < int64(len(tiles)); i = next.Add(1) - 1 {
-				oven.bake(&tiles[i], &parts[i])
+				refusals[i] = oven.bake(&tiles[i], &parts[i], options.MaxDepth)
 				if options.Progress != nil {
 					reporting.Lock()
 					done++
@@ -140,6 +142,9 @@ func Bake(triangles []geom.Triangle, rules Rules, options Options) (*mesh.Plan, 
 		})
 	}
 	group.Wait()
+	if err := cmp.Or(refusals...); err != nil {
+		return nil, err
+	}
 	plan := join(parts)
 	plan.Seam = float64(min(m.headroom, 1800)) / 2000
 	return plan, nil
@@ -157,10 +162,16 @@ type oven struct {
 	relief    relief
 }
 
-func (o *oven) bake(t *tile, plan *mesh.Plan) {
+func (o *oven) bake(t *tile, plan *mesh.Plan, maxDepth int) error {
 	o.solids.begin(t.frame)
 	for _, index := range t.triangles {
 		o.solids.add(&o.triangles[index], o.leastUp)
+		if maxDepth > 0 && o.solids.deepest > maxDepth {
+			break
+		}
+	}
+	if err := o.solids.checkDepth(maxDepth); err != nil {
+		return err
 	}
 	o.floors.find(&o.solids, &o.measures)
 	o.floors.erode(o.erosion)
@@ -178,6 +189,7 @@ func (o *oven) bake(t *tile, plan *mesh.Plan) {
 			}
 		}
 	}
+	return nil
 }
 
 func join(parts []mesh.Plan) *mesh.Plan {

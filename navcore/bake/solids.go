@@ -9,7 +9,9 @@ import (
 
 // solids holds, for each cell of a tile, the heights that triangles pass through.
 type solids struct {
-	frame frame
+	// deepest is the most spans that an insertion has passed.
+	deepest int
+	frame   frame
 	// lowest is each cell's first span. Span 0 stands for none.
 	lowest []int32
 	spans  []span
@@ -32,6 +34,7 @@ const nowhere = math.MinInt32 / 2
 const fused = 100
 
 func (s *solids) begin(f frame) {
+	s.deepest = 0
 	side := f.side()
 	s.frame, s.spans = f, append(s.spans[:0], span{})
 	s.lowest = slices.Grow(s.lowest[:0], side*side)[:side*side]
@@ -173,10 +176,11 @@ func (s *solids) measureRow(strip *shape, first, last int) {
 
 // insert merges a span with those that it touches.
 func (s *solids) insert(cell int, n span) {
-	link := &s.lowest[cell]
-	for *link != 0 && s.spans[*link].top+fused < n.bottom {
+	link, below := &s.lowest[cell], 0
+	for ; *link != 0 && s.spans[*link].top+fused < n.bottom; below++ {
 		link = &s.spans[*link].next
 	}
+	s.deepest = max(s.deepest, below)
 	at := *link
 	if at == 0 || s.spans[at].bottom-fused > n.top {
 		n.next, *link = at, int32(len(s.spans))

@@ -52,6 +52,9 @@ func (o *Options) allow(work func() int64) error {
 	return o.Allow(work())
 }
 
+// allowedDepth keeps a bake's time in step with its count of cells.
+const allowedDepth = 64
+
 // workPerTriangle is that of reading and sorting one.
 const workPerTriangle = 32
 
@@ -100,6 +103,9 @@ func New(source *Source, options Options) (*Bakery, error) {
 	bounds, err := bake.Bounds(all)
 	if err = errors.Join(err, source.Rules.Validate()); err != nil {
 		return nil, err
+	}
+	if options.Allow != nil { // the verdict must not depend on what is in the cache
+		options.MaxDepth, options.Cache = allowedDepth, nil
 	}
 	b := &Bakery{Source: source, Digest: sha256.Sum256(source.appendTo(nil)), Bounds: bounds, options: options}
 	b.scenery = sync.OnceValue(func() *perceptcore.Scenery {
