@@ -6,6 +6,7 @@ import (
 
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/perceptcore"
 )
 
 // Limits on the scenes of a mod that is being vetted. Work is counted in steps, each about
@@ -85,6 +86,13 @@ func (a *allowance) admitBake(work int64) error {
 	return nil
 }
 
+// chargeFailedModel pays for a model that was refused, perhaps only after millions of triangles.
+func (a *allowance) chargeFailedModel() {
+	if a != nil {
+		a.left -= allowedSteps / 10
+	}
+}
+
 // admitSearch pays for looking at some points of a level.
 func (a *allowance) admitSearch(points int) error {
 	if a == nil {
@@ -145,6 +153,9 @@ type runMeter struct {
 	listeners int
 	// charged is the plugins' work that has been paid for.
 	charged int64
+	// scenery and random are for [runMeter.looking].
+	scenery *perceptcore.Scenery
+	random  geom.Rand
 }
 
 // begin pays for all the ticks, so that an endless run is refused before its first. Each
@@ -176,7 +187,7 @@ func (m *runMeter) tick(events int) error {
 	}
 	steps += total - m.charged
 	m.charged = total
-	return m.spend(steps + ticksBetweenLooks*m.crowding())
+	return m.spend(steps + ticksBetweenLooks*(m.crowding()+m.looking()))
 }
 
 // crowding is what it costs, each tick, to move bodies through a throng.

@@ -71,6 +71,8 @@ func (l *loader) buildMesh(t *table, source meshSource) *builtLevel {
 	var made *host.Level
 	if err == nil {
 		made, err = m.Build(l.bakeOptions())
+	} else {
+		l.loaded.allowance.chargeFailedModel()
 	}
 	if err != nil {
 		at := t.get("file")
