@@ -36,7 +36,8 @@ type NPC interface {
 	// MoveTo replaces the current move and turn, and drops the old move's queued arrival. It walks by path to
 	// within the arrival radius, never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again
 	// for the same goal changes only the speed and radius. A glide goes straight in three dimensions, ignores the
-	// level, and does not turn.
+	// level, and does not turn. If the game places or shoves the NPC, it glides on from there and ends when it
+	// would have.
 	MoveTo(goal geom.Vec3, move Move)
 	// Follow keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks
 	// straight when it can, and otherwise plans twice a second. It does not end while the entity is perceived,
@@ -60,7 +61,8 @@ type NPC interface {
 	// Unwatch ends a watch, with no event.
 	Unwatch(name string)
 	// SetTimer starts or restarts the timer with a name. It counts whole ticks, rounded to the nearest and at
-	// least one: one of n ticks set on tick T fires on T+n.
+	// least one: one of n ticks set on tick T fires on T+n. What rounding leaves over passes to its next round,
+	// and to what its handler starts.
 	SetTimer(name string, seconds float64, timer TimerOptions)
 	// CancelTimer ends a timer, with no event.
 	CancelTimer(name string)

@@ -53,8 +53,9 @@ type Move struct {
 	Speed        float64 // In metres a second. 0 means the default, 2.2
 	ArriveRadius float64 // How near is near enough. A follower waits at this distance
 	Glide        bool    // Go straight to the point, ignoring the level. A follow does not glide
-	Seconds      float64 // If not 0, how long a glide takes, in place of a speed
+	Seconds      float64 // How long a glide takes, in place of a speed. It takes at least one tick
 	Ease         bool    // Start and end a glide gently
+	Timed        bool    // Take the seconds even if they are 0, which otherwise means none
 }
 
 // Watch senses entities by their distance on the ground.

@@ -18,7 +18,7 @@ func (a *actors) Begin(slot bodies.Slot, mind *minds.Mind) abi.NPC {
 	return &a.call
 }
 
-func (a *actors) Work() int { return a.call.work }
+func (a *actors) End() int { return a.call.end() }
 
 func (a *actors) Obey() { a.call.obey() }
 
@@ -33,9 +33,9 @@ func (a *actors) Ending(slot bodies.Slot) (abi.EventKind, bool) {
 	return ending.Kind, ending.Pending
 }
 
-func (a *actors) TakeEnding(slot bodies.Slot) abi.Event {
+func (a *actors) TakeEnding(slot bodies.Slot) (abi.Event, float64) {
 	ending := a.motion.TakeEnding(slot)
-	return abi.Event{Kind: ending.Kind, Reason: ending.Reason}
+	return abi.Event{Kind: ending.Kind, Reason: ending.Reason}, ending.Carry
 }
 
 func (a *actors) WillReport(slot bodies.Slot, events abi.EventSet) bool {

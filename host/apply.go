@@ -9,7 +9,6 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
-	"github.com/npchost/npchost/host/internal/motion"
 	"github.com/npchost/npchost/host/internal/senses"
 	"github.com/npchost/npchost/host/internal/space"
 )
@@ -19,13 +18,15 @@ func (p Place) apply(w *World) error {
 	if err = firstError(err, checkPoint("at", p.At), checkAngle("facing", orDefault(p.Facing, 0))); err != nil {
 		return err
 	}
-	if p.NoHeight && w.level.meshes != nil {
+	glides := w.motion.IsGliding(b.Slot)
+	if p.NoHeight && (glides || w.level.meshes != nil) {
 		p.At.Y = w.bodies.Agent(b.Slot).Position.Y
 	}
+	p.Airborne = p.Airborne || glides
 	if !p.Airborne {
 		p.At = w.space.OnGround(p.At)
 	}
-	w.bodies.SetAirborne(b.Slot, p.Airborne || w.motion.Orders(b.Slot).Move.Kind == motion.Glide)
+	w.bodies.SetAirborne(b.Slot, p.Airborne)
 	if b.Player {
 		w.players.Drive(b, p.At)
 	} else {
@@ -54,9 +55,13 @@ func (s Shove) apply(w *World) error {
 	if err = firstError(err, checkRange("by", s.By.Length(), 0, maxSpeed)); err != nil {
 		return err
 	}
-	w.space.Vacate(b.Slot)
-	w.bodies.SetAirborne(b.Slot, false)
-	w.motion.Relocate(b.Slot, w.space.Push(b.Slot, s.By))
+	to := w.bodies.Agent(b.Slot).Position.Add(s.By)
+	if !w.motion.IsGliding(b.Slot) {
+		w.space.Vacate(b.Slot)
+		w.bodies.SetAirborne(b.Slot, false)
+		to = w.space.Push(b.Slot, s.By)
+	}
+	w.motion.Relocate(b.Slot, to)
 	if !b.Player {
 		w.mail.Signal(b, abi.SignalShoved, nil, abi.Value{})
 	}
@@ -110,7 +115,7 @@ func (n Noise) apply(w *World) error {
 	if err := w.level.withHeight("at", &n.At, n.NoHeight); err != nil {
 		return about("noise", n.Name, err)
 	}
-	n.At = w.space.OnGround(n.At)
+	n.At = w.space.NotUnderground(n.At)
 	w.mail.Noise(n.Name, n.At, n.Range)
 	w.trace.noise(nil, n)
 	return nil

@@ -19,12 +19,32 @@ type call struct {
 	given    int // commands and logs
 	work     int
 	err      error
+	// isAside means that the NPC's own footprint is lifted until the handler returns.
+	isAside  bool
 	entities []abi.Entity
 	found    []bodies.Slot
 }
 
 func (c *call) begin(slot bodies.Slot, mind *minds.Mind) {
 	c.slot, c.mind, c.commands, c.given, c.work, c.err = slot, mind, c.commands[:0], 0, prices.Call, nil
+}
+
+// stepAside keeps a solid NPC out of its own way, and reports whether the call may go on.
+func (c *call) stepAside(query string) bool {
+	if !c.isAside && c.space.Footprint(c.slot) != nil && c.allow(query, 2*prices.Footprint, nil) {
+		c.space.StepAside(c.slot)
+		c.isAside = true
+	}
+	return c.err == nil
+}
+
+// end follows a handler, with a fault or without, and returns its work.
+func (c *call) end() int {
+	if c.isAside {
+		c.space.StepBack(c.slot)
+		c.isAside = false
+	}
+	return c.work
 }
 
 func (c *call) body() *bodies.Body { return c.bodies.At(c.slot) }

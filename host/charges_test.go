@@ -127,3 +127,24 @@ func BenchmarkNoticing(b *testing.B) {
 		must(world.Step())
 	}
 }
+
+// BenchmarkBattle times two armies that face each other, with far more in range than one NPC may sense.
+func BenchmarkBattle(b *testing.B) {
+	for _, gap := range []float64{0, 20} { // mixed, and in two blocks
+		random := geom.NewRand(1, "")
+		config := host.Config{Level: field(60), Library: host.Plugins{"test": inert}, NPCs: many(1000, "test")}
+		sides := []string{"red", "blue"}
+		for i := range config.NPCs {
+			npc, side := &config.NPCs[i], i%2
+			npc.At, npc.Facing = geom.XZ(random.Between(1, 21)+gap*float64(side), random.Between(1, 31)), 180*float64(side)
+			npc.Tags, npc.Notices, npc.SightRange, npc.Avoid = sides[side:side+1], sides[1-side:2-side], new(15.0), new(false)
+		}
+		config.Limits.TickShare = 1e6
+		b.Run(fmt.Sprint("gap=", gap), func(b *testing.B) {
+			r := start(b, config).until(3)
+			for b.Loop() {
+				must(r.Step())
+			}
+		})
+	}
+}

@@ -82,12 +82,14 @@ type NPC struct {
 	At     geom.Vec3 `json:"at"`
 	// NoHeight says that At came as [x, z]. On a mesh it is then on the one floor there, and is refused over several.
 	NoHeight bool `json:"no_height,omitzero"`
-	// Airborne keeps the height of At. Otherwise the NPC stands on the ground.
+	// Airborne keeps the height of At. Otherwise the NPC stands on the ground there, or
+	// the nearest within 3 m. With none, the input is refused.
 	Airborne bool    `json:"airborne,omitzero"`
 	Facing   float64 `json:"facing,omitzero"`
 
 	SightRange *float64 `json:"sight_range,omitzero"` // 10 m
 	FOV        *float64 `json:"fov,omitzero"`         // 60°
+	CloseRange *float64 `json:"close_range,omitzero"` // 1.5 m, within which the cone loses nobody; 0 for none
 	EyeHeight  *float64 `json:"eye_height,omitzero"`  // 1.5 m
 	BodyHeight *float64 `json:"body_height,omitzero"` // 1 m: where others' sight aims
 	Radius     *float64 `json:"radius,omitzero"`      // 0.35 m
@@ -107,12 +109,14 @@ type NPC struct {
 // Player describes a body that the game or a script moves. As an [Input] it
 // spawns one.
 type Player struct {
-	Name       string    `json:"name"`
-	At         geom.Vec3 `json:"at"`
-	Facing     float64   `json:"facing,omitzero"`
-	BodyHeight *float64  `json:"body_height,omitzero"` // 1 m
-	Radius     *float64  `json:"radius,omitzero"`      // 0.35 m
-	Tags       []string  `json:"tags,omitzero"`
+	Name string    `json:"name"`
+	At   geom.Vec3 `json:"at"`
+	// Airborne keeps the height of At until it is first moved. Otherwise it stands on the ground.
+	Airborne   bool     `json:"airborne,omitzero"`
+	Facing     float64  `json:"facing,omitzero"`
+	BodyHeight *float64 `json:"body_height,omitzero"` // 1 m
+	Radius     *float64 `json:"radius,omitzero"`      // 0.35 m
+	Tags       []string `json:"tags,omitzero"`
 	// Script is what it does by itself, in order, and again from the top if Loop.
 	Script []Action `json:"script,omitzero"`
 	Loop   bool     `json:"loop,omitzero"`

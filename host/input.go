@@ -20,7 +20,8 @@ type Place struct {
 	Name   string    `json:"name"`
 	At     geom.Vec3 `json:"at"`
 	Facing *float64  `json:"facing,omitzero"`
-	// Airborne keeps the height of At. Otherwise the body stands on the ground.
+	// Airborne keeps the height of At. Otherwise the body stands on the ground, unless it
+	// glides: a glide goes on from At, and ends when it would have.
 	Airborne bool `json:"airborne,omitzero"`
 	// NoHeight says that At came as [x, z]. On a mesh it is then on the floor nearest to the body's present height.
 	NoHeight bool `json:"no_height,omitzero"`
@@ -33,7 +34,8 @@ type Walk struct {
 	Velocity geom.Vec3 `json:"velocity"`
 }
 
-// Shove pushes a body as far as walls allow. An NPC gets the signal "shoved".
+// Shove pushes a body as far as walls allow. An NPC gets the signal "shoved". One that
+// glides is moved by the whole of By, and glides on from there.
 type Shove struct {
 	Name string    `json:"name"`
 	By   geom.Vec3 `json:"by"`
@@ -59,7 +61,8 @@ type RemoveDoor struct {
 	ID string `json:"id"`
 }
 
-// Noise is a sound that travels round walls for Range metres.
+// Noise is a sound that travels round walls for Range metres. It is made on the ground if At
+// is under that, or has a height of 0.
 type Noise struct {
 	Name  string    `json:"name,omitzero"`
 	At    geom.Vec3 `json:"at"`

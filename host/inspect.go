@@ -164,7 +164,7 @@ func (w *World) Inspect(name string) (Mind, error) {
 		NPC: NPC{
 			Name: b.Name, Behaviour: mind.Behaviour.Name, Params: mind.Given, At: mind.Home, Facing: mind.HomeFacing,
 			SightRange: new(sensed.Gaze.Range), FOV: new(sensed.Gaze.FOV), EyeHeight: new(sensed.Gaze.EyeHeight), BodyHeight: new(b.Height),
-			Radius: new(agent.Radius), Headroom: new(w.space.Walker(b.Slot).Headroom), TurnRate: new(agent.TurnRate), Avoid: new(w.motion.Pace(b.Slot).Avoids),
+			CloseRange: new(sensed.Gaze.CloseRange), Radius: new(agent.Radius), Headroom: new(w.space.Walker(b.Slot).Headroom), TurnRate: new(agent.TurnRate), Avoid: new(w.motion.Pace(b.Slot).Avoids),
 			Squad: b.Squad, Tags: slices.Clone(b.Tags), Notices: slices.Clone(sensed.Notices), Mood: b.Mood,
 		},
 		Params: mind.Params.Table(), Memory: mind.Inspect(), MemoryBytes: len(memory),

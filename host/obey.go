@@ -3,6 +3,7 @@ package host
 import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/mail"
 )
 
@@ -35,6 +36,9 @@ func (c *call) carryOut(order *command) {
 	case setSolid:
 		c.motion.SetSolid(c.slot, order.solid)
 	case setWatch:
+		if order.watch.Fixed {
+			order.watch.At = c.meant(order.watch.At)
+		}
 		c.senses.Watch(c.slot, order.name, order.watch, c.clock.Tick)
 	case unwatch:
 		c.senses.Unwatch(c.slot, order.name)
@@ -50,7 +54,7 @@ func (c *call) carryOut(order *command) {
 		event := c.trace.add(EventSay, c.body())
 		event.Text, event.Seconds = diag.Printable(order.text), order.seconds
 	case makeNoise:
-		at := c.space.OnGround(order.point)
+		at := c.meant(order.point)
 		c.trace.noise(c.body(), Noise{Name: order.name, At: at, Range: order.amount})
 		c.mail.Send(mail.Message{Plugin: c.mind.Behaviour.Name, From: c.body().ID, At: at, Name: order.name, IsNoise: true, Distance: order.amount})
 	case send:
@@ -61,6 +65,15 @@ func (c *call) carryOut(order *command) {
 		event := c.trace.add(EventEmit, c.body())
 		event.Name, event.Data = order.name, order.data
 	}
+}
+
+// meant returns the place of a noise or a watch, which may be in the air. A point elsewhere at
+// the NPC's own height is how a script leaves the height out, and so is on the ground.
+func (c *call) meant(p geom.Vec3) geom.Vec3 {
+	if own := c.agent().Position; p.Y == own.Y && p != own {
+		return c.space.OnGround(p)
+	}
+	return c.space.NotUnderground(p)
 }
 
 // post counts the readers for the trace, since a message to a misspelt name fails in silence.

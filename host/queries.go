@@ -90,7 +90,7 @@ func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 
 func (c *call) RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool) {
 	const tries = 32
-	if !c.allow("random_point", prices.Query, firstError(takePoint("center", &center), checkDistance("radius", radius))) {
+	if !c.allow("random_point", prices.Query, firstError(takePoint("center", &center), checkDistance("radius", radius))) || !c.stepAside("random_point") {
 		return geom.Vec3{}, false
 	}
 	from, walker := c.space.Standing(c.slot), c.space.Walker(c.slot)
@@ -117,7 +117,7 @@ func (c *call) LineOfSight(to geom.Vec3) bool {
 }
 
 func (c *call) PathLength(to geom.Vec3) (float64, bool) {
-	if !c.allow("path_length", prices.Search, takePoint("point", &to)) {
+	if !c.allow("path_length", prices.Search, takePoint("point", &to)) || !c.stepAside("path_length") {
 		return 0, false
 	}
 	left := c.limits.QueryWork - c.work + 1

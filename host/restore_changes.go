@@ -121,10 +121,10 @@ func (r *restoration) addWhatIsNew() {
 	}
 	addBody := adder(&game.Bodies, r.hasBody)
 	for i := range r.config.NPCs {
-		addBody(r.config.NPCs[i].Name, &r.config.NPCs[i])
+		addBody(r.config.NPCs[i].Name, configured{&r.config.NPCs[i]})
 	}
 	for _, player := range r.config.Players {
-		addBody(player.Name, player)
+		addBody(player.Name, configured{player})
 	}
 	if len(added) > 0 {
 		w.trace.notice("the scene has gained %s since the save", listNames(added))

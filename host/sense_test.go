@@ -29,7 +29,7 @@ func testSightIsLostWithItsReason(t *testing.T) {
 		..............`)
 	ahead := geom.XZ(1, 2.5) // half a metre in front
 	r := alone(t, level, geom.XZ(0.5, 2.5), inert, host.Player{Name: "hero", At: ahead})
-	r.visit(ahead, geom.XZ(8, 2.5), ahead, geom.XZ(0.5, 4), ahead, geom.XZ(13, 0.5), ahead).step(host.Remove{Name: "hero"})
+	r.visit(ahead, geom.XZ(8, 2.5), ahead, geom.XZ(0.5, 4.5), ahead, geom.XZ(13, 0.5), ahead).step(host.Remove{Name: "hero"})
 	r.want(sights, "1 npc seen hero", "2 npc lost hero hidden", "3 npc seen hero", "4 npc lost hero angle",
 		"5 npc seen hero", "6 npc lost hero range", "7 npc seen hero", "8 npc lost hero gone")
 }

@@ -37,7 +37,10 @@ func (n NPC) traits() bodies.Traits {
 }
 
 func (n NPC) gaze() senses.Gaze {
-	return senses.Gaze{Range: orDefault(n.SightRange, defaultSightRange), FOV: orDefault(n.FOV, 60), EyeHeight: orDefault(n.EyeHeight, 1.5)}
+	return senses.Gaze{
+		Range: orDefault(n.SightRange, defaultSightRange), FOV: orDefault(n.FOV, 60),
+		EyeHeight: orDefault(n.EyeHeight, 1.5), CloseRange: orDefault(n.CloseRange, senses.UsualCloseRange),
+	}
 }
 
 func (n NPC) walker() space.Walker { return n.Size().walker() }
@@ -52,11 +55,45 @@ func (w *World) checkRoomFor(name string, walker space.Walker) error {
 	return w.space.CheckWalker(walker)
 }
 
-func (n NPC) apply(w *World) error {
+// origin is what a new body comes from.
+type origin uint8
+
+const (
+	anInput origin = iota
+	// theConfig may put a body where there is no ground, which is for its author's tools to report.
+	theConfig
+)
+
+// configured is an NPC or a player of a config.
+type configured struct {
+	body interface{ spawn(*World, origin) error }
+}
+
+func (c configured) apply(w *World) error { return c.body.spawn(w, theConfig) }
+
+// startOf returns where a new body starts.
+func (w *World) startOf(at geom.Vec3, airborne bool, walker space.Walker, from origin) (geom.Vec3, error) {
+	if airborne {
+		return at, nil
+	}
+	at, found := w.space.Foothold(at, walker)
+	if !found && from == anInput {
+		return at, &FieldError{"at", fmt.Sprintf("there is no open ground within %d m of (%g, %g); one that needs none is airborne", space.FootholdReach, at.X, at.Z)}
+	}
+	return at, nil
+}
+
+func (n NPC) apply(w *World) error { return n.spawn(w, anInput) }
+
+func (n NPC) spawn(w *World, from origin) error {
 	if err := firstError(n.Validate(), w.checkRoomFor(n.Name, n.walker())); err != nil {
 		return about("npc", n.Name, err)
 	}
 	if err := w.level.withHeight("at", &n.At, n.NoHeight); err != nil {
+		return about("npc", n.Name, err)
+	}
+	home, err := w.startOf(n.At, n.Airborne, n.walker(), from)
+	if err != nil {
 		return about("npc", n.Name, err)
 	}
 	behaviour, in, err := w.cast(n, w.shelf.Sleeper(n.Name))
@@ -64,16 +101,13 @@ func (n NPC) apply(w *World) error {
 		return about("npc", n.Name, err)
 	}
 	mind := minds.NewMind(behaviour, in.brain)
-	mind.Self = minds.Self{Home: n.At, HomeFacing: geom.WrapDegrees(n.Facing), Random: geom.NewRand(w.seed, diag.Fold(n.Name))}
-	if !n.Airborne {
-		mind.Home = w.space.OnGround(n.At)
-	}
+	mind.Self = minds.Self{Home: home, HomeFacing: geom.WrapDegrees(n.Facing), Random: geom.NewRand(w.seed, diag.Fold(n.Name))}
 	e := save.Entity{
 		Name: n.Name, Traits: n.traits(), Headroom: save.HeadroomOf(n.walker()), Airborne: n.Airborne, Pace: motion.Pace{Avoids: orDefault(n.Avoid, true), IsNewcomer: orDefault(n.Avoid, true)},
 		Agent:  crowd.Agent{Position: mind.Home, Facing: mind.HomeFacing, Radius: n.walker().Radius, TurnRate: orDefault(n.TurnRate, defaultTurnRate)},
 		Senses: senses.State{Gaze: n.gaze(), Notices: bodies.FoldAll(n.Notices)},
 	}
-	if life := in.taken; life != nil && life.Mind.Home == mind.Home { // it is back where it left off
+	if life := in.taken; life != nil && (life.Mind.Home == home || life.Mind.Home == w.space.OnGround(n.At)) { // it is back where it left off
 		e.Agent.Position, e.Agent.Facing, e.Airborne, mind.Random = life.Agent.Footing(), life.Agent.Facing, life.Airborne, life.Mind.Random
 	}
 	b := w.enter(&e, mind)
@@ -144,7 +178,9 @@ func (w *World) start(behaviour string, find finder) (*minds.Code, error) {
 	return w.minds.Start(plugin)
 }
 
-func (p Player) apply(w *World) error {
+func (p Player) apply(w *World) error { return p.spawn(w, anInput) }
+
+func (p Player) spawn(w *World, from origin) error {
 	walker := p.Size().walker()
 	if err := firstError(p.Validate(), w.checkRoomFor(p.Name, walker)); err != nil {
 		return about("player", p.Name, err)
@@ -152,11 +188,14 @@ func (p Player) apply(w *World) error {
 	if err := w.level.playerWithHeights(&p); err != nil {
 		return about("player", p.Name, err)
 	}
-	at := w.space.OnGround(p.At)
+	at, err := w.startOf(p.At, p.Airborne, walker, from)
+	if err != nil {
+		return about("player", p.Name, err)
+	}
 	b := w.enter(&save.Entity{
 		Name: p.Name, Traits: bodies.Traits{Height: orDefault(p.BodyHeight, defaultBodyHeight), Tags: bodies.FoldAll(p.Tags)},
 		Agent:  crowd.Agent{Position: at, Facing: geom.WrapDegrees(p.Facing), Radius: walker.Radius, TurnRate: 2 * defaultTurnRate},
-		Script: p.script(),
+		Script: p.script(), Airborne: p.Airborne,
 	}, nil)
 	w.senses.AllowForPlayer(walker.Radius)
 	w.trace.add(EventSpawn, b).At = at

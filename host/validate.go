@@ -101,6 +101,7 @@ func (n NPC) Validate() error {
 		checkAngle("facing", n.Facing),
 		checkOptional("sight_range", n.SightRange, 0, geom.MaxCoordinate),
 		checkOptional("fov", n.FOV, 0, 360),
+		checkOptional("close_range", n.CloseRange, 0, geom.MaxCoordinate),
 		checkOptional("eye_height", n.EyeHeight, 0, 1000),
 		checkOptional("body_height", n.BodyHeight, 0, 1000),
 		checkOptional("radius", n.Radius, 0, maxRadius),

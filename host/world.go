@@ -75,13 +75,13 @@ func New(config Config) (*World, error) {
 	w.space.TakeClosures(nil) // nobody is there to be pushed yet
 	w.bodies.Reserve(min(len(config.NPCs)+len(config.Players), MaxEntities))
 	for _, npc := range config.NPCs {
-		if err = npc.apply(w); err != nil {
+		if err = npc.spawn(w, theConfig); err != nil {
 			break
 		}
 	}
 	problems = append(problems, err)
 	for _, player := range config.Players {
-		problems = append(problems, player.apply(w))
+		problems = append(problems, player.spawn(w, theConfig))
 	}
 	if err := errors.Join(problems...); err != nil {
 		return nil, errors.Join(err, w.Close())

@@ -1,7 +1,6 @@
 package perceptcore
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -20,10 +19,14 @@ type field struct {
 	// corner with the lowest column and row.
 	closed []bool
 	ways   []float64 // in cells; +Inf if not reached
-	seeds  []visit
-	// queue[n%4] holds the visits whose way rounds down to n. No step is shorter
-	// than 1, so their order does not matter, and none is as long as 3.
+	// hills holds how far each cell's ground is above the noise, in cells, if isHilly.
+	hills   []float64
+	isHilly bool
+	// queue[n%4] holds the visits whose way rounds down to n, from round on. No step is
+	// shorter than 1, so their order does not matter. Those further ahead wait in later.
 	queue [4][]visit
+	round int64
+	later visits
 }
 
 // margin is as wide as the longest step, so that no step needs a bounds check.
@@ -48,8 +51,8 @@ func (f *field) index(column, row int) int {
 }
 
 // survey copies the cells within reach of a source, and reports whether any of
-// them stops sound. If so the field is ready for seeds.
-func (f *field) survey(m *Map, source geom.Vec3, reach float64) (work int, muffled bool) {
+// them stops sound or stands above a level. If so the field is ready for seeds.
+func (f *field) survey(m *Map, source geom.Vec3, reach, level float64) (work int, muffled bool) {
 	reach++ // takes in every corner of the cells in reach
 	f.corners = cornersWithin(m, source.X-reach, source.Z-reach, source.X+reach, source.Z+reach)
 	if f.corners.Empty() {
@@ -58,15 +61,24 @@ func (f *field) survey(m *Map, source geom.Vec3, reach float64) (work int, muffl
 	f.stride = f.corners.MaxColumn - f.corners.MinColumn + 2*margin
 	size := f.stride * (f.corners.MaxRow - f.corners.MinRow + 2*margin)
 	f.closed = resized(f.closed, size)
-	clear(f.closed)
-	for row := max(f.corners.MinRow-1, 0); row < min(f.corners.MaxRow, m.layout.Rows); row++ {
-		for column := max(f.corners.MinColumn-1, 0); column < min(f.corners.MaxColumn, m.layout.Columns); column++ {
+	for i := range f.closed {
+		f.closed[i] = true // which keeps a noise on the map
+	}
+	cells := f.corners
+	cells.MinColumn, cells.MinRow = cells.MinColumn-1, cells.MinRow-1
+	cells = overlap(cells, m.whole())
+	for row := cells.MinRow; row < cells.MaxRow; row++ {
+		for column := cells.MinColumn; column < cells.MaxColumn; column++ {
 			work++
 			if m.traitsAt(column, row)&stopsSound != 0 {
-				f.closed[f.index(column, row)], muffled = true, true
+				muffled = true
+			} else {
+				f.closed[f.index(column, row)] = false
 			}
 		}
 	}
+	f.surveyHills(m, cells, level)
+	muffled = muffled || f.isHilly
 	if muffled {
 		f.reset(size)
 	}
@@ -76,7 +88,7 @@ func (f *field) survey(m *Map, source geom.Vec3, reach float64) (work int, muffl
 // reset marks every corner as not reached. The margin's ways are 0, so no step
 // improves on them.
 func (f *field) reset(size int) {
-	f.seeds, f.ways = f.seeds[:0], resized(f.ways, size)
+	f.round, f.ways = 0, resized(f.ways, size)
 	clear(f.ways)
 	for row := f.corners.MinRow; row < f.corners.MaxRow; row++ {
 		ways := f.ways[f.index(f.corners.MinColumn, row):f.index(f.corners.MaxColumn, row)]
@@ -94,61 +106,73 @@ func (f *field) pinched(corner int) bool {
 	return a == d && b == c && a != b
 }
 
-func (f *field) seed(corner int, way float64) { f.seeds = append(f.seeds, visit{corner, way}) }
-
-// flood finds every way from the seeds up to a length, and returns how many
+// flood finds every way from the corners offered so far up to a length, and returns how many
 // corners it reached.
 func (f *field) flood(reach float64) (work int) {
-	slices.SortFunc(f.seeds, func(a, b visit) int { return cmp.Compare(a.way, b.way) })
-	seeds, level := f.seeds, int64(0)
-	for {
+	for ; ; f.round++ {
 		if len(f.queue[0])+len(f.queue[1])+len(f.queue[2])+len(f.queue[3]) == 0 {
-			if len(seeds) == 0 {
+			if len(f.later) == 0 || f.later[0].way >= min(reach, farthest) {
+				f.later = f.later[:0]
 				return work
 			}
-			level = int64(seeds[0].way)
+			f.round = int64(f.later[0].way)
 		}
-		for ; len(seeds) > 0 && int64(seeds[0].way) == level; seeds = seeds[1:] {
-			f.offer(seeds[0].corner, seeds[0].way)
+		bucket := &f.queue[f.round&3]
+		for len(f.later) > 0 && f.later[0].way < float64(f.round+1) {
+			*bucket = append(*bucket, f.later.take())
 		}
-		for _, v := range f.queue[level&3] {
+		for _, v := range *bucket {
 			if v.way == f.ways[v.corner] && v.way < reach && !f.pinched(v.corner) {
 				work++
 				f.expand(v)
 			}
 		}
-		f.queue[level&3] = f.queue[level&3][:0]
-		level++
+		*bucket = (*bucket)[:0]
 	}
 }
 
 func (f *field) offer(corner int, way float64) {
-	if way < f.ways[corner] {
+	if way < float64(f.round+4) {
+		f.stepTo(corner, way)
+	} else if way < f.ways[corner] {
 		f.ways[corner] = way
-		bucket := &f.queue[int64(way)&3]
-		*bucket = append(*bucket, visit{corner, way})
+		f.later.add(visit{corner, way})
 	}
 }
+
+const sqrt5 = 2.23606797749979
 
 // expand steps from a corner through each open cell that it touches: along the
 // cell's two edges, over its diagonal, and by a knight's move through it and the next.
 func (f *field) expand(v visit) {
-	const sqrt5 = 2.23606797749979
 	for _, dz := range [2]int{-f.stride, f.stride} {
 		for _, dx := range [2]int{-1, 1} {
 			cell := v.corner + min(dx, 0) + min(dz, 0)
 			if f.closed[cell] {
 				continue
 			}
-			f.offer(v.corner+dx, v.way+1)
-			f.offer(v.corner+dz, v.way+1)
-			f.offer(v.corner+dx+dz, v.way+math.Sqrt2)
+			if f.isHilly {
+				f.climbAcross(v, cell, dx, dz)
+				continue
+			}
+			f.stepTo(v.corner+dx, v.way+1)
+			f.stepTo(v.corner+dz, v.way+1)
+			f.stepTo(v.corner+dx+dz, v.way+math.Sqrt2)
 			if !f.closed[cell+dx] {
-				f.offer(v.corner+2*dx+dz, v.way+sqrt5)
+				f.stepTo(v.corner+2*dx+dz, v.way+sqrt5)
 			}
 			if !f.closed[cell+dz] {
-				f.offer(v.corner+dx+2*dz, v.way+sqrt5)
+				f.stepTo(v.corner+dx+2*dz, v.way+sqrt5)
 			}
 		}
+	}
+}
+
+// stepTo is offer for a step on the flat, which always ends within the queue.
+func (f *field) stepTo(corner int, way float64) {
+	if way < f.ways[corner] {
+		f.ways[corner] = way
+		bucket := &f.queue[int64(way)&3]
+		*bucket = append(*bucket, visit{corner, way})
 	}
 }

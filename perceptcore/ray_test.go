@@ -110,10 +110,9 @@ func TestNothingLeaksThroughADiagonalWall(t *testing.T) {
 		if hit := m.Ray(from, to); !hit.Blocked {
 			t.Fatalf("sight passes from %v to %v", from, to)
 		}
-		if i%100 == 0 {
+		if isInWall := int(from.X) == int(from.Z); i%100 == 0 && !isInWall {
 			sound.Spread(m, from, 100)
-			round := min(from.Length()+to.Length(), from.Distance(geom.XZ(side, side))+to.Distance(geom.XZ(side, side)))
-			if way, ok := sound.Reaches(to); ok && way < round-1e-4 {
+			if way, ok := sound.Reaches(to); ok {
 				t.Fatalf("sound passes from %v to %v in %g", from, to, way)
 			}
 		}

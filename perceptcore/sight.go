@@ -116,6 +116,8 @@ type Sighting struct {
 	Distance, Range float64
 	// Angle is in degrees off the facing, and HalfFOV is its limit.
 	Angle, HalfFOV float64
+	// CloseRange is set by a caller that waived the cone, for a body in sight within that distance.
+	CloseRange float64
 	// Hit is zero if the verdict needed no ray.
 	Hit Hit
 	// HasHeight is set by a [Scenery], where x and z alone do not tell a place.
@@ -163,6 +165,8 @@ func (s Sighting) String() string {
 		return fmt.Sprintf("blocked by the %s at (%s, %s, %s)", s.Hit.By, decimal(s.Hit.At.X, 2), decimal(s.Hit.At.Y, 2), decimal(s.Hit.At.Z, 2))
 	case s.Verdict == Hidden:
 		return fmt.Sprintf("blocked by the %s at (%s, %s)", s.Hit.By, decimal(s.Hit.At.X, 2), decimal(s.Hit.At.Z, 2))
+	case s.CloseRange > 0:
+		return fmt.Sprintf("kept in sight, %s m away, within its close range of %s m", decimal(s.Distance, 1), decimal(s.CloseRange, 2))
 	}
 	return fmt.Sprintf("in sight, %s m away and %s° off its facing", decimal(s.Distance, 1), decimal(s.Angle, 1))
 }

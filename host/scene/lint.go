@@ -157,7 +157,7 @@ func (l *linter) reaches(size host.BodySize, from, to geom.Vec3) bool {
 
 func (l *linter) player(p host.Player) {
 	t := l.places[subject{bodyKind, diag.Fold(p.Name)}]
-	if where := l.obstruction(l.start.of(p.Size()), p.At); where != "" {
+	if where := l.obstruction(l.start.of(p.Size()), p.At); where != "" && !p.Airborne {
 		l.warn(t.get("at"), "player %q starts %s", p.Name, where)
 	}
 	from := p.At

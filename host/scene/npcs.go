@@ -24,7 +24,7 @@ func (l *loader) readTemplate(t *table) {
 	t.get("zone")
 	t.get("params").table()
 	npc := l.readBody(t)
-	npc.Headroom = t.get("headroom").optionalNumber()
+	readLaterKeys(t, nil, &npc)
 	l.offer(npc.Behaviour)
 	t.check(npc.Validate())
 	t.finish()
@@ -67,9 +67,14 @@ func (l *loader) readBody(t *table) host.NPC {
 	return npc
 }
 
-// readHeadroom leaves an editor's property to a behaviour that has a parameter of that name.
-func readHeadroom(t *table, plugin abi.Plugin) *float64 {
-	const key = "headroom"
+// readLaterKeys reads the keys that a map may be older than.
+func readLaterKeys(t *table, plugin abi.Plugin, npc *host.NPC) {
+	npc.Headroom = numberUnlessParam(t, plugin, "headroom")
+	npc.CloseRange = numberUnlessParam(t, plugin, "close_range")
+}
+
+// numberUnlessParam leaves an editor's property to a behaviour that has a parameter of that name.
+func numberUnlessParam(t *table, plugin abi.Plugin, key string) *float64 {
 	if !t.fromEditor || plugin == nil || !declares(plugin.Manifest(), key, abi.AnyParam) {
 		return t.get(key).optionalNumber()
 	}
@@ -90,7 +95,7 @@ func (l *loader) readNPC(t *table) {
 	zoneID := l.refer("zone", zone)
 	params := paramNodes(t)
 	plugin, err := l.loaded.pluginForUser(npc.Behaviour)
-	npc.Headroom = readHeadroom(t, plugin)
+	readLaterKeys(t, plugin, &npc)
 	if at := t.get("behaviour", "behavior"); err != nil {
 		l.found.add(diag.In(at.file, at.place.Line, err))
 	} else {

@@ -19,6 +19,9 @@ func (l *loader) readPlayer(t *table) {
 		Tags:       t.get("tags").ids(),
 		Loop:       t.get("loop").flag(),
 	}
+	if at, hasHeight := t.get("at").point(); hasHeight && at.Y != 0 && l.config.Level != nil {
+		player.Airborne = l.hovers(at)
+	}
 	if !name.present() {
 		if player.Name = "player"; len(l.config.Players) > 0 {
 			player.Name = fmt.Sprintf("player-%d", len(l.config.Players)+1)

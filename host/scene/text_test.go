@@ -2,6 +2,7 @@ package scene_test
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/npchost/npchost/host"
@@ -90,6 +91,36 @@ func TestCollidableMakesAWall(t *testing.T) {
 	for property, want := range map[string]bool{"collidable": true, "Collidable": true, "collectable": false} {
 		if got := tiledWith("crate", property).Config().Level.Cell(2, 0).Solid; got != want {
 			t.Errorf("%s: solid is %v", property, got)
+		}
+	}
+}
+
+func TestCloseRangeIsTheNPCsUnlessAMapMeantAParameter(t *testing.T) {
+	object := func(behaviour string) string {
+		return `<object type="npc" x="4" y="4"><properties><property name="behaviour" value="` + behaviour + `"/>
+<property name="close_range" type="float" value="4"/></properties></object>`
+	}
+	npcs := must(scene.Load("s.toml", options(map[string]string{
+		"own.lua": "return { params = { close_range = 2 }, states = { idle = {} } }",
+		"m.tmx":   `<map orientation="orthogonal" width="4" height="1" tilewidth="8" tileheight="8"><objectgroup name="collision"><object x="24" y="0" width="8" height="8"/></objectgroup><objectgroup name="things">` + object("idle") + object("own.lua") + `</objectgroup></map>`,
+		"s.toml":  "level.file = 'm.tmx'\ntemplate = [{ id = 'dull', close_range = 0 }]\nnpc = [{ name = 'dull', template = 'dull', at = [1, 0.5] }]",
+	}))).Config().NPCs
+	got := map[string]string{}
+	for _, npc := range npcs {
+		if got[npc.Name] = fmt.Sprint("parameter ", npc.Params.Get("close_range").Number()); npc.CloseRange != nil {
+			got[npc.Name] = fmt.Sprint(*npc.CloseRange)
+		}
+	}
+	if fmt.Sprint(got) != "map[dull:0 npc-1:4 npc-2:parameter 4]" {
+		t.Error(got)
+	}
+}
+
+func TestAPlayerWithAHeightHovers(t *testing.T) {
+	const level = "level = { rows = '.v', legend = { v = { height = -0.5 } } }\n"
+	for at, want := range map[string]bool{"[0.5, 8, 0.5]": true, "[0.5, 0.5]": false, "[1.5, 0, 0.5]": false} {
+		if got := must(load(level + "player = [{ at = " + at + " }]")).Config().Players[0].Airborne; got != want {
+			t.Errorf("at %s: %v", at, got)
 		}
 	}
 }

@@ -88,8 +88,13 @@ func (in *instance) callPathLength(m *vm.VM) vm.Value {
 func (in *instance) callMoveTo(m *vm.VM) vm.Value {
 	goal := in.point("the goal", m.Arg(2))
 	var move abi.Move
+	var secondsOption vm.Value
 	readOptions(m, 3, []string{"speed", "arrive_radius", "glide", "seconds", "ease"},
-		&move.Speed, &move.ArriveRadius, &move.Glide, &move.Seconds, &move.Ease)
+		&move.Speed, &move.ArriveRadius, &move.Glide, &secondsOption, &move.Ease)
+	if secondsOption != nil {
+		move.Seconds = asNumber(m, "seconds", secondsOption)
+		move.Timed = true
+	}
 	in.npc.MoveTo(goal, move)
 	return nil
 }

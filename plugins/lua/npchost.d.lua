@@ -146,13 +146,14 @@ function NPC:post(id) end
 ---@field speed? number In metres a second. 0 means the default, 2.2
 ---@field arrive_radius? number How near is near enough. A follower waits at this distance
 ---@field glide? boolean Go straight to the point, ignoring the level. A follow does not glide
----@field seconds? number If not 0, how long a glide takes, in place of a speed
+---@field seconds? number How long a glide takes, in place of a speed. It takes at least one tick
 ---@field ease? boolean Start and end a glide gently
 
 --- Replaces the current move and turn, and drops the old move's queued arrival. It walks by path to within the
 --- arrival radius, never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again for the
 --- same goal changes only the speed and radius. A glide goes straight in three dimensions, ignores the level,
---- and does not turn.
+--- and does not turn. If the game places or shoves the NPC, it glides on from there and ends when it would
+--- have.
 ---@param goal npchost.Point
 ---@param options? npchost.MoveOptions
 function NPC:move_to(goal, options) end
@@ -231,7 +232,8 @@ function NPC:watch(radius, options) end
 ---@field repeating? boolean Start the timer again each time that it fires
 
 --- Starts or restarts the timer with a name. It counts whole ticks, rounded to the nearest and at least one:
---- one of n ticks set on tick T fires on T+n. A string in place of the options is the name.
+--- one of n ticks set on tick T fires on T+n. What rounding leaves over passes to its next round, and to what
+--- its handler starts. A string in place of the options is the name.
 ---@param seconds number
 ---@param options npchost.TimerOptions|string|nil
 function NPC:set_timer(seconds, options) end

@@ -82,7 +82,9 @@ func nativeEverything(n *fakeNPC, language string) {
 			geom.Log(.5), geom.Log10(.5), geom.Pow(3, .5), 3}
 	}
 	n.Emit("maths", list(append(maths, geom.Bearing(a), geom.Direction(30), 350, -20, a.Distance(b))...))
-	n.MoveTo(a, abi.Move{Speed: 4, ArriveRadius: 5, Glide: true, Seconds: 6})
+	n.MoveTo(a, abi.Move{Speed: 4, ArriveRadius: 5, Glide: true, Seconds: 6, Timed: true})
+	n.MoveTo(a, abi.Move{Glide: true, Timed: true})
+	n.MoveTo(a, abi.Move{Glide: true})
 	n.Follow(9, abi.Move{Ease: true})
 	n.Stop()
 	n.Face(10)

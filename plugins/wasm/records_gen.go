@@ -13,7 +13,7 @@ var (
 	eventRecord  = recordKind{name: "event", least: 192, size: 192}
 	selfRecord   = recordKind{name: "self", least: 224, size: 224}
 	markerRecord = recordKind{name: "marker", least: 192, size: 192}
-	moveRecord   = recordKind{name: "move", least: 32, size: 32}
+	moveRecord   = recordKind{name: "move", least: 32, size: 40}
 	watchRecord  = recordKind{name: "watch", least: 56, size: 56}
 )
 
@@ -75,6 +75,9 @@ func (g *guest) readMove(address uint64) (v abi.Move) {
 	v.Glide = r[4] != 0
 	v.Seconds = g.number(r.u64(24))
 	v.Ease = r[5] != 0
+	if len(r) >= 33 {
+		v.Timed = r[32] != 0
+	}
 	return v
 }
 

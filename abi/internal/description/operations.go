@@ -27,7 +27,8 @@ var Operations = []Operation{
 	{Name: "MoveTo", Role: Command, Params: []Param{p("goal", Point), of("move", Move.As(Struct))}, LuaOptions: "Move",
 		Doc: "Replaces the current move and turn, and drops the old move's queued arrival. It walks by path to within the arrival radius, " +
 			"never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again for the same goal changes only the speed " +
-			"and radius. A glide goes straight in three dimensions, ignores the level, and does not turn"},
+			"and radius. A glide goes straight in three dimensions, ignores the level, and does not turn. If the game " +
+			"places or shoves the NPC, it glides on from there and ends when it would have"},
 	{Name: "Follow", Role: Command, Params: []Param{p("entity", EntityID), {Name: "move", Type: Move.As(Struct), Only: []string{"Speed", "ArriveRadius"}}},
 		Doc: "Keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks straight when it can, and " +
 			"otherwise plans twice a second. It does not end while the entity is perceived, even with no way there. After that it is a move " +
@@ -49,7 +50,7 @@ var Operations = []Operation{
 		Doc: "Ends a watch, with no event"},
 	{Name: "SetTimer", Role: Command, Params: []Param{p("name", Name), p("seconds", Number), of("timer", TimerOptions.As(Flags))}, Lua: Absent,
 		Doc: "Starts or restarts the timer with a name. It counts whole ticks, rounded to the nearest and at least one: one of n ticks " +
-			"set on tick T fires on T+n"},
+			"set on tick T fires on T+n. What rounding leaves over passes to its next round, and to what its handler starts"},
 	{Name: "CancelTimer", Role: Command, Params: []Param{optional("name", Name)},
 		Doc: "Ends a timer, with no event"},
 	{Name: "SetSolid", Role: Command, Params: []Param{p("solid", Bool)}, Lua: Absent,

@@ -61,8 +61,9 @@ var (
 		{Name: "Speed", Type: Is(Number), At: 8, Doc: "In metres a second. 0 means the default, 2.2"},
 		{Name: "ArriveRadius", Type: Is(Number), At: 16, Doc: "How near is near enough. A follower waits at this distance"},
 		{Name: "Glide", Type: Is(Bool), At: 4, Doc: "Go straight to the point, ignoring the level. A follow does not glide"},
-		{Name: "Seconds", Type: Is(Number), At: 24, Doc: "If not 0, how long a glide takes, in place of a speed"},
+		{Name: "Seconds", Type: Is(Number), At: 24, When: "Timed", Doc: "How long a glide takes, in place of a speed. It takes at least one tick"},
 		{Name: "Ease", Type: Is(Bool), At: 5, Doc: "Start and end a glide gently"},
+		{Name: "Timed", Type: Is(Bool), At: 32, Doc: "Take the seconds even if they are 0, which otherwise means none"},
 	}}
 
 	Watch = &Record{Name: "Watch", CName: "WatchOptions", GoName: "watchRecord", Doc: "senses entities by their distance on the ground", Least: 56, FromGuest: true, Fields: []Field{

@@ -126,7 +126,7 @@ func (p *printer) luaCall(o d.Operation) {
 // luaReadOptions lets readOptions fill the variables of the kinds that it knows, and converts the others after it.
 func (p *printer) luaReadOptions(options []luaOption, arg int) {
 	indirect := func(o luaOption) bool {
-		return !slices.Contains([]d.Kind{d.Number, d.Bool, d.Count, d.Name, d.Text}, o.Type.Kind)
+		return o.When != "" || !slices.Contains([]d.Kind{d.Number, d.Bool, d.Count, d.Name, d.Text}, o.Type.Kind)
 	}
 	for _, o := range where(options, indirect) {
 		p.line("var %sOption vm.Value", camel(o.Name))

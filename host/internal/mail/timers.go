@@ -5,6 +5,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/clock"
 )
 
 // Timer is one of an NPC's timers. It counts whole ticks, since subtracting 1/60 from
@@ -14,14 +15,17 @@ type Timer struct {
 	Due     int
 	Period  int // 0 fires once
 	Outlive bool
+	// Carry and Excess are what rounding has taken from Due and from Period.
+	Carry, Excess float64
 }
 
 // SetTimer starts a timer, in place of any with its name.
 func (m *Mail) SetTimer(slot bodies.Slot, name string, seconds float64, options abi.TimerOptions) {
-	b, ticks := m.Box(slot), m.clock.Ticks(seconds)
-	timer := Timer{Name: name, Due: m.clock.Tick + ticks, Outlive: options.Outlive}
+	b := m.Box(slot)
+	ticks, carry := m.clock.Span(seconds)
+	timer := Timer{Name: name, Due: m.clock.Tick + ticks, Carry: carry, Outlive: options.Outlive}
 	if options.Repeat {
-		timer.Period = ticks
+		timer.Period, timer.Excess = clock.Round(max(m.clock.Exact(seconds), 1))
 	}
 	b.CancelTimer(name)
 	b.Timers = append(b.Timers, timer)
@@ -55,7 +59,8 @@ func (b *Box) TakeDueTimer(tick int) Timer {
 	index := b.firstDue(tick)
 	timer := b.Timers[index]
 	if timer.Period > 0 {
-		b.Timers[index].Due = tick + timer.Period
+		ticks, carry := clock.Round(float64(timer.Period) + timer.Excess + timer.Carry)
+		b.Timers[index].Due, b.Timers[index].Carry = tick+ticks, carry
 	} else {
 		b.Timers = slices.Delete(b.Timers, index, index+1)
 	}

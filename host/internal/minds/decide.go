@@ -118,14 +118,16 @@ func (m *Minds) keepTime(slot bodies.Slot, mind *Mind, ticks int) {
 		return m.mayHandle(slot, mind, kind)
 	}
 	if kind, due := m.actors.Ending(slot); due && may(kind) {
-		m.ending = m.actors.TakeEnding(slot)
+		m.ending, m.clock.Carry = m.actors.TakeEnding(slot)
 		m.trace.Delivered(m.bodies.At(slot), &m.ending)
 		m.handle(slot, mind, &m.ending, false)
 	}
 	for box.HasDueTimer(m.clock.Tick) && may(abi.Timer) {
 		timer := box.TakeDueTimer(m.clock.Tick)
+		m.clock.Carry = timer.Carry
 		m.handle(slot, mind, &abi.Event{Kind: abi.Timer, Name: timer.Name}, timer.Due <= mind.Rest.Woke)
 	}
+	m.clock.Carry = 0
 	if mind.Handles(abi.Tick) && may(abi.Tick) {
 		m.handle(slot, mind, &abi.Event{Kind: abi.Tick, Number: float64(float64(ticks) * m.clock.Seconds)}, false)
 	}

@@ -13,9 +13,9 @@ import (
 
 // Actors is the NPCs' bodies and senses, as a mind needs them.
 type Actors interface {
-	// Begin returns what a handler may ask and do, and Work what that has cost so far.
+	// Begin returns what a handler may ask and do, and End what that has cost. End follows a fault too.
 	Begin(slot bodies.Slot, mind *Mind) abi.NPC
-	Work() int
+	End() int
 	// Obey carries out the commands given since Begin.
 	Obey()
 	// LeaveState ends the watches that do not outlive a state.
@@ -24,7 +24,7 @@ type Actors interface {
 	StillWatches(slot bodies.Slot, name string) bool
 	// Ending reports whether an arrived or a blocked is due, which TakeEnding returns once.
 	Ending(slot bodies.Slot) (kind abi.EventKind, due bool)
-	TakeEnding(slot bodies.Slot) abi.Event
+	TakeEnding(slot bodies.Slot) (ending abi.Event, carry float64)
 	// WillReport reports whether a move is under way that leads to one of some events.
 	WillReport(slot bodies.Slot, events abi.EventSet) bool
 	// Settle makes the rest of an NPC follow a change in its mind.

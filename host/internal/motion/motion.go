@@ -60,8 +60,9 @@ type Move struct {
 	Thronged bool
 	ThrongAt geom.Vec3
 
-	From           geom.Vec3 // of a glide
+	// These time a glide. Carry is what rounding has taken from Ticks.
 	Elapsed, Ticks int
+	Carry          float64
 }
 
 // HasGoal reports whether others may learn the goal. A follower's would give away a player.
@@ -89,6 +90,7 @@ type Ending struct {
 	Pending bool
 	Kind    abi.EventKind
 	Reason  abi.Reason
+	Carry   float64 // the move's
 }
 
 // Orders is what a body has been told to do.

@@ -61,19 +61,6 @@ func (m *Motion) MoveTo(slot bodies.Slot, goal geom.Vec3, options abi.Move) {
 	}
 }
 
-func (m *Motion) glideTo(slot bodies.Slot, goal geom.Vec3, options abi.Move) {
-	if now := &m.movers[slot].Move; now.Kind == Glide && now.Goal == goal {
-		return
-	}
-	from, seconds := m.bodies.Agent(slot).Position, options.Seconds
-	if seconds == 0 {
-		seconds = min(goal.Sub(from).Length()/cmp.Or(options.Speed, abi.DefaultSpeed), MaxSeconds)
-	}
-	m.endLeap(slot)
-	m.replaceMove(slot, Move{Kind: Glide, Goal: goal, From: from, Ticks: m.clock.Ticks(seconds), Ease: options.Ease})
-	m.setGait(slot, Gliding)
-}
-
 // Follow starts to keep up with a body that the tracker can locate.
 func (m *Motion) Follow(slot bodies.Slot, target abi.EntityID, options abi.Move) {
 	m.setSpeed(slot, options)
@@ -117,7 +104,7 @@ func (m *Motion) FaceToward(slot bodies.Slot, point geom.Vec3) {
 
 // TurnBy turns a body by an angle over some seconds, or at its own rate if they are 0.
 func (m *Motion) TurnBy(slot bodies.Slot, degrees, seconds float64) {
-	ticks := m.clock.Ticks(seconds)
+	ticks, _ := m.clock.Span(seconds)
 	if seconds == 0 {
 		inATick := float64(m.bodies.Agent(slot).TurnRate * m.clock.Seconds)
 		ticks = max(1, int(min(math.Ceil(math.Abs(degrees)/inATick-bodies.Slack), clock.MaxTick)))
@@ -130,7 +117,7 @@ func (m *Motion) TurnBy(slot bodies.Slot, degrees, seconds float64) {
 func (m *Motion) endMove(slot bodies.Slot, kind abi.EventKind, reason abi.Reason) {
 	m.cancelPath(slot)
 	o := &m.movers[slot]
-	o.Move, o.Ending, o.lastBlocked = Move{}, Ending{Pending: true, Kind: kind, Reason: reason}, reason
+	o.Move, o.Ending, o.lastBlocked = Move{}, Ending{Pending: true, Kind: kind, Reason: reason, Carry: o.Move.Carry}, reason
 	m.fileGoal(slot)
 	m.paces[slot].Gait = Turning
 	m.bodies.Agent(slot).Forget()
@@ -173,7 +160,7 @@ func (m *Motion) TakeUp(slot bodies.Slot, orders Orders, speed, arriveRadius flo
 	agent, move := m.bodies.Agent(slot), orders.Move
 	move.Planner, move.Refresh = 0, 0
 	if move.Kind == Glide {
-		move.From, move.Ticks, move.Elapsed = agent.Position, max(move.Ticks-move.Elapsed, 1), 0
+		move.Ticks, move.Elapsed = max(move.Ticks-move.Elapsed, 1), 0
 	}
 	m.stayPut(slot)
 	m.replaceMove(slot, move)

@@ -325,21 +325,6 @@ func (m *Motion) headStraight(slot bodies.Slot, walker *space.Walker) bool {
 	return true
 }
 
-func (m *Motion) stepGlide(slot bodies.Slot, r *run) {
-	move, agent := &m.movers[slot].Move, m.bodies.Agent(slot)
-	move.Elapsed++
-	to := move.Goal
-	switch t := float64(move.Elapsed) / float64(move.Ticks); {
-	case t >= 1:
-		r.ask(slot, arrived)
-	case move.Ease:
-		to = move.From.Lerp(move.Goal, float64(float64(t*t)*(3-float64(2*t))))
-	default:
-		to = move.From.Lerp(move.Goal, t)
-	}
-	agent.Position, agent.Velocity = to, to.Sub(agent.Position).Scale(float64(m.clock.Rate))
-}
-
 func (m *Motion) stepTurn(slot bodies.Slot) {
 	m.bodies.Agent(slot).Velocity = geom.Vec3{}
 	if m.turn(slot) {

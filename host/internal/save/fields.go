@@ -110,7 +110,7 @@ func (s *walk) orders(o *motion.Orders) {
 		codec.Uint(s.Codec, &m.Target, math.MaxUint32)
 		s.ticks(&m.Refresh)
 	case motion.Glide:
-		s.Point(&m.Goal, &m.From)
+		s.Point(&m.Goal, new(geom.Vec3)) // a glide goes on from where the body is, and needs no start
 		s.ticks(&m.Ticks)
 		codec.Uint(s.Codec, &m.Elapsed, m.Ticks)
 		s.Bool(&m.Ease)

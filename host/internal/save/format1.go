@@ -63,6 +63,7 @@ func (s *walk) format1Entity(e *Entity) {
 
 func (s *walk) format1Mind(e *Entity) {
 	m := e.Mind
+	e.Senses.Gaze.CloseRange = senses.UsualCloseRange
 	codec.Uint(s.Codec, &m.Behaviour, MaxEntities)
 	s.params(&m.Given)
 	s.Bytes(&m.Memory)

@@ -82,6 +82,7 @@ func sections() []section {
 		{"timers", ofNPCs(
 			func(e *Entity) bool { return len(e.Timers) > 0 },
 			func(s *walk, e *Entity) { codec.List(s.Codec, &e.Timers, math.MaxInt32, s.timer) })},
+		{"carries", ofBodies((*Entity).hasCarry, (*walk).carries)},
 		{"backlogs", ofNPCs(
 			func(e *Entity) bool { return len(e.Backlog) > 0 },
 			func(s *walk, e *Entity) { codec.List(s.Codec, &e.Backlog, math.MaxInt32, s.event) })},
@@ -192,9 +193,28 @@ func (s *walk) senses(e *Entity) {
 	s.Float(&state.Gaze.Range, 0, geom.MaxCoordinate)
 	s.Float(&state.Gaze.FOV, 0, 360)
 	s.Float(&state.Gaze.EyeHeight, 0, geom.MaxCoordinate)
+	s.Float(&state.Gaze.CloseRange, 0, geom.MaxCoordinate)
 	codec.List(s.Codec, &state.Notices, MaxTags, s.printable)
 	codec.List(s.Codec, &state.Percepts, MaxEntities, s.percept)
 	codec.List(s.Codec, &state.Watches, senses.MaxWatches, s.watch)
+}
+
+func (e *Entity) hasCarry() bool {
+	return e.Move.Carry != 0 || e.Ending.Carry != 0 || e.Script != nil && e.Script.Carry != 0 ||
+		slices.ContainsFunc(e.Timers, func(t mail.Timer) bool { return t.Carry != 0 || t.Excess != 0 })
+}
+
+// carries codes what rounding to whole ticks has left over.
+func (s *walk) carries(e *Entity) {
+	s.Float(&e.Move.Carry, -1, 1)
+	s.Float(&e.Ending.Carry, -1, 1)
+	if e.Script != nil {
+		s.Float(&e.Script.Carry, -1, 1)
+	}
+	for i := range e.Timers {
+		s.Float(&e.Timers[i].Carry, -1, 1)
+		s.Float(&e.Timers[i].Excess, -1, 1)
+	}
 }
 
 func (s *walk) rest(e *Entity) {

@@ -9,7 +9,6 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/mail"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
@@ -65,8 +64,8 @@ func fullWorld() *World {
 		e.Script, e.Mind.Behaviour, e.Ending.Kind = nil, 0, abi.Blocked
 	}
 	glide := npc.Move
-	npc.Gait, npc.Move.From, npc.Move.Elapsed, npc.Move.Ticks, npc.Move.Ease = motion.Walking, geom.Vec3{}, 0, 0, false
-	sleeper.Gait, sleeper.Move = motion.Gliding, motion.Move{Kind: motion.Glide, Goal: glide.Goal, From: glide.From, Elapsed: 1, Ticks: 1, Ease: true}
+	npc.Gait, npc.Move.Elapsed, npc.Move.Ticks, npc.Move.Ease = motion.Walking, 0, 0, false
+	sleeper.Gait, sleeper.Move = motion.Gliding, motion.Move{Kind: motion.Glide, Goal: glide.Goal, Elapsed: 1, Ticks: 1, Ease: true}
 	w.Entities, w.LastID = append(w.Entities, player), 2
 	return w
 }

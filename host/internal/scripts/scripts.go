@@ -35,6 +35,8 @@ type Script struct {
 	Next    int
 	// Resume is the tick on which a wait ends.
 	Resume int
+	// Carry is what rounding has taken from its waits so far, in ticks.
+	Carry float64
 }
 
 // Stage is what a script does to others than its own player.
@@ -128,10 +130,12 @@ func (p *Players) advance(b *bodies.Body, stage Stage) {
 			return
 		case action.Teleport != nil:
 			p.bodies.Agent(b.Slot).Position = p.ground.OnGround(*action.Teleport)
+			p.bodies.SetAirborne(b.Slot, false)
 		case action.Interact:
 			stage.Interact(b)
 		case action.Wait > 0:
-			s.Resume = p.clock.Tick + p.clock.Ticks(action.Wait)
+			ticks, carry := clock.Round(p.clock.Exact(action.Wait) + s.Carry)
+			s.Resume, s.Carry = p.clock.Tick+ticks, carry
 			return
 		}
 	}

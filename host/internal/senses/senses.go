@@ -12,7 +12,14 @@ import (
 )
 
 // Gaze is how far, how wide and from how high an NPC sees.
-type Gaze struct{ Range, FOV, EyeHeight float64 }
+type Gaze struct {
+	Range, FOV, EyeHeight float64
+	// CloseRange is how near someone in sight must be for the cone not to lose them.
+	CloseRange float64
+}
+
+// UsualCloseRange is the default, in metres.
+const UsualCloseRange = 1.5
 
 // Percept is another body that an NPC sees, watches or touches. It is a copy, so
 // it can outlast the body.
@@ -188,5 +195,13 @@ func (s *Senses) Ray(slot bodies.Slot, body perceptcore.Body) perceptcore.Hit {
 
 // Explain says whether an NPC sees a body now, and if not, why.
 func (s *Senses) Explain(slot bodies.Slot, other *bodies.Body) perceptcore.Sighting {
-	return s.terrain.Explain(s.sensors[slot].Gaze.from(s.bodies.Agent(slot)), s.Shape(other))
+	gaze := &s.sensors[slot].Gaze
+	eye, body := gaze.from(s.bodies.Agent(slot)), s.Shape(other)
+	sighting := s.terrain.Explain(eye, body)
+	if known := s.Known(slot, other.ID); sighting.Verdict == perceptcore.OutOfCone && known != nil && known.Seen && gaze.isClose(eye.At, body.At) {
+		halfFOV := sighting.HalfFOV
+		sighting = s.terrain.Explain(allRound(eye), body)
+		sighting.HalfFOV, sighting.CloseRange = halfFOV, gaze.CloseRange
+	}
+	return sighting
 }

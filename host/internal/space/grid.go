@@ -31,6 +31,13 @@ func (g *grid) OnGround(p geom.Vec3) geom.Vec3 {
 	return p
 }
 
+func (g *grid) NotUnderground(p geom.Vec3) geom.Vec3 {
+	if ground := g.OnGround(p); p.Y == 0 || p.Y < ground.Y {
+		return ground
+	}
+	return p
+}
+
 func (g *grid) IsOpen(p geom.Vec3, _ *Walker) bool { return g.cells.IsOpen(p) }
 
 func (g *grid) SharesFloor(_, _ geom.Vec3, _ *Walker) bool { return true }

@@ -84,6 +84,18 @@ func (m *Meshes) OnGround(p geom.Vec3) geom.Vec3 {
 	return p
 }
 
+// NotUnderground takes a height near a floor's as there only to choose that floor.
+func (m *Meshes) NotUnderground(p geom.Vec3) geom.Vec3 {
+	ground := m.OnGround(p)
+	if p.Y == 0 || math.Abs(p.Y-ground.Y) <= underfoot {
+		return ground
+	}
+	if _, isOver := m.Scenery.Below(p); !isOver && p.Y < ground.Y {
+		return ground
+	}
+	return p
+}
+
 // Floors returns the height of each floor over a point, lowest first. If one lies right under
 // it, those that only end beside it count if they are a storey away.
 func (m *Meshes) Floors(p geom.Vec3) (heights []float64) {

@@ -50,6 +50,12 @@ func (s *Space) Vacate(slot bodies.Slot) {
 	}
 }
 
+// StepAside frees the ground that a body blocks until [Space.StepBack], so that it can ask its way.
+func (s *Space) StepAside(slot bodies.Slot) { s.Unblock(*s.footprints[slot]) }
+
+// StepBack blocks it again. Nobody has moved meanwhile, so nobody has to make way.
+func (s *Space) StepBack(slot bodies.Slot) { s.Block(*s.footprints[slot]) }
+
 // Push returns where a body would end if it were pushed along the ground.
 func (s *Space) Push(slot bodies.Slot, by geom.Vec3) geom.Vec3 {
 	from := s.Standing(slot)

@@ -37,6 +37,8 @@ type Classes interface {
 type Ground interface {
 	// OnGround returns p at the height of its floor, which is the nearest in height.
 	OnGround(p geom.Vec3) geom.Vec3
+	// NotUnderground is OnGround, but leaves a point that is in the air. A height of 0 is none.
+	NotUnderground(p geom.Vec3) geom.Vec3
 	// IsOpen reports whether p is on a walker's ground, even if too near to a wall.
 	IsOpen(p geom.Vec3, w *Walker) bool
 	// SharesFloor reports whether b is on the floor of a, which may slope.

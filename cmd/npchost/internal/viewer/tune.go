@@ -36,6 +36,7 @@ func senses() []sense {
 	return []sense{
 		{"sight_range", "How far it sees, in metres", 0, 30, func(n *host.NPC) **float64 { return &n.SightRange }},
 		{"fov", "The width of its view, in degrees", 0, 360, func(n *host.NPC) **float64 { return &n.FOV }},
+		{"close_range", "How near someone in sight must be for its view not to lose them, in metres", 0, 5, func(n *host.NPC) **float64 { return &n.CloseRange }},
 		{"turn_rate", "How fast it turns, in degrees a second", 0, 720, func(n *host.NPC) **float64 { return &n.TurnRate }},
 		{headroom, "The height that it needs, in metres. The level is baked for each new one", 0.5, 4, func(n *host.NPC) **float64 { return &n.Headroom }},
 	}

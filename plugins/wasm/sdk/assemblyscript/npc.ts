@@ -11,8 +11,8 @@ export class Move {
   arriveRadius: f64 = 0;
   /** Go straight, ignoring the level. */
   glide: bool = false;
-  /** How long a glide takes, in place of `speed`. */
-  seconds: f64 = 0;
+  /** How long a glide takes, in place of `speed`. 0 is one tick, and NaN is none. */
+  seconds: f64 = NaN;
   ease: bool = false;
 }
 
@@ -52,7 +52,8 @@ function moveRecord(move: Move): MoveRecord {
   record.setSpeed(move.speed);
   record.setArriveRadius(move.arriveRadius);
   record.setGlide(move.glide);
-  record.setSeconds(move.seconds);
+  record.setTimed(!isNaN(move.seconds));
+  record.setSeconds(isNaN(move.seconds) ? 0 : move.seconds);
   record.setEase(move.ease);
   return record;
 }

@@ -153,13 +153,13 @@ export class Marker {
 @unmanaged
 export class MoveRecord {
   /** @internal */
-  static readonly BYTES: i32 = 32;
+  static readonly BYTES: i32 = 40;
 
   /** Returns the one record of this kind, with every field at its default. */
   static blank(): MoveRecord {
-    const room = memory.data(32, 8);
-    memory.fill(room, 0, 32);
-    store<u32>(room, 32);
+    const room = memory.data(40, 8);
+    memory.fill(room, 0, 40);
+    store<u32>(room, 40);
     return changetype<MoveRecord>(room);
   }
 
@@ -169,10 +169,12 @@ export class MoveRecord {
   setArriveRadius(value: f64): void { store<f64>(changetype<usize>(this), value, 16); }
   /** Go straight to the point, ignoring the level. A follow does not glide. */
   setGlide(value: bool): void { store<bool>(changetype<usize>(this), value, 4); }
-  /** If not 0, how long a glide takes, in place of a speed. */
+  /** How long a glide takes, in place of a speed. It takes at least one tick. */
   setSeconds(value: f64): void { store<f64>(changetype<usize>(this), value, 24); }
   /** Start and end a glide gently. */
   setEase(value: bool): void { store<bool>(changetype<usize>(this), value, 5); }
+  /** Take the seconds even if they are 0, which otherwise means none. */
+  setTimed(value: bool): void { store<bool>(changetype<usize>(this), value, 32); }
 }
 
 /** WatchRecord senses entities by their distance on the ground. */

@@ -134,7 +134,8 @@ typedef struct {
   bool ease; // Start and end a glide gently
   double speed; // In metres a second. 0 means the default, 2.2
   double arrive_radius; // How near is near enough. A follower waits at this distance
-  double seconds; // If not 0, how long a glide takes, in place of a speed
+  double seconds; // How long a glide takes, in place of a speed. It takes at least one tick
+  bool timed; // Take the seconds even if they are 0, which otherwise means none
 } npc_move;
 
 // npc_watch_options senses entities by their distance on the ground.

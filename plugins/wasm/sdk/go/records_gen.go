@@ -183,7 +183,8 @@ type Move struct {
 	Ease         bool    // Start and end a glide gently
 	Speed        float64 // In metres a second. 0 means the default, 2.2
 	ArriveRadius float64 // How near is near enough. A follower waits at this distance
-	Seconds      float64 // If not 0, how long a glide takes, in place of a speed
+	Seconds      float64 // How long a glide takes, in place of a speed. It takes at least one tick
+	Timed        bool    // Take the seconds even if they are 0, which otherwise means none
 }
 
 // watchRecord senses entities by their distance on the ground.

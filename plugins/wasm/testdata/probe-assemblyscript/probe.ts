@@ -44,6 +44,8 @@ function everything(e: Event): string {
   emit("maths", [N(maths.sin(.5)), N(maths.cos(.5)), N(maths.tan(.5)), N(maths.asin(.5)), N(maths.acos(.5)), N(maths.atan2(1, 2)), N(maths.exp(.5)), N(maths.ln(.5)),
     N(maths.log10(.5)), N(maths.pow(3, .5)), N(maths.mod(7, 4)), N(maths.bearing(a)), P(maths.direction(30)), N(maths.wrapDegrees(-10)), N(maths.turnBetween(10, 350)), N(a.distance(b))]);
   npc.moveTo(a, { speed: 4, arriveRadius: 5, glide: true, seconds: 6 });
+  npc.moveTo(a, { glide: true, seconds: 0 });
+  npc.moveTo(a, { glide: true });
   npc.follow(9, { ease: true });
   npc.stop(); npc.face(10); npc.faceToward(b); npc.turn(20, 30);
   npc.watch("w", { radius: 1, release: 2, at: b, tag: "tag", needsSight: true });

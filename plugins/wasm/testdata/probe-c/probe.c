@@ -35,7 +35,9 @@ static int everything(const npc_event *e) {
     npc_bool(npc_line_of_sight(a)), npc_bool(npc_line_of_sight(b)), N(npc_path_length(a)), npc_bool(npc_path_length(b) >= 0)));
   npc_emit("maths", NPC_LIST(N(npc_sin(.5)), N(npc_cos(.5)), N(npc_tan(.5)), N(npc_asin(.5)), N(npc_acos(.5)), N(npc_atan2(1, 2)), N(npc_exp(.5)), N(npc_ln(.5)), N(npc_log10(.5)),
     N(npc_pow(3, .5)), N(npc_mod(7, 4)), N(npc_bearing(a)), npc_point(npc_direction(30)), N(npc_wrap_degrees(-10)), N(npc_turn_between(10, 350)), N(npc_distance(a, b))));
-  npc_move_to(a, (npc_move){.speed = 4, .arrive_radius = 5, .glide = true, .seconds = 6});
+  npc_move_to(a, (npc_move){.speed = 4, .arrive_radius = 5, .glide = true, .seconds = 6, .timed = true});
+  npc_move_to(a, (npc_move){.glide = true, .seconds = 0, .timed = true});
+  npc_move_to(a, (npc_move){.glide = true});
   npc_follow(9, (npc_move){.ease = true});
   npc_stop(); npc_face(10); npc_face_toward(b); npc_turn(20, 30);
   npc_watch("w", (npc_watch_options){.radius = 1, .release = 2, .fixed = true, .at = b, .tag = "tag", .needs_sight = true});

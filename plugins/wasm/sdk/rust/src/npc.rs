@@ -19,17 +19,23 @@ pub struct Npc<P, M> {
 }
 
 /// The options of `move_to` and `follow`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Move {
     /// 0 is the host's walking speed.
     pub speed: f64,
     pub arrive_radius: f64,
     /// Go straight, ignoring the level.
     pub glide: bool,
-    /// How long a glide takes, in place of `speed`.
+    /// How long a glide takes, in place of `speed`. 0 is one tick, and NaN, the default, is none.
     pub seconds: f64,
     /// Start and end a glide gently.
     pub ease: bool,
+}
+
+impl Default for Move {
+    fn default() -> Self {
+        Self { speed: 0., arrive_radius: 0., glide: false, seconds: f64::NAN, ease: false }
+    }
 }
 
 impl Move {
@@ -40,7 +46,9 @@ impl Move {
 
     fn record(self) -> MoveRecord {
         let Self { speed, arrive_radius, glide, seconds, ease } = self;
-        MoveRecord { speed, arrive_radius, glide, seconds, ease, ..MoveRecord::blank() }
+        let timed = !seconds.is_nan();
+        let seconds = if timed { seconds } else { 0. };
+        MoveRecord { speed, arrive_radius, glide, seconds, ease, timed, ..MoveRecord::blank() }
     }
 }
 

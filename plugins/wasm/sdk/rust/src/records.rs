@@ -315,14 +315,16 @@ pub struct MoveRecord {
     pub speed: f64,
     /// How near is near enough. A follower waits at this distance.
     pub arrive_radius: f64,
-    /// If not 0, how long a glide takes, in place of a speed.
+    /// How long a glide takes, in place of a speed. It takes at least one tick.
     pub seconds: f64,
+    /// Take the seconds even if they are 0, which otherwise means none.
+    pub timed: bool,
 }
 
 impl MoveRecord {
     pub(crate) fn blank() -> Self {
         // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
-        Self { size: 32, ..unsafe { zeroed() } }
+        Self { size: 40, ..unsafe { zeroed() } }
     }
 }
 

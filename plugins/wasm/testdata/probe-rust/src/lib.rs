@@ -47,6 +47,8 @@ fn everything(n: &mut Probe, _: &Event) -> Next {
     n.emit("maths", list![sin(0.5), cos(0.5), tan(0.5), asin(0.5), acos(0.5), atan2(1., 2.), exp(0.5), ln(0.5), log10(0.5),
         pow(3., 0.5), remainder(7., 4.), bearing(a), direction(30.), wrap_degrees(-10.), turn_between(10., 350.), a.distance(b)]);
     n.move_to(a, Move { glide: true, seconds: 6., ..Move::new(4., 5.) });
+    n.move_to(a, Move { glide: true, seconds: 0., ..Move::default() });
+    n.move_to(a, Move { glide: true, ..Move::default() });
     n.follow(EntityId(9), Move { ease: true, ..Move::default() });
     n.stop(); n.face(10.); n.face_toward(b); n.turn(20., 30.);
     n.watch("w", Watch { radius: 1., release: 2., at: Some(b), tag: "tag", needs_sight: true, ..Watch::default() });
