@@ -132,7 +132,7 @@ func testGlideEasesThroughWalls(t *testing.T) {
 }
 
 // crowdOf starts NPCs that each walk from one point to another.
-func crowdOf(t *testing.T, level *host.Level, trips ...[2]geom.Vec3) *run {
+func crowdOf(t testing.TB, level *host.Level, trips ...[2]geom.Vec3) *run {
 	config := host.Config{Level: level, Library: host.Plugins{"test": onEnter(func(npc abi.NPC) {
 		npc.MoveTo(trips[npc.Self().ID-1][1], abi.Move{ArriveRadius: 0.1})
 	})}}
@@ -253,6 +253,13 @@ func testEveryMoveInARandomCrowdEndsExactlyOnce(t *testing.T) {
 		for _, e := range r.events {
 			if slices.Contains(endings, e.Kind) {
 				ended[e.NPC]++
+			}
+		}
+		grid := level.Grid()
+		for i, trip := range trips {
+			// A dead end that others have filled may keep one off its goal, but not far.
+			if at := r.at(fmt.Sprint("n", i)); grid.Reachable(trip[0], trip[1]) && at.Distance(trip[1]) > 2 {
+				t.Errorf("seed %d: n%d ends at %.1f, and not at %v", seed, i, at, trip[1])
 			}
 		}
 		if len(ended) != len(trips) || len(r.story(endings...)) != len(trips) {

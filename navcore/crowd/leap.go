@@ -31,6 +31,14 @@ func (a *Agent) SetPath(path *navcore.Path, first int) {
 	}
 }
 
+// NextLink returns the ends of the link that the agent is walking up to, if its leg ends at one.
+func (a *Agent) NextLink() (from, to geom.Vec3, found bool) {
+	if r := &a.route; r.leapsNext() {
+		return r.waypoint, r.later[len(r.later)-1], true
+	}
+	return from, to, false
+}
+
 // Footing returns where the agent stands, or where it will land.
 func (a *Agent) Footing() geom.Vec3 {
 	if a.Leap != nil {
@@ -49,6 +57,7 @@ func (a *Agent) Cross(seconds float64) (landed bool) {
 	if landed = l.Elapsed >= l.Seconds-tolerance; landed {
 		a.Position, a.Leap = l.To, nil
 		a.startLeg(a.route.waypoint)
+		a.route.strayed = a.route.strayed || l.To != a.route.waypoint
 	} else {
 		a.Position = l.at(l.Elapsed / l.Seconds)
 	}

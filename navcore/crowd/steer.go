@@ -28,6 +28,9 @@ type Neighbour struct {
 
 // AsNeighbour returns the agent as others see it. Say whether it has a route.
 func (a *Agent) AsNeighbour(walks bool) Neighbour {
+	if a.Leap != nil { // it keeps the place where it will land
+		return Neighbour{Position: a.Leap.To, Radius: a.Radius, walks: true}
+	}
 	return Neighbour{Position: a.Position, Velocity: a.Velocity, Radius: a.Radius, HeldUp: walks && a.HeldUp(), walks: walks, isJammed: walks && a.progress.stalled > jammedAfter, claim: a.claim}
 }
 

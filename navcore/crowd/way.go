@@ -150,13 +150,14 @@ func (other *contact) isMetBy(radius float64) bool {
 const easeSeconds = 0.2
 
 // giveWay appends a bound for each neighbour that the agent must wait for or back away from,
-// and hands the best of their ranks down to its claim. One that stands minds only those who insist.
+// and hands the best of their ranks down to its claim. One that stands minds only those who insist,
+// until it has stepped aside.
 func (a *Agent) giveWay(bounds []bound, own *claim, contacts []contact, seconds float64, stands bool) []bound {
 	first, unyielding, ease := len(bounds), *own, min(seconds/easeSeconds, 1)
 	for i := range contacts {
 		other := &contacts[i]
 		theirs := &other.claim
-		if !theirs.isMade || theirs.hops > mostHops || stands && !theirs.insists {
+		if !theirs.isMade || theirs.hops > mostHops || stands && !theirs.insists && (!a.route.isReturn || theirs.stood) {
 			continue
 		}
 		inQueue, follows := other.inQueue, other.isAhead
@@ -182,7 +183,7 @@ func (a *Agent) giveWay(bounds []bound, own *claim, contacts []contact, seconds 
 		}
 		if lends := defers && (!own.isLent || theirs.weight()-handedDown > own.lent); lends || !own.yields {
 			bounds[first], bounds[len(bounds)-1] = b, bounds[first]
-			if own.yields, own.insists, own.hops = true, theirs.insists, theirs.hops+1; lends {
+			if own.yields, own.insists, own.hops = true, theirs.insists || stands, theirs.hops+1; lends {
 				own.isLent, own.lent = true, theirs.weight()-handedDown
 			}
 		}

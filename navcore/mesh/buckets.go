@@ -3,6 +3,9 @@ package mesh
 import (
 	"iter"
 	"math"
+	"slices"
+
+	"github.com/npchost/npchost/abi/geom"
 )
 
 // buckets lists the polygons that lie over each square of the level, on any floor.
@@ -12,6 +15,10 @@ type buckets struct {
 	columns, rows int
 	starts        []int32 // into polygons, for each square and one more
 	polygons      []int32
+	// levels has each square's one height, or NaN if it has several. Otherwise ranges has the
+	// heights of each entry of polygons.
+	levels []float64
+	ranges [][2]float64
 }
 
 // fill reports whether the lists are of a sane length.
@@ -50,12 +57,39 @@ func (b *buckets) fill(polygons []polygon) bool {
 	for i := 2; i < len(b.starts); i++ {
 		b.starts[i] += b.starts[i-1]
 	}
-	b.polygons = make([]int32, len(entries))
+	b.polygons, b.ranges = make([]int32, len(entries)), make([][2]float64, len(entries))
 	for _, e := range entries {
-		b.polygons[b.starts[e.square+1]] = e.polygon
+		at, p := b.starts[e.square+1], &polygons[e.polygon]
+		b.polygons[at], b.ranges[at] = e.polygon, [2]float64{p.lowest, p.highest}
 		b.starts[e.square+1]++
 	}
+	b.levels = slices.Repeat([]float64{math.NaN()}, b.columns*b.rows)
+	for square := range b.levels {
+		if ranges := b.ranges[b.starts[square]:b.starts[square+1]]; len(ranges) > 0 && isLevel(ranges, ranges[0][0], math.Inf(1)) {
+			b.levels[square] = ranges[0][0]
+		}
+	}
 	return true
+}
+
+// isLevel reports whether some ranges are just one height, of those that come within reach of it.
+func isLevel(ranges [][2]float64, y, reach float64) (found bool) {
+	for _, r := range ranges {
+		if r[0] == y && r[1] == y {
+			found = true
+		} else if r[0] <= y+reach && r[1] >= y-reach {
+			return false
+		}
+	}
+	return found
+}
+
+// staysLevel reports whether all of a point's floor in its square has the point's own height.
+// It spares most walkers a look at the polygons.
+func (b *buckets) staysLevel(p geom.Vec3) bool {
+	column, row := b.place(pointOf(p))
+	square := row*b.columns + column
+	return b.levels[square] == p.Y || isLevel(b.ranges[b.starts[square]:b.starts[square+1]], p.Y, sameFloor)
 }
 
 // mayTouch reports whether no side of the outline has a square wholly outside it.

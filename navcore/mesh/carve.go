@@ -1,23 +1,44 @@
 package mesh
 
-// carve makes a polygon's pieces anew, from its blocks.
+import (
+	"math"
+	"slices"
+)
+
+// carve makes a polygon's pieces anew from its blocks, and notes where they have changed.
+// Those that come out the same keep their cells.
 func (g *Ground) carve(id int32) {
-	for _, piece := range g.cells[id].pieces {
-		g.cells[piece] = cell{isCut: true}
-		g.spare = append(g.spare, piece)
+	whole, blocks := g.mesh.bare.cells[id], g.blocks[id]
+	old := make(map[extent]int32, len(g.cells[id].pieces))
+	gone := slices.Clone(g.cells[id].pieces)
+	for i, piece := range gone {
+		old[g.cells[piece].extent] = int32(i)
 	}
-	whole := g.mesh.bare.cells[id]
-	blocks := g.blocks[id]
+	now := cell{polygon: id, isCut: true}
+	if len(blocks) == 0 || !g.cells[id].isCut {
+		g.stale = append(g.stale, whole.grown(stitch))
+	}
 	if len(blocks) == 0 {
 		delete(g.blocks, id)
-		g.cells[id] = whole
-		return
+		now = whole
+	} else {
+		for _, o := range whole.outline.without(nil, append(make([]extent, 0, 4*len(blocks)), blocks...)) {
+			area := extentOf(o...)
+			if i, found := old[area]; found && gone[i] != wall && slices.Equal(g.cells[gone[i]].outline, o) {
+				now.pieces, gone[i] = append(now.pieces, gone[i]), wall
+				continue
+			}
+			now.pieces = append(now.pieces, g.newCell(cell{polygon: id, outline: o, extent: area}))
+			g.stale = append(g.stale, area.grown(stitch))
+		}
 	}
-	cut := cell{polygon: id, isCut: true}
-	for _, o := range whole.outline.without(nil, blocks) {
-		cut.pieces = append(cut.pieces, g.newCell(cell{polygon: id, outline: o, extent: extentOf(o...)}))
+	for _, piece := range gone {
+		if piece != wall {
+			g.stale = append(g.stale, g.cells[piece].grown(stitch))
+			g.cells[piece], g.spare = cell{isCut: true}, append(g.spare, piece)
+		}
 	}
-	g.cells[id] = cut
+	g.cells[id] = now
 }
 
 func (g *Ground) newCell(c cell) int32 {
@@ -30,28 +51,34 @@ func (g *Ground) newCell(c cell) int32 {
 	return int32(len(g.cells) - 1)
 }
 
-// without appends the convex pieces that some blocks leave of an outline. It cuts round the
-// middle block first, so that each piece has about half of the rest to mind.
+// without appends the convex pieces that some blocks leave of an outline. It cuts round them
+// in their order, so one more block changes only the pieces that come after it. It uses the
+// list's spare capacity.
 func (o outline) without(dst []outline, blocks []extent) []outline {
-	whole := extentOf(o...)
-	var near []extent
 	for i := range blocks {
-		if blocks[i].overlaps(&whole) {
-			near = append(near, blocks[i])
+		under, rest := o.split(blocks[i])
+		if under == nil {
+			continue
 		}
-	}
-	for len(near) > 0 {
-		middle := len(near) / 2
-		under, rest := o.split(near[middle])
-		near = append(near[:middle], near[middle+1:]...)
-		if under != nil {
-			for _, piece := range rest {
-				dst = piece.without(dst, near)
+		for _, piece := range rest {
+			area, near := extentOf(piece...), blocks[len(blocks):]
+			for _, later := range blocks[i+1:] {
+				if later.overlaps(&area) {
+					near = append(near, later)
+				}
 			}
-			return dst
+			dst = piece.without(dst, near)
 		}
+		return dst
 	}
 	return append(dst, o)
+}
+
+// lot gives blocks an order that is as good as random, so that the cuts stay balanced.
+func (e extent) lot() uint64 {
+	sum := math.Float64bits(e.low.X)*0x9e3779b97f4a7c15 ^ math.Float64bits(e.low.Z)
+	sum = (sum ^ sum>>32) * 0xbf58476d1ce4e5b9
+	return sum ^ sum>>29
 }
 
 // split returns the part of an outline that is inside a block, or nil, and the pieces round it.

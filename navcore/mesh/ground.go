@@ -19,6 +19,7 @@ type Ground struct {
 
 	blocks  map[int32][]extent // by polygon, in order
 	changed []int32            // polygons
+	stale   []extent           // where cells must be joined again
 	spare   []int32            // cells
 	sewer   sewer
 }
@@ -84,7 +85,7 @@ func (g *Ground) eachUnder(area geom.Rect, change func(list []extent, block exte
 			continue
 		}
 		place, found := slices.BinarySearchFunc(g.blocks[id], block, func(a, b extent) int {
-			return cmp.Or(cmp.Compare(a.low.X, b.low.X), cmp.Compare(a.low.Z, b.low.Z), cmp.Compare(a.high.X, b.high.X), cmp.Compare(a.high.Z, b.high.Z))
+			return cmp.Or(cmp.Compare(a.lot(), b.lot()), cmp.Compare(a.low.X, b.low.X), cmp.Compare(a.low.Z, b.low.Z), cmp.Compare(a.high.X, b.high.X), cmp.Compare(a.high.Z, b.high.Z))
 		})
 		g.blocks[id] = change(g.blocks[id], block, place, found)
 		g.changed = append(g.changed, id)
@@ -106,7 +107,7 @@ func (g *Ground) Settle() {
 	for _, id := range slices.Compact(touched) {
 		g.resew(id)
 	}
-	g.changed = touched[:0]
+	g.changed, g.stale = touched[:0], g.stale[:0]
 	g.label()
 }
 
@@ -140,8 +141,19 @@ func (g *Ground) resew(id int32) {
 		g.cells[id] = *bare
 		return
 	}
+	var near []int32
 	for _, piece := range own {
-		g.sewer.sew(g, piece, candidates)
+		area := g.cells[piece].grown(stitch)
+		if !slices.ContainsFunc(g.stale, func(stale extent) bool { return stale.overlaps(&area) }) {
+			continue
+		}
+		near = near[:0]
+		for _, other := range candidates {
+			if g.cells[other].overlaps(&area) {
+				near = append(near, other)
+			}
+		}
+		g.sewer.sew(g, piece, near)
 		for i := range g.cells[piece].gates {
 			part := &g.cells[piece].gates[i]
 			isWhole := func(whole gate) bool { return whole.link == nil && whole.to == g.cells[part.to].polygon }

@@ -15,6 +15,8 @@ type Mesh struct {
 	polygons []polygon
 	buckets  buckets
 	links    []link
+	// joins lists the polygons that share a side.
+	joins [][2]int32
 	// bare has one cell for each polygon.
 	bare Ground
 	// islands labels the polygons that any way joins, in either direction.
@@ -125,6 +127,11 @@ func (m *Mesh) sewAll() bool {
 			return false
 		}
 		s.sew(&m.bare, int32(i), near)
+		for _, through := range m.bare.cells[i].gates {
+			if through.to < int32(i) {
+				m.joins = append(m.joins, [2]int32{through.to, int32(i)})
+			}
+		}
 	}
 	return true
 }

@@ -1,6 +1,7 @@
 package mesh_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -219,4 +220,28 @@ func FuzzReadPlan(f *testing.F) {
 			}
 		}
 	})
+}
+
+// BenchmarkCrateAmongMany drops a crate on one polygon that has many already, and takes it away.
+func BenchmarkCrateAmongMany(b *testing.B) {
+	for _, count := range []int{10, 100, 300} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			g, random := groundOf([]geom.Triangle{{{}, {Z: 40}, {X: 40}}}, radius), rand.New(rand.NewPCG(1, 4))
+			crate := func() geom.Rect {
+				at := geom.XZ(random.Float64()*20, random.Float64()*20)
+				return geom.Rect{From: at, To: at.Add(geom.XZ(0.2, 0.2))}
+			}
+			for range count {
+				g.Block(crate())
+			}
+			g.Settle()
+			for b.Loop() {
+				one := crate()
+				g.Block(one)
+				g.Settle()
+				g.Unblock(one)
+				g.Settle()
+			}
+		})
+	}
 }

@@ -5,54 +5,81 @@ import "slices"
 // regions says which cells can be walked between, and which links lead from one such
 // region to another.
 type regions struct {
-	of []int32 // by cell
+	// of has, for each cell, the first cell of its region.
+	of sets
 	// lastExit is the number, from 1, of each region's last exit.
 	lastExit []int32
 	exits    []exit
-	stack    []int32
+	isCut    []bool // by polygon
 }
 
 type exit struct{ to, previous int32 }
 
-const unlabelled = -1
+// sets is a forest in which each member points to one before it, or to itself.
+type sets []int32
 
+func (s *sets) reset(count int) {
+	*s = slices.Grow((*s)[:0], count)[:count]
+	for i := range *s {
+		(*s)[i] = int32(i)
+	}
+}
+
+func (s sets) find(member int32) int32 {
+	for s[member] != member {
+		s[member] = s[s[member]]
+		member = s[member]
+	}
+	return member
+}
+
+func (s sets) join(a, b int32) {
+	a, b = s.find(a), s.find(b)
+	s[max(a, b)] = min(a, b)
+}
+
+// flatten makes each member point to the first of its set.
+func (s sets) flatten() {
+	for i := range s {
+		s[i] = s[s[i]]
+	}
+}
+
+// label reads the mesh's list of joins and the cut polygons only, so that it is quick enough
+// to do on each change.
 func (g *Ground) label() {
 	r := &g.regions
-	r.of = slices.Grow(r.of[:0], len(g.cells))[:len(g.cells)]
-	for i := range r.of {
-		r.of[i] = unlabelled
-	}
-	r.lastExit, r.exits = r.lastExit[:0], r.exits[:0]
-	for seed := range r.of {
-		if r.of[seed] == unlabelled {
-			g.flood(int32(seed), int32(len(r.lastExit)))
-			r.lastExit = append(r.lastExit, 0)
+	r.of.reset(len(g.cells))
+	r.isCut = append(r.isCut[:0], make([]bool, g.mesh.Len())...)
+	for id := range g.blocks { // the labels do not depend on the order
+		r.isCut[id] = g.cells[id].isCut
+		for _, piece := range g.cells[id].pieces {
+			for _, e := range g.cells[piece].edges {
+				if e.to != wall {
+					r.of.join(piece, e.to)
+				}
+			}
 		}
 	}
+	for _, pair := range g.mesh.joins {
+		if !r.isCut[pair[0]] && !r.isCut[pair[1]] {
+			r.of.join(pair[0], pair[1])
+		}
+	}
+	r.of.flatten()
+
+	r.lastExit, r.exits = append(r.lastExit[:0], make([]int32, len(g.cells))...), r.exits[:0]
 	for i := range g.mesh.links {
 		l := &g.mesh.links[i]
-		from, to := g.cellOf(l.start, pointOf(l.From)), g.cellOf(l.end, pointOf(l.To))
+		from, to := l.start, l.end
+		if r.isCut[from] || r.isCut[to] {
+			from, to = g.cellOf(from, pointOf(l.From)), g.cellOf(to, pointOf(l.To))
+		}
 		if from != wall && to != wall && r.of[from] != r.of[to] {
 			r.exits = append(r.exits, exit{r.of[to], r.lastExit[r.of[from]]})
 			r.lastExit[r.of[from]] = int32(len(r.exits))
 		}
 	}
-}
-
-func (g *Ground) flood(seed, region int32) {
-	of, stack := g.regions.of, append(g.regions.stack[:0], seed)
-	of[seed] = region
-	for len(stack) > 0 {
-		edges := g.cells[stack[len(stack)-1]].edges
-		stack = stack[:len(stack)-1]
-		for i := range edges {
-			if to := edges[i].to; to != wall && of[to] == unlabelled {
-				of[to] = region
-				stack = append(stack, to)
-			}
-		}
-	}
-	g.regions.stack = stack
 }
 
 // reach is the regions that can be reached from one.
@@ -95,27 +122,17 @@ func (r *reach) spread(all *regions) {
 
 // labelIslands numbers the islands in the order of their first polygons.
 func (m *Mesh) labelIslands() {
-	of := m.bare.regions.of
-	leader := make([]int32, len(m.bare.regions.lastExit))
-	for i := range leader {
-		leader[i] = int32(i)
-	}
-	find := func(region int32) int32 {
-		for leader[region] != region {
-			leader[region] = leader[leader[region]]
-			region = leader[region]
-		}
-		return region
-	}
+	firsts := slices.Clone(m.bare.regions.of)
 	for i := range m.links {
-		leader[find(of[m.links[i].start])] = find(of[m.links[i].end])
+		firsts.join(m.links[i].start, m.links[i].end)
 	}
-	numbers := map[int32]int32{}
-	m.islands = make([]int32, len(of))
-	for i, region := range of {
-		if _, known := numbers[find(region)]; !known {
-			numbers[find(region)] = int32(len(numbers))
+	firsts.flatten()
+	m.islands = make([]int32, len(firsts))
+	var count int32
+	for i, first := range firsts {
+		if m.islands[i] = m.islands[first]; int(first) == i {
+			m.islands[i] = count
+			count++
 		}
-		m.islands[i] = numbers[find(region)]
 	}
 }

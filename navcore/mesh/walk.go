@@ -115,6 +115,9 @@ func (g *Ground) Slide(from, to geom.Vec3) geom.Vec3 {
 func (g *Ground) HeightAfter(from, to geom.Vec3) float64 {
 	to.Y = from.Y
 	if from.DistanceSquared(to) <= underfoot*underfoot {
+		if g.mesh.buckets.staysLevel(to) {
+			return to.Y
+		}
 		if at, found := g.mesh.under(to, underfoot); found {
 			return at.y
 		}

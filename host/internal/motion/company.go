@@ -1,7 +1,6 @@
 package motion
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -21,6 +20,8 @@ const (
 	standersReach = 8
 	// longestWayRound is how many metres further it will go before it asks for room.
 	longestWayRound = 30
+	// elbowRoom is the least gap that counts as room, in metres.
+	elbowRoom = 0.05
 )
 
 // stands reports whether a body that others avoid is going nowhere.
@@ -29,20 +30,31 @@ func (m *Motion) stands(slot bodies.Slot) bool {
 	return pace.Avoids && !pace.Gait.HasRoute() && !m.isAloft(slot)
 }
 
-// standersNear appends the bodies that stand near a point, on its floor.
-func (m *Motion) standersNear(dst []bodies.Slot, center geom.Vec3, radius float64, walker bodies.Slot) []bodies.Slot {
-	n := &m.neighbours
-	own := &m.scratch[0]
+// bodiesNear appends in order those that a walker would avoid near a point, as they were before this step.
+func (m *Motion) bodiesNear(dst []bodies.Slot, center geom.Vec3, radius float64, walker bodies.Slot) []bodies.Slot {
+	n, own := &m.neighbours, &m.scratch[0]
 	own.found = n.index.Within(own.found[:0], center, radius+listMargin)
 	for _, other := range own.found {
 		p := &n.poses[other]
-		if other != walker && m.stands(other) && center.Distance(p.position()) <= radius && math.Abs(float64(p.feet)-center.Y) < m.space.Walker(walker).Headroom {
+		if other != walker && p.radius != absent && center.Distance(p.position()) <= radius && math.Abs(float64(p.feet)-center.Y) < m.space.Walker(walker).Headroom {
 			dst = append(dst, other)
 		}
 	}
 	slices.Sort(dst)
-	m.charges = append(m.charges, bodies.Charge{Slot: walker, Work: len(dst)})
 	return dst
+}
+
+// standersNear returns those of them who stand, until the next call, and charges the walker.
+func (m *Motion) standersNear(center geom.Vec3, radius float64, walker bodies.Slot) []bodies.Slot {
+	m.standers = m.bodiesNear(m.standers[:0], center, radius, walker)
+	m.charge(walker, len(m.standers))
+	return slices.DeleteFunc(m.standers, func(other bodies.Slot) bool { return !m.stands(other) })
+}
+
+func (m *Motion) charge(slot bodies.Slot, work int) {
+	if work > 0 && !m.bodies.At(slot).Player {
+		m.charges = append(m.charges, bodies.Charge{Slot: slot, Work: work})
+	}
 }
 
 // clearWay lets an obstructed walker stop at the edge of a throng round its goal, go another
@@ -72,17 +84,16 @@ func (m *Motion) goalIsThronged(slot bodies.Slot) bool {
 		return false
 	}
 	reach := agent.ArriveRadius + float64(2*agent.Radius)
-	for _, other := range m.standersNear(m.standers[:0], goal, distance, slot) {
+	for _, other := range m.standersNear(goal, distance, slot) {
 		reach += float64(2*m.bodies.Agent(other).Radius) + 0.1
 	}
 	return reach >= distance
 }
 
 func (m *Motion) goalIsTaken(slot bodies.Slot) bool {
-	const elbowRoom = 0.05
 	agent, goal := m.bodies.Agent(slot), m.movers[slot].Move.Goal
-	m.standers = m.standersNear(m.standers[:0], goal, agent.ArriveRadius+agent.Radius+m.neighbours.widest+elbowRoom, slot)
-	return slices.ContainsFunc(m.standers, func(other bodies.Slot) bool {
+	near := m.standersNear(goal, agent.ArriveRadius+agent.Radius+m.neighbours.widest+elbowRoom, slot)
+	return slices.ContainsFunc(near, func(other bodies.Slot) bool {
 		o := m.bodies.Agent(other)
 		return o.Position.Distance(goal) < max(agent.Radius+o.Radius-agent.ArriveRadius, agent.ArriveRadius)+elbowRoom
 	})
@@ -93,7 +104,7 @@ func (m *Motion) goalIsTaken(slot bodies.Slot) bool {
 func (m *Motion) goRound(slot bodies.Slot) bool {
 	const most = 32
 	agent, goal := m.bodies.Agent(slot), m.movers[slot].Move.Goal
-	near := m.standersNear(m.standers[:0], agent.Position, standersReach, slot)
+	near := m.standersNear(agent.Position, standersReach, slot)
 	near = bodies.Nearest(near, most, func(other int32) float64 { return m.bodies.Agent(other).Position.DistanceSquared(agent.Position) })
 	var taken []geom.Rect
 	for _, other := range near {
@@ -102,7 +113,7 @@ func (m *Motion) goRound(slot bodies.Slot) bool {
 		taken = append(taken, geom.Rect{From: o.Position.Sub(corner), To: o.Position.Add(corner)})
 	}
 	path := m.space.FindPathRound(taken, agent.Position, goal, m.space.Walker(slot), nodesRound)
-	m.charges = append(m.charges, bodies.Charge{Slot: slot, Work: path.Nodes})
+	m.charge(slot, path.Nodes)
 	length, from := 0.0, agent.Position
 	for to := range agent.Route() {
 		length, from = length+from.Distance(to), to
@@ -145,73 +156,4 @@ func (m *Motion) TakeDisplaced() []*bodies.Body {
 	}
 	m.displaced = nil
 	return displaced
-}
-
-// largestPile is how many bodies on one spot still step apart. More would cost the square of
-// their number on each tick.
-const largestPile = 64
-
-// spread sends each body that has come to stand inside another to the nearest free place.
-func (m *Motion) spread() {
-	n := &m.neighbours
-	var chosen []geom.Vec3
-	settled := map[bodies.Slot]bool{}
-	slices.SortFunc(m.newcomers, func(a, b *bodies.Body) int { return cmp.Compare(a.ID, b.ID) })
-	for _, b := range m.newcomers {
-		if b.Removed || settled[b.Slot] || !m.stands(b.Slot) {
-			continue
-		}
-		at := m.bodies.Agent(b.Slot)
-		pile := m.standersNear(nil, at.Position, at.Radius+n.widest, b.Slot)
-		m.charges = m.charges[:len(m.charges)-1] // it did not ask for this
-		pile = slices.DeleteFunc(pile, func(other bodies.Slot) bool { return !m.overlap(b.Slot, at.Position, other) })
-		if len(pile) == 0 {
-			continue
-		}
-		pile = append(pile, b.Slot)
-		slices.Sort(pile)
-		// The first that cannot move stays, or else the first of all.
-		stays := max(slices.IndexFunc(pile, func(slot bodies.Slot) bool { return !m.canStepAside(slot) }), 0)
-		chosen = chosen[:0]
-		for i, slot := range pile {
-			if i != stays && !settled[slot] && len(pile) <= largestPile && m.canStepAside(slot) {
-				if place, found := m.freePlace(slot, chosen); found {
-					chosen, m.paces[slot].Gait = append(chosen, place), Aside
-					m.bodies.Agent(slot).SetPlace(place)
-				}
-			}
-			settled[slot] = settled[slot] || i != stays || len(pile) > largestPile
-		}
-	}
-}
-
-// overlap reports whether a body at some place would be inside another.
-func (m *Motion) overlap(slot bodies.Slot, place geom.Vec3, other bodies.Slot) bool {
-	const allowed = 0.01
-	o := m.bodies.Agent(other)
-	return place.Distance(o.Position) < m.bodies.Agent(slot).Radius+o.Radius-allowed
-}
-
-// freePlace looks in ever wider rings for a place that is clear of those who stand, and of
-// those that are chosen already.
-func (m *Motion) freePlace(slot bodies.Slot, chosen []geom.Vec3) (_ geom.Vec3, found bool) {
-	const rings, elbowRoom = 16, 0.1
-	agent, walker := m.bodies.Agent(slot), m.space.Walker(slot)
-	apart := agent.Radius + m.neighbours.widest + elbowRoom
-	near := m.standersNear(nil, agent.Position, float64((rings/2+1)*apart), slot)
-	m.charges = m.charges[:len(m.charges)-1]
-	for ring := 1; ring <= rings; ring++ {
-		for i := range 6 * ring {
-			place := agent.Position.Add(geom.Direction(float64(60*i) / float64(ring)).Scale(float64(ring) * (agent.Radius + elbowRoom/2)))
-			place = m.space.OnGround(place)
-			if !slices.ContainsFunc(chosen, func(p geom.Vec3) bool { return p.Distance(place) < apart-elbowRoom/2 }) &&
-				!slices.ContainsFunc(near, func(other bodies.Slot) bool {
-					return m.overlap(slot, place.Lerp(m.bodies.Agent(other).Position, 0.1), other)
-				}) &&
-				m.space.CanWalkStraight(agent.Position, place, walker) && m.space.CanWalkStraight(place, agent.Position, walker) {
-				return place, true
-			}
-		}
-	}
-	return agent.Position, false
 }

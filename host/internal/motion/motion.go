@@ -161,6 +161,7 @@ type Motion struct {
 	runs       []run
 	charges    []bodies.Charge
 	standers   []bodies.Slot
+	landings   []bodies.Slot // of those who took off on this tick
 	// The jobs are bound once, because binding a method allocates.
 	planJob, poseJob, stepJob func(worker, index int)
 }

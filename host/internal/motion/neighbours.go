@@ -106,15 +106,20 @@ func (n *neighbours) listRadius(radius float64) float64 {
 
 func (m *Motion) poseRun(_, index int) {
 	n, strayed := &m.neighbours, false
+	m.runs[index].leaps = m.runs[index].leaps[:0]
 	first, end := m.bodies.Run(index)
 	for slot := first; slot < end; slot++ {
 		agent, p := m.bodies.Agent(slot), &m.paces[slot]
-		n.poses[slot] = pose{agent.Position.X, agent.Position.Z, absent, float32(agent.Position.Y), float32(agent.Position.Y + m.space.Walker(slot).Headroom - 0.01)}
-		if p.Avoids && !m.isAloft(slot) {
+		at := agent.Footing()
+		n.poses[slot] = pose{at.X, at.Z, absent, float32(at.Y), float32(at.Y + m.space.Walker(slot).Headroom - 0.01)}
+		if p.Avoids && p.leaping {
+			m.runs[index].leaps = append(m.runs[index].leaps, agent.Leap.From)
+		}
+		if p.Avoids && !m.bodies.Airborne(slot) {
 			n.poses[slot].radius, n.shown[slot] = agent.Radius, agent.AsNeighbour(p.Gait.HasRoute() && !p.paused)
 		}
 		const most = 0.499 * listMargin
-		strayed = strayed || p.Avoids && agent.Position.DistanceSquared(n.anchors[slot]) > most*most
+		strayed = strayed || p.Avoids && at.DistanceSquared(n.anchors[slot]) > most*most
 	}
 	m.runs[index].strayed = strayed
 }

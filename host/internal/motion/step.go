@@ -26,6 +26,7 @@ const (
 	replan
 	refresh
 	lostTrail
+	tookOff
 	landed
 	obstructed
 	askedAside
@@ -39,6 +40,7 @@ type run struct {
 	needs   []need
 	charges []bodies.Charge
 	lists   []bodies.Slot // see neighbours
+	leaps   []geom.Vec3   // where each that is under way began
 	strayed bool
 	_       [64]byte // keeps workers off each other's cache lines
 }
@@ -63,7 +65,7 @@ type quarry struct {
 // Step moves every body by one tick, and returns the charges for those in a crush.
 func (m *Motion) Step() []bodies.Charge {
 	m.runs = bodies.PerRun(m.bodies, m.runs)
-	m.charges, m.searchedRound = m.charges[:0], 0
+	m.charges, m.searchedRound, m.landings = m.charges[:0], 0, m.landings[:0]
 	m.prepareNeighbours()
 	if m.neighbours.any && len(m.newcomers) > 0 {
 		m.spread()
@@ -116,9 +118,17 @@ func (m *Motion) stepRun(worker, index int) {
 }
 
 func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
-	agent, near := m.bodies.Agent(slot), m.neighboursOf(slot, own, r)
+	agent := m.bodies.Agent(slot)
+	if from, to, found := agent.NextLink(); found && m.paces[slot].Avoids && m.waitsForLink(agent, from, to) {
+		agent.Halt()
+		return crowd.Walking
+	}
+	near := m.neighboursOf(slot, own, r)
 	status := agent.Step(m.space.Floor(m.space.Walker(slot)), m.clock.Seconds, near)
-	m.paces[slot].leaping = agent.Leap != nil
+	if agent.Leap != nil {
+		m.paces[slot].leaping = true
+		r.ask(slot, tookOff)
+	}
 	if len(near) > 0 && status == crowd.Walking {
 		if agent.IsObstructed() {
 			r.ask(slot, obstructed)
@@ -213,6 +223,8 @@ func (m *Motion) attend(needs []need) {
 			m.Resume(n.slot)
 		case refresh:
 			m.requestPath(n.slot)
+		case tookOff:
+			m.chooseLanding(n.slot)
 		case landed:
 			m.land(n.slot)
 		case lostTrail:
