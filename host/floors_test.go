@@ -275,7 +275,6 @@ func TestEveryBuiltinRunsOnTwoFloors(t *testing.T) {
 			NPCs:    []host.NPC{{Name: "below", Behaviour: "test", At: xyz(6, 0, 6)}, {Name: "above", Behaviour: "test", At: xyz(6, 3, 6)}},
 			Markers: []abi.Marker{{Kind: abi.Path, ID: "round", Points: []geom.Vec3{xyz(3, 0, 9), xyz(3, 3, 9), xyz(9, 3, 3)}}},
 		}
-		config.NPCs[0].Avoid = new(false) // so that only the level can hold one up
 		if slices.ContainsFunc(builtin(source.Name).Manifest().Params, func(p abi.Param) bool { return p.Name == "path" }) {
 			config.NPCs[0].Params = abi.Table(map[string]abi.Value{"path": abi.String("round")})
 		}

@@ -257,8 +257,8 @@ func testEveryMoveInARandomCrowdEndsExactlyOnce(t *testing.T) {
 		}
 		grid := level.Grid()
 		for i, trip := range trips {
-			// A dead end that others have filled may keep one off its goal, but not far.
-			if at := r.at(fmt.Sprint("n", i)); grid.Reachable(trip[0], trip[1]) && at.Distance(trip[1]) > 2 {
+			if name := fmt.Sprint("n", i); grid.Reachable(trip[0], trip[1]) && !slices.ContainsFunc(r.events, func(e host.Event) bool { return e.NPC == name && e.Kind == host.EventArrived }) {
+				at := r.at(name)
 				t.Errorf("seed %d: n%d ends at %.1f, and not at %v", seed, i, at, trip[1])
 			}
 		}

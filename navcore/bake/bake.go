@@ -34,6 +34,8 @@ const (
 	MaxArea   = 6_000_000
 	MaxRadius = 8
 	MaxJump   = 16
+	// MaxDepth is how many surfaces may lie over one point. A bake's time grows with their square.
+	MaxDepth = 128
 )
 
 // Rules say where a body can go. No field has a default.
@@ -52,7 +54,7 @@ type Options struct {
 	Workers int
 	// Progress, if not nil, is told of each tile, by one goroutine at a time.
 	Progress func(done, total int)
-	// MaxDepth, if not 0, refuses a level with more surfaces over one point. A bake's time grows with their square.
+	// MaxDepth, if not 0, stands in place of the package's.
 	MaxDepth int
 }
 
@@ -131,7 +133,10 @@ func Bake(triangles []geom.Triangle, rules Rules, options Options) (*mesh.Plan, 
 		group.Go(func() {
 			oven := oven{measures: m, triangles: triangles}
 			for i := next.Add(1) - 1; i < int64(len(tiles)); i = next.Add(1) - 1 {
-				refusals[i] = oven.bake(&tiles[i], &parts[i], options.MaxDepth)
+				refusals[i] = oven.bake(&tiles[i], &parts[i], cmp.Or(options.MaxDepth, MaxDepth))
+				if refusals[i] != nil { // the tiles before it are all under way, so the first error is the same
+					next.Store(int64(len(tiles)))
+				}
 				if options.Progress != nil {
 					reporting.Lock()
 					done++
@@ -166,7 +171,7 @@ func (o *oven) bake(t *tile, plan *mesh.Plan, maxDepth int) error {
 	o.solids.begin(t.frame)
 	for _, index := range t.triangles {
 		o.solids.add(&o.triangles[index], o.leastUp)
-		if maxDepth > 0 && o.solids.deepest > maxDepth {
+		if o.solids.deepest > maxDepth {
 			break
 		}
 	}

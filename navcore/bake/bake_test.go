@@ -192,7 +192,12 @@ func TestUntidyGeometryGivesTheSameGroundOrAClearError(t *testing.T) {
 	if insideOut := groundOf(t, slab(0, 10, 10, 0, 1), usual); !has(insideOut, at(5, 1, 5)) {
 		t.Error("a floor that faces down is not walked on")
 	}
+	var stack []geom.Triangle
+	for i := range 4000 {
+		stack = append(stack, slab(0, 0, 4, 4, float64(i))...)
+	}
 	for want, triangles := range map[string][]geom.Triangle{
+		"128":           stack,
 		"of the origin": {{{X: math.NaN()}}}, "the limit is 8192 m": slab(0, 0, 10_000, 1, 0), "square metres": slab(0, 0, 5000, 5000, 0),
 	} {
 		if _, err := bake.Bake(triangles, usual, bake.Options{}); err == nil || !strings.Contains(err.Error(), want) {
