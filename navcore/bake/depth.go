@@ -2,11 +2,8 @@ package bake
 
 import "fmt"
 
-// checkDepth refuses a tile in which more than some number of surfaces lie over each other. 0 allows any.
+// checkDepth refuses a tile in which more than some number of surfaces lie over each other.
 func (s *solids) checkDepth(most int) error {
-	if most == 0 {
-		return nil
-	}
 	for _, at := range s.lowest {
 		for depth := 1; at != 0; at, depth = s.spans[at].next, depth+1 {
 			if depth > most {
