@@ -117,10 +117,10 @@ func (a *acoustics) carries(from, to geom.Vec3) bool {
 
 // raised stays under a low ceiling, or a noise in a duct would be made on the floor above.
 func (a *acoustics) raised(p geom.Vec3) geom.Vec3 {
-	const clear = 0.2
-	p.Y += clear
+	const offFloor = 0.2
+	p.Y += offFloor
 	ceiling, found := a.walls.Above(p)
-	if p.Y += perceptcore.EarHeight - clear; found {
+	if p.Y += perceptcore.EarHeight - offFloor; found {
 		p.Y = min(p.Y, ceiling-0.01)
 	}
 	return p
