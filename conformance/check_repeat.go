@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/conformance/internal/reach"
 	"github.com/npchost/npchost/conformance/internal/scenario"
+	"github.com/npchost/npchost/conformance/internal/spy"
 	"github.com/npchost/npchost/conformance/internal/trial"
 	"github.com/npchost/npchost/host"
 )
@@ -58,21 +59,15 @@ func restoreCheck() *check {
 const (
 	mostRestores        = 600
 	mostTickingRestores = 40
-	mostLongRestores    = 6
 	mostLargeRestores   = 3
 	mostRestoredNPCs    = 6000
 )
-
-// longScriptBlocks is the length, with its libraries, above which a script is dear to start.
-const longScriptBlocks = 600
 
 func checkRestores(ctx context.Context, c *checkRun) error {
 	plan, most := c.plan(), mostRestores
 	switch {
 	case c.large:
 		most = mostLargeRestores
-	case len(c.survey.Blocks) > longScriptBlocks:
-		most = mostLongRestores
 	case c.handles(abi.Tick):
 		most = mostTickingRestores
 	}
@@ -83,7 +78,16 @@ func checkRestores(ctx context.Context, c *checkRun) error {
 		plan.Restores = []int{1}
 	}
 	c.tries = len(plan.Restores)
-	again, err := c.rerun(ctx, c.config, plan)
+	config := c.config
+	// A script is frozen once it has loaded, so a new instance would be the same as the old.
+	if len(c.survey.Blocks) > 0 {
+		shared := spy.On(c.plugin, 0)
+		if instance, err := shared.Share(); err == nil { // or else the world refuses it too
+			defer func() { _ = instance.Close() }() // the finding stands, whatever the plugin says
+			config = scenario.Replace(config, shared)
+		}
+	}
+	again, err := c.rerun(ctx, config, plan)
 	c.noteAnyDifference(c.plain, again)
 	c.noteTrouble(func(t reach.Trouble) bool { return t.Sort == reach.Unsaved })
 	return err

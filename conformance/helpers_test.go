@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,12 @@ import (
 	"github.com/npchost/npchost/plugins/lua"
 	"github.com/npchost/npchost/plugins/wasm"
 )
+
+// TestMain collects less often, as the command does, since the suite keeps little and discards much.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(600)
+	m.Run()
+}
 
 func must[V any](value V, err error) V {
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"time"
 
@@ -56,7 +57,12 @@ func (a *app) conformCommand() *cobra.Command {
 	return cmd
 }
 
+// ballastBytes, which are never touched, put off the collector. The suite keeps little and
+// discards much, and a higher GOGC would also multiply what a greedy upload takes.
+const ballastBytes = 96 << 20
+
 func (c *conformer) run(ctx context.Context, args []string) error {
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	if err := c.prepare(); err != nil {
 		return err
 	}

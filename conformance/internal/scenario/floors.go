@@ -50,7 +50,7 @@ func floorRules() ([]Scenario, error) {
 		build(Alert, "floors-chase", 4, "It reports the height of a player on a balcony, and climbs to where it saw that player last.",
 			adaAt(geom.XZ(17, 10), 180), withHerald(), at(0.5, host.Player{Name: "hero", At: upstairs(11.5, 12)}), at(1.2, host.Remove{Name: "hero"})),
 	}
-	house, err := newHouse()
+	house, err := sharedHouse()
 	for i := range all {
 		all[i].World.Level = house
 	}

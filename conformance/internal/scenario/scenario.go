@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/npchost/npchost/abi"
@@ -42,13 +43,20 @@ type Scenario struct {
 	World host.Config
 }
 
+// The levels never change, and so are made once for all plugins.
+var (
+	sharedField = sync.OnceValues(newField)
+	sharedKeep  = sync.OnceValues(newKeep)
+	sharedHouse = sync.OnceValues(newHouse)
+)
+
 // All returns every scenario, the plainest first.
 func All() ([]Scenario, error) {
-	field, err := newField()
+	field, err := sharedField()
 	if err != nil {
 		return nil, err
 	}
-	keep, err := newKeep()
+	keep, err := sharedKeep()
 	if err != nil {
 		return nil, err
 	}

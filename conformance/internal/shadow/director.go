@@ -13,6 +13,7 @@ type director struct {
 	index    int
 	episodes int
 	tried    map[attempt]int
+	logs     map[float64]float64
 
 	// The rest is of the present episode.
 	plan    plan
@@ -40,7 +41,7 @@ type attempt struct {
 }
 
 func newDirector(index int, c clues) *director {
-	return &director{Rand: geom.NewRand(uint64(index), "search"), index: index, clues: c, tried: map[attempt]int{}}
+	return &director{Rand: geom.NewRand(uint64(index), "search"), index: index, clues: c, tried: map[attempt]int{}, logs: map[float64]float64{}}
 }
 
 func (d *director) oneIn(n int) bool { return d.IntN(n) == 0 }
@@ -49,7 +50,17 @@ func choose[T any](d *director, among ...T) T { return among[d.IntN(len(among))]
 
 // spread returns a round number between two, as likely in each power of ten as in the next.
 func (d *director) spread(low, high float64) float64 {
-	return hundredths(geom.Exp(d.Between(geom.Log(low), geom.Log(high))))
+	return hundredths(geom.Exp(d.Between(d.log(low), d.log(high))))
+}
+
+// log keeps its answers, since the same few bounds come again and again.
+func (d *director) log(x float64) float64 {
+	y, known := d.logs[x]
+	if !known {
+		y = geom.Log(x)
+		d.logs[x] = y
+	}
+	return y
 }
 
 func hundredths(x float64) float64 { return float64(int(x*100)) / 100 }

@@ -49,7 +49,7 @@ func On(plugin abi.Plugin, blocks int) *Plugin {
 // Share starts one instance for all worlds to come, since starting can cost more than a short run.
 func (p *Plugin) Share() (abi.Instance, error) {
 	var err error
-	p.shared, err = p.Plugin.NewInstance(abi.InstanceOptions{Ran: p.ran})
+	p.shared, err = p.Plugin.NewInstance(abi.InstanceOptions{Ran: p.follower()})
 	return p.shared, err
 }
 
@@ -58,7 +58,7 @@ func (p *Plugin) NewInstance(options abi.InstanceOptions) (abi.Instance, error) 
 	if p.shared != nil {
 		return &instance{Instance: p.shared, spy: p}, nil
 	}
-	options.Ran = p.ran
+	options.Ran = p.follower()
 	inner, err := p.Plugin.NewInstance(options)
 	if err != nil {
 		return nil, err
@@ -66,8 +66,16 @@ func (p *Plugin) NewInstance(options abi.InstanceOptions) (abi.Instance, error) 
 	return &instance{Instance: inner, spy: p}, nil
 }
 
+// follower is nil with no blocks to follow, as when a game's own wrapper hides the survey.
+func (p *Plugin) follower() func(block int) {
+	if len(p.lastIn) == 0 {
+		return nil
+	}
+	return p.ran
+}
+
 func (p *Plugin) ran(block int) {
-	if block >= len(p.lastIn) { // a game's own wrapper may hide the survey
+	if block >= len(p.lastIn) { // a game's own wrapper may give another plugin's survey
 		return
 	}
 	p.Coverage.Blocks[block] = true

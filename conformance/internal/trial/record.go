@@ -228,11 +228,13 @@ func (r *runner) restore() error {
 	if err := cmp.Or(err, r.world.Unsaved()); err != nil {
 		return err
 	}
-	restored, err := host.Restore(r.config, save, host.RestoreOptions{})
-	if err != nil {
+	// It is closed first, since both worlds may have one instance and its limit on memory.
+	if err := r.world.Close(); err != nil {
 		return err
 	}
-	old := r.world
-	r.world = restored
-	return old.Close()
+	restored, err := host.Restore(r.config, save, host.RestoreOptions{})
+	if err == nil {
+		r.world = restored
+	}
+	return err
 }
