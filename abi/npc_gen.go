@@ -64,7 +64,7 @@ type NPC interface {
 	// least one: one of n ticks set on tick T fires on T+n. What rounding leaves over passes to its next round,
 	// and to what its handler starts.
 	SetTimer(name string, seconds float64, timer TimerOptions)
-	// CancelTimer ends a timer, with no event.
+	// CancelTimer ends a timer, with no event, even if it is due on this tick. A restart does so too.
 	CancelTimer(name string)
 	// SetSolid makes the body block the cells under it while it stands still.
 	SetSolid(solid bool)

@@ -51,7 +51,7 @@ type Marker struct {
 // Move holds the options of a move or a follow.
 type Move struct {
 	Speed        float64 // In metres a second. 0 means the default, 2.2
-	ArriveRadius float64 // How near is near enough. A follower waits at this distance
+	ArriveRadius float64 // How near is near enough, by default 0. A follower waits at this distance
 	Glide        bool    // Go straight to the point, ignoring the level. A follow does not glide
 	Seconds      float64 // How long a glide takes, in place of a speed. It takes at least one tick
 	Ease         bool    // Start and end a glide gently

@@ -116,7 +116,8 @@ function NPC:position() end
 ---@return number
 function NPC:facing() end
 
---- Returns the nearest entity in sight, if there is one.
+--- Returns the nearest entity in sight, if there is one. Of two equally near it gives the one with the lower
+--- id.
 ---@return npchost.Entity?
 function NPC:target() end
 
@@ -144,7 +145,7 @@ function NPC:post(id) end
 
 ---@class npchost.MoveOptions
 ---@field speed? number In metres a second. 0 means the default, 2.2
----@field arrive_radius? number How near is near enough. A follower waits at this distance
+---@field arrive_radius? number How near is near enough, by default 0. A follower waits at this distance
 ---@field glide? boolean Go straight to the point, ignoring the level. A follow does not glide
 ---@field seconds? number How long a glide takes, in place of a speed. It takes at least one tick
 ---@field ease? boolean Start and end a glide gently
@@ -160,7 +161,7 @@ function NPC:move_to(goal, options) end
 
 ---@class npchost.FollowOptions
 ---@field speed? number In metres a second. 0 means the default, 2.2
----@field arrive_radius? number How near is near enough. A follower waits at this distance
+---@field arrive_radius? number How near is near enough, by default 0. A follower waits at this distance
 
 --- Keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks
 --- straight when it can, and otherwise plans twice a second. It does not end while the entity is perceived,
@@ -183,7 +184,7 @@ function NPC:turn(degrees, seconds) end
 ---@param name? string
 function NPC:unwatch(name) end
 
---- Ends a timer, with no event.
+--- Ends a timer, with no event, even if it is due on this tick. A restart does so too.
 ---@param name? string
 function NPC:cancel_timer(name) end
 

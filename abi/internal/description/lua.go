@@ -5,7 +5,7 @@ package description
 var LuaMethods = []LuaMethod{
 	{Name: "Position", Returns: point, Doc: "Returns where it stands"},
 	{Name: "Facing", Returns: "number", Doc: "Returns where it looks, in degrees"},
-	{Name: "Target", Returns: "npchost.Entity?", Doc: "Returns the nearest entity in sight, if there is one"},
+	{Name: "Target", Returns: "npchost.Entity?", Doc: "Returns the nearest entity in sight, if there is one. Of two equally near it gives the one with the lower id"},
 	{Name: "Nearby", Returns: "npchost.Entity[]", Doc: docOf("Nearby"),
 		Args: []LuaValue{{Name: "radius", Type: "number"}, {Name: "center", Type: point, Optional: true, Doc: "Where it stands, if left out"}}},
 	{Name: "Path", Args: markerID, Returns: point + "[]?", Doc: "Returns a path as a read-only list of points, or nil for a nil or unknown id"},

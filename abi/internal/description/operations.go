@@ -52,7 +52,7 @@ var Operations = []Operation{
 		Doc: "Starts or restarts the timer with a name. It counts whole ticks, rounded to the nearest and at least one: one of n ticks " +
 			"set on tick T fires on T+n. What rounding leaves over passes to its next round, and to what its handler starts"},
 	{Name: "CancelTimer", Role: Command, Params: []Param{optional("name", Name)},
-		Doc: "Ends a timer, with no event"},
+		Doc: "Ends a timer, with no event, even if it is due on this tick. A restart does so too"},
 	{Name: "SetSolid", Role: Command, Params: []Param{p("solid", Bool)}, Lua: Absent,
 		Doc: "Makes the body block the cells under it while it stands still"},
 	{Name: "SetPrompt", Role: Command, Params: []Param{p("text", Text)}, Lua: Absent,

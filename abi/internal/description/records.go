@@ -59,7 +59,7 @@ var (
 
 	Move = &Record{Name: "Move", Doc: "holds the options of a move or a follow", Least: 32, FromGuest: true, Fields: []Field{
 		{Name: "Speed", Type: Is(Number), At: 8, Doc: "In metres a second. 0 means the default, 2.2"},
-		{Name: "ArriveRadius", Type: Is(Number), At: 16, Doc: "How near is near enough. A follower waits at this distance"},
+		{Name: "ArriveRadius", Type: Is(Number), At: 16, Doc: "How near is near enough, by default 0. A follower waits at this distance"},
 		{Name: "Glide", Type: Is(Bool), At: 4, Doc: "Go straight to the point, ignoring the level. A follow does not glide"},
 		{Name: "Seconds", Type: Is(Number), At: 24, When: "Timed", Doc: "How long a glide takes, in place of a speed. It takes at least one tick"},
 		{Name: "Ease", Type: Is(Bool), At: 5, Doc: "Start and end a glide gently"},

@@ -165,7 +165,7 @@ export class MoveRecord {
 
   /** In metres a second. 0 means the default, 2.2. */
   setSpeed(value: f64): void { store<f64>(changetype<usize>(this), value, 8); }
-  /** How near is near enough. A follower waits at this distance. */
+  /** How near is near enough, by default 0. A follower waits at this distance. */
   setArriveRadius(value: f64): void { store<f64>(changetype<usize>(this), value, 16); }
   /** Go straight to the point, ignoring the level. A follow does not glide. */
   setGlide(value: bool): void { store<bool>(changetype<usize>(this), value, 4); }

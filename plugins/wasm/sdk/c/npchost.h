@@ -133,7 +133,7 @@ typedef struct {
   bool glide; // Go straight to the point, ignoring the level. A follow does not glide
   bool ease; // Start and end a glide gently
   double speed; // In metres a second. 0 means the default, 2.2
-  double arrive_radius; // How near is near enough. A follower waits at this distance
+  double arrive_radius; // How near is near enough, by default 0. A follower waits at this distance
   double seconds; // How long a glide takes, in place of a speed. It takes at least one tick
   bool timed; // Take the seconds even if they are 0, which otherwise means none
 } npc_move;

@@ -182,7 +182,7 @@ type Move struct {
 	Glide        bool    // Go straight to the point, ignoring the level. A follow does not glide
 	Ease         bool    // Start and end a glide gently
 	Speed        float64 // In metres a second. 0 means the default, 2.2
-	ArriveRadius float64 // How near is near enough. A follower waits at this distance
+	ArriveRadius float64 // How near is near enough, by default 0. A follower waits at this distance
 	Seconds      float64 // How long a glide takes, in place of a speed. It takes at least one tick
 	Timed        bool    // Take the seconds even if they are 0, which otherwise means none
 }

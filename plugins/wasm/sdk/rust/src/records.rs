@@ -313,7 +313,7 @@ pub struct MoveRecord {
     pub ease: bool,
     /// In metres a second. 0 means the default, 2.2.
     pub speed: f64,
-    /// How near is near enough. A follower waits at this distance.
+    /// How near is near enough, by default 0. A follower waits at this distance.
     pub arrive_radius: f64,
     /// How long a glide takes, in place of a speed. It takes at least one tick.
     pub seconds: f64,
