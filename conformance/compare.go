@@ -3,6 +3,7 @@ package conformance
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/conformance/internal/guard"
@@ -131,7 +132,14 @@ func (s *suite) referenceComparison(runs []*scenarioRun) Comparison {
 }
 
 func (s *suite) scenarioComparison(runs []*scenarioRun) Comparison {
-	c := join(runs, func(r *scenarioRun) *side { return &r.withReference })
+	speaks := slices.ContainsFunc(runs, func(r *scenarioRun) bool { return r.spoke })
+	c := join(runs, func(r *scenarioRun) *side {
+		// One that speaks may have drawn numbers for that, so only the searches can judge its pauses.
+		if o := r.withReference.outcome; speaks && r.scenario.Jittered && o != nil && o.Verdict == Differs {
+			return &side{strays: true}
+		}
+		return &r.withReference
+	})
 	c.Name, c.With, c.Required = comparisonReference, "the reference guard", s.Profile != ""
 	return c
 }

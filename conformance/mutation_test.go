@@ -156,6 +156,7 @@ func firstFailure(ctx context.Context, source abi.Source) (cause string, err err
 }
 
 func failsAScenario(ctx context.Context, s *suite) (bool, error) {
+	var runs []*scenarioRun
 	for i := range s.scenarios {
 		run := &scenarioRun{suite: s, scenario: &s.scenarios[i]}
 		if isSoak(run.scenario) || isReach(run.scenario) {
@@ -164,9 +165,11 @@ func failsAScenario(ctx context.Context, s *suite) (bool, error) {
 		if err := run.play(ctx); err != nil {
 			return false, err
 		}
-		if outcome := run.withReference.outcome; len(run.faults) > 0 || outcome != nil && outcome.Verdict == Differs {
+		runs = append(runs, run)
+		// A jittered one can be judged only with all the others.
+		if len(run.faults) > 0 || !run.scenario.Jittered && s.scenarioComparison([]*scenarioRun{run}).Verdict == Differs {
 			return true, nil
 		}
 	}
-	return false, nil
+	return s.scenarioComparison(runs).Verdict == Differs, nil
 }

@@ -36,6 +36,8 @@ type scenarioRun struct {
 	// plain is the run that nothing disturbs, or nil if the world refused it.
 	plain  *trial.Recording
 	health health
+	// spoke means that the plugin said or logged something in the plain run.
+	spoke bool
 	// faults holds one for each place where a real fault or a refusal came in any run of it, and
 	// suspicions those that came in a run with something made up.
 	faults, suspicions []mishap
@@ -72,6 +74,7 @@ func (r *scenarioRun) play(ctx context.Context) error {
 		}
 	}
 	if r.plain != nil {
+		r.spoke = slices.ContainsFunc(r.plain.Events, isSpeech)
 		r.keepMilestones()
 	}
 	return nil
@@ -162,6 +165,10 @@ func record(ctx context.Context, config host.Config, plan trial.Plan) (*trial.Re
 // keepMilestones lets go of the events that the report will not need.
 func (r *scenarioRun) keepMilestones() {
 	r.plain.Events = slices.Clone(slices.DeleteFunc(r.plain.Events, func(e host.Event) bool { return !isMilestone(e) }))
+}
+
+func isSpeech(event host.Event) bool {
+	return event.Kind == host.EventSay || event.Kind == host.EventLog || event.Kind == host.EventPrompt
 }
 
 func isMilestone(event host.Event) bool {

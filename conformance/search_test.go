@@ -133,3 +133,20 @@ func TestRightGuardsInOtherStylesPass(t *testing.T) {
 		})
 	}
 }
+
+func TestAGuardThatDrawsForItsSpeechIsJudgedByItsPauses(t *testing.T) {
+	needsTime(t)
+	const enter = "walk(npc) -- enter"
+	jitter := conformance.Options{Scenario: "patrol-jitter"}
+	speaks := []string{enter, "walk(npc) npc:log(npc:random())"}
+	if report := check(t, variant{edits: speaks}.plugin(t), jitter); !report.Passed {
+		t.Error(text(report))
+	}
+	if report := check(t, variant{edits: []string{enter, "walk(npc) npc:random()"}}.plugin(t), jitter); report.Passed {
+		t.Errorf("a silent guard may draw:\n%s", text(report))
+	}
+	halved := variant{edits: append(speaks, "p.move_delay_jitter * npc:random()", "p.move_delay_jitter * npc:random() / 2")}
+	if _, found := firstDifference(t, shadow.Subject{Plugin: halved.plugin(t)}, 1); !found {
+		t.Error("no search finds that its pauses are short")
+	}
+}

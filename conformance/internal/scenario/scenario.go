@@ -38,6 +38,8 @@ type Scenario struct {
 	Tuning  Tuning
 	// Hectic means that events come so fast that a sound plugin may seem to flood.
 	Hectic bool
+	// Jittered means that what happens depends on the NPC's random numbers.
+	Jittered bool
 	// World lacks the behaviours, but for those that a scene has of its own. Its NPCs' parameters are wishes, which a plugin
 	// gets only if it takes them.
 	World host.Config
@@ -138,6 +140,8 @@ func ada(w wishes) part { return npc("ada", 10, 12, 0, w) }
 func rate(ticks int) part { return func(s *Scenario) { s.World.TickRate = ticks } }
 
 func hectic() part { return func(s *Scenario) { s.Hectic = true } }
+
+func jittered() part { return func(s *Scenario) { s.Jittered = true } }
 
 func tuned(tuning Tuning) part { return func(s *Scenario) { s.Tuning, s.Hectic = tuning, true } }
 
