@@ -165,7 +165,11 @@ func TestLuaMutantsFailForTheirOwnReasons(t *testing.T) {
 func TestWASMMutantsFailForTheirOwnReasons(t *testing.T) {
 	for _, m := range cMutants {
 		t.Run(m.name, func(t *testing.T) {
-			t.Parallel()
+			if m.scenario == "soak" {
+				needsMinutes(t)
+			} else {
+				t.Parallel()
+			}
 			m.test(t, cVariant(t, m.edits...))
 		})
 	}

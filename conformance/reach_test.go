@@ -29,7 +29,7 @@ func eachScript(t *testing.T, folder string, test func(t *testing.T, source stri
 
 func TestSoundPluginsPassStrictly(t *testing.T) {
 	eachScript(t, "sound", func(t *testing.T, source string) {
-		needsMinutes(t, "bomb", "beggar", "innkeeper")
+		needsMinutes(t, "bomb", "innkeeper")
 		if report := check(t, script(t, source), conformance.Options{Strict: true}); !report.Passed {
 			t.Error(text(report))
 		}
@@ -39,7 +39,7 @@ func TestSoundPluginsPassStrictly(t *testing.T) {
 // A comment marks each script's faulty line, and says what can cause the fault.
 func TestAFaultyLineIsNamedAndJudgedByItsCause(t *testing.T) {
 	eachScript(t, "broken", func(t *testing.T, source string) {
-		needsTime(t)
+		needsMinutes(t, "bounty", "combination", "low-health", "named-timer", "no-sender", "owner-gone", "third-item", "weather")
 		name, failed, warned := "faults", "faults", ""
 		before, _, isReal := strings.Cut(source, "-- real")
 		if !isReal {

@@ -85,7 +85,7 @@ func TestSearchNamesTheRuleThatAMistakeBreaks(t *testing.T) {
 
 func TestSearchFindsRareMistakes(t *testing.T) {
 	for i, v := range readVariants("testdata/rare-mistakes.txt") {
-		if !*allVariants && i%8 != 0 {
+		if !*allVariants && i%12 != 0 {
 			continue
 		}
 		t.Run(v.name, func(t *testing.T) {
@@ -106,8 +106,8 @@ func TestSearchFindsARareMistakeInWASM(t *testing.T) {
 }
 
 func TestAFindingIsTheSameForAnyNumberOfWorkers(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the whole suite is slow with -short")
+	if !*allPlugins {
+		t.Skip("it takes -all-plugins")
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	plugin := variant{edits: []string{"needs_line = true", "needs_line = true, outlive = true"}}.plugin(t)
