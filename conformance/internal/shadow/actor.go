@@ -21,6 +21,8 @@ type actor struct {
 	state  int
 	random geom.Rand
 
+	// carry is that of the timer being answered. A change of state drops it, since so little is within the slack.
+	carry   float64
 	timers  []timer // in the order set
 	watches []watch
 	move    move
@@ -41,9 +43,17 @@ type actor struct {
 }
 
 type timer struct {
-	name        string
-	due, period int
-	outlive     bool
+	name    string
+	due     int
+	outlive bool
+	// period is 0 if it fires once, and carry is what rounding has taken from due. Both are in ticks.
+	period, carry float64
+}
+
+// wind makes it due after some ticks, rounded to the nearest and at least one.
+func (t *timer) wind(now int, ticks float64) {
+	whole := wholeTicks(ticks)
+	t.due, t.carry = now+whole, max(ticks-float64(whole), -1)
 }
 
 func (a *actor) stateName() string { return a.manifest.States[a.state].Name }
@@ -95,11 +105,13 @@ func (a *actor) decide() {
 		}
 		due := a.timers[i]
 		if due.period > 0 {
-			a.timers[i].due = w.tick + due.period
+			a.timers[i].wind(w.tick, due.period+due.carry)
 		} else {
 			a.timers = slices.Delete(a.timers, i, i+1)
 		}
+		a.carry = due.carry
 		a.handle(abi.Event{Kind: abi.Timer, Name: due.name})
+		a.carry = 0
 	}
 	if a.manifest.States[a.state].Handles.Has(abi.Tick) {
 		a.handle(abi.Event{Kind: abi.Tick, Number: w.seconds})
@@ -141,6 +153,7 @@ func (a *actor) handle(event abi.Event) {
 }
 
 func (a *actor) changeState(next int) {
+	a.carry = 0
 	a.timers = slices.DeleteFunc(a.timers, func(t timer) bool { return !t.outlive })
 	a.dropWatches(func(w watch) bool { return !w.Outlive })
 	wasExcused := a.isExcused()

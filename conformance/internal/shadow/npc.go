@@ -175,10 +175,13 @@ func (a *actor) Unwatch(name string) { a.dropWatches(func(w watch) bool { return
 
 func (a *actor) SetTimer(name string, seconds float64, options abi.TimerOptions) {
 	a.CancelTimer(name)
-	ticks := a.world.ticks(seconds)
-	t := timer{name: name, due: a.world.tick + ticks, outlive: options.Outlive}
+	t, ticks := timer{name: name, outlive: options.Outlive}, a.world.exactTicks(seconds)
+	t.wind(a.world.tick, ticks+a.carry)
+	if seconds == 0 {
+		t.carry = 0
+	}
 	if options.Repeat {
-		t.period = ticks
+		t.period = max(ticks, 1)
 	}
 	a.timers = append(a.timers, t)
 	a.require("set_timer", isAmount(seconds) && len(a.timers) <= a.world.limits.Timers)

@@ -109,10 +109,14 @@ func (w *world) points() []geom.Vec3 {
 	return nil
 }
 
-func (w *world) ticks(seconds float64) int {
+func (w *world) ticks(seconds float64) int { return wholeTicks(w.exactTicks(seconds)) }
+
+func (w *world) exactTicks(seconds float64) float64 {
 	const most = 1 << 28
-	return max(1, int(min(math.Round(float64(seconds*float64(w.episode.rate))), most)))
+	return min(float64(seconds*float64(w.episode.rate)), most)
 }
+
+func wholeTicks(exact float64) int { return max(1, int(math.Round(exact))) }
 
 func (w *world) person(id abi.EntityID) *person {
 	return w.find(func(p *person) bool { return p.id == id })
