@@ -1,6 +1,7 @@
 package navcore
 
 import (
+	"iter"
 	"math"
 
 	"github.com/npchost/npchost/abi/geom"
@@ -13,11 +14,15 @@ const fitReach = 32
 func (t *terrain) margin() float64 { return float64(16 * t.tolerance) }
 
 // clearance returns how many cells a body keeps from walls.
-func (t *terrain) clearance(radius float64) float64 {
-	if cells := radius / t.layout.CellSize; cells > t.margin() {
-		return min(cells, 0.5)
+func (g *Grid) clearance(radius float64) float64 {
+	most := 0.5
+	if g.wide != nil {
+		g, most = g.wide.level, g.wide.radius
 	}
-	return t.margin()
+	if cells := radius / g.layout.CellSize; cells > g.margin() {
+		return min(cells, most)
+	}
+	return g.margin()
 }
 
 func (s gridPoint) distanceSquared(to gridPoint) float64 {
@@ -81,8 +86,8 @@ func (g *Grid) fit(s gridPoint, clearance float64) gridPoint {
 }
 
 // NearestFit returns the nearest place where a body fits, with Y on the ground. A
-// point on an open cell stays on that cell, and one off the grid is first brought
-// to the edge. It returns p and false if no cell within 32 is open, or if x or z
+// point on an open cell stays on that cell, or on a widened grid in view of it, and one off
+// the grid is first brought to the edge. It returns p and false if no cell within 32 is open, or if x or z
 // is not finite.
 func (g *Grid) NearestFit(p geom.Vec3, radius float64) (geom.Vec3, bool) {
 	var work effort
@@ -92,6 +97,9 @@ func (g *Grid) NearestFit(p geom.Vec3, radius float64) (geom.Vec3, bool) {
 func (g *Grid) nearestFit(p geom.Vec3, clearance float64, work *effort) (geom.Vec3, bool) {
 	if !geom.Finite(p.X) || !geom.Finite(p.Z) {
 		return p, false
+	}
+	if g.wide != nil {
+		return g.nearestWideFit(p, clearance, work)
 	}
 	given := g.locate(p)
 	s := g.ontoGrid(given)
@@ -117,25 +125,36 @@ func (g *Grid) searchOutward(s gridPoint, clearance float64, work *effort) gridP
 	best, least := gridPoint{cell: offGrid}, math.Inf(1)
 	for cellsAway := 1; cellsAway <= fitReach && float64((cellsAway-1)*(cellsAway-1)) < least; cellsAway++ {
 		*work += effort(cellsAway) * node
-		for dz := -cellsAway; dz <= cellsAway; dz++ {
-			step := 2 * cellsAway
-			if dz == -cellsAway || dz == cellsAway {
-				step = 1
+		for dx, dz := range ringOffsets(cellsAway) {
+			column, row := int(s.x)+dx, int(s.z)+dz
+			if !g.openCell(column, row) {
+				continue
 			}
-			for dx := -cellsAway; dx <= cellsAway; dx += step {
-				column, row := int(s.x)+dx, int(s.z)+dz
-				if !g.openCell(column, row) {
-					continue
-				}
-				*work += node / 2
-				candidate := g.fit(g.intoCell(s, column, row), clearance)
-				if distance := s.distanceSquared(candidate); distance < least {
-					best, least = candidate, distance
-				}
+			*work += node / 2
+			candidate := g.fit(g.intoCell(s, column, row), clearance)
+			if distance := s.distanceSquared(candidate); distance < least {
+				best, least = candidate, distance
 			}
 		}
 	}
 	return best
+}
+
+// ringOffsets yields, row by row, the cells that are some columns or rows from a middle one.
+func ringOffsets(away int) iter.Seq2[int, int] {
+	return func(yield func(dx, dz int) bool) {
+		for dz := -away; dz <= away; dz++ {
+			step := 2 * away
+			if dz == -away || dz == away {
+				step = 1
+			}
+			for dx := -away; dx <= away; dx += step {
+				if !yield(dx, dz) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (g *Grid) openCell(column, row int) bool {
@@ -146,6 +165,9 @@ func (g *Grid) openCell(column, row int) bool {
 // cliff that it meets, and returns where it ends, with Y on the ground. A body
 // that is not on an open cell stays where it is: see [Grid.NearestFit].
 func (g *Grid) Slide(from, to geom.Vec3, radius float64) geom.Vec3 {
+	if g.wide != nil {
+		return g.wide.slide(from, to, g.clearance(radius))
+	}
 	a, b := g.locate(from), g.locate(to)
 	if g.moves[a.cell]&g.moves[b.cell] == allMoves && math.Abs(b.x-a.x) < 1 && math.Abs(b.z-a.z) < 1 {
 		to.Y = g.height(b.cell)

@@ -29,7 +29,8 @@ func (s Status) String() string {
 // Request asks for a path. Heights in it are ignored.
 type Request struct {
 	From, To geom.Vec3
-	// Radius is how far the body keeps from walls, up to half a cell.
+	// Radius is how far the body keeps from walls, up to half a cell or to what
+	// the grid was widened for.
 	Radius float64
 	// Unsmoothed asks for the cheapest path from cell to cell, with no shortcuts.
 	// Between its ends it has the centres of the first and last cells and of those
@@ -102,6 +103,10 @@ type resolvedRequest struct {
 
 func (g *Grid) resolve(r Request) resolvedRequest {
 	req := resolvedRequest{status: Unreachable, from: r.From, clearance: g.clearance(r.Radius), unsmoothed: r.Unsmoothed, work: 3 * node}
+	if g.wide != nil {
+		g.resolveWide(&req, r.To)
+		return req
+	}
 	if !g.IsOpen(req.from) {
 		req.from, _ = g.nearestFit(req.from, req.clearance, &req.work)
 	}

@@ -42,6 +42,7 @@ func direction(dx, dz int32) int {
 type Grid struct {
 	*terrain
 	*blockState
+	wide *wide // of a grid from [Grid.Widen]
 }
 
 // blockState is the part of a grid that doors change.
@@ -66,7 +67,16 @@ func NewGrid(layout geom.Layout, rules Rules, cell func(column, row int) Cell, l
 	if err := t.addLinks(links); err != nil {
 		return nil, err
 	}
-	g := &Grid{t, &blockState{closed: slices.Clone(t.solid), moves: make([]uint8, t.size)}}
+	g := t.unblocked()
+	g.prepareSearches()
+	t.landmarks = placeLandmarks(t, g.moves)
+	return g, nil
+}
+
+// unblocked returns a grid of the terrain with nothing blocked.
+func (t *terrain) unblocked() *Grid {
+	layout := t.layout
+	g := &Grid{terrain: t, blockState: &blockState{closed: slices.Clone(t.solid), moves: make([]uint8, t.size)}}
 	if t.uniform() {
 		for d := range g.stops {
 			g.stops[d] = newBitset(t.size)
@@ -77,20 +87,36 @@ func NewGrid(layout geom.Layout, rules Rules, cell func(column, row int) Cell, l
 	}
 	g.tiles = make([]tile, tilesFor(layout.Columns)*tilesFor(layout.Rows))
 	g.refresh(geom.Span{MaxColumn: layout.Columns, MaxRow: layout.Rows})
-	if t.uniform() {
-		t.corners = g.rankCorners()
+	return g
+}
+
+// prepareSearches makes the terrain's tables from a grid with nothing blocked.
+func (g *Grid) prepareSearches() {
+	if g.uniform() {
+		g.corners = g.rankCorners()
 	} else {
-		t.usefulMoves = g.findUsefulMoves()
+		g.usefulMoves = g.findUsefulMoves()
 	}
-	t.landmarks = placeLandmarks(t, g.moves)
-	return g, nil
 }
 
 // Clone returns a grid with the same terrain and blocks. The two share their
 // memory until one is changed, and the terrain's for good.
 func (g *Grid) Clone() *Grid {
 	g.shared.Store(true)
-	return &Grid{g.terrain, g.blockState}
+	c := &Grid{terrain: g.terrain, blockState: g.blockState}
+	if g.wide != nil {
+		c.wide = new(*g.wide)
+		c.wide.level = g.wide.level.Clone()
+	}
+	return c
+}
+
+// level returns the grid whose cells are the level's.
+func (g *Grid) level() *Grid {
+	if g.wide != nil {
+		return g.wide.level
+	}
+	return g
 }
 
 func (p *blockState) clone() *blockState {
@@ -111,15 +137,21 @@ func (p *blockState) clone() *blockState {
 }
 
 // Layout returns where the cells lie.
-func (g *Grid) Layout() geom.Layout { return g.layout }
+func (g *Grid) Layout() geom.Layout { return g.level().layout }
+
+// HasDrops reports whether any edge between cells can be crossed in one direction only.
+func (g *Grid) HasDrops() bool { return g.level().oneWay }
 
 // IsOpen reports whether p is on a cell that can be walked on now.
-func (g *Grid) IsOpen(p geom.Vec3) bool { return !g.closed.has(g.locate(p).cell) }
+func (g *Grid) IsOpen(p geom.Vec3) bool {
+	g = g.level()
+	return !g.closed.has(g.locate(p).cell)
+}
 
 // Ground returns the height of the cell under p, or off the grid of the nearest
 // cell.
 func (g *Grid) Ground(p geom.Vec3) float64 {
-	if g.heights == nil {
+	if g = g.level(); g.heights == nil {
 		return g.flat
 	}
 	return g.heights[g.ontoGrid(g.locate(p)).cell]
@@ -133,10 +165,24 @@ func (g *Grid) Block(r geom.Rect) { g.count(r, 1) }
 func (g *Grid) Unblock(r geom.Rect) { g.count(r, -1) }
 
 func (g *Grid) count(r geom.Rect, change int32) {
-	span := g.layout.Footprint(r)
+	span := g.Layout().Footprint(r)
 	if span.Empty() {
 		return
 	}
+	if g.wide != nil {
+		g.wide.level.count(r, change)
+		g.followLevel(span)
+		return
+	}
+	g.setClosed(span, func(column, row int) bool {
+		blocks := g.tileAt(column, row).blockCount(column, row)
+		*blocks = max(*blocks+change, 0)
+		return *blocks > 0
+	})
+}
+
+// setClosed asks once of each cell of a span that is not solid whether it is closed.
+func (g *Grid) setClosed(span geom.Span, isClosed func(column, row int) bool) {
 	if g.shared.Load() {
 		g.blockState = g.clone()
 		g.connect()
@@ -148,9 +194,7 @@ func (g *Grid) count(r geom.Rect, change int32) {
 			if g.solid.has(at) {
 				continue
 			}
-			blocks := g.tileAt(column, row).blockCount(column, row)
-			*blocks = max(*blocks+change, 0)
-			if blocked := *blocks > 0; blocked != g.closed.has(at) {
+			if blocked := isClosed(column, row); blocked != g.closed.has(at) {
 				g.closed.set(at, blocked)
 				hash := geom.Rand(at)
 				g.fingerprint ^= hash.Uint64()

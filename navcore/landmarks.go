@@ -90,7 +90,7 @@ func placeLandmarks(t *terrain, moves []uint8) landmarks {
 		l.slotStride, l.landmarkStride = 1, slots
 	}
 	l.costs = make([]int32, slots*l.count)
-	s := &landmarkPlacer{Grid: &Grid{t, &blockState{closed: t.solid, moves: twoWay(t, moves)}}, nearest: make([]int32, t.size)}
+	s := &landmarkPlacer{Grid: &Grid{terrain: t, blockState: &blockState{closed: t.solid, moves: twoWay(t, moves)}}, nearest: make([]int32, t.size)}
 	visited := newBitset(t.size)
 	for seed := range t.size {
 		if s.moves[seed] == 0 || visited.has(seed) {

@@ -9,7 +9,8 @@ import (
 // CanWalkStraight reports whether a body can walk the line between two points:
 // over open cells, within the limits on steps and drops, and keeping its radius or
 // half a cell, whichever is less, from closed cells. A body that starts nearer
-// than that to a cell may move on if it comes no nearer.
+// than that to a cell may move on if it comes no nearer. On a grid from [Grid.Widen]
+// it keeps its whole radius, from ledges too.
 func (g *Grid) CanWalkStraight(from, to geom.Vec3, radius float64) bool {
 	var work effort
 	_, ok := g.walkLine(g.locate(from), g.locate(to), g.clearance(radius), &work)
@@ -26,6 +27,10 @@ type line struct {
 // walkLine checks a line as [Grid.CanWalkStraight] does, and returns its cost in
 // search units.
 func (g *Grid) walkLine(from, to gridPoint, clearance float64, work *effort) (cost float64, ok bool) {
+	if w := g.wide; w != nil {
+		cost, ok = w.walkLine(w.onLevel(from), w.onLevel(to), clearance, work)
+		return float64(cost * (w.level.unitCost / g.unitCost)), ok
+	}
 	*work += node
 	if g.closed.has(from.cell) || g.closed.has(to.cell) {
 		return 0, false

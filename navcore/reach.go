@@ -117,8 +117,12 @@ func (v *visit) explore(a *adjacency, from int32, avoid bitset) {
 }
 
 // Reachable reports whether both points are open and a path leads from the
-// first to the second.
+// first to the second. On a widened grid each stands for the nearest place where the body fits.
 func (g *Grid) Reachable(from, to geom.Vec3) bool {
+	if w := g.wide; w != nil {
+		var work effort
+		return g.reachable(g.nodeInView(w.level.locate(from), w.nearEnough(), &work), g.nodeInView(w.level.locate(to), w.nearEnough(), &work), &work)
+	}
 	var work effort
 	return g.reachable(g.locate(from).cell, g.locate(to).cell, &work)
 }
@@ -156,4 +160,16 @@ func (g *Grid) area(at int32) int32 {
 	column, row := g.place(at)
 	i := g.tileIndex(int(column), int(row))
 	return g.network.areas[g.network.first[i]+int32(g.tiles[i].regions[inTile(int(column), int(row))])-1]
+}
+
+// LeastWalk returns a length that no path between two points is below, whatever is blocked.
+func (g *Grid) LeastWalk(from, to geom.Vec3) float64 {
+	const detourByCells = 1.083 // the most by which a path from cell to cell is longer than a line
+	g = g.level()
+	a, b := g.locate(from).cell, g.locate(to).cell
+	if !g.uniform() || g.links != nil || g.solid.has(a) || g.solid.has(b) {
+		return from.Distance(to)
+	}
+	cells := float64(g.leastCost(a, b))/straightUnits/detourByCells - 2
+	return max(from.Distance(to), float64(cells*g.layout.CellSize))
 }

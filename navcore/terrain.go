@@ -61,14 +61,16 @@ type terrain struct {
 	cellCosts   []cellCost    // nil when all walkable cells are alike
 	unitCost    float64       // what one search unit costs
 	oneWay      bool          // some edge can be crossed in one direction only
+	hasLedges   bool          // some edge between cells of ground cannot be crossed both ways
 	dearestPath int64         // no path costs as much, in search units
 	corners     ranking       // the jump points of the bare terrain
 	usefulMoves []usefulMoves // on uneven ground only
 	landmarks   landmarks
 	links       *linkTable // nil when there are none
 
-	searches pool[search]
-	visits   pool[visit]
+	searches  pool[search]
+	visits    pool[visit]
+	widenings widenings
 }
 
 // cellCost is what a cell adds to the cost of a move, in search units.
@@ -221,6 +223,7 @@ func (t *terrain) setCellCosts(s *walkableRange) error {
 		for _, offset := range t.offsets[:2] {
 			next := at + offset
 			t.oneWay = t.oneWay || !t.solid.has(next) && t.canStep(at, next) != t.canStep(next, at)
+			t.hasLedges = t.hasLedges || t.isLedge(at, next)
 		}
 	}
 	return nil
@@ -273,8 +276,9 @@ type gridPoint struct {
 // offGrid is a cell of the solid border.
 const offGrid = 0
 
-func (t *terrain) locate(p geom.Vec3) gridPoint {
-	x, z := t.layout.Local(p)
+func (t *terrain) locate(p geom.Vec3) gridPoint { return t.pointAt(t.layout.Local(p)) }
+
+func (t *terrain) pointAt(x, z float64) gridPoint {
 	if x >= 0 && z >= 0 && x < float64(t.layout.Columns) && z < float64(t.layout.Rows) {
 		return gridPoint{x, z, t.index(int(x), int(z))}
 	}

@@ -16,6 +16,7 @@ type grid struct {
 	cells  *navcore.Grid
 	layout geom.Layout
 	finder *navcore.Finder
+	wide   []*wideClass // by rising radius
 	sound  perceptcore.Sound
 }
 
@@ -45,32 +46,32 @@ func (g *grid) SharesFloor(_, _ geom.Vec3, _ *Walker) bool { return true }
 func (g *grid) HasFloorBetween(_, _ geom.Vec3) bool { return false }
 
 func (g *grid) NearestFit(p geom.Vec3, w *Walker) geom.Vec3 {
-	p, _ = g.cells.NearestFit(p, w.Radius)
+	p, _ = w.cells.NearestFit(p, w.Radius)
 	return p
 }
 
 func (g *grid) CanWalkStraight(from, to geom.Vec3, w *Walker) bool {
-	return g.cells.CanWalkStraight(from, to, w.Radius)
+	return w.cells.CanWalkStraight(from, to, w.Radius)
 }
 
 func (g *grid) Slide(from, to geom.Vec3, w *Walker) geom.Vec3 {
-	return g.cells.Slide(from, to, w.Radius)
+	return w.cells.Slide(from, to, w.Radius)
 }
 
-func (g *grid) Floor(*Walker) crowd.Ground { return g.cells }
+func (g *grid) Floor(w *Walker) crowd.Ground { return w.cells }
 
-func (g *grid) Reachable(from, to geom.Vec3, _ *Walker) bool { return g.cells.Reachable(from, to) }
+func (g *grid) Reachable(from, to geom.Vec3, w *Walker) bool { return w.cells.Reachable(from, to) }
+
+func (g *grid) HasDrops() bool { return g.cells.HasDrops() }
+
+func (g *grid) LeastWalk(from, to geom.Vec3) float64 { return g.cells.LeastWalk(from, to) }
 
 func (g *grid) FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.Path {
-	return g.finder.Find(navcore.Request{From: from, To: to, Radius: w.Radius, MaxNodes: maxNodes})
-}
-
-type gridPlanner struct{ *navcore.Planner }
-
-func (g *grid) NewPlanner() Planner { return gridPlanner{navcore.NewPlanner(g.cells)} }
-
-func (p gridPlanner) Request(id uint32, from, to geom.Vec3, w *Walker) {
-	p.Add(id, navcore.Request{From: from, To: to, Radius: w.Radius})
+	finder := g.finder
+	if class := g.wideClassOf(w); class != nil {
+		finder = class.finder
+	}
+	return finder.Find(navcore.Request{From: from, To: to, Radius: w.Radius, MaxNodes: maxNodes})
 }
 
 func (g *grid) GoalKey(goal geom.Vec3) uint32 {
@@ -81,15 +82,6 @@ func (g *grid) GoalKey(goal geom.Vec3) uint32 {
 func goalKey(column, row int) uint32 {
 	return (uint32(column)*0x9e3779b1 + uint32(row)) * 0x85ebca6b >> 16
 }
-
-// ClassOf leaves out the size, since a grid searches the same cells for any.
-func (g *grid) ClassOf(w Walker) Walker { return Walker{Keys: w.Keys, Drops: w.Drops} }
-
-func (g *grid) Check(Walker) error { return nil }
-
-func (g *grid) Admit(*Walker) {}
-
-func (g *grid) Dismiss(Walker) {}
 
 func (g *grid) Settle() {}
 
@@ -111,16 +103,26 @@ func (g *grid) SoundWork(distance float64) int {
 
 func (g *grid) Block(area geom.Rect) (geom.Rect, bool) {
 	g.cells.Block(area)
+	reach := g.layout.CellSize
+	for _, class := range g.wide {
+		class.cells.Block(area)
+		reach = g.layout.CellSize + class.radius
+	}
 	span := g.layout.Footprint(area)
-	// From cell centres, a whole cell reaches past the half that bodies keep clear.
-	margin := geom.Vec3{X: g.layout.CellSize, Y: math.Inf(1), Z: g.layout.CellSize}
+	// From cell centres, a whole cell reaches past the half that usual bodies keep clear.
+	margin := geom.Vec3{X: reach, Y: math.Inf(1), Z: reach}
 	return geom.Rect{
 		From: g.layout.Center(span.MinColumn, span.MinRow).Sub(margin),
 		To:   g.layout.Center(span.MaxColumn-1, span.MaxRow-1).Add(margin),
 	}, !span.Empty()
 }
 
-func (g *grid) Unblock(area geom.Rect) { g.cells.Unblock(area) }
+func (g *grid) Unblock(area geom.Rect) {
+	g.cells.Unblock(area)
+	for _, class := range g.wide {
+		class.cells.Unblock(area)
+	}
+}
 
 func (g *grid) Covers(area geom.Rect, p geom.Vec3) bool {
 	column, row, inside := g.layout.CellAt(p)

@@ -216,6 +216,11 @@ func (s *storeys) Reachable(from, to geom.Vec3, w *Walker) bool {
 	return s.finder.Reachable(w.settled(), from, to)
 }
 
+// HasDrops is false, since a mesh's drops are links.
+func (s *storeys) HasDrops() bool { return false }
+
+func (s *storeys) LeastWalk(from, to geom.Vec3) float64 { return from.Distance(to) }
+
 func (s *storeys) FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.Path {
 	return s.find(&s.finder, w.settled(), navcore.Request{From: from, To: to, MaxNodes: maxNodes})
 }

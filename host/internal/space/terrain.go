@@ -53,6 +53,10 @@ type Ground interface {
 	// Floor returns what a walker's agent steps on.
 	Floor(w *Walker) crowd.Ground
 	Reachable(from, to geom.Vec3, w *Walker) bool
+	// HasDrops reports whether some straight walk cannot be walked back.
+	HasDrops() bool
+	// LeastWalk returns a length that no path between two points is below, whatever is blocked.
+	LeastWalk(from, to geom.Vec3) float64
 	// FindPath searches at once, and gives up after some nodes.
 	FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.Path
 	NewPlanner() Planner

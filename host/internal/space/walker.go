@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/navcore"
 	"github.com/npchost/npchost/navcore/mesh"
 )
 
@@ -17,6 +18,8 @@ type Walker struct {
 
 	// ground is its class's on a mesh, once it is admitted.
 	ground *mesh.Ground
+	// cells is its class's on a grid.
+	cells *navcore.Grid
 }
 
 // The room that a person needs, in metres.
