@@ -44,12 +44,13 @@ const (
 	ReasonUnreachable Reason = 5 // no path leads there
 	ReasonStuck       Reason = 6 // the body made no progress
 	ReasonNearest     Reason = 7 // stopped at the nearest free place
+	ReasonNoReturn    Reason = 8 // no path leads back from there
 )
 
 // ReasonCount is how many there are. A later release may have more.
-const ReasonCount = 8
+const ReasonCount = 9
 
-var reasonNames = [...]string{"", "range", "angle", "hidden", "gone", "unreachable", "stuck", "nearest"}
+var reasonNames = [...]string{"", "range", "angle", "hidden", "gone", "unreachable", "stuck", "nearest", "no_return"}
 
 // String returns the name as scripts and traces spell it.
 func (v Reason) String() string { return nameOf(reasonNames[:], v) }

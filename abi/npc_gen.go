@@ -27,7 +27,8 @@ type NPC interface {
 	HasTag(entity EntityID, tag string) bool
 	// Random returns the next number of the NPC's own stream, from 0 up to 1.
 	Random() float64
-	// RandomPoint returns a point in a circle that the NPC can walk to, if it finds one.
+	// RandomPoint returns a point in a circle that the NPC can walk to and back from, if it finds one. The walk
+	// between the centre and the point is no longer than the radius either.
 	RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool)
 	// LineOfSight reports whether nothing hides a body that stands at a point, whatever the range and the cone.
 	LineOfSight(point geom.Vec3) bool
@@ -35,14 +36,14 @@ type NPC interface {
 	PathLength(point geom.Vec3) (float64, bool)
 	// MoveTo replaces the current move and turn, and drops the old move's queued arrival. It walks by path to
 	// within the arrival radius, never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again
-	// for the same goal changes only the speed and radius. A glide goes straight in three dimensions, ignores the
-	// level, and does not turn. If the game places or shoves the NPC, it glides on from there and ends when it
-	// would have.
+	// for the same goal changes only the options. A glide goes straight in three dimensions, ignores the level,
+	// and does not turn. If the game places or shoves the NPC, it glides on from there and ends when it would
+	// have.
 	MoveTo(goal geom.Vec3, move Move)
 	// Follow keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks
-	// straight when it can, and otherwise plans twice a second. It does not end while the entity is perceived,
-	// even with no way there. After that it is a move to the last known place. Following one that is not perceived
-	// is `blocked`.
+	// straight when it can, and otherwise plans twice a second, or less often from far off. It does not end while
+	// the entity is perceived, even with no way there. After that it is a move to the last known place. Following
+	// one that is not perceived is `blocked`.
 	Follow(entity EntityID, move Move)
 	// Stop ends the move and any turn, with no event.
 	Stop()

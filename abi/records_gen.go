@@ -56,6 +56,7 @@ type Move struct {
 	Seconds      float64 // How long a glide takes, in place of a speed. It takes at least one tick
 	Ease         bool    // Start and end a glide gently
 	Timed        bool    // Take the seconds even if they are 0, which otherwise means none
+	Returnable   bool    // Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
 }
 
 // Watch senses entities by their distance on the ground.

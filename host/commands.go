@@ -81,6 +81,9 @@ func (c *call) MoveTo(to geom.Vec3, move abi.Move) {
 	if problem == nil && !move.Glide && (move.Seconds != 0 || move.Ease) {
 		problem = errors.New("seconds and ease are for a glide only")
 	}
+	if problem == nil && move.Glide && move.Returnable {
+		problem = errors.New("returnable is not for a glide")
+	}
 	order := c.add(moveTo, "move_to", c.moveWork(), problem)
 	order.point, order.move = to, move
 }

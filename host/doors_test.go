@@ -31,15 +31,12 @@ func betweenDoors(t *testing.T, northOpen bool) *run {
 }
 
 func testDoorsThatDoNotCutARouteLeaveIt(t *testing.T) {
-	for _, c := range []struct {
-		northOpen bool
-		change    host.SetDoor
-	}{{false, host.SetDoor{ID: "north", Open: true}}, {true, host.SetDoor{ID: "SOUTH"}}} {
-		r := betweenDoors(t, c.northOpen).until(10)
+	r := betweenDoors(t, true).until(10)
+	for _, change := range []host.SetDoor{{ID: "SOUTH"}, {ID: "south", Open: true}} {
 		before := r.Route(nil, "npc")
-		r.step(c.change)
-		if after := r.Route(nil, "npc"); !slices.Equal(before, after) || r.Usage()[0].Paths != 1 {
-			t.Errorf("%+v changed the route from %v to %v", c.change, before, after)
+		r.step(change)
+		if after := r.Route(nil, "npc"); len(before) == 0 || !slices.Equal(before, after) || r.Usage()[0].Paths != 1 {
+			t.Errorf("%+v changed the route from %v to %v", change, before, after)
 		}
 	}
 }

@@ -225,6 +225,8 @@ func (w *World) whyStill(slot bodies.Slot) string {
 	switch w.motion.LastBlocked(slot) {
 	case abi.ReasonUnreachable:
 		return "goal unreachable; " + why
+	case abi.ReasonNoReturn:
+		return "no way back from its goal; " + why
 	case abi.ReasonStuck:
 		return "it got stuck; " + why
 	}

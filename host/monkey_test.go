@@ -115,7 +115,7 @@ func (d dice) point() geom.Vec3 {
 func (d dice) length() float64 { return pick(d, 0, 5e-324, 0.5, 3, 8, geom.MaxCoordinate) }
 
 func (d dice) command(npc abi.NPC, event *abi.Event, moving bool) bool {
-	move := abi.Move{Speed: pick(d, 0, 1, 6, 1e4), ArriveRadius: pick(d, 0, 0, d.length())}
+	move := abi.Move{Returnable: d.flag(), Speed: pick(d, 0, 1, 6, 1e4), ArriveRadius: pick(d, 0, 0, d.length())}
 	switch d.below(16) {
 	case 0, 1, 2:
 		npc.MoveTo(d.point(), move)

@@ -89,23 +89,14 @@ func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 }
 
 func (c *call) RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool) {
-	const tries = 32
 	if !c.allow("random_point", prices.Query, firstError(takePoint("center", &center), checkDistance("radius", radius))) || !c.stepAside("random_point") {
 		return geom.Vec3{}, false
 	}
-	from, walker := c.space.Standing(c.slot), c.space.Walker(c.slot)
-	center = c.space.OnGround(center)
-	for try := 0; try < tries && c.allow("random_point", prices.Query, nil); try++ {
-		point := c.space.RandomNear(&c.mind.Random, center, radius)
-		if !c.space.Reachable(from, point, walker) {
-			continue
-		}
-		point = c.space.NearestFit(point, walker)
-		if point.Distance(center) <= radius+bodies.Slack && c.space.SharesFloor(center, point, walker) {
-			return point, true
-		}
+	point, found, work := c.space.RandomPoint(&c.mind.Random, c.space.Standing(c.slot), c.space.OnGround(center), radius, c.space.Walker(c.slot))
+	if !c.allow("random_point", work, nil) {
+		return geom.Vec3{}, false
 	}
-	return geom.Vec3{}, false
+	return point, found
 }
 
 func (c *call) LineOfSight(to geom.Vec3) bool {

@@ -89,8 +89,8 @@ func (in *instance) callMoveTo(m *vm.VM) vm.Value {
 	goal := in.point("the goal", m.Arg(2))
 	var move abi.Move
 	var secondsOption vm.Value
-	readOptions(m, 3, []string{"speed", "arrive_radius", "glide", "seconds", "ease"},
-		&move.Speed, &move.ArriveRadius, &move.Glide, &secondsOption, &move.Ease)
+	readOptions(m, 3, []string{"speed", "arrive_radius", "glide", "seconds", "ease", "returnable"},
+		&move.Speed, &move.ArriveRadius, &move.Glide, &secondsOption, &move.Ease, &move.Returnable)
 	if secondsOption != nil {
 		move.Seconds = asNumber(m, "seconds", secondsOption)
 		move.Timed = true
@@ -102,8 +102,8 @@ func (in *instance) callMoveTo(m *vm.VM) vm.Value {
 func (in *instance) callFollow(m *vm.VM) vm.Value {
 	entity := asEntityID(m, m.Arg(2))
 	var move abi.Move
-	readOptions(m, 3, []string{"speed", "arrive_radius"},
-		&move.Speed, &move.ArriveRadius)
+	readOptions(m, 3, []string{"speed", "arrive_radius", "returnable"},
+		&move.Speed, &move.ArriveRadius, &move.Returnable)
 	in.npc.Follow(entity, move)
 	return nil
 }

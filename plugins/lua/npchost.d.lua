@@ -92,7 +92,8 @@ function NPC:has_tag(entity, tag) end
 ---@return number
 function NPC:random() end
 
---- Returns a point in a circle that the NPC can walk to, if it finds one.
+--- Returns a point in a circle that the NPC can walk to and back from, if it finds one. The walk between the
+--- centre and the point is no longer than the radius either.
 ---@param center npchost.Point
 ---@param radius number
 ---@return npchost.Point?
@@ -149,12 +150,12 @@ function NPC:post(id) end
 ---@field glide? boolean Go straight to the point, ignoring the level. A follow does not glide
 ---@field seconds? number How long a glide takes, in place of a speed. It takes at least one tick
 ---@field ease? boolean Start and end a glide gently
+---@field returnable? boolean Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
 
 --- Replaces the current move and turn, and drops the old move's queued arrival. It walks by path to within the
 --- arrival radius, never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again for the
---- same goal changes only the speed and radius. A glide goes straight in three dimensions, ignores the level,
---- and does not turn. If the game places or shoves the NPC, it glides on from there and ends when it would
---- have.
+--- same goal changes only the options. A glide goes straight in three dimensions, ignores the level, and does
+--- not turn. If the game places or shoves the NPC, it glides on from there and ends when it would have.
 ---@param goal npchost.Point
 ---@param options? npchost.MoveOptions
 function NPC:move_to(goal, options) end
@@ -164,9 +165,9 @@ function NPC:move_to(goal, options) end
 ---@field arrive_radius? number How near is near enough, by default 0. A follower waits at this distance
 
 --- Keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks
---- straight when it can, and otherwise plans twice a second. It does not end while the entity is perceived,
---- even with no way there. After that it is a move to the last known place. Following one that is not
---- perceived is `blocked`.
+--- straight when it can, and otherwise plans twice a second, or less often from far off. It does not end while
+--- the entity is perceived, even with no way there. After that it is a move to the last known place. Following
+--- one that is not perceived is `blocked`.
 ---@param entity npchost.Entity|integer
 ---@param options? npchost.FollowOptions
 function NPC:follow(entity, options) end

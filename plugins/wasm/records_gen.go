@@ -78,6 +78,9 @@ func (g *guest) readMove(address uint64) (v abi.Move) {
 	if len(r) >= 33 {
 		v.Timed = r[32] != 0
 	}
+	if len(r) >= 34 {
+		v.Returnable = r[33] != 0
+	}
 	return v
 }
 

@@ -16,6 +16,7 @@ var (
 		{Name: "Unreachable", Doc: "no path leads there"},
 		{Name: "Stuck", Doc: "the body made no progress"},
 		{Name: "Nearest", Doc: "stopped at the nearest free place"},
+		{Name: "NoReturn", Doc: "no path leads back from there"},
 	}}
 
 	MarkerKind = &Enum{Name: "MarkerKind", Doc: "is a kind of named place", Values: named("Path", "Zone", "Post")}

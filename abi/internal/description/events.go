@@ -32,7 +32,7 @@ var Events = []Event{
 	{Name: "Arrived", Sets: "Reason is ReasonNearest if the goal itself was blocked", Carries: "`nearest`, if it stopped beside a goal that is blocked or taken",
 		Comes: "A move ends",
 		Lua:   []Argument{reason(`"nearest"?`)}},
-	{Name: "Blocked", Sets: "Reason", Carries: "`unreachable` or `stuck`",
+	{Name: "Blocked", Sets: "Reason", Carries: "`unreachable`, `stuck` or `no_return`",
 		Comes: "A move fails",
 		Lua:   []Argument{reason("string")}},
 	{Name: "Timer", Sets: "Name", Carries: "Its name",

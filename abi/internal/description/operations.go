@@ -18,7 +18,8 @@ var Operations = []Operation{
 	{Name: "Random", Result: Is(Number),
 		Doc: "Returns the next number of the NPC's own stream, from 0 up to 1"},
 	{Name: "RandomPoint", Params: []Param{p("center", Point), p("radius", Number)}, Result: Is(MaybePoint),
-		Doc: "Returns a point in a circle that the NPC can walk to, if it finds one"},
+		Doc: "Returns a point in a circle that the NPC can walk to and back from, if it finds one. " +
+			"The walk between the centre and the point is no longer than the radius either"},
 	{Name: "LineOfSight", Params: []Param{p("point", Point)}, Result: Is(Bool),
 		Doc: "Reports whether nothing hides a body that stands at a point, whatever the range and the cone"},
 	{Name: "PathLength", Params: []Param{p("point", Point)}, Result: Is(MaybeLength),
@@ -26,12 +27,12 @@ var Operations = []Operation{
 
 	{Name: "MoveTo", Role: Command, Params: []Param{p("goal", Point), of("move", Move.As(Struct))}, LuaOptions: "Move",
 		Doc: "Replaces the current move and turn, and drops the old move's queued arrival. It walks by path to within the arrival radius, " +
-			"never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again for the same goal changes only the speed " +
-			"and radius. A glide goes straight in three dimensions, ignores the level, and does not turn. If the game " +
+			"never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again for the same goal changes only the " +
+			"options. A glide goes straight in three dimensions, ignores the level, and does not turn. If the game " +
 			"places or shoves the NPC, it glides on from there and ends when it would have"},
-	{Name: "Follow", Role: Command, Params: []Param{p("entity", EntityID), {Name: "move", Type: Move.As(Struct), Only: []string{"Speed", "ArriveRadius"}}},
+	{Name: "Follow", Role: Command, Params: []Param{p("entity", EntityID), {Name: "move", Type: Move.As(Struct), Only: []string{"Speed", "ArriveRadius", "Returnable"}}},
 		Doc: "Keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks straight when it can, and " +
-			"otherwise plans twice a second. It does not end while the entity is perceived, even with no way there. After that it is a move " +
+			"otherwise plans twice a second, or less often from far off. It does not end while the entity is perceived, even with no way there. After that it is a move " +
 			"to the last known place. Following one that is not perceived is `blocked`"},
 	{Name: "Stop", Role: Command,
 		Doc: "Ends the move and any turn, with no event"},

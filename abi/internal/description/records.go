@@ -64,6 +64,7 @@ var (
 		{Name: "Seconds", Type: Is(Number), At: 24, When: "Timed", Doc: "How long a glide takes, in place of a speed. It takes at least one tick"},
 		{Name: "Ease", Type: Is(Bool), At: 5, Doc: "Start and end a glide gently"},
 		{Name: "Timed", Type: Is(Bool), At: 32, Doc: "Take the seconds even if they are 0, which otherwise means none"},
+		{Name: "Returnable", Type: Is(Bool), At: 33, Doc: "Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits"},
 	}}
 
 	Watch = &Record{Name: "Watch", CName: "WatchOptions", GoName: "watchRecord", Doc: "senses entities by their distance on the ground", Least: 56, FromGuest: true, Fields: []Field{

@@ -114,10 +114,7 @@ func (m *Motion) goRound(slot bodies.Slot) bool {
 	}
 	path := m.space.FindPathRound(taken, agent.Position, goal, m.space.Walker(slot), nodesRound)
 	m.charge(slot, path.Nodes)
-	length, from := 0.0, agent.Position
-	for to := range agent.Route() {
-		length, from = length+from.Distance(to), to
-	}
+	length, _ := m.routeLeft(slot)
 	if path.Status != navcore.Found || path.Length > length+longestWayRound {
 		return false
 	}

@@ -54,6 +54,12 @@ type Move struct {
 	// Detours counts how often it was pushed off its route near DetourAt.
 	Detours  int
 	DetourAt geom.Vec3
+	// Returnable keeps it from any route whose end it could not come back from.
+	Returnable bool
+	// Reroutes counts the changes of route that closing and opening ground has caused since
+	// the route was LeastLeft metres long.
+	Reroutes  int
+	LeastLeft float64
 	// WaysRound counts its searches for a way round bodies that stand.
 	WaysRound uint8
 	// Thronged means that a follower stands as near to ThrongAt as others let it.
@@ -156,6 +162,7 @@ type Motion struct {
 	goals      goalIndex
 	busy       []*planner
 	closures   space.Closures
+	openings   []geom.Rect
 	pool       *workers.Pool
 	scratch    []scratch // by worker
 	runs       []run

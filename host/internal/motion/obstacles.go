@@ -1,33 +1,54 @@
 package motion
 
 import (
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/space"
 )
 
 // MakeWay pushes bodies out of newly closed ground, and plans again the routes that it
-// cuts. Other routes stay as they are. It returns the bodies that a door has pushed.
+// cuts, or that an opened door may shorten. Other routes stay as they are.
+// It returns the bodies that a door has pushed.
 func (m *Motion) MakeWay() (shoved []*bodies.Body) {
 	// A solid NPC that a door pushes closes new ground in turn.
 	for {
 		m.closures = m.space.TakeClosures(m.closures)
 		if len(m.closures) == 0 {
 			m.space.Settle()
+			m.tryOpenings()
 			return shoved
 		}
+		anyDoor := m.closures.AnyByDoor()
 		for slot := range bodies.Slot(m.bodies.Len()) {
-			at := m.bodies.Agent(slot).Position
-			near, nearDoor := m.closures.Near(at, at)
-			if near && !m.isAloft(slot) && m.pushClear(slot, nearDoor) && nearDoor {
+			if m.makeWay(slot) {
 				shoved = append(shoved, m.bodies.At(slot))
 			}
-			if m.paces[slot].Gait.HasRoute() && m.routeIsCut(slot, m.closures) {
-				m.stayPut(slot)
-				m.Resume(slot)
+			if anyDoor {
+				m.keepReturn(slot)
 			}
 		}
 	}
+}
+
+// makeWay fits one body and its route to the closures, and reports whether a door pushed it.
+func (m *Motion) makeWay(slot bodies.Slot) (shoved bool) {
+	at, hasRoute := m.bodies.Agent(slot).Position, m.paces[slot].Gait.HasRoute()
+	near, nearDoor := m.closures.Near(at, at)
+	isCut := hasRoute && m.routeIsCut(slot, m.closures)
+	if !near && !isCut {
+		return false
+	}
+	left, _ := m.routeLeft(slot)
+	pushed := near && !m.isAloft(slot) && m.pushClear(slot, nearDoor)
+	switch {
+	case hasRoute && (pushed || isCut) && !m.countReroute(slot, left, mostReroutes):
+		m.endMove(slot, abi.Blocked, abi.ReasonStuck)
+	case isCut && !pushed:
+		m.stayPut(slot)
+		m.Resume(slot)
+	}
+	return pushed && nearDoor
 }
 
 // isAloft reports whether a body glides, hovers or crosses a link.
@@ -43,7 +64,7 @@ func (m *Motion) pushClear(slot bodies.Slot, byDoor bool) (moved bool) {
 		}
 		m.space.Vacate(slot)
 	}
-	to := m.space.Standing(slot)
+	to := m.space.WayOut(slot, m.closures)
 	if to.Distance(at) < 1e-6 {
 		m.FitFootprint(slot)
 		return false

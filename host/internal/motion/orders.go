@@ -59,12 +59,21 @@ func (m *Motion) MoveTo(slot bodies.Slot, goal geom.Vec3, options abi.Move) {
 		m.replaceMove(slot, Move{Kind: Walk, Goal: goal})
 		m.requestPath(slot)
 	}
+	m.setReturnable(slot, options.Returnable)
+}
+
+func (m *Motion) setReturnable(slot bodies.Slot, returnable bool) {
+	if move := &m.movers[slot].Move; move.Returnable != returnable {
+		move.Returnable = returnable
+		m.keepReturn(slot)
+	}
 }
 
 // Follow starts to keep up with a body that the tracker can locate.
 func (m *Motion) Follow(slot bodies.Slot, target abi.EntityID, options abi.Move) {
 	m.setSpeed(slot, options)
 	if now := &m.movers[slot].Move; now.Kind == Follow && now.Target == target {
+		m.setReturnable(slot, options.Returnable)
 		return
 	}
 	at, perceived := m.tracker.Locate(slot, target)
@@ -73,7 +82,7 @@ func (m *Motion) Follow(slot bodies.Slot, target abi.EntityID, options abi.Move)
 		m.endMove(slot, abi.Blocked, abi.ReasonUnreachable)
 		return
 	}
-	m.replaceMove(slot, Move{Kind: Follow, Target: target, Goal: m.space.OnGround(at)})
+	m.replaceMove(slot, Move{Kind: Follow, Target: target, Goal: m.space.OnGround(at), Returnable: options.Returnable})
 	m.setGait(slot, Trailing)
 	m.requestPath(slot)
 }

@@ -139,7 +139,7 @@ func (m *Motion) runPlanner(_, index int) {
 func (m *Motion) takePath(p *planner, slot bodies.Slot, path navcore.Path) {
 	move, pace := &m.movers[slot].Move, &m.paces[slot]
 	move.Planner, move.Short = 0, path.Status == navcore.Nearest
-	if path.Status == navcore.Unreachable {
+	if path.Status == navcore.Unreachable || m.space.IsShutIn(m.bodies.Agent(slot).Footing(), path.Points[0], m.space.Walker(slot)) {
 		if move.Kind == Follow {
 			pace.Gait = Trailing
 		} else {
@@ -156,6 +156,9 @@ func (m *Motion) takePath(p *planner, slot bodies.Slot, path navcore.Path) {
 	pace.Gait = Walking
 	if move.Kind == Follow {
 		pace.Gait = Following
+	}
+	if move.Returnable {
+		p.needs = append(p.needs, need{slot, routed})
 	}
 }
 

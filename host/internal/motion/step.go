@@ -33,6 +33,7 @@ const (
 	cameBack
 	keptAway
 	throngLapsed
+	routed
 )
 
 // run collects what a step found among one run of slots.
@@ -221,8 +222,10 @@ func (m *Motion) attend(needs []need) {
 			m.detour(n.slot)
 		case replan:
 			m.Resume(n.slot)
+		case routed:
+			m.keepReturn(n.slot)
 		case refresh:
-			m.requestPath(n.slot)
+			m.refreshFollow(n.slot)
 		case tookOff:
 			m.chooseLanding(n.slot)
 		case landed:
@@ -327,6 +330,8 @@ func (m *Motion) headStraight(slot bodies.Slot, walker *space.Walker) bool {
 	distance := agent.Position.Distance(fit)
 	switch {
 	case distance > m.directReach || !m.space.IsOpen(move.Goal, walker) || !m.space.CanWalkStraight(agent.Position, fit, walker):
+		return false
+	case move.Returnable && m.space.HasDrops() && !m.space.CanWalkStraight(fit, agent.Position, walker):
 		return false
 	case pace.Gait == Following:
 		agent.Retarget(fit)

@@ -65,6 +65,11 @@ func sections() []section {
 				s.Point(&e.Move.ThrongAt)
 			}
 		})},
+		{"returns", ofBodies(func(e *Entity) bool { return e.Move.Returnable }, func(s *walk, e *Entity) { s.Bool(&e.Move.Returnable) })},
+		{"reroutes", ofBodies(func(e *Entity) bool { return e.Move.Reroutes > 0 }, func(s *walk, e *Entity) {
+			codec.Uint(s.Codec, &e.Move.Reroutes, math.MaxInt32)
+			s.Float(&e.Move.LeastLeft, 0, math.MaxFloat64)
+		})},
 		{"leaps", ofBodies(func(e *Entity) bool { return e.Agent.Leap != nil }, (*walk).leap)},
 		{"headrooms", ofBodies(func(e *Entity) bool { return e.Headroom != 0 }, func(s *walk, e *Entity) { s.Float(&e.Headroom, MinHeadroom, MaxHeadroom) })},
 		{"scripts", ofBodies(func(e *Entity) bool { return e.Script != nil }, func(s *walk, e *Entity) {

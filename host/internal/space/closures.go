@@ -13,6 +13,7 @@ import (
 type Closures []closure
 
 type closure struct {
+	area      geom.Rect
 	low, high geom.Vec3
 	byDoor    bool
 	// reach is the greatest high.X up to this one, once they are sorted by low.X.
@@ -20,9 +21,29 @@ type closure struct {
 }
 
 func (s *Space) close(area geom.Rect, byDoor bool) {
+	s.closed[area]++
 	if box, blocked := s.Block(area); blocked {
-		s.closures = append(s.closures, closure{low: box.From, high: box.To, byDoor: byDoor})
+		s.closures = append(s.closures, closure{area: area, low: box.From, high: box.To, byDoor: byDoor})
 	}
+}
+
+func (s *Space) open(area geom.Rect) {
+	s.Unblock(area)
+	if s.closed[area]--; s.closed[area] == 0 {
+		delete(s.closed, area)
+	}
+}
+
+// TakeOpenings returns the areas of the doors that have opened, and collects the next ones in spare.
+func (s *Space) TakeOpenings(spare []geom.Rect) []geom.Rect {
+	taken := s.openings
+	s.openings = spare[:0]
+	return taken
+}
+
+// AnyByDoor reports whether a door made any of the closures.
+func (list Closures) AnyByDoor() bool {
+	return slices.ContainsFunc(list, func(c closure) bool { return c.byDoor })
 }
 
 // TakeClosures returns the new closures, and collects the next ones in spare.

@@ -93,7 +93,11 @@ func (s *Space) RemoveDoor(id string) (Door, error) {
 
 // IsUnderDoor reports whether a closed door blocks a point.
 func (s *Space) IsUnderDoor(p geom.Vec3) bool {
-	return slices.ContainsFunc(s.doors, func(d Door) bool { return !d.Open && !d.Passable && s.Covers(d.area(), p) })
+	return slices.ContainsFunc(s.doors, func(d Door) bool { return s.isUnder(&d, p) })
+}
+
+func (s *Space) isUnder(d *Door, p geom.Vec3) bool {
+	return !d.Open && !d.Passable && s.Covers(d.area(), p)
 }
 
 func (s *Space) findDoor(id string) (int, error) {
@@ -117,6 +121,7 @@ func (s *Space) shut(d *Door) {
 func (s *Space) unshut(d *Door) {
 	s.RemoveScreen(d.screen())
 	if !d.Passable {
-		s.Unblock(d.area())
+		s.open(d.area())
+		s.openings = append(s.openings, d.area())
 	}
 }

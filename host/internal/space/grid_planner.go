@@ -103,7 +103,7 @@ func (p *gridPlanner) Restore(saved []byte) error {
 		if place, found := p.terrain.placeOf(l.Radius); found {
 			cells = p.terrain.wide[place].cells
 		} else if l.Radius != 0 {
-			return fmt.Errorf("paths are asked for a radius of %g, which no body has", l.Radius)
+			continue // no body is left that asked
 		}
 		if err := p.laneOn(cells, l.Radius).Restore(l.Requests); err != nil {
 			return err

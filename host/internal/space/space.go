@@ -21,11 +21,13 @@ type Space struct {
 	// footprints holds the area that each solid body blocks while it stands still.
 	footprints bodies.Column[*geom.Rect]
 	closures   Closures
+	closed     map[geom.Rect]int // how many doors and footprints have each area
+	openings   []geom.Rect
 }
 
 // New returns a space with no doors, for a table that is still empty.
 func New(terrain Terrain, table *bodies.Table) *Space {
-	s := &Space{Terrain: terrain, bodies: table, doorIndex: map[string]int{}, classes: map[Walker]int{}}
+	s := &Space{Terrain: terrain, bodies: table, doorIndex: map[string]int{}, classes: map[Walker]int{}, closed: map[geom.Rect]int{}}
 	table.Attach(&s.walkers, &s.footprints)
 	return s
 }
@@ -45,7 +47,7 @@ func (s *Space) Occupy(slot bodies.Slot, area geom.Rect) {
 // Vacate frees the ground that a body blocks, if it blocks any.
 func (s *Space) Vacate(slot bodies.Slot) {
 	if area := s.footprints[slot]; area != nil {
-		s.Unblock(*area)
+		s.open(*area)
 		s.footprints[slot] = nil
 	}
 }

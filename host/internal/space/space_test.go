@@ -15,6 +15,7 @@ const twoRooms = "###### #.#..# #....# #.#..# ######"
 
 func TestAShutDoorStopsBodiesSightAndSound(t *testing.T) {
 	s, walker := space.New(spacetest.Grid(t, twoRooms), bodies.NewTable()), space.NewWalker(0.35, space.UsualHeadroom)
+	s.Admit(&walker)
 	west, east, up := geom.XZ(1.5, 2.5), geom.XZ(4.5, 2.5), geom.Vec3{Y: 1}
 	passes := func() [4]bool {
 		s.SpreadSound(west, 9)
@@ -37,9 +38,9 @@ func TestAWorldHasALimitedNumberOfWalkerClasses(t *testing.T) {
 	table := bodies.NewTable()
 	s := space.New(spacetest.Grid(t, twoRooms), table)
 	for i := range 1000 {
-		walker := space.Walker{Radius: float64(i) / 1000, Keys: uint64(i % space.MaxClasses)}
+		walker := space.Walker{Radius: float64(i) / 2000, Keys: uint64(i % space.MaxClasses)}
 		if err := s.CheckWalker(walker); err != nil {
-			t.Fatalf("sizes make classes on a grid: %v", err)
+			t.Fatalf("sizes within a cell make classes on a flat grid: %v", err)
 		}
 		s.Enter(table.Add(bodies.Body{Name: fmt.Sprint(i)}, crowd.Agent{}).Slot, walker)
 	}

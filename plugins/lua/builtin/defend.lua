@@ -12,6 +12,7 @@ return require("npchost.hunter").behaviour({
   help = "Holds its home, and chases only a player near that",
   radius_help = "How near to its home a player may come",
   watch = function(npc) near.watch(npc, npc.params.radius, { at = npc.home }) end,
+  from_home = true,
   calm = "defend",
   state = {
     lines = { "Keep your distance." },

@@ -69,7 +69,9 @@ reaction("angry", {
   seconds = 3,
   lines = { "Watch it!", "How dare you!" },
   fallback = "Hmph!",
-  act = function(npc, cause) npc:move_to(cause, { speed = npc.params.speed, arrive_radius = 1 }) end,
+  act = function(npc, cause)
+    npc:move_to(cause, { speed = npc.params.speed, arrive_radius = 1, returnable = true })
+  end,
   arrived = face,
 })
 

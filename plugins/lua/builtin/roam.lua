@@ -4,7 +4,8 @@ local pause = require("npchost.pause")
 local param = npchost.param
 
 -- Each point that it tries costs 1, and 1 more for each NPC there, so a crush stays cheap.
-local EFFORT = 64
+-- Finding none takes the host longest, so that costs more.
+local EFFORT, MISS = 64, 8
 local RETRY_SECONDS, LEAST_SECONDS_BETWEEN_PICKS = 2, 0.25
 
 -- Why it had to settle for less, by the grade of its best point.
@@ -20,7 +21,7 @@ local NOTHING, REACHABLE, FAR_ENOUGH, GOOD = 1, 2, 3, 4
 ---@return integer grade, integer cost
 local function grade(npc, point)
   local params = npc.params
-  if not point then return NOTHING, 1 end
+  if not point then return NOTHING, MISS end
   if npchost.distance(npc:position(), point) < params.min_radius then return REACHABLE, 1 end
   local others = params.separation > 0 and #npc:nearby(params.separation, point) or 0
   return others > 0 and FAR_ENOUGH or GOOD, 1 + others
@@ -49,7 +50,7 @@ local function walk(npc)
     npc:log(COMPLAINTS[best_grade])
   end
   if best then
-    npc:move_to(best, { speed = params.speed, arrive_radius = params.arrive_radius })
+    npc:move_to(best, { speed = params.speed, arrive_radius = params.arrive_radius, returnable = true })
   else
     npc:set_timer(RETRY_SECONDS)
   end

@@ -51,7 +51,7 @@ end
 ---@param npc npchost.NPC
 ---@param speed number
 local function go_to_last(npc, speed)
-  npc:move_to(npc.memory.last, { speed = speed, arrive_radius = npc.params.arrive_radius })
+  npc:move_to(npc.memory.last, { speed = speed, arrive_radius = npc.params.arrive_radius, returnable = true })
 end
 
 -- Notice: the pause that gives the player a fair moment.
@@ -97,7 +97,7 @@ local function pursue(npc)
   local params = npc.params
   if npc.memory.quarry then
     npc:cancel_timer()
-    npc:follow(npc.memory.quarry, { speed = params.chase_speed, arrive_radius = 0.9 * params.catch_distance })
+    npc:follow(npc.memory.quarry, { speed = params.chase_speed, arrive_radius = 0.9 * params.catch_distance, returnable = true })
   else
     go_to_last(npc, params.chase_speed)
     npc:set_timer(params.give_up_time)

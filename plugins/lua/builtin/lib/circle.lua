@@ -16,7 +16,7 @@ function circle.state(pace, line)
     local radius, speed = npc.params.radius / 2, npc.params.speed * pace
     local degrees = math.min(math.deg(speed * STEP_SECONDS / radius), WIDEST_STEP_DEGREES)
     npc.memory.angle = (npc.memory.angle + degrees) % 360
-    npc:move_to(npchost.offset(npc.home, npc.memory.angle, radius), { speed = speed })
+    npc:move_to(npchost.offset(npc.home, npc.memory.angle, radius), { speed = speed, returnable = true })
   end
 
   return {

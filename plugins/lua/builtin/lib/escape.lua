@@ -46,7 +46,7 @@ function escape.run(npc, threat, radius, speed)
   local goal = step_back(npc, threat, radius / 2)
     or step_back(npc, threat, radius / 5)
     or break_out(npc, threat, radius)
-  if goal then npc:move_to(goal, { speed = speed }) end
+  if goal then npc:move_to(goal, { speed = speed, returnable = true }) end
   return goal ~= nil
 end
 

@@ -1,5 +1,5 @@
 -- Sensing by distance, for prowl, chase, defend and flee. It keeps the ids of those
--- who are near in npc.memory.near.
+-- who are near in npc.memory.near, and how near that is in npc.memory.reach.
 local param = npchost.param
 local near = {}
 
@@ -24,6 +24,7 @@ end
 function near.watch(npc, distance, options)
   options = options or {}
   npc.memory.near = npc.memory.near or {}
+  npc.memory.reach = distance
   npc:watch(distance, {
     at = options.at,
     release = distance * RELEASE,
@@ -55,9 +56,9 @@ function near.nearest(npc)
 end
 
 ---Returns the handlers that keep npc.memory.near, for a behaviour's `on`. They call
----`changed` after someone has come or gone, and return what it returns.
+---`changed` after someone has come or gone, with the one who has gone, and return what it returns.
 ---@param watch fun(npc: npchost.NPC) starts the watch; called again when parameters change
----@param changed fun(npc: npchost.NPC): string?
+---@param changed fun(npc: npchost.NPC, gone: npchost.Entity?): string?
 function near.handlers(watch, changed)
   return {
     reloaded = watch,
@@ -67,7 +68,7 @@ function near.handlers(watch, changed)
     end,
     far = function(npc, other)
       npc.memory.near[other.id] = nil
-      return changed(npc)
+      return changed(npc, other)
     end,
   }
 end

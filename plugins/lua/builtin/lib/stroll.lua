@@ -9,7 +9,7 @@ local SHORTEST_WAIT, LONGEST_WAIT = 2, 5
 function stroll.next(npc)
   local point = npc:random_point(npc.home, npc.params.radius)
   if point then
-    npc:move_to(point, { speed = npc.params.speed / 2 })
+    npc:move_to(point, { speed = npc.params.speed / 2, returnable = true })
   elseif not npc.memory.complained then
     npc.memory.complained = true
     npc:log("no reachable place within radius of home")

@@ -14,6 +14,8 @@ export class Move {
   /** How long a glide takes, in place of `speed`. 0 is one tick, and NaN is none. */
   seconds: f64 = NaN;
   ease: bool = false;
+  /** Take no drop or link that it could not come back from. */
+  returnable: bool = false;
 }
 
 /** What `watch` senses. */
@@ -55,6 +57,7 @@ function moveRecord(move: Move): MoveRecord {
   record.setTimed(!isNaN(move.seconds));
   record.setSeconds(isNaN(move.seconds) ? 0 : move.seconds);
   record.setEase(move.ease);
+  record.setReturnable(move.returnable);
   return record;
 }
 

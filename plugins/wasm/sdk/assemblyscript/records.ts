@@ -14,7 +14,7 @@ export const NOBODY: EntityId = 0;
 /** EventKind says what happened. */
 export enum EventKind { Enter, Exit, Lost, Seen, Far, Near, Heard, Signal, Message, Arrived, Blocked, Timer, Tick, Reloaded }
 /** Reason says why sight was lost or a move ended. */
-export enum Reason { None, Range, Angle, Hidden, Gone, Unreachable, Stuck, Nearest }
+export enum Reason { None, Range, Angle, Hidden, Gone, Unreachable, Stuck, Nearest, NoReturn }
 /** MarkerKind is a kind of named place. */
 export enum MarkerKind { Path, Zone, Post }
 /** To says how a message finds its readers. */
@@ -175,6 +175,8 @@ export class MoveRecord {
   setEase(value: bool): void { store<bool>(changetype<usize>(this), value, 5); }
   /** Take the seconds even if they are 0, which otherwise means none. */
   setTimed(value: bool): void { store<bool>(changetype<usize>(this), value, 32); }
+  /** Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits. */
+  setReturnable(value: bool): void { store<bool>(changetype<usize>(this), value, 33); }
 }
 
 /** WatchRecord senses entities by their distance on the ground. */

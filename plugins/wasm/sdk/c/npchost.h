@@ -42,6 +42,7 @@ typedef enum {
 
 typedef enum {
   NPC_NO_REASON, NPC_RANGE, NPC_ANGLE, NPC_HIDDEN, NPC_GONE, NPC_UNREACHABLE, NPC_STUCK, NPC_NEAREST,
+  NPC_NO_RETURN,
 } npc_reason;
 
 typedef enum {
@@ -136,6 +137,7 @@ typedef struct {
   double arrive_radius; // How near is near enough, by default 0. A follower waits at this distance
   double seconds; // How long a glide takes, in place of a speed. It takes at least one tick
   bool timed; // Take the seconds even if they are 0, which otherwise means none
+  bool returnable; // Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
 } npc_move;
 
 // npc_watch_options senses entities by their distance on the ground.

@@ -39,10 +39,11 @@ const (
 	ReasonUnreachable Reason = 5 // no path leads there
 	ReasonStuck       Reason = 6 // the body made no progress
 	ReasonNearest     Reason = 7 // stopped at the nearest free place
+	ReasonNoReturn    Reason = 8 // no path leads back from there
 )
 
 // reasonCount is how many there are. A later release may have more.
-const reasonCount = 8
+const reasonCount = 9
 
 // markerKind is a kind of named place.
 type markerKind uint32
@@ -185,6 +186,7 @@ type Move struct {
 	ArriveRadius float64 // How near is near enough, by default 0. A follower waits at this distance
 	Seconds      float64 // How long a glide takes, in place of a speed. It takes at least one tick
 	Timed        bool    // Take the seconds even if they are 0, which otherwise means none
+	Returnable   bool    // Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
 }
 
 // watchRecord senses entities by their distance on the ground.

@@ -79,7 +79,7 @@ func everything(probe *probe, _ *Event) string {
 	MoveTo(a, Move{Speed: 4, ArriveRadius: 5, Glide: true, Seconds: 6, Timed: true})
 	MoveTo(a, Move{Glide: true, Seconds: 0, Timed: true})
 	MoveTo(a, Move{Glide: true})
-	Follow(9, Move{Ease: true})
+	Follow(9, Move{Ease: true, Returnable: true})
 	Stop()
 	Face(10)
 	FaceToward(b)

@@ -30,11 +30,13 @@ pub struct Move {
     pub seconds: f64,
     /// Start and end a glide gently.
     pub ease: bool,
+    /// Take no drop or link that it could not come back from.
+    pub returnable: bool,
 }
 
 impl Default for Move {
     fn default() -> Self {
-        Self { speed: 0., arrive_radius: 0., glide: false, seconds: f64::NAN, ease: false }
+        Self { speed: 0., arrive_radius: 0., glide: false, seconds: f64::NAN, ease: false, returnable: false }
     }
 }
 
@@ -45,10 +47,10 @@ impl Move {
     }
 
     fn record(self) -> MoveRecord {
-        let Self { speed, arrive_radius, glide, seconds, ease } = self;
+        let Self { speed, arrive_radius, glide, seconds, ease, returnable } = self;
         let timed = !seconds.is_nan();
         let seconds = if timed { seconds } else { 0. };
-        MoveRecord { speed, arrive_radius, glide, seconds, ease, timed, ..MoveRecord::blank() }
+        MoveRecord { speed, arrive_radius, glide, seconds, ease, timed, returnable, ..MoveRecord::blank() }
     }
 }
 

@@ -44,12 +44,13 @@ pub enum Reason {
     Unreachable,
     Stuck,
     Nearest,
+    NoReturn,
     /// One that is newer than this SDK.
     Unknown = 0x7fff_ffff,
 }
 
 impl Reason {
-    pub(crate) const COUNT: usize = 8;
+    pub(crate) const COUNT: usize = 9;
 }
 
 /// MarkerKind is a kind of named place.
@@ -319,6 +320,9 @@ pub struct MoveRecord {
     pub seconds: f64,
     /// Take the seconds even if they are 0, which otherwise means none.
     pub timed: bool,
+    /// Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`,
+    /// and a follower waits.
+    pub returnable: bool,
 }
 
 impl MoveRecord {
