@@ -57,8 +57,10 @@ func (r *scenarioRun) compareWithReference(ctx context.Context) error {
 	switch {
 	case !sc.ShowsRule():
 		// In a busy scene a harmless difference grows, so here only sameness counts.
-		r.withReference.strays = fair && trial.Exact(want, got) != nil
-		return nil
+		if fair && trial.Exact(want, got) != nil {
+			r.withReference.strays, err = r.straysFromReturning(ctx)
+		}
+		return err
 	case alertOnly:
 		pinned := r.plan()
 		pinned.Inputs = trial.Pin(want)
@@ -101,6 +103,14 @@ func (r *scenarioRun) compareWithOther(ctx context.Context) error {
 		r.withOther.plugin, r.withOther.other = measure(got, r.scenario, r.manifest), measure(want, r.scenario, r.Against.Manifest())
 	}
 	return nil
+}
+
+// straysFromReturning compares the trace with that of the reference with returnable moves.
+func (r *scenarioRun) straysFromReturning(ctx context.Context) (bool, error) {
+	config, _ := r.scenario.Understudy(r.config, guard.NewReturning())
+	config.Limits = r.scenario.World.Limits
+	want, err := trial.Run(ctx, config, r.plan())
+	return err == nil && trial.Exact(want, r.plain) != nil, err
 }
 
 func (r *scenarioRun) outcome(want, got *trial.Recording, loose *trial.Difference, rule func(*trial.Difference) string) *Outcome {

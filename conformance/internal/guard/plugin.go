@@ -39,7 +39,7 @@ func New() abi.Plugin {
 	start.Type = abi.IntegerParam
 	alert := abi.Events(abi.Enter, abi.Seen, abi.Message, abi.Timer)
 	moves := abi.Events(abi.Arrived, abi.Blocked)
-	return &plugin{abi.Manifest{
+	return &plugin{manifest: abi.Manifest{
 		ABI: abi.Version, Name: "reference", File: "reference", Digest: "reference-guard-1",
 		Help:    "Patrols a path, notices intruders, chases them and gives up",
 		Profile: abi.ProfileGuard, Initial: Patrol,
@@ -66,14 +66,23 @@ func New() abi.Plugin {
 	}}
 }
 
-type plugin struct{ manifest abi.Manifest }
+// NewReturning returns the guard with its leads and chases returnable, which the rules leave open.
+func NewReturning() abi.Plugin { return &plugin{manifest: *New().Manifest(), returns: true} }
+
+type plugin struct {
+	manifest abi.Manifest
+	returns  bool
+}
 
 func (p *plugin) Manifest() *abi.Manifest { return &p.manifest }
 
-func (p *plugin) NewInstance(abi.InstanceOptions) (abi.Instance, error) { return &instance{}, nil }
+func (p *plugin) NewInstance(abi.InstanceOptions) (abi.Instance, error) {
+	return &instance{returns: p.returns}, nil
+}
 
 type instance struct {
-	brains int
+	brains  int
+	returns bool
 	// NPCs with equal parameters tend to come in a row, and then share their settings.
 	lastParams   *abi.Params
 	lastSettings *settings

@@ -70,7 +70,7 @@ func (b *brain) walk(npc abi.NPC, points []geom.Vec3) {
 		npc.MoveTo(npc.Self().Home, abi.Move{Speed: b.speed})
 		return
 	}
-	b.moveTo(npc, points[(b.startIndex+b.Passed)%uint64(len(points))], b.speed)
+	npc.MoveTo(points[(b.startIndex+b.Passed)%uint64(len(points))], abi.Move{Speed: b.speed, ArriveRadius: b.arriveRadius})
 }
 
 func (b *brain) reachPoint(npc abi.NPC, points []geom.Vec3) {
@@ -164,7 +164,7 @@ func (b *brain) chase(npc abi.NPC, event *abi.Event) string {
 		npc.Emit("caught", abi.Table(map[string]abi.Value{"target": abi.String(event.Entity.Name)}))
 	case abi.Message:
 		if b.Quarry == 0 && b.takeLead(event) {
-			b.moveTo(npc, b.Last, b.chaseSpeed)
+			b.moveToLast(npc, b.chaseSpeed)
 		}
 	case abi.Timer:
 		return GiveUp
@@ -174,25 +174,25 @@ func (b *brain) chase(npc abi.NPC, event *abi.Event) string {
 
 func (b *brain) pursue(npc abi.NPC) {
 	if b.Quarry == 0 {
-		b.moveTo(npc, b.Last, b.chaseSpeed)
+		b.moveToLast(npc, b.chaseSpeed)
 		wait(npc, b.giveUpTime)
 		return
 	}
 	npc.CancelTimer("")
-	npc.Follow(b.Quarry, abi.Move{Speed: b.chaseSpeed, ArriveRadius: followShare * b.catchDistance})
+	npc.Follow(b.Quarry, abi.Move{Speed: b.chaseSpeed, ArriveRadius: followShare * b.catchDistance, Returnable: b.owner.returns})
 }
 
 func (b *brain) giveUp(npc abi.NPC, event *abi.Event) string {
 	switch event.Kind {
 	case abi.Enter:
-		b.moveTo(npc, b.Last, b.speed)
+		b.moveToLast(npc, b.speed)
 	case abi.Arrived, abi.Blocked:
 		npc.Turn(360, b.lookTime)
 		wait(npc, b.lookTime)
 	case abi.Heard, abi.Message:
 		if b.takeLead(event) {
 			npc.CancelTimer("")
-			b.moveTo(npc, b.Last, b.speed)
+			b.moveToLast(npc, b.speed)
 		}
 	case abi.Seen:
 		b.pick(npc)
@@ -239,8 +239,8 @@ func (b *brain) takeLead(event *abi.Event) bool {
 
 func (b *brain) report(npc abi.NPC) { npc.Send(abi.Address{}, sighting, abi.Point(b.Last)) }
 
-func (b *brain) moveTo(npc abi.NPC, to geom.Vec3, speed float64) {
-	npc.MoveTo(to, abi.Move{Speed: speed, ArriveRadius: b.arriveRadius})
+func (b *brain) moveToLast(npc abi.NPC, speed float64) {
+	npc.MoveTo(b.Last, abi.Move{Speed: speed, ArriveRadius: b.arriveRadius, Returnable: b.owner.returns})
 }
 
 func wait(npc abi.NPC, seconds float64) { npc.SetTimer("", seconds, abi.TimerOptions{}) }
