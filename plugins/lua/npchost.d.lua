@@ -163,6 +163,7 @@ function NPC:move_to(goal, options) end
 ---@class npchost.FollowOptions
 ---@field speed? number In metres a second. 0 means the default, 2.2
 ---@field arrive_radius? number How near is near enough, by default 0. A follower waits at this distance
+---@field returnable? boolean Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
 
 --- Keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks
 --- straight when it can, and otherwise plans twice a second, or less often from far off. It does not end while
