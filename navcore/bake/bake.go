@@ -74,12 +74,10 @@ func (r Rules) Validate() error {
 	return nil
 }
 
-// leastErosion keeps a simplified outline out of the walls, in cells.
-const leastErosion = 2
-
-// BakedRadius returns the radius that a body is baked as: the next whole number of cells.
+// BakedRadius returns the radius that a body is baked as: the next multiple of 0.05 m. It is
+// at least two cells, which keeps a simplified outline out of the walls.
 func BakedRadius(radius float64) float64 {
-	return float64(max(math.Ceil(float64(radius/CellSize)-1e-6), leastErosion) * CellSize)
+	return max(math.Ceil(float64(radius*20)-1e-6)/20, 2*CellSize)
 }
 
 // tileSide is in cells.
@@ -93,6 +91,7 @@ type measures struct {
 	steepest int32
 	// leastUp is the least upward part of a walkable triangle's normal.
 	leastUp   float64
+	radius    float64 // in metres
 	hasLedges bool
 }
 
@@ -102,11 +101,11 @@ func (r Rules) measures() measures {
 	slope := geom.Direction(r.MaxSlope)
 	rise := millimetres(CellSize*slope.Z/slope.X) + 2
 	m := measures{
-		erosion: int(BakedRadius(r.Radius) / CellSize), jump: int(r.MaxJump / CellSize), leastUp: slope.X - 1e-6,
+		radius: BakedRadius(r.Radius), erosion: int(math.Ceil(BakedRadius(r.Radius) / CellSize)), jump: int(r.MaxJump / CellSize), leastUp: slope.X - 1e-6,
 		headroom: max(millimetres(r.Headroom), 300), step: max(millimetres(r.MaxStep), rise), drop: millimetres(min(r.MaxDrop, MaxSide)),
 	}
 	m.steepest, m.hasLedges = max(m.step, 2*rise), m.drop > m.step || m.jump > 0
-	m.border = m.erosion + heightMargin + 1
+	m.border = m.erosion + max(heightMargin+1, neckMargin)
 	if m.hasLedges {
 		m.border = max(m.border, m.probeLength()+1)
 	}
@@ -179,7 +178,8 @@ func (o *oven) bake(t *tile, plan *mesh.Plan, maxDepth int) error {
 		return err
 	}
 	o.floors.find(&o.solids, &o.measures)
-	o.floors.erode(o.erosion)
+	o.floors.measureClearance()
+	o.floors.erode(o.erosion, o.openNecks(t))
 	for _, layer := range o.layers.split(&o.floors) {
 		loops := o.tracer.trace(&o.floors, layer)
 		if len(loops) == 0 {

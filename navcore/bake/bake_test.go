@@ -232,3 +232,23 @@ func FuzzBake(f *testing.F) {
 		}
 	})
 }
+
+func TestADoorwayAtAnyAnglePassesABodyWithRoomToSpare(t *testing.T) {
+	var finder mesh.Finder
+	random := rand.New(rand.NewPCG(1, 5))
+	for i := range 240 {
+		rules := usual
+		rules.Radius = []float64{0.35, 0.35, 0.25, 0.5, 0.8}[i%5]
+		spare, facing, thickness := []float64{0.2, 0.3, -0.02}[i%3], random.Float64()*360, 0.05+random.Float64()
+		// Half of them lie across the corner of four tiles.
+		middle := geom.XZ(random.Float64(), random.Float64()).Add(geom.XZ(1, 1).Scale(float64(i % 2 * 3)))
+		along, through := geom.Direction(facing), geom.Direction(facing+90)
+		triangles := slices.Concat(block{middle.Sub(at(0, 1, 0)), at(3, 1, 3), facing}.triangles(), slab(-12.5, -12.5, -12, -12, 0))
+		for _, side := range []float64{-1, 1} {
+			triangles = append(triangles, block{middle.Add(along.Scale(side * (2 + rules.Radius + spare/2))), at(2, 3, thickness/2), facing}.triangles()...)
+		}
+		if finder.Reachable(groundOf(t, triangles, rules), middle.Sub(through.Scale(1.8)), middle.Add(through.Scale(1.8))) != (spare > 0) {
+			t.Errorf("a body of radius %g with %g m to spare is wrong at %.0f°, in a wall %.2f m thick", rules.Radius, spare, facing, thickness)
+		}
+	}
+}

@@ -36,7 +36,10 @@ func (d *divider) divide(loops []loop) (polygons [][]corner) {
 	}
 	walls := int32(len(d.corners))
 	for i := int32(0); i < int32(len(d.corners)); i++ {
-		for isReflex(d.arms(i)) && d.drawFrom(i) {
+		for isReflex(d.arms(i)) {
+			if !d.drawFrom(i) {
+				break
+			}
 		}
 	}
 	d.dropNeedless(walls)

@@ -107,8 +107,8 @@ func (f *floors) markEdges(steepest int32) {
 	}
 }
 
-// erode takes away the floors within some cells of an edge. A diagonal counts as one and a half.
-func (f *floors) erode(cells int) {
+// measureClearance finds how far each floor is from an edge. A diagonal counts as one and a half.
+func (f *floors) measureClearance() {
 	list := f.list
 	spread := func(a *floor, first, second int) {
 		if a.clearance == 0 {
@@ -130,9 +130,16 @@ func (f *floors) erode(cells int) {
 	for i := len(list) - 1; i > 0; i-- {
 		spread(&list[i], east, south)
 	}
-	for i := range list {
-		if int(list[i].clearance) < 2*cells {
-			list[i].clearance = 0
+}
+
+// erode takes away the floors within some cells of an edge, but for those that are spared.
+func (f *floors) erode(cells int, spared []int32) {
+	for _, at := range spared {
+		f.list[at].clearance = math.MaxUint8
+	}
+	for i := range f.list {
+		if int(f.list[i].clearance) < 2*cells {
+			f.list[i].clearance = 0
 		}
 	}
 }

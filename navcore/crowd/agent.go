@@ -51,6 +51,8 @@ type Agent struct {
 	progress progress
 	claim    claim
 	patience patience
+	// shown is the claim as its neighbours see it during a tick.
+	shown claim
 }
 
 // Displace puts the agent where something else has moved it, keeping its route.
@@ -88,9 +90,9 @@ func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Stat
 	}
 	from := a.Position
 	var status Status
-	if len(neighbours) == 0 && !a.route.strayed {
+	if len(neighbours) == 0 && !a.route.strayed || a.passesBy(neighbours, seconds) {
 		if a.claim.isMade {
-			a.claim, a.patience.hindered = claim{}, 0
+			a.claim = claim{}
 		}
 		status = a.followLegs(floor, float64(a.Speed*seconds))
 	} else {
@@ -107,7 +109,7 @@ func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Stat
 }
 
 // usualNeighbours is how many a step has room for without allocating.
-const usualNeighbours = 16
+const usualNeighbours = 12
 
 // stepAmong is a step for an agent that has company or has left its leg.
 func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour) Status {
@@ -167,7 +169,7 @@ func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour)
 	if !a.claim.yields && moved.dot(wanted) > float64(0.1*float64(stride*stride)) {
 		r.heading = geom.Bearing(moved.vec())
 	}
-	if len(neighbours) == 0 {
+	if len(bounds) == 0 && wish == wanted {
 		a.rejoin(floor)
 	}
 	return a.judge(floor, stride, seconds, contacts)

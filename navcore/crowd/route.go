@@ -111,13 +111,13 @@ func (a *Agent) followLegs(floor Ground, stride float64) Status {
 			a.progress.nearest = distance
 			return Walking
 		}
+		end := a.Position
 		if remaining == distance {
-			a.walkTo(floor, r.waypoint)
+			end = r.waypoint
 		} else if remaining > tolerance {
-			a.walkTo(floor, a.Position.Lerp(r.waypoint, remaining/distance))
-		} else {
-			a.walkTo(floor, a.Position)
+			end = end.Lerp(r.waypoint, remaining/distance)
 		}
+		a.walkTo(floor, end)
 		if r.isOnLastLeg() {
 			return Arrived
 		}

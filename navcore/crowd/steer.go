@@ -1,6 +1,7 @@
 package crowd
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/npchost/npchost/abi/geom"
@@ -23,15 +24,21 @@ type Neighbour struct {
 	HeldUp bool
 
 	walks, isJammed bool
-	claim           claim
+	claim           *claim // nil if it made none
 }
 
-// AsNeighbour returns the agent as others see it. Say whether it has a route.
+// AsNeighbour returns the agent as others see it, which is good until it is next called.
+// Say whether the agent has a route.
 func (a *Agent) AsNeighbour(walks bool) Neighbour {
 	if a.Leap != nil { // it keeps the place where it will land
 		return Neighbour{Position: a.Leap.To, Radius: a.Radius, walks: true}
 	}
-	return Neighbour{Position: a.Position, Velocity: a.Velocity, Radius: a.Radius, HeldUp: walks && a.HeldUp(), walks: walks, isJammed: walks && a.progress.stalled > jammedAfter, claim: a.claim}
+	n := Neighbour{Position: a.Position, Velocity: a.Velocity, Radius: a.Radius, walks: walks}
+	n.HeldUp, n.isJammed = walks && a.HeldUp(), walks && a.progress.stalled > jammedAfter
+	if a.claim.isMade {
+		a.shown, n.claim = a.claim, &a.shown
+	}
+	return n
 }
 
 // Stands reports whether the body is going nowhere.
@@ -51,10 +58,32 @@ func (a *Agent) contactsWith(dst []contact, neighbours []Neighbour) []contact {
 		distance := offset.length()
 		// One that is on its way out of a pile goes through those that it is inside.
 		if gap := distance - a.Radius - other.Radius; gap > -elbowRoom/5 || !a.route.isReturn {
-			dst = append(dst, contact{Neighbour: other, toward: offset.times(1 / max(distance, tolerance)), distance: distance, gap: gap})
+			dst = append(dst, contact{Neighbour: other, claim: cmp.Or(other.claim, &noClaim), toward: offset.times(1 / max(distance, tolerance)), distance: distance, gap: gap})
 		}
 	}
 	return dst
+}
+
+// passesBy reports whether an agent that is getting on can ignore a few neighbours, none of
+// whom is close, in trouble, or on a course to meet it. Most meetings are like that.
+func (a *Agent) passesBy(neighbours []Neighbour, seconds float64) bool {
+	const few = 2
+	if len(neighbours) > few || a.route.strayed || a.claim.age > 0 || a.patience.shy > 0 || a.patience.insisting > 0 {
+		return false
+	}
+	ahead, stride := between(a.Position, a.route.waypoint), float64(a.Speed*seconds)
+	velocity := ahead.unit().times(a.Speed)
+	for i := range neighbours {
+		other := &neighbours[i]
+		offset, closing := between(a.Position, other.Position), velocity.minus(flatOf(other.Velocity))
+		room := a.Radius + other.Radius + elbowRoom
+		berth, miss := room+queueGap+float64(2*stride), closing.cross(offset)
+		meets := offset.dot(closing) > 0 && float64(miss*miss) < float64(float64(room*room)*closing.dot(closing))
+		if meets || offset.dot(offset) < float64(berth*berth) || other.HeldUp || other.claim != nil && (other.claim.yields || other.claim.age > 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // goalIsUnder reports whether another body leaves no room within ArriveRadius of the goal.

@@ -80,9 +80,13 @@ func (a *Agent) along(metres float64) flat {
 	return between(a.Position, point).unit()
 }
 
+// noClaim is that of a neighbour who made none. It never changes.
+var noClaim claim
+
 // contact is a neighbour as seen from an agent.
 type contact struct {
 	*Neighbour
+	claim            *claim // never nil
 	toward           flat
 	distance, gap    float64
 	inQueue, isAhead bool
@@ -91,13 +95,13 @@ type contact struct {
 // goesWith reports whether two are in one queue: they are bound the same way, and do not
 // have to get past each other.
 func (c *claim) goesWith(other *contact) bool {
-	theirs := &other.claim
+	theirs := other.claim
 	return c.course.dot(theirs.course) > 0.4 && c.ahead.dot(theirs.ahead) > -0.7
 }
 
 // isBehind reports whether a neighbour in the same queue is in front.
 func (c *claim) isBehind(other *contact) bool {
-	theirs := &other.claim
+	theirs := other.claim
 	lead := other.toward.dot(c.ahead.plus(theirs.ahead))
 	return lead > 0 || lead == 0 && other.GoesFirst
 }
@@ -125,7 +129,7 @@ func (c *claim) share(before *claim, contacts []contact, seconds float64) {
 	take(before)
 	for i := range contacts {
 		if other := &contacts[i]; other.inQueue && c.course.dot(other.claim.course) > 0.75 && !other.isAhead {
-			take(&other.claim)
+			take(other.claim)
 		}
 	}
 }
@@ -156,7 +160,7 @@ func (a *Agent) giveWay(bounds []bound, own *claim, contacts []contact, seconds 
 	first, unyielding, ease := len(bounds), *own, min(seconds/easeSeconds, 1)
 	for i := range contacts {
 		other := &contacts[i]
-		theirs := &other.claim
+		theirs := other.claim
 		if !theirs.isMade || theirs.hops > mostHops || stands && !theirs.insists && (!a.route.isReturn || theirs.stood) {
 			continue
 		}

@@ -121,7 +121,10 @@ func (b *buckets) within(area extent) iter.Seq[[]int32] {
 	return func(yield func([]int32) bool) {
 		c0, r0 := b.place(area.low)
 		c1, r1 := b.place(area.high)
-		for row := r0; row <= r1 && yield(b.polygons[b.starts[row*b.columns+c0]:b.starts[row*b.columns+c1+1]]); row++ {
+		for row := r0; row <= r1; row++ {
+			if !yield(b.polygons[b.starts[row*b.columns+c0]:b.starts[row*b.columns+c1+1]]) {
+				return
+			}
 		}
 	}
 }

@@ -78,7 +78,10 @@ func (g *Ground) beyond(through *gate) int32 {
 // Links yields the drops, jumps and placed links, each in one direction.
 func (m *Mesh) Links() iter.Seq[navcore.Link] {
 	return func(yield func(navcore.Link) bool) {
-		for i := 0; i < len(m.links) && yield(m.links[i].Link); i++ {
+		for i := range m.links {
+			if !yield(m.links[i].Link) {
+				return
+			}
 		}
 	}
 }

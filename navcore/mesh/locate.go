@@ -46,14 +46,14 @@ func (g *Ground) cellOf(polygon int32, at Point) int32 {
 	return wall
 }
 
-func (c *cell) holds(at Point) bool { return c.extent.holds(at) && c.outline.holds(at) }
+func (c *cell) holds(at Point) bool { return c.spans(at) && c.outline.holds(at) }
 
 // under returns the polygon that has a point, on the nearest floor within some height.
 func (m *Mesh) under(p geom.Vec3, within float64) (best place, found bool) {
 	at := pointOf(p)
 	for _, id := range m.buckets.at(at) {
 		o := &m.polygons[id]
-		if p.Y < o.lowest-within || p.Y > o.highest+within || !o.extent.holds(at) || !o.outline.holds(at) {
+		if p.Y < o.lowest-within || p.Y > o.highest+within || !o.spans(at) || !o.outline.holds(at) {
 			continue
 		}
 		if y := o.height(at); math.Abs(y-p.Y) <= within {
@@ -166,7 +166,7 @@ func (g *Ground) openPlace(p geom.Vec3) (place, bool) {
 		return bare, false
 	}
 	for _, block := range g.blocks[bare.cell] {
-		if solid := block.grown(-g.radius); solid.holds(pointOf(p)) {
+		if solid := block.grown(-g.radius); solid.spans(pointOf(p)) {
 			return bare, false
 		}
 	}

@@ -69,7 +69,7 @@ func (e *extent) overlaps(o *extent) bool {
 	return e.low.X <= o.high.X && o.low.X <= e.high.X && e.low.Z <= o.high.Z && o.low.Z <= e.high.Z
 }
 
-func (e *extent) holds(p Point) bool {
+func (e *extent) spans(p Point) bool {
 	return e.low.X <= p.X && p.X <= e.high.X && e.low.Z <= p.Z && p.Z <= e.high.Z
 }
 
