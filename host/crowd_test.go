@@ -29,7 +29,12 @@ func (r *run) allArrive(count, ticks int) {
 	r.t.Helper()
 	for ended := 0; ended < count; {
 		if r.Tick() == ticks {
-			r.t.Fatalf("only %d of %d have arrived", ended, count)
+			for b := range r.Bodies() {
+				if mind := must(r.Inspect(b.Name)); mind.Moving {
+					r.t.Errorf("%s is at %.2f, %s, by %.2f", b.Name, b.Position, mind.Doing, r.Route(nil, b.Name))
+				}
+			}
+			r.t.FailNow()
 		}
 		for _, e := range must(r.Step()) {
 			if e.Kind == host.EventBlocked {
@@ -61,9 +66,29 @@ func TestCrowdsShareALadderAndALedge(t *testing.T) {
 		level := must(must(host.NewMeshLevel(host.Geometry{Triangles: floors, MaxDrop: drop}, host.BakeOptions{})).WithLinks([]host.Link{
 			{ID: "ladder", From: geom.XZ(11.5, 6), To: geom.Vec3{X: 12.5, Y: 3, Z: 6}, BothWays: true, Seconds: 1},
 		}))
-		for _, rate := range []int{10, 60} {
-			t.Run(fmt.Sprint(drop, " m at ", rate), func(t *testing.T) { start(t, commuters(level, rate, trips)).allArrive(len(trips), 70*rate) })
+		for _, rate := range []int{10, 30, 60, 120} {
+			t.Run(fmt.Sprint(drop, " m at ", rate), func(t *testing.T) { start(t, commuters(level, rate, trips)).allArrive(len(trips), 60*rate) })
 		}
+	}
+}
+
+func TestALeapWaitsForRoomAndDoesNotStray(t *testing.T) {
+	floors := slices.Concat(blockout.Ramp(geom.XZ(0, 0), geom.XZ(16, 8)), blockout.Box(geom.XZ(8, 0), geom.Vec3{X: 16, Y: 3, Z: 8}))
+	foot, head := geom.XZ(7.5, 4), geom.Vec3{X: 8.5, Y: 3, Z: 4}
+	level := must(must(host.NewMeshLevel(host.Geometry{Triangles: floors}, host.BakeOptions{})).WithLinks([]host.Link{{ID: "ladder", From: head, To: foot, Seconds: 1}}))
+	trips := [][2]geom.Vec3{{head.Add(geom.XZ(3, 0)), geom.XZ(1, 1)}}
+	for i := range 10 {
+		at := foot.Add(geom.XZ(-0.8*float64(i/5), 0.8*float64(i%5-2)))
+		trips = append(trips, [2]geom.Vec3{at, at})
+	}
+	r := start(t, commuters(level, 30, trips))
+	for r.Tick() < 30*30 {
+		if r.step(); r.at("n0").Y > 0 && r.at("n0").Y < 3 && r.at("n0").Distance(foot) > 1.01 {
+			t.Fatalf("it comes down at %.2f", r.at("n0"))
+		}
+	}
+	if r.at("n0") != trips[0][1] {
+		t.Errorf("it ends at %.2f, after %v", r.at("n0"), r.story(host.EventBlocked))
 	}
 }
 

@@ -74,10 +74,10 @@ func (r Rules) Validate() error {
 	return nil
 }
 
-// BakedRadius returns the radius that a body is baked as: the next multiple of 0.05 m. It is
+// BakedRadius returns the radius that a body is baked as: the next multiple of 0.025 m. It is
 // at least two cells, which keeps a simplified outline out of the walls.
 func BakedRadius(radius float64) float64 {
-	return max(math.Ceil(float64(radius*20)-1e-6)/20, 2*CellSize)
+	return max(math.Ceil(float64(radius*40)-1e-6)/40, 2*CellSize)
 }
 
 // tileSide is in cells.

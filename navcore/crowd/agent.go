@@ -137,7 +137,7 @@ func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour)
 	}
 	own.placeInQueue(contacts)
 	own.share(&a.claim, contacts, seconds)
-	bounds := keepApart(memory[:0], contacts, stride)
+	bounds := a.keepApart(memory[:0], contacts, stride)
 	apart := len(bounds)
 	a.claim, a.patience.isObstructed = own, false
 	bounds = a.giveWay(bounds, &a.claim, contacts, seconds, false)
@@ -157,8 +157,11 @@ func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour)
 		return a.followLegs(floor, stride)
 	}
 
-	c := a.choose(floor, wish, stride, bounds, apart, !r.isReturn)
+	c := a.chooseOrEscape(floor, wish, stride, seconds, contacts, bounds, apart, !r.isReturn)
 	moved := between(a.Position, c.end)
+	if !a.claim.yields && len(contacts) > 0 && a.HeldUp() && moved.dot(flatOf(a.Velocity)) < 0 {
+		c.end, moved, a.patience.shy = a.Position, flat{}, 1
+	}
 	if a.claim.yields {
 		a.claim.intent = c.tried
 	} else if len(contacts) == 1 && moved.dot(wanted) > float64(0.5*float64(stride*stride)) {

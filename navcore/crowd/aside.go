@@ -16,7 +16,7 @@ func (a *Agent) MakeRoom(floor Ground, seconds float64, neighbours []Neighbour) 
 	var memory [usualNeighbours]bound
 	contacts, stride, from := a.contactsWith(near[:0], neighbours), float64(asideSpeed*seconds), a.Position
 	own := claim{isMade: true, stood: true, intent: flat{x: stride}}
-	bounds := keepApart(memory[:0], contacts, stride)
+	bounds := a.keepApart(memory[:0], contacts, stride)
 	apart := len(bounds)
 	bounds = a.giveWay(bounds, &own, contacts, seconds, true)
 	if a.claim, a.Velocity = (claim{}), (geom.Vec3{}); !own.yields {
@@ -30,9 +30,9 @@ func (a *Agent) MakeRoom(floor Ground, seconds float64, neighbours []Neighbour) 
 			wish = flat{-along.z, along.x}.times(float64(stride * sign(other.toward.cross(along))))
 		}
 	}
-	c := a.choose(floor, wish, stride, bounds, apart, false)
-	own.intent = c.tried
-	a.claim, a.Position, a.route.strayed = own, c.end, true
+	a.claim = own
+	c := a.chooseOrEscape(floor, wish, stride, seconds, contacts, bounds, apart, false)
+	a.claim.intent, a.Position, a.route.strayed = c.tried, c.end, true
 	a.Velocity = a.Position.Sub(from).Scale(1 / seconds)
 	return true
 }
@@ -60,11 +60,11 @@ func (a *Agent) StepAside(floor Ground, seconds float64, neighbours []Neighbour)
 	case p.boost == 0 && a.MakeRoom(floor, seconds, neighbours):
 		a.progress, p.lingering = progress{nearest: a.Position.Distance(r.waypoint)}, lingerFor
 		if a.noteYielding(between(from, a.Position), float64(asideSpeed*seconds), seconds); p.boost > 0 {
-			p.boost, p.lingering = p.boost+rankStep, 0
+			p.boost, p.lingering = p.boost+2*rankStep, 0
 		}
 	case p.lingering > 0:
 		p.lingering = max(p.lingering-seconds, 0)
-	case p.waited >= longestWait:
+	case p.waited >= longestWait || p.hindered > 2*obstructedAfter:
 		return Stuck
 	default:
 		p.waited += float64(returnHaste * seconds)

@@ -39,6 +39,36 @@ func (a *Agent) NextLink() (from, to geom.Vec3, found bool) {
 	return from, to, false
 }
 
+// Wait is the step of an agent whose turn at a link has not come. It keeps its route, and
+// moves only to give way.
+func (a *Agent) Wait(floor Ground, seconds float64, neighbours []Neighbour) {
+	var near [usualNeighbours]contact
+	var memory [usualNeighbours]bound
+	contacts, stride, from := a.contactsWith(near[:0], neighbours), float64(a.Speed*seconds), a.Position
+	distance := a.Position.Distance(a.route.waypoint)
+	a.claim, a.progress = a.ownClaim(flat{}, distance), progress{nearest: distance}
+	a.claim.rank = waitingRank
+	a.claim.placeInQueue(contacts)
+	bounds := a.keepApart(memory[:0], contacts, stride)
+	apart := len(bounds)
+	if bounds = a.giveWay(bounds, &a.claim, contacts, seconds, false); a.claim.yields {
+		c := a.choose(floor, flat{}, stride, bounds, apart, false)
+		a.claim.intent, a.Position, a.route.strayed = c.tried, c.end, true
+	}
+	a.Velocity = a.Position.Sub(from).Scale(1 / seconds)
+}
+
+// Recoil takes back the leap that the last step began, so that the agent waits at the link and
+// tries again. It reports whether it has waited too long.
+func (a *Agent) Recoil(seconds float64) (isStuck bool) {
+	r := &a.route
+	r.leaps = &plannedLeap{len(r.later), a.Leap.Kind, a.Leap.Seconds, r.leaps}
+	r.later, a.Leap = append(r.later, r.waypoint), nil
+	a.startLeg(a.Position)
+	a.patience.waited += float64(shortWait * seconds)
+	return a.patience.waited >= longestWait
+}
+
 // Footing returns where the agent stands, or where it will land.
 func (a *Agent) Footing() geom.Vec3 {
 	if a.Leap != nil {

@@ -33,7 +33,7 @@ type progress struct {
 
 // patience is how an agent has fared among others, over all the routes of one move.
 type patience struct {
-	waited, cornered, hindered, lingering, insisting float64 // seconds
+	waited, cornered, escaping, hindered, lingering, insisting float64 // seconds
 	// shy is the share of its speed that it holds back, after it has had to back off.
 	shy float64
 	// turnabouts counts how often it has had no room to give way, and boost is the rank that

@@ -127,15 +127,25 @@ func (a *Agent) sidestep(step flat, remaining, seconds float64, contacts []conta
 	return toward.times(cos).plus(flat{-toward.z, toward.x}.times(sin)).times(step.length())
 }
 
+// bendGap is the metres that a body leaves to one whom it drives back through a passage,
+// which that one needs to get round a bend.
+const bendGap = 0.15
+
 // keepApart appends the bounds by which a step takes at most half of the gap to each
 // neighbour. The neighbour does the same, so the two never overlap.
-func keepApart(bounds []bound, contacts []contact, stride float64) []bound {
+func (a *Agent) keepApart(bounds []bound, contacts []contact, stride float64) []bound {
+	inPassage := isInPassage(contacts)
 	for i := range contacts {
-		if other := &contacts[i]; other.distance == 0 && other.GoesFirst && other.Velocity != (geom.Vec3{}) {
+		other := &contacts[i]
+		gap := other.gap
+		if inPassage && other.claim.isLent && other.claim.lent < a.claim.weight() {
+			gap -= bendGap
+		}
+		if other.distance == 0 && other.GoesFirst && other.Velocity != (geom.Vec3{}) {
 			// Of two on one spot, the second lets the first get clear.
 			bounds = append(bounds, bound{toward: flatOf(other.Velocity).unit()})
-		} else if other.gap < float64(2*stride) {
-			bounds = append(bounds, bound{other.toward, float64(max(other.gap, 0) / 2)})
+		} else if gap < float64(2*stride) {
+			bounds = append(bounds, bound{other.toward, float64(max(gap, 0) / 2)})
 		}
 	}
 	return bounds

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/navcore"
 	"github.com/npchost/npchost/navcore/crowd"
 )
 
@@ -93,6 +94,10 @@ func TestOfTwoInACorridorOneBacksOutWithoutTurningRound(t *testing.T) {
 			if math.Abs(geom.TurnBetween(loser.Facing, 180)) > 90 {
 				t.Fatalf("it backs off facing %g", loser.Facing)
 			}
+		}
+		if g.statuses[1] == crowd.OffRoute {
+			g.agents[1].SetRoute(navcore.NewFinder(g.grid).Find(navcore.Request{From: g.agents[1].Position, To: geom.XZ(2, 5.5), Radius: 0.35}).Points...)
+			g.statuses[1] = crowd.Walking
 		}
 		if g.agents[0].Velocity.X < -0.1 {
 			t.Fatalf("the one who has the way goes %v", g.agents[0].Velocity)

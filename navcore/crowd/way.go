@@ -31,7 +31,8 @@ type claim struct {
 	rank, age float64
 	// intent is the step that it tried to take.
 	intent flat
-	// ahead and course are directions along its route, and reach is how far its waypoint is.
+	// ahead is the way to a point along its route, course the direction of a further one,
+	// and reach is how far its waypoint is.
 	ahead, course flat
 	reach         float64
 	// quiet is the seconds since anyone in its crowd made progress.
@@ -41,6 +42,8 @@ type claim struct {
 const (
 	// rankStep is more than any two goals' ranks differ by.
 	rankStep = 4 * geom.MaxCoordinate
+	// waitingRank is that of one who waits for a link. It is below that of the one whose turn it is.
+	waitingRank = -1.5 * rankStep
 	// handedDown is what a rank loses with each body that it passes through.
 	handedDown = 1e-3
 	// mostHops ends a ring of bodies that give way to each other.
@@ -59,25 +62,31 @@ const (
 // ownClaim is that of an agent that wishes to take a step.
 func (a *Agent) ownClaim(wish flat, reach float64) claim {
 	if a.route.isReturn {
-		return claim{isMade: true, stood: true, rank: a.patience.boost - rankStep, intent: wish, reach: reach}
+		return claim{isMade: true, stood: true, insists: a.patience.insisting > 0, rank: a.patience.boost - 2*rankStep, intent: wish, reach: reach}
 	}
 	goal, p := a.route.goal(), &a.patience
 	distance := a.Position.Distance(goal)
 	steps := float64(2*p.turnabouts) + float64(2*int(p.waited/patientFor))
+	if a.route.leapsNext() && reach < courseLength { // those who come off a link must get clear of it
+		steps--
+	}
 	// Of those with one goal, the nearest goes first.
 	rank := float64(steps*rankStep) + float64(0.8*goal.X) + float64(0.6*goal.Z) - float64(0.01*distance)
-	return claim{isMade: true, insists: p.insisting > 0, rank: rank + p.boost, intent: wish, reach: reach, ahead: a.along(aheadLength), course: a.along(courseLength)}
+	return claim{isMade: true, insists: p.insisting > 0, rank: rank + p.boost, intent: wish, reach: reach, ahead: a.along(aheadLength), course: a.along(courseLength).unit()}
 }
 
-// along returns the direction of the point that is some metres along the route.
+// along returns the way to the point that is some metres along the route.
 func (a *Agent) along(metres float64) flat {
 	r := &a.route
 	point, left := r.waypoint, metres-a.Position.Distance(r.waypoint)
+	if left < 0 {
+		return between(a.Position, point).atMost(metres)
+	}
 	for i := len(r.later) - 1; i >= 0 && left > 0; i-- {
 		leg := point.Distance(r.later[i])
 		point, left = point.Lerp(r.later[i], min(left/max(leg, tolerance), 1)), left-leg
 	}
-	return between(a.Position, point).unit()
+	return between(a.Position, point)
 }
 
 // noClaim is that of a neighbour who made none. It never changes.
@@ -96,13 +105,18 @@ type contact struct {
 // have to get past each other.
 func (c *claim) goesWith(other *contact) bool {
 	theirs := other.claim
-	return c.course.dot(theirs.course) > 0.4 && c.ahead.dot(theirs.ahead) > -0.7
+	// Those who must get past each other will soon be further apart than they are now.
+	soon := other.toward.times(other.distance).plus(theirs.ahead).minus(c.ahead)
+	return c.course.dot(theirs.course) > 0.4 && soon.length() < other.distance+aheadLength/2
 }
 
 // isBehind reports whether a neighbour in the same queue is in front.
 func (c *claim) isBehind(other *contact) bool {
 	theirs := other.claim
 	lead := other.toward.dot(c.ahead.plus(theirs.ahead))
+	if c.rank == waitingRank || theirs.rank == waitingRank { // the nearest to a link goes first
+		lead = c.reach - theirs.reach
+	}
 	return lead > 0 || lead == 0 && other.GoesFirst
 }
 
@@ -157,6 +171,7 @@ const easeSeconds = 0.2
 // and hands the best of their ranks down to its claim. One that stands minds only those who insist,
 // until it has stepped aside.
 func (a *Agent) giveWay(bounds []bound, own *claim, contacts []contact, seconds float64, stands bool) []bound {
+	inPassage := isInPassage(contacts)
 	first, unyielding, ease := len(bounds), *own, min(seconds/easeSeconds, 1)
 	for i := range contacts {
 		other := &contacts[i]
@@ -172,7 +187,11 @@ func (a *Agent) giveWay(bounds []bound, own *claim, contacts []contact, seconds 
 		if (defers || follows && (theirs.yields || other.isJammed)) && other.isMetBy(a.Radius) {
 			// It takes at most half of the gap, so it needs twice its step.
 			approach := -theirs.intent.dot(other.toward)
-			b.most = float64((other.gap-float64(2*approach)-elbowRoom/2)*ease) - approach
+			spare := other.gap - float64(2*approach) - elbowRoom/2
+			if defers && inPassage {
+				spare -= bendGap
+			}
+			b.most = float64(spare*ease) - approach
 		}
 		if follows {
 			leaving := float64(flatOf(other.Velocity).dot(other.toward) * seconds)
@@ -193,4 +212,47 @@ func (a *Agent) giveWay(bounds []bound, own *claim, contacts []contact, seconds 
 		}
 	}
 	return bounds
+}
+
+// isInPassage reports whether a body has no more close neighbours than one in a bend of a passage.
+func isInPassage(contacts []contact) bool {
+	count := 0
+	for i := range contacts {
+		if contacts[i].gap < 3*queueGap {
+			count++
+		}
+	}
+	return count <= 3
+}
+
+// chooseOrEscape is [Agent.choose], but it finds the way on for one who gives way and has been
+// driven into the corner of a bend. That way first leads past the one who drives it, who
+// therefore keeps a gap.
+func (a *Agent) chooseOrEscape(floor Ground, wish flat, stride, seconds float64, contacts []contact, bounds []bound, apart int, mayDrop bool) choice {
+	const lasts, looks = 0.5, 1.5 // seconds and metres
+	p := &a.patience
+	p.escaping = max(p.escaping-seconds, 0)
+	c := a.choose(floor, wish, stride, bounds, apart, mayDrop)
+	if len(bounds) == apart || !a.claim.isLent || !isInPassage(contacts) {
+		return c
+	}
+	if c.tried.dot(bounds[apart].toward) > float64(max(bounds[apart].most, -stride)/3) {
+		p.escaping = lasts
+	}
+	if p.escaping == 0 {
+		return c
+	}
+	driver := a.Position.Add(bounds[apart].toward.times(float64(2 * a.Radius)).vec())
+	best, furthest := flat{}, float64(2*a.Radius)+looks/3
+	for i := range 8 {
+		end := a.slide(floor, flatOf(geom.Direction(float64(45*i))).times(looks), false)
+		if distance := end.Distance(driver); distance > furthest {
+			best, furthest = between(a.Position, end).unit().times(stride), distance
+		}
+	}
+	if best != (flat{}) {
+		c = a.choose(floor, best, stride, bounds[:apart], apart, false)
+		c.tried = best
+	}
+	return c
 }

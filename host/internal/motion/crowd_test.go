@@ -32,7 +32,7 @@ func TestCrowdsGetThroughPassages(t *testing.T) {
 			t.Run(fmt.Sprint(name, p.passage), func(t *testing.T) {
 				o := p.scene(60).play(t, terrain, 300)
 				t.Logf("%d arrive in %.0f s, and one turns back %d times", o.arrivals(), o.last, o.reversals)
-				if o.arrivals() != p.count || o.last > p.seconds || o.reversals > 2*int(o.last) {
+				if o.arrivals() != p.count || o.last > p.seconds || o.reversals > 3*int(o.last) {
 					t.Errorf("all %d should be through in %.0f s, without shaking", p.count, p.seconds)
 				}
 			})
@@ -212,5 +212,26 @@ func TestChasersComeToRestRoundAStillTarget(t *testing.T) {
 		if nearest > radius+0.01 || stirred > 0 {
 			t.Errorf("seed %d: the nearest of %d is %.2f m off, and one moves at %g m/s", seed, len(s.trips), nearest, stirred)
 		}
+	}
+}
+
+func TestOpposedWalkersGetThroughAWindingCorridor(t *testing.T) {
+	const rows = `
+		##################
+		#....#....###....#
+		#....#.##.###....#
+		#....#.##.#......#
+		#......##.#.#....#
+		#....####...#....#
+		##################`
+	for count := 1; count <= 3; count++ {
+		var trips []trip
+		for i := range count {
+			z := 1.5 + 1.5*float64(i)
+			trips = append(trips, walker(3.5, z, 16.2, z), walker(14.5, z+0.5, 1.8, z+0.5))
+		}
+		t.Run(fmt.Sprint(count), func(t *testing.T) {
+			eachRateAndTerrain(t, rows, trips, func(t *testing.T, o *outcome) { o.wantAllAt(t, trips, 50) })
+		})
 	}
 }

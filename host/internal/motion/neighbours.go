@@ -106,14 +106,14 @@ func (n *neighbours) listRadius(radius float64) float64 {
 
 func (m *Motion) poseRun(_, index int) {
 	n, strayed := &m.neighbours, false
-	m.runs[index].leaps = m.runs[index].leaps[:0]
+	m.runs[index].links = m.runs[index].links[:0]
 	first, end := m.bodies.Run(index)
 	for slot := first; slot < end; slot++ {
 		agent, p := m.bodies.Agent(slot), &m.paces[slot]
 		at := agent.Footing()
 		n.poses[slot] = pose{at.X, at.Z, absent, float32(at.Y), float32(at.Y + m.space.Walker(slot).Headroom - 0.01)}
-		if p.Avoids && p.leaping {
-			m.runs[index].leaps = append(m.runs[index].leaps, agent.Leap.From)
+		if p.Avoids && !p.paused {
+			m.noteLinkUse(slot, &m.runs[index])
 		}
 		if p.Avoids && !m.bodies.Airborne(slot) {
 			n.poses[slot].radius, n.shown[slot] = agent.Radius, agent.AsNeighbour(p.Gait.HasRoute() && !p.paused)

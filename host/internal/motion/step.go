@@ -41,7 +41,7 @@ type run struct {
 	needs   []need
 	charges []bodies.Charge
 	lists   []bodies.Slot // see neighbours
-	leaps   []geom.Vec3   // where each that is under way began
+	links   []linkUse
 	strayed bool
 	_       [64]byte // keeps workers off each other's cache lines
 }
@@ -119,12 +119,11 @@ func (m *Motion) stepRun(worker, index int) {
 }
 
 func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
-	agent := m.bodies.Agent(slot)
-	if from, to, found := agent.NextLink(); found && m.paces[slot].Avoids && m.waitsForLink(agent, from, to) {
-		agent.Halt()
+	agent, near := m.bodies.Agent(slot), m.neighboursOf(slot, own, r)
+	if from, to, found := agent.NextLink(); found && m.paces[slot].Avoids && m.waitsForLink(slot, from, to) {
+		agent.Wait(m.space.Floor(m.space.Walker(slot)), m.clock.Seconds, near)
 		return crowd.Walking
 	}
-	near := m.neighboursOf(slot, own, r)
 	status := agent.Step(m.space.Floor(m.space.Walker(slot)), m.clock.Seconds, near)
 	if agent.Leap != nil {
 		m.paces[slot].leaping = true
