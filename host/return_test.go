@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/blockout"
 )
 
 // terrace is high in the west, a drop above the floor. Steps may lead back up in the south.
@@ -209,6 +210,27 @@ func TestAHordeSetsOffThoughItsTargetKeepsMoving(t *testing.T) {
 	for _, npc := range config.NPCs {
 		if len(r.Route(nil, npc.Name)) == 0 {
 			t.Fatalf("%s has no route", npc.Name)
+		}
+	}
+}
+
+func TestADoorPushesNobodyThroughAThinWall(t *testing.T) {
+	triangles := slices.Concat(
+		blockout.Box(geom.Vec3{Y: -0.2}, geom.XZ(12, 6)),
+		blockout.Box(geom.XZ(0, 1.5), geom.Vec3{X: 12, Y: 3, Z: 1.55}),
+	)
+	level := must(host.NewMeshLevel(host.Geometry{Triangles: triangles}, host.BakeOptions{}))
+	for _, door := range []geom.Rect{{From: geom.XZ(2, 0), To: geom.XZ(10, 1.2)}, {From: geom.XZ(2, 0), To: geom.XZ(10, 0.8)}, {To: geom.XZ(12, 1.2)}} {
+		r := alone(t, level, geom.XZ(6, 1.05), plugin(func(npc abi.NPC, event *abi.Event) string {
+			if event.Kind == abi.Signal {
+				npc.MoveTo(geom.XZ(6, 4), abi.Move{})
+			}
+			return ""
+		})).until(2)
+		r.step(host.Door{ID: "gate", From: door.From, To: door.To}, host.Signal{Name: "go"})
+		hasWayOut := door.From.X > 0
+		if at := r.until(200).at("npc"); at.Z > 1.5 || hasWayOut != (at.X < 2 || at.X > 10) {
+			t.Errorf("%v: it is at %v", door, at)
 		}
 	}
 }

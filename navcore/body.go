@@ -87,7 +87,8 @@ func (g *Grid) fit(s gridPoint, clearance float64) gridPoint {
 
 // NearestFit returns the nearest place where a body fits, with Y on the ground. A
 // point on an open cell stays on that cell, or on a widened grid in view of it, and one off
-// the grid is first brought to the edge. It returns p and false if no cell within 32 is open, or if x or z
+// the grid is first brought to the edge. It returns p and false if no cell within 32 is open,
+// if a wide body fits nowhere within about 3 cells of that, or if x or z
 // is not finite.
 func (g *Grid) NearestFit(p geom.Vec3, radius float64) (geom.Vec3, bool) {
 	var work effort

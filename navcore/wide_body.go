@@ -94,8 +94,7 @@ func (g *Grid) nodeBeside(s gridPoint, radius float64, work *effort) int32 {
 }
 
 // wayOut returns the node that a body makes for from where it does not fit, or offGrid.
-func (g *Grid) wayOut(s gridPoint, work *effort) int32 {
-	reach := fitReach + g.wide.radius
+func (g *Grid) wayOut(s gridPoint, reach float64, work *effort) int32 {
 	if g.wide.level.closed.has(s.cell) {
 		return g.nearestNode(s, reach, work, func(int32, gridPoint) bool { return true })
 	}
@@ -117,7 +116,7 @@ func (g *Grid) nearestWideFit(p geom.Vec3, radius float64, work *effort) (geom.V
 	case fits:
 		return w.level.position(fit), true
 	}
-	if at := g.wayOut(s, work); at != offGrid {
+	if at := g.wayOut(s, nearestReach+w.nearEnough(), work); at != offGrid {
 		return g.center(at), true
 	}
 	return p, false
@@ -134,7 +133,7 @@ func (g *Grid) resolveWide(req *resolvedRequest, to geom.Vec3) {
 		return
 	}
 	if req.start = g.nodeBeside(start, req.clearance, &req.work); req.start == offGrid {
-		req.start = g.wayOut(start, &req.work)
+		req.start = g.wayOut(start, fitReach+w.radius, &req.work)
 	}
 	if req.start == offGrid {
 		return

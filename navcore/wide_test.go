@@ -1,6 +1,7 @@
 package navcore_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -155,5 +156,30 @@ func TestAWideBodyPassesAStraightGapExactlyIfItFits(t *testing.T) {
 				t.Errorf("a gap of %d with %g to spare: %v", gap, spare, path.Status)
 			}
 		}
+	}
+}
+
+// BenchmarkWide searches one level of pillars for a usual body and for a wide one.
+func BenchmarkWide(b *testing.B) {
+	const side = 512
+	random := geom.NewRand(1, "pillars")
+	level, err := navcore.NewGrid(geom.Layout{Columns: side, Rows: side, CellSize: 1}, navcore.Rules{}, func(int, int) navcore.Cell {
+		return navcore.Cell{Solid: random.IntN(25) == 0}
+	})
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, radius := range []float64{0.35, 0.8} {
+		grid, err := level.Widen(radius)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(fmt.Sprint(radius), func(b *testing.B) {
+			finder, random := navcore.NewFinder(grid), geom.NewRand(1, "ends")
+			place := func() geom.Vec3 { return geom.XZ(random.Between(0, side), random.Between(0, side)) }
+			for b.Loop() {
+				finder.Find(navcore.Request{From: place(), To: place(), Radius: radius})
+			}
+		})
 	}
 }

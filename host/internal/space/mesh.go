@@ -161,21 +161,22 @@ func (s *storeys) NearestFit(p geom.Vec3, w *Walker) geom.Vec3 {
 	return p
 }
 
-// isWalledOff reports whether a body stands in a room too small for any mesh, with a wall
-// between it and the ground that is nearest. A body that is inside a wall has only one
+// isWalledOff reports whether a body stands in a room too small for any mesh, or on closed ground,
+// with a wall between it and the ground that is nearest. A body that is inside a wall has only one
 // face to pass, and is let out.
 func (s *storeys) isWalledOff(p, fit geom.Vec3, ground *mesh.Ground) bool {
 	const beside, thinnestWall = 0.05, 0.01
-	if p.Distance(fit) <= ground.Radius() || ground.Mesh().IsNear(p, beside) {
+	if p.Distance(fit) <= ground.Radius() {
 		return false
 	}
+	isOnMesh := ground.Mesh().IsNear(p, beside)
 	// One line alone could slip between two walls that meet at a corner.
 	across := geom.XZ(p.Z-fit.Z, fit.X-p.X).Scale(beside / p.Distance(fit))
 	for _, offset := range [...]geom.Vec3{across, across.Scale(-1)} {
 		offset.Y = underfoot
 		a, b := p.Add(offset), fit.Add(offset)
 		in, out := s.Meshes.Scenery.Ray(a, b), s.Meshes.Scenery.Ray(b, a)
-		if !in.Blocked || !out.Blocked || in.At.Distance(out.At) < thinnestWall {
+		if !in.Blocked || !out.Blocked || !isOnMesh && in.At.Distance(out.At) < thinnestWall {
 			return false
 		}
 	}

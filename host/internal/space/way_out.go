@@ -23,7 +23,7 @@ const (
 // closures. It is the body's own place if there is none.
 func (s *Space) WayOut(slot bodies.Slot, closures Closures) geom.Vec3 {
 	at, fit, w := s.bodies.Agent(slot).Footing(), s.Standing(slot), s.Walker(slot)
-	if at.Distance(fit) <= w.Radius && s.IsOpen(at, w) {
+	if at.Distance(fit) <= w.Radius && s.IsOpen(at, w) && s.CanWalkStraight(fit, fit, w) {
 		return fit
 	}
 	areas := s.closedOn(at, closures)
@@ -83,7 +83,7 @@ func (s *Space) placesRound(areas []geom.Rect, p geom.Vec3, w *Walker) (places [
 			for n := 0.0; n < count; n++ {
 				place := corners[i].Lerp(end, n/count)
 				place.Y = p.Y
-				if place = s.NearestFit(s.OnGround(place), w); s.IsOpen(place, w) {
+				if place = s.NearestFit(s.OnGround(place), w); s.CanWalkStraight(place, place, w) {
 					places = append(places, place)
 				}
 			}

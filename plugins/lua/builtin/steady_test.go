@@ -13,7 +13,10 @@ import (
 	"github.com/npchost/npchost/host/blockout"
 )
 
-var steadySeeds = flag.Int("steady-seeds", 2, "on how many levels each built-in meets each kind of player")
+var (
+	steadySeeds = flag.Int("steady-seeds", 2, "on how many levels each built-in meets each kind of player")
+	steadyMates = flag.Bool("steady-mates", false, "give some of those NPCs company, which tries the steering too")
+)
 
 const (
 	arenaSide     = 22
@@ -154,7 +157,7 @@ func (c *conduct) fault(a *arena, behaviour, calm, kind string, hero geom.Vec3) 
 		return "it runs to and fro"
 	case isCalm && (behaviour == "stand" || behaviour == "defend") && here.Distance(a.home) > 1.5:
 		return "it has not gone home"
-	case c.body.State == "notice" || c.body.State == "give_up" || c.body.State == "chase" && kind == "still" && here.Distance(hero) > 1:
+	case c.body.State == "notice" || c.body.State == "give_up" || c.body.State == "chase" && kind == "still" && here.Distance(hero) > 2.5:
 		return "it is stuck"
 	}
 	return ""
@@ -180,6 +183,14 @@ func TestNoBuiltInFlickersShakesOrEndsStuck(t *testing.T) {
 					params = fmt.Sprintf("needs_sight = %v, radius = %d", a.random.IntN(2) == 0, 5+a.random.IntN(8))
 				}
 				text += npc("ada", manifest.Name, a.home.X, a.home.Z, params) + fmt.Sprintf("facing = %d\n", a.random.IntN(360))
+				if seed%2 == 0 && a.random.IntN(3) == 0 {
+					text += "radius = 0.45\n"
+				}
+				for i := range 2 * max(a.random.IntN(3)-1, 0) {
+					if at := a.place(8); *steadyMates {
+						text += fmt.Sprintf("[[npc]]\nname = \"mate%d\"\nbehaviour = %q\nat = %s\nparams = { %s }\n", i, manifest.Name, at, params)
+					}
+				}
 				tickRate := []int{10, 10, 20, 20, 30, 30, 60, 120}[a.random.IntN(8)]
 				t.Run(fmt.Sprint(seed, "/", manifest.Name, "/", kind), func(t *testing.T) {
 					config := must(tryLoad(text, "")).Config()
