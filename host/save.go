@@ -94,6 +94,7 @@ func (w *World) export(b *bodies.Body) save.Entity {
 		e.Agent.Leap = new(*e.Agent.Leap)
 	}
 	e.Manners = e.Agent.SaveManners(nil)
+	_ = e.Agent.RestoreManners(nil) // nor may it share those, and this cannot fail
 	if e.Gait.HasRoute() {
 		e.Route = e.Agent.SaveRoute(nil)
 	}

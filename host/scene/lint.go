@@ -166,7 +166,7 @@ func (l *linter) player(p host.Player) {
 		case step.Teleport != nil:
 			from = *step.Teleport
 		case step.MoveTo != nil && !l.reaches(p.Size(), from, *step.MoveTo):
-			l.warn(at, "player %q cannot reach (%g, %g)", p.Name, step.MoveTo.X, step.MoveTo.Z)
+			l.warn(at, "player %q cannot reach %s", p.Name, l.spot(*step.MoveTo))
 		case step.MoveTo != nil:
 			from = *step.MoveTo
 		}
@@ -257,7 +257,7 @@ func (l *linter) reachable(at node, npc host.NPC, m abi.Marker) {
 	}
 	for _, point := range m.Points {
 		if !l.reaches(npc.Size(), npc.At, point) {
-			l.warn(at, "npc %q cannot reach (%g, %g) of %s %q", npc.Name, point.X, point.Z, m.Kind, m.ID)
+			l.warn(at, "npc %q cannot reach %s of %s %q", npc.Name, l.spot(point), m.Kind, m.ID)
 		}
 	}
 }

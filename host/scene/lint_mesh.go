@@ -6,6 +6,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
 )
 
 const offTheMesh = "off the mesh"
@@ -21,8 +22,18 @@ func (l *linter) meshObstruction(g *meshGround, p geom.Vec3) string {
 		return ""
 	case g.Mesh().IsNear(floor, g.Radius()+wallStrip):
 		return "inside a closed door or an obstacle"
+	case l.lasting.of(host.NPC{}.Size()).IsOpen(floor):
+		return "where it does not fit: its radius or its headroom is too large"
 	}
 	return offTheMesh
+}
+
+// spot writes a point, with its height if that chooses a floor.
+func (l *linter) spot(p geom.Vec3) string {
+	if len(l.config.Level.Floors(p)) > 1 {
+		return fmt.Sprintf("(%g, %g, %g)", p.X, p.Y, p.Z)
+	}
+	return fmt.Sprintf("(%g, %g)", p.X, p.Z)
 }
 
 // anyOnFloor tries points all over a zone, on its floor.

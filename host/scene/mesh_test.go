@@ -322,7 +322,7 @@ func TestLintOnAMesh(t *testing.T) {
 		"[[player]]\nat = [5, 4, 5]\n[[door]]\nfrom = [4, 4, 4]\nto = [6, 6]": `starts inside a closed door`,
 		"[[player]]\nat = [5, 1, 5]\n[[door]]\nfrom = [4, 4, 4]\nto = [6, 6]": "",
 		"[[link]]\nid = 'l'\nfrom = [11, 5]\nto = [15, 7, 5]":                 `s.toml:6: the end "to" of link "l" is off the mesh`,
-		patrols: `s.toml:10: npc "a" cannot reach (5, 5) of path "p"`, patrols + ladder: "",
+		patrols: `s.toml:10: npc "a" cannot reach (5, 4, 5) of path "p"`, patrols + ladder: "",
 		roams: `npc "a" cannot reach any part of zone "z"`, roams + ladder: "",
 	} {
 		wantError(t, errors.Join(must(loadHouse(inHouse+text)).Lint()...), want)

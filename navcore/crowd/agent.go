@@ -49,10 +49,22 @@ type Agent struct {
 
 	route    route
 	progress progress
+	// Most agents never meet another, and are the smaller for having none.
+	*manners
+}
+
+// manners is how an agent stands with others.
+type manners struct {
 	claim    claim
 	patience patience
 	// shown is the claim as its neighbours see it during a tick.
 	shown claim
+}
+
+func (a *Agent) needManners() {
+	if a.manners == nil {
+		a.manners = &manners{}
+	}
 }
 
 // Displace puts the agent where something else has moved it, keeping its route.
@@ -91,7 +103,7 @@ func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Stat
 	from := a.Position
 	var status Status
 	if len(neighbours) == 0 && !a.route.strayed || a.passesBy(neighbours, seconds) {
-		if a.claim.isMade {
+		if a.HasCompany() {
 			a.claim = claim{}
 		}
 		status = a.followLegs(floor, float64(a.Speed*seconds))
@@ -113,6 +125,7 @@ const usualNeighbours = 12
 
 // stepAmong is a step for an agent that has company or has left its leg.
 func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour) Status {
+	a.needManners()
 	r := &a.route
 	stride := float64(a.Speed * seconds)
 	distance := a.Position.Distance(r.waypoint)

@@ -12,6 +12,7 @@ const asideSpeed = 2.2
 // MakeRoom is the step of an agent that stands. It moves only for neighbours who insist, and
 // does not turn. It reports whether it is giving way.
 func (a *Agent) MakeRoom(floor Ground, seconds float64, neighbours []Neighbour) bool {
+	a.needManners()
 	var near [usualNeighbours]contact
 	var memory [usualNeighbours]bound
 	contacts, stride, from := a.contactsWith(near[:0], neighbours), float64(asideSpeed*seconds), a.Position
@@ -55,6 +56,7 @@ const lingerFor = 0.75
 // StepAside is [Agent.MakeRoom] for an agent that then goes back to its place, by the way
 // that it came and giving way to all. It is Walking until that is over, and Arrived if it got there.
 func (a *Agent) StepAside(floor Ground, seconds float64, neighbours []Neighbour) (status Status) {
+	a.needManners()
 	r, p, from := &a.route, &a.patience, a.Position
 	switch {
 	case p.boost == 0 && a.MakeRoom(floor, seconds, neighbours):

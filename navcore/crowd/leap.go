@@ -42,6 +42,7 @@ func (a *Agent) NextLink() (from, to geom.Vec3, found bool) {
 // Wait is the step of an agent whose turn at a link has not come. It keeps its route, and
 // moves only to give way.
 func (a *Agent) Wait(floor Ground, seconds float64, neighbours []Neighbour) {
+	a.needManners()
 	var near [usualNeighbours]contact
 	var memory [usualNeighbours]bound
 	contacts, stride, from := a.contactsWith(near[:0], neighbours), float64(a.Speed*seconds), a.Position
@@ -61,6 +62,7 @@ func (a *Agent) Wait(floor Ground, seconds float64, neighbours []Neighbour) {
 // Recoil takes back the leap that the last step began, so that the agent waits at the link and
 // tries again. It reports whether it has waited too long.
 func (a *Agent) Recoil(seconds float64) (isStuck bool) {
+	a.needManners()
 	r := &a.route
 	r.leaps = &plannedLeap{len(r.later), a.Leap.Kind, a.Leap.Seconds, r.leaps}
 	r.later, a.Leap = append(r.later, r.waypoint), nil

@@ -48,31 +48,42 @@ func (a *Agent) HeldUp() bool { return a.progress.stalled > 0 }
 
 // IsObstructed reports whether someone who stands has kept the agent from going on. Give it
 // a route round them, or let it [Agent.Insist].
-func (a *Agent) IsObstructed() bool { return a.patience.isObstructed }
+func (a *Agent) IsObstructed() bool { return a.manners != nil && a.patience.isObstructed }
 
 // TookAnotherWay tells an obstructed agent that its new route goes round those who stand.
-func (a *Agent) TookAnotherWay() { a.patience.hindered, a.patience.isObstructed = 0, false }
+func (a *Agent) TookAnotherWay() {
+	a.needManners()
+	a.patience.hindered, a.patience.isObstructed = 0, false
+}
 
 // Insist makes the agent ask those who stand in its way for room. They give it by
 // [Agent.StepAside] or [Agent.MakeRoom].
 func (a *Agent) Insist() {
-	a.patience.hindered = 0
+	a.TookAnotherWay()
 
-	a.patience.insisting, a.patience.isObstructed, a.progress.stalled = insistFor, false, 0
+	a.patience.insisting, a.progress.stalled = insistFor, 0
 }
 
 // Insists reports whether the agent asked for room on its last step, for itself or another.
-func (a *Agent) Insists() bool { return a.claim.insists }
+func (a *Agent) Insists() bool { return a.manners != nil && a.claim.insists }
 
 // HasCompany reports whether the agent had neighbours on its last step.
-func (a *Agent) HasCompany() bool { return a.claim.isMade }
+func (a *Agent) HasCompany() bool { return a.manners != nil && a.claim.isMade }
 
 // Halt brings the agent to rest for now, so that nobody gives way to it.
-func (a *Agent) Halt() { a.Velocity, a.claim = geom.Vec3{}, claim{} }
+func (a *Agent) Halt() {
+	if a.Velocity = (geom.Vec3{}); a.manners != nil {
+		a.claim = claim{}
+	}
+}
 
 // Forget ends the agent's claim to the way, and renews its patience. Call it when a move is
 // given up or replaced, but not when its route is planned again.
-func (a *Agent) Forget() { a.claim, a.patience, a.route.isReturn = claim{}, patience{}, false }
+func (a *Agent) Forget() {
+	if a.route.isReturn = false; a.manners != nil {
+		a.claim, a.patience = claim{}, patience{}
+	}
+}
 
 // judge decides whether a steered step ends the route.
 func (a *Agent) judge(floor Ground, stride, seconds float64, contacts []contact) Status {

@@ -108,8 +108,8 @@ func (a *Agent) RestoreRoute(saved []byte) error {
 	return nil
 }
 
-// manners is an agent's claim and patience as they are saved.
-type manners struct {
+// savedManners is an agent's claim and patience as they are saved.
+type savedManners struct {
 	IsMade, Yields, Insists, Stood, IsLent, InTraffic, IsObstructed               bool
 	Hops, Turnabouts                                                              uint8
 	Rank, Age, Lent, IntentX, IntentZ, AheadX, AheadZ, CourseX, CourseZ, Reach    float64
@@ -119,11 +119,11 @@ type manners struct {
 // SaveManners appends how the agent stands with its neighbours, which is nothing for one that
 // has met none. The form may change in a later release.
 func (a *Agent) SaveManners(dst []byte) []byte {
-	c, p := &a.claim, &a.patience
-	if *c == (claim{}) && *p == (patience{}) {
+	if a.manners == nil || a.claim == (claim{}) && a.patience == (patience{}) {
 		return dst
 	}
-	dst, _ = binary.Append(dst, binary.LittleEndian, manners{ // it has a fixed size
+	c, p := &a.claim, &a.patience
+	dst, _ = binary.Append(dst, binary.LittleEndian, savedManners{ // it has a fixed size
 		c.isMade, c.yields, c.insists, c.stood, c.isLent, p.inTraffic, p.isObstructed, c.hops, uint8(p.turnabouts),
 		c.rank, c.age, c.lent, c.intent.x, c.intent.z, c.ahead.x, c.ahead.z, c.course.x, c.course.z, c.reach, c.quiet, p.waited, p.cornered, p.escaping, p.hindered, p.lingering, p.insisting, p.shy, p.boost,
 	})
@@ -132,17 +132,20 @@ func (a *Agent) SaveManners(dst []byte) []byte {
 
 // RestoreManners takes back what [Agent.SaveManners] gave, or changes nothing.
 func (a *Agent) RestoreManners(saved []byte) error {
-	var m manners
-	if len(saved) > 0 {
-		read, err := binary.Decode(saved, binary.LittleEndian, &m)
-		sum := 0.0
-		for _, n := range [...]float64{m.Age, m.IntentX, m.IntentZ, m.AheadX, m.AheadZ, m.Reach, m.CourseX, m.CourseZ, m.Quiet, m.Waited, m.Cornered, m.Escaping, m.Hindered, m.Lingering, m.Insisting, m.Shy} {
-			sum += math.Abs(n)
-		}
-		if err != nil || read != len(saved) || !(sum <= 10*geom.MaxCoordinate) || !geom.Finite(m.Rank+m.Lent+m.Boost) {
-			return errors.New("a saved body's standing in a crowd is damaged")
-		}
+	if len(saved) == 0 {
+		a.manners = nil
+		return nil
 	}
+	var m savedManners
+	read, err := binary.Decode(saved, binary.LittleEndian, &m)
+	sum := 0.0
+	for _, n := range [...]float64{m.Age, m.IntentX, m.IntentZ, m.AheadX, m.AheadZ, m.Reach, m.CourseX, m.CourseZ, m.Quiet, m.Waited, m.Cornered, m.Escaping, m.Hindered, m.Lingering, m.Insisting, m.Shy} {
+		sum += math.Abs(n)
+	}
+	if err != nil || read != len(saved) || !(sum <= 10*geom.MaxCoordinate) || !geom.Finite(m.Rank+m.Lent+m.Boost) {
+		return errors.New("a saved body's standing in a crowd is damaged")
+	}
+	a.manners = &manners{}
 	a.claim = claim{
 		isMade: m.IsMade, yields: m.Yields, insists: m.Insists, stood: m.Stood, isLent: m.IsLent, lent: m.Lent, hops: m.Hops, rank: m.Rank, age: m.Age,
 		intent: flat{m.IntentX, m.IntentZ}, ahead: flat{m.AheadX, m.AheadZ}, course: flat{m.CourseX, m.CourseZ}, reach: m.Reach, quiet: m.Quiet,

@@ -1,0 +1,95 @@
+package motion
+
+import (
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/space"
+	"github.com/npchost/npchost/navcore/crowd"
+)
+
+// quarry is where a follower perceives its target.
+type quarry struct {
+	follower  bodies.Slot
+	perceived bool
+	at        geom.Vec3
+}
+
+// locateQuarries asks for all of a run's followers at once. In a loop this tight the
+// cache misses overlap, where the steps would meet them one by one.
+func (m *Motion) locateQuarries(first, end bodies.Slot, own *scratch) []quarry {
+	own.quarries = own.quarries[:0]
+	for slot := first; slot < end; slot++ {
+		if pace := m.paces[slot]; (pace.Gait == Following || pace.Gait == Trailing) && !pace.paused && !pace.leaping {
+			own.quarries = append(own.quarries, quarry{follower: slot})
+		}
+	}
+	for i := range own.quarries {
+		q := &own.quarries[i]
+		q.at, q.perceived = m.tracker.Locate(q.follower, m.movers[q.follower].Move.Target)
+	}
+	return own.quarries
+}
+
+// directGrains is [Motion.directReach] in the level's grain.
+const directGrains = 32
+
+// stepFollower keeps up with a target. It never arrives or gives up while it
+// perceives it: with no way nearer, it waits and faces it.
+func (m *Motion) stepFollower(q *quarry, own *scratch, r *run) {
+	slot := q.follower
+	if !q.perceived {
+		r.ask(slot, lostTrail)
+		return
+	}
+	move, agent, pace, walker := &m.movers[slot].Move, m.bodies.Agent(slot), &m.paces[slot], m.space.Walker(slot)
+	move.Goal = m.space.OnGround(q.at)
+	const stirs = 0.25 // metres that a target must move to set a throng going
+	move.Thronged = move.Thronged && move.Goal.Distance(move.ThrongAt) < stirs
+	switch {
+	case move.Thronged:
+		if m.clock.Tick >= move.Refresh {
+			r.ask(slot, throngLapsed)
+		}
+	case m.headStraight(slot, walker):
+	case m.clock.Tick >= move.Refresh:
+		r.ask(slot, refresh)
+	}
+
+	if pace.Gait == Following {
+		switch m.walk(slot, own, r) {
+		case crowd.Walking:
+		case crowd.Crowded:
+			r.ask(slot, crowdedOut)
+		default:
+			pace.Gait = Trailing
+		}
+		return
+	}
+	if near := m.neighboursOf(slot, own, r); len(near) == 0 {
+		agent.Halt()
+	} else if agent.MakeRoom(m.space.Floor(walker), m.clock.Seconds, near) {
+		m.passOnInsistence(agent, own, r)
+	}
+	if agent.Position.Distance(q.at) > bodies.Slack {
+		agent.TurnToward(geom.Bearing(q.at.Sub(agent.Position)), m.clock.Seconds)
+	}
+}
+
+// headStraight gives a follower the straight line to its target, if that is free.
+func (m *Motion) headStraight(slot bodies.Slot, walker *space.Walker) bool {
+	move, agent, pace := &m.movers[slot].Move, m.bodies.Agent(slot), &m.paces[slot]
+	fit := m.space.NearestFit(move.Goal, walker)
+	distance := agent.Position.Distance(fit)
+	switch {
+	case distance > m.directReach || !m.space.IsOpen(move.Goal, walker) || !m.space.CanWalkStraight(agent.Position, fit, walker):
+		return false
+	case move.Returnable && m.space.HasDrops() && !m.space.CanWalkStraight(fit, agent.Position, walker):
+		return false
+	case pace.Gait == Following:
+		agent.Retarget(fit)
+	case distance > agent.ArriveRadius+bodies.Slack:
+		agent.SetRoute(fit)
+		pace.Gait = Following
+	}
+	return true
+}
