@@ -115,6 +115,23 @@ func pathPlans(alertOnly bool) []plan {
 	}, 2)
 }
 
+// retuneDrills change a parameter between two moves of one state. The last is of the calm state.
+var retuneDrills = []drill{
+	{patrol: sighting, chase: firstOf(retuning("chase_speed"), (*director).hideAll, (*director).showAtRest), endless: "give_up_time"},
+	{patrol: lead, giveUp: firstOf(retuning("speed", "arrive_radius"), (*director).leadAtRest)},
+	{patrol: firstOf(retuning("speed", "arrive_radius"))},
+}
+
+func retunePlans(alertOnly bool) (plans []plan) {
+	const steps = 16
+	for i := range retuneDrills {
+		if !alertOnly || i < len(retuneDrills)-1 {
+			plans = append(plans, plan{span: long, steps: steps, ticks: 1000, drill: &retuneDrills[i], drilled: steps})
+		}
+	}
+	return plans
+}
+
 // vigilPlans leave a guard alone for over an hour, some way into a drill.
 func (d *director) vigilPlans() (plans []plan) {
 	for range 4 {
@@ -177,6 +194,20 @@ func (d *director) anythingIgnored(w *world) news {
 
 func (d *director) leadAtRest(w *world) (step, bool) {
 	return step{kind: tell, news: []news{d.lead(w)}}, w.reference.move.kind == standing
+}
+
+func (d *director) showAtRest(w *world) (step, bool) {
+	s, fits := d.showClose(w)
+	return s, fits && w.reference.move.kind == standing
+}
+
+// retuning changes one of some parameters, unless the last step did.
+func retuning(names ...string) maker {
+	return func(d *director, w *world) (step, bool) {
+		s, fits := d.retuneParam(w, choose(d, names...))
+		played := w.episode.steps
+		return s, fits && len(played) > 0 && played[len(played)-1].kind != retune
+	}
 }
 
 func (d *director) leadInPause(w *world) (step, bool) {

@@ -300,5 +300,9 @@ func (d *director) retuneOne(w *world) (step, bool) {
 	case jitter > 0 && jitter < 0.1: // only a larger one shows what it has drawn
 		name = "move_delay_jitter"
 	}
+	return d.retuneParam(w, name)
+}
+
+func (d *director) retuneParam(w *world, name string) (step, bool) {
 	return step{kind: retune, param: name, value: d.value(name, w.episode.rate)}, w.isIdle(name)
 }

@@ -71,6 +71,7 @@ func (d *director) plans(alertOnly bool) []plan {
 		slices.Repeat([]plan{{span: ages, steps: 30, ticks: noEnd, patience: 6000}}, 2),
 		d.vigilPlans(),
 		pathPlans(alertOnly),
+		retunePlans(alertOnly),
 	)
 }
 

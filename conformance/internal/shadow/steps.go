@@ -201,18 +201,24 @@ func (w *world) toggleBar(ahead int) {
 // isIdle reports whether nothing that the guard is doing depends on a parameter. Only then
 // is it changed, since a right guard may read it once or on every tick.
 func (w *world) isIdle(param string) bool {
-	state := w.reference.stateName()
+	state, move, waits := w.reference.stateName(), w.reference.move.kind, w.timerLeft() > 0
 	switch param {
-	case "speed", "arrive_radius":
-		return state == guard.Notice || state == guard.Chase && w.reference.move.kind == following
-	case "chase_speed", "catch_distance", "give_up_time":
+	case "speed":
+		return state == guard.Chase || move == standing
+	case "arrive_radius": // a guard that has arrived may still be measuring by it
+		return move == following || move == standing && waits && state != guard.Chase
+	case "chase_speed":
+		return state != guard.Chase || move == standing
+	case "catch_distance":
 		return state != guard.Chase
+	case "give_up_time":
+		return state != guard.Chase || !waits
 	case "notice_time":
 		return state != guard.Notice
 	case "look_time":
-		return state != guard.GiveUp
+		return state != guard.GiveUp || !waits
 	case "move_delay", "move_delay_jitter":
-		return state != guard.Patrol || w.timerLeft() == 0
+		return state != guard.Patrol || !waits
 	case "hostile":
 		return state == guard.Patrol && w.find(func(p *person) bool { return p.view == inSight }) == nil
 	}
