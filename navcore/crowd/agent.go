@@ -51,6 +51,8 @@ type Agent struct {
 	progress progress
 	// Most agents never meet another, and are the smaller for having none.
 	*manners
+	// isEngaged is false only if manners has nothing that a free step need look at.
+	isEngaged bool
 }
 
 // manners is how an agent stands with others.
@@ -62,7 +64,7 @@ type manners struct {
 }
 
 func (a *Agent) needManners() {
-	if a.manners == nil {
+	if a.isEngaged = true; a.manners == nil {
 		a.manners = &manners{}
 	}
 }
@@ -103,8 +105,9 @@ func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Stat
 	from := a.Position
 	var status Status
 	if len(neighbours) == 0 && !a.route.strayed || a.passesBy(neighbours, seconds) {
-		if a.HasCompany() {
-			a.claim = claim{}
+		if a.isEngaged {
+			a.claim, a.isEngaged = claim{}, false
+			a.patience.shy, a.patience.insisting, a.patience.isObstructed = 0, 0, false
 		}
 		status = a.followLegs(floor, float64(a.Speed*seconds))
 	} else {

@@ -48,7 +48,7 @@ func (a *Agent) HeldUp() bool { return a.progress.stalled > 0 }
 
 // IsObstructed reports whether someone who stands has kept the agent from going on. Give it
 // a route round them, or let it [Agent.Insist].
-func (a *Agent) IsObstructed() bool { return a.manners != nil && a.patience.isObstructed }
+func (a *Agent) IsObstructed() bool { return a.isEngaged && a.patience.isObstructed }
 
 // TookAnotherWay tells an obstructed agent that its new route goes round those who stand.
 func (a *Agent) TookAnotherWay() {
@@ -65,14 +65,14 @@ func (a *Agent) Insist() {
 }
 
 // Insists reports whether the agent asked for room on its last step, for itself or another.
-func (a *Agent) Insists() bool { return a.manners != nil && a.claim.insists }
+func (a *Agent) Insists() bool { return a.isEngaged && a.claim.insists }
 
 // HasCompany reports whether the agent had neighbours on its last step.
-func (a *Agent) HasCompany() bool { return a.manners != nil && a.claim.isMade }
+func (a *Agent) HasCompany() bool { return a.isEngaged && a.claim.isMade }
 
 // Halt brings the agent to rest for now, so that nobody gives way to it.
 func (a *Agent) Halt() {
-	if a.Velocity = (geom.Vec3{}); a.manners != nil {
+	if a.Velocity = (geom.Vec3{}); a.isEngaged {
 		a.claim = claim{}
 	}
 }
@@ -81,7 +81,7 @@ func (a *Agent) Halt() {
 // given up or replaced, but not when its route is planned again.
 func (a *Agent) Forget() {
 	if a.route.isReturn = false; a.manners != nil {
-		a.claim, a.patience = claim{}, patience{}
+		a.claim, a.patience, a.isEngaged = claim{}, patience{}, false
 	}
 }
 

@@ -68,7 +68,7 @@ func (a *Agent) contactsWith(dst []contact, neighbours []Neighbour) []contact {
 // whom is close, in trouble, or on a course to meet it. Most meetings are like that.
 func (a *Agent) passesBy(neighbours []Neighbour, seconds float64) bool {
 	const few = 2
-	if len(neighbours) > few || a.route.strayed || a.manners != nil && (a.claim.age > 0 || a.patience.shy > 0 || a.patience.insisting > 0) {
+	if len(neighbours) > few || a.route.strayed || a.isEngaged && (a.claim.age > 0 || a.patience.shy > 0 || a.patience.insisting > 0) {
 		return false
 	}
 	ahead, stride := between(a.Position, a.route.waypoint), float64(a.Speed*seconds)
