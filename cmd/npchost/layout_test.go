@@ -42,7 +42,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{"plugins/wasm/sdk", []string{"plugins/wasm/sdk"}},
 		{"plugins/wasm", []string{"abi", "plugins/wasm", "internal/cachedir", wasm}},
 		{"host", core},
-		{"conformance/internal/mutate", []string{lua}}, // only tests link it
+		{"conformance/internal/mutate", []string{"abi", lua}}, // only tests link it
 		{"conformance", append(core, "conformance")},
 	}
 	listing := goTool(t, nil, "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...")
