@@ -54,7 +54,7 @@ func TestLuaAndWASMGuardsSideBySideOnARealLevel(t *testing.T) {
 	writeFiles(t, dir, map[string]string{"s.toml": fmt.Sprintf(`
 level.file = '%s'
 path = [{ id = "hall", points = [[120.5, 140.5], [100.5, 163.5]] }]
-template = [{ id = "guard", at = [100.5, 163.5], fov = 120, params = { path = "hall" } }]
+template = [{ id = "guard", at = [100.5, 163.5], fov = 120, avoid = false, params = { path = "hall" } }]
 npc = [{ name = "lua", template = "guard", behaviour = "guard" }, { name = "wasm", template = "guard", behaviour = '%s' }]
 player = [{ at = [10.5, 139.5], script = [{ wait = 1 }, { teleport = [105.5, 157.5] }, { wait = 1 }, { teleport = [10.5, 139.5] }] }]
 `, testenv.Data(t, "movingai/den520d.map"), module)})

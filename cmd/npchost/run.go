@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -155,11 +156,11 @@ func (r *runner) printNotices(from session.From) {
 
 // print leaves out notices where their warnings show in the same place.
 func (r *runner) print(events ...host.Event) {
-	for _, event := range events {
-		if event.Kind != host.EventNotice || r.json || !isOnePlace(r.stdout, r.stderr) {
-			r.printer.Print(event)
-		}
+	isNotice := func(event host.Event) bool { return event.Kind == host.EventNotice }
+	if !r.json && slices.ContainsFunc(events, isNotice) && isOnePlace(r.stdout, r.stderr) {
+		events = slices.DeleteFunc(slices.Clone(events), isNotice)
 	}
+	r.printer.Print(events...)
 }
 
 func (r *runner) loop(ctx context.Context) {

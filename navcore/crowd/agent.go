@@ -165,7 +165,7 @@ func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour)
 	if len(contacts) > 0 {
 		wish = wish.times(a.boldness(wish != wanted && wish.dot(flatOf(a.Velocity)) < 0, seconds))
 	}
-	if wish == wanted && !r.strayed && allAllow(bounds, wanted) {
+	if wish == wanted && !r.strayed && allAllow(bounds, wanted) && (len(contacts) == 0 || !a.dithers(wanted, false, 0)) {
 		if len(bounds) > 0 { // it must not turn a corner into somebody
 			stride = min(stride, remaining)
 		}
@@ -175,8 +175,8 @@ func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour)
 
 	c := a.chooseOrEscape(floor, wish, stride, seconds, contacts, bounds, apart, !r.isReturn)
 	moved := between(a.Position, c.end)
-	if !a.claim.yields && len(contacts) > 0 && a.HeldUp() && moved.dot(flatOf(a.Velocity)) < 0 {
-		c.end, moved, a.patience.shy = a.Position, flat{}, 1
+	if len(contacts) > 0 && a.dithers(moved, len(contacts) > 2, seconds) {
+		c.end, moved = a.Position, flat{}
 	}
 	if a.claim.yields {
 		a.claim.intent = c.tried

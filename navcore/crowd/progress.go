@@ -34,6 +34,9 @@ type progress struct {
 // patience is how an agent has fared among others, over all the routes of one move.
 type patience struct {
 	waited, cornered, escaping, hindered, lingering, insisting float64 // seconds
+	// lastStep was taken stillFor seconds ago, and may not be undone before pause seconds.
+	lastStep        flat
+	stillFor, pause float64
 	// shy is the share of its speed that it holds back, after it has had to back off.
 	shy float64
 	// turnabouts counts how often it has had no room to give way, and boost is the rank that
@@ -81,7 +84,8 @@ func (a *Agent) Halt() {
 // given up or replaced, but not when its route is planned again.
 func (a *Agent) Forget() {
 	if a.route.isReturn = false; a.manners != nil {
-		a.claim, a.patience, a.isEngaged = claim{}, patience{}, false
+		p := &a.patience
+		a.claim, *p, a.isEngaged = claim{}, patience{lastStep: p.lastStep, stillFor: p.stillFor, pause: p.pause}, false
 	}
 }
 
@@ -166,6 +170,25 @@ func (a *Agent) boldness(turnsBack bool, seconds float64) float64 {
 		p.shy = max(p.shy, afterYielding)
 	}
 	return 1 - p.shy
+}
+
+// dithers reports whether a step would undo the last too soon. The more often an agent has
+// lately turned back, the longer it stands before it does so again. In a crowd it never
+// keeps others waiting for that.
+func (a *Agent) dithers(step flat, inCrowd bool, seconds float64) bool {
+	const shortest, longest, forgetting = 0.15, 1, 0.2
+	p := &a.patience
+	p.pause = max(p.pause-float64(forgetting*seconds), 0)
+	turnsBack := step.dot(p.lastStep) < 0
+	if step == (flat{}) || turnsBack && !(a.claim.yields && inCrowd) && p.stillFor < p.pause {
+		p.stillFor += seconds
+		return true
+	}
+	if turnsBack {
+		p.pause = min(float64(2*p.pause)+shortest, longest)
+	}
+	p.lastStep, p.stillFor = step, 0
+	return false
 }
 
 // noteYielding turns about an agent that has long had no room to give way, as in a dead

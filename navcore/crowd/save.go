@@ -110,10 +110,10 @@ func (a *Agent) RestoreRoute(saved []byte) error {
 
 // savedManners is an agent's claim and patience as they are saved.
 type savedManners struct {
-	IsMade, Yields, Insists, Stood, IsLent, InTraffic, IsObstructed               bool
-	Hops, Turnabouts                                                              uint8
-	Rank, Age, Lent, IntentX, IntentZ, AheadX, AheadZ, CourseX, CourseZ, Reach    float64
-	Quiet, Waited, Cornered, Escaping, Hindered, Lingering, Insisting, Shy, Boost float64
+	IsMade, Yields, Insists, Stood, IsLent, InTraffic, IsObstructed                                              bool
+	Hops, Turnabouts                                                                                             uint8
+	Rank, Age, Lent, IntentX, IntentZ, AheadX, AheadZ, CourseX, CourseZ, Reach                                   float64
+	LastX, LastZ, StillFor, Pause, Quiet, Waited, Cornered, Escaping, Hindered, Lingering, Insisting, Shy, Boost float64
 }
 
 // SaveManners appends how the agent stands with its neighbours, which is nothing for one that
@@ -125,7 +125,7 @@ func (a *Agent) SaveManners(dst []byte) []byte {
 	c, p := &a.claim, &a.patience
 	dst, _ = binary.Append(dst, binary.LittleEndian, savedManners{ // it has a fixed size
 		c.isMade, c.yields, c.insists, c.stood, c.isLent, p.inTraffic, p.isObstructed, c.hops, uint8(p.turnabouts),
-		c.rank, c.age, c.lent, c.intent.x, c.intent.z, c.ahead.x, c.ahead.z, c.course.x, c.course.z, c.reach, c.quiet, p.waited, p.cornered, p.escaping, p.hindered, p.lingering, p.insisting, p.shy, p.boost,
+		c.rank, c.age, c.lent, c.intent.x, c.intent.z, c.ahead.x, c.ahead.z, c.course.x, c.course.z, c.reach, p.lastStep.x, p.lastStep.z, p.stillFor, p.pause, c.quiet, p.waited, p.cornered, p.escaping, p.hindered, p.lingering, p.insisting, p.shy, p.boost,
 	})
 	return dst
 }
@@ -139,7 +139,7 @@ func (a *Agent) RestoreManners(saved []byte) error {
 	var m savedManners
 	read, err := binary.Decode(saved, binary.LittleEndian, &m)
 	sum := 0.0
-	for _, n := range [...]float64{m.Age, m.IntentX, m.IntentZ, m.AheadX, m.AheadZ, m.Reach, m.CourseX, m.CourseZ, m.Quiet, m.Waited, m.Cornered, m.Escaping, m.Hindered, m.Lingering, m.Insisting, m.Shy} {
+	for _, n := range [...]float64{m.Age, m.IntentX, m.IntentZ, m.AheadX, m.AheadZ, m.Reach, m.CourseX, m.CourseZ, m.LastX, m.LastZ, m.StillFor, m.Pause, m.Quiet, m.Waited, m.Cornered, m.Escaping, m.Hindered, m.Lingering, m.Insisting, m.Shy} {
 		sum += math.Abs(n)
 	}
 	if err != nil || read != len(saved) || !(sum <= 10*geom.MaxCoordinate) || !geom.Finite(m.Rank+m.Lent+m.Boost) {
@@ -150,6 +150,6 @@ func (a *Agent) RestoreManners(saved []byte) error {
 		isMade: m.IsMade, yields: m.Yields, insists: m.Insists, stood: m.Stood, isLent: m.IsLent, lent: m.Lent, hops: m.Hops, rank: m.Rank, age: m.Age,
 		intent: flat{m.IntentX, m.IntentZ}, ahead: flat{m.AheadX, m.AheadZ}, course: flat{m.CourseX, m.CourseZ}, reach: m.Reach, quiet: m.Quiet,
 	}
-	a.patience = patience{m.Waited, m.Cornered, m.Escaping, m.Hindered, m.Lingering, m.Insisting, m.Shy, int(m.Turnabouts), m.Boost, m.IsObstructed, m.InTraffic}
+	a.patience = patience{m.Waited, m.Cornered, m.Escaping, m.Hindered, m.Lingering, m.Insisting, flat{m.LastX, m.LastZ}, m.StillFor, m.Pause, m.Shy, int(m.Turnabouts), m.Boost, m.IsObstructed, m.InTraffic}
 	return nil
 }

@@ -15,7 +15,6 @@ import (
 
 var (
 	steadySeeds = flag.Int("steady-seeds", 2, "on how many levels each built-in meets each kind of player")
-	steadyMates = flag.Bool("steady-mates", false, "give some of those NPCs company, which tries the steering too")
 )
 
 const (
@@ -187,9 +186,7 @@ func TestNoBuiltInFlickersShakesOrEndsStuck(t *testing.T) {
 					text += "radius = 0.45\n"
 				}
 				for i := range 2 * max(a.random.IntN(3)-1, 0) {
-					if at := a.place(8); *steadyMates {
-						text += fmt.Sprintf("[[npc]]\nname = \"mate%d\"\nbehaviour = %q\nat = %s\nparams = { %s }\n", i, manifest.Name, at, params)
-					}
+					text += fmt.Sprintf("[[npc]]\nname = \"mate%d\"\nbehaviour = %q\nat = %s\nparams = { %s }\n", i, manifest.Name, a.place(8), params)
 				}
 				tickRate := []int{10, 10, 20, 20, 30, 30, 60, 120}[a.random.IntN(8)]
 				t.Run(fmt.Sprint(seed, "/", manifest.Name, "/", kind), func(t *testing.T) {
