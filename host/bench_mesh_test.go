@@ -197,14 +197,23 @@ func BenchmarkAgainstDetourCrowd(b *testing.B) {
 			floor := blockout.Extrude(grid)
 			for b.Loop() {
 				theirTicks, theirSeconds := peer("crowd", floor.Triangles, trips)
+				for range 2 {
+					_, again := peer("crowd", floor.Triangles, trips)
+					theirSeconds = min(theirSeconds, again)
+				}
 				for name, l := range map[string]*host.Level{"grid": grid, "mesh": must(host.NewMeshLevel(floor, host.BakeOptions{}))} {
-					world, arrived, begin := crowdOf(b, l, trips...).World, 0, time.Now()
-					for arrived < len(trips) && world.Tick() < 18_000 {
-						events := slices.DeleteFunc(must(world.Step()), func(e host.Event) bool { return e.Kind != host.EventArrived })
-						arrived += len(events)
+					ticks, least := 0, math.Inf(1)
+					for range 3 {
+						world := crowdOf(b, l, trips...).World
+						least = min(least, quickest(1, func() {
+							for arrived := 0; arrived < len(trips) && world.Tick() < 18_000; {
+								arrived += len(slices.DeleteFunc(must(world.Step()), func(e host.Event) bool { return e.Kind != host.EventArrived }))
+							}
+						}))
+						ticks = world.Tick()
 					}
-					b.ReportMetric(time.Since(begin).Seconds()/float64(world.Tick())/(theirSeconds/theirTicks), name+"-cost")
-					b.ReportMetric(float64(world.Tick())/60, name+"-s")
+					b.ReportMetric(least/float64(ticks)/(theirSeconds/theirTicks), name+"-cost")
+					b.ReportMetric(float64(ticks)/60, name+"-s")
 				}
 				b.ReportMetric(theirTicks/60, "detour-s")
 				b.ReportMetric(1e6*theirSeconds/theirTicks/float64(len(trips)), "detour-µs")

@@ -128,7 +128,9 @@ func (s *search) expand(g *Ground, id int32, goal place, limit *limits) (best qu
 		if isKnown && next.total <= estimate {
 			continue
 		}
-		*next = visit{s.stamp, id, through, at, walked, estimate}
+		// Field by field, since a copy of the whole stalls on the stores before it.
+		next.stamp, next.parent, next.gate = s.stamp, id, through
+		next.at, next.walked, next.total = at, walked, estimate
 		q := queue(to, estimate)
 		if hasBest {
 			if q.cost < best.cost {
