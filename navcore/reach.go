@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/navcore/internal/sets"
 )
 
 // network joins regions into areas, within which a body can walk to and fro,
 // and holds the one-way edges and links between areas.
 type network struct {
-	first []int32   // for each tile, where its regions start in areas
-	areas unionFind // for each region, its area
+	first []int32     // for each tile, where its regions start in areas
+	areas sets.Forest // for each region, its area
 
 	drops         []drop
 	forward, back adjacency
@@ -47,7 +48,7 @@ func (g *Grid) connect() {
 			here, there := n.first[i]+int32(b.region)-1, n.first[b.otherTile]+int32(b.other)-1
 			switch {
 			case b.out && b.back:
-				n.areas.join(here, there)
+				n.areas.Join(here, there)
 			case b.out:
 				n.drops = append(n.drops, drop{here, there})
 			default:
@@ -55,7 +56,7 @@ func (g *Grid) connect() {
 			}
 		}
 	}
-	count := n.areas.number()
+	count := n.areas.Number()
 	for i, d := range n.drops {
 		n.drops[i] = drop{n.areas[d.from], n.areas[d.to]}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/navcore/internal/sets"
 )
 
 const (
@@ -98,7 +99,7 @@ func (g *Grid) eachTile(span geom.Span, do func(t *tile, cells geom.Span)) {
 func (g *Grid) divide(t *tile, cells geom.Span) {
 	t.own()
 	var memory [tileCells + 1]int32
-	sets := unionFind(memory[:1])
+	joined := sets.Forest(memory[:1])
 	for row := cells.MinRow; row < cells.MaxRow; row++ {
 		at, i := g.index(cells.MinColumn, row), inTile(0, row)
 		for column := cells.MinColumn; column < cells.MaxColumn; column, at, i = column+1, at+1, i+1 {
@@ -109,20 +110,20 @@ func (g *Grid) divide(t *tile, cells geom.Span) {
 			if row > cells.MinRow && g.canMove(at, north) && g.canMove(at-g.stride, south) {
 				above := t.regions[i-tileSide]
 				if set != 0 && set != above {
-					sets.join(int32(set), int32(above))
+					joined.Join(int32(set), int32(above))
 				}
 				set = above
 			}
 			if set == 0 && !g.closed.has(at) {
-				set = uint16(len(sets))
-				sets = append(sets, int32(set))
+				set = uint16(len(joined))
+				joined = append(joined, int32(set))
 			}
 			t.regions[i] = set
 		}
 	}
-	t.count = sets.number() - 1
+	t.count = joined.Number() - 1
 	for i, set := range t.regions {
-		t.regions[i] = uint16(sets[set])
+		t.regions[i] = uint16(joined[set])
 	}
 }
 
@@ -160,33 +161,4 @@ func (g *Grid) findBorders(found []border, cells geom.Span) []border {
 		}
 	}
 	return found
-}
-
-// unionFind holds for each element a lower one of the same set, or itself.
-type unionFind []int32
-
-func (u unionFind) root(i int32) int32 {
-	for u[i] != i {
-		u[i] = u[u[i]]
-		i = u[i]
-	}
-	return i
-}
-
-func (u unionFind) join(a, b int32) {
-	a, b = u.root(a), u.root(b)
-	u[max(a, b)] = min(a, b)
-}
-
-// number replaces each element by the number of its set, and counts the sets.
-func (u unionFind) number() (count int32) {
-	for i, lower := range u {
-		if int(lower) == i {
-			u[i] = count
-			count++
-		} else {
-			u[i] = u[lower]
-		}
-	}
-	return count
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/npchost/npchost/abi/cachedir"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host"
-	"github.com/npchost/npchost/internal/cachedir"
 	"github.com/npchost/npchost/navcore/mesh"
 )
 

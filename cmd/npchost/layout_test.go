@@ -40,7 +40,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{"perceptcore", []string{"abi/geom", "perceptcore"}},
 		{"plugins/lua", []string{"abi", "plugins/lua", lua}},
 		{"plugins/wasm/sdk", []string{"plugins/wasm/sdk"}},
-		{"plugins/wasm", []string{"abi", "plugins/wasm", "internal/cachedir", wasm}},
+		{"plugins/wasm", []string{"abi", "plugins/wasm", wasm}},
 		{"host", core},
 		{"conformance/internal/mutate", []string{"abi", lua}}, // only tests link it
 		{"conformance", append(core, "conformance")},

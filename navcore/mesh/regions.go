@@ -1,12 +1,16 @@
 package mesh
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/npchost/npchost/navcore/internal/sets"
+)
 
 // regions says which cells can be walked between, and which links lead from one such
 // region to another.
 type regions struct {
 	// of has, for each cell, the first cell of its region.
-	of sets
+	of sets.Forest
 	// lastExit is the number, from 1, of each region's last exit.
 	lastExit []int32
 	exits    []exit
@@ -15,58 +19,28 @@ type regions struct {
 
 type exit struct{ to, previous int32 }
 
-// sets is a forest in which each member points to one before it, or to itself.
-type sets []int32
-
-func (s *sets) reset(count int) {
-	*s = slices.Grow((*s)[:0], count)[:count]
-	for i := range *s {
-		(*s)[i] = int32(i)
-	}
-}
-
-func (s sets) find(member int32) int32 {
-	for s[member] != member {
-		s[member] = s[s[member]]
-		member = s[member]
-	}
-	return member
-}
-
-func (s sets) join(a, b int32) {
-	a, b = s.find(a), s.find(b)
-	s[max(a, b)] = min(a, b)
-}
-
-// flatten makes each member point to the first of its set.
-func (s sets) flatten() {
-	for i := range s {
-		s[i] = s[s[i]]
-	}
-}
-
 // label reads the mesh's list of joins and the cut polygons only, so that it is quick enough
 // to do on each change.
 func (g *Ground) label() {
 	r := &g.regions
-	r.of.reset(len(g.cells))
+	r.of.Reset(len(g.cells))
 	r.isCut = append(r.isCut[:0], make([]bool, g.mesh.Len())...)
 	for id := range g.blocks { // the labels do not depend on the order
 		r.isCut[id] = g.cells[id].isCut
 		for _, piece := range g.cells[id].pieces {
 			for _, e := range g.cells[piece].edges {
 				if e.to != wall {
-					r.of.join(piece, e.to)
+					r.of.Join(piece, e.to)
 				}
 			}
 		}
 	}
 	for _, pair := range g.mesh.joins {
 		if !r.isCut[pair[0]] && !r.isCut[pair[1]] {
-			r.of.join(pair[0], pair[1])
+			r.of.Join(pair[0], pair[1])
 		}
 	}
-	r.of.flatten()
+	r.of.Flatten()
 
 	r.lastExit, r.exits = append(r.lastExit[:0], make([]int32, len(g.cells))...), r.exits[:0]
 	for i := range g.mesh.links {
@@ -124,15 +98,8 @@ func (r *reach) spread(all *regions) {
 func (m *Mesh) labelIslands() {
 	firsts := slices.Clone(m.bare.regions.of)
 	for i := range m.links {
-		firsts.join(m.links[i].start, m.links[i].end)
+		firsts.Join(m.links[i].start, m.links[i].end)
 	}
-	firsts.flatten()
-	m.islands = make([]int32, len(firsts))
-	var count int32
-	for i, first := range firsts {
-		if m.islands[i] = m.islands[first]; int(first) == i {
-			m.islands[i] = count
-			count++
-		}
-	}
+	firsts.Number()
+	m.islands = firsts
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tetratelabs/wazero"
 
-	"github.com/npchost/npchost/internal/cachedir"
+	"github.com/npchost/npchost/abi/cachedir"
 )
 
 const (
