@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -118,6 +119,10 @@ func TestAKillDuringARecordingLosesAtMostASecond(t *testing.T) {
 }
 
 func TestAHangUpEndsARunAsCtrlCDoes(t *testing.T) {
+	// Under nohup a child would inherit the ignoring, unless this process handles the signal.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
 	inHoard(t)
 	c := startChild(t, "run s.toml --json --ticks 100000 --realtime --record r.rec --save s.save")
 	c.readUntil(func(host.Event) bool { return true })
