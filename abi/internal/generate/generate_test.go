@@ -88,7 +88,7 @@ func TestTheABICanGrow(t *testing.T) {
 	}
 	grow(t)
 	root := t.TempDir()
-	for _, folder := range []string{"abi", "internal", "plugins", "host/testdata/v1"} {
+	for _, folder := range []string{"abi", "plugins", "host/testdata/v1"} {
 		must(0, os.CopyFS(filepath.Join(root, folder), os.DirFS(filepath.Join(moduleRoot, folder))))
 	}
 	for _, file := range must(filepath.Glob(filepath.Join(root, "plugins", "*", "*_test.go"))) {
