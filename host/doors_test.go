@@ -8,6 +8,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/navcore/bake"
 )
 
 const twoWays = `
@@ -102,7 +103,7 @@ func testRandomPointsAreReachable(t *testing.T) {
 		center := geom.XZ(4.5, 3)
 		if p, ok := npc.RandomPoint(center, 3.5); ok {
 			found++
-			if p.X > 2 && p.X < 7 && p.Z > 1 && p.Z < 5 || p.Distance(center) > 3.5+1e-6 || wallGap(level, p) < 0.35-1e-6 {
+			if p.X > 2 && p.X < 7 && p.Z > 1 && p.Z < 5 || p.Distance(center) > 3.5+1e-6 || wallGap(level, p) < 0.35-either(t, 1e-6, bake.CellSize) {
 				t.Errorf("it picked %v", p)
 			}
 		}

@@ -103,7 +103,11 @@ func (c *claim) goesWith(other *contact) bool {
 	theirs := other.claim
 	// Those who must get past each other will soon be further apart than they are now.
 	soon := other.toward.times(other.distance).plus(theirs.ahead).minus(c.ahead)
-	return c.course.dot(theirs.course) > 0.4 && soon.length() < other.distance+aheadLength/2
+	most := other.distance
+	if c.ahead.dot(theirs.ahead) > 0 { // those who set out the same way may fan out a little
+		most += aheadLength / 2
+	}
+	return c.course.dot(theirs.course) > 0.4 && soon.length() < most
 }
 
 // isBehind reports whether a neighbour in the same queue is in front.

@@ -146,7 +146,7 @@ func faultingModules() []hostile {
 		{"infinity in a record", calling("move_to", origin+free, w.Words(32, 0, 0, 0x7ff00000)), "is +Inf"},
 		{"small record", calling("move_to", origin+free, w.Words(8)), "move record gives its size as 8"},
 		{"huge stride", calling("perceived", free+c(64), w.Words(-1)), "entity record gives its size as 4294967295"},
-		{"newer record", calling("move_to", origin+free, w.Words(36, 0, 0, 0, 0, 0, 0, 0, 1)), "move record sets a field"},
+		{"newer record", calling("move_to", origin+free, w.Words(256)+strings.Repeat("\x00", 248)+w.Words(1)), "move record sets a field"},
 		{"record past the end", calling("self", c(65536-224)+c(228)+w.Store+c(65536-224), ""), "bad pointer"},
 		{"bad data", calling("emit", zero+zero+free+c(5), "\x04\xff\xff\xff\xff"), "cut short"},
 		{"bad handle", calling("marker", c(300)+"\x42\x00"+c(entityAt), ""), "unknown marker handle 300"},

@@ -3,6 +3,7 @@ package viewer
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -78,7 +79,9 @@ func show(t *testing.T, sceneText, script string, options Options) *client {
 
 func (c *client) write(name, text string) {
 	c.Helper()
-	if err := os.WriteFile(filepath.Join(c.dir, name), []byte(text), 0o644); err != nil {
+	// On a busy machine the watcher could otherwise find the file half written.
+	whole := filepath.Join(c.TempDir(), "whole")
+	if err := errors.Join(os.WriteFile(whole, []byte(text), 0o644), os.Rename(whole, filepath.Join(c.dir, name))); err != nil {
 		c.Fatal(err)
 	}
 }
