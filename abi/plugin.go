@@ -69,9 +69,12 @@ type Undoer interface {
 	Undo()
 }
 
+// Restart, as [Result.Next], leaves the current state and enters it anew. No state can have this name.
+const Restart = "\x00restart"
+
 // Result is a handler's answer. Spent and Budget are set for a fault too.
 type Result struct {
-	// Next names the state to change to. "" and the current state change nothing.
+	// Next names the state to change to, or is [Restart]. "" and the current state change nothing.
 	Next string
 	// Spent is the work that the call did and Budget what one call may do, in the
 	// runtime's own unit. Native code leaves both zero.

@@ -97,7 +97,7 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 	if event.State < 0 || event.State >= len(in.states) || event.Kind >= abi.EventKindCount {
 		return result, fmt.Errorf("there is no event %d or no state %d", event.Kind, event.State)
 	}
-	handler := in.states[event.State].handlers[event.Kind]
+	handler, event := in.handlerFor(npc, event)
 	if handler == nil {
 		return result, nil
 	}
@@ -158,7 +158,7 @@ func (in *instance) nextState(returned vm.Value, kind abi.EventKind) string {
 	switch {
 	case !ok && vm.Truthy(returned):
 		in.m.AbortAs(diag.FaultState, "the %s handler returned a %s; return a state's name, or nothing", kind, returned.Type())
-	case name != "" && in.manifest.StateIndex(string(name)) < 0:
+	case name != "" && name != abi.Restart && in.manifest.StateIndex(string(name)) < 0:
 		in.m.AbortAs(diag.FaultState, "%v", in.manifest.UnknownState(string(name)))
 	}
 	return string(name)

@@ -23,13 +23,19 @@ type instance struct {
 	script  *vm.Table            // what the entry file returned
 	results map[*module]vm.Value // what each file returned
 	states  []state
-	object  *vm.Table // the npc that every handler gets
-	loaded  int       // the bytes that the script allocated while it loaded
+	named   namedHandlers // those at the top
+	object  *vm.Table     // the npc that every handler gets
+	loaded  int           // the bytes that the script allocated while it loaded
 	closed  bool
 
 	// The read-only tables and functions that NPCs have in common.
 	constants, methods *memory.Catalogue
 	params             paramSets
+
+	// What npchost.extend has made, and the npc of each extension.
+	extensions []layer
+	owners     map[vm.Value]*owner
+	ownedEvent abi.Event
 
 	// The call that is running.
 	npc   abi.NPC
@@ -40,6 +46,7 @@ type instance struct {
 type state struct {
 	name     vm.Value
 	handlers [abi.EventKindCount]*vm.Function
+	named    namedHandlers
 }
 
 func (p *plugin) loadBudget() vm.Budget {
@@ -59,7 +66,8 @@ func (p *plugin) load(files *reader, log func(string), ran func(block int)) (*in
 	})
 	in := &instance{plugin: p, m: m}
 	stdlib.Open(m, stdlib.Host{Print: in.printer(log), Random: in.random})
-	modules := &loader{m: m, files: files, results: map[*module]vm.Value{}, param: openHelpers(m).Value()}
+	modules := &loader{m: m, files: files, results: map[*module]vm.Value{}}
+	modules.param = openHelpers(m, func(*vm.VM) int { return in.extend(modules) }).Value()
 	if files != nil {
 		m.Places = map[vm.Field]vm.Place{}
 	}
@@ -99,13 +107,14 @@ func (in *instance) check() {
 }
 
 // openHelpers makes the global npchost, and returns its param.
-func openHelpers(m *vm.VM) *vm.Table {
+func openHelpers(m *vm.VM, extend func(*vm.VM) int) *vm.Table {
 	point := func(arg int, name string) geom.Vec3 {
 		p, _ := asPoint(m, name, m.Arg(arg))
 		return p
 	}
 	helpers, param := m.NewTable(0), newParamLibrary(m)
 	m.Register(helpers, map[string]func(*vm.VM) int{
+		"extend": extend,
 		"distance": func(m *vm.VM) int {
 			return m.Return(vm.Box(point(1, "the first point").Distance(point(2, "the second point"))))
 		},
@@ -126,6 +135,7 @@ func openHelpers(m *vm.VM) *vm.Table {
 			return m.Return(moved.Value())
 		},
 	})
+	m.SetField(helpers, "restart", vm.String(abi.Restart))
 	m.SetField(helpers, "param", param.Value())
 	m.SetField(m.Globals, "npchost", helpers.Value())
 	return param
@@ -135,10 +145,12 @@ func openHelpers(m *vm.VM) *vm.Table {
 func (in *instance) prepare() {
 	in.m.Allow(unlimited())
 	states, everywhere := vm.AsTable(in.script.Field("states")), vm.AsTable(in.script.Field("on"))
+	in.named = readNamed(in.script)
 	in.states = make([]state, len(in.manifest.States))
 	for i, described := range in.manifest.States {
 		s := &in.states[i]
 		s.name = vm.String(described.Name)
+		s.named = readNamed(vm.AsTable(states.Get(s.name)))
 		for kind, name := range abi.EventNames() {
 			for _, t := range []*vm.Table{vm.AsTable(states.Get(s.name)), everywhere} {
 				if t != nil && s.handlers[kind] == nil {

@@ -19,14 +19,7 @@ func (p *plugin) Lint() (problems []*diag.Error) {
 		return []*diag.Error{problem}
 	}
 	in.prepare()
-	l := &linter{instance: in, methods: fieldNames(in.object), handlers: map[*vm.Info]bool{}, ownKeys: map[string]bool{}}
-	for _, state := range in.states {
-		for _, handler := range state.handlers {
-			if handler != nil {
-				l.handlers[vm.InfoOf(handler)] = true
-			}
-		}
-	}
+	l := &linter{instance: in, methods: fieldNames(in.object), ownKeys: map[string]bool{}}
 	for _, constant := range p.survey().code.Others {
 		l.ownKeys[constant.String()] = true
 	}
@@ -40,8 +33,7 @@ func (p *plugin) Lint() (problems []*diag.Error) {
 
 type linter struct {
 	*instance
-	methods  []string
-	handlers map[*vm.Info]bool
+	methods []string
 	// ownKeys holds every name that the script may give to a field of its own tables.
 	ownKeys map[string]bool
 }

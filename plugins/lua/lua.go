@@ -12,6 +12,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
 
 //go:embed builtin/*.lua builtin/lib/*.lua
@@ -137,6 +138,9 @@ type plugin struct {
 	modules  []*module
 	survey   func() *survey
 	manifest *abi.Manifest
+	// handlers holds the functions that get the npc first, and handledNames the names that have one of their own.
+	handlers     map[*vm.Info]bool
+	handledNames []string
 }
 
 func (p *plugin) Manifest() *abi.Manifest { return p.manifest }

@@ -21,6 +21,8 @@ type describer struct {
 	*instance
 	problems []error
 	handlers []*vm.Function
+	// handledNames holds the names that have a handler of their own.
+	handledNames []string
 }
 
 // describe fills in the plugin's manifest, and returns all that is wrong with it.
@@ -34,6 +36,10 @@ func describe(in *instance, modules []*module) error {
 		if problem := d.m.Run(d.behaviour); problem != nil {
 			d.problems = append(d.problems, problem)
 		}
+	}
+	in.plugin.handlers, in.plugin.handledNames = map[*vm.Info]bool{}, d.handledNames
+	for _, handler := range d.handlers {
+		in.plugin.handlers[vm.InfoOf(handler)] = true
 	}
 	return errors.Join(d.problems...)
 }
@@ -181,11 +187,16 @@ func (d *describer) texts(t *vm.Table, name string) (texts []string) {
 }
 
 func behaviourKeys() []string {
-	return []string{"params", "initial", "states", "on", "help", "profile", "memory_version", "abi"}
+	return append(namedKeys(), "params", "initial", "states", "on", "help", "profile", "memory_version", "abi")
 }
 
 func (d *describer) behaviour() {
 	script, manifest := d.script, d.manifest
+	before := len(d.problems)
+	d.checkExtensions()
+	if len(d.problems) > before {
+		return
+	}
 	d.onlyKeys(script, "the behaviour", behaviourKeys()...)
 	manifest.ABI = abi.Version
 	if !vm.IsNil(script.Field("abi")) {
@@ -193,7 +204,7 @@ func (d *describer) behaviour() {
 	}
 	manifest.Help, manifest.Profile = d.text(script, "help"), d.text(script, "profile")
 	manifest.MemoryVersion, manifest.Initial = d.whole(script, "memory_version"), d.text(script, "initial")
-	d.readStates()
+	manifest.States = d.readStates(script)
 	params := d.table(script, "params")
 	for _, name := range d.names(params, "params") {
 		manifest.Params = append(manifest.Params, d.param(params, name))
@@ -208,31 +219,47 @@ func (d *describer) behaviour() {
 	d.checkReturns()
 }
 
-func (d *describer) readStates() {
-	everywhere := d.events(d.table(d.script, "on"), "on")
-	states := d.table(d.script, "states")
+func (d *describer) readStates(behaviour *vm.Table) (described []abi.State) {
+	everywhere := d.events(d.table(behaviour, "on"), "on") | d.namedEvents(behaviour)
+	states := d.table(behaviour, "states")
 	for _, name := range d.names(states, "states") {
 		state := abi.State{Name: name, Handles: everywhere}
-		if t := d.table(states, name); t != nil && len(d.manifest.States) <= abi.MaxStates {
-			state.Handles |= d.events(t, fmt.Sprintf("state %.60q", name), "lines")
+		if t := d.table(states, name); t != nil && len(described) <= abi.MaxStates {
+			state.Handles |= d.events(t, fmt.Sprintf("state %.60q", name), append(namedKeys(), "lines")...) | d.namedEvents(t)
 			state.Lines = d.texts(t, "lines")
 		}
-		d.manifest.States = append(d.manifest.States, state)
+		described = append(described, state)
 	}
+	return described
+}
+
+func (d *describer) refuseMetatable(t *vm.Table, what string) {
+	if t != nil && t.Meta() != nil {
+		d.report(t, "", "%s has a metatable, and handlers are not looked up through one; copy them into it", what)
+	}
+}
+
+// handler checks a field that may hold a handler, and reports whether it does.
+func (d *describer) handler(t *vm.Table, name string) bool {
+	handler := field[*vm.Function](d, t, name, "a function")
+	if handler != nil {
+		d.handlers = append(d.handlers, handler)
+	}
+	return handler != nil
 }
 
 // events returns the events that a table has handlers for.
 func (d *describer) events(t *vm.Table, what string, otherKeys ...string) (set abi.EventSet) {
-	if t != nil && t.Meta() != nil {
-		d.report(t, "", "%s has a metatable, and handlers are not looked up through one; copy them into it", what)
-	}
+	d.refuseMetatable(t, what)
 	for _, name := range d.names(t, what) {
 		kind, ok := abi.ParseEventKind(name)
 		switch {
 		case ok:
-			if handler := field[*vm.Function](d, t, name, "a function"); handler != nil {
-				set, d.handlers = set|abi.Events(kind), append(d.handlers, handler)
+			if d.handler(t, name) {
+				set |= abi.Events(kind)
 			}
+		case what == "on" && slices.Contains(namedKeys(), name):
+			d.report(t, name, "%s goes beside on, or in a state", name)
 		case !slices.Contains(otherKeys, name) && len(d.problems) < maxProblems:
 			hint := diag.DidYouMean(name, append(abi.EventNames(), otherKeys...))
 			if hint == "" {

@@ -29,6 +29,8 @@ type module struct {
 	chunk    *compile.Chunk
 	requires map[string]requirement
 	library  bool // it comes with the runtime, and is not the entry file
+	// identity is its mod and its file's name, wherever those are installed.
+	identity string
 }
 
 // requirement is a module, or why there is none.
@@ -85,7 +87,7 @@ func (r *reader) read(source *abi.Source, file, name string) (*module, *diag.Err
 		return nil, problem
 	}
 	fmt.Fprintf(r.hash, "%q %d %s", name, len(text), text)
-	mod := &module{chunk: chunk, requires: map[string]requirement{}, library: source == r.runtime.builtins}
+	mod := &module{chunk: chunk, requires: map[string]requirement{}, library: source == r.runtime.builtins, identity: identityOf(at)}
 	r.known[at], r.places[mod], r.modules = mod, at, append(r.modules, mod)
 	return mod, nil
 }
@@ -175,14 +177,14 @@ func (l *loader) run(mod *module, args ...vm.Value) vm.Value {
 	}
 	l.running = append(l.running, mod)
 	defer func() { l.running = l.running[:len(l.running)-1] }()
-	value := mod.chunk.Run(l.m, l.m.Func("require", func(m *vm.VM) int { return m.Return(l.require(mod)) }), args...)
+	value := mod.chunk.Run(l.m, l.m.Func("require", func(m *vm.VM) int { return m.Return(l.requireNamed(mod, m.StringArg(1))) }), args...)
 	l.results[mod] = value
 	return value
 }
 
-func (l *loader) require(from *module) vm.Value {
+func (l *loader) requireNamed(from *module, name string) vm.Value {
 	const searchSteps = 5000 // a search reads folders
-	m, name := l.m, l.m.StringArg(1)
+	m := l.m
 	if !m.Loading() {
 		m.Fail("require works only while the plugin loads; call it at the top of the file")
 	}

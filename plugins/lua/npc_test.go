@@ -154,9 +154,9 @@ func TestAnnotationsMatchTheAPI(t *testing.T) {
 	same("methods", matches(`function NPC:(\w+)`, Annotations()), fieldNames(in.object))
 	same("fields", fields("NPC"), objectFields())
 	same("handlers", fields("Handlers"), abi.EventNames())
-	same("behaviour", fields("Behaviour"), behaviourKeys())
+	same("behaviour", append(fields("Behaviour"), fields("Named")...), behaviourKeys())
 	same("entity", append(fields("Entity"), fields("Point")...), fieldNames(vm.AsTable(newEntity(in.m, &friend))))
-	same("helpers", append(matches(`function npchost\.(\w+)\(`, Annotations()), "param"), fieldNames(helpers))
+	same("helpers", append(matches(`function npchost\.(\w+)\(`, Annotations()), "param", "restart"), fieldNames(helpers))
 	same("param", matches(`function npchost\.param\.(\w+)`, Annotations()), fieldNames(vm.AsTable(helpers.Field("param"))))
 	same("param options", fields("Param"), paramKeys()[1:])
 	for class, call := range map[string]string{

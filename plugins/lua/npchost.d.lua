@@ -47,15 +47,38 @@
 
 -- End generated handlers.
 
----@class npchost.State: npchost.Handlers
+---@alias npchost.WatchHandler fun(npc: npchost.NPC, entity: npchost.Entity, watch: string): string?
+
+---Handlers by name, which go before the general ones and take the same arguments.
+---@class npchost.Named
+---@field signals? table<string, fun(npc: npchost.NPC, name: string, data: any, from: npchost.Entity?): string?>
+---@field messages? table<string, fun(npc: npchost.NPC, name: string, data: any, from: npchost.Entity?): string?>
+---@field timers? table<string, fun(npc: npchost.NPC, name: string): string?>
+---@field watches? table<string, npchost.WatchHandler|{ near: npchost.WatchHandler?, far: npchost.WatchHandler? }> A function is for `near`
+
+---@class npchost.State: npchost.Handlers, npchost.Named
 ---@field lines? string[] What it may say on entering the state
 
 ---What a script returns.
----@class npchost.Behaviour
+---@class npchost.Behaviour: npchost.Named
 ---@field states table<string, npchost.State>
 ---@field initial? string May be left out when there is one state
 ---@field on? npchost.Handlers For events that the current state does not handle
 ---@field params? table<string, npchost.Param|any> Declarations, or bare defaults
+---@field help? string
+---@field profile? "guard"|"none"
+---@field memory_version? integer
+---@field abi? integer
+
+---@class npchost.Replacement: npchost.Named
+---@field states? table<string, npchost.State>
+---@field on? npchost.Handlers
+
+---What `npchost.extend` adds to a behaviour.
+---@class npchost.Extension: npchost.Replacement
+---@field replace? npchost.Replacement Handlers and lines that stand in place of the base's
+---@field params? table<string, npchost.Param|any> New parameters, or new defaults for the base's
+---@field initial? string
 ---@field help? string
 ---@field profile? "guard"|"none"
 ---@field memory_version? integer
@@ -265,6 +288,16 @@ function NPC:log(...) end
 -- End generated methods.
 
 npchost = {}
+
+---What a handler returns to leave the current state and enter it anew.
+---@type string
+npchost.restart = ""
+
+---Returns a behaviour whose handlers are the base's and then the extension's.
+---@param base npchost.Behaviour
+---@param extension npchost.Extension
+---@return npchost.Behaviour
+function npchost.extend(base, extension) end
 
 ---Returns the distance on the ground.
 ---@param a npchost.Point

@@ -15,11 +15,13 @@ func (in *instance) newObject() *vm.Table {
 	object := in.m.NewTable(0)
 	for name, run := range methods() { // a table sorts its keys, so this order is not seen
 		in.m.SetField(object, name, in.m.Method(name, func(m *vm.VM) int {
-			if vm.AsTable(m.Arg(1)) != in.object {
-				m.Fail("%s", needsColon(name))
-			}
 			m.Charge(methodSteps)
-			result := run(in, m)
+			var result vm.Value
+			if vm.AsTable(m.Arg(1)) == in.object {
+				result = run(in, m)
+			} else {
+				result = in.callAsOwner(name, run)
+			}
 			if in.check(); result == nil {
 				return 0
 			}

@@ -36,7 +36,7 @@ func (p *plugin) readCode() *survey {
 
 func (p *plugin) Survey() abi.Survey {
 	s := p.survey()
-	found := abi.Survey{Blocks: slices.Clone(s.code.Blocks)}
+	found := abi.Survey{Blocks: slices.Clone(s.code.Blocks), Words: slices.Clone(p.handledNames)}
 	for _, constant := range s.constants {
 		switch constant := constant.(type) {
 		case vm.String:

@@ -62,6 +62,8 @@ func (p *plugin) stateNumbered(number uint32) (string, error) {
 	switch states := p.manifest.States; {
 	case number == 0:
 		return "", nil
+	case int32(number) == -1:
+		return abi.Restart, nil
 	case uint64(number) > uint64(len(states)):
 		message := fmt.Sprintf("unknown state: it returned %d, and the plugin has %d states", int32(number), len(states))
 		return "", &diag.Error{File: p.manifest.File, Function: handleExport, Message: message, Kind: diag.FaultState}

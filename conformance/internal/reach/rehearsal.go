@@ -125,6 +125,9 @@ func (r *rehearsal) sequels(call *spy.Call, due []abi.Event) []abi.Event {
 		return nil
 	}
 	manifest, state := r.search.manifest, call.Event.State
+	if call.Result.Next == abi.Restart && call.Event.Kind != abi.Exit {
+		return []abi.Event{{Kind: abi.Enter, State: state, Name: manifest.States[state].Name}}
+	}
 	if next := manifest.StateIndex(call.Result.Next); next >= 0 && next != state {
 		return []abi.Event{{Kind: abi.Enter, State: next, Name: manifest.States[state].Name}}
 	}

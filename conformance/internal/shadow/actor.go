@@ -136,9 +136,13 @@ func (a *actor) readInbox() {
 func (a *actor) handle(event abi.Event) {
 	for changes := 0; a.err == nil; changes++ {
 		name := a.call(event)
+		restarts := name == abi.Restart
+		if restarts {
+			name = a.stateName()
+		}
 		next := a.manifest.StateIndex(name)
 		switch {
-		case a.err != nil || name == "" || next == a.state:
+		case a.err != nil || name == "" || next == a.state && !restarts:
 			return
 		case next < 0:
 			a.err = a.manifest.UnknownState(name)

@@ -22,6 +22,9 @@ func (u *Usage) add(result abi.Result, queryWork int) {
 
 func ownWork(result abi.Result) int64 { return max(result.Spent-result.Upkeep, 0) }
 
+// stay is the answer of a call that changes no state.
+const stay = -1
+
 // call runs an NPC's handler for m.event, and returns the state that it asks for. A call
 // that fails leaves nothing behind but its log and its cost.
 func (m *Minds) call(slot bodies.Slot, mind *Mind, changes int) (next int, err error) {
@@ -32,7 +35,7 @@ func (m *Minds) call(slot bodies.Slot, mind *Mind, changes int) (next int, err e
 	if err == nil {
 		err = npc.Err()
 	}
-	next = mind.State
+	next = stay
 	if err == nil && result.Next != "" && kind != abi.Exit {
 		next, err = m.nextState(mind, kind, result.Next, changes)
 	}
@@ -58,7 +61,7 @@ func (m *Minds) call(slot bodies.Slot, mind *Mind, changes int) (next int, err e
 		if brain, canUndo := mind.Brain.Brain.(abi.Undoer); canUndo {
 			brain.Undo()
 		}
-		return mind.State, err
+		return stay, err
 	}
 	m.actors.Obey()
 	return next, nil
@@ -70,9 +73,15 @@ const faultCost = 1
 func (m *Minds) nextState(mind *Mind, kind abi.EventKind, name string, changes int) (int, error) {
 	manifest := mind.Behaviour.Manifest
 	switch next := manifest.StateIndex(name); {
+	case name == abi.Restart && changes >= m.limits.StateChanges:
+		return 0, diag.Faultf(diag.FaultState, "the state changed %d times for one event; the %s handler of %q restarts it each time", changes, kind, mind.StateName())
+	case name == abi.Restart:
+		return mind.State, nil
+	case next == mind.State:
+		return stay, nil
 	case next < 0:
 		return 0, diag.Faultf(diag.FaultState, "the %s handler of %q returned an %v", kind, mind.StateName(), manifest.UnknownState(name))
-	case next != mind.State && changes >= m.limits.StateChanges:
+	case changes >= m.limits.StateChanges:
 		return 0, diag.Faultf(diag.FaultState, "the state changed %d times for one event; %q and %q may be sending it to each other", changes, mind.StateName(), name)
 	default:
 		return next, nil

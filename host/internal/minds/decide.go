@@ -139,7 +139,7 @@ func (m *Minds) handle(slot bodies.Slot, mind *Mind, first *abi.Event, late bool
 	event, manifest := &m.event, mind.Behaviour.Manifest
 	*event = *first
 	for changes := 0; ; {
-		next := mind.State
+		next := stay
 		if mind.Handles(event.Kind) {
 			var err error
 			if next, err = m.call(slot, mind, changes); err != nil {
@@ -153,7 +153,7 @@ func (m *Minds) handle(slot bodies.Slot, mind *Mind, first *abi.Event, late bool
 			next = manifest.StateIndex(event.Name)
 		} else {
 			mind.Entered = mind.Entered || event.Kind == abi.Enter
-			if next == mind.State {
+			if next == stay {
 				return
 			}
 			changes++

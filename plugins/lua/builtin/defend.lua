@@ -1,4 +1,5 @@
 local near = require("npchost.near")
+local own = require("npchost.own")
 
 local RETRY_SECONDS = 2
 
@@ -21,7 +22,7 @@ return require("npchost.hunter").behaviour({
       if stopped_short then npc:set_timer(RETRY_SECONDS) end
     end,
     blocked = function(npc) npc:set_timer(RETRY_SECONDS) end,
-    timer = go_home,
+    timer = own.timer(go_home),
     signal = function(npc, name)
       if name == "shoved" then go_home(npc) end
     end,

@@ -1,6 +1,7 @@
 -- A townsperson who wanders, chatters, and reacts to what is done to it.
 -- To add a reaction, call `reaction` once more and give it a weight.
 local escape = require("npchost.escape")
+local own = require("npchost.own")
 local stroll = require("npchost.stroll")
 local param = npchost.param
 
@@ -45,7 +46,7 @@ local function reaction(name, how)
       how.act(npc, npc.memory.cause)
     end,
     arrived = how.arrived and function(npc) how.arrived(npc, npc.memory.cause) end,
-    timer = function() return "idle" end,
+    timer = own.timer(function() return "idle" end),
   }
 end
 
@@ -137,7 +138,8 @@ states.idle = {
     plan_chatter(npc)
   end,
   timer = function(npc, name)
-    if name ~= "chatter" then return stroll.next(npc) end
+    if name == nil or name == "" then return stroll.next(npc) end
+    if name ~= "chatter" then return end
     say_one_of(npc, npc.params.idle_lines)
     plan_chatter(npc)
   end,

@@ -1,5 +1,6 @@
 local escape = require("npchost.escape")
 local near = require("npchost.near")
+local own = require("npchost.own")
 
 local RETRY_SECONDS = 0.5
 
@@ -38,7 +39,7 @@ return {
       end,
       arrived = run,
       blocked = function(npc) npc:set_timer(RETRY_SECONDS) end,
-      timer = run,
+      timer = own.timer(run),
     },
   },
   -- It finishes its last leg after the threat has gone, which takes it well clear.

@@ -1,5 +1,6 @@
 -- Walks a path in a loop. npchost.alert adds the states notice, chase and give_up.
 local alert = require("npchost.alert")
+local own = require("npchost.own")
 local pause = require("npchost.pause")
 local param = npchost.param
 
@@ -54,7 +55,7 @@ local patrol = {
     npc:set_timer(RETRY_SECONDS)
   end,
 
-  timer = walk,
+  timer = own.timer(walk),
 
   signal = function(npc, name)
     local path = npc:path(npc.params.path)

@@ -1,5 +1,6 @@
 -- Walks to random places, keeping away from other NPCs and from where they are going.
 local alert = require("npchost.alert")
+local own = require("npchost.own")
 local pause = require("npchost.pause")
 local param = npchost.param
 
@@ -71,7 +72,7 @@ return alert.behaviour({
     roam = {
       lines = { "Nothing to report." },
       enter = walk,
-      timer = walk,
+      timer = own.timer(walk),
       arrived = function(npc)
         if not pause.start(npc) then walk(npc) end
       end,

@@ -1,4 +1,5 @@
 -- A lift, a ferry, a sliding door or a hazard. The game reads its velocity to carry a rider.
+local own = require("npchost.own")
 local param = npchost.param
 
 ---@param npc npchost.NPC
@@ -26,7 +27,7 @@ return {
     shuttle = {
       lines = { "All aboard." },
       enter = set_off,
-      timer = set_off,
+      timer = own.timer(set_off),
       arrived = function(npc)
         if npc.params.pause > 0 then npc:set_timer(npc.params.pause) else set_off(npc) end
       end,

@@ -1,5 +1,6 @@
 -- Holds a post, and walks back to it after a chase or a shove.
 local alert = require("npchost.alert")
+local own = require("npchost.own")
 local param = npchost.param
 
 local RETRY_SECONDS = 2
@@ -38,7 +39,7 @@ return alert.behaviour({
         if stopped_short then npc:set_timer(RETRY_SECONDS) end
       end,
       blocked = function(npc) npc:set_timer(RETRY_SECONDS) end,
-      timer = function(npc) take_post(npc) end,
+      timer = own.timer(function(npc) take_post(npc) end),
       signal = function(npc, name)
         if name == "shoved" then take_post(npc) end
       end,

@@ -1,4 +1,5 @@
 -- A shopkeeper, a signpost, a quest giver.
+local own = require("npchost.own")
 local param = npchost.param
 
 -- The prompt lasts a little further out than it starts, so that it does not flicker.
@@ -37,8 +38,8 @@ return {
         set_up(npc)
       end,
       reloaded = set_up,
-      near = function(npc) count_visitors(npc, 1) end,
-      far = function(npc) count_visitors(npc, -1) end,
+      near = own.watch("", function(npc) count_visitors(npc, 1) end),
+      far = own.watch("", function(npc) count_visitors(npc, -1) end),
       signal = function(npc, name, _, from)
         if name ~= "interact" then return end
         if from then npc:face(from) end

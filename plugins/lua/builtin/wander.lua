@@ -1,3 +1,4 @@
+local own = require("npchost.own")
 local stroll = require("npchost.stroll")
 local param = npchost.param
 
@@ -9,6 +10,6 @@ return {
   },
   initial = "wander",
   states = {
-    wander = { lines = { "Nice day for it." }, enter = stroll.next, timer = stroll.next },
+    wander = { lines = { "Nice day for it." }, enter = stroll.next, timer = own.timer(stroll.next) },
   },
 }

@@ -5,6 +5,7 @@
 --   quarry   the id of the one it is after, while that one is in sight
 --   sighted  whether it has seen anyone since it was last calm
 --   last     the last known position
+local own = require("npchost.own")
 local param = npchost.param
 local alert = {}
 
@@ -85,9 +86,9 @@ local notice = {
   end,
   heard = turn_to_lead,
   message = on_report(turn_to_lead),
-  timer = function(npc)
+  timer = own.timer(function(npc)
     return npc.memory.sighted and "chase" or "give_up"
-  end,
+  end),
 }
 
 -- Chase: the count to giving up runs only while nobody is in sight.
@@ -135,15 +136,15 @@ local chase = {
     pick(npc)
     pursue(npc)
   end,
-  near = function(npc, target)
+  near = own.watch("catch", function(npc, target)
     npc:emit("caught", { target = target.name })
-  end,
+  end),
   message = on_report(function(npc, place)
     if npc.memory.quarry then return end
     remember(npc, place)
     go_to_last(npc, npc.params.chase_speed)
   end),
-  timer = function() return "give_up" end,
+  timer = own.timer(function() return "give_up" end),
 }
 
 -- Give up: walk to the last known position and look around.
@@ -176,10 +177,10 @@ local function give_up(calm_name)
       pick(npc)
       return "chase"
     end,
-    timer = function(npc)
+    timer = own.timer(function(npc)
       npc.memory.sighted = nil
       return calm_name
-    end,
+    end),
   }
 end
 

@@ -1,4 +1,5 @@
 -- Walking round home in a circle, for orbit and prowl.
+local own = require("npchost.own")
 local circle = {}
 
 -- A step is a whole number of ticks at the usual rates, so it loses no speed between steps.
@@ -33,7 +34,7 @@ function circle.state(pace, line)
       npc.memory.angle = npc.memory.angle + WIDEST_STEP_DEGREES
       npc:set_timer(RETRY_SECONDS)
     end,
-    timer = step,
+    timer = own.timer(step),
   }
 end
 

@@ -1,5 +1,6 @@
 -- Sensing by distance, for prowl, chase, defend and flee. It keeps the ids of those
 -- who are near in npc.memory.near, and how near that is in npc.memory.reach.
+local own = require("npchost.own")
 local param = npchost.param
 local near = {}
 
@@ -62,14 +63,14 @@ end
 function near.handlers(watch, changed)
   return {
     reloaded = watch,
-    near = function(npc, other)
+    near = own.watch("", function(npc, other)
       npc.memory.near[other.id] = true
       return changed(npc)
-    end,
-    far = function(npc, other)
+    end),
+    far = own.watch("", function(npc, other)
       npc.memory.near[other.id] = nil
       return changed(npc, other)
-    end,
+    end),
   }
 end
 

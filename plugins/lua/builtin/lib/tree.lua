@@ -294,6 +294,25 @@ end
 
 local EVENTS = { "reloaded", "enter", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer" }
 
+local NAMED = { signals = "signal", messages = "message", timers = "timer", watches = "near" }
+
+---Wraps each handler in a table of them by name. Anything else is kept, for the runtime to report.
+---@param kind string
+---@param wrap fun(kind: string, handler: function): function
+local function wrap_named(value, kind, wrap)
+  if type(value) ~= "table" then return value end
+  local wrapped = {}
+  for name, handler in pairs(value) do
+    if type(handler) == "function" then
+      handler = wrap(kind, handler)
+    elseif kind == "near" and type(handler) == "table" then
+      handler = { near = handler.near and wrap("near", handler.near), far = handler.far and wrap("far", handler.far) }
+    end
+    wrapped[name] = handler
+  end
+  return wrapped
+end
+
 ---Finds an event's name among its handler's arguments.
 ---@param kind string
 ---@return string?
@@ -304,7 +323,7 @@ local function name_of(kind, first, second)
 end
 
 ---Turns a tree into a behaviour. It takes a behaviour's keys, with `root` in place of
----`states`, and `lines` by state. The handlers in `on` run before the tree is looked at.
+---`states`, and `lines` by state. The handlers in `on` and those by name run before the tree is looked at.
 ---@param description table
 ---@return npchost.Behaviour
 function tree.behaviour(description)
@@ -333,16 +352,21 @@ function tree.behaviour(description)
     return evaluate(root, npc, event) or initial
   end
 
-  local on = {}
-  for kind, handler in pairs(own) do on[kind] = handler end
-  for _, kind in ipairs(own.tick and { "tick", unpack(EVENTS) } or EVENTS) do
-    on[kind] = function(npc, first, second, ...)
-      if own[kind] then own[kind](npc, first, second, ...) end
+  ---@param kind string
+  ---@param handler function?
+  local function then_look(kind, handler)
+    return function(npc, first, second, ...)
+      if handler then handler(npc, first, second, ...) end
       return look(npc, { kind = kind, name = name_of(kind, first, second) })
     end
   end
 
+  local on = {}
+  for kind, handler in pairs(own) do on[kind] = handler end
+  for _, kind in ipairs(own.tick and { "tick", unpack(EVENTS) } or EVENTS) do on[kind] = then_look(kind, own[kind]) end
+
   local behaviour = { initial = initial, states = states, on = on }
+  for key, kind in pairs(NAMED) do behaviour[key] = wrap_named(description[key], kind, then_look) end
   for key, value in pairs(description) do
     if key ~= "root" and key ~= "lines" and not behaviour[key] then behaviour[key] = value end
   end

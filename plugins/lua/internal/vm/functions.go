@@ -24,6 +24,23 @@ func Captured(fn *Function) iter.Seq2[string, Value] {
 	}
 }
 
+// Constants yields the constants in a Lua function's code, and in the functions inside it.
+func Constants(fn *Function) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if fn.IsG {
+			return
+		}
+		for pending := []*lua.FunctionProto{fn.Proto}; len(pending) > 0; pending = pending[1:] {
+			for _, constant := range pending[0].Constants {
+				if !yield(constant) {
+					return
+				}
+			}
+			pending = append(pending, pending[0].FunctionPrototypes...)
+		}
+	}
+}
+
 // Code describes what a function does. Lines and the names of locals are no part of it.
 func (m *VM) Code(fn *Function) []byte {
 	if fn.IsG {

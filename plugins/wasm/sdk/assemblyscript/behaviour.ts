@@ -2,9 +2,11 @@ import { memoryRoom, paramRoom, sendDeclaration } from "./declare";
 import { Entity, Event, EVENT_NAMES, FrameRecord, handlersOf, State } from "./records";
 import { Value } from "./value";
 
-/** Answers an event with the name of the next state, or STAY. */
+/** Answers an event with the name of the next state, STAY or RESTART. */
 export type Handler = (event: Event) => string;
 export const STAY = "";
+/** Leaves the current state and enters it anew. */
+export const RESTART = "\0restart";
 
 /** Describes a plugin. */
 export class Behaviour {
@@ -58,6 +60,7 @@ export function npchost_handle(): i32 {
   const event = changetype<Event>(eventRoom), handler = stateHandlers[event.state][event.kind];
   const next = handler ? handler(event) : STAY;
   if (next == STAY) return 0;
+  if (next == RESTART) return -1;
   const index = stateNames.indexOf(next);
   if (index < 0) throw new Error(`unknown state "${next}"`);
   return index + 1;

@@ -6,7 +6,7 @@
 // Keep what an NPC remembers in fields made by `remember`. Any other variable is
 // shared by all NPCs and lost by a save.
 
-export { Behaviour, behaviour, Handler, npchost_abi_1, npchost_describe, npchost_handle, state, STAY } from "./behaviour";
+export { Behaviour, behaviour, Handler, npchost_abi_1, npchost_describe, npchost_handle, RESTART, state, STAY } from "./behaviour";
 export { ArrayField, DataParam, Field, MarkerParam, Param, param, ParamOptions, remember, rememberArray } from "./declare";
 export { maths, Vec3 } from "./maths";
 export { Move, npc, Timer, Watch } from "./npc";

@@ -420,8 +420,8 @@ NPC_API void npc_log(const char *text) { npc_host_log(NPC_PASS_TEXT_(text)); }
 
 // ---- Describing a plugin ----
 
-// A handler returns the index of the next state, or NPC_STAY.
-enum { NPC_STAY = -1 };
+// A handler returns the index of the next state, NPC_STAY, or NPC_RESTART to leave its state and enter it anew.
+enum { NPC_STAY = -1, NPC_RESTART = -2 };
 typedef int (*npc_handler)(const npc_event *event);
 
 typedef struct {

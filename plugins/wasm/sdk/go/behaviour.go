@@ -33,11 +33,14 @@ type Behaviour[T any] struct {
 	States  []State[T]
 }
 
-// Handler answers an event with the name of the next state, or [Stay].
+// Handler answers an event with the name of the next state, [Stay] or [Restart].
 type Handler[T any] func(npc *T, event *Event) string
 
 // Stay is what a handler returns to remain in its state.
 const Stay = ""
+
+// Restart is what a handler returns to leave its state and enter it anew.
+const Restart = "\x00restart"
 
 // plugin is what the exports reach, and the memory that the host writes to.
 var plugin struct {
@@ -75,8 +78,11 @@ func Register[T any](b Behaviour[T]) {
 }
 
 func (b *Behaviour[T]) stateNumber(name string) int32 {
-	if name == Stay {
+	switch name {
+	case Stay:
 		return 0
+	case Restart:
+		return -1
 	}
 	for i := range b.States {
 		if b.States[i].Name == name {

@@ -6,6 +6,9 @@ use std::mem::{size_of, zeroed};
 /// A handler's answer: the name of the next state, or `None` to stay.
 pub type Next = Option<&'static str>;
 
+/// The answer that leaves the current state and enters it anew.
+pub const RESTART: Next = Some("\0restart");
+
 /// Answers an event.
 pub type Handler<P, M> = fn(&mut Npc<P, M>, &Event) -> Next;
 
@@ -106,6 +109,9 @@ impl<P: Params, M: Memory> Plugin<P, M> {
     fn dispatch(&mut self) -> usize {
         let handler = self.states[self.event.state as usize].handlers[self.event.kind as usize];
         let Some(next) = handler.and_then(|handler| handler.1(&mut self.npc, &self.event)) else { return 0 };
+        if Some(next) == RESTART {
+            return usize::MAX;
+        }
         1 + self.states.iter().position(|state| state.name == next).unwrap_or_else(|| panic!("unknown state {next:?}"))
     }
 }

@@ -16,7 +16,7 @@ mod npc;
 mod records;
 mod value;
 
-pub use behaviour::{Behaviour, Handler, Next, State};
+pub use behaviour::{Behaviour, Handler, Next, State, RESTART};
 pub use declare::{Data, Field, Memory, Param, ParamType, Params, Text};
 pub use maths::Vec3;
 pub use npc::{Address, EntityId, Move, Npc, Path, Post, Timer, Watch, Zone};
