@@ -69,6 +69,15 @@ func (w *World) Body(name string) (Body, bool) {
 	return Body{}, false
 }
 
+// Groups returns the squad and the tags that a body has now, in lower case.
+func (w *World) Groups(name string) (squad string, tags iter.Seq[string]) {
+	var traits bodies.Traits
+	if b := w.bodies.ByName(name); b != nil {
+		traits = b.Traits
+	}
+	return traits.Squad, slices.Values(traits.Tags)
+}
+
 func (w *World) bodyOf(b *bodies.Body) Body {
 	agent := w.bodies.Agent(b.Slot)
 	body := Body{

@@ -27,6 +27,7 @@ type runFlags struct {
 	// endless means that it runs until it is stopped.
 	endless      bool
 	save, record string
+	inspect      []string
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -48,6 +49,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.BoolVar(&f.watch, "watch", false, "reload behaviours and parameters when their files change; implies --realtime")
 	flags.StringVar(&f.save, "save", "", "save the world to `FILE` at the end")
 	flags.StringVar(&f.record, "record", "", "record the run in `FILE`, for replay")
+	flags.StringArrayVar(&f.inspect, "inspect", nil, "print the state, memory, timers and move of the NPC `NAME` at the end; may be repeated")
 	return cmd
 }
 
@@ -72,6 +74,9 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 		return diag.In(f.load, 0, err)
 	}
 	defer play.Close()
+	if err := f.checkInspected(play.World); err != nil {
+		return err
+	}
 	a.warnIfUnused(f.mods, append(behavioursIn(s), behavioursRunning(play.World)...))
 
 	r := runner{app: a, runFlags: f, play: play, faults: faultLog{app: a}}
@@ -98,6 +103,20 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 		return exitStatus(statusInterrupted)
 	case r.faults.total > 0 || r.refused:
 		return exitStatus(statusFailed)
+	}
+	return nil
+}
+
+// checkInspected spares a long run for a misspelt name.
+func (f *runFlags) checkInspected(world *host.World) error {
+	for _, name := range f.inspect {
+		isToCome := slices.ContainsFunc(world.Cues(), func(cue host.Cue) bool {
+			npc, isSpawn := cue.Input.(host.NPC)
+			return isSpawn && diag.Fold(npc.Name) == diag.Fold(name)
+		})
+		if _, err := world.Inspect(name); err != nil && !isToCome {
+			return fmt.Errorf("--inspect: %w", err)
+		}
 	}
 	return nil
 }
@@ -239,6 +258,9 @@ func (r *runner) step() {
 func (r *runner) finish() error {
 	world := r.play.World
 	r.printer.Print(r.play.LastLines()...)
+	for _, name := range r.inspect {
+		r.reportAs("warning: --inspect: at the end, ", r.printer.PrintInside(world, name))
+	}
 	r.printer.Print(host.Event{Tick: world.Tick(), Kind: host.EventEnd, Hash: world.Hash()})
 	flushed := r.printer.Flush()
 	r.faults.summarise()

@@ -42,6 +42,11 @@ func behavioursIn(s *scene.Scene) (names []string) {
 	for _, npc := range s.Config().NPCs {
 		names = append(names, npc.Behaviour)
 	}
+	for _, cue := range s.Config().Cues {
+		if npc, isSpawn := cue.Input.(host.NPC); isSpawn {
+			names = append(names, npc.Behaviour)
+		}
+	}
 	return names
 }
 

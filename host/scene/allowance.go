@@ -171,12 +171,12 @@ func (m *runMeter) begin(ticks, bodies, watchers int) error {
 	return m.spend(steps)
 }
 
-// tick pays for what the plugins have done.
-func (m *runMeter) tick(events int) error {
+// tick pays for what the plugins have done, and for the memory that expectations have read.
+func (m *runMeter) tick(events, bytesRead int) error {
 	if m.allowance == nil {
 		return nil
 	}
-	steps := int64(events) * int64(stepsPerEvent+m.listeners/looksInStep)
+	steps := int64(events)*int64(stepsPerEvent+m.listeners/looksInStep) + int64(bytesRead/bytesInStep)
 	const ticksBetweenLooks = 8 // since a look visits every NPC
 	if m.world.Tick()%ticksBetweenLooks != 1 {
 		return m.spend(steps)

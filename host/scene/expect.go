@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,28 +14,51 @@ import (
 // expectation is one [[expect]] table.
 type expectation struct {
 	at  node
-	npc string // "" is any NPC
-	// key is what is expected: state, at, say, prompt, emit, log or event.
+	who who
+	// key is one of conditionKeys or eventKeys, and text its value if that is a text.
 	key, text string
 	// name narrows an event to one noise, signal, message or target.
-	name   string
-	place  geom.Vec3
-	within float64
+	name string
+	// pattern is what the event's data, the memory or the facts must contain.
+	pattern abi.Value
+	place   geom.Vec3
+	// within is nil for "near" if it depends on the bodies' sizes.
+	within *float64
 	// floor is that of place, on a level of triangles.
-	floor     *storey
-	after, by float64
-	never     bool
+	floor         *storey
+	after, by     float64
+	never, always bool
+	count         *int
 }
 
-const defaultExpectSeconds = 10
+// who is those whom an expectation is about. The zero value is all NPCs.
+type who struct {
+	key  string // "npc", "tag" or "squad"
+	name string
+}
+
+func (w who) folded() who { return who{w.key, diag.Fold(w.name)} }
+
+func (w who) isGroup() bool { return w.key == "tag" || w.key == "squad" }
+
+const (
+	defaultExpectSeconds = 10
+	defaultWithin        = 0.5
+)
+
+// A condition holds or not on each tick, and an event happens.
+var (
+	conditionKeys = []string{"state", "at", "near", "memory"}
+	eventKeys     = []string{"say", "prompt", "emit", "log", "event"}
+)
 
 var expectedEvents = []string{
 	"seen", "lost", "heard", "contact", "signal", "arrived", "blocked", "say", "prompt", "send", "emit", "log", "noise",
-	"rest", "wake", "drop",
+	"rest", "wake", "drop", "spawn", "remove", "door",
 }
 
 func (l *loader) readExpect(t *table) {
-	e := expectation{at: t.node, npc: l.refer(bodyKind, t.get("npc")), never: t.get("never").flag(), within: 0.5}
+	e := expectation{at: t.node, who: l.readWho(t), never: t.get("never").flag(), always: t.get("always").flag()}
 	e.after, e.by = t.get("after").between(0, 1e6), t.get("by").between(0, 1e6)
 	if !t.get("by").present() {
 		e.by = e.after + defaultExpectSeconds
@@ -42,32 +66,65 @@ func (l *loader) readExpect(t *table) {
 		t.get("by").fail(`"by" is before "after"`)
 	}
 	if within := t.get("within"); within.present() {
-		e.within = within.between(0, geom.MaxCoordinate)
+		e.within = new(within.between(0, geom.MaxCoordinate))
 	}
-	given := 0
-	for _, key := range []string{"state", "at", "say", "prompt", "emit", "log", "event"} {
-		switch n := t.get(key); {
-		case !n.present():
-			continue
-		case key == "at":
-			if e.place = l.expectedPlace(n); l.isOnMesh() {
-				e.floor = new(storeyAround(l.config.Level, e.place, e.within))
-			}
-		default:
-			e.text = n.text()
-			l.checkExpected(e.npc, n)
-		}
-		e.key, given = key, given+1
+	if count := t.get("count"); count.present() {
+		e.count = new(count.whole(0, math.MaxInt32))
 	}
-	if name := t.get("name"); name.present() {
-		if e.name = name.text(); e.key != "event" {
-			name.fail(`"name" goes with "event"; "npc" says who`)
+	e.name, e.pattern = t.get("name").text(), t.get("data").data()
+	keys, given := slices.Concat(conditionKeys, eventKeys), 0
+	for _, key := range keys {
+		if n := t.get(key); n.present() {
+			l.readExpected(&e, key, n)
+			given++
 		}
 	}
-	if t.finish(); given != 1 && len(t.unknown()) == 0 {
-		t.fail("an expect takes exactly one of state, at, say, prompt, emit, log and event")
+	t.finish()
+	switch {
+	case given == 1:
+		checkKeysFit(&e, t)
+		l.checkCanFail(&e, t)
+	case len(t.unknown()) == 0:
+		t.fail("an expect takes exactly one of %s", strings.Join(keys, ", "))
 	}
 	l.expects = append(l.expects, e)
+}
+
+func (l *loader) readWho(t *table) (w who) {
+	for _, key := range []string{"npc", "tag", "squad"} {
+		switch n := t.get(key); {
+		case !n.present():
+		case w.key != "":
+			n.fail("an expect takes only one of npc, tag and squad")
+		case key != "npc":
+			w = who{key, n.checkedID()}
+		default:
+			w = who{key, l.refer(bodyKind, n)}
+		}
+	}
+	return w
+}
+
+func (l *loader) readExpected(e *expectation, key string, n node) {
+	e.key = key
+	switch key {
+	case "at":
+		if e.within == nil {
+			e.within = new(defaultWithin)
+		}
+		e.place = l.expectedPlace(n)
+		if l.isOnMesh() {
+			e.floor = new(storeyAround(l.config.Level, e.place, *e.within))
+		}
+	case "near":
+		e.text = l.refer(bodyKind, n)
+	case "memory":
+		if n.table().values != nil {
+			e.pattern = n.data()
+		}
+	default:
+		e.text = n.text()
+	}
 }
 
 // expectedPlace reads a point, or the id of a post.
@@ -81,72 +138,104 @@ func (l *loader) expectedPlace(n node) geom.Vec3 {
 	return geom.Vec3{}
 }
 
-// checkExpected refuses a name that nothing has, since "never" would always pass.
-func (l *loader) checkExpected(npc string, n node) {
-	known := expectedEvents
-	switch n.name {
-	case "event":
-	case "state":
-		known = l.statesOf(npc)
-	default:
-		return
-	}
-	if name := n.text(); len(known) > 0 && !slices.Contains(known, name) {
-		n.fail("unknown %s %.128q%s", n.name, name, diag.DidYouMean(name, known))
+// checkKeysFit refuses a key that would be ignored.
+func checkKeysFit(e *expectation, t *table) {
+	isEvent := slices.Contains(eventKeys, e.key)
+	for _, rule := range []struct {
+		key     string
+		fits    bool
+		problem string
+	}{
+		{"name", e.key == "event", `"name" goes with "event"; "npc" says who`},
+		{"data", e.key == "event" || e.key == "emit", `"data" goes with "emit" or "event"`},
+		{"count", isEvent || e.key == "state", `"count" goes with an event, or with "state" for how often it is entered`},
+		{"count", !e.never && !e.always, `"count" cannot go with "never" or "always"`},
+		{"always", !e.always || !isEvent, `"always" goes with one of ` + strings.Join(conditionKeys, ", ")},
+		{"always", !e.always || !e.never, `an expect takes only one of "always" and "never"`},
+	} {
+		if n := t.get(rule.key); n.present() && !rule.fits {
+			n.fail("%s", rule.problem)
+		}
 	}
 }
 
-// statesOf returns the states of one NPC's behaviour, or for "" of everyone's.
-func (l *loader) statesOf(name string) []string {
-	if l.states != nil {
-		return l.states[diag.Fold(name)]
-	}
-	l.states = map[string][]string{}
-	byBehaviour := map[string][]string{}
-	for _, npc := range l.config.NPCs {
-		if _, isDone := byBehaviour[npc.Behaviour]; !isDone {
-			byBehaviour[npc.Behaviour] = l.statesIn(npc.Behaviour)
-			l.states[""] = append(l.states[""], byBehaviour[npc.Behaviour]...)
-		}
-		if npc.Name != "" {
-			l.states[diag.Fold(npc.Name)] = byBehaviour[npc.Behaviour]
-		}
-	}
-	return l.states[diag.Fold(name)]
+// isAboutEvents is false for one that looks at the bodies on each tick.
+func (e *expectation) isAboutEvents() bool {
+	return e.count != nil || slices.Contains(eventKeys, e.key)
 }
 
-func (l *loader) statesIn(behaviour string) (states []string) {
-	if plugin, err := l.loaded.Plugin(behaviour); err == nil {
-		for _, state := range plugin.Manifest().States {
-			states = append(states, state.Name)
-		}
-	}
-	return states
-}
+// isNegative reports whether it passes when nothing happens.
+func (e *expectation) isNegative() bool { return e.never || e.count != nil && *e.count == 0 }
 
 func (e *expectation) String() string {
-	who, verb := e.npc, " to "
-	if who == "" {
-		who = "some NPC"
+	verb, times := "to", ""
+	switch {
+	case e.never:
+		verb = "never to"
+	case e.always:
+		verb = "always to"
+	case e.count != nil:
+		times = " exactly " + timesOf(*e.count)
 	}
-	if e.never {
-		who, verb = strings.Replace(who, "some NPC", "every NPC", 1), " never to "
+	span := fmt.Sprintf("by %g s", e.by)
+	if e.after > 0 || e.always {
+		span = fmt.Sprintf("between %g s and %g s", e.after, e.by)
 	}
+	return fmt.Sprintf("%s %s %s%s %s", e.subject(), verb, e.predicate(), times, span)
+}
+
+func timesOf(count int) string {
+	if count == 1 {
+		return "once"
+	}
+	return fmt.Sprintf("%d times", count)
+}
+
+func (e *expectation) subject() string {
+	subject := "some NPC"
+	switch {
+	case e.who.key == "npc":
+		return e.who.name
+	case e.never || e.always:
+		subject = "every NPC"
+	case e.count != nil:
+		subject = "the NPCs"
+	}
+	if e.who.isGroup() {
+		subject += fmt.Sprintf(" with the %s %q", e.who.key, e.who.name)
+	}
+	return subject
+}
+
+func (e *expectation) predicate() string {
 	what := fmt.Sprintf("%s %q", e.key, e.text)
 	switch e.key {
 	case "state":
-		what = "be in " + what
-	case "event":
-		if what = "have the " + what; e.name != "" {
-			what += fmt.Sprintf(" of %q", e.name)
+		if e.count != nil {
+			return "enter the " + what
 		}
+		return "be in " + what
 	case "at":
-		if what = fmt.Sprintf("be within %g m of (%g, %g)", e.within, e.place.X, e.place.Z); e.floor != nil {
+		what = fmt.Sprintf("be within %g m of (%g, %g)", *e.within, e.place.X, e.place.Z)
+		if e.floor != nil {
 			what += fmt.Sprintf(" on the floor at height %.1f", e.floor.height)
 		}
+		return what
+	case "near":
+		if e.within == nil {
+			return "be beside " + e.text
+		}
+		return fmt.Sprintf("be within %g m of %s", *e.within, e.text)
+	case "memory":
+		return fmt.Sprintf("have the %s %s", e.key, brief(e.pattern))
+	case "event":
+		what = "have the " + what
 	}
-	if e.after > 0 {
-		return fmt.Sprintf("%s%s%s between %g s and %g s", who, verb, what, e.after, e.by)
+	if e.name != "" {
+		what += fmt.Sprintf(" of %q", e.name)
 	}
-	return fmt.Sprintf("%s%s%s by %g s", who, verb, what, e.by)
+	if !e.pattern.IsNil() {
+		what += " with " + brief(e.pattern)
+	}
+	return what
 }

@@ -19,13 +19,17 @@ func numbered(count int, format string) string {
 // Comparing two names with capitals allocates, so allocations stand in for time.
 func TestWorkGrowsWithTheScene(t *testing.T) {
 	const npc = "[[npc]]\nname = 'N#'\nat = [1.5, 1.5]\navoid = false\n"
-	for name, c := range map[string]struct{ each, want string }{
+	cases := map[string]struct{ each, want string }{
 		"a missing path": {"[[path]]\nid = 'Wall#'\npoints = [[2, 2]]\n" + npc + "behaviour = 'guard'\nparams.path = 'Gone#'\n", "and perhaps more problems"},
 		"a missing file": {npc + "behaviour = 'Gone#.lua'\n", "and perhaps more problems"},
 		"an expectation": {npc + "[[expect]]\nnpc = 'N#'\nstate = 'idle'\nby = 0.02\n[[expect]]\nnpc = 'N#'\nat = [5, 2]\nnever = true\nby = 0.02\n", ""},
-	} {
+	}
+	for _, name := range []string{"data", "text", "memory"} {
+		cases[name] = struct{ each, want string }{npc + "behaviour = 'a.lua'\ntags = ['all']\n[[expect]]\nby = 0.02\n" + manyExpectations[name], ""}
+	}
+	for name, c := range cases {
 		work := func(count int) float64 {
-			files := map[string]string{"s.toml": room + numbered(count, c.each)}
+			files := map[string]string{"s.toml": room + numbered(count, c.each), "a.lua": namesItself}
 			for i := range count {
 				files[fmt.Sprintf("File%d.lua", i)] = ""
 			}

@@ -22,10 +22,12 @@ type loader struct {
 	objects map[string][]*table
 	// numbered holds the last number given to each group's name.
 	numbered map[string]int
-	// states holds the states of each NPC, and under "" everyone's, once they are needed.
-	states map[string][]string
-	spots  spots
-	links  []host.Link
+	// names holds what an expectation may name.
+	names knownNames
+	// removed holds the folded names of those whom the cues so far take away.
+	removed map[string]bool
+	spots   spots
+	links   []host.Link
 	// baked holds the meshes that the sizes stand for.
 	baked map[*mesh.Mesh]bool
 	// starting has the closed doors.
@@ -37,6 +39,7 @@ func (l *loader) load() {
 	if top == nil {
 		return
 	}
+	l.names.scene, l.removed = top, map[string]bool{}
 	l.config.Seed = readSeed(top.get("seed"))
 	if l.loaded.Seed != nil {
 		l.config.Seed = *l.loaded.Seed
@@ -63,7 +66,7 @@ func (l *loader) load() {
 		read func(*table)
 	}{
 		{"path", l.readPath}, {"zone", l.readZone}, {"post", l.readPost}, {"door", l.readDoor}, {"obstacle", l.readDoor},
-		{"template", l.readTemplate}, {"npc", l.readNPC}, {"player", l.readPlayer}, {"cue", l.readCue}, {"expect", l.readExpect},
+		{"template", l.readTemplate}, {"npc", l.readNPC}, {"player", l.readPlayer}, {"cue", l.claimSpawn}, {"cue", l.readCue}, {"expect", l.readExpect},
 	} {
 		for _, t := range append(l.objects[step.kind], top.get(step.kind).tables()...) {
 			if l.found.isFull() {

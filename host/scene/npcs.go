@@ -84,15 +84,16 @@ func numberUnlessParam(t *table, plugin abi.Plugin, key string) *float64 {
 	return nil
 }
 
-func (l *loader) readNPC(t *table) {
-	l.inherit(t)
-	npc := l.readBody(t)
+// describeNPC reads an NPC's table, apart from how many there are.
+func (l *loader) describeNPC(t *table) (npc host.NPC, zoneID string) {
+	npc = l.readBody(t)
 	npc.Behaviour = l.offer(cmp.Or(npc.Behaviour, "idle"))
-	name, count, zone := t.get("name"), t.get("count"), t.get("zone")
+	name, zone := t.get("name"), t.get("zone")
+	t.get("count")
 	if name.present() {
 		npc.Name = name.id()
 	}
-	zoneID := l.refer("zone", zone)
+	zoneID = l.refer("zone", zone)
 	params := paramNodes(t)
 	plugin, err := l.loaded.pluginForUser(npc.Behaviour)
 	readLaterKeys(t, plugin, &npc)
@@ -109,8 +110,13 @@ func (l *loader) readNPC(t *table) {
 		npc.Airborne = l.hovers(npc.At)
 	}
 	l.bakeFor(t, npc.Size())
+	return npc, zoneID
+}
 
-	switch {
+func (l *loader) readNPC(t *table) {
+	l.inherit(t)
+	npc, zoneID := l.describeNPC(t)
+	switch name, count := t.get("name"), t.get("count"); {
 	case count.present():
 		l.addGroup(t, npc, count.whole(0, max(0, l.loaded.allowance.mostNPCs()-len(l.config.NPCs))), zoneID)
 	case name.present():
@@ -122,7 +128,7 @@ func (l *loader) readNPC(t *table) {
 
 // addGroup adds NPCs named by number after their name, or else their behaviour.
 func (l *loader) addGroup(t *table, npc host.NPC, count int, zone string) {
-	prefix, number := npc.Name, 0
+	prefix := npc.Name
 	if !t.get("name").present() {
 		prefix = stem(npc.Behaviour)
 	}
@@ -130,10 +136,7 @@ func (l *loader) addGroup(t *table, npc host.NPC, count int, zone string) {
 		t.get("at").fail(`a group takes "at" or a "zone" to scatter in, not both`)
 	}
 	for range count {
-		for taken := true; taken; taken = l.places[subject{bodyKind, diag.Fold(npc.Name)}] != nil {
-			number++
-			npc.Name = fmt.Sprintf("%s-%d", prefix, l.numbered[prefix]+number)
-		}
+		npc.Name = l.nextName(prefix)
 		if err := abi.CheckName(npc.Name); err != nil && abi.CheckName(prefix) == nil {
 			t.get("name").fail("name: with its number, %v", err)
 			break
@@ -142,10 +145,19 @@ func (l *loader) addGroup(t *table, npc host.NPC, count int, zone string) {
 			break
 		}
 	}
+}
+
+// nextName returns the prefix with its next free number.
+func (l *loader) nextName(prefix string) string {
 	if l.numbered == nil {
 		l.numbered = map[string]int{}
 	}
-	l.numbered[prefix] += number
+	for {
+		l.numbered[prefix]++
+		if name := fmt.Sprintf("%s-%d", prefix, l.numbered[prefix]); l.places[subject{bodyKind, diag.Fold(name)}] == nil {
+			return name
+		}
+	}
 }
 
 func (l *loader) addNPC(t *table, npc host.NPC, zone string) bool {

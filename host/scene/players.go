@@ -61,14 +61,14 @@ func (l *loader) readCue(t *table) {
 		read func(t *table, n node) host.Input
 	}{
 		{"close", l.doorCue}, {"open", l.doorCue}, {"noise", l.noiseCue}, {"signal", l.signalCue},
-		{"shove", l.shoveCue}, {"remove", l.removeCue},
+		{"shove", l.shoveCue}, {"remove", l.removeCue}, {"spawn", l.spawnCue},
 	} {
 		if n := t.get(action.key); n.present() {
 			inputs = append(inputs, action.read(t, n))
 		}
 	}
 	if t.finish(); len(inputs) == 0 && len(t.unknown()) == 0 {
-		t.fail("this cue needs one of close, open, noise, signal, shove and remove")
+		t.fail("this cue needs one of close, open, noise, signal, shove, remove and spawn")
 	}
 	for _, input := range inputs {
 		l.config.Cues = append(l.config.Cues, host.Cue{Time: time, Input: input})
@@ -149,5 +149,6 @@ func (l *loader) shoveCue(t *table, n node) host.Input {
 }
 
 func (l *loader) removeCue(_ *table, n node) host.Input {
+	l.removed[diag.Fold(n.id())] = true
 	return host.Remove{Name: l.refer(bodyKind, n)}
 }

@@ -59,6 +59,8 @@ type Scene struct {
 	// loaded is the files and behaviours as they were at the load.
 	loaded  *catalogue
 	expects []expectation
+	// spawned holds the NPCs that cues bring in.
+	spawned []host.NPC
 	markers markers.Set
 	// places says where each NPC, player and marker was written.
 	places map[subject]*table

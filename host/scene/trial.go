@@ -1,15 +1,12 @@
 package scene
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
-	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host"
 )
@@ -29,21 +26,11 @@ func (s *Scene) Play(ctx context.Context, seconds float64) error {
 	}
 	defer world.Close()
 	rate := float64(world.TickRate())
-	last := int(min(seconds*rate, math.MaxInt32))
-	trials := make([]trial, len(s.expects))
-	for i := range trials {
-		e := &s.expects[i]
-		trials[i] = trial{expectation: e, level: s.config.Level, rate: rate, first: int(math.Round(e.after * rate)), last: max(1, int(math.Round(e.by*rate))), nearest: math.Inf(1)}
-		last = max(last, trials[i].last)
-	}
-	byNPC := map[string][]*trial{}
-	for i := range trials {
-		name := diag.Fold(trials[i].npc)
-		byNPC[name] = append(byNPC[name], &trials[i])
-	}
+	j := newJudge(s.expects, world)
+	last := max(int(min(seconds*rate, math.MaxInt32)), j.lastTick)
 	file := s.loaded.home.shown(s.loaded.file)
-	meter := runMeter{allowance: s.loaded.allowance, world: world, listeners: len(trials)}
-	if err := meter.begin(last, s.bodies(), len(s.config.Players)+len(byNPC[""])); err != nil {
+	meter := runMeter{allowance: s.loaded.allowance, world: world, listeners: len(j.trials)}
+	if err := meter.begin(last, s.bodies(), len(s.config.Players)+j.aboutMany); err != nil {
 		return diag.In(file, 0, err)
 	}
 	var failures []error
@@ -60,144 +47,186 @@ func (s *Scene) Play(ctx context.Context, seconds float64) error {
 				failures = append(failures, fmt.Errorf("%s (at %.2f s)", s.Locate(event).Message, float64(event.Tick)/rate))
 			}
 		}
-		if err := meter.tick(len(events)); err != nil {
+		j.observe(events)
+		if err := meter.tick(len(events), j.bytesRead); err != nil {
 			return errors.Join(diag.In(file, 0, err), errors.Join(failures...))
 		}
-		observeEvents(byNPC, events)
-		observeBodies(byNPC, world)
 	}
-	for i := range trials {
-		failures = append(failures, trials[i].verdict())
+	for i := range j.trials {
+		failures = append(failures, j.trials[i].verdict())
 	}
 	return errors.Join(failures...)
 }
 
-func (s *Scene) bodies() int { return len(s.config.NPCs) + len(s.config.Players) }
+func (s *Scene) bodies() int { return len(s.config.NPCs) + len(s.config.Players) + len(s.spawned) }
+
+// judge follows a scene's expectations through a run. Those about the same bodies share
+// their work, so that its cost is the sum of expectations and bodies, and not the product.
+type judge struct {
+	world    *host.World
+	trials   []trial
+	lastTick int
+	// aboutMany counts the trials that do not name one body.
+	aboutMany int
+	// beginning and ending hold the trials by their first and last ticks.
+	beginning, ending map[int][]*trial
+
+	casts map[who]*cast
+	// shared holds the casts that are not of one body, and busy those with conditions to look at.
+	shared, busy []*cast
+	// groupsOf holds each NPC's casts by tag and squad. It outlasts the NPC, whose last words count.
+	groupsOf map[string][]*cast
+	// eventsSeen numbers the events, and bytesRead is the memory that was read on this tick.
+	eventsSeen, bytesRead int
+}
+
+// cast is the bodies that some expectations are about.
+type cast struct {
+	who        who
+	members    []host.Body // on this tick
+	hadMembers bool
+	topics     map[topicKey]*topic
+	// conditions holds the trials under way that look at the members.
+	conditions []*trial
+}
 
 // trial follows one expectation through a run.
 type trial struct {
 	*expectation
-	level       *host.Level
+	cast        *cast
 	rate        float64
 	first, last int
-	// met says who met it and when, once someone has.
-	met string
-	// instead lists the things of the same kind that happened.
+	// met says who met it and when, and broken how it first failed to hold.
+	met, broken string
+	// instead lists what was seen in its place.
 	instead []string
-	nearest float64
+
+	eventTrial
+	conditionTrial
+}
+
+// mostNotes is how many things a failure lists.
+const mostNotes = 12
+
+func newJudge(expects []expectation, world *host.World) *judge {
+	j := &judge{
+		world: world, trials: make([]trial, len(expects)), beginning: map[int][]*trial{}, ending: map[int][]*trial{},
+		casts: map[who]*cast{}, groupsOf: map[string][]*cast{},
+	}
+	rate := float64(world.TickRate())
+	tickAt := func(seconds float64) int { return max(1, int(math.Round(seconds*rate))) }
+	for i := range expects {
+		e, t := &expects[i], &j.trials[i]
+		*t = trial{expectation: e, cast: j.castOf(e.who.folded()), rate: rate, first: tickAt(e.after), last: tickAt(e.by)}
+		t.subscribe()
+		t.prepare()
+		j.beginning[t.first] = append(j.beginning[t.first], t)
+		j.ending[t.last] = append(j.ending[t.last], t)
+		j.lastTick = max(j.lastTick, t.last)
+		if e.who.key != "npc" {
+			j.aboutMany++
+		}
+	}
+	j.gather()
+	return j
+}
+
+func (j *judge) castOf(w who) *cast {
+	if j.casts[w] == nil {
+		j.casts[w] = &cast{who: w, topics: map[topicKey]*topic{}}
+		if w.key != "npc" {
+			j.shared = append(j.shared, j.casts[w])
+		}
+	}
+	return j.casts[w]
+}
+
+// gather finds who is in each shared cast now, since NPCs come, go and change their tags.
+func (j *judge) gather() {
+	hasGroups := false
+	for _, c := range j.shared {
+		c.members = c.members[:0]
+		hasGroups = hasGroups || c.who.isGroup()
+	}
+	everyone := j.casts[who{}]
+	if !hasGroups && (everyone == nil || len(everyone.conditions) == 0) {
+		return
+	}
+	for body := range j.world.Bodies() {
+		if body.Player {
+			continue
+		}
+		if everyone != nil {
+			everyone.members = append(everyone.members, body)
+		}
+		if hasGroups {
+			j.joinGroups(body)
+		}
+	}
+}
+
+func (j *judge) joinGroups(body host.Body) {
+	groups := j.groupsOf[body.Name][:0]
+	join := func(key, name string) {
+		if c := j.casts[who{key, name}]; c != nil {
+			c.members, c.hadMembers = append(c.members, body), true
+			groups = append(groups, c)
+		}
+	}
+	squad, tags := j.world.Groups(body.Name)
+	join("squad", squad)
+	for tag := range tags {
+		join("tag", tag)
+	}
+	j.groupsOf[body.Name] = groups
+}
+
+// observe follows one step.
+func (j *judge) observe(events []host.Event) {
+	tick := j.world.Tick()
+	j.bytesRead = 0
+	if tick > j.lastTick {
+		return
+	}
+	for _, t := range j.beginning[tick] {
+		t.listen()
+		if t.isAboutEvents() {
+			continue
+		}
+		if len(t.cast.conditions) == 0 {
+			j.busy = append(j.busy, t.cast)
+		}
+		t.cast.conditions = append(t.cast.conditions, t)
+	}
+	j.gather()
+	for i := range events {
+		j.observeEvent(&events[i])
+	}
+	j.observeConditions()
+	for _, t := range j.ending[tick] {
+		t.stopCounting()
+	}
 }
 
 func (t *trial) when(tick int) string { return fmt.Sprintf("at %.2f s", float64(tick)/t.rate) }
 
-func (t *trial) meet(who string, tick int) {
-	if t.met == "" && tick >= t.first && tick <= t.last {
-		t.met = who + " did " + t.when(tick)
-	}
-}
-
-// observeEvents shows each event to the trials of its NPC, and to those of any NPC, under "".
-func observeEvents(byNPC map[string][]*trial, events []host.Event) {
-	for i := range events {
-		if event := &events[i]; event.NPC != "" {
-			for _, name := range []string{diag.Fold(event.NPC), ""} {
-				for _, t := range byNPC[name] {
-					t.observeEvent(event)
-				}
-			}
-		}
-	}
-}
-
-func observeBodies(byNPC map[string][]*trial, world *host.World) {
-	tick := world.Tick()
-	isIdle := func(t *trial) bool {
-		return t.met != "" || t.key != "at" && t.key != "state" || tick < t.first || tick > t.last
-	}
-	anyNPC := slices.DeleteFunc(slices.Clone(byNPC[""]), isIdle)
-	for body := range world.Bodies() {
-		for _, t := range byNPC[diag.Fold(body.Name)] {
-			if !isIdle(t) {
-				t.observeBody(body, tick)
-			}
-		}
-		for _, t := range anyNPC {
-			if !body.Player {
-				t.observeBody(body, tick)
-			}
-		}
-	}
-}
-
-func (t *trial) observeEvent(event *host.Event) {
-	var happened string
-	switch kind := string(event.Kind); {
-	case t.met != "":
-		return
-	case t.key == "event" && kind != "state":
-		happened = kind
-		if t.name != "" && kind == t.text {
-			t.observeNamed(event)
-			return
-		}
-	case t.key == kind:
-		happened = event.State + event.Name + event.Text
-	default:
-		return
-	}
-	if happened == t.text || (t.key == "say" || t.key == "prompt" || t.key == "log") && (t.text != "" || t.key != "prompt") && strings.Contains(happened, t.text) {
-		t.meet(event.NPC, event.Tick)
-	}
-	t.note(abi.String(happened).String(), event.Tick)
-}
-
-func (t *trial) observeNamed(event *host.Event) {
-	if event.Name == t.name || diag.Fold(event.Target) == diag.Fold(t.name) || event.Reason == t.name {
-		t.meet(event.NPC, event.Tick)
-	}
-	t.note(fmt.Sprintf("%q of %q", event.Kind, cmp.Or(event.Name, event.Target, event.Reason)), event.Tick)
-}
-
-func (t *trial) note(happened string, tick int) {
-	const most = 12
-	if len(t.instead) < most {
-		t.instead = append(t.instead, happened+" "+t.when(tick))
-	}
-}
-
-func (t *trial) observeBody(body host.Body, tick int) {
-	if t.floor != nil && !t.isOnFloor(body) {
-		if len(t.instead) == 0 {
-			t.instead = append(t.instead, body.Name+" kept to other floors")
-		}
-		return
-	}
-	distance := body.Position.Distance(t.place)
-	if t.key == "state" && body.State == t.text || t.key == "at" && distance <= t.within+1e-9 {
-		t.meet(body.Name, tick)
-	}
-	if t.key == "at" && distance < t.nearest {
-		t.nearest = distance
-		t.instead = append(t.instead[:0], fmt.Sprintf("the nearest was %.2f m, from (%.1f, %.1f) %s",
-			distance, body.Position.X, body.Position.Z, t.when(tick)))
-	}
-}
-
-func (t *trial) isOnFloor(body host.Body) bool {
-	const slack = 1 // a few steps of a stair
-	if body.Airborne {
-		body.Position = t.level.OnGround(body.Position)
-	}
-	return t.floor.has(body.Position.Y, slack)
-}
-
 func (t *trial) verdict() error {
+	seen := strings.Join(t.instead, ", ")
 	switch {
-	case t.never == (t.met == ""):
+	case t.who.isGroup() && !t.cast.hadMembers:
+		return t.at.errorf("expected %s, but no NPC ever had that %s", t.expectation, t.who.key)
+	case t.broken != "":
+		return t.at.errorf("expected %s, but %s", t.expectation, t.broken)
+	case t.count != nil && t.times == *t.count:
+		return nil
+	case t.count != nil && t.times > 0:
+		return t.at.errorf("expected %s, but it happened %s: %s", t.expectation, timesOf(t.times), t.listOccasions())
+	case t.always || t.never == (t.met == ""):
 		return nil
 	case t.never:
 		return t.at.errorf("expected %s, but %s", t.expectation, t.met)
-	case len(t.instead) == 0:
+	case seen == "":
 		return t.at.errorf("expected %s, but nothing of the kind happened", t.expectation)
 	}
-	return t.at.errorf("expected %s; instead: %s", t.expectation, strings.Join(t.instead, ", "))
+	return t.at.errorf("expected %s; instead: %s", t.expectation, seen)
 }
