@@ -21,7 +21,13 @@ func readPage(t *testing.T, name string) string {
 // firstBlock returns a page's first fenced block in a language.
 func firstBlock(t *testing.T, page, language string) string {
 	t.Helper()
-	_, rest, found := strings.Cut(readPage(t, page), "```"+language+"\n")
+	return blockUnder(t, page, "", language)
+}
+
+func blockUnder(t *testing.T, page, heading, language string) string {
+	t.Helper()
+	_, section, _ := strings.Cut(readPage(t, page), heading)
+	_, rest, found := strings.Cut(section, "```"+language+"\n")
 	if !found {
 		t.Fatalf("%s has no %s block", page, language)
 	}
@@ -33,7 +39,8 @@ func TestTheManualsSceneAndBehaviourWork(t *testing.T) {
 	skipIfShort(t)
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{"s.toml": firstBlock(t, "docs/scenes.md", "toml"), "sentry.lua": firstBlock(t, "README.md", "lua")})
-	for _, args := range [][2]string{{"check", "s.toml"}, {"test", "s.toml"}, {"conform", "sentry.lua"}} {
+	writeFiles(t, dir, map[string]string{"expect.toml": blockUnder(t, "docs/scenes.md", "## `[[expect]]`", "toml")})
+	for _, args := range [][2]string{{"check", "s.toml"}, {"test", "s.toml"}, {"test", "expect.toml"}, {"conform", "sentry.lua"}} {
 		if out, diagnostics, status := npchost(t, args[0], filepath.Join(dir, args[1])); status != 0 {
 			t.Errorf("%v: %s%s", args, out, diagnostics)
 		}
