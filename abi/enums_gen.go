@@ -21,36 +21,40 @@ const (
 	Timer    EventKind = 11 // Name
 	Tick     EventKind = 12 // Number is the seconds in a tick
 	Reloaded EventKind = 13 // Name is the state before, and Number the MemoryVersion before
+	Changed  EventKind = 14 // Name is the fact's key, and Data its new value
+	Acted    EventKind = 15 // Name; Reason is ReasonNone if it succeeded
 )
 
 // EventKindCount is how many there are. A later release may have more.
-const EventKindCount = 14
+const EventKindCount = 16
 
-var eventKindNames = [...]string{"enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded"}
+var eventKindNames = [...]string{"enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded", "changed", "acted"}
 
 // String returns the name as scripts and traces spell it.
 func (v EventKind) String() string { return nameOf(eventKindNames[:], v) }
 
-// Reason says why sight was lost or a move ended. Its numbers are part of the WASM binding.
+// Reason says why sight was lost, or a move or an action ended. Its numbers are part of the WASM binding.
 type Reason uint8
 
 // The values of Reason.
 const (
 	ReasonNone        Reason = 0
-	ReasonRange       Reason = 1 // too far to see
-	ReasonAngle       Reason = 2 // outside the cone
-	ReasonHidden      Reason = 3 // behind something
-	ReasonGone        Reason = 4 // removed from the world
-	ReasonUnreachable Reason = 5 // no path leads there
-	ReasonStuck       Reason = 6 // the body made no progress
-	ReasonNearest     Reason = 7 // stopped at the nearest free place
-	ReasonNoReturn    Reason = 8 // no path leads back from there
+	ReasonRange       Reason = 1  // too far to see
+	ReasonAngle       Reason = 2  // outside the cone
+	ReasonHidden      Reason = 3  // behind something
+	ReasonGone        Reason = 4  // removed from the world
+	ReasonUnreachable Reason = 5  // no path leads there
+	ReasonStuck       Reason = 6  // the body made no progress
+	ReasonNearest     Reason = 7  // stopped at the nearest free place
+	ReasonNoReturn    Reason = 8  // no path leads back from there
+	ReasonFailed      Reason = 9  // the action did not succeed
+	ReasonCancelled   Reason = 10 // the route needed an action of its own
 )
 
 // ReasonCount is how many there are. A later release may have more.
-const ReasonCount = 9
+const ReasonCount = 11
 
-var reasonNames = [...]string{"", "range", "angle", "hidden", "gone", "unreachable", "stuck", "nearest", "no_return"}
+var reasonNames = [...]string{"", "range", "angle", "hidden", "gone", "unreachable", "stuck", "nearest", "no_return", "failed", "cancelled"}
 
 // String returns the name as scripts and traces spell it.
 func (v Reason) String() string { return nameOf(reasonNames[:], v) }

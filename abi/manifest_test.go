@@ -44,7 +44,7 @@ func TestValidate(t *testing.T) {
 		`state "watch": it is declared twice`:  func(m *abi.Manifest) { m.States[1].Name = "watch" },
 		"cannot be printed":                    func(m *abi.Manifest) { m.States[1].Name = "a\x1b" },
 		"a name of 1025 bytes":                 func(m *abi.Manifest) { m.States[1].Name = long },
-		"an event that this host does not":     func(m *abi.Manifest) { m.States[1].Handles = abi.Events(abi.Reloaded + 1) },
+		"an event that this host does not":     func(m *abi.Manifest) { m.States[1].Handles = abi.Events(abi.EventKindCount) },
 		"65 lines":                             func(m *abi.Manifest) { m.States[1].Lines = make([]string, 65) },
 		`state "alarm": a text of`:             func(m *abi.Manifest) { m.States[1].Lines = []string{long} },
 		`"speed": it is declared twice`:        func(m *abi.Manifest) { m.Params[1].Name = "speed" },
@@ -125,8 +125,8 @@ func TestBindNamesEachWrongParameter(t *testing.T) {
 }
 
 func TestNamesParseBack(t *testing.T) {
-	for kind := abi.Enter; kind <= abi.Reloaded+1; kind++ {
-		if got, ok := abi.ParseEventKind(kind.String()); ok != (kind <= abi.Reloaded) || ok && got != kind {
+	for kind := abi.Enter; kind <= abi.EventKindCount; kind++ {
+		if got, ok := abi.ParseEventKind(kind.String()); ok != (kind < abi.EventKindCount) || ok && got != kind {
 			t.Errorf("event %d is %q", kind, kind)
 		}
 	}

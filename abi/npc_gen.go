@@ -67,6 +67,9 @@ type NPC interface {
 	SetTimer(name string, seconds float64, timer TimerOptions)
 	// CancelTimer ends a timer, with no event, even if it is due on this tick. A restart does so too.
 	CancelTimer(name string)
+	// Act starts an action, which ends with one `acted` after its seconds, or when the game says if the game
+	// performs it. Another action or a change of state cancels it, with no event.
+	Act(name string, options ActOptions, data Value)
 	// SetSolid makes the body block the cells under it while it stands still.
 	SetSolid(solid bool)
 	// SetPrompt gives the game a text to offer the player, or withdraws it if the text is empty.

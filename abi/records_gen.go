@@ -21,11 +21,11 @@ type Event struct {
 	Kind   EventKind
 	State  int // The index of the state that handles the event
 	Reason Reason
-	Name   string // The name of the timer, watch, noise, signal, message or other state
+	Name   string // The name of the timer, watch, noise, signal, message, fact, action or other state
 	Entity Entity
 	At     geom.Vec3
 	Number float64
-	Data   Value // The payload of a signal or a message
+	Data   Value // The payload of a signal or a message, or the value of a fact
 }
 
 // Self describes an NPC's own body.
@@ -69,6 +69,13 @@ type Watch struct {
 	NeedsSight bool      // Count only entities in sight
 	NeedsLine  bool      // Count only entities that nothing hides, in any direction
 	Outlive    bool      // Keep the watch when the state changes
+}
+
+// ActOptions holds the options of an action.
+type ActOptions struct {
+	Seconds float64  // How long it takes, by default 1. It takes at least one tick
+	Target  EntityID // Whom it is aimed at, for the game to know
+	Timed   bool     // Take the seconds even if they are 0, which otherwise means the default
 }
 
 // TimerOptions holds the options of a timer.

@@ -22,7 +22,15 @@ func (a *actors) End() int { return a.call.end() }
 
 func (a *actors) Obey() { a.call.obey() }
 
-func (a *actors) LeaveState(slot bodies.Slot) { a.senses.LeaveState(slot) }
+func (a *actors) LeaveState(slot bodies.Slot) {
+	a.senses.LeaveState(slot)
+	a.actions.Cancel(slot)
+	a.mail.Box(slot).DropActed()
+}
+
+func (a *actors) HasActed(slot bodies.Slot) bool { return a.actions.HasReport(slot) }
+
+func (a *actors) TakeActed(slot bodies.Slot) (abi.Event, float64) { return a.actions.TakeReport(slot) }
 
 func (a *actors) StillWatches(slot bodies.Slot, name string) bool {
 	return a.senses.StillWatches(slot, name, a.clock.Tick)
@@ -39,6 +47,9 @@ func (a *actors) TakeEnding(slot bodies.Slot) (abi.Event, float64) {
 }
 
 func (a *actors) WillReport(slot bodies.Slot, events abi.EventSet) bool {
+	if events.Has(abi.Acted) && a.actions.WillReport(slot) {
+		return true
+	}
 	orders := a.motion.Orders(slot)
 	if orders.Move.Kind == motion.Follow && events.Has(abi.Lost) {
 		if target := a.senses.Known(slot, orders.Move.Target); target != nil && target.Seen {

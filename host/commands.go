@@ -30,6 +30,7 @@ const (
 	makeNoise
 	send
 	emit
+	act
 )
 
 // command is a checked order that waits for its handler to return.

@@ -36,6 +36,8 @@ type Config struct {
 	Limits  abi.Limits
 	// Mods names what the library was made from, so that loading a save can say what has changed.
 	Mods []Mod
+	// Performs names the actions that the game plays, and ends with a [Finish].
+	Performs []string
 
 	Markers []abi.Marker
 	Doors   []Door

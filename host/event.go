@@ -41,6 +41,9 @@ const (
 	EventDrop   EventKind = "drop"
 	EventNotice EventKind = "notice" // Text says what has changed since a save; no NPC
 
+	EventAction    EventKind = "action"     // ID, Name, Seconds, Target, Data
+	EventActionEnd EventKind = "action_end" // ID, Name, Target, and Outcome "done", "failed" or "cancelled"
+
 	// A world does not make these. They are for those who add to its trace.
 	EventLine EventKind = "line" // Text, Source
 	EventPos  EventKind = "pos"  // At, Facing
@@ -50,13 +53,15 @@ const (
 // Event is something that happened in a tick. Its text has no control characters.
 // As JSON it is one line of a trace.
 type Event struct {
-	Tick   int       `json:"tick"`
-	NPC    string    `json:"npc,omitzero"`
-	Kind   EventKind `json:"event"`
-	Name   string    `json:"name,omitzero"`
-	State  string    `json:"state,omitzero"`
-	Target string    `json:"target,omitzero"`
-	Reason string    `json:"reason,omitzero"`
+	Tick    int       `json:"tick"`
+	NPC     string    `json:"npc,omitzero"`
+	Kind    EventKind `json:"event"`
+	Name    string    `json:"name,omitzero"`
+	ID      uint64    `json:"id,omitzero"`
+	Outcome string    `json:"outcome,omitzero"`
+	State   string    `json:"state,omitzero"`
+	Target  string    `json:"target,omitzero"`
+	Reason  string    `json:"reason,omitzero"`
 	// Cause is the event whose handler changed the state. Ports of one behaviour may
 	// differ in it, so traces leave it out.
 	Cause     string    `json:"-"`

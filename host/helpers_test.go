@@ -23,7 +23,7 @@ type testPlugin struct {
 // plugin makes a behaviour that handles every event but tick, in the states a and b.
 func plugin(handle handler, more ...abi.EventKind) *testPlugin {
 	handles := abi.Events(more...)
-	for kind := abi.Enter; kind <= abi.Reloaded; kind++ {
+	for kind := range abi.EventKind(abi.EventKindCount) {
 		if kind != abi.Tick {
 			handles |= abi.Events(kind)
 		}

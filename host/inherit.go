@@ -130,6 +130,7 @@ func (w *World) changeLife(b *bodies.Body, life *save.Life) {
 	*box = mail.Box{Timers: life.Timers, Backlog: append(life.Backlog, signals...)}
 	now := w.senses.Of(b.Slot)
 	w.senses.Set(b.Slot, senses.State{Gaze: now.Gaze, Notices: now.Notices, Percepts: life.Senses.Percepts, Watches: life.Senses.Watches})
+	w.actions.TakeUp(b.Slot, life.Acting)
 	w.motion.TakeUp(b.Slot, life.Orders, life.Agent.Speed, life.Agent.ArriveRadius)
 }
 

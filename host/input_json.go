@@ -22,6 +22,7 @@ func inputTypes() map[string]reflect.Type {
 		"remove": reflect.TypeFor[Remove](), "set_door": reflect.TypeFor[SetDoor](), "remove_door": reflect.TypeFor[RemoveDoor](),
 		"noise": reflect.TypeFor[Noise](), "signal": reflect.TypeFor[Signal](), "interact": reflect.TypeFor[Interact](),
 		"update": reflect.TypeFor[Update](),
+		"finish": reflect.TypeFor[Finish](),
 	}
 }
 

@@ -33,8 +33,10 @@ type Body struct {
 
 	// The rest is for NPCs.
 	Behaviour, State string
-	Prompt, Mood     string
-	SightRange, FOV  float64
+	// Action is the name of the action that it has under way.
+	Action          string
+	Prompt, Mood    string
+	SightRange, FOV float64
 	// Parked means that it rests after a fault, and Waiting that its events wait because
 	// its plugin has spent its share.
 	Parked, Waiting bool
@@ -91,6 +93,9 @@ func (w *World) bodyOf(b *bodies.Body) Body {
 		mind, gaze := w.minds.Of(b.Slot), w.senses.Of(b.Slot).Gaze
 		body.Behaviour, body.State, body.Prompt, body.Mood = mind.Behaviour.Name, mind.StateName(), mind.Prompt, b.Mood
 		body.SightRange, body.FOV, body.Parked, body.Waiting = gaze.Range, gaze.FOV, mind.IsResting(), mind.IsWaiting()
+		if now := w.actions.Current(b.Slot); now != nil {
+			body.Action = now.Name
+		}
 	}
 	return body
 }
@@ -153,6 +158,8 @@ type Mind struct {
 	Timers    map[string]float64
 	Watches   map[string]abi.Watch
 	Perceived []abi.Entity
+	// Action is the one that it has under way, or nil.
+	Action *Act
 	// Doing says in plain words how it moves, or why it does not.
 	Doing string
 	// Moving is true from a move's start to its end, even while it waits for a path.
@@ -178,7 +185,8 @@ func (w *World) Inspect(name string) (Mind, error) {
 		},
 		Params: mind.Params.Table(), Memory: mind.Inspect(), MemoryBytes: len(memory),
 		Timers: map[string]float64{}, Watches: map[string]abi.Watch{}, Perceived: w.senses.Perceived(nil, b.Slot),
-		Doing: w.doing(b.Slot), Moving: w.motion.Orders(b.Slot).Move.Kind != motion.NoMove, Spent: mind.Spent,
+		Action: w.actors.actOf(b),
+		Doing:  w.doing(b.Slot), Moving: w.motion.Orders(b.Slot).Move.Kind != motion.NoMove, Spent: mind.Spent,
 	}
 	for _, timer := range w.mail.Box(b.Slot).Timers {
 		m.Timers[timer.Name] = w.clock.Until(timer.Due)
@@ -230,6 +238,12 @@ func (w *World) whyStill(slot bodies.Slot) string {
 	if timers := w.mail.Box(slot).Timers; len(timers) > 0 {
 		first := slices.MinFunc(timers, func(a, b mail.Timer) int { return a.Due - b.Due })
 		why = fmt.Sprintf("waiting %.1f s more", w.clock.Until(first.Due))
+	}
+	if now := w.actions.Current(slot); now != nil {
+		why = fmt.Sprintf("busy with the action %q", now.Name)
+		if w.actions.IsPerformed(now.Name) {
+			why = fmt.Sprintf("waiting for the game to finish the action %q", now.Name)
+		}
 	}
 	switch w.motion.LastBlocked(slot) {
 	case abi.ReasonUnreachable:

@@ -46,6 +46,8 @@ func (c *call) carryOut(order *command) {
 		c.mail.SetTimer(c.slot, order.name, order.seconds, order.timer)
 	case cancelTimer:
 		c.mail.Box(c.slot).CancelTimer(order.name)
+	case act:
+		c.startAction(order)
 	case setPrompt:
 		if prompt := diag.Printable(order.text); prompt != c.mind.Prompt {
 			c.mind.Prompt, c.trace.add(EventPrompt, c.body()).Text = prompt, prompt

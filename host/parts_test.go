@@ -21,8 +21,9 @@ var partsMayUse = map[string][]string{
 	"motion":  {"bodies", "space", "clock", "workers"},
 	"scripts": {"bodies", "space", "motion", "clock"},
 	"mail":    {"bodies", "clock"},
+	"actions": {"bodies", "clock"},
 	"minds":   {"bodies", "mail", "clock", "markers"},
-	"save":    {"bodies", "space", "senses", "motion", "scripts", "mail", "minds", "clock", "codec"},
+	"save":    {"actions", "bodies", "space", "senses", "motion", "scripts", "mail", "minds", "clock", "codec"},
 	"shelf":   {"save", "minds", "motion"},
 }
 

@@ -87,7 +87,7 @@ type arrival struct {
 func (r *restoration) run() error {
 	w := r.world
 	r.reportMods()
-	w.bodies.LastID = r.state.LastID
+	w.bodies.LastID, w.actions.LastID = r.state.LastID, r.state.LastAction
 	w.senses.AllowForPlayer(r.state.WidestPlayer)
 	for _, door := range r.state.Doors {
 		if doorOf(door).Validate() != nil || w.space.HasDoor(door.ID) || w.space.AddDoor(door) != nil {

@@ -64,7 +64,8 @@ func (w *World) snapshot(behaviours []*minds.Behaviour) *save.World {
 		Revision: Revision, Level: w.level.digest[:], Rules: w.level.rulesDigest(), Game: &w.game,
 		Seed: w.seed, Rate: w.clock.Rate, Tick: w.clock.Tick, LastID: w.bodies.LastID, WidestPlayer: w.senses.WidestPlayer(),
 		Doors: w.space.Doors(), Outbox: w.mail.Outbox(), PlayerSearches: w.motion.PlayerSearches(),
-		Entities: make([]save.Entity, 0, w.bodies.Len()),
+		LastAction: w.actions.LastID,
+		Entities:   make([]save.Entity, 0, w.bodies.Len()),
 	}
 	for _, b := range behaviours {
 		state.Behaviours = append(state.Behaviours, save.Behaviour{
@@ -103,6 +104,7 @@ func (w *World) export(b *bodies.Body) save.Entity {
 	}
 	mind := w.minds.Of(b.Slot)
 	e.Senses, e.Box = *w.senses.Of(b.Slot), *w.mail.Box(b.Slot)
+	e.Acting = w.actions.Export(b.Slot)
 	memory, unsaved := mind.Memory(nil)
 	e.Mind = &save.Mind{State: mind.StateName(), Given: mind.Given, Withheld: mind.Withheld, Memory: memory, Progress: mind.Progress, Self: mind.Self}
 	if unsaved != nil {

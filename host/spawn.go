@@ -231,6 +231,7 @@ func (w *World) enter(e *save.Entity, mind *minds.Mind) *bodies.Body {
 	}
 	w.senses.Set(b.Slot, e.Senses)
 	*w.mail.Box(b.Slot) = e.Box
+	w.actions.Enter(b.Slot, e.Acting)
 	w.minds.Enter(b.Slot, mind)
 	w.actors.Settle(b.Slot, mind)
 	return b
@@ -256,6 +257,7 @@ func (r Remove) apply(w *World) error {
 		w.minds.Abandon(b.Slot)
 		w.shelf.Forget(b.Name, true)
 	}
+	w.actions.Leave(b.Slot)
 	w.motion.Leave(b)
 	w.space.Leave(b.Slot)
 	w.minds.Leave(b.Slot)

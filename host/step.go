@@ -31,12 +31,16 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	w.wakeAbsent()
 	w.players.Run(stage{w})
 	w.bodies.Compact()
+	for _, slot := range w.actions.Due() {
+		w.mail.Wake(slot)
+	}
 	w.makeWay()
 	w.bodies.Moved()
 
 	w.sense()
 	w.mail.Sort(w.senses)
 	w.minds.Decide()
+	w.actions.EndDue()
 	w.mail.End(w.trace.undelivered)
 	w.makeWay()
 

@@ -78,6 +78,10 @@ func checkNames(field string, names []string) error {
 	if len(names) > maxTags {
 		return &FieldError{field, fmt.Sprintf("%d are more than the limit of %d", len(names), maxTags)}
 	}
+	return checkEachName(field, names)
+}
+
+func checkEachName(field string, names []string) error {
 	for _, name := range names {
 		if err := checkName(field, name); err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host/internal/actions"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/clock"
 	"github.com/npchost/npchost/host/internal/mail"
@@ -59,6 +60,7 @@ type parts struct {
 	senses  *senses.Senses
 	motion  *motion.Motion
 	mail    *mail.Mail
+	actions *actions.Actions
 	trace   *trace
 }
 
@@ -101,6 +103,7 @@ func newEmpty(config Config, tick int) (*World, error) {
 		checkRange("tick_rate", float64(rate), 1, MaxTickRate),
 		checkRange("workers", float64(workerCount), 1, MaxWorkers),
 		checkLimits(config.Limits),
+		checkEachName("performs", config.Performs),
 	); err != nil {
 		return nil, err
 	}
@@ -113,9 +116,11 @@ func newEmpty(config Config, tick int) (*World, error) {
 	w.space = space.New(config.Level.terrain(), w.bodies)
 	w.senses = senses.New(w.bodies, w.space.Terrain, w.pool)
 	w.motion = motion.New(motion.Setup{
-		Bodies: w.bodies, Space: w.space, Clock: w.clock, Tracker: w.senses, Pool: w.pool, PathNodes: w.limits.PathNodes,
+		Bodies: w.bodies, Space: w.space, Clock: w.clock, Tracker: w.senses, Links: actionStage{&w.parts}, Pool: w.pool, PathNodes: w.limits.PathNodes,
 	})
 	w.mail = mail.New(w.bodies, w.clock, w.limits.Inbox)
+	w.actions = actions.New(w.bodies, w.clock, actionStage{&w.parts})
+	w.actions.SetPerformed(config.Performs)
 	w.players = scripts.New(w.bodies, w.space.Terrain, w.motion, w.clock)
 	w.actors = &actors{parts: w.parts, call: call{parts: w.parts}}
 	w.minds = minds.New(minds.Setup{

@@ -45,6 +45,7 @@ func (l *loader) load() {
 		l.config.Seed = *l.loaded.Seed
 	}
 	l.config.TickRate = top.get("tick_rate").whole(1, host.MaxTickRate)
+	l.config.Performs = top.get("performs").checkedIDs()
 	if settings := top.get("level"); l.loaded.Level != nil {
 		l.givenObjects = packObjects(l.loaded.Level.Objects)
 		l.found.add(l.useLevel(l.loaded.Level, "."))

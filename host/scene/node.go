@@ -172,6 +172,17 @@ func (n node) ids() []string {
 	return texts
 }
 
+// checkedIDs is ids for names that nothing else will check with their line.
+func (n node) checkedIDs() []string {
+	ids := n.ids()
+	for _, id := range ids {
+		if err := abi.CheckName(id); err != nil {
+			n.fail("%s: %v", n.name, err)
+		}
+	}
+	return ids
+}
+
 func (n node) items(expected string) []node {
 	var values []any
 	switch list := n.value.(type) {

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
@@ -61,14 +62,14 @@ func (l *loader) readCue(t *table) {
 		read func(t *table, n node) host.Input
 	}{
 		{"close", l.doorCue}, {"open", l.doorCue}, {"noise", l.noiseCue}, {"signal", l.signalCue},
-		{"shove", l.shoveCue}, {"remove", l.removeCue}, {"spawn", l.spawnCue},
+		{"shove", l.shoveCue}, {"remove", l.removeCue}, {"spawn", l.spawnCue}, {"finish", l.finishCue},
 	} {
 		if n := t.get(action.key); n.present() {
 			inputs = append(inputs, action.read(t, n))
 		}
 	}
 	if t.finish(); len(inputs) == 0 && len(t.unknown()) == 0 {
-		t.fail("this cue needs one of close, open, noise, signal, shove, remove and spawn")
+		t.fail("this cue needs one of close, open, noise, signal, shove, remove, spawn and finish")
 	}
 	for _, input := range inputs {
 		l.config.Cues = append(l.config.Cues, host.Cue{Time: time, Input: input})
@@ -151,4 +152,8 @@ func (l *loader) shoveCue(t *table, n node) host.Input {
 func (l *loader) removeCue(_ *table, n node) host.Input {
 	l.removed[diag.Fold(n.id())] = true
 	return host.Remove{Name: l.refer(bodyKind, n)}
+}
+
+func (l *loader) finishCue(t *table, n node) host.Input {
+	return host.Finish{Name: l.referNPC(n), ID: uint64(t.get("id").whole(1, math.MaxInt32)), Failed: t.get("failed").flag()}
 }

@@ -133,6 +133,7 @@ func (s *Scene) fixedChanges(old *Scene) (changed []string) {
 		{"markers", reflect.DeepEqual(a.Markers, b.Markers)},
 		{"doors", reflect.DeepEqual(a.Doors, b.Doors)},
 		{"players", reflect.DeepEqual(a.Players, b.Players)},
+		{"performs", slices.Equal(a.Performs, b.Performs)},
 		{"cues", reflect.DeepEqual(a.Cues, b.Cues)},
 		{"dialogue", reflect.DeepEqual(old.Dialogue, s.Dialogue)},
 	} {

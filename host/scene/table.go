@@ -123,7 +123,7 @@ func (t *table) refuseKey(key string) {
 	hint := diag.DidYouMean(key, t.asked)
 	switch {
 	case hint != "":
-	case t.name != "" && slices.Contains([]string{"seed", "tick_rate"}, key):
+	case t.name != "" && slices.Contains([]string{"seed", "tick_rate", "performs", "shared_facts"}, key):
 		hint = "; it belongs above the first table"
 	default:
 		hint = "; the keys here are " + strings.Join(t.asked, ", ")

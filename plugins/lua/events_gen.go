@@ -38,6 +38,10 @@ func pushEvent(m *vm.VM, e *abi.Event) int {
 		return m.Return(vm.Number(e.Number))
 	case abi.Reloaded:
 		return m.Return(newBefore(m, e))
+	case abi.Changed:
+		return m.Return(vm.String(e.Name), fromData(m, e.Data))
+	case abi.Acted:
+		return m.Return(vm.String(e.Name), vm.Bool(e.Reason == abi.ReasonNone))
 	}
 	return 0
 }

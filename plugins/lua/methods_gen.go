@@ -31,6 +31,7 @@ func methods() map[string]method {
 		"turn":          (*instance).callTurn,
 		"unwatch":       (*instance).callUnwatch,
 		"cancel_timer":  (*instance).callCancelTimer,
+		"act":           (*instance).callAct,
 		"say":           (*instance).callSay,
 		"send":          (*instance).callSend,
 		"emit":          (*instance).callEmit,
@@ -138,6 +139,29 @@ func (in *instance) callCancelTimer(m *vm.VM) vm.Value {
 		name = asText(m, "the name", m.Arg(2))
 	}
 	in.npc.CancelTimer(name)
+	return nil
+}
+
+func (in *instance) callAct(m *vm.VM) vm.Value {
+	name := asText(m, "the name", m.Arg(2))
+	var options abi.ActOptions
+	var data abi.Value
+	var secondsOption vm.Value
+	var targetOption vm.Value
+	var dataOption vm.Value
+	readOptions(m, 3, []string{"seconds", "target", "data"},
+		&secondsOption, &targetOption, &dataOption)
+	if secondsOption != nil {
+		options.Seconds = asNumber(m, "seconds", secondsOption)
+		options.Timed = true
+	}
+	if targetOption != nil {
+		options.Target = asEntityID(m, targetOption)
+	}
+	if dataOption != nil {
+		data = payload(m, dataOption)
+	}
+	in.npc.Act(name, options, data)
 	return nil
 }
 

@@ -44,6 +44,8 @@
 ---@field timer? fun(npc: npchost.NPC, name: string): string?
 ---@field tick? fun(npc: npchost.NPC, dt: number): string?
 ---@field reloaded? fun(npc: npchost.NPC, before: { state: string, memory_version: integer }): string?
+---@field changed? fun(npc: npchost.NPC, key: string, value: any): string?
+---@field acted? fun(npc: npchost.NPC, name: string, succeeded: boolean): string?
 
 -- End generated handlers.
 
@@ -212,6 +214,17 @@ function NPC:unwatch(name) end
 --- Ends a timer, with no event, even if it is due on this tick. A restart does so too.
 ---@param name? string
 function NPC:cancel_timer(name) end
+
+---@class npchost.ActOptions
+---@field seconds? number How long it takes, by default 1. It takes at least one tick
+---@field target? npchost.Entity|integer Whom it is aimed at, for the game to know
+---@field data? any
+
+--- Starts an action, which ends with one `acted` after its seconds, or when the game says if the game performs
+--- it. Another action or a change of state cancels it, with no event.
+---@param name string
+---@param options? npchost.ActOptions
+function NPC:act(name, options) end
 
 ---@class npchost.SayOptions
 ---@field seconds? number

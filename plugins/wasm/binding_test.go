@@ -147,7 +147,7 @@ func TestEveryBindingMakesTheSameCalls(t *testing.T) {
 			if diff := cmp.Diff(want.calls, got.calls); diff != "" {
 				t.Error(diff)
 			}
-			if got, want := brain.Inspect().String(), `{"calls":14,"marks":[-12,-13,-14],"where":{"x":1,"y":2,"z":13}}`; got != want {
+			if got, want := brain.Inspect().String(), `{"calls":16,"marks":[-15,-16,-14],"where":{"x":1,"y":2,"z":15}}`; got != want {
 				t.Errorf("memory is %s, want %s", got, want)
 			}
 		})

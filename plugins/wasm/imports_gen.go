@@ -52,6 +52,7 @@ func hostFunctions() map[string]hostFunction {
 		"unwatch":       {"ii:", (*guest).importUnwatch, theNPC},
 		"set_timer":     {"iiFi:", (*guest).importSetTimer, theNPC},
 		"cancel_timer":  {"ii:", (*guest).importCancelTimer, theNPC},
+		"act":           {"iiiii:", (*guest).importAct, theNPC},
 		"set_solid":     {"i:", (*guest).importSetSolid, theNPC},
 		"set_prompt":    {"ii:", (*guest).importSetPrompt, theNPC},
 		"say":           {"iiF:", (*guest).importSay, theNPC},
@@ -149,6 +150,10 @@ func (g *guest) importSetTimer(stack []uint64) {
 
 func (g *guest) importCancelTimer(stack []uint64) {
 	g.npc.CancelTimer(g.name(stack[0:]))
+}
+
+func (g *guest) importAct(stack []uint64) {
+	g.npc.Act(g.name(stack[0:]), g.readActOptions(stack[2]), g.data(stack[3:]))
 }
 
 func (g *guest) importSetSolid(stack []uint64) {

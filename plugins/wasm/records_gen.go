@@ -8,13 +8,14 @@ import (
 )
 
 var (
-	frameRecord  = recordKind{name: "frame", least: 32, size: 32}
-	entityRecord = recordKind{name: "entity", least: 208, size: 208}
-	eventRecord  = recordKind{name: "event", least: 192, size: 192}
-	selfRecord   = recordKind{name: "self", least: 224, size: 224}
-	markerRecord = recordKind{name: "marker", least: 192, size: 192}
-	moveRecord   = recordKind{name: "move", least: 32, size: 40}
-	watchRecord  = recordKind{name: "watch", least: 56, size: 56}
+	frameRecord      = recordKind{name: "frame", least: 32, size: 32}
+	entityRecord     = recordKind{name: "entity", least: 208, size: 208}
+	eventRecord      = recordKind{name: "event", least: 192, size: 192}
+	selfRecord       = recordKind{name: "self", least: 224, size: 224}
+	markerRecord     = recordKind{name: "marker", least: 192, size: 192}
+	moveRecord       = recordKind{name: "move", least: 32, size: 40}
+	watchRecord      = recordKind{name: "watch", least: 56, size: 56}
+	actOptionsRecord = recordKind{name: "act options", least: 24, size: 24}
 )
 
 // The offsets in the frame record.
@@ -94,6 +95,14 @@ func (g *guest) readWatch(address uint64) (v abi.Watch) {
 	v.NeedsSight = r[5] != 0
 	v.NeedsLine = r[6] != 0
 	v.Outlive = r[7] != 0
+	return v
+}
+
+func (g *guest) readActOptions(address uint64) (v abi.ActOptions) {
+	r := g.recordToRead(address, actOptionsRecord)
+	v.Seconds = g.number(r.u64(8))
+	v.Target = abi.EntityID(r.u32(4))
+	v.Timed = r[16] != 0
 	return v
 }
 

@@ -7,7 +7,7 @@ var Enums = []*Enum{EventKind, Reason, MarkerKind, AddressKind, MathFunction}
 var (
 	EventKind = &Enum{Name: "EventKind", Doc: "says what happened", Public: true, Values: eventKinds()}
 
-	Reason = &Enum{Name: "Reason", Doc: "says why sight was lost or a move ended", Prefix: "Reason", Public: true, Open: true, Values: []Value{
+	Reason = &Enum{Name: "Reason", Doc: "says why sight was lost, or a move or an action ended", Prefix: "Reason", Public: true, Open: true, Values: []Value{
 		{Name: "None", CName: "NoReason"},
 		{Name: "Range", Doc: "too far to see"},
 		{Name: "Angle", Doc: "outside the cone"},
@@ -17,6 +17,8 @@ var (
 		{Name: "Stuck", Doc: "the body made no progress"},
 		{Name: "Nearest", Doc: "stopped at the nearest free place"},
 		{Name: "NoReturn", Doc: "no path leads back from there"},
+		{Name: "Failed", Doc: "the action did not succeed"},
+		{Name: "Cancelled", Doc: "the route needed an action of its own"},
 	}}
 
 	MarkerKind = &Enum{Name: "MarkerKind", Doc: "is a kind of named place", Values: named("Path", "Zone", "Post")}

@@ -44,6 +44,12 @@ var Events = []Event{
 	{Name: "Reloaded", Sets: "Name is the state before, and Number the MemoryVersion before", Carries: "The state and memory version before",
 		Comes: "The code or the parameters have changed; see [saves.md](saves.md)",
 		Lua:   []Argument{{"before", "{ state: string, memory_version: integer }", "newBefore(m, e)"}}},
+	{Name: "Changed", Sets: "Name is the fact's key, and Data its new value", Carries: "The fact's key and its new value",
+		Comes: "A fact that it watches has changed",
+		Lua:   []Argument{name("key"), {"value", "any", data.From}}},
+	{Name: "Acted", Sets: "Name; Reason is ReasonNone if it succeeded", Carries: "The action's name, and whether it succeeded",
+		Comes: "An action ends",
+		Lua:   []Argument{name("name"), {"succeeded", "boolean", "vm.Bool(e.Reason == abi.ReasonNone)"}}},
 }
 
 var (

@@ -54,6 +54,9 @@ var Operations = []Operation{
 			"set on tick T fires on T+n. What rounding leaves over passes to its next round, and to what its handler starts"},
 	{Name: "CancelTimer", Role: Command, Params: []Param{optional("name", Name)},
 		Doc: "Ends a timer, with no event, even if it is due on this tick. A restart does so too"},
+	{Name: "Act", Role: Command, Params: []Param{p("name", Name), of("options", ActOptions.As(Struct)), {Name: "data", Type: Is(Data), Option: true}},
+		Doc: "Starts an action, which ends with one `acted` after its seconds, or when the game says if the game performs it. " +
+			"Another action or a change of state cancels it, with no event"},
 	{Name: "SetSolid", Role: Command, Params: []Param{p("solid", Bool)}, Lua: Absent,
 		Doc: "Makes the body block the cells under it while it stands still"},
 	{Name: "SetPrompt", Role: Command, Params: []Param{p("text", Text)}, Lua: Absent,

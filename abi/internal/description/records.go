@@ -1,7 +1,7 @@
 package description
 
 // Records holds every record.
-var Records = []*Record{Frame, Entity, EventRecord, Self, Marker, Move, Watch, TimerOptions}
+var Records = []*Record{Frame, Entity, EventRecord, Self, Marker, Move, Watch, ActOptions, TimerOptions}
 
 // The records.
 var (
@@ -30,11 +30,11 @@ var (
 		{Name: "Kind", Type: EventKind.Type(), At: 4},
 		{Name: "State", Type: Is(Count), At: 8, Internal: true, Doc: "The index of the state that handles the event"},
 		{Name: "Reason", Type: Reason.Type(), At: 12},
-		{Name: "Name", Type: Is(Name), At: 56, LengthAt: 52, Doc: "The name of the timer, watch, noise, signal, message or other state"},
+		{Name: "Name", Type: Is(Name), At: 56, LengthAt: 52, Doc: "The name of the timer, watch, noise, signal, message, fact, action or other state"},
 		{Name: "Entity", Type: Entity.As(Struct)},
 		{Name: "At", Type: Is(Point), At: 16},
 		{Name: "Number", Type: Is(Number), At: 40},
-		{Name: "Data", Type: Is(Data), LengthAt: 48, Doc: "The payload of a signal or a message"},
+		{Name: "Data", Type: Is(Data), LengthAt: 48, Doc: "The payload of a signal or a message, or the value of a fact"},
 	}}
 
 	Self = &Record{Name: "Self", SDKName: "Body", Doc: "describes an NPC's own body", Least: 224, Fields: []Field{
@@ -76,6 +76,12 @@ var (
 		{Name: "NeedsSight", Type: Is(Bool), At: 5, Doc: "Count only entities in sight"},
 		{Name: "NeedsLine", Type: Is(Bool), At: 6, Doc: "Count only entities that nothing hides, in any direction"},
 		{Name: "Outlive", Type: Is(Bool), At: 7, Doc: "Keep the watch when the state changes"},
+	}}
+
+	ActOptions = &Record{Name: "ActOptions", SDKName: "Act", CName: "ActOptions", GoName: "ActOptions", Doc: "holds the options of an action", Least: 24, FromGuest: true, Fields: []Field{
+		{Name: "Seconds", Type: Is(Number), At: 8, When: "Timed", Doc: "How long it takes, by default 1. It takes at least one tick"},
+		{Name: "Target", Type: Is(EntityID), At: 4, Doc: "Whom it is aimed at, for the game to know"},
+		{Name: "Timed", Type: Is(Bool), At: 16, Doc: "Take the seconds even if they are 0, which otherwise means the default"},
 	}}
 
 	TimerOptions = &Record{Name: "TimerOptions", Doc: "holds the options of a timer", FromGuest: true, Fields: []Field{

@@ -111,3 +111,14 @@ func TestTheABICanGrow(t *testing.T) {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
+
+func TestTheABIStaysSmall(t *testing.T) {
+	const most = 42
+	names := map[string]bool{}
+	for _, operation := range d.Operations {
+		names[operation.Name] = true
+	}
+	if len(names) > most {
+		t.Errorf("the ABI has %d operations, and may have %d", len(names), most)
+	}
+}

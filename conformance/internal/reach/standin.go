@@ -67,6 +67,7 @@ func (*standIn) Watch(string, abi.Watch)                    {}
 func (*standIn) Unwatch(string)                             {}
 func (*standIn) SetTimer(string, float64, abi.TimerOptions) {}
 func (*standIn) CancelTimer(string)                         {}
+func (*standIn) Act(string, abi.ActOptions, abi.Value)      {}
 func (*standIn) SetSolid(bool)                              {}
 func (*standIn) SetPrompt(string)                           {}
 func (*standIn) Say(string, float64)                        {}

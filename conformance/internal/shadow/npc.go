@@ -203,6 +203,10 @@ func (a *actor) Noise(string, geom.Vec3, float64) {
 	a.affect(effect{aspect: ofOther, name: "makes a noise"})
 }
 
+func (a *actor) Act(name string, _ abi.ActOptions, _ abi.Value) {
+	a.affect(effect{aspect: ofOther, name: "starts the action " + name})
+}
+
 func (a *actor) SetSolid(solid bool) {
 	if solid {
 		a.affect(effect{aspect: ofOther, name: "makes its body solid"})

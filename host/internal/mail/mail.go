@@ -211,3 +211,8 @@ func (m *Mail) Open(d Delivery) (*abi.Event, *Message) {
 func (b *Box) DropEndings() {
 	b.Backlog = slices.DeleteFunc(b.Backlog, func(e abi.Event) bool { return e.Kind == abi.Arrived || e.Kind == abi.Blocked })
 }
+
+// DropActed forgets how an earlier action ended, once the script has gone on to something else.
+func (b *Box) DropActed() {
+	b.Backlog = slices.DeleteFunc(b.Backlog, func(e abi.Event) bool { return e.Kind == abi.Acted })
+}

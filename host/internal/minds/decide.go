@@ -107,7 +107,7 @@ func (m *Minds) deliver(slot bodies.Slot, mind *Mind, d mail.Delivery) {
 	m.payer = nil
 }
 
-// keepTime runs the end of a move, the timers that are due, and tick. An NPC that has
+// keepTime runs the end of a move and of an action, the timers that are due, and tick. An NPC that has
 // waited for this turn has them whatever they cost, or its mail could starve them.
 func (m *Minds) keepTime(slot bodies.Slot, mind *Mind, ticks int) {
 	box := m.mail.Box(slot)
@@ -120,6 +120,10 @@ func (m *Minds) keepTime(slot bodies.Slot, mind *Mind, ticks int) {
 	if kind, due := m.actors.Ending(slot); due && may(kind) {
 		m.ending, m.clock.Carry = m.actors.TakeEnding(slot)
 		m.trace.Delivered(m.bodies.At(slot), &m.ending)
+		m.handle(slot, mind, &m.ending, false)
+	}
+	if m.actors.HasActed(slot) && may(abi.Acted) {
+		m.ending, m.clock.Carry = m.actors.TakeActed(slot)
 		m.handle(slot, mind, &m.ending, false)
 	}
 	for box.HasDueTimer(m.clock.Tick) && may(abi.Timer) {

@@ -147,7 +147,7 @@ func (m *Minds) drop(slot bodies.Slot, mind *Mind, event *abi.Event) {
 
 func (m *Minds) doubtAfter(slot bodies.Slot, event *abi.Event) Doubt {
 	repeats := func(t mail.Timer) bool { return t.Name == event.Name && t.Period > 0 }
-	if event.Kind == abi.Arrived || event.Kind == abi.Blocked || event.Kind == abi.Timer && !slices.ContainsFunc(m.mail.Box(slot).Timers, repeats) {
+	if abi.Events(abi.Arrived, abi.Blocked, abi.Acted).Has(event.Kind) || event.Kind == abi.Timer && !slices.ContainsFunc(m.mail.Box(slot).Timers, repeats) {
 		return Stranded
 	}
 	return Unsure

@@ -18,14 +18,17 @@ type Actors interface {
 	End() int
 	// Obey carries out the commands given since Begin.
 	Obey()
-	// LeaveState ends the watches that do not outlive a state.
+	// LeaveState ends the action, and the watches that do not outlive a state.
 	LeaveState(slot bodies.Slot)
 	// StillWatches reports whether the watch that sensed this tick's event is still there.
 	StillWatches(slot bodies.Slot, name string) bool
 	// Ending reports whether an arrived or a blocked is due, which TakeEnding returns once.
 	Ending(slot bodies.Slot) (kind abi.EventKind, due bool)
 	TakeEnding(slot bodies.Slot) (ending abi.Event, carry float64)
-	// WillReport reports whether a move is under way that leads to one of some events.
+	// HasActed and TakeActed are the same for an acted.
+	HasActed(slot bodies.Slot) bool
+	TakeActed(slot bodies.Slot) (acted abi.Event, carry float64)
+	// WillReport reports whether a move or an action is under way that leads to one of some events.
 	WillReport(slot bodies.Slot, events abi.EventSet) bool
 	// Settle makes the rest of an NPC follow a change in its mind.
 	Settle(slot bodies.Slot, mind *Mind)

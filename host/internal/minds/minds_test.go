@@ -28,6 +28,8 @@ func (r *rig) Err() error                               { return nil }
 func (r *rig) End() int                                 { return 0 }
 func (r *rig) Obey()                                    {}
 func (r *rig) LeaveState(bodies.Slot)                   {}
+func (r *rig) HasActed(bodies.Slot) bool { return false }
+
 func (r *rig) Ending(bodies.Slot) (abi.EventKind, bool) { return 0, false }
 func (r *rig) Settle(slot bodies.Slot, _ *Mind)         { r.mail.Wake(slot) }
 

@@ -21,7 +21,7 @@ func (m *Motion) glideTo(slot bodies.Slot, goal geom.Vec3, options abi.Move) {
 	}
 	move := Move{Kind: Glide, Goal: goal, Ease: options.Ease}
 	move.Ticks, move.Carry = m.clock.Span(seconds)
-	m.endLeap(slot)
+	m.endLeap(slot, false)
 	m.replaceMove(slot, move)
 	m.setGait(slot, Gliding)
 }

@@ -143,6 +143,7 @@ type Motion struct {
 	space     *space.Space
 	clock     *clock.Clock
 	tracker   Tracker
+	links     Links
 	pathNodes int
 	// directReach is how near a target must be for a follower to try the straight line.
 	directReach float64
@@ -180,7 +181,9 @@ type Setup struct {
 	Space   *space.Space
 	Clock   *clock.Clock
 	Tracker Tracker
-	Pool    *workers.Pool
+	// Links may be nil.
+	Links Links
+	Pool  *workers.Pool
 	// PathNodes is each plugin's quota of path search in a tick.
 	PathNodes int
 }
@@ -188,7 +191,7 @@ type Setup struct {
 // New returns the motion of a world with no bodies yet.
 func New(setup Setup) *Motion {
 	m := &Motion{
-		bodies: setup.Bodies, space: setup.Space, clock: setup.Clock, tracker: setup.Tracker, pool: setup.Pool,
+		bodies: setup.Bodies, space: setup.Space, clock: setup.Clock, tracker: setup.Tracker, links: setup.Links, pool: setup.Pool,
 		pathNodes: setup.PathNodes, directReach: float64(directGrains * setup.Space.Grain()),
 		scratch: make([]scratch, setup.Pool.Size()),
 	}

@@ -137,7 +137,7 @@ func (m *Motion) endMove(slot bodies.Slot, kind abi.EventKind, reason abi.Reason
 // Abandon stops a body at once, even on a link.
 func (m *Motion) Abandon(slot bodies.Slot) {
 	m.Stop(slot)
-	m.endLeap(slot)
+	m.endLeap(slot, false)
 }
 
 // Freeze stops a body with its orders kept, or lets it take them up again.
@@ -181,7 +181,7 @@ func (m *Motion) TakeUp(slot bodies.Slot, orders Orders, speed, arriveRadius flo
 
 // Relocate puts a body somewhere that its route does not start from.
 func (m *Motion) Relocate(slot bodies.Slot, to geom.Vec3) {
-	m.endLeap(slot)
+	m.endLeap(slot, false)
 	m.bodies.Agent(slot).Position = to
 	m.stayPut(slot)
 	m.Resume(slot)
@@ -197,10 +197,6 @@ func (m *Motion) stayPut(slot bodies.Slot) {
 	}
 }
 
-func (m *Motion) endLeap(slot bodies.Slot) {
-	m.bodies.Agent(slot).Leap, m.paces[slot].leaping = nil, false
-}
-
 // carriedFar is how far the game may move an NPC in a tick, in metres, before its
 // route is planned again.
 const carriedFar = 1
@@ -208,7 +204,7 @@ const carriedFar = 1
 // Carry puts an NPC where the game says that it is, and lets it go on from there.
 func (m *Motion) Carry(slot bodies.Slot, to geom.Vec3) {
 	agent := m.bodies.Agent(slot)
-	if agent.Position.Distance(to) > carriedFar || agent.Leap == nil && m.space.HasFloorBetween(agent.Position, to) {
+	if agent.Position.Distance(to) > carriedFar && !m.isPlayedTo(slot, to) || agent.Leap == nil && m.space.HasFloorBetween(agent.Position, to) {
 		m.Relocate(slot, to)
 		return
 	}

@@ -87,7 +87,7 @@ func (m *Motion) stepRun(worker, index int) {
 			continue
 		}
 		if m.paces[slot].leaping {
-			if m.bodies.Agent(slot).Cross(m.clock.Seconds) {
+			if m.cross(slot) {
 				r.ask(slot, landed)
 			}
 			continue
@@ -202,7 +202,7 @@ func (m *Motion) attend(needs []need) {
 		case refresh:
 			m.refreshFollow(n.slot)
 		case tookOff:
-			m.chooseLanding(n.slot)
+			m.takeOff(n.slot)
 		case landed:
 			m.land(n.slot)
 		case lostTrail:
@@ -227,7 +227,7 @@ func (m *Motion) stopShort(slot bodies.Slot) {
 
 // land ends a leap, on ground that may have closed meanwhile.
 func (m *Motion) land(slot bodies.Slot) {
-	m.endLeap(slot)
+	m.endLeap(slot, true)
 	m.pushClear(slot, false)
 	m.Arrive(m.bodies.At(slot))
 	m.setGait(slot, m.paces[slot].Gait) // which brings one with no route to rest

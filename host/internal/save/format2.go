@@ -91,6 +91,8 @@ func sections() []section {
 		{"backlogs", ofNPCs(
 			func(e *Entity) bool { return len(e.Backlog) > 0 },
 			func(s *walk, e *Entity) { codec.List(s.Codec, &e.Backlog, math.MaxInt32, s.event) })},
+		{"last action", (*walk).lastAction},
+		{"actions", ofNPCs(func(e *Entity) bool { return e.Acting != nil }, (*walk).acting)},
 		{"rests", ofNPCs(func(e *Entity) bool { return e.Mind.Rest != minds.Rest{} }, (*walk).rest)},
 		{"ran unentered", ofNPCs(
 			func(e *Entity) bool { return e.Mind.RanUnentered },

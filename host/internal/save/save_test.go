@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/host/internal/actions"
 	"github.com/npchost/npchost/host/internal/mail"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
@@ -17,7 +18,7 @@ import (
 )
 
 // derived lists the fields that a restored world works out, or that mean nothing between ticks.
-var derived = []string{"Agent.Patience", "Event.State", "Entity.Goal", "Entity.HasGoal", "Message.Loss"}
+var derived = []string{"Agent.Patience", "Event.State", "Entity.Goal", "Entity.HasGoal", "Message.Loss", "Action.Verdict"}
 
 // fill gives every saved field a value that is not zero.
 func fill(v reflect.Value) {
@@ -62,6 +63,7 @@ func fullWorld() *World {
 	player := Entity{ID: 2, Name: "hero", Agent: npc.Agent, Script: npc.Script}
 	for _, e := range []*Entity{npc, sleeper} {
 		e.Script, e.Mind.Behaviour, e.Ending.Kind = nil, 0, abi.Blocked
+		e.Acting.Now.Due = 2
 	}
 	glide := npc.Move
 	npc.Gait, npc.Move.Elapsed, npc.Move.Ticks, npc.Move.Ease = motion.Walking, 0, 0, false
@@ -85,7 +87,7 @@ func roundTrip(t *testing.T, w *World) *World {
 // A field that a part gains fails here until a section holds it.
 func TestEveryFieldIsSaved(t *testing.T) {
 	want := fullWorld()
-	options := cmp.Options{cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(crowd.Agent{}, motion.Pace{}, senses.Watch{}, mail.Message{}, mail.Reader{}, minds.Account{})}
+	options := cmp.Options{cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(actions.State{}, crowd.Agent{}, motion.Pace{}, senses.Watch{}, mail.Message{}, mail.Reader{}, minds.Account{})}
 	if diff := cmp.Diff(want, roundTrip(t, want), options); diff != "" {
 		t.Error(diff)
 	}

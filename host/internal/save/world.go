@@ -7,6 +7,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host/internal/actions"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/mail"
 	"github.com/npchost/npchost/host/internal/minds"
@@ -38,6 +39,7 @@ type World struct {
 	Seed         uint64
 	Rate, Tick   int
 	LastID       abi.EntityID
+	LastAction   uint64
 	WidestPlayer float64
 
 	Doors          []space.Door
@@ -130,6 +132,7 @@ type Entity struct {
 	Mind   *Mind
 	Senses senses.State
 	mail.Box
+	Acting *actions.State
 }
 
 // Mind is an NPC's mind, less the code.

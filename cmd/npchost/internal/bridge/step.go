@@ -43,6 +43,7 @@ func (b *Bridge) frame() *protocol.Frame {
 	frame.Reloaded, b.reloaded = b.reloaded, nil
 	if frame.Full {
 		frame.TickRate, frame.Doors = world.TickRate(), world.Doors()
+		frame.Actions = world.Acts()
 	}
 	return frame
 }

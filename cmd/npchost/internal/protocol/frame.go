@@ -13,10 +13,11 @@ import (
 // changed since the last one, so every frame that is made must be a handler's reply.
 type Frame struct {
 	Tick int `json:"tick"`
-	// Full means that the client starts afresh, and comes with TickRate and Doors.
+	// Full means that the client starts afresh, and comes with TickRate, Doors and Actions.
 	Full     bool           `json:"full,omitzero"`
 	TickRate int            `json:"tick_rate,omitzero"`
 	Doors    []host.Door    `json:"doors,omitempty"`
+	Actions  []host.Act     `json:"actions,omitempty"`
 	Bodies   []Description  `json:"bodies,omitzero"`
 	Removed  []abi.EntityID `json:"removed,omitzero"`
 	Events   []host.Event   `json:"events,omitzero"`
@@ -50,6 +51,7 @@ type Description struct {
 	FOV        float64      `json:"fov,omitzero"`
 	Airborne   bool         `json:"airborne,omitzero"`
 	Crossing   string       `json:"crossing,omitzero"`
+	Action     string       `json:"action,omitzero"`
 	Parked     bool         `json:"parked,omitzero"`
 	Waiting    bool         `json:"waiting,omitzero"`
 }
@@ -105,7 +107,7 @@ func show(b *host.Body) shown {
 	return shown{
 		Description{
 			ID: b.ID, Name: b.Name, Player: b.Player, Behaviour: b.Behaviour, State: b.State, Prompt: b.Prompt, Mood: b.Mood,
-			Radius: b.Radius, SightRange: b.SightRange, FOV: b.FOV, Airborne: b.Airborne, Crossing: b.Crossing, Parked: b.Parked, Waiting: b.Waiting,
+			Radius: b.Radius, SightRange: b.SightRange, FOV: b.FOV, Airborne: b.Airborne, Crossing: b.Crossing, Action: b.Action, Parked: b.Parked, Waiting: b.Waiting,
 		},
 		[7]int64{round(p.X), round(p.Y), round(p.Z), round(b.Facing), round(v.X), round(v.Y), round(v.Z)},
 	}

@@ -150,6 +150,10 @@ func describe(e *host.Event) (colour, text string) {
 		return plain, "sends " + e.Name + " to " + e.Target
 	case host.EventEmit:
 		return plain, "emits " + e.Name + data(e)
+	case host.EventAction:
+		return plain, "begins " + e.Name + with(" at ", e.Target, "") + data(e)
+	case host.EventActionEnd:
+		return dim, "ends " + e.Name + " (" + e.Outcome + ")"
 	case host.EventLog:
 		return plain, with("", e.Plugin, " ") + "logs: " + e.Text
 	case host.EventNoise:

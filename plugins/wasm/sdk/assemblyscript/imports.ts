@@ -2,7 +2,7 @@
 
 // The host's imports. Text and data go as an address and a length.
 
-import { MoveRecord, WatchRecord } from "./records";
+import { MoveRecord, WatchRecord, ActRecord } from "./records";
 
 @external("npchost", "self")
 export declare function self(out: usize): void;
@@ -42,6 +42,8 @@ export declare function unwatch(name: usize, nameLength: i32): void;
 export declare function setTimer(name: usize, nameLength: i32, seconds: f64, timer: u32): void;
 @external("npchost", "cancel_timer")
 export declare function cancelTimer(name: usize, nameLength: i32): void;
+@external("npchost", "act")
+export declare function act(name: usize, nameLength: i32, options: ActRecord, data: usize, dataLength: i32): void;
 @external("npchost", "set_solid")
 export declare function setSolid(solid: bool): void;
 @external("npchost", "set_prompt")

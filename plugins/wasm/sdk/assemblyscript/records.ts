@@ -12,9 +12,9 @@ export type EntityId = u32;
 export const NOBODY: EntityId = 0;
 
 /** EventKind says what happened. */
-export enum EventKind { Enter, Exit, Lost, Seen, Far, Near, Heard, Signal, Message, Arrived, Blocked, Timer, Tick, Reloaded }
-/** Reason says why sight was lost or a move ended. */
-export enum Reason { None, Range, Angle, Hidden, Gone, Unreachable, Stuck, Nearest, NoReturn }
+export enum EventKind { Enter, Exit, Lost, Seen, Far, Near, Heard, Signal, Message, Arrived, Blocked, Timer, Tick, Reloaded, Changed, Acted }
+/** Reason says why sight was lost, or a move or an action ended. */
+export enum Reason { None, Range, Angle, Hidden, Gone, Unreachable, Stuck, Nearest, NoReturn, Failed, Cancelled }
 /** MarkerKind is a kind of named place. */
 export enum MarkerKind { Path, Zone, Post }
 /** To says how a message finds its readers. */
@@ -23,7 +23,7 @@ export enum To { Squad, Name, Tag }
 export enum MathFunction { Sin, Cos, Tan, Asin, Acos, Atan2, Exp, Ln, Log10, Pow, Remainder, Bearing, DirectionX, DirectionZ, WrapDegrees, TurnBetween }
 
 /** @internal */
-export const EVENT_NAMES: string[] = ["enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded"];
+export const EVENT_NAMES: string[] = ["enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded", "changed", "acted"];
 
 /** One state's handlers. The plugin is not called for other events. */
 export class State {
@@ -43,11 +43,13 @@ export class State {
   timer: Handler | null = null;
   tick: Handler | null = null;
   reloaded: Handler | null = null;
+  changed: Handler | null = null;
+  acted: Handler | null = null;
 }
 
 /** @internal */
 export function handlersOf(s: State): Array<Handler | null> {
-  return [s.enter, s.exit, s.lost, s.seen, s.far, s.near, s.heard, s.signal, s.message, s.arrived, s.blocked, s.timer, s.tick, s.reloaded];
+  return [s.enter, s.exit, s.lost, s.seen, s.far, s.near, s.heard, s.signal, s.message, s.arrived, s.blocked, s.timer, s.tick, s.reloaded, s.changed, s.acted];
 }
 
 /** FrameRecord says where the host puts what each call needs. */
@@ -106,12 +108,12 @@ export class Event {
   /** The index of the state that handles the event. */
   get state(): u32 { return load<u32>(changetype<usize>(this), 8); }
   get reason(): Reason { return load<i32>(changetype<usize>(this), 12); }
-  /** The name of the timer, watch, noise, signal, message or other state. */
+  /** The name of the timer, watch, noise, signal, message, fact, action or other state. */
   get name(): string { return String.UTF8.decodeUnsafe(changetype<usize>(this) + 56, load<u32>(changetype<usize>(this), 52)); }
   get entity(): Entity { return changetype<Entity>(changetype<usize>(this) + 192); }
   get at(): Vec3 { return Vec3.load(changetype<usize>(this) + 16); }
   get number(): f64 { return load<f64>(changetype<usize>(this), 40); }
-  /** The payload of a signal or a message. */
+  /** The payload of a signal or a message, or the value of a fact. */
   get data(): Value { return load<u32>(changetype<usize>(this), 48) ? Value.decode(changetype<usize>(this) + 400) : Value.nil(); }
 }
 
@@ -209,4 +211,26 @@ export class WatchRecord {
   setNeedsLine(value: bool): void { store<bool>(changetype<usize>(this), value, 6); }
   /** Keep the watch when the state changes. */
   setOutlive(value: bool): void { store<bool>(changetype<usize>(this), value, 7); }
+}
+
+/** ActRecord holds the options of an action. */
+@unmanaged
+export class ActRecord {
+  /** @internal */
+  static readonly BYTES: i32 = 24;
+
+  /** Returns the one record of this kind, with every field at its default. */
+  static blank(): ActRecord {
+    const room = memory.data(24, 8);
+    memory.fill(room, 0, 24);
+    store<u32>(room, 24);
+    return changetype<ActRecord>(room);
+  }
+
+  /** How long it takes, by default 1. It takes at least one tick. */
+  setSeconds(value: f64): void { store<f64>(changetype<usize>(this), value, 8); }
+  /** Whom it is aimed at, for the game to know. */
+  setTarget(value: EntityId): void { store<u32>(changetype<usize>(this), value, 4); }
+  /** Take the seconds even if they are 0, which otherwise means the default. */
+  setTimed(value: bool): void { store<bool>(changetype<usize>(this), value, 16); }
 }

@@ -37,12 +37,12 @@ enum { NPC_ONCE = 0, NPC_REPEAT = 1, NPC_OUTLIVE = 2 }; // timer flags
 
 typedef enum {
   NPC_ENTER, NPC_EXIT, NPC_LOST, NPC_SEEN, NPC_FAR, NPC_NEAR, NPC_HEARD, NPC_SIGNAL, NPC_MESSAGE,
-  NPC_ARRIVED, NPC_BLOCKED, NPC_TIMER, NPC_TICK, NPC_RELOADED, NPC_EVENT_KINDS
+  NPC_ARRIVED, NPC_BLOCKED, NPC_TIMER, NPC_TICK, NPC_RELOADED, NPC_CHANGED, NPC_ACTED, NPC_EVENT_KINDS
 } npc_event_kind;
 
 typedef enum {
   NPC_NO_REASON, NPC_RANGE, NPC_ANGLE, NPC_HIDDEN, NPC_GONE, NPC_UNREACHABLE, NPC_STUCK, NPC_NEAREST,
-  NPC_NO_RETURN,
+  NPC_NO_RETURN, NPC_FAILED, NPC_CANCELLED,
 } npc_reason;
 
 typedef enum {
@@ -59,8 +59,8 @@ typedef enum {
   NPC_MATH_DIRECTION_Z, NPC_MATH_WRAP_DEGREES, NPC_MATH_TURN_BETWEEN,
 } npc_math_function;
 
-#define NPC_HANDLERS_ enter, exit, lost, seen, far, near, heard, signal, message, arrived, blocked, timer, tick, reloaded
-#define NPC_EVENT_NAMES_ "enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded"
+#define NPC_HANDLERS_ enter, exit, lost, seen, far, near, heard, signal, message, arrived, blocked, timer, tick, reloaded, changed, acted
+#define NPC_EVENT_NAMES_ "enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded", "changed", "acted"
 
 // npc_frame says where the host puts what each call needs.
 typedef struct {
@@ -98,7 +98,7 @@ typedef struct {
   double number;
   uint32_t data_length_;
   uint32_t name_length;
-  npc_name name; // The name of the timer, watch, noise, signal, message or other state
+  npc_name name; // The name of the timer, watch, noise, signal, message, fact, action or other state
   npc_entity entity;
 } npc_event;
 
@@ -154,6 +154,14 @@ typedef struct {
   uint32_t tag_length_;
 } npc_watch_options;
 
+// npc_act_options holds the options of an action.
+typedef struct {
+  uint32_t size_;
+  npc_id target; // Whom it is aimed at, for the game to know
+  double seconds; // How long it takes, by default 1. It takes at least one tick
+  bool timed; // Take the seconds even if they are 0, which otherwise means the default
+} npc_act_options;
+
 NPC_IMPORT_(void, self, npc_body *out)
 NPC_IMPORT_(double, time, void)
 NPC_IMPORT_(size_t, perceived, npc_entity *out, size_t capacity)
@@ -173,6 +181,7 @@ NPC_IMPORT_(void, watch, const char *name, size_t name_length, const npc_watch_o
 NPC_IMPORT_(void, unwatch, const char *name, size_t name_length)
 NPC_IMPORT_(void, set_timer, const char *name, size_t name_length, double seconds, uint32_t timer)
 NPC_IMPORT_(void, cancel_timer, const char *name, size_t name_length)
+NPC_IMPORT_(void, act, const char *name, size_t name_length, const npc_act_options *options, const void *data, size_t data_length)
 NPC_IMPORT_(void, set_solid, int solid)
 NPC_IMPORT_(void, set_prompt, const char *text, size_t text_length)
 NPC_IMPORT_(void, say, const char *text, size_t text_length, double seconds)

@@ -52,6 +52,8 @@ func hostSetTimer(name string, seconds float64, timer uint32) { panic(noHost) }
 
 func hostCancelTimer(name string) { panic(noHost) }
 
+func hostAct(name string, options unsafe.Pointer, data string) { panic(noHost) }
+
 func hostSetSolid(solid bool) { panic(noHost) }
 
 func hostSetPrompt(text string) { panic(noHost) }

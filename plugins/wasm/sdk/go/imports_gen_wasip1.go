@@ -80,6 +80,10 @@ func hostSetTimer(name string, seconds float64, timer uint32)
 //go:noescape
 func hostCancelTimer(name string)
 
+//go:wasmimport npchost act
+//go:noescape
+func hostAct(name string, options unsafe.Pointer, data string)
+
 //go:wasmimport npchost set_solid
 //go:noescape
 func hostSetSolid(solid bool)

@@ -21,29 +21,33 @@ const (
 	Timer    EventKind = 11 // Name
 	Tick     EventKind = 12 // Number is the seconds in a tick
 	Reloaded EventKind = 13 // Name is the state before, and Number the MemoryVersion before
+	Changed  EventKind = 14 // Name is the fact's key, and Data its new value
+	Acted    EventKind = 15 // Name; Reason is ReasonNone if it succeeded
 )
 
 // eventKindCount is how many there are. A later release may have more.
-const eventKindCount = 14
+const eventKindCount = 16
 
-// Reason says why sight was lost or a move ended.
+// Reason says why sight was lost, or a move or an action ended.
 type Reason uint32
 
 // The values of Reason.
 const (
 	ReasonNone        Reason = 0
-	ReasonRange       Reason = 1 // too far to see
-	ReasonAngle       Reason = 2 // outside the cone
-	ReasonHidden      Reason = 3 // behind something
-	ReasonGone        Reason = 4 // removed from the world
-	ReasonUnreachable Reason = 5 // no path leads there
-	ReasonStuck       Reason = 6 // the body made no progress
-	ReasonNearest     Reason = 7 // stopped at the nearest free place
-	ReasonNoReturn    Reason = 8 // no path leads back from there
+	ReasonRange       Reason = 1  // too far to see
+	ReasonAngle       Reason = 2  // outside the cone
+	ReasonHidden      Reason = 3  // behind something
+	ReasonGone        Reason = 4  // removed from the world
+	ReasonUnreachable Reason = 5  // no path leads there
+	ReasonStuck       Reason = 6  // the body made no progress
+	ReasonNearest     Reason = 7  // stopped at the nearest free place
+	ReasonNoReturn    Reason = 8  // no path leads back from there
+	ReasonFailed      Reason = 9  // the action did not succeed
+	ReasonCancelled   Reason = 10 // the route needed an action of its own
 )
 
 // reasonCount is how many there are. A later release may have more.
-const reasonCount = 9
+const reasonCount = 11
 
 // markerKind is a kind of named place.
 type markerKind uint32
@@ -97,18 +101,18 @@ const (
 // mathFunctionCount is how many there are. A later release may have more.
 const mathFunctionCount = 16
 
-var eventNames = [...]string{"enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded"}
+var eventNames = [...]string{"enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded", "changed", "acted"}
 
 // State is one state and its handlers. The plugin is not called for a nil one.
 type State[T any] struct {
 	Name  string
 	Lines []string // what it may say on entering when no model gives a line
 
-	Enter, Exit, Lost, Seen, Far, Near, Heard, Signal, Message, Arrived, Blocked, Timer, Tick, Reloaded Handler[T]
+	Enter, Exit, Lost, Seen, Far, Near, Heard, Signal, Message, Arrived, Blocked, Timer, Tick, Reloaded, Changed, Acted Handler[T]
 }
 
 func (s *State[T]) handlers() [eventKindCount]Handler[T] {
-	return [...]Handler[T]{s.Enter, s.Exit, s.Lost, s.Seen, s.Far, s.Near, s.Heard, s.Signal, s.Message, s.Arrived, s.Blocked, s.Timer, s.Tick, s.Reloaded}
+	return [...]Handler[T]{s.Enter, s.Exit, s.Lost, s.Seen, s.Far, s.Near, s.Heard, s.Signal, s.Message, s.Arrived, s.Blocked, s.Timer, s.Tick, s.Reloaded, s.Changed, s.Acted}
 }
 
 // frameRecord says where the host puts what each call needs.
@@ -201,4 +205,12 @@ type watchRecord struct {
 	At         Vec3    // The point to measure from, in place of the NPC
 	tag        uint32
 	tagLength  uint32
+}
+
+// ActOptions holds the options of an action.
+type ActOptions struct {
+	size    uint32
+	Target  EntityID // Whom it is aimed at, for the game to know
+	Seconds float64  // How long it takes, by default 1. It takes at least one tick
+	Timed   bool     // Take the seconds even if they are 0, which otherwise means the default
 }

@@ -61,5 +61,5 @@ function everything(e: Event): string {
 function explode(e: Event): string { throw new Error("boom"); }
 
 state("first", { lines: ["One", '"Two"'], enter: echo, exit: echo, lost: echo, seen: echo, far: echo, near: echo, heard: echo,
-  signal: echo, message: echo, arrived: echo, blocked: echo, timer: echo, tick: echo, reloaded: echo });
+  signal: echo, message: echo, arrived: echo, blocked: echo, timer: echo, tick: echo, reloaded: echo, changed: echo, acted: echo });
 state("second", { tick: everything, signal: explode });

@@ -29,6 +29,7 @@ unsafe extern "C" {
     pub safe fn unwatch(name: *const u8, name_length: usize);
     pub safe fn set_timer(name: *const u8, name_length: usize, seconds: f64, timer: u32);
     pub safe fn cancel_timer(name: *const u8, name_length: usize);
+    pub safe fn act(name: *const u8, name_length: usize, options: &ActRecord, data: *const u8, data_length: usize);
     pub safe fn set_solid(solid: bool);
     pub safe fn set_prompt(text: *const u8, text_length: usize);
     pub safe fn say(text: *const u8, text_length: usize, seconds: f64);

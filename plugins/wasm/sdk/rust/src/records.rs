@@ -25,13 +25,15 @@ pub enum EventKind {
     Timer,
     Tick,
     Reloaded,
+    Changed,
+    Acted,
 }
 
 impl EventKind {
-    pub(crate) const COUNT: usize = 14;
+    pub(crate) const COUNT: usize = 16;
 }
 
-/// Reason says why sight was lost or a move ended.
+/// Reason says why sight was lost, or a move or an action ended.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -45,12 +47,14 @@ pub enum Reason {
     Stuck,
     Nearest,
     NoReturn,
+    Failed,
+    Cancelled,
     /// One that is newer than this SDK.
     Unknown = 0x7fff_ffff,
 }
 
 impl Reason {
-    pub(crate) const COUNT: usize = 9;
+    pub(crate) const COUNT: usize = 11;
 }
 
 /// MarkerKind is a kind of named place.
@@ -151,6 +155,12 @@ impl<P, M> State<P, M> {
     pub fn reloaded(self, handler: Handler<P, M>) -> Self {
         self.on(EventKind::Reloaded, "reloaded", handler)
     }
+    pub fn changed(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Changed, "changed", handler)
+    }
+    pub fn acted(self, handler: Handler<P, M>) -> Self {
+        self.on(EventKind::Acted, "acted", handler)
+    }
 }
 
 /// FrameRecord says where the host puts what each call needs.
@@ -235,12 +245,12 @@ impl Event {
         Self { size: 192, entity: Entity::blank(), ..unsafe { zeroed() } }
     }
 
-    /// The name of the timer, watch, noise, signal, message or other state.
+    /// The name of the timer, watch, noise, signal, message, fact, action or other state.
     pub fn name(&self) -> &str {
         std::str::from_utf8(&self.name[..self.name_length]).unwrap_or_default()
     }
 
-    /// The payload of a signal or a message.
+    /// The payload of a signal or a message, or the value of a fact.
     pub fn data(&self) -> Value {
         Value::decode(&self.data[..self.data_length])
     }
@@ -359,5 +369,25 @@ impl WatchRecord {
     pub(crate) fn blank() -> Self {
         // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
         Self { size: 56, ..unsafe { zeroed() } }
+    }
+}
+
+/// ActRecord holds the options of an action.
+#[repr(C)]
+#[derive(Clone)]
+pub struct ActRecord {
+    pub(crate) size: usize,
+    /// Whom it is aimed at, for the game to know.
+    pub target: EntityId,
+    /// How long it takes, by default 1. It takes at least one tick.
+    pub seconds: f64,
+    /// Take the seconds even if they are 0, which otherwise means the default.
+    pub timed: bool,
+}
+
+impl ActRecord {
+    pub(crate) fn blank() -> Self {
+        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
+        Self { size: 24, ..unsafe { zeroed() } }
     }
 }

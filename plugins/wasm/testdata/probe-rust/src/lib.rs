@@ -69,7 +69,8 @@ fn explode(_: &mut Probe, _: &Event) -> Next { panic!("boom") }
 
 fn probe() -> Behaviour<Given, Kept> {
     let first = State::new("first").lines(&["One", "\"Two\""]).enter(echo).exit(echo).lost(echo).seen(echo).far(echo).near(echo)
-        .heard(echo).signal(echo).message(echo).arrived(echo).blocked(echo).timer(echo).tick(echo).reloaded(echo);
+        .heard(echo).signal(echo).message(echo).arrived(echo).blocked(echo).timer(echo).tick(echo).reloaded(echo)
+        .changed(echo).acted(echo);
     let states = vec![first, State::new("second").tick(everything).signal(explode)];
     Behaviour { help: "Probes", initial: "second", memory_version: 7, states, ..Behaviour::default() }
 }
