@@ -50,13 +50,16 @@ type Marker struct {
 
 // Move holds the options of a move or a follow.
 type Move struct {
-	Speed        float64 // In metres a second. 0 means the default, 2.2
-	ArriveRadius float64 // How near is near enough, by default 0. A follower waits at this distance
-	Glide        bool    // Go straight to the point, ignoring the level. A follow does not glide
-	Seconds      float64 // How long a glide takes, in place of a speed. It takes at least one tick
-	Ease         bool    // Start and end a glide gently
-	Timed        bool    // Take the seconds even if they are 0, which otherwise means none
-	Returnable   bool    // Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
+	Speed        float64   // In metres a second. 0 means the default, 2.2
+	ArriveRadius float64   // How near is near enough, by default 0. A follower waits at this distance
+	Glide        bool      // Go straight to the point, ignoring the level. A follow does not glide
+	Seconds      float64   // How long a glide takes, in place of a speed. It takes at least one tick
+	Ease         bool      // Start and end a glide gently
+	Timed        bool      // Take the seconds even if they are 0, which otherwise means none
+	Returnable   bool      // Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
+	Face         geom.Vec3 // What to look at on the way, in place of where it walks
+	Faces        bool      // Whether it has a point to look at
+	FaceEntity   EntityID  // Whom to look at while the NPC perceives that one, and after that where it last did
 }
 
 // Watch senses entities by their distance on the ground.

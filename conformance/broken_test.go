@@ -37,6 +37,15 @@ func TestAFaultIsNotBlamedOnTheGuardsRules(t *testing.T) {
 	}
 }
 
+func TestAGuardThatLooksAsideAsItWalksDiffers(t *testing.T) {
+	report := check(t, script(t, `local guard = require("npchost.guard")
+		guard.states.give_up.enter = function(npc)
+			npc:move_to(npc.memory.last, { speed = npc.params.speed, arrive_radius = npc.params.arrive_radius, face = npc.home })
+		end
+		return guard`), conformance.Options{})
+	wantAll(t, text(report), "give_up.enter", "with the option face")
+}
+
 // Beside another plugin it has its own defaults, which no other run of a rule gives it.
 func TestAFaultInAComparisonCounts(t *testing.T) {
 	plugin := script(t, `local guard = require("npchost.guard")

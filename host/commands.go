@@ -64,9 +64,9 @@ func (c *call) count(name string, work int, problem error) bool {
 	return c.allow(name, prices.Command+work, problem)
 }
 
-func checkMove(move abi.Move) error {
+func checkMove(move *abi.Move) error {
 	return firstError(checkRange("speed", move.Speed, 0, maxSpeed), checkDistance("arrive_radius", move.ArriveRadius),
-		checkRange("seconds", move.Seconds, 0, maxSeconds))
+		checkRange("seconds", move.Seconds, 0, maxSeconds), takePoint("face", &move.Face))
 }
 
 // moveWork allows for a solid NPC, whose cells are freed now and blocked on arrival.
@@ -78,7 +78,7 @@ func (c *call) moveWork() int {
 }
 
 func (c *call) MoveTo(to geom.Vec3, move abi.Move) {
-	problem := firstError(takePoint("point", &to), checkMove(move))
+	problem := firstError(takePoint("point", &to), checkMove(&move))
 	if problem == nil && !move.Glide && (move.Seconds != 0 || move.Ease) {
 		problem = errors.New("seconds and ease are for a glide only")
 	}
@@ -90,7 +90,7 @@ func (c *call) MoveTo(to geom.Vec3, move abi.Move) {
 }
 
 func (c *call) Follow(id abi.EntityID, move abi.Move) {
-	problem := checkMove(move)
+	problem := checkMove(&move)
 	if move.Glide || move.Seconds != 0 || move.Ease {
 		problem = errors.New("glide, seconds and ease are for move_to only")
 	}

@@ -113,6 +113,20 @@ func asEntityID(m *vm.VM, v vm.Value) abi.EntityID {
 	return abi.EntityID(n)
 }
 
+// entityOrPoint reads an id, a point, or an entity, which is both.
+func (in *instance) entityOrPoint(name string, v vm.Value) (id abi.EntityID, p geom.Vec3, isPoint bool) {
+	if _, isID := v.(vm.Number); isID {
+		return asEntityID(in.m, v), p, false
+	}
+	if vm.AsTable(v) == nil {
+		expected(in.m, name, "an entity, its id or a point", v)
+	}
+	if _, hasID := in.m.Index(v, vm.String("id")).(vm.Number); hasID {
+		id = asEntityID(in.m, v)
+	}
+	return id, in.point(name, v), true
+}
+
 // readOptions reads an argument that is nil or a table of options. Each name has
 // a target: a *float64, *int, *bool, *string, or *vm.Value for any type.
 func readOptions(m *vm.VM, arg int, names []string, targets ...any) {

@@ -90,11 +90,15 @@ func (in *instance) callMoveTo(m *vm.VM) vm.Value {
 	goal := in.point("the goal", m.Arg(2))
 	var move abi.Move
 	var secondsOption vm.Value
-	readOptions(m, 3, []string{"speed", "arrive_radius", "glide", "seconds", "ease", "returnable"},
-		&move.Speed, &move.ArriveRadius, &move.Glide, &secondsOption, &move.Ease, &move.Returnable)
+	var faceOption vm.Value
+	readOptions(m, 3, []string{"speed", "arrive_radius", "glide", "seconds", "ease", "returnable", "face"},
+		&move.Speed, &move.ArriveRadius, &move.Glide, &secondsOption, &move.Ease, &move.Returnable, &faceOption)
 	if secondsOption != nil {
 		move.Seconds = asNumber(m, "seconds", secondsOption)
 		move.Timed = true
+	}
+	if faceOption != nil {
+		move.FaceEntity, move.Face, move.Faces = in.entityOrPoint("face", faceOption)
 	}
 	in.npc.MoveTo(goal, move)
 	return nil
@@ -103,8 +107,12 @@ func (in *instance) callMoveTo(m *vm.VM) vm.Value {
 func (in *instance) callFollow(m *vm.VM) vm.Value {
 	entity := asEntityID(m, m.Arg(2))
 	var move abi.Move
-	readOptions(m, 3, []string{"speed", "arrive_radius", "returnable"},
-		&move.Speed, &move.ArriveRadius, &move.Returnable)
+	var faceOption vm.Value
+	readOptions(m, 3, []string{"speed", "arrive_radius", "returnable", "face"},
+		&move.Speed, &move.ArriveRadius, &move.Returnable, &faceOption)
+	if faceOption != nil {
+		move.FaceEntity, move.Face, move.Faces = in.entityOrPoint("face", faceOption)
+	}
 	in.npc.Follow(entity, move)
 	return nil
 }

@@ -17,10 +17,13 @@ import (
 
 func TestCommandsAndQueries(t *testing.T) {
 	for _, c := range [][2]string{
-		{`npc:move_to({ x = 4, z = 5 })`, "move {4 0.5 5} {0 0 false 0 false false false}"},
-		{`npc:move_to(npc.home, { glide = true, seconds = 0 })`, "move {3 0 3} {0 0 true 0 false true false}"},
-		{`npc:move_to(npc.home, { speed = 3, arrive_radius = 1, glide = true, seconds = 2, ease = true })`, "move {3 0 3} {3 1 true 2 true true false}"},
-		{`npc:follow(npc:target(), { speed = 6, returnable = true }) npc:follow(3)`, "follow 9 {6 0 false 0 false false true}|follow 3 {0 0 false 0 false false false}"},
+		{`npc:move_to({ x = 4, z = 5 })`, "move {4 0.5 5} {0 0 false 0 false false false {0 0 0} false 0}"},
+		{`npc:move_to(npc.home, { glide = true, seconds = 0 })`, "move {3 0 3} {0 0 true 0 false true false {0 0 0} false 0}"},
+		{`npc:move_to(npc.home, { speed = 3, arrive_radius = 1, glide = true, seconds = 2, ease = true })`, "move {3 0 3} {3 1 true 2 true true false {0 0 0} false 0}"},
+		{`npc:follow(3, { face = 4 })`, "follow 3 {0 0 false 0 false false false {0 0 0} false 4}"},
+		{`npc:follow(3, { face = { id = 4, x = 1, z = 2 } })`, "follow 3 {0 0 false 0 false false false {1 0.5 2} true 4}"},
+		{`npc:move_to(npc.home, { face = { id = "gate", x = 1, z = 2 } })`, "move {3 0 3} {0 0 false 0 false false false {1 0.5 2} true 0}"},
+		{`npc:follow(npc:target(), { speed = 6, returnable = true }) npc:follow(3)`, "follow 9 {6 0 false 0 false false true {0 0 0} false 0}|follow 3 {0 0 false 0 false false false {0 0 0} false 0}"},
 		{`npc:stop() npc:face(90) npc:face({ x = 1, y = 2, z = 3 }) npc:turn(360, 2) npc:turn(5)`, "stop|face 90|toward {1 2 3}|turn 360 2|turn 5 0"},
 		{`npc:watch(2, { name = "w", release = 3, at = npc.home, tag = "t", needs_sight = true, outlive = true }) npc:unwatch("w")`,
 			"watch w {2 3 true {3 0 3} t true false true}|unwatch w"},
@@ -40,7 +43,7 @@ func TestCommandsAndQueries(t *testing.T) {
 		// The table of options is reused only where no script can tell.
 		{`local o = { keep = function(_, t) return t end } local a, b = o:keep({ n = 1 }), o:keep({ n = 2 }) print(a.n, b.n)`, "1 2"},
 		{`npc:move_to(setmetatable({ x = 1, y = 1 }, { __index = function() npc:say("", { seconds = 1 }) return 1 end }), { speed = 3 })`,
-			"say  1|move {1 1 1} {3 0 false 0 false false false}"},
+			"say  1|move {1 1 1} {3 0 false 0 false false false {0 0 0} false 0}"},
 	} {
 		r := start(t, Limits{}, script("", c[0]))
 		err := r.tick()
@@ -96,6 +99,7 @@ func TestMistakesInHandlers(t *testing.T) {
 		{`npc:move_to(npc.home, { 3 })`, "each option needs a name"},
 		{`npc:move_to({ x = 1, y = 2 })`, "needs the numbers x and z"},
 		{`npc:move_to(npc.memory.last)`, "the goal must be a point such as { x = 1, z = 2 }, not nil"},
+		{`npc:follow(3, { face = "hero" })`, "face must be an entity, its id or a point, not a string"},
 		{`npc:follow(0 / 0)`, "not an entity's id"},
 		{`npc:send("all", "x")`, "the address must be"},
 		{`npc:emit("x", { print })`, "a function is not plain data"},

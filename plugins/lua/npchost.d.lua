@@ -176,6 +176,7 @@ function NPC:post(id) end
 ---@field seconds? number How long a glide takes, in place of a speed. It takes at least one tick
 ---@field ease? boolean Start and end a glide gently
 ---@field returnable? boolean Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
+---@field face? npchost.Point|npchost.Entity|integer What to look at on the way, in place of where it walks
 
 --- Replaces the current move and turn, and drops the old move's queued arrival. It walks by path to within the
 --- arrival radius, never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again for the
@@ -189,6 +190,7 @@ function NPC:move_to(goal, options) end
 ---@field speed? number In metres a second. 0 means the default, 2.2
 ---@field arrive_radius? number How near is near enough, by default 0. A follower waits at this distance
 ---@field returnable? boolean Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
+---@field face? npchost.Point|npchost.Entity|integer What to look at on the way, in place of where it walks
 
 --- Keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks
 --- straight when it can, and otherwise plans twice a second, or less often from far off. It does not end while

@@ -85,7 +85,7 @@ func nativeEverything(n *fakeNPC, language string) {
 	n.MoveTo(a, abi.Move{Speed: 4, ArriveRadius: 5, Glide: true, Seconds: 6, Timed: true})
 	n.MoveTo(a, abi.Move{Glide: true, Timed: true})
 	n.MoveTo(a, abi.Move{Glide: true})
-	n.Follow(9, abi.Move{Ease: true, Returnable: true})
+	n.Follow(9, abi.Move{Ease: true, Returnable: true, Face: geom.Vec3{X: 4, Y: 5, Z: 6}, Faces: true, FaceEntity: 7})
 	n.Stop()
 	n.Face(10)
 	n.FaceToward(b)

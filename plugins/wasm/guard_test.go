@@ -50,8 +50,8 @@ func TestGuardTellsItsStory(t *testing.T) {
 	for _, event := range []abi.Event{{Kind: abi.Lost, Entity: hero}, {Kind: abi.Timer}, {Kind: abi.Arrived}, {Kind: abi.Timer}} {
 		d.send(&event)
 	}
-	want := `move_to {3 0 3} {2.2 0.5 false 0 false false false}
-move_to {1 0 1} {2.2 0.5 false 0 false false false}
+	want := `move_to {3 0 3} {2.2 0.5 false 0 false false false {0 0 0} false 0}
+move_to {1 0 1} {2.2 0.5 false 0 false false false {0 0 0} false 0}
 state notice
 stop
 face_toward {4 1 5}
@@ -60,17 +60,17 @@ state chase
 watch catch {0.8 1.3 false {0 0 0}  false true false}
 send {squad } sighting {"x":4,"y":1,"z":5}
 cancel_timer 
-follow 2 {6 0.7200000000000001 false 0 false false false}
+follow 2 {6 0.7200000000000001 false 0 false false false {0 0 0} false 0}
 emit caught {"target":"héro"}
 send {squad } sighting {"x":6,"y":0,"z":6}
-move_to {6 0 6} {6 0.5 false 0 false false false}
+move_to {6 0 6} {6 0.5 false 0 false false false {0 0 0} false 0}
 set_timer  3 {false false}
 state give_up
-move_to {6 0 6} {2.2 0.5 false 0 false false false}
+move_to {6 0 6} {2.2 0.5 false 0 false false false {0 0 0} false 0}
 turn 360 2
 set_timer  2 {false false}
 state patrol
-move_to {1 0 1} {2.2 0.5 false 0 false false false}`
+move_to {1 0 1} {2.2 0.5 false 0 false false false {0 0 0} false 0}`
 	if diff := cmp.Diff(strings.Split(want, "\n"), d.npc.calls); diff != "" {
 		t.Error(diff)
 	}

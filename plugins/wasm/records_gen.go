@@ -13,7 +13,7 @@ var (
 	eventRecord      = recordKind{name: "event", least: 192, size: 192}
 	selfRecord       = recordKind{name: "self", least: 224, size: 224}
 	markerRecord     = recordKind{name: "marker", least: 192, size: 192}
-	moveRecord       = recordKind{name: "move", least: 32, size: 40}
+	moveRecord       = recordKind{name: "move", least: 32, size: 72}
 	watchRecord      = recordKind{name: "watch", least: 56, size: 56}
 	actOptionsRecord = recordKind{name: "act options", least: 24, size: 24}
 )
@@ -81,6 +81,15 @@ func (g *guest) readMove(address uint64) (v abi.Move) {
 	}
 	if len(r) >= 34 {
 		v.Returnable = r[33] != 0
+	}
+	if len(r) >= 72 {
+		v.Face = g.point([]uint64{r.u64(48), r.u64(48 + 8), r.u64(48 + 16)})
+	}
+	if len(r) >= 45 {
+		v.Faces = r[44] != 0
+	}
+	if len(r) >= 44 {
+		v.FaceEntity = abi.EntityID(r.u32(40))
 	}
 	return v
 }

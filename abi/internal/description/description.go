@@ -100,6 +100,8 @@ type Field struct {
 	At, LengthAt int
 	// When names the Bool field that says whether this one is set.
 	When string
+	// OrEntity names the EntityID field that Lua fills from this Point option too, if it is given an entity.
+	OrEntity string
 	// OnlyInWASM keeps it out of the Go struct, so the host passes it in by hand.
 	OnlyInWASM bool
 	// Internal hides it from a plugin's author where the SDK's language can.

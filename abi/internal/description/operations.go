@@ -30,7 +30,7 @@ var Operations = []Operation{
 			"never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again for the same goal changes only the " +
 			"options. A glide goes straight in three dimensions, ignores the level, and does not turn. If the game " +
 			"places or shoves the NPC, it glides on from there and ends when it would have"},
-	{Name: "Follow", Role: Command, Params: []Param{p("entity", EntityID), {Name: "move", Type: Move.As(Struct), Only: []string{"Speed", "ArriveRadius", "Returnable"}}},
+	{Name: "Follow", Role: Command, Params: []Param{p("entity", EntityID), {Name: "move", Type: Move.As(Struct), Only: []string{"Speed", "ArriveRadius", "Returnable", "Face"}}},
 		Doc: "Keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks straight when it can, and " +
 			"otherwise plans twice a second, or less often from far off. It does not end while the entity is perceived, even with no way there. After that it is a move " +
 			"to the last known place. Following one that is not perceived is `blocked`"},

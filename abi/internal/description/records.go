@@ -65,6 +65,9 @@ var (
 		{Name: "Ease", Type: Is(Bool), At: 5, Doc: "Start and end a glide gently"},
 		{Name: "Timed", Type: Is(Bool), At: 32, Doc: "Take the seconds even if they are 0, which otherwise means none"},
 		{Name: "Returnable", Type: Is(Bool), At: 33, Doc: "Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits"},
+		{Name: "Face", Type: Is(Point), At: 48, When: "Faces", OrEntity: "FaceEntity", Doc: "What to look at on the way, in place of where it walks"},
+		{Name: "Faces", Type: Is(Bool), At: 44, Doc: "Whether it has a point to look at"},
+		{Name: "FaceEntity", Type: Is(EntityID), At: 40, Doc: "Whom to look at while the NPC perceives that one, and after that where it last did"},
 	}}
 
 	Watch = &Record{Name: "Watch", CName: "WatchOptions", GoName: "watchRecord", Doc: "senses entities by their distance on the ground", Least: 56, FromGuest: true, Fields: []Field{

@@ -44,7 +44,8 @@ func luaOptions(o d.Operation) (options []luaOption) {
 			continue
 		}
 		for _, f := range param.Type.Record.Fields {
-			if !isCondition(param.Type.Record, f) && (param.Only == nil || slices.Contains(param.Only, f.Name)) {
+			isShared := slices.ContainsFunc(param.Type.Record.Fields, func(other d.Field) bool { return other.OrEntity == f.Name })
+			if !isShared && !isCondition(param.Type.Record, f) && (param.Only == nil || slices.Contains(param.Only, f.Name)) {
 				options = append(options, luaOption{f, param.Name + "." + f.Name})
 			}
 		}
@@ -140,6 +141,11 @@ func (p *printer) luaReadOptions(options []luaOption, arg int) {
 	}))
 	for _, o := range where(options, indirect) {
 		value := camel(o.Name) + "Option"
+		if record := strings.TrimSuffix(o.variable, o.Name); o.OrEntity != "" {
+			p.line("if %s != nil {", value)
+			p.line("%[1]s%[2]s, %[1]s%[3]s, %[1]s%[4]s = in.entityOrPoint(%[5]q, %[6]s)\n}", record, o.OrEntity, o.Name, o.When, snake(o.Name), value)
+			continue
+		}
 		p.line("if %s != nil {\n%s = %s", value, o.variable, p.luaRead(o.Type, snake(o.Name), value, arg))
 		if o.When != "" {
 			p.line("%s%s = true", strings.TrimSuffix(o.variable, o.Name), o.When)
@@ -176,7 +182,11 @@ func (p *printer) luaMethods() []d.LuaMethod {
 			method.Args = append(method.Args, d.LuaValue{Name: snake(param.Name), Type: p.spell(luaTypes, param.Type, o.Name), Optional: param.Optional})
 		}
 		for _, option := range luaOptions(o) {
-			method.Options = append(method.Options, d.LuaValue{Name: snake(option.Name), Type: p.spell(luaTypes, option.Type, o.Name), Doc: option.Doc})
+			luaType := p.spell(luaTypes, option.Type, o.Name)
+			if option.OrEntity != "" {
+				luaType += "|" + luaTypes[d.EntityID]
+			}
+			method.Options = append(method.Options, d.LuaValue{Name: snake(option.Name), Type: luaType, Doc: option.Doc})
 		}
 		methods = append(methods, method)
 	}

@@ -163,7 +163,7 @@ func (w *world) movesAgree() bool {
 		if want.kind == following {
 			slack = max(slack, slackFollow*want.ArriveRadius)
 		}
-		if !got.Glide && want.goal.DistanceSquared(got.goal) <= slackMetres*slackMetres &&
+		if !got.Glide && !got.looksAside() && want.goal.DistanceSquared(got.goal) <= slackMetres*slackMetres &&
 			math.Abs(want.ArriveRadius-got.ArriveRadius) <= slack && math.Abs(want.Speed-got.Speed) <= slackSpeed*want.Speed {
 			return true
 		}

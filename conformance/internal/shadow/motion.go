@@ -44,6 +44,9 @@ func (m *move) left(from geom.Vec3) float64 {
 	return max(from.Distance(m.goal)-m.ArriveRadius, 0)
 }
 
+// looksAside reports whether the move asks to face anything but its way, and so would see other things.
+func (m *move) looksAside() bool { return m.Faces || m.FaceEntity != 0 }
+
 // turn is to a facing, or by an angle over some ticks. The zero value is none.
 type turn struct {
 	toFacing bool

@@ -121,7 +121,7 @@ func (a *actor) Follow(id abi.EntityID, options abi.Move) {
 func (a *actor) Stop() { a.startMove(move{}) }
 
 func (a *actor) startMove(m move) {
-	a.require("a move", isAmount(m.Speed) && isAmount(m.ArriveRadius) && (m.Glide || m.Seconds == 0 && !m.Ease))
+	a.require("a move", isAmount(m.Speed) && isAmount(m.ArriveRadius) && m.Face.Finite() && (m.Glide || m.Seconds == 0 && !m.Ease))
 	a.order(ofMove)
 	m.Speed, m.since = cmp.Or(m.Speed, abi.DefaultSpeed), a.world.tick
 	if m.kind != standing && m.kind == a.move.kind && m.target == a.move.target && m.goal.Distance(a.move.goal) == 0 {

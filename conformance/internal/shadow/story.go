@@ -119,7 +119,11 @@ func (a *actor) showMove() string {
 	case m.kind == following:
 		verb = "follows " + m.target.name + ", who is at"
 	}
-	return fmt.Sprintf("%s %s, at %.4g m/s to within %s m", verb, showPoint(m.goal), m.Speed, showNumber(m.ArriveRadius))
+	text := fmt.Sprintf("%s %s, at %.4g m/s to within %s m", verb, showPoint(m.goal), m.Speed, showNumber(m.ArriveRadius))
+	if m.looksAside() {
+		text += ", with the option face"
+	}
+	return text
 }
 
 func (a *actor) showFacing() string {

@@ -85,12 +85,12 @@ func (r *recorder) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 }
 
 func (r *recorder) MoveTo(goal geom.Vec3, move abi.Move) {
-	r.add(Act{Verb: Move, Amount: move.Speed + float64(0*(goal.X+goal.Z))}) // NaN if the goal is
+	r.add(Act{Verb: Move, Amount: move.Speed + float64(0*(goal.X+goal.Z+move.Face.X+move.Face.Z))}) // NaN if a point is
 	r.NPC.MoveTo(goal, move)
 }
 
 func (r *recorder) Follow(entity abi.EntityID, move abi.Move) {
-	r.add(Act{Amount: move.Speed})
+	r.add(Act{Amount: move.Speed + float64(0*(move.Face.X+move.Face.Z))})
 	r.NPC.Follow(entity, move)
 }
 

@@ -56,6 +56,8 @@ type Move struct {
 	DetourAt geom.Vec3
 	// Returnable keeps it from any route whose end it could not come back from.
 	Returnable bool
+	// Look is nil for a body that faces the way it goes.
+	Look *Look
 	// Reroutes counts the changes of route that closing and opening ground has caused since
 	// the route was LeastLeft metres long.
 	Reroutes  int
@@ -120,6 +122,8 @@ type Pace struct {
 	paused      bool
 	// leaping says that its agent has a leap, which goes on whatever its gait.
 	leaping bool
+	// looks says that its move has a [Look].
+	looks bool
 }
 
 type mover struct {
@@ -205,6 +209,7 @@ func (m *Motion) Enter(b *bodies.Body, plugin string, pace Pace, orders Orders) 
 	// Two bodies that block each other give up at different times, so one gets through.
 	m.bodies.Agent(b.Slot).Patience = 1.5 + float64(0.125*float64(b.ID%4))
 	m.paces[b.Slot], m.movers[b.Slot] = Pace{Gait: pace.Gait, Avoids: pace.Avoids, leaping: m.bodies.Agent(b.Slot).Leap != nil}, mover{Orders: orders, team: &m.players}
+	m.paces[b.Slot].looks = orders.Move.Look != nil
 	if !b.Player {
 		m.join(b.Slot, plugin)
 	}

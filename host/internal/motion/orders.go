@@ -29,6 +29,7 @@ func (m *Motion) replaceMove(slot bodies.Slot, move Move) {
 	o := &m.movers[slot]
 	o.Move, o.Turn, o.Ending = move, Turn{}, Ending{}
 	o.replaced++
+	m.paces[slot].looks = move.Look != nil
 	m.fileGoal(slot)
 	if m.setGait(slot, Resting); m.paces[slot].Gait != Aside {
 		m.bodies.Agent(slot).Forget()
@@ -51,6 +52,7 @@ func (m *Motion) setSpeed(slot bodies.Slot, options abi.Move) {
 func (m *Motion) MoveTo(slot bodies.Slot, goal geom.Vec3, options abi.Move) {
 	if options.Glide {
 		m.glideTo(slot, goal, options)
+		m.setLook(slot, options)
 		return
 	}
 	m.setSpeed(slot, options)
@@ -59,6 +61,7 @@ func (m *Motion) MoveTo(slot bodies.Slot, goal geom.Vec3, options abi.Move) {
 		m.replaceMove(slot, Move{Kind: Walk, Goal: goal})
 		m.requestPath(slot)
 	}
+	m.setLook(slot, options)
 	m.setReturnable(slot, options.Returnable)
 }
 
@@ -73,6 +76,7 @@ func (m *Motion) setReturnable(slot bodies.Slot, returnable bool) {
 func (m *Motion) Follow(slot bodies.Slot, target abi.EntityID, options abi.Move) {
 	m.setSpeed(slot, options)
 	if now := &m.movers[slot].Move; now.Kind == Follow && now.Target == target {
+		m.setLook(slot, options)
 		m.setReturnable(slot, options.Returnable)
 		return
 	}
@@ -83,6 +87,7 @@ func (m *Motion) Follow(slot bodies.Slot, target abi.EntityID, options abi.Move)
 		return
 	}
 	m.replaceMove(slot, Move{Kind: Follow, Target: target, Goal: m.space.OnGround(at), Returnable: options.Returnable})
+	m.setLook(slot, options)
 	m.setGait(slot, Trailing)
 	m.requestPath(slot)
 }
@@ -125,6 +130,9 @@ func (m *Motion) TurnBy(slot bodies.Slot, degrees, seconds float64) {
 // its last step until then.
 func (m *Motion) endMove(slot bodies.Slot, kind abi.EventKind, reason abi.Reason) {
 	m.cancelPath(slot)
+	if m.paces[slot].looks {
+		m.finishLook(slot)
+	}
 	o := &m.movers[slot]
 	o.Move, o.Ending, o.lastBlocked = Move{}, Ending{Pending: true, Kind: kind, Reason: reason, Carry: o.Move.Carry}, reason
 	m.fileGoal(slot)

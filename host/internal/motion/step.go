@@ -92,6 +92,10 @@ func (m *Motion) stepRun(worker, index int) {
 			}
 			continue
 		}
+		looks, facing := m.paces[slot].looks, 0.0
+		if looks {
+			facing = m.bodies.Agent(slot).Facing
+		}
 		switch m.paces[slot].Gait {
 		case Walking:
 			if status := m.walk(slot, own, r); status != crowd.Walking {
@@ -106,6 +110,9 @@ func (m *Motion) stepRun(worker, index int) {
 			m.stepGlide(slot, r)
 		case Turning:
 			m.stepTurn(slot)
+		}
+		if looks {
+			m.turnToLook(slot, facing)
 		}
 	}
 }

@@ -55,7 +55,7 @@ func (e *Entity) isSound() bool {
 		return false
 	case e.Turn.Kind == motion.ByAngle && e.Turn.Ticks == 0, e.Ending.Pending && e.Ending.Kind < abi.Arrived:
 		return false
-	case e.Move.Planner != 0 && e.Move.Kind != motion.Walk && e.Move.Kind != motion.Follow:
+	case e.Move.Planner != 0 && e.Move.Kind != motion.Walk && e.Move.Kind != motion.Follow, e.Move.Look != nil && e.Move.Kind == motion.NoMove:
 		return false
 	}
 	switch gait := e.Gait; e.Move.Kind {

@@ -66,6 +66,7 @@ func sections() []section {
 			}
 		})},
 		{"returns", ofBodies(func(e *Entity) bool { return e.Move.Returnable }, func(s *walk, e *Entity) { s.Bool(&e.Move.Returnable) })},
+		{"looks", ofNPCs(func(e *Entity) bool { return e.Move.Look != nil }, (*walk).look)},
 		{"reroutes", ofBodies(func(e *Entity) bool { return e.Move.Reroutes > 0 }, func(s *walk, e *Entity) {
 			codec.Uint(s.Codec, &e.Move.Reroutes, math.MaxInt32)
 			s.Float(&e.Move.LeastLeft, 0, math.MaxFloat64)
@@ -174,6 +175,14 @@ func (s *walk) leap(e *Entity) {
 		s.Point(&leap.From, &leap.To)
 		s.Float(&leap.Seconds, 0, geom.MaxCoordinate)
 		s.Float(&leap.Elapsed, 0, leap.Seconds)
+	}
+}
+
+func (s *walk) look(e *Entity) {
+	if codec.Optional(s.Codec, &e.Move.Look) {
+		codec.Uint(s.Codec, &e.Move.Look.Target, math.MaxUint32)
+		s.Point(&e.Move.Look.At)
+		s.Bool(&e.Move.Look.IsPlaced)
 	}
 }
 

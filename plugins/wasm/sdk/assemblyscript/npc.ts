@@ -16,6 +16,10 @@ export class Move {
   ease: bool = false;
   /** Take no drop or link that it could not come back from. */
   returnable: bool = false;
+  /** What to look at on the way, in place of where it walks. */
+  face: Vec3 | null = null;
+  /** Whom to look at while the NPC perceives that one. 0 is nobody. */
+  faceEntity: EntityId = 0;
 }
 
 /** What `watch` senses. */
@@ -50,7 +54,7 @@ function entities(count: i32): Entity[] {
 }
 
 function moveRecord(move: Move): MoveRecord {
-  const record = MoveRecord.blank();
+  const record = MoveRecord.blank(), face = move.face;
   record.setSpeed(move.speed);
   record.setArriveRadius(move.arriveRadius);
   record.setGlide(move.glide);
@@ -58,6 +62,9 @@ function moveRecord(move: Move): MoveRecord {
   record.setSeconds(isNaN(move.seconds) ? 0 : move.seconds);
   record.setEase(move.ease);
   record.setReturnable(move.returnable);
+  record.setFaces(face != null);
+  if (face) record.setFace(face);
+  record.setFaceEntity(move.faceEntity);
   return record;
 }
 

@@ -155,13 +155,13 @@ export class Marker {
 @unmanaged
 export class MoveRecord {
   /** @internal */
-  static readonly BYTES: i32 = 40;
+  static readonly BYTES: i32 = 72;
 
   /** Returns the one record of this kind, with every field at its default. */
   static blank(): MoveRecord {
-    const room = memory.data(40, 8);
-    memory.fill(room, 0, 40);
-    store<u32>(room, 40);
+    const room = memory.data(72, 8);
+    memory.fill(room, 0, 72);
+    store<u32>(room, 72);
     return changetype<MoveRecord>(room);
   }
 
@@ -179,6 +179,12 @@ export class MoveRecord {
   setTimed(value: bool): void { store<bool>(changetype<usize>(this), value, 32); }
   /** Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits. */
   setReturnable(value: bool): void { store<bool>(changetype<usize>(this), value, 33); }
+  /** What to look at on the way, in place of where it walks. */
+  setFace(value: Vec3): void { value.store(changetype<usize>(this) + 48); }
+  /** Whether it has a point to look at. */
+  setFaces(value: bool): void { store<bool>(changetype<usize>(this), value, 44); }
+  /** Whom to look at while the NPC perceives that one, and after that where it last did. */
+  setFaceEntity(value: EntityId): void { store<u32>(changetype<usize>(this), value, 40); }
 }
 
 /** WatchRecord senses entities by their distance on the ground. */

@@ -138,6 +138,10 @@ typedef struct {
   double seconds; // How long a glide takes, in place of a speed. It takes at least one tick
   bool timed; // Take the seconds even if they are 0, which otherwise means none
   bool returnable; // Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
+  uint8_t gap_34_[6];
+  npc_id face_entity; // Whom to look at while the NPC perceives that one, and after that where it last did
+  bool faces; // Whether it has a point to look at
+  npc_vec3 face; // What to look at on the way, in place of where it walks
 } npc_move;
 
 // npc_watch_options senses entities by their distance on the ground.

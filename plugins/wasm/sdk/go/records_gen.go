@@ -191,6 +191,10 @@ type Move struct {
 	Seconds      float64 // How long a glide takes, in place of a speed. It takes at least one tick
 	Timed        bool    // Take the seconds even if they are 0, which otherwise means none
 	Returnable   bool    // Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
+	_            [6]byte
+	FaceEntity   EntityID // Whom to look at while the NPC perceives that one, and after that where it last did
+	Faces        bool     // Whether it has a point to look at
+	Face         Vec3     // What to look at on the way, in place of where it walks
 }
 
 // watchRecord senses entities by their distance on the ground.

@@ -46,7 +46,7 @@ function everything(e: Event): string {
   npc.moveTo(a, { speed: 4, arriveRadius: 5, glide: true, seconds: 6 });
   npc.moveTo(a, { glide: true, seconds: 0 });
   npc.moveTo(a, { glide: true });
-  npc.follow(9, { ease: true, returnable: true });
+  npc.follow(9, { ease: true, returnable: true, face: new Vec3(4, 5, 6), faceEntity: 7 });
   npc.stop(); npc.face(10); npc.faceToward(b); npc.turn(20, 30);
   npc.watch("w", { radius: 1, release: 2, at: b, tag: "tag", needsSight: true });
   npc.watch("x", { needsLine: true, needsSight: true });

@@ -38,7 +38,7 @@ static int everything(const npc_event *e) {
   npc_move_to(a, (npc_move){.speed = 4, .arrive_radius = 5, .glide = true, .seconds = 6, .timed = true});
   npc_move_to(a, (npc_move){.glide = true, .seconds = 0, .timed = true});
   npc_move_to(a, (npc_move){.glide = true});
-  npc_follow(9, (npc_move){.ease = true, .returnable = true});
+  npc_follow(9, (npc_move){.ease = true, .returnable = true, .face = {4, 5, 6}, .faces = true, .face_entity = 7});
   npc_stop(); npc_face(10); npc_face_toward(b); npc_turn(20, 30);
   npc_watch("w", (npc_watch_options){.radius = 1, .release = 2, .fixed = true, .at = b, .tag = "tag", .needs_sight = true});
   npc_watch("x", (npc_watch_options){.needs_line = true, .needs_sight = true});

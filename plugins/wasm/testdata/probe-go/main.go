@@ -79,7 +79,7 @@ func everything(probe *probe, _ *Event) string {
 	MoveTo(a, Move{Speed: 4, ArriveRadius: 5, Glide: true, Seconds: 6, Timed: true})
 	MoveTo(a, Move{Glide: true, Seconds: 0, Timed: true})
 	MoveTo(a, Move{Glide: true})
-	Follow(9, Move{Ease: true, Returnable: true})
+	Follow(9, Move{Ease: true, Returnable: true, Face: Vec3{X: 4, Y: 5, Z: 6}, Faces: true, FaceEntity: 7})
 	Stop()
 	Face(10)
 	FaceToward(b)

@@ -32,11 +32,24 @@ pub struct Move {
     pub ease: bool,
     /// Take no drop or link that it could not come back from.
     pub returnable: bool,
+    /// What to look at on the way, in place of where it walks.
+    pub face: Option<Vec3>,
+    /// Whom to look at while the NPC perceives that one.
+    pub face_entity: Option<EntityId>,
 }
 
 impl Default for Move {
     fn default() -> Self {
-        Self { speed: 0., arrive_radius: 0., glide: false, seconds: f64::NAN, ease: false, returnable: false }
+        Self {
+            speed: 0.,
+            arrive_radius: 0.,
+            glide: false,
+            seconds: f64::NAN,
+            ease: false,
+            returnable: false,
+            face: None,
+            face_entity: None,
+        }
     }
 }
 
@@ -47,10 +60,22 @@ impl Move {
     }
 
     fn record(self) -> MoveRecord {
-        let Self { speed, arrive_radius, glide, seconds, ease, returnable } = self;
+        let Self { speed, arrive_radius, glide, seconds, ease, returnable, face, face_entity } = self;
         let timed = !seconds.is_nan();
         let seconds = if timed { seconds } else { 0. };
-        MoveRecord { speed, arrive_radius, glide, seconds, ease, timed, returnable, ..MoveRecord::blank() }
+        MoveRecord {
+            speed,
+            arrive_radius,
+            glide,
+            seconds,
+            ease,
+            timed,
+            returnable,
+            faces: face.is_some(),
+            face: face.unwrap_or_default(),
+            face_entity: face_entity.unwrap_or_default(),
+            ..MoveRecord::blank()
+        }
     }
 }
 

@@ -333,12 +333,19 @@ pub struct MoveRecord {
     /// Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`,
     /// and a follower waits.
     pub returnable: bool,
+    pub(crate) gap_34: [u8; 6],
+    /// Whom to look at while the NPC perceives that one, and after that where it last did.
+    pub face_entity: EntityId,
+    /// Whether it has a point to look at.
+    pub faces: bool,
+    /// What to look at on the way, in place of where it walks.
+    pub face: Vec3,
 }
 
 impl MoveRecord {
     pub(crate) fn blank() -> Self {
         // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
-        Self { size: 40, ..unsafe { zeroed() } }
+        Self { size: 72, ..unsafe { zeroed() } }
     }
 }
 

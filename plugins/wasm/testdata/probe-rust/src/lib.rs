@@ -49,7 +49,8 @@ fn everything(n: &mut Probe, _: &Event) -> Next {
     n.move_to(a, Move { glide: true, seconds: 6., ..Move::new(4., 5.) });
     n.move_to(a, Move { glide: true, seconds: 0., ..Move::default() });
     n.move_to(a, Move { glide: true, ..Move::default() });
-    n.follow(EntityId(9), Move { ease: true, returnable: true, ..Move::default() });
+    let (face, face_entity) = (Some(Vec3 { x: 4., y: 5., z: 6. }), Some(EntityId(7)));
+    n.follow(EntityId(9), Move { ease: true, returnable: true, face, face_entity, ..Move::default() });
     n.stop(); n.face(10.); n.face_toward(b); n.turn(20., 30.);
     n.watch("w", Watch { radius: 1., release: 2., at: Some(b), tag: "tag", needs_sight: true, ..Watch::default() });
     n.watch("x", Watch { needs_line: true, needs_sight: true, ..Watch::default() });
