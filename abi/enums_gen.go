@@ -94,3 +94,22 @@ var addressKindNames = [...]string{"squad", "name", "tag"}
 
 // String returns the name as scripts and traces spell it.
 func (v AddressKind) String() string { return nameOf(addressKindNames[:], v) }
+
+// Order says which of the places that a search finds are best. Its numbers are part of the WASM binding.
+type Order uint8
+
+// The values of Order.
+const (
+	OrderWalk   Order = 0 // the shortest walk
+	OrderNear   Order = 1 // the nearest to the centre
+	OrderFar    Order = 2 // the furthest from AwayFrom
+	OrderRandom Order = 3 // any, by the NPC's own stream
+)
+
+// OrderCount is how many there are. A later release may have more.
+const OrderCount = 4
+
+var orderNames = [...]string{"walk", "near", "far", "random"}
+
+// String returns the name as scripts and traces spell it.
+func (v Order) String() string { return nameOf(orderNames[:], v) }

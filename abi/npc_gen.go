@@ -34,6 +34,9 @@ type NPC interface {
 	LineOfSight(point geom.Vec3) bool
 	// PathLength returns how far the NPC would walk to a point, if it can get there.
 	PathLength(point geom.Vec3) (float64, bool)
+	// FindPoints returns places that the NPC can walk to and back from, best first: points on the ground, or with
+	// a tag the posts that have a free place.
+	FindPoints(search Search) []Place
 	// MoveTo replaces the current move and turn, and drops the old move's queued arrival. It walks by path to
 	// within the arrival radius, never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again
 	// for the same goal changes only the options. A glide goes straight in three dimensions, ignores the level,
@@ -70,6 +73,9 @@ type NPC interface {
 	// Act starts an action, which ends with one `acted` after its seconds, or when the game says if the game
 	// performs it. Another action or a change of state cancels it, with no event.
 	Act(name string, options ActOptions, data Value)
+	// Claim gives up the place that the NPC has at a post, and takes one at the post with an id if one is free.
+	// With no id it only gives up. A claim outlives states.
+	Claim(post string)
 	// SetSolid makes the body block the cells under it while it stands still.
 	SetSolid(solid bool)
 	// SetPrompt gives the game a text to offer the player, or withdraws it if the text is empty.

@@ -41,11 +41,15 @@ type Self struct {
 
 // Marker is a named place in a level.
 type Marker struct {
-	Kind   MarkerKind
-	ID     string
-	Points []geom.Vec3 // A path's points, a zone's centre or a post's place
-	Radius float64     // Of a zone
-	Facing float64     // Of a post
+	Kind     MarkerKind
+	ID       string
+	Points   []geom.Vec3 // A path's points, a zone's centre or a post's place
+	Radius   float64     // Of a zone
+	Facing   float64     // Of a post
+	Tags     []string    // Of a post
+	Data     Value       // Of a post
+	Capacity int         // How many NPCs can claim a post. In a config, 0 means 1
+	Free     int         // How many of a post's places nobody has claimed. The host keeps it
 }
 
 // Move holds the options of a move or a follow.
@@ -79,6 +83,34 @@ type ActOptions struct {
 	Seconds float64  // How long it takes, by default 1. It takes at least one tick
 	Target  EntityID // Whom it is aimed at, for the game to know
 	Timed   bool     // Take the seconds even if they are 0, which otherwise means the default
+}
+
+// Search says which places are wanted.
+type Search struct {
+	Radius         float64   // How far from the centre to look. 0 means 10 m, or for posts the whole level
+	Center         geom.Vec3 // Where to look, on that point's floor, in place of round the NPC
+	HasCenter      bool
+	HiddenFrom     geom.Vec3 // Only places where someone who stands here could not see the NPC
+	HasHiddenFrom  bool
+	VisibleFrom    geom.Vec3 // Only places where someone who stands here could see the NPC
+	HasVisibleFrom bool
+	Height         float64   // How high above a place those looks aim. 0 means the NPC's `body_height`
+	AwayFrom       geom.Vec3 // What distance is kept from. By default it is `hidden_from`, or else `visible_from`, or else the centre
+	HasAwayFrom    bool
+	MinDistance    float64 // The least distance from `away_from`
+	MaxDistance    float64 // The greatest distance from `away_from`. 0 means any
+	MaxWalk        float64 // The longest walk. 0 means the walk to the centre and twice the radius, or for posts any
+	Tag            string  // Find the posts with this tag and a free place, in place of points on the ground
+	Order          Order   // Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`
+	Count          int     // How many to give at most, up to 64. 0 means 8 points or 32 posts
+	Spacing        float64 // The least distance between any two of them
+}
+
+// Place is somewhere that an NPC can walk to and back from.
+type Place struct {
+	Position geom.Vec3
+	Distance float64 // How far the NPC would walk
+	Post     string  // The id of the post, if it is one
 }
 
 // TimerOptions holds the options of a timer.

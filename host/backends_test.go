@@ -63,6 +63,11 @@ func TestBothBackEnds(t *testing.T) {
 		testEveryMoveEndsHoweverDoorsMove,
 		testChasingATargetOnAnIslandAsksForFewPaths,
 
+		testFoundPointsAgreeWithDijkstraAndRays,
+		testFoundPointsComeInTheOrderAskedFor,
+		testFoundPointsCanBeWalkedBackFrom,
+		testVillagersShareSeats,
+
 		testAPathChainsLinksAndMindsTheirWay,
 		testALinkIsTakenOnlyIfItIsCheaper,
 		testADoorOnEitherEndClosesALink,

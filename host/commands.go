@@ -24,6 +24,7 @@ const (
 	unwatch
 	setTimer
 	cancelTimer
+	claim
 	setSolid
 	setPrompt
 	say

@@ -17,13 +17,14 @@ var partsMayUse = map[string][]string{
 	"bodies":  {"prices"},
 	"space":   {"bodies"},
 	"bakery":  {"space"},
+	"places":  {"bodies", "space", "prices"},
 	"senses":  {"bodies", "space", "prices", "workers"},
 	"motion":  {"bodies", "space", "clock", "workers"},
 	"scripts": {"bodies", "space", "motion", "clock"},
 	"mail":    {"bodies", "clock"},
 	"actions": {"bodies", "clock"},
 	"minds":   {"bodies", "mail", "clock", "markers"},
-	"save":    {"actions", "bodies", "space", "senses", "motion", "scripts", "mail", "minds", "clock", "codec"},
+	"save":    {"actions", "bodies", "space", "senses", "motion", "scripts", "mail", "minds", "clock", "codec", "markers"},
 	"shelf":   {"save", "minds", "motion"},
 }
 

@@ -163,6 +163,7 @@ func (w *World) changeBehaviour(b *bodies.Body, n NPC, keep bool) error {
 	}
 	old, fresh := w.minds.Of(b.Slot), minds.NewMind(behaviour, in.brain)
 	fresh.Self, fresh.Prompt = old.Self, old.Prompt
+	w.release(b)
 	w.motion.ChangePlugin(b, n.Behaviour)
 	w.minds.Enter(b.Slot, fresh)
 	w.adopt(b, in)

@@ -102,6 +102,7 @@ func (r *restoration) run() error {
 	if err := r.enterAll(); err != nil {
 		return save.Damaged(err)
 	}
+	r.restoreClaims()
 	w.space.TakeClosures(nil) // bodies made way before the save
 	if err := r.takeUpRoutes(); err != nil {
 		return save.Damaged(err)

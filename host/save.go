@@ -64,8 +64,8 @@ func (w *World) snapshot(behaviours []*minds.Behaviour) *save.World {
 		Revision: Revision, Level: w.level.digest[:], Rules: w.level.rulesDigest(), Game: &w.game,
 		Seed: w.seed, Rate: w.clock.Rate, Tick: w.clock.Tick, LastID: w.bodies.LastID, WidestPlayer: w.senses.WidestPlayer(),
 		Doors: w.space.Doors(), Outbox: w.mail.Outbox(), PlayerSearches: w.motion.PlayerSearches(),
-		LastAction: w.actions.LastID,
-		Entities:   make([]save.Entity, 0, w.bodies.Len()),
+		LastAction: w.actions.LastID, Claims: w.markers.Claims(),
+		Entities: make([]save.Entity, 0, w.bodies.Len()),
 	}
 	for _, b := range behaviours {
 		state.Behaviours = append(state.Behaviours, save.Behaviour{

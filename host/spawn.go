@@ -258,6 +258,7 @@ func (r Remove) apply(w *World) error {
 		w.shelf.Forget(b.Name, true)
 	}
 	w.actions.Leave(b.Slot)
+	w.release(b)
 	w.motion.Leave(b)
 	w.space.Leave(b.Slot)
 	w.minds.Leave(b.Slot)

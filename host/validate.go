@@ -179,7 +179,7 @@ func (d Door) Validate() error {
 
 // ValidateMarker returns a [*FieldError] for each value that no world would accept.
 func ValidateMarker(m abi.Marker) error {
-	problems := []error{checkName("id", m.ID), checkDistance("radius", m.Radius), checkAngle("facing", m.Facing)}
+	problems := []error{checkName("id", m.ID), checkDistance("radius", m.Radius), checkAngle("facing", m.Facing), checkPost(m)}
 	field := "points"
 	switch {
 	case m.Kind > abi.Post:

@@ -20,6 +20,7 @@ import (
 	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
+	"github.com/npchost/npchost/host/internal/places"
 	"github.com/npchost/npchost/host/internal/save"
 	"github.com/npchost/npchost/host/internal/scripts"
 	"github.com/npchost/npchost/host/internal/senses"
@@ -59,6 +60,7 @@ type parts struct {
 	space   *space.Space
 	senses  *senses.Senses
 	motion  *motion.Motion
+	places  *places.Finder
 	mail    *mail.Mail
 	actions *actions.Actions
 	trace   *trace
@@ -114,6 +116,7 @@ func newEmpty(config Config, tick int) (*World, error) {
 	w.limits, w.clock, w.markers, w.trace = config.Limits.WithDefaults(), clock.New(tick, rate), &markers.Set{}, &trace{}
 	w.bodies = bodies.NewTable()
 	w.space = space.New(config.Level.terrain(), w.bodies)
+	w.places = places.NewFinder(w.space)
 	w.senses = senses.New(w.bodies, w.space.Terrain, w.pool)
 	w.motion = motion.New(motion.Setup{
 		Bodies: w.bodies, Space: w.space, Clock: w.clock, Tracker: w.senses, Links: actionStage{&w.parts}, Pool: w.pool, PathNodes: w.limits.PathNodes,

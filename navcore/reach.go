@@ -165,7 +165,6 @@ func (g *Grid) area(at int32) int32 {
 
 // LeastWalk returns a length that no path between two points is below, whatever is blocked.
 func (g *Grid) LeastWalk(from, to geom.Vec3) float64 {
-	const detourByCells = 1.083 // the most by which a path from cell to cell is longer than a line
 	g = g.level()
 	a, b := g.locate(from).cell, g.locate(to).cell
 	if !g.uniform() || g.links != nil || g.solid.has(a) || g.solid.has(b) {

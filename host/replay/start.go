@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
 )
@@ -28,7 +30,7 @@ func headerOf(s *scene.Scene, world *host.World) (header, error) {
 	switch {
 	case !fresh.Level().Equal(world.Level()):
 		err = errors.New("the world's level is not the scene's; give it to the scene as Options.Level")
-	case !reflect.DeepEqual(fresh.Markers(), world.Markers()):
+	case !slices.EqualFunc(fresh.Markers(), world.Markers(), sameButForClaims):
 		err = errors.New("the world's markers are not the scene's; give them to the scene as objects of Options.Level")
 	case !reflect.DeepEqual(fresh.Cues(), world.Cues()):
 		err = errors.New("the world's cues are not the scene's; give the others to Step as inputs")
@@ -50,4 +52,10 @@ func checkCode(s *scene.Scene, world *host.World) error {
 		}
 	}
 	return nil
+}
+
+func sameButForClaims(a, b *abi.Marker) bool {
+	unclaimed := *b
+	unclaimed.Free = a.Free
+	return reflect.DeepEqual(*a, unclaimed)
 }

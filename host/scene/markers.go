@@ -26,7 +26,27 @@ func (l *loader) readZone(t *table) {
 }
 
 func (l *loader) readPost(t *table) {
-	l.addMarker(t, abi.Marker{Kind: abi.Post, Points: []geom.Vec3{l.place(t.need("at"))}, Facing: t.get("facing").number()})
+	post := abi.Marker{Kind: abi.Post, Points: []geom.Vec3{l.place(t.need("at"))}, Facing: t.get("facing").number()}
+	t.readLater("tags", func(n node) { post.Tags = n.ids() })
+	t.readLater("data", func(n node) { post.Data = n.data() })
+	t.readLater("capacity", func(n node) { post.Capacity = n.whole(1, host.MaxEntities) })
+	l.addMarker(t, post)
+}
+
+// readLater reads a key that a map may be older than, if it is there. An editor's property of
+// that name which does not fit is the game's own.
+func (t *table) readLater(key string, read func(node)) {
+	n := t.get(key)
+	if !n.present() {
+		return
+	}
+	if t.fromEditor {
+		n.found = &problems{}
+	}
+	read(n)
+	if t.fromEditor && len(n.found.list) > 0 {
+		t.found.warnings = append(t.found.warnings, t.errorf("the property %q is left to the game, since its value does not fit", key))
+	}
 }
 
 func (l *loader) addMarker(t *table, marker abi.Marker) {

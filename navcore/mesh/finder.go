@@ -10,11 +10,12 @@ import (
 // Finder finds one path at a time, on any ground. The zero value is ready. It is for one
 // goroutine, and allocates nothing once warm.
 type Finder struct {
-	search search
-	funnel funnel
-	reach  reach
-	points []geom.Vec3
-	leaps  []navcore.Leap
+	search    search
+	funnel    funnel
+	reach     reach
+	spreading spreading
+	points    []geom.Vec3
+	leaps     []navcore.Leap
 }
 
 // Find returns a path that is pulled taut. A start or an end that is off the ground is

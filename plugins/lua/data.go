@@ -80,30 +80,7 @@ func convertTable(m *vm.VM, t *vm.Table, depth int, left *int) (abi.Value, error
 	return abi.Table(fields), nil
 }
 
-// fromData converts plain data to a Lua value.
-func fromData(m *vm.VM, v abi.Value) vm.Value {
-	switch v.Kind() {
-	case abi.BoolKind:
-		return vm.Bool(v.Bool())
-	case abi.NumberKind:
-		return vm.Box(v.Number())
-	case abi.StringKind:
-		return vm.String(v.Text())
-	case abi.ListKind:
-		t := m.NewTable(0)
-		for i := range v.Len() {
-			m.SetAt(t, i+1, fromData(m, v.Index(i)))
-		}
-		return t.Value()
-	case abi.TableKind:
-		t := m.NewTable(v.Len())
-		for name, item := range v.Fields() {
-			m.SetField(t, name, fromData(m, item))
-		}
-		return t.Value()
-	}
-	return glua.LNil
-}
+func fromData(m *vm.VM, v abi.Value) vm.Value { return m.FromData(v) }
 
 func textOrNil(text string) vm.Value {
 	if text == "" {

@@ -25,6 +25,15 @@
 
 ---@class npchost.Post: npchost.Point
 ---@field facing number
+---@field id string
+---@field tags string[]
+---@field data any
+---@field capacity integer
+---@field free integer How many of its places nobody has claimed
+
+---What `find_points` gives: a post if it was given a tag, and otherwise a point with a `distance`.
+---@class npchost.Place: npchost.Post
+---@field distance number How far the NPC would walk
 
 -- Begin generated handlers: edit abi/internal/description.
 
@@ -164,10 +173,32 @@ function NPC:path(id) end
 ---@return npchost.Zone?
 function NPC:zone(id) end
 
---- Returns a post in the same way, as a point with a `facing`.
+--- Returns a post in the same way, as a point with a `facing`. It also has an `id`, `tags`, `data`, a
+--- `capacity`, and `free`, its count of free places.
 ---@param id string?
 ---@return npchost.Post?
 function NPC:post(id) end
+
+---@class npchost.SearchOptions
+---@field radius? number How far from the centre to look. 0 means 10 m, or for posts the whole level
+---@field center? npchost.Point Where to look, on that point's floor, in place of round the NPC
+---@field hidden_from? npchost.Point Only places where someone who stands here could not see the NPC
+---@field visible_from? npchost.Point Only places where someone who stands here could see the NPC
+---@field height? number How high above a place those looks aim. 0 means the NPC's `body_height`
+---@field away_from? npchost.Point What distance is kept from. By default it is `hidden_from`, or else `visible_from`, or else the centre
+---@field min_distance? number The least distance from `away_from`
+---@field max_distance? number The greatest distance from `away_from`. 0 means any
+---@field max_walk? number The longest walk. 0 means the walk to the centre and twice the radius, or for posts any
+---@field tag? string Find the posts with this tag and a free place, in place of points on the ground
+---@field order? "walk"|"near"|"far"|"random" Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`
+---@field count? integer How many to give at most, up to 64. 0 means 8 points or 32 posts
+---@field spacing? number The least distance between any two of them
+
+--- Returns places that the NPC can walk to and back from, best first: points on the ground, or with a tag the
+--- posts that have a free place.
+---@param options? npchost.SearchOptions
+---@return npchost.Place[]
+function NPC:find_points(options) end
 
 ---@class npchost.MoveOptions
 ---@field speed? number In metres a second. 0 means the default, 2.2
@@ -278,6 +309,11 @@ function NPC:watch(radius, options) end
 ---@param seconds number
 ---@param options npchost.TimerOptions|string|nil
 function NPC:set_timer(seconds, options) end
+
+--- Gives up the place that the NPC has at a post, and takes one at the post with an id if one is free. With no
+--- id it only gives up. A claim outlives states.
+---@param post string|npchost.Post|npchost.Place|nil A post or its id
+function NPC:claim(post) end
 
 ---@class npchost.BodyOptions
 ---@field solid? boolean Makes the body block the cells under it while it stands still

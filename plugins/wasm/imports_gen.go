@@ -42,6 +42,7 @@ func hostFunctions() map[string]hostFunction {
 		"random_point":  {"FFFFi:i", (*guest).importRandomPoint, theNPC},
 		"line_of_sight": {"FFF:i", (*guest).importLineOfSight, theNPC},
 		"path_length":   {"FFF:F", (*guest).importPathLength, theNPC},
+		"find_points":   {"iii:i", (*guest).importFindPoints, theNPC},
 		"move_to":       {"FFFi:", (*guest).importMoveTo, theNPC},
 		"follow":        {"ii:", (*guest).importFollow, theNPC},
 		"stop":          {":", (*guest).importStop, theNPC},
@@ -53,6 +54,7 @@ func hostFunctions() map[string]hostFunction {
 		"set_timer":     {"iiFi:", (*guest).importSetTimer, theNPC},
 		"cancel_timer":  {"ii:", (*guest).importCancelTimer, theNPC},
 		"act":           {"iiiii:", (*guest).importAct, theNPC},
+		"claim":         {"ii:", (*guest).importClaim, theNPC},
 		"set_solid":     {"i:", (*guest).importSetSolid, theNPC},
 		"set_prompt":    {"ii:", (*guest).importSetPrompt, theNPC},
 		"say":           {"iiF:", (*guest).importSay, theNPC},
@@ -112,6 +114,10 @@ func (g *guest) importPathLength(stack []uint64) {
 	stack[0] = math.Float64bits(length)
 }
 
+func (g *guest) importFindPoints(stack []uint64) {
+	stack[0] = putRecords(g, stack[1:], placeRecord, g.npc.FindPoints(g.readSearch(stack[0])), record.putPlace)
+}
+
 func (g *guest) importMoveTo(stack []uint64) {
 	g.npc.MoveTo(g.point(stack[0:]), g.readMove(stack[3]))
 }
@@ -154,6 +160,10 @@ func (g *guest) importCancelTimer(stack []uint64) {
 
 func (g *guest) importAct(stack []uint64) {
 	g.npc.Act(g.name(stack[0:]), g.readActOptions(stack[2]), g.data(stack[3:]))
+}
+
+func (g *guest) importClaim(stack []uint64) {
+	g.npc.Claim(g.name(stack[0:]))
 }
 
 func (g *guest) importSetSolid(stack []uint64) {

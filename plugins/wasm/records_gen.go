@@ -3,6 +3,8 @@
 package wasm
 
 import (
+	"math"
+
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 )
@@ -12,10 +14,12 @@ var (
 	entityRecord     = recordKind{name: "entity", least: 208, size: 208}
 	eventRecord      = recordKind{name: "event", least: 192, size: 192}
 	selfRecord       = recordKind{name: "self", least: 224, size: 224}
-	markerRecord     = recordKind{name: "marker", least: 192, size: 192}
+	markerRecord     = recordKind{name: "marker", least: 192, size: 200}
 	moveRecord       = recordKind{name: "move", least: 32, size: 72}
 	watchRecord      = recordKind{name: "watch", least: 56, size: 56}
 	actOptionsRecord = recordKind{name: "act options", least: 24, size: 24}
+	searchRecord     = recordKind{name: "search", least: 168, size: 168}
+	placeRecord      = recordKind{name: "place", least: 176, size: 176}
 )
 
 // The offsets in the frame record.
@@ -67,6 +71,12 @@ func (r record) putMarker(v *abi.Marker, count int, point geom.Vec3) {
 	r.putPoint(16, point)
 	r.putF64(40, v.Radius)
 	r.putF64(48, v.Facing)
+	if len(r) >= 196 {
+		r.putU32(192, uint32(v.Capacity))
+	}
+	if len(r) >= 200 {
+		r.putU32(196, uint32(v.Free))
+	}
 }
 
 func (g *guest) readMove(address uint64) (v abi.Move) {
@@ -113,6 +123,34 @@ func (g *guest) readActOptions(address uint64) (v abi.ActOptions) {
 	v.Target = abi.EntityID(r.u32(4))
 	v.Timed = r[16] != 0
 	return v
+}
+
+func (g *guest) readSearch(address uint64) (v abi.Search) {
+	r := g.recordToRead(address, searchRecord)
+	v.Radius = g.number(r.u64(8))
+	v.Center = g.point([]uint64{r.u64(16), r.u64(16 + 8), r.u64(16 + 16)})
+	v.HasCenter = r[4] != 0
+	v.HiddenFrom = g.point([]uint64{r.u64(40), r.u64(40 + 8), r.u64(40 + 16)})
+	v.HasHiddenFrom = r[5] != 0
+	v.VisibleFrom = g.point([]uint64{r.u64(64), r.u64(64 + 8), r.u64(64 + 16)})
+	v.HasVisibleFrom = r[6] != 0
+	v.Height = g.number(r.u64(112))
+	v.AwayFrom = g.point([]uint64{r.u64(88), r.u64(88 + 8), r.u64(88 + 16)})
+	v.HasAwayFrom = r[7] != 0
+	v.MinDistance = g.number(r.u64(120))
+	v.MaxDistance = g.number(r.u64(128))
+	v.MaxWalk = g.number(r.u64(136))
+	v.Tag = g.name([]uint64{uint64(r.u32(152)), uint64(r.u32(156))})
+	v.Order = abi.Order(g.choice(uint64(r.u32(160)), abi.OrderCount-1, "order"))
+	v.Count = int(min(r.u32(164), math.MaxInt32))
+	v.Spacing = g.number(r.u64(144))
+	return v
+}
+
+func (r record) putPlace(v *abi.Place) {
+	r.putPoint(8, v.Position)
+	r.putF64(32, v.Distance)
+	r.putName(4, 40, v.Post)
 }
 
 func (g *guest) readTimerOptions(slot uint64) (v abi.TimerOptions) {

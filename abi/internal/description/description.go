@@ -27,6 +27,7 @@ const (
 	// These are only results.
 	Structs // several of Type.Record
 	Points
+	Names
 	MaybeLength // a number from 0, or none
 	MaybePoint
 	MaybeStruct // a pointer to a Type.Record, or nil
@@ -104,6 +105,8 @@ type Field struct {
 	OrEntity string
 	// OnlyInWASM keeps it out of the Go struct, so the host passes it in by hand.
 	OnlyInWASM bool
+	// OnlyInGo keeps it out of the bytes, so a module asks for it in another way.
+	OnlyInGo bool
 	// Internal hides it from a plugin's author where the SDK's language can.
 	Internal bool
 }

@@ -1,7 +1,7 @@
 package description
 
 // Enums holds every enum.
-var Enums = []*Enum{EventKind, Reason, MarkerKind, AddressKind, MathFunction}
+var Enums = []*Enum{EventKind, Reason, MarkerKind, AddressKind, MathFunction, Order}
 
 // The enums.
 var (

@@ -10,7 +10,8 @@ var LuaMethods = []LuaMethod{
 		Args: []LuaValue{{Name: "radius", Type: "number"}, {Name: "center", Type: point, Optional: true, Doc: "Where it stands, if left out"}}},
 	{Name: "Path", Args: markerID, Returns: point + "[]?", Doc: "Returns a path as a read-only list of points, or nil for a nil or unknown id"},
 	{Name: "Zone", Args: markerID, Returns: "npchost.Zone?", Doc: "Returns a zone in the same way, as a point with a `radius`"},
-	{Name: "Post", Args: markerID, Returns: "npchost.Post?", Doc: "Returns a post in the same way, as a point with a `facing`"},
+	{Name: "Post", Args: markerID, Returns: "npchost.Post?", Doc: "Returns a post in the same way, as a point with a `facing`. It also has an `id`, `tags`, `data`, a `capacity`, and `free`, its count of free places"},
+	{Name: "FindPoints", Returns: "npchost.Place[]", Doc: docOf("FindPoints"), OptionsName: "Search", Options: searchOptions()},
 
 	{Name: "Face", Role: Command, Doc: "Turns to a point or a facing by the shorter way, once it stands still",
 		Args: []LuaValue{{Name: "toward", Type: point + "|number", Doc: "A point, or a facing"}}},
@@ -29,6 +30,7 @@ var LuaMethods = []LuaMethod{
 			{Name: "outlive", Type: "boolean", Doc: TimerOptions.docOf("Outlive")},
 			{Name: "repeating", Type: "boolean", Doc: TimerOptions.docOf("Repeat")},
 		}},
+	{Name: "Claim", Role: Command, Doc: docOf("Claim"), Args: []LuaValue{{Name: "post", Type: "string|npchost.Post|npchost.Place|nil", Doc: "A post or its id"}}},
 	{Name: "SetBody", Role: Command, Doc: "Changes the body", OptionsName: "Body", OptionsType: "npchost.BodyOptions", Options: []LuaValue{
 		{Name: "solid", Type: "boolean", Doc: docOf("SetSolid")},
 		{Name: "prompt", Type: "string|false", Doc: "A text for the game to offer the player, which `false` or `\"\"` withdraws"},

@@ -24,6 +24,8 @@ var Operations = []Operation{
 		Doc: "Reports whether nothing hides a body that stands at a point, whatever the range and the cone"},
 	{Name: "PathLength", Params: []Param{p("point", Point)}, Result: Is(MaybeLength),
 		Doc: "Returns how far the NPC would walk to a point, if it can get there"},
+	{Name: "FindPoints", Params: []Param{of("search", Search.As(Struct))}, Result: Place.As(Structs), Lua: Absent,
+		Doc: "Returns places that the NPC can walk to and back from, best first: points on the ground, or with a tag the posts that have a free place"},
 
 	{Name: "MoveTo", Role: Command, Params: []Param{p("goal", Point), of("move", Move.As(Struct))}, LuaOptions: "Move",
 		Doc: "Replaces the current move and turn, and drops the old move's queued arrival. It walks by path to within the arrival radius, " +
@@ -57,6 +59,9 @@ var Operations = []Operation{
 	{Name: "Act", Role: Command, Params: []Param{p("name", Name), of("options", ActOptions.As(Struct)), {Name: "data", Type: Is(Data), Option: true}},
 		Doc: "Starts an action, which ends with one `acted` after its seconds, or when the game says if the game performs it. " +
 			"Another action or a change of state cancels it, with no event"},
+	{Name: "Claim", Role: Command, Params: []Param{p("post", Name)}, Lua: Absent,
+		Doc: "Gives up the place that the NPC has at a post, and takes one at the post with an id if one is free. With no id it only gives up. " +
+			"A claim outlives states"},
 	{Name: "SetSolid", Role: Command, Params: []Param{p("solid", Bool)}, Lua: Absent,
 		Doc: "Makes the body block the cells under it while it stands still"},
 	{Name: "SetPrompt", Role: Command, Params: []Param{p("text", Text)}, Lua: Absent,

@@ -1,7 +1,7 @@
 package description
 
 // Records holds every record.
-var Records = []*Record{Frame, Entity, EventRecord, Self, Marker, Move, Watch, ActOptions, TimerOptions}
+var Records = []*Record{Frame, Entity, EventRecord, Self, Marker, Move, Watch, ActOptions, Search, Place, TimerOptions}
 
 // The records.
 var (
@@ -55,6 +55,10 @@ var (
 		{Name: "Point", Type: Is(Point), At: 16, OnlyInWASM: true, Doc: "The point asked for, a zone's centre or a post's place"},
 		{Name: "Radius", Type: Is(Number), At: 40, Doc: "Of a zone"},
 		{Name: "Facing", Type: Is(Number), At: 48, Doc: "Of a post"},
+		{Name: "Tags", Type: Is(Names), OnlyInGo: true, Doc: "Of a post"},
+		{Name: "Data", Type: Is(Data), OnlyInGo: true, Doc: "Of a post"},
+		{Name: "Capacity", Type: Is(Count), At: 192, Doc: "How many NPCs can claim a post. In a config, 0 means 1"},
+		{Name: "Free", Type: Is(Count), At: 196, Doc: "How many of a post's places nobody has claimed. The host keeps it"},
 	}}
 
 	Move = &Record{Name: "Move", Doc: "holds the options of a move or a follow", Least: 32, FromGuest: true, Fields: []Field{

@@ -15,7 +15,7 @@ const (
 var goTypes = spellings{
 	d.Nothing: "", d.Number: "float64", d.Bool: "bool", d.Count: "int", d.EntityID: "@EntityID", d.Name: "string", d.Text: "string",
 	d.Point: "geom.Vec3", d.Data: "@Value", d.Address: "@Address", d.Choice: "@$Type", d.Struct: "@$Type", d.Flags: "@$Type",
-	d.Structs: "[]@$Type", d.Points: "[]geom.Vec3", d.MaybeLength: "(float64, bool)", d.MaybePoint: "(geom.Vec3, bool)", d.MaybeStruct: "*@$Type",
+	d.Structs: "[]@$Type", d.Points: "[]geom.Vec3", d.Names: "[]string", d.MaybeLength: "(float64, bool)", d.MaybePoint: "(geom.Vec3, bool)", d.MaybeStruct: "*@$Type",
 }
 
 // goType spells a type, with a qualifier before the names of package abi.

@@ -132,7 +132,7 @@ func checkDescription() error {
 
 func checkLayout(r *d.Record) error {
 	for _, f := range r.Fields {
-		if endOf(r, f) == 0 && f.Type.Kind != d.Struct && f.Type.Kind != d.Points || f.Type.Kind == d.Name && min(f.At, f.LengthAt) == 0 {
+		if endOf(r, f) == 0 && !f.OnlyInGo && f.Type.Kind != d.Struct && f.Type.Kind != d.Points || f.Type.Kind == d.Name && min(f.At, f.LengthAt) == 0 {
 			return fmt.Errorf("%s needs At, and a name LengthAt too; the record now ends at %d", f.Name, sizeOf(r))
 		}
 	}

@@ -190,7 +190,13 @@ func (p *printer) luaMethods() []d.LuaMethod {
 		}
 		methods = append(methods, method)
 	}
-	methods = append(methods, d.LuaMethods...)
+	for _, method := range d.LuaMethods {
+		method.Options = slices.Clone(method.Options)
+		for i := range method.Options {
+			method.Options[i].Name = snake(method.Options[i].Name)
+		}
+		methods = append(methods, method)
+	}
 	slices.SortStableFunc(methods, func(a, b d.LuaMethod) int { return cmp.Compare(a.Role, b.Role) })
 	return methods
 }

@@ -101,7 +101,7 @@ func (p *printer) scriptRecord(r *d.Record) {
 		p.line("    return changetype<%s>(room);\n  }\n", sdkName(r))
 	}
 	end := sizeOf(r)
-	for _, f := range where(r.Fields, func(f d.Field) bool { return f.Type.Kind != d.Points }) {
+	for _, f := range where(r.Fields, func(f d.Field) bool { return f.Type.Kind != d.Points && !f.OnlyInGo }) {
 		spell := func(table spellings) string {
 			return p.spell(table, f.Type, f.Name, "$this", "changetype<usize>(this)", "$Script", scriptTypeName(f.Type),
 				"$at", strconv.Itoa(f.At), "$length", strconv.Itoa(f.LengthAt), "$end", strconv.Itoa(end))

@@ -105,7 +105,7 @@ func (p *printer) rustStruct(r *d.Record) {
 	for _, f := range attached(r) {
 		p.rustMember(r, member{Field: f, form: valueMember})
 	}
-	for _, f := range where(r.Fields, func(f d.Field) bool { return f.Type.Kind == d.Data }) {
+	for _, f := range where(r.Fields, func(f d.Field) bool { return f.Type.Kind == d.Data && !f.OnlyInGo }) {
 		p.line("    pub(crate) %s: [u8; 16384],", rustName(f.Name))
 	}
 	p.line("}\n")
@@ -139,7 +139,7 @@ func (p *printer) rustMethods(r *d.Record) {
 	p.line("        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.")
 	inner := join(attached(r), "", func(f d.Field) string { return rustName(f.Name) + ": " + rustTypeName(f.Type) + "::blank(), " })
 	p.line("        Self { size: %d, %s..unsafe { zeroed() } }\n    }", sizeOf(r), inner)
-	for _, f := range where(r.Fields, func(d.Field) bool { return !r.FromGuest }) {
+	for _, f := range where(r.Fields, func(f d.Field) bool { return !r.FromGuest && !f.OnlyInGo }) {
 		var result, body string
 		switch {
 		case f.Type.Kind == d.Name:

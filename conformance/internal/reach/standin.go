@@ -6,6 +6,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/conformance/internal/scenario"
 	"github.com/npchost/npchost/host"
 )
 
@@ -46,6 +47,10 @@ func (s *standIn) Marker(kind abi.MarkerKind, id string) *abi.Marker {
 	return nil
 }
 
+func (s *standIn) FindPoints(search abi.Search) []abi.Place {
+	return scenario.PlainPlaces(search, s.self.Position, s.markers)
+}
+
 func (s *standIn) Self() abi.Self                                          { return s.self }
 func (s *standIn) Time() float64                                           { return s.time }
 func (s *standIn) Perceived() []abi.Entity                                 { return s.perceived }
@@ -68,6 +73,7 @@ func (*standIn) Unwatch(string)                             {}
 func (*standIn) SetTimer(string, float64, abi.TimerOptions) {}
 func (*standIn) CancelTimer(string)                         {}
 func (*standIn) Act(string, abi.ActOptions, abi.Value)      {}
+func (*standIn) Claim(string)                               {}
 func (*standIn) SetSolid(bool)                              {}
 func (*standIn) SetPrompt(string)                           {}
 func (*standIn) Say(string, float64)                        {}

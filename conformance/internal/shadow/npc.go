@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/conformance/internal/scenario"
 )
 
 // This file makes an actor the [abi.NPC] that its handlers see. A fault ends an episode,
@@ -95,6 +96,16 @@ func (a *actor) PathLength(point geom.Vec3) (float64, bool) {
 		length = float64(4*length) + 20 // round a wall
 	}
 	return length, true
+}
+
+func (a *actor) FindPoints(search abi.Search) []abi.Place {
+	return scenario.PlainPlaces(search, a.world.position, nil)
+}
+
+func (a *actor) Claim(post string) {
+	if post != "" {
+		a.affect(effect{aspect: ofOther, name: "claims a post"})
+	}
 }
 
 func (a *actor) order(what aspects) {

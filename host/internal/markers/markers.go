@@ -13,6 +13,7 @@ import (
 type Set struct {
 	list []*abi.Marker
 	byID [abi.Post + 1]map[string]*abi.Marker
+	posts
 }
 
 // Add keeps a valid marker, unless one of its kind has its id already.
@@ -24,6 +25,9 @@ func (m *Set) Add(marker abi.Marker) (added bool) {
 		m.byID[marker.Kind] = map[string]*abi.Marker{}
 	}
 	m.byID[marker.Kind][diag.Fold(marker.ID)], m.list = &marker, append(m.list, &marker)
+	if marker.Kind == abi.Post {
+		m.addPost(&marker)
+	}
 	return true
 }
 

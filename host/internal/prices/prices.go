@@ -7,6 +7,7 @@ const (
 	Call      = 50 // starting a handler, so that a flood of empty ones is not free
 	Query     = 4
 	Entity    = 4
+	Place     = 2  // ranking a place that a search has come upon
 	Search    = 50 // starting a search, beside its nodes
 	Command   = 50
 	Footprint = 2000 // blocking or freeing ground

@@ -8,6 +8,7 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/codec"
 	"github.com/npchost/npchost/host/internal/mail"
+	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
 	"github.com/npchost/npchost/host/internal/senses"
@@ -106,6 +107,12 @@ func sections() []section {
 			func(e *Entity) bool { return e.Mind.Unsaved != "" },
 			func(s *walk, e *Entity) { s.printable(&e.Mind.Unsaved) }))},
 
+		{"claims", func(s *walk, w *World) {
+			list(s, &w.Claims, MaxEntities, func(c *markers.Claim) {
+				codec.Uint(s.Codec, &c.Holder, math.MaxUint32)
+				s.Name(&c.Post)
+			})
+		}},
 		{"outbox", func(s *walk, w *World) { list(s, &w.Outbox, math.MaxInt32, s.message) }},
 		{"readers", func(s *walk, w *World) {
 			sparse(s, len(w.Outbox), func(i int) bool { return len(w.Outbox[i].Readers) > 0 }, func(i int) {

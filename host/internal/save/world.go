@@ -10,6 +10,7 @@ import (
 	"github.com/npchost/npchost/host/internal/actions"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/mail"
+	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
 	"github.com/npchost/npchost/host/internal/scripts"
@@ -43,9 +44,10 @@ type World struct {
 	WidestPlayer float64
 
 	Doors          []space.Door
-	Behaviours     []Behaviour // by name
-	Entities       []Entity    // by id
-	Sleepers       []Life      // by name, and then oldest first
+	Behaviours     []Behaviour     // by name
+	Entities       []Entity        // by id
+	Sleepers       []Life          // by name, and then oldest first
+	Claims         []markers.Claim // by holder
 	Outbox         []mail.Message
 	PlayerSearches motion.Searches
 	// Game is nil in format 1.

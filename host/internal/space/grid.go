@@ -74,6 +74,13 @@ func (g *grid) FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.Pat
 	return finder.Find(navcore.Request{From: from, To: to, Radius: w.Radius, MaxNodes: maxNodes})
 }
 
+func (g *grid) Spread(r navcore.Spread, w *Walker, visit func(geom.Vec3) bool) int {
+	if r.OpenSpacing > r.Spacing {
+		r.IsNotable = g.HasCoverBeside
+	}
+	return w.cells.Spread(r, visit)
+}
+
 func (g *grid) GoalKey(goal geom.Vec3) uint32 {
 	column, row, _ := g.layout.CellAt(goal)
 	return goalKey(column, row)

@@ -226,6 +226,10 @@ func (s *storeys) FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.
 	return s.find(&s.finder, w.settled(), navcore.Request{From: from, To: to, MaxNodes: maxNodes})
 }
 
+func (s *storeys) Spread(r navcore.Spread, w *Walker, visit func(geom.Vec3) bool) int {
+	return s.finder.Spread(w.settled(), r, visit)
+}
+
 func (s *storeys) GoalKey(goal geom.Vec3) uint32 {
 	return goalKey(int(math.Floor(goal.X)), int(math.Floor(goal.Z)))
 }

@@ -33,7 +33,7 @@ type Classes interface {
 }
 
 // Ground says where a walker can be and go. Workers may ask at once, but for
-// [Ground.Reachable] and [Ground.FindPath].
+// [Ground.Reachable], [Ground.FindPath] and [Ground.Spread].
 type Ground interface {
 	// OnGround returns p at the height of its floor, which is the nearest in height.
 	OnGround(p geom.Vec3) geom.Vec3
@@ -59,6 +59,8 @@ type Ground interface {
 	LeastWalk(from, to geom.Vec3) float64
 	// FindPath searches at once, and gives up after some nodes.
 	FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.Path
+	// Spread visits the places in a circle, those with about the shortest walk first, and returns its work.
+	Spread(r navcore.Spread, w *Walker, visit func(geom.Vec3) bool) (nodes int)
 	NewPlanner() Planner
 	// GoalKey is the same for goals that can share a search, and is well spread.
 	GoalKey(goal geom.Vec3) uint32

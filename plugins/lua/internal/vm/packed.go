@@ -120,7 +120,11 @@ func (m *VM) packedGet(v, key Value) Value {
 		return m.packedItem(v, int(n))
 	}
 	name, _ := key.(String)
-	return packedField(v, name)
+	value := packedField(v, name)
+	if marker, ok := v.(packedMarker); ok && marker.Kind == abi.Post && IsNil(value) {
+		return m.postField(marker.Marker, name)
+	}
+	return value
 }
 
 func packedField(v Value, name String) Value {

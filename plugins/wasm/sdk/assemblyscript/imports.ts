@@ -2,7 +2,7 @@
 
 // The host's imports. Text and data go as an address and a length.
 
-import { MoveRecord, WatchRecord, ActRecord } from "./records";
+import { MoveRecord, WatchRecord, ActRecord, SearchRecord } from "./records";
 
 @external("npchost", "self")
 export declare function self(out: usize): void;
@@ -22,6 +22,8 @@ export declare function randomPoint(x: f64, y: f64, z: f64, radius: f64, out: us
 export declare function lineOfSight(x: f64, y: f64, z: f64): bool;
 @external("npchost", "path_length")
 export declare function pathLength(x: f64, y: f64, z: f64): f64;
+@external("npchost", "find_points")
+export declare function findPoints(search: SearchRecord, out: usize, capacity: i32): i32;
 @external("npchost", "move_to")
 export declare function moveTo(x: f64, y: f64, z: f64, move: MoveRecord): void;
 @external("npchost", "follow")
@@ -44,6 +46,8 @@ export declare function setTimer(name: usize, nameLength: i32, seconds: f64, tim
 export declare function cancelTimer(name: usize, nameLength: i32): void;
 @external("npchost", "act")
 export declare function act(name: usize, nameLength: i32, options: ActRecord, data: usize, dataLength: i32): void;
+@external("npchost", "claim")
+export declare function claim(post: usize, postLength: i32): void;
 @external("npchost", "set_solid")
 export declare function setSolid(solid: bool): void;
 @external("npchost", "set_prompt")

@@ -21,6 +21,8 @@ export enum MarkerKind { Path, Zone, Post }
 export enum To { Squad, Name, Tag }
 /** MathFunction is one of the host's portable functions. */
 export enum MathFunction { Sin, Cos, Tan, Asin, Acos, Atan2, Exp, Ln, Log10, Pow, Remainder, Bearing, DirectionX, DirectionZ, WrapDegrees, TurnBetween }
+/** Order says which of the places that a search finds are best. */
+export enum Order { Walk, Near, Far, Random }
 
 /** @internal */
 export const EVENT_NAMES: string[] = ["enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded", "changed", "acted"];
@@ -137,7 +139,7 @@ export class Body {
 @unmanaged
 export class Marker {
   /** @internal */
-  static readonly BYTES: i32 = 192;
+  static readonly BYTES: i32 = 200;
 
   get kind(): MarkerKind { return load<i32>(changetype<usize>(this), 4); }
   get id(): string { return String.UTF8.decodeUnsafe(changetype<usize>(this) + 56, load<u32>(changetype<usize>(this), 12)); }
@@ -149,6 +151,10 @@ export class Marker {
   get radius(): f64 { return load<f64>(changetype<usize>(this), 40); }
   /** Of a post. */
   get facing(): f64 { return load<f64>(changetype<usize>(this), 48); }
+  /** How many NPCs can claim a post. In a config, 0 means 1. */
+  get capacity(): u32 { return load<u32>(changetype<usize>(this), 192); }
+  /** How many of a post's places nobody has claimed. The host keeps it. */
+  get free(): u32 { return load<u32>(changetype<usize>(this), 196); }
 }
 
 /** MoveRecord holds the options of a move or a follow. */
@@ -239,4 +245,63 @@ export class ActRecord {
   setTarget(value: EntityId): void { store<u32>(changetype<usize>(this), value, 4); }
   /** Take the seconds even if they are 0, which otherwise means the default. */
   setTimed(value: bool): void { store<bool>(changetype<usize>(this), value, 16); }
+}
+
+/** SearchRecord says which places are wanted. */
+@unmanaged
+export class SearchRecord {
+  /** @internal */
+  static readonly BYTES: i32 = 168;
+
+  /** Returns the one record of this kind, with every field at its default. */
+  static blank(): SearchRecord {
+    const room = memory.data(168, 8);
+    memory.fill(room, 0, 168);
+    store<u32>(room, 168);
+    return changetype<SearchRecord>(room);
+  }
+
+  /** How far from the centre to look. 0 means 10 m, or for posts the whole level. */
+  setRadius(value: f64): void { store<f64>(changetype<usize>(this), value, 8); }
+  /** Where to look, on that point's floor, in place of round the NPC. */
+  setCenter(value: Vec3): void { value.store(changetype<usize>(this) + 16); }
+  setHasCenter(value: bool): void { store<bool>(changetype<usize>(this), value, 4); }
+  /** Only places where someone who stands here could not see the NPC. */
+  setHiddenFrom(value: Vec3): void { value.store(changetype<usize>(this) + 40); }
+  setHasHiddenFrom(value: bool): void { store<bool>(changetype<usize>(this), value, 5); }
+  /** Only places where someone who stands here could see the NPC. */
+  setVisibleFrom(value: Vec3): void { value.store(changetype<usize>(this) + 64); }
+  setHasVisibleFrom(value: bool): void { store<bool>(changetype<usize>(this), value, 6); }
+  /** How high above a place those looks aim. 0 means the NPC's `body_height`. */
+  setHeight(value: f64): void { store<f64>(changetype<usize>(this), value, 112); }
+  /** What distance is kept from. By default it is `hidden_from`, or else `visible_from`, or else the centre. */
+  setAwayFrom(value: Vec3): void { value.store(changetype<usize>(this) + 88); }
+  setHasAwayFrom(value: bool): void { store<bool>(changetype<usize>(this), value, 7); }
+  /** The least distance from `away_from`. */
+  setMinDistance(value: f64): void { store<f64>(changetype<usize>(this), value, 120); }
+  /** The greatest distance from `away_from`. 0 means any. */
+  setMaxDistance(value: f64): void { store<f64>(changetype<usize>(this), value, 128); }
+  /** The longest walk. 0 means the walk to the centre and twice the radius, or for posts any. */
+  setMaxWalk(value: f64): void { store<f64>(changetype<usize>(this), value, 136); }
+  /** Find the posts with this tag and a free place, in place of points on the ground. */
+  setTag(value: string): void { const start = text(value); store<usize>(changetype<usize>(this), start, 152); store<i32>(changetype<usize>(this), since(start), 156); }
+  /** Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`. */
+  setOrder(value: Order): void { store<i32>(changetype<usize>(this), value, 160); }
+  /** How many to give at most, up to 64. 0 means 8 points or 32 posts. */
+  setCount(value: u32): void { store<u32>(changetype<usize>(this), value, 164); }
+  /** The least distance between any two of them. */
+  setSpacing(value: f64): void { store<f64>(changetype<usize>(this), value, 144); }
+}
+
+/** Place is somewhere that an NPC can walk to and back from. */
+@unmanaged
+export class Place {
+  /** @internal */
+  static readonly BYTES: i32 = 176;
+
+  get position(): Vec3 { return Vec3.load(changetype<usize>(this) + 8); }
+  /** How far the NPC would walk. */
+  get distance(): f64 { return load<f64>(changetype<usize>(this), 32); }
+  /** The id of the post, if it is one. */
+  get post(): string { return String.UTF8.decodeUnsafe(changetype<usize>(this) + 40, load<u32>(changetype<usize>(this), 4)); }
 }

@@ -59,6 +59,10 @@ typedef enum {
   NPC_MATH_DIRECTION_Z, NPC_MATH_WRAP_DEGREES, NPC_MATH_TURN_BETWEEN,
 } npc_math_function;
 
+typedef enum {
+  NPC_ORDER_WALK, NPC_ORDER_NEAR, NPC_ORDER_FAR, NPC_ORDER_RANDOM,
+} npc_order;
+
 #define NPC_HANDLERS_ enter, exit, lost, seen, far, near, heard, signal, message, arrived, blocked, timer, tick, reloaded, changed, acted
 #define NPC_EVENT_NAMES_ "enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded", "changed", "acted"
 
@@ -126,6 +130,8 @@ typedef struct {
   double radius; // Of a zone
   double facing; // Of a post
   npc_name id;
+  uint32_t capacity; // How many NPCs can claim a post. In a config, 0 means 1
+  uint32_t free; // How many of a post's places nobody has claimed. The host keeps it
 } npc_marker;
 
 // npc_move holds the options of a move or a follow.
@@ -166,6 +172,38 @@ typedef struct {
   bool timed; // Take the seconds even if they are 0, which otherwise means the default
 } npc_act_options;
 
+// npc_search says which places are wanted.
+typedef struct {
+  uint32_t size_;
+  bool has_center;
+  bool has_hidden_from;
+  bool has_visible_from;
+  bool has_away_from;
+  double radius; // How far from the centre to look. 0 means 10 m, or for posts the whole level
+  npc_vec3 center; // Where to look, on that point's floor, in place of round the NPC
+  npc_vec3 hidden_from; // Only places where someone who stands here could not see the NPC
+  npc_vec3 visible_from; // Only places where someone who stands here could see the NPC
+  npc_vec3 away_from; // What distance is kept from. By default it is `hidden_from`, or else `visible_from`, or else the centre
+  double height; // How high above a place those looks aim. 0 means the NPC's `body_height`
+  double min_distance; // The least distance from `away_from`
+  double max_distance; // The greatest distance from `away_from`. 0 means any
+  double max_walk; // The longest walk. 0 means the walk to the centre and twice the radius, or for posts any
+  double spacing; // The least distance between any two of them
+  const char *tag; // Find the posts with this tag and a free place, in place of points on the ground
+  uint32_t tag_length_;
+  npc_order order; // Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`
+  uint32_t count; // How many to give at most, up to 64. 0 means 8 points or 32 posts
+} npc_search;
+
+// npc_place is somewhere that an NPC can walk to and back from.
+typedef struct {
+  uint32_t size_;
+  uint32_t post_length;
+  npc_vec3 position;
+  double distance; // How far the NPC would walk
+  npc_name post; // The id of the post, if it is one
+} npc_place;
+
 NPC_IMPORT_(void, self, npc_body *out)
 NPC_IMPORT_(double, time, void)
 NPC_IMPORT_(size_t, perceived, npc_entity *out, size_t capacity)
@@ -175,6 +213,7 @@ NPC_IMPORT_(double, random, void)
 NPC_IMPORT_(int, random_point, double x, double y, double z, double radius, npc_vec3 *out)
 NPC_IMPORT_(int, line_of_sight, double x, double y, double z)
 NPC_IMPORT_(double, path_length, double x, double y, double z)
+NPC_IMPORT_(size_t, find_points, const npc_search *search, npc_place *out, size_t capacity)
 NPC_IMPORT_(void, move_to, double x, double y, double z, const npc_move *move)
 NPC_IMPORT_(void, follow, uint32_t entity, const npc_move *move)
 NPC_IMPORT_(void, stop, void)
@@ -186,6 +225,7 @@ NPC_IMPORT_(void, unwatch, const char *name, size_t name_length)
 NPC_IMPORT_(void, set_timer, const char *name, size_t name_length, double seconds, uint32_t timer)
 NPC_IMPORT_(void, cancel_timer, const char *name, size_t name_length)
 NPC_IMPORT_(void, act, const char *name, size_t name_length, const npc_act_options *options, const void *data, size_t data_length)
+NPC_IMPORT_(void, claim, const char *post, size_t post_length)
 NPC_IMPORT_(void, set_solid, int solid)
 NPC_IMPORT_(void, set_prompt, const char *text, size_t text_length)
 NPC_IMPORT_(void, say, const char *text, size_t text_length, double seconds)

@@ -32,6 +32,8 @@ func hostLineOfSight(x float64, y float64, z float64) bool { panic(noHost) }
 
 func hostPathLength(x float64, y float64, z float64) float64 { panic(noHost) }
 
+func hostFindPoints(search unsafe.Pointer, out unsafe.Pointer, capacity uint32) uint32 { panic(noHost) }
+
 func hostMoveTo(x float64, y float64, z float64, move unsafe.Pointer) { panic(noHost) }
 
 func hostFollow(entity uint32, move unsafe.Pointer) { panic(noHost) }
@@ -53,6 +55,8 @@ func hostSetTimer(name string, seconds float64, timer uint32) { panic(noHost) }
 func hostCancelTimer(name string) { panic(noHost) }
 
 func hostAct(name string, options unsafe.Pointer, data string) { panic(noHost) }
+
+func hostClaim(post string) { panic(noHost) }
 
 func hostSetSolid(solid bool) { panic(noHost) }
 

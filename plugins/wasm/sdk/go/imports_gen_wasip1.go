@@ -40,6 +40,10 @@ func hostLineOfSight(x float64, y float64, z float64) bool
 //go:noescape
 func hostPathLength(x float64, y float64, z float64) float64
 
+//go:wasmimport npchost find_points
+//go:noescape
+func hostFindPoints(search unsafe.Pointer, out unsafe.Pointer, capacity uint32) uint32
+
 //go:wasmimport npchost move_to
 //go:noescape
 func hostMoveTo(x float64, y float64, z float64, move unsafe.Pointer)
@@ -83,6 +87,10 @@ func hostCancelTimer(name string)
 //go:wasmimport npchost act
 //go:noescape
 func hostAct(name string, options unsafe.Pointer, data string)
+
+//go:wasmimport npchost claim
+//go:noescape
+func hostClaim(post string)
 
 //go:wasmimport npchost set_solid
 //go:noescape

@@ -101,6 +101,20 @@ const (
 // mathFunctionCount is how many there are. A later release may have more.
 const mathFunctionCount = 16
 
+// Order says which of the places that a search finds are best.
+type Order uint32
+
+// The values of Order.
+const (
+	OrderWalk   Order = 0 // the shortest walk
+	OrderNear   Order = 1 // the nearest to the centre
+	OrderFar    Order = 2 // the furthest from AwayFrom
+	OrderRandom Order = 3 // any, by the NPC's own stream
+)
+
+// orderCount is how many there are. A later release may have more.
+const orderCount = 4
+
 var eventNames = [...]string{"enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded", "changed", "acted"}
 
 // State is one state and its handlers. The plugin is not called for a nil one.
@@ -179,6 +193,8 @@ type Marker struct {
 	Radius   float64 // Of a zone
 	Facing   float64 // Of a post
 	id       [136]byte
+	Capacity uint32 // How many NPCs can claim a post. In a config, 0 means 1
+	Free     uint32 // How many of a post's places nobody has claimed. The host keeps it
 }
 
 // Move holds the options of a move or a follow.
@@ -217,4 +233,36 @@ type ActOptions struct {
 	Target  EntityID // Whom it is aimed at, for the game to know
 	Seconds float64  // How long it takes, by default 1. It takes at least one tick
 	Timed   bool     // Take the seconds even if they are 0, which otherwise means the default
+}
+
+// searchRecord says which places are wanted.
+type searchRecord struct {
+	size           uint32
+	HasCenter      bool
+	HasHiddenFrom  bool
+	HasVisibleFrom bool
+	HasAwayFrom    bool
+	Radius         float64 // How far from the centre to look. 0 means 10 m, or for posts the whole level
+	Center         Vec3    // Where to look, on that point's floor, in place of round the NPC
+	HiddenFrom     Vec3    // Only places where someone who stands here could not see the NPC
+	VisibleFrom    Vec3    // Only places where someone who stands here could see the NPC
+	AwayFrom       Vec3    // What distance is kept from. By default it is `hidden_from`, or else `visible_from`, or else the centre
+	Height         float64 // How high above a place those looks aim. 0 means the NPC's `body_height`
+	MinDistance    float64 // The least distance from `away_from`
+	MaxDistance    float64 // The greatest distance from `away_from`. 0 means any
+	MaxWalk        float64 // The longest walk. 0 means the walk to the centre and twice the radius, or for posts any
+	Spacing        float64 // The least distance between any two of them
+	tag            uint32
+	tagLength      uint32
+	Order          Order  // Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`
+	Count          uint32 // How many to give at most, up to 64. 0 means 8 points or 32 posts
+}
+
+// Place is somewhere that an NPC can walk to and back from.
+type Place struct {
+	size       uint32
+	postLength uint32
+	Position   Vec3
+	Distance   float64 // How far the NPC would walk
+	post       [136]byte
 }

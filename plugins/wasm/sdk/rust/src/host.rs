@@ -19,6 +19,7 @@ unsafe extern "C" {
     pub safe fn random_point(x: f64, y: f64, z: f64, radius: f64, out: &mut Vec3) -> bool;
     pub safe fn line_of_sight(x: f64, y: f64, z: f64) -> bool;
     pub safe fn path_length(x: f64, y: f64, z: f64) -> f64;
+    pub fn find_points(search: &SearchRecord, out: *mut Place, capacity: usize) -> usize;
     pub safe fn move_to(x: f64, y: f64, z: f64, move_: &MoveRecord);
     pub safe fn follow(entity: u32, move_: &MoveRecord);
     pub safe fn stop();
@@ -30,6 +31,7 @@ unsafe extern "C" {
     pub safe fn set_timer(name: *const u8, name_length: usize, seconds: f64, timer: u32);
     pub safe fn cancel_timer(name: *const u8, name_length: usize);
     pub safe fn act(name: *const u8, name_length: usize, options: &ActRecord, data: *const u8, data_length: usize);
+    pub safe fn claim(post: *const u8, post_length: usize);
     pub safe fn set_solid(solid: bool);
     pub safe fn set_prompt(text: *const u8, text_length: usize);
     pub safe fn say(text: *const u8, text_length: usize, seconds: f64);

@@ -112,6 +112,21 @@ impl MathFunction {
     pub(crate) const COUNT: usize = 16;
 }
 
+/// Order says which of the places that a search finds are best.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    Walk,
+    Near,
+    Far,
+    Random,
+}
+
+impl Order {
+    pub(crate) const COUNT: usize = 4;
+}
+
 impl<P, M> State<P, M> {
     pub fn enter(self, handler: Handler<P, M>) -> Self {
         self.on(EventKind::Enter, "enter", handler)
@@ -300,12 +315,16 @@ pub struct Marker {
     /// Of a post.
     pub facing: f64,
     pub(crate) id: [u8; 136],
+    /// How many NPCs can claim a post. In a config, 0 means 1.
+    pub capacity: u32,
+    /// How many of a post's places nobody has claimed. The host keeps it.
+    pub free: u32,
 }
 
 impl Marker {
     pub(crate) fn blank() -> Self {
         // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
-        Self { size: 192, ..unsafe { zeroed() } }
+        Self { size: 200, ..unsafe { zeroed() } }
     }
 
     pub fn id(&self) -> &str {
@@ -396,5 +415,74 @@ impl ActRecord {
     pub(crate) fn blank() -> Self {
         // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
         Self { size: 24, ..unsafe { zeroed() } }
+    }
+}
+
+/// SearchRecord says which places are wanted.
+#[repr(C)]
+#[derive(Clone)]
+pub struct SearchRecord {
+    pub(crate) size: usize,
+    pub has_center: bool,
+    pub has_hidden_from: bool,
+    pub has_visible_from: bool,
+    pub has_away_from: bool,
+    /// How far from the centre to look. 0 means 10 m, or for posts the whole level.
+    pub radius: f64,
+    /// Where to look, on that point's floor, in place of round the NPC.
+    pub center: Vec3,
+    /// Only places where someone who stands here could not see the NPC.
+    pub hidden_from: Vec3,
+    /// Only places where someone who stands here could see the NPC.
+    pub visible_from: Vec3,
+    /// What distance is kept from. By default it is `hidden_from`, or else `visible_from`, or else the centre.
+    pub away_from: Vec3,
+    /// How high above a place those looks aim. 0 means the NPC's `body_height`.
+    pub height: f64,
+    /// The least distance from `away_from`.
+    pub min_distance: f64,
+    /// The greatest distance from `away_from`. 0 means any.
+    pub max_distance: f64,
+    /// The longest walk. 0 means the walk to the centre and twice the radius, or for posts any.
+    pub max_walk: f64,
+    /// The least distance between any two of them.
+    pub spacing: f64,
+    pub(crate) tag: *const u8,
+    pub(crate) tag_length: usize,
+    /// Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from
+    /// `away_from`, or `random`.
+    pub order: Order,
+    /// How many to give at most, up to 64. 0 means 8 points or 32 posts.
+    pub count: u32,
+}
+
+impl SearchRecord {
+    pub(crate) fn blank() -> Self {
+        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
+        Self { size: 168, ..unsafe { zeroed() } }
+    }
+}
+
+/// Place is somewhere that an NPC can walk to and back from.
+#[repr(C)]
+#[derive(Clone)]
+pub struct Place {
+    pub(crate) size: usize,
+    pub(crate) post_length: usize,
+    pub position: Vec3,
+    /// How far the NPC would walk.
+    pub distance: f64,
+    pub(crate) post: [u8; 136],
+}
+
+impl Place {
+    pub(crate) fn blank() -> Self {
+        // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
+        Self { size: 176, ..unsafe { zeroed() } }
+    }
+
+    /// The id of the post, if it is one.
+    pub fn post(&self) -> &str {
+        std::str::from_utf8(&self.post[..self.post_length]).unwrap_or_default()
     }
 }
