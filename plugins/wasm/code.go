@@ -35,7 +35,7 @@ type code struct {
 	rewindable, hasUpkeep, isGo bool
 }
 
-func compile(binary []byte, limits Limits, cache diskCache) (*code, error) {
+func compile(binary []byte, limits Limits, around engine) (*code, error) {
 	module, err := meter.Rewrite(binary, limits.CompileWork)
 	if refusal, ok := errors.AsType[*meter.Error](err); ok {
 		return nil, &diag.Error{Function: readableName(refusal.Function), Message: refusal.Message}
@@ -55,7 +55,7 @@ func compile(binary []byte, limits Limits, cache diskCache) (*code, error) {
 		binary: binary, functions: module.Functions, names: module.Names, variables: module.Variables,
 		rewindable: module.Rewindable, hasUpkeep: module.HasUpkeep, isGo: module.IsGo,
 	}
-	err = cache.around(module.Binary, func(config wazero.RuntimeConfig) error { return c.build(config, module.Binary) })
+	err = around(module.Binary, func(config wazero.RuntimeConfig) error { return c.build(config, module.Binary) })
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"weak"
 
+	"github.com/tetratelabs/wazero"
+
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/plugins/wasm/internal/meter"
@@ -28,7 +30,13 @@ type Options struct {
 	// between runs. It may be missing, damaged, read-only or in use by another
 	// process, but whoever can write to it can run code as this one.
 	CacheDir string
+	// Interpreter makes no machine code, for a process that may not. Results are the same, but
+	// handlers are slower, and Limits.CallDepth cannot be raised.
+	Interpreter bool
 }
+
+// interpreterDepth leaves room, among the 2,000 frames of wazero's interpreter, for those that are not counted.
+const interpreterDepth = 1990
 
 // Limits is what a WASM plugin may use. The game sets them, and a zero field
 // takes its default. One unit of fuel is about one instruction.
@@ -64,14 +72,14 @@ func (l Limits) withDefaults() Limits {
 		Fuel:        min(cmp.Or(l.Fuel, 1_000_000), mostFuel),
 		ReserveFuel: min(max(cmp.Or(l.ReserveFuel, 30_000_000), 0), mostFuel),
 		StartFuel:   min(cmp.Or(l.StartFuel, 50_000_000), mostFuel),
-		CallDepth:   cmp.Or(l.CallDepth, 2000),
+		CallDepth:   cmp.Or(l.CallDepth, interpreterDepth),
 	}
 }
 
 // Runtime compiles .wasm files. It implements [abi.Runtime].
 type Runtime struct {
 	limits Limits
-	cache  diskCache
+	engine engine
 
 	mutex sync.Mutex
 	// live holds the code that some plugin still uses, by digest. It is nil after Close.
@@ -82,11 +90,22 @@ var errClosed = errors.New("the WASM runtime is closed")
 
 // New returns a runtime. It costs nothing until it compiles a module.
 func New(options Options) *Runtime {
-	return &Runtime{
+	r := &Runtime{
 		limits: options.Limits.withDefaults(),
-		cache:  newDiskCache(options.CacheDir),
+		engine: newDiskCache(options.CacheDir).around,
 		live:   map[string]weak.Pointer[code]{},
 	}
+	if options.Interpreter {
+		r.engine, r.limits.CallDepth = interpret, min(r.limits.CallDepth, interpreterDepth)
+	}
+	return r
+}
+
+// engine calls build with the configuration under which a module is to run.
+type engine func(binary []byte, build func(wazero.RuntimeConfig) error) error
+
+func interpret(_ []byte, build func(wazero.RuntimeConfig) error) error {
+	return build(wazero.NewRuntimeConfigInterpreter())
 }
 
 // Extension returns ".wasm".
@@ -141,7 +160,7 @@ func (r *Runtime) codeFor(digest string, binary []byte) (*code, error) {
 	if known != nil {
 		return known, nil
 	}
-	c, err := compile(binary, r.limits, r.cache)
+	c, err := compile(binary, r.limits, r.engine)
 	if err != nil {
 		return nil, err
 	}
