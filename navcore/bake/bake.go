@@ -127,9 +127,21 @@ func Bake(triangles []geom.Triangle, rules Rules, options Options) (*mesh.Plan, 
 	var next atomic.Int64
 	var group sync.WaitGroup
 	var reporting sync.Mutex
+	var panicked atomic.Pointer[any]
 	done := 0
+	report := func() {
+		reporting.Lock()
+		defer reporting.Unlock()
+		done++
+		options.Progress(done, len(tiles))
+	}
 	for range min(cmp.Or(options.Workers, runtime.GOMAXPROCS(0)), len(tiles)) {
 		group.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panicked.Store(&cause)
+				}
+			}()
 			oven := oven{measures: m, triangles: triangles}
 			for i := next.Add(1) - 1; i < int64(len(tiles)); i = next.Add(1) - 1 {
 				refusals[i] = oven.bake(&tiles[i], &parts[i], cmp.Or(options.MaxDepth, MaxDepth))
@@ -137,15 +149,15 @@ func Bake(triangles []geom.Triangle, rules Rules, options Options) (*mesh.Plan, 
 					next.Store(int64(len(tiles)))
 				}
 				if options.Progress != nil {
-					reporting.Lock()
-					done++
-					options.Progress(done, len(tiles))
-					reporting.Unlock()
+					report()
 				}
 			}
 		})
 	}
 	group.Wait()
+	if cause := panicked.Load(); cause != nil {
+		panic(*cause) // here a game in the same process can recover it
+	}
 	if err := cmp.Or(refusals...); err != nil {
 		return nil, err
 	}

@@ -142,7 +142,10 @@ func (b *Bakery) Meshes(links []navcore.Link) (_ *space.Meshes, err error) {
 	}}
 	var sight sync.WaitGroup
 	if b.options.Workers != 1 {
-		sight.Go(func() { b.scenery() })
+		sight.Go(func() {
+			defer func() { _ = recover() }() // the call below panics again, where a game can recover
+			b.scenery()
+		})
 	}
 	m.Usual, err = m.For(space.UsualClass())
 	sight.Wait()

@@ -2,7 +2,9 @@
 package workers
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -24,6 +26,8 @@ type Pool struct {
 	unfinished atomic.Int32
 	_          [60]byte
 	phase      atomic.Uint32
+	// panicked is the first panic of the current phase.
+	panicked atomic.Pointer[any]
 }
 
 // share is one worker's range of the parts. Keeping a part on the same worker from
@@ -39,7 +43,8 @@ func New(size int) *Pool { return &Pool{size: size, shares: make([]share, size)}
 // Size returns how many goroutines work.
 func (p *Pool) Size() int { return p.size }
 
-// Run calls job for each part from 0 to parts-1, and returns when all are done.
+// Run calls job for each part from 0 to parts-1, and returns when all are done. A job's
+// panic is raised here, where a game in the same process can recover it.
 func (p *Pool) Run(parts int, job func(worker, part int)) {
 	if p.size == 1 || parts <= 1 {
 		for part := range parts {
@@ -66,6 +71,19 @@ func (p *Pool) Run(parts int, job func(worker, part int)) {
 			runtime.Gosched()
 		}
 	}
+	if cause := p.panicked.Swap(nil); cause != nil {
+		panic(*cause)
+	}
+}
+
+func (p *Pool) do(worker, part int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.panicked.CompareAndSwap(nil, new(any(fmt.Sprintf("%v\n%s", cause, debug.Stack()))))
+		}
+		p.unfinished.Add(-1)
+	}()
+	p.job(worker, part)
 }
 
 // work does the worker's own parts from the front, then others' from the back.
@@ -83,8 +101,7 @@ func (p *Pool) work(worker int) {
 				part, rest = end-1, span-1<<32
 			}
 			if share.span.CompareAndSwap(span, rest) {
-				p.job(worker, int(part))
-				p.unfinished.Add(-1)
+				p.do(worker, int(part))
 			}
 		}
 	}
