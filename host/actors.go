@@ -10,10 +10,12 @@ import (
 // actors joins the minds to the other parts, so that neither need know the other.
 type actors struct {
 	parts
-	call call
+	call    call
+	changes changes
 }
 
 func (a *actors) Begin(slot bodies.Slot, mind *minds.Mind) abi.NPC {
+	a.changes.noteMind(slot)
 	a.call.begin(slot, mind)
 	return &a.call
 }
@@ -60,6 +62,7 @@ func (a *actors) WillReport(slot bodies.Slot, events abi.EventSet) bool {
 }
 
 func (a *actors) Settle(slot bodies.Slot, mind *minds.Mind) {
+	a.changes.noteMind(slot)
 	a.motion.Freeze(slot, mind.IsResting())
 	a.motion.Pause(slot, mind.Wait.Moving > 0)
 	a.senses.Suspend(slot, mind.IsResting() || mind.Wait.Sensing > 0 || a.isCatchingUp(slot, mind))

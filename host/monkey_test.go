@@ -222,6 +222,7 @@ type monkeyRun struct {
 	unbroken, several, broken *host.World
 	// misled holds the NPCs that a fault has cost the news that a move is over.
 	misled map[string]bool
+	known  mirror
 }
 
 func (r *monkeyRun) noteDrops(events []host.Event) {
@@ -250,6 +251,7 @@ func (r *monkeyRun) step(inputs []host.Input) {
 	}
 	want, refused := r.unbroken.Step(inputs...)
 	r.noteDrops(want)
+	r.known.check(r.T, r.unbroken)
 	accepted := acceptedOf(inputs, refused)
 	for _, input := range accepted {
 		if set, ok := input.(host.SetLibrary); ok {
@@ -332,7 +334,7 @@ func FuzzMonkey(f *testing.F) {
 func runMonkey(t *testing.T, seed uint64) {
 	random := geom.NewRand(seed, "monkey")
 	d := dice(random.Float64)
-	r := monkeyRun{T: t, config: d.config(), misled: map[string]bool{}}
+	r := monkeyRun{T: t, config: d.config(), misled: map[string]bool{}, known: mirror{}}
 	r.config.Seed, r.config.Level = seed, backEnd(t, r.config.Level)
 	r.unbroken, r.broken = start(t, r.config).World, must(host.New(r.config))
 	defer func() {

@@ -62,6 +62,7 @@ func (w *World) applyInputs(inputs []Input) error {
 	for i, input := range inputs {
 		err := errNilInput
 		if !isNil(input) {
+			w.actors.changes.noteInput(input)
 			err = input.apply(w)
 		}
 		if err != nil {
@@ -71,6 +72,7 @@ func (w *World) applyInputs(inputs []Input) error {
 	tick := w.clock.Tick
 	next := sort.Search(len(w.cues), func(i int) bool { return w.clock.Ticks(w.cues[i].Time) >= tick })
 	for ; next < len(w.cues) && w.clock.Ticks(w.cues[next].Time) == tick; next++ {
+		w.actors.changes.noteInput(w.cues[next].Input)
 		if err := w.cues[next].Input.apply(w); err != nil {
 			problems = append(problems, &InputError{Index: -1, Err: err})
 		}

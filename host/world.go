@@ -46,6 +46,7 @@ type World struct {
 	players *scripts.Players
 	actors  *actors
 	shelf   shelf.Shelf
+	posed   posed
 	// mayWakeAbsent means that this tick's inputs may have brought a sleeper's behaviour, or freed its name.
 	mayWakeAbsent bool
 }

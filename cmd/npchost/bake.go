@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/npchost/npchost/abi/cachedir"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/navcore/mesh"
 )
@@ -70,11 +70,8 @@ func (a *app) bake(ctx context.Context, args []string, file string, mods []strin
 }
 
 // bakeOptions keep bakes in the user's cache, and show a terminal how far one has come.
-func (a *app) bakeOptions() (options host.BakeOptions) {
-	const maxCacheBytes = 512 << 20
-	if dir := cacheDir(); dir != "" {
-		options.Cache = cachedir.Cache{Dir: dir, Ending: ".npcmesh", MaxBytes: maxCacheBytes}
-	}
+func (a *app) bakeOptions() host.BakeOptions {
+	options := session.BakeOptions(cacheDir())
 	if isTerminal(a.stderr) {
 		options.Progress = a.showBaking
 	}

@@ -57,13 +57,3 @@ func (a *app) withWarnings(s *scene.Scene, err error) (*scene.Scene, error) {
 	}
 	return s, nil
 }
-
-// withOwnMod returns the options' mods after the one that a scene lies in, if it does.
-func withOwnMod(sceneFile string, options scene.Options) []string {
-	for found := range scene.Find(sceneFile, scene.SceneKind, options) {
-		if found.Kind == scene.SceneKind {
-			return found.Mods
-		}
-	}
-	return options.Mods
-}

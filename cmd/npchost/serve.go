@@ -11,6 +11,7 @@ import (
 
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/bridge"
+	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 )
 
@@ -79,7 +80,7 @@ func (a *app) newBridge(cmd *cobra.Command, args []string, f *serveFlags) (*brid
 	}
 	options := bridge.Options{Loading: loading, Session: playing, Watch: f.watch, OnReload: a.reportReload}
 	if len(args) > 0 {
-		options.Scene, options.Loading.Mods = args[0], withOwnMod(args[0], loading)
+		options.Scene, options.Loading.Mods = args[0], session.WithOwnMod(args[0], loading)
 	}
 	b := bridge.New(options)
 	if !starts {

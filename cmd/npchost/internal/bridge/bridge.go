@@ -26,6 +26,8 @@ type Options struct {
 	Watch bool
 	// OnReload, if set, is called after each reload of the scene, with why it failed or nil.
 	OnReload func(error)
+	// RepliesWarn puts warnings in frames, in place of Session.Warn.
+	RepliesWarn bool
 }
 
 // Bridge holds one world at a time.
@@ -39,11 +41,15 @@ type Bridge struct {
 	stopWatching func()
 	// reloaded is the outcome of a watched reload, until a frame has carried it.
 	reloaded *protocol.Reloaded
+	warnings warnings
 }
 
 // New returns a bridge with no world yet.
 func New(options Options) *Bridge {
 	b := &Bridge{options: options}
+	if options.RepliesWarn {
+		b.options.Session.Warn = b.warnings.add
+	}
 	b.Server = protocol.NewServer(map[string]protocol.Handler{
 		"hello": b.hello, "start": b.start, "step": b.step, "hash": b.hash, "save": b.save, "load": b.load, "reload": b.reload,
 	})
@@ -54,6 +60,16 @@ func New(options Options) *Bridge {
 func (b *Bridge) Close() error {
 	b.Server.Close()
 	return b.endWorld()
+}
+
+// Poses returns the poses of the world, if there is one. They are good until the next call.
+func (b *Bridge) Poses() (poses []host.Pose) {
+	b.Server.Between(func() {
+		if b.world != nil {
+			poses = b.world.World.Poses()
+		}
+	})
+	return poses
 }
 
 func (b *Bridge) endWorld() error {

@@ -13,6 +13,7 @@ func (b *Bridge) step(ctx context.Context, request protocol.Request) (any, error
 		protocol.Step
 		Places []protocol.Number `json:"places"`
 		Full   bool              `json:"full"`
+		Poses  *bool             `json:"poses"`
 	}
 	switch err := request.DecodeStep(&message); {
 	case err != nil:
@@ -31,15 +32,20 @@ func (b *Bridge) step(ctx context.Context, request protocol.Request) (any, error
 		places[i] = float64(number)
 	}
 	events, refused := b.world.Run(ctx, message.Ticks, places, message.Inputs)
-	frame := b.frame()
+	frame := b.frame(message.Poses == nil || *message.Poses)
 	frame.Events, frame.Problems = events, problemsOf(refused)
 	return frame, nil
 }
 
 // frame returns what has changed in the world, which there must be.
-func (b *Bridge) frame() *protocol.Frame {
+func (b *Bridge) frame(withPoses bool) (frame *protocol.Frame) {
 	world := b.world.World
-	frame := b.Server.View.Frame(world.Tick(), world.Bodies())
+	if withPoses {
+		frame = b.Server.View.Frame(world.Tick(), world.Bodies())
+	} else {
+		frame = b.Server.View.FrameWithoutPoses(world)
+	}
+	frame.Warnings = b.warnings.take()
 	frame.Reloaded, b.reloaded = b.reloaded, nil
 	if frame.Full {
 		frame.TickRate, frame.Doors = world.TickRate(), world.Doors()

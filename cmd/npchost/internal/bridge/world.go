@@ -60,7 +60,7 @@ func (b *Bridge) start(_ context.Context, request protocol.Request) (any, error)
 	if err := b.begin(from, loaded, nil); err != nil {
 		return nil, err
 	}
-	frame := b.frame()
+	frame := b.frame(true)
 	frame.Problems = protocol.Problems(errors.Join(loaded.Warnings...))
 	return frame, nil
 }
@@ -114,5 +114,5 @@ func (b *Bridge) load(_ context.Context, request protocol.Request) (any, error) 
 		return nil, err
 	}
 	b.Server.View.Forget()
-	return b.frame(), nil
+	return b.frame(true), nil
 }

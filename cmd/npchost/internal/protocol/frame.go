@@ -23,6 +23,7 @@ type Frame struct {
 	Events   []host.Event   `json:"events,omitzero"`
 	Problems []Problem      `json:"problems,omitzero"`
 	Reloaded *Reloaded      `json:"reloaded,omitzero"`
+	Warnings []string       `json:"warnings,omitzero"`
 	// Extra, if not nil, encodes as an object whose fields join the frame's.
 	Extra any `json:"-"`
 
@@ -70,6 +71,8 @@ type shown struct {
 // View is what a client knows. The zero value is a client that knows nothing.
 type View struct {
 	begun bool
+	// lacksPoses means that the latest frame left them out.
+	lacksPoses bool
 	// bodies is in order of id, and spare is the room for the next frame's.
 	bodies, spare []shown
 	poses         []Pose
@@ -92,7 +95,7 @@ func (v *View) Frame(tick int, bodies iter.Seq[host.Body]) *Frame {
 			was, before = &before[0], before[1:]
 		}
 		now = append(now, show(&body))
-		frame.add(was, &now[len(now)-1])
+		frame.add(was, &now[len(now)-1], v.lacksPoses)
 	}
 	for _, gone := range before {
 		frame.Removed = append(frame.Removed, gone.ID)
@@ -114,11 +117,11 @@ func show(b *host.Body) shown {
 }
 
 // add notes how a body differs from what it was, which is nil for a new one.
-func (f *Frame) add(was, is *shown) {
+func (f *Frame) add(was, is *shown, lacksPose bool) {
 	if was == nil || was.Description != is.Description {
 		f.Bodies = append(f.Bodies, is.Description)
 	}
-	if was == nil || was.pose != is.pose {
+	if was == nil || lacksPose || was.pose != is.pose {
 		f.Poses = append(f.Poses, Pose{is.ID, is.pose})
 	}
 }

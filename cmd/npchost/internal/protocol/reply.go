@@ -23,6 +23,7 @@ const (
 	CodeProtocol    = "protocol"
 	CodeNoWorld     = "no_world"
 	CodeFailed      = "failed"
+	CodeInternal    = "internal"
 )
 
 // codedError is an error whose code is not CodeFailed.
@@ -96,7 +97,8 @@ func appendFields(out []byte, value any) ([]byte, error) {
 	return out, err
 }
 
-func appendError(out []byte, id json.RawMessage, err error) []byte {
+// AppendError writes an error reply. The id may be nil.
+func AppendError(out []byte, id json.RawMessage, err error) []byte {
 	body := struct {
 		Code     string    `json:"code"`
 		Message  string    `json:"message"`

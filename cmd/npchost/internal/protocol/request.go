@@ -81,8 +81,11 @@ func readRequest(text []byte) (Request, error) {
 func (r Request) Peek(into any) error { return json.Unmarshal(r.text, into) }
 
 // Decode fills in a struct that embeds [Header], and refuses a field that it lacks.
-func (r Request) Decode(into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(r.text))
+func (r Request) Decode(into any) error { return DecodeObject(r.Type, r.text, into) }
+
+// DecodeObject fills in a struct, and refuses a field that it lacks. Its errors begin with the name.
+func DecodeObject(name string, text []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if err == nil {
@@ -92,7 +95,7 @@ func (r Request) Decode(into any) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		message = strings.Replace(message, wrong.Error(), inJSONTerms(wrong), 1)
 	}
-	return BadMessage("%s: %s", r.Type, strings.Replace(message, "json: ", "", 1))
+	return BadMessage("%s: %s", name, strings.Replace(message, "json: ", "", 1))
 }
 
 // inJSONTerms words an error without the names of Go types.

@@ -52,18 +52,18 @@ func (s *Server) Close() { s.Between(func() { s.closed = true }) }
 func (s *Server) Answer(ctx context.Context, out, message []byte) []byte {
 	request, err := readRequest(message)
 	if err != nil {
-		return appendError(out, request.ID, err)
+		return AppendError(out, request.ID, err)
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	body, err := s.dispatch(ctx, request)
 	if err != nil {
-		return appendError(out, request.ID, err)
+		return AppendError(out, request.ID, err)
 	}
 	reply, err := appendReply(out, request.Header, body)
 	if err != nil {
 		s.View.Forget() // the client has missed a frame
-		return appendError(out, request.ID, err)
+		return AppendError(out, request.ID, err)
 	}
 	return reply
 }

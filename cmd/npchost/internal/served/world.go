@@ -50,7 +50,7 @@ func (w *World) Save() ([]byte, error) {
 // in the edits that the scene has had since. On an error the world goes on as it was.
 func (w *World) Load(save []byte, options host.RestoreOptions) error {
 	under, isOwn := w.savedUnder[sha256.Sum256(save)]
-	from := session.From{Origin: w.origin, Save: save, Restore: options, Scene: under, Exact: isOwn, Library: w.code}
+	from := session.From{Origin: w.origin, Save: save, Restore: options, Scene: under, Exact: isOwn, Library: w.code, Limits: w.options.Limits}
 	next, err := session.New(from, w.options)
 	if err != nil {
 		return err

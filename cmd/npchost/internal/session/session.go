@@ -17,6 +17,7 @@ import (
 type Options struct {
 	Model   *dialogue.Model
 	Workers int
+	Limits  abi.Limits
 	// Warn, if set, is told of trouble that does not stop the world. It may be told the same
 	// again, and from another goroutine.
 	Warn func(error)

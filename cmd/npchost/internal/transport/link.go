@@ -38,21 +38,22 @@ func converse(ctx context.Context, server *protocol.Server, client link) error {
 	pace := rate.NewLimiter(maxRate, burst)
 	for {
 		var err error
-		if in, err = client.receive(ctx, reuse(in)); err != nil {
+		if in, err = client.receive(ctx, Reuse(in)); err != nil {
 			return err
 		}
 		// A request is delayed and never dropped, since a lost step would change the game.
 		if err := pace.Wait(ctx); err != nil {
 			return err
 		}
-		out = server.Answer(ctx, reuse(out), in)
+		out = server.Answer(ctx, Reuse(out), in)
 		if err := client.send(ctx, out); err != nil {
 			return err
 		}
 	}
 }
 
-func reuse(buffer []byte) []byte {
+// Reuse empties a buffer for the next message, and lets go of one that has grown large.
+func Reuse(buffer []byte) []byte {
 	if cap(buffer) > keptBytes {
 		return nil
 	}
