@@ -25,6 +25,10 @@ type NPC interface {
 	Nearby(center geom.Vec3, radius float64) []Entity
 	// HasTag reports whether an entity has a tag.
 	HasTag(entity EntityID, tag string) bool
+	// Fact returns a fact of the world, or with an entity that one's. The entity must be the NPC itself, someone
+	// whom it perceives, or the sender of this signal or message. Otherwise it gives nil, as it does for a fact
+	// that is not set.
+	Fact(key string, entity EntityID) Value
 	// Random returns the next number of the NPC's own stream, from 0 up to 1.
 	Random() float64
 	// RandomPoint returns a point in a circle that the NPC can walk to and back from, if it finds one. The walk
@@ -76,6 +80,15 @@ type NPC interface {
 	// Claim gives up the place that the NPC has at a post, and takes one at the post with an id if one is free.
 	// With no id it only gives up. A claim outlives states.
 	Claim(post string)
+	// SetFact sets one of the NPC's own facts, or one of the world's that the game shares. Nil takes the fact
+	// away.
+	SetFact(key string, value Value, options FactOptions)
+	// WatchFact starts or replaces the watch whose name is the key. Each later change of that fact of the world,
+	// or of the NPC's own, comes as `changed`.
+	WatchFact(key string, options FactWatch)
+	// SetBody changes how the NPC senses and whom it belongs to. It takes a table with any of `sight_range`,
+	// `fov`, `tags`, `notices` and `squad`.
+	SetBody(changes Value)
 	// SetSolid makes the body block the cells under it while it stands still.
 	SetSolid(solid bool)
 	// SetPrompt gives the game a text to offer the player, or withdraws it if the text is empty.

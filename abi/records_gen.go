@@ -14,6 +14,8 @@ type Entity struct {
 	Seen     bool      // In sight now, as opposed to only watched or nearby
 	Goal     geom.Vec3 // Where another NPC is walking to. Only `nearby` gives it
 	HasGoal  bool
+	Facing   float64 // Where it looked when it was last perceived, in degrees
+	Radius   float64 // Of its body
 }
 
 // Event is something that happened to an NPC. Each kind lists the fields that it sets.
@@ -83,6 +85,17 @@ type ActOptions struct {
 	Seconds float64  // How long it takes, by default 1. It takes at least one tick
 	Target  EntityID // Whom it is aimed at, for the game to know
 	Timed   bool     // Take the seconds even if they are 0, which otherwise means the default
+}
+
+// FactOptions says whose fact is set.
+type FactOptions struct {
+	World bool // Set the world's fact, which must be one of `shared_facts`, and not the NPC's own
+}
+
+// FactWatch holds the options of a watch on a fact.
+type FactWatch struct {
+	Own     bool // Watch the NPC's own fact, and not the world's
+	Outlive bool // Keep the watch when the state changes
 }
 
 // Search says which places are wanted.

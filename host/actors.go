@@ -14,9 +14,9 @@ type actors struct {
 	changes changes
 }
 
-func (a *actors) Begin(slot bodies.Slot, mind *minds.Mind) abi.NPC {
+func (a *actors) Begin(slot bodies.Slot, mind *minds.Mind, event *abi.Event) abi.NPC {
 	a.changes.noteMind(slot)
-	a.call.begin(slot, mind)
+	a.call.begin(slot, mind, event)
 	return &a.call
 }
 
@@ -26,9 +26,16 @@ func (a *actors) Obey() { a.call.obey() }
 
 func (a *actors) LeaveState(slot bodies.Slot) {
 	a.senses.LeaveState(slot)
+	a.facts.LeaveState(slot)
 	a.actions.Cancel(slot)
 	a.mail.Box(slot).DropActed()
 }
+
+func (a *actors) News(slot bodies.Slot, ofShared bool) (string, bool) {
+	return a.facts.News(slot, ofShared)
+}
+
+func (a *actors) TakeNews(slot bodies.Slot, key string) abi.Event { return a.facts.TakeNews(slot, key) }
 
 func (a *actors) HasActed(slot bodies.Slot) bool { return a.actions.HasReport(slot) }
 
@@ -72,7 +79,7 @@ func (a *actors) Settle(slot bodies.Slot, mind *minds.Mind) {
 	case mind.IsWaiting():
 		a.mail.Unschedule(slot)
 	default:
-		a.mail.Schedule(slot, !mind.Entered || mind.Rest.Doubt != minds.Settled || a.motion.Orders(slot).Ending.Pending || mind.Handles(abi.Tick))
+		a.mail.Schedule(slot, !mind.Entered || mind.Rest.Doubt != minds.Settled || a.motion.Orders(slot).Ending.Pending || mind.Handles(abi.Tick) || a.facts.HasNews(slot))
 	}
 }
 

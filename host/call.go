@@ -15,17 +15,21 @@ type call struct {
 	parts
 	slot     bodies.Slot
 	mind     *minds.Mind
+	event    *abi.Event
 	commands []command
 	given    int // commands and logs
 	work     int
-	err      error
+	// factWeight is that of the facts in the commands.
+	factWeight int
+	err        error
 	// isAside means that the NPC's own footprint is lifted until the handler returns.
 	isAside  bool
 	entities []abi.Entity
 	found    []bodies.Slot
 }
 
-func (c *call) begin(slot bodies.Slot, mind *minds.Mind) {
+func (c *call) begin(slot bodies.Slot, mind *minds.Mind, event *abi.Event) {
+	c.event, c.factWeight = event, 0
 	c.slot, c.mind, c.commands, c.given, c.work, c.err = slot, mind, c.commands[:0], 0, prices.Call, nil
 }
 

@@ -32,12 +32,17 @@ const (
 	send
 	emit
 	act
+	setFact
+	setBody
 )
 
 // command is a checked order that waits for its handler to return.
 type command struct {
 	verb            verb
 	solid           bool
+	isWorlds        bool
+	isOfFact        bool
+	factWatch       abi.FactWatch
 	target          abi.EntityID
 	name, text      string
 	point           geom.Vec3
@@ -120,13 +125,20 @@ func (c *call) Watch(name string, watch abi.Watch) {
 		checkDistance("radius", watch.Radius), checkDistance("release", watch.Release))
 	order := c.add(setWatch, "watch", 0, problem)
 	order.name, order.watch = name, watch
+	c.checkWatches("watch")
+}
+
+func (c *call) checkWatches(command string) {
 	watches := c.senses.Of(c.slot).Watches
-	if limit := c.limits.Watches; c.err == nil && len(watches)+len(c.commands) > limit {
+	if limit := c.limits.Watches; c.err == nil && len(watches)+c.facts.WatchCount(c.slot)+len(c.commands) > limit {
 		var names []string
 		for i := range watches {
 			names = append(names, watches[i].Name)
 		}
-		c.allow("watch", 0, c.checkHeld(names, setWatch, unwatch, limit, "watches"))
+		for _, watch := range c.facts.Watches(c.slot) {
+			names = append(names, watch.Key)
+		}
+		c.allow(command, 0, c.checkHeld(names, setWatch, unwatch, limit, "watches"))
 	}
 }
 

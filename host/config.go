@@ -36,6 +36,9 @@ type Config struct {
 	Limits  abi.Limits
 	// Mods names what the library was made from, so that loading a save can say what has changed.
 	Mods []Mod
+	// Facts is a table of the world's facts, or nil. SharedFacts names those that plugins may set, or with "*" all.
+	Facts       abi.Value
+	SharedFacts []string
 	// Performs names the actions that the game plays, and ends with a [Finish].
 	Performs []string
 
@@ -106,6 +109,8 @@ type NPC struct {
 	Notices []string `json:"notices,omitzero"`
 	// Mood colours its dialogue.
 	Mood string `json:"mood,omitzero"`
+	// Facts is a table of the facts that it starts with, or nil.
+	Facts abi.Value `json:"facts,omitzero"`
 }
 
 // Player describes a body that the game or a script moves. As an [Input] it
@@ -119,6 +124,8 @@ type Player struct {
 	BodyHeight *float64 `json:"body_height,omitzero"` // 1 m
 	Radius     *float64 `json:"radius,omitzero"`      // 0.35 m
 	Tags       []string `json:"tags,omitzero"`
+	// Facts is as for an [NPC].
+	Facts abi.Value `json:"facts,omitzero"`
 	// Script is what it does by itself, in order, and again from the top if Loop.
 	Script []Action `json:"script,omitzero"`
 	Loop   bool     `json:"loop,omitzero"`

@@ -44,6 +44,9 @@ const (
 
 	EventAction    EventKind = "action"     // ID, Name, Seconds, Target, Data
 	EventActionEnd EventKind = "action_end" // ID, Name, Target, and Outcome "done", "failed" or "cancelled"
+	// EventFact is a change that a plugin has made to a fact, or that the game has made to the
+	// world's. Name is its key, Data its value, and State "own" or "world".
+	EventFact EventKind = "fact"
 
 	// A world does not make these. They are for those who add to its trace.
 	EventLine EventKind = "line" // Text, Source

@@ -125,11 +125,14 @@ func (w *World) changeLife(b *bodies.Body, life *save.Life) {
 	if life.Mind.Prompt != mind.Prompt {
 		w.trace.add(EventPrompt, b).Text = life.Mind.Prompt
 	}
+	unaltered := unalteredOf(&mind.Progress)
 	mind.State, mind.Progress = manifest.StateIndex(manifest.Initial), life.Mind.Progress
+	alterations{&w.parts}.takeUp(b.Slot, mind, unaltered, life)
 	signals := slices.DeleteFunc(slices.Clone(box.Backlog), func(e abi.Event) bool { return !minds.IsSignal(e) })
 	*box = mail.Box{Timers: life.Timers, Backlog: append(life.Backlog, signals...)}
 	now := w.senses.Of(b.Slot)
 	w.senses.Set(b.Slot, senses.State{Gaze: now.Gaze, Notices: now.Notices, Percepts: life.Senses.Percepts, Watches: life.Senses.Watches})
+	w.facts.SetWatches(b.Slot, life.FactWatches)
 	w.actions.TakeUp(b.Slot, life.Acting)
 	w.motion.TakeUp(b.Slot, life.Orders, life.Agent.Speed, life.Agent.ArriveRadius)
 }

@@ -91,7 +91,8 @@ type Interact struct {
 // Update gives a living NPC the parameters, senses, size, squad and tags of a
 // description, and sends it the event reloaded. Its place, state and memory stay,
 // unless the behaviour is another, in which case it starts that one afresh. What the
-// description leaves out takes its default, so start from [Mind.NPC].
+// description leaves out takes its default, so start from [Mind.NPC]. Facts are the
+// exception: it sets those that it gives, and leaves the rest.
 type Update struct {
 	NPC NPC `json:"npc"`
 	// Keep sets its state and memory aside if the behaviour is another, for when it has this one again.

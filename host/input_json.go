@@ -22,7 +22,7 @@ func inputTypes() map[string]reflect.Type {
 		"remove": reflect.TypeFor[Remove](), "set_door": reflect.TypeFor[SetDoor](), "remove_door": reflect.TypeFor[RemoveDoor](),
 		"noise": reflect.TypeFor[Noise](), "signal": reflect.TypeFor[Signal](), "interact": reflect.TypeFor[Interact](),
 		"update": reflect.TypeFor[Update](),
-		"finish": reflect.TypeFor[Finish](),
+		"finish": reflect.TypeFor[Finish](), "set_fact": reflect.TypeFor[SetFact](),
 	}
 }
 
@@ -32,7 +32,7 @@ func inputTypes() map[string]reflect.Type {
 //	[{"place": {"name": "hero", "at": [3, 4]}}, {"set_door": {"id": "gate", "open": true}}]
 type Inputs []Input
 
-// MarshalJSON fails for a [Reload] or a [SetLibrary], and for a number that is NaN or infinite.
+// MarshalJSON fails for a [Reload], a [SetLibrary] or a [SetRules], and for a number that is NaN or infinite.
 func (list Inputs) MarshalJSON() ([]byte, error) {
 	names := map[reflect.Type]string{}
 	for name, t := range inputTypes() {

@@ -152,6 +152,9 @@ type Mind struct {
 	NPC NPC
 	// Params has the defaults filled in.
 	Params, Memory abi.Value
+	// Facts is a table of its facts, or nil, and FactWatches holds the watches on facts by key.
+	Facts       abi.Value
+	FactWatches map[string]abi.FactWatch
 	// MemoryBytes is the size of its memory in a save.
 	MemoryBytes int
 	// Timers holds the seconds left on each timer.
@@ -185,11 +188,14 @@ func (w *World) Inspect(name string) (Mind, error) {
 		},
 		Params: mind.Params.Table(), Memory: mind.Inspect(), MemoryBytes: len(memory),
 		Timers: map[string]float64{}, Watches: map[string]abi.Watch{}, Perceived: w.senses.Perceived(nil, b.Slot),
-		Action: w.actors.actOf(b),
-		Doing:  w.doing(b.Slot), Moving: w.motion.Orders(b.Slot).Move.Kind != motion.NoMove, Spent: mind.Spent,
+		Action: w.actors.actOf(b), Facts: w.facts.Of(b.Slot).Table(), FactWatches: map[string]abi.FactWatch{},
+		Doing: w.doing(b.Slot), Moving: w.motion.Orders(b.Slot).Move.Kind != motion.NoMove, Spent: mind.Spent,
 	}
 	for _, timer := range w.mail.Box(b.Slot).Timers {
 		m.Timers[timer.Name] = w.clock.Until(timer.Due)
+	}
+	for _, watch := range w.facts.Watches(b.Slot) {
+		m.FactWatches[watch.Key] = watch.FactWatch
 	}
 	for _, watch := range sensed.Watches {
 		m.Watches[watch.Name] = watch.Watch

@@ -38,12 +38,14 @@ func (c *call) carryOut(order *command) {
 	case setSolid:
 		c.motion.SetSolid(c.slot, order.solid)
 	case setWatch:
-		if order.watch.Fixed {
-			order.watch.At = c.meant(order.watch.At)
-		}
-		c.senses.Watch(c.slot, order.name, order.watch, c.clock.Tick)
+		c.startWatch(order)
 	case unwatch:
 		c.senses.Unwatch(c.slot, order.name)
+		c.facts.Unwatch(c.slot, order.name)
+	case setFact:
+		c.putFact(order)
+	case setBody:
+		alterations{&c.parts}.alter(c.slot, c.mind, order.data)
 	case setTimer:
 		c.mail.SetTimer(c.slot, order.name, order.seconds, order.timer)
 	case cancelTimer:
@@ -71,6 +73,20 @@ func (c *call) carryOut(order *command) {
 	}
 }
 
+// startWatch replaces any watch with the same name, of either kind.
+func (c *call) startWatch(order *command) {
+	if order.isOfFact {
+		c.senses.Unwatch(c.slot, order.name)
+		c.facts.Watch(c.slot, order.name, order.factWatch)
+		return
+	}
+	if order.watch.Fixed {
+		order.watch.At = c.meant(order.watch.At)
+	}
+	c.facts.Unwatch(c.slot, order.name)
+	c.senses.Watch(c.slot, order.name, order.watch, c.clock.Tick)
+}
+
 // meant returns the place of a noise or a watch, which may be in the air. A point elsewhere at
 // the NPC's own height is how a script leaves the height out, and so is on the ground.
 func (c *call) meant(p geom.Vec3) geom.Vec3 {
@@ -90,7 +106,7 @@ func (c *call) post(order *command) {
 		event.Readers--
 	}
 	c.mail.Send(mail.Message{
-		Plugin: c.mind.Behaviour.Name, From: b.ID, FromName: b.Name, At: c.agent().Position,
+		Plugin: c.mind.Behaviour.Name, From: b.ID, FromName: b.Name, At: c.agent().Position, Facing: c.agent().Facing, Radius: c.agent().Radius,
 		Name: order.name, To: order.to, Data: order.data,
 	})
 }

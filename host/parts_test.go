@@ -22,9 +22,10 @@ var partsMayUse = map[string][]string{
 	"motion":  {"bodies", "space", "clock", "workers"},
 	"scripts": {"bodies", "space", "motion", "clock"},
 	"mail":    {"bodies", "clock"},
+	"facts":   {"bodies"},
 	"actions": {"bodies", "clock"},
 	"minds":   {"bodies", "mail", "clock", "markers"},
-	"save":    {"actions", "bodies", "space", "senses", "motion", "scripts", "mail", "minds", "clock", "codec", "markers"},
+	"save":    {"actions", "facts", "bodies", "space", "senses", "motion", "scripts", "mail", "minds", "clock", "codec", "markers"},
 	"shelf":   {"save", "minds", "motion"},
 }
 

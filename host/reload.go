@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/facts"
 	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/save"
@@ -107,7 +108,9 @@ func (u Update) apply(w *World) error {
 	if err != nil {
 		return err
 	}
-	err = firstError(n.Validate(), w.space.CheckWalker(n.walker()))
+	altering, given := alterations{&w.parts}, facts.SetOf(n.Facts)
+	before := altering.alterableOf(b.Slot)
+	err = firstError(n.Validate(), w.space.CheckWalker(n.walker()), checkRoomForFacts(w.facts, b.Slot, given...))
 	switch {
 	case err != nil:
 	case n.Behaviour == w.minds.Of(b.Slot).Behaviour.Name:
@@ -118,12 +121,12 @@ func (u Update) apply(w *World) error {
 	if err != nil {
 		return about("npc", b.Name, err)
 	}
-	w.bodies.SetTraits(b, n.traits())
+	w.facts.PutAll(b.Slot, given)
 	w.bodies.Agent(b.Slot).TurnRate = orDefault(n.TurnRate, defaultTurnRate)
 	if w.space.SetWalker(b.Slot, n.walker()) {
 		w.motion.Resume(b.Slot)
 	}
-	w.senses.Describe(b.Slot, n.gaze(), bodies.FoldAll(n.Notices))
+	altering.redescribe(b, w.minds.Of(b.Slot), n, before)
 	w.motion.SetAvoids(b.Slot, orDefault(n.Avoid, true))
 	w.motion.FitFootprint(b.Slot)
 	return nil
@@ -162,7 +165,7 @@ func (w *World) changeBehaviour(b *bodies.Body, n NPC, keep bool) error {
 		w.minds.Abandon(b.Slot)
 	}
 	old, fresh := w.minds.Of(b.Slot), minds.NewMind(behaviour, in.brain)
-	fresh.Self, fresh.Prompt = old.Self, old.Prompt
+	fresh.Self, fresh.Prompt, fresh.Unaltered = old.Self, old.Prompt, old.Unaltered
 	w.release(b)
 	w.motion.ChangePlugin(b, n.Behaviour)
 	w.minds.Enter(b.Slot, fresh)

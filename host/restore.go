@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/facts"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
 	"github.com/npchost/npchost/host/internal/save"
@@ -88,6 +89,7 @@ func (r *restoration) run() error {
 	w := r.world
 	r.reportMods()
 	w.bodies.LastID, w.actions.LastID = r.state.LastID, r.state.LastAction
+	w.facts.PutAll(facts.World, r.state.Facts)
 	w.senses.AllowForPlayer(r.state.WidestPlayer)
 	for _, door := range r.state.Doors {
 		if doorOf(door).Validate() != nil || w.space.HasDoor(door.ID) || w.space.AddDoor(door) != nil {
@@ -119,6 +121,7 @@ func (r *restoration) run() error {
 		}
 	}
 	r.addWhatIsNew()
+	r.addNewFacts()
 	r.carryRoles()
 	w.makeWay()
 	return nil

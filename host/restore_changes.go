@@ -2,11 +2,13 @@ package host
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host/internal/facts"
 	"github.com/npchost/npchost/host/internal/save"
 )
 
@@ -23,7 +25,62 @@ func gameOf(config Config) save.Game {
 	for _, door := range config.Doors {
 		game.Doors = append(game.Doors, diag.Fold(door.ID))
 	}
+	for of, table := range describedFacts(config) {
+		for key := range table.Fields() {
+			game.Facts = append(game.Facts, save.FactName{Of: diag.Fold(of), Key: key})
+		}
+	}
 	return game
+}
+
+// describedFacts yields a config's tables of facts, each with its body's name, or "" for the world's.
+func describedFacts(config Config) iter.Seq2[string, abi.Value] {
+	return func(yield func(string, abi.Value) bool) {
+		more := yield("", config.Facts)
+		for i := 0; more && i < len(config.NPCs); i++ {
+			more = yield(config.NPCs[i].Name, config.NPCs[i].Facts)
+		}
+		for i := 0; more && i < len(config.Players); i++ {
+			more = yield(config.Players[i].Name, config.Players[i].Facts)
+		}
+	}
+}
+
+// addNewFacts sets the facts that the config has gained since the save. One that an earlier
+// config had is not new, even if it has been taken away.
+func (r *restoration) addNewFacts() {
+	w := r.world
+	w.game.Facts = nil
+	if r.state.Game != nil {
+		w.game.Facts = r.state.Game.Facts
+	}
+	had := make(map[save.FactName]bool, len(w.game.Facts))
+	for _, name := range w.game.Facts {
+		had[name] = true
+	}
+	for of, table := range describedFacts(r.config) {
+		slot := facts.World
+		if table.Len() > 0 && of != "" {
+			b := w.bodies.ByName(of)
+			if b == nil {
+				continue
+			}
+			slot = b.Slot
+		}
+		for key, value := range table.Fields() {
+			name := save.FactName{Of: diag.Fold(of), Key: key}
+			if had[name] {
+				continue
+			}
+			w.game.Facts = append(w.game.Facts, name)
+			if !w.facts.Of(slot).Find(key).Value.IsNil() {
+				continue
+			}
+			if err := (SetFact{Key: key, Value: value, Of: of}).apply(w); err != nil {
+				w.trace.notice("the scene has gained what cannot be added: %v", err)
+			}
+		}
+	}
 }
 
 func savedMods(mods []Mod) (saved []save.Mod) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/facts"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/save"
 )
@@ -64,7 +65,7 @@ func (w *World) snapshot(behaviours []*minds.Behaviour) *save.World {
 		Revision: Revision, Level: w.level.digest[:], Rules: w.level.rulesDigest(), Game: &w.game,
 		Seed: w.seed, Rate: w.clock.Rate, Tick: w.clock.Tick, LastID: w.bodies.LastID, WidestPlayer: w.senses.WidestPlayer(),
 		Doors: w.space.Doors(), Outbox: w.mail.Outbox(), PlayerSearches: w.motion.PlayerSearches(),
-		LastAction: w.actions.LastID, Claims: w.markers.Claims(),
+		LastAction: w.actions.LastID, Facts: w.facts.Of(facts.World), Claims: w.markers.Claims(),
 		Entities: make([]save.Entity, 0, w.bodies.Len()),
 	}
 	for _, b := range behaviours {
@@ -91,6 +92,7 @@ func (w *World) export(b *bodies.Body) save.Entity {
 		ID: b.ID, Name: b.Name, Traits: b.Traits, Agent: *w.bodies.Agent(b.Slot), Airborne: w.bodies.Airborne(b.Slot), Headroom: save.HeadroomOf(*w.space.Walker(b.Slot)),
 		Pace: w.motion.Pace(b.Slot), Orders: *w.motion.Orders(b.Slot), Footprint: w.space.Footprint(b.Slot), Script: w.players.Script(b.Slot),
 	}
+	e.Facts = w.facts.Of(b.Slot)
 	if e.Agent.Leap != nil { // a life that is shelved must not go on leaping with the body
 		e.Agent.Leap = new(*e.Agent.Leap)
 	}
@@ -104,7 +106,7 @@ func (w *World) export(b *bodies.Body) save.Entity {
 	}
 	mind := w.minds.Of(b.Slot)
 	e.Senses, e.Box = *w.senses.Of(b.Slot), *w.mail.Box(b.Slot)
-	e.Acting = w.actions.Export(b.Slot)
+	e.Acting, e.FactWatches = w.actions.Export(b.Slot), w.facts.Watches(b.Slot)
 	memory, unsaved := mind.Memory(nil)
 	e.Mind = &save.Mind{State: mind.StateName(), Given: mind.Given, Withheld: mind.Withheld, Memory: memory, Progress: mind.Progress, Self: mind.Self}
 	if unsaved != nil {

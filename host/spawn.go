@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/facts"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
 	"github.com/npchost/npchost/host/internal/save"
@@ -106,12 +107,14 @@ func (n NPC) spawn(w *World, from origin) error {
 		Name: n.Name, Traits: n.traits(), Headroom: save.HeadroomOf(n.walker()), Airborne: n.Airborne, Pace: motion.Pace{Avoids: orDefault(n.Avoid, true), IsNewcomer: orDefault(n.Avoid, true)},
 		Agent:  crowd.Agent{Position: mind.Home, Facing: mind.HomeFacing, Radius: n.walker().Radius, TurnRate: orDefault(n.TurnRate, defaultTurnRate)},
 		Senses: senses.State{Gaze: n.gaze(), Notices: bodies.FoldAll(n.Notices)},
+		Facts:  facts.SetOf(n.Facts),
 	}
 	if life := in.taken; life != nil && (life.Mind.Home == home || life.Mind.Home == w.space.OnGround(n.At)) { // it is back where it left off
 		e.Agent.Position, e.Agent.Facing, e.Airborne, mind.Random = life.Agent.Footing(), life.Agent.Facing, life.Airborne, life.Mind.Random
 	}
 	b := w.enter(&e, mind)
 	if in.taken != nil {
+		w.facts.PutAll(b.Slot, in.taken.Facts)
 		w.awaken(b, in)
 		return nil
 	}
@@ -195,7 +198,7 @@ func (p Player) spawn(w *World, from origin) error {
 	b := w.enter(&save.Entity{
 		Name: p.Name, Traits: bodies.Traits{Height: orDefault(p.BodyHeight, defaultBodyHeight), Tags: bodies.FoldAll(p.Tags)},
 		Agent:  crowd.Agent{Position: at, Facing: geom.WrapDegrees(p.Facing), Radius: walker.Radius, TurnRate: 2 * defaultTurnRate},
-		Script: p.script(), Airborne: p.Airborne,
+		Script: p.script(), Airborne: p.Airborne, Facts: facts.SetOf(p.Facts),
 	}, nil)
 	w.senses.AllowForPlayer(walker.Radius)
 	w.trace.add(EventSpawn, b).At = at
@@ -220,6 +223,7 @@ func (w *World) enter(e *save.Entity, mind *minds.Mind) *bodies.Body {
 	b := w.bodies.Add(bodies.Body{ID: e.ID, Name: e.Name, Player: mind == nil, Traits: e.Traits}, e.Agent)
 	w.bodies.SetAirborne(b.Slot, e.Airborne)
 	w.space.Enter(b.Slot, e.Walker())
+	w.facts.PutAll(b.Slot, e.Facts)
 	if b.Player {
 		w.motion.Enter(b, "", e.Pace, e.Orders)
 		w.players.Enter(b, e.Script)
@@ -232,6 +236,7 @@ func (w *World) enter(e *save.Entity, mind *minds.Mind) *bodies.Body {
 	w.senses.Set(b.Slot, e.Senses)
 	*w.mail.Box(b.Slot) = e.Box
 	w.actions.Enter(b.Slot, e.Acting)
+	w.facts.SetWatches(b.Slot, e.FactWatches)
 	w.minds.Enter(b.Slot, mind)
 	w.actors.Settle(b.Slot, mind)
 	return b
@@ -258,6 +263,7 @@ func (r Remove) apply(w *World) error {
 		w.shelf.Forget(b.Name, true)
 	}
 	w.actions.Leave(b.Slot)
+	w.facts.Leave(b.Slot)
 	w.release(b)
 	w.motion.Leave(b)
 	w.space.Leave(b.Slot)

@@ -38,6 +38,9 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	w.bodies.Moved()
 
 	w.sense()
+	for _, slot := range w.facts.Collect() {
+		w.mail.Wake(slot)
+	}
 	w.mail.Sort(w.senses)
 	w.minds.Decide()
 	w.actions.EndDue()

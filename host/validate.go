@@ -116,6 +116,7 @@ func (n NPC) Validate() error {
 		checkNames("notices", n.Notices),
 		checkOptionalName("mood", n.Mood),
 		checkText("behaviour", n.Behaviour),
+		checkFacts(n.Facts),
 	}
 	return errors.Join(append(problems, checkParams(n.Params))...)
 }
@@ -139,6 +140,7 @@ func (p Player) Validate() error {
 		checkOptional("body_height", p.BodyHeight, 0, 1000),
 		checkOptional("radius", p.Radius, 0, maxRadius),
 		checkNames("tags", p.Tags),
+		checkFacts(p.Facts),
 		checkRange("script", float64(len(p.Script)), 0, scripts.MaxActions),
 	}
 	for i, action := range p.Script {

@@ -16,6 +16,7 @@ import (
 	"github.com/npchost/npchost/host/internal/actions"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/clock"
+	"github.com/npchost/npchost/host/internal/facts"
 	"github.com/npchost/npchost/host/internal/mail"
 	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/internal/minds"
@@ -64,6 +65,7 @@ type parts struct {
 	places  *places.Finder
 	mail    *mail.Mail
 	actions *actions.Actions
+	facts   *facts.Facts
 	trace   *trace
 }
 
@@ -73,6 +75,7 @@ func New(config Config) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
+	w.facts.PutAll(facts.World, facts.SetOf(config.Facts))
 	var problems []error
 	for _, door := range config.Doors {
 		problems = append(problems, door.apply(w))
@@ -106,7 +109,7 @@ func newEmpty(config Config, tick int) (*World, error) {
 		checkRange("tick_rate", float64(rate), 1, MaxTickRate),
 		checkRange("workers", float64(workerCount), 1, MaxWorkers),
 		checkLimits(config.Limits),
-		checkEachName("performs", config.Performs),
+		checkFacts(config.Facts),
 	); err != nil {
 		return nil, err
 	}
@@ -124,14 +127,14 @@ func newEmpty(config Config, tick int) (*World, error) {
 	})
 	w.mail = mail.New(w.bodies, w.clock, w.limits.Inbox)
 	w.actions = actions.New(w.bodies, w.clock, actionStage{&w.parts})
-	w.actions.SetPerformed(config.Performs)
+	w.facts = facts.New(w.bodies)
 	w.players = scripts.New(w.bodies, w.space.Terrain, w.motion, w.clock)
 	w.actors = &actors{parts: w.parts, call: call{parts: w.parts}}
 	w.minds = minds.New(minds.Setup{
 		Bodies: w.bodies, Mail: w.mail, Clock: w.clock, Markers: w.markers,
 		Actors: w.actors, Trace: w.trace, Limits: w.limits, Seed: w.seed,
 	})
-	return w, errors.Join(w.setMarkers(config.Markers), w.setCues(config.Cues))
+	return w, errors.Join(w.setMarkers(config.Markers), w.setCues(config.Cues), SetRules{config.SharedFacts, config.Performs}.apply(w))
 }
 
 func (w *World) setCues(cues []Cue) error {

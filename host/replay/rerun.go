@@ -41,7 +41,7 @@ func (r *Recording) Rerun(options scene.Options) (*Rerun, error) {
 	config := s.Config()
 	config.Limits = abi.Limits(r.header.Limits)
 	if r.header.Save != nil {
-		config.NPCs, config.Players, config.Doors = nil, nil, nil // the save has all that the world had
+		config.NPCs, config.Players, config.Doors, config.Facts = nil, nil, nil, abi.Value{} // the save has all that the world had
 		run.World, err = host.Restore(config, r.header.Save, host.RestoreOptions{})
 	} else {
 		run.World, err = host.New(config)

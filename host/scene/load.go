@@ -45,6 +45,7 @@ func (l *loader) load() {
 		l.config.Seed = *l.loaded.Seed
 	}
 	l.config.TickRate = top.get("tick_rate").whole(1, host.MaxTickRate)
+	l.config.Facts, l.config.SharedFacts = factsIn(top.get("facts")), top.get("shared_facts").checkedIDs()
 	l.config.Performs = top.get("performs").checkedIDs()
 	if settings := top.get("level"); l.loaded.Level != nil {
 		l.givenObjects = packObjects(l.loaded.Level.Objects)

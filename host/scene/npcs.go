@@ -71,6 +71,7 @@ func (l *loader) readBody(t *table) host.NPC {
 func readLaterKeys(t *table, plugin abi.Plugin, npc *host.NPC) {
 	npc.Headroom = numberUnlessParam(t, plugin, "headroom")
 	npc.CloseRange = numberUnlessParam(t, plugin, "close_range")
+	npc.Facts = factsOf(t, plugin)
 }
 
 // numberUnlessParam leaves an editor's property to a behaviour that has a parameter of that name.

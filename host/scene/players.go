@@ -19,6 +19,7 @@ func (l *loader) readPlayer(t *table) {
 		BodyHeight: t.get("body_height").optionalNumber(),
 		Tags:       t.get("tags").ids(),
 		Loop:       t.get("loop").flag(),
+		Facts:      factsOf(t, nil),
 	}
 	if at, hasHeight := t.get("at").point(); hasHeight && at.Y != 0 && l.config.Level != nil {
 		player.Airborne = l.hovers(at)
@@ -56,7 +57,7 @@ const maxCueTime = 1e9
 
 func (l *loader) readCue(t *table) {
 	time := t.need("time").between(0, maxCueTime)
-	var inputs []host.Input
+	inputs := l.factCues(t)
 	for _, action := range []struct {
 		key  string
 		read func(t *table, n node) host.Input
@@ -69,7 +70,7 @@ func (l *loader) readCue(t *table) {
 		}
 	}
 	if t.finish(); len(inputs) == 0 && len(t.unknown()) == 0 {
-		t.fail("this cue needs one of close, open, noise, signal, shove, remove, spawn and finish")
+		t.fail("this cue needs one of facts, close, open, noise, signal, shove, remove, spawn and finish")
 	}
 	for _, input := range inputs {
 		l.config.Cues = append(l.config.Cues, host.Cue{Time: time, Input: input})

@@ -29,7 +29,7 @@ func (s *Scene) LoadAgain() (*Scene, error) {
 
 // Changes returns the inputs that bring a running world from an older load of the
 // scene to this one: first a [host.SetLibrary], then new code, and changed, added and
-// removed NPCs. Of an NPC it changes only the keys that the scene has changed, and one that it
+// removed NPCs and facts. Of an NPC it changes only the keys that the scene has changed, and one that it
 // removes is kept in case it comes back, while one that the game has removed stays away. It also names the changes that only a new world can show.
 func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, needRestart []string, err error) {
 	before := map[string]host.NPC{}
@@ -41,6 +41,9 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 		return nil, nil, err
 	}
 	inputs = []host.Input{host.SetLibrary{Library: s.loaded, Mods: s.loaded.modList()}}
+	if !slices.Equal(old.config.SharedFacts, s.config.SharedFacts) || !slices.Equal(old.config.Performs, s.config.Performs) {
+		inputs = append(inputs, host.SetRules{SharedFacts: s.config.SharedFacts, Performs: s.config.Performs})
+	}
 	var updates []host.Input
 	removed := sync.OnceValue(func() map[string]bool { return removedFrom(world) })
 	for _, npc := range s.config.NPCs {
@@ -81,7 +84,7 @@ func (s *Scene) Changes(old *Scene, world *host.World) (inputs []host.Input, nee
 			delete(reloads, npc.Behaviour)
 		}
 	}
-	return append(inputs, updates...), s.fixedChanges(old), nil
+	return slices.Concat(inputs, updates, s.factChanges(old, world)), s.fixedChanges(old), nil
 }
 
 func (s *Scene) editedIn(world *host.World, was, is host.NPC) (host.NPC, error) {
@@ -132,8 +135,7 @@ func (s *Scene) fixedChanges(old *Scene) (changed []string) {
 		{"the tick rate", a.TickRate == b.TickRate},
 		{"markers", reflect.DeepEqual(a.Markers, b.Markers)},
 		{"doors", reflect.DeepEqual(a.Doors, b.Doors)},
-		{"players", reflect.DeepEqual(a.Players, b.Players)},
-		{"performs", slices.Equal(a.Performs, b.Performs)},
+		{"players", slices.EqualFunc(a.Players, b.Players, samePlayer)},
 		{"cues", reflect.DeepEqual(a.Cues, b.Cues)},
 		{"dialogue", reflect.DeepEqual(old.Dialogue, s.Dialogue)},
 	} {

@@ -12,11 +12,12 @@ import (
 	"github.com/npchost/npchost/host/internal/save"
 )
 
-// sameNPC leaves out where an NPC starts, which a running world has moved on from.
+// sameNPC leaves out where an NPC starts, which a running world has moved on from, and its facts.
 func sameNPC(a, b host.NPC) bool {
 	sameParams := a.Params.Equal(b.Params)
 	for _, npc := range []*host.NPC{&a, &b} {
 		npc.Params, npc.At, npc.Facing, npc.Airborne = abi.Value{}, geom.Vec3{}, 0, false
+		npc.Facts = abi.Value{}
 	}
 	return sameParams && reflect.DeepEqual(a, b)
 }
@@ -52,6 +53,7 @@ func edited(running, was, is host.NPC, manifest *abi.Manifest) host.NPC {
 			to.Field(i).Set(after.Field(i))
 		}
 	}
+	result.Facts = abi.Value{} // they change one by one
 	switch {
 	case was.Behaviour != is.Behaviour:
 		result.Params = is.Params

@@ -42,7 +42,15 @@ func (in *instance) callSetTimer(m *vm.VM) vm.Value {
 
 func (in *instance) callSetBody(m *vm.VM) vm.Value {
 	var solid, prompt vm.Value
-	readOptions(m, 2, []string{"solid", "prompt"}, &solid, &prompt)
+	var traits [5]vm.Value
+	names := []string{"sight_range", "fov", "tags", "notices", "squad", "solid", "prompt"}
+	readOptions(m, 2, names, &traits[0], &traits[1], &traits[2], &traits[3], &traits[4], &solid, &prompt)
+	changes := map[string]abi.Value{}
+	for i, value := range traits {
+		if value != nil {
+			changes[names[i]] = payload(m, value)
+		}
+	}
 	text := "" // read first, so that a wrong prompt gives no command at all
 	if prompt != nil && vm.Truthy(prompt) {
 		text = asText(m, "prompt", prompt)
@@ -52,6 +60,9 @@ func (in *instance) callSetBody(m *vm.VM) vm.Value {
 	}
 	if prompt != nil {
 		in.npc.SetPrompt(text)
+	}
+	if len(changes) > 0 {
+		in.npc.SetBody(abi.Table(changes))
 	}
 	return nil
 }

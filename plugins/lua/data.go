@@ -105,10 +105,10 @@ func newEntity(m *vm.VM, e *abi.Entity) vm.Value {
 		goal = newPoint(m, e.Goal).Value()
 	}
 	return m.Record([]vm.Value{
-		vm.String("distance"), vm.String("goal"), vm.String("id"), vm.String("name"), vm.String("player"), vm.String("seen"),
-		keyX, keyY, keyZ,
-	}, vm.Box(e.Distance), goal, vm.Box(float64(e.ID)), vm.String(e.Name), vm.Bool(e.Player), vm.Bool(e.Seen),
-		vm.Box(e.Position.X), vm.Box(e.Position.Y), vm.Box(e.Position.Z)).Value()
+		vm.String("distance"), vm.String("facing"), vm.String("goal"), vm.String("id"), vm.String("name"), vm.String("player"),
+		vm.String("radius"), vm.String("seen"), keyX, keyY, keyZ,
+	}, vm.Box(e.Distance), vm.Box(e.Facing), goal, vm.Box(float64(e.ID)), vm.String(e.Name), vm.Bool(e.Player),
+		vm.Box(e.Radius), vm.Bool(e.Seen), vm.Box(e.Position.X), vm.Box(e.Position.Y), vm.Box(e.Position.Z)).Value()
 }
 
 func newEntities(m *vm.VM, entities []abi.Entity) vm.Value {

@@ -30,7 +30,7 @@ func newFake() *fakeNPC {
 }
 
 var (
-	hero   = abi.Entity{ID: 9, Name: "hero", Position: geom.XZ(4, 6), Distance: 5, Player: true, Seen: true}
+	hero   = abi.Entity{ID: 9, Name: "hero", Position: geom.XZ(4, 6), Distance: 5, Facing: 30, Radius: 0.4, Player: true, Seen: true}
 	friend = abi.Entity{ID: 3, Name: "bo", Position: geom.XZ(1, 3), Distance: 1, Goal: geom.XZ(8, 8), HasGoal: true}
 )
 

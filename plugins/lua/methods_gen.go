@@ -14,6 +14,7 @@ func methods() map[string]method {
 		"time":          (*instance).callTime,
 		"perceived":     (*instance).callPerceived,
 		"has_tag":       (*instance).callHasTag,
+		"fact":          (*instance).callFact,
 		"random":        (*instance).callRandom,
 		"random_point":  (*instance).callRandomPoint,
 		"line_of_sight": (*instance).callLineOfSight,
@@ -33,6 +34,8 @@ func methods() map[string]method {
 		"unwatch":       (*instance).callUnwatch,
 		"cancel_timer":  (*instance).callCancelTimer,
 		"act":           (*instance).callAct,
+		"set_fact":      (*instance).callSetFact,
+		"watch_fact":    (*instance).callWatchFact,
 		"say":           (*instance).callSay,
 		"send":          (*instance).callSend,
 		"emit":          (*instance).callEmit,
@@ -58,6 +61,15 @@ func (in *instance) callHasTag(m *vm.VM) vm.Value {
 	entity := asEntityID(m, m.Arg(2))
 	tag := asText(m, "the tag", m.Arg(3))
 	return vm.Bool(in.npc.HasTag(entity, tag))
+}
+
+func (in *instance) callFact(m *vm.VM) vm.Value {
+	key := asText(m, "the key", m.Arg(2))
+	var entity abi.EntityID
+	if !vm.IsNil(m.Arg(3)) {
+		entity = asEntityID(m, m.Arg(3))
+	}
+	return fromData(m, in.npc.Fact(key, entity))
 }
 
 func (in *instance) callRandom(m *vm.VM) vm.Value {
@@ -172,6 +184,28 @@ func (in *instance) callAct(m *vm.VM) vm.Value {
 		data = payload(m, dataOption)
 	}
 	in.npc.Act(name, options, data)
+	return nil
+}
+
+func (in *instance) callSetFact(m *vm.VM) vm.Value {
+	key := asText(m, "the key", m.Arg(2))
+	var value abi.Value
+	if !vm.IsNil(m.Arg(3)) {
+		value = payload(m, m.Arg(3))
+	}
+	var options abi.FactOptions
+	readOptions(m, 4, []string{"world"},
+		&options.World)
+	in.npc.SetFact(key, value, options)
+	return nil
+}
+
+func (in *instance) callWatchFact(m *vm.VM) vm.Value {
+	key := asText(m, "the key", m.Arg(2))
+	var options abi.FactWatch
+	readOptions(m, 3, []string{"own", "outlive"},
+		&options.Own, &options.Outlive)
+	in.npc.WatchFact(key, options)
 	return nil
 }
 

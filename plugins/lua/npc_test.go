@@ -60,7 +60,7 @@ func TestHandlerArguments(t *testing.T) {
 			on[name] = function(npc, ...) npc:emit(name, { a = ..., b = select(2, ...), c = select(3, ...) }) end
 		end
 		return { initial = "a", on = on, states = { a = {}, b = { enter = function() return "a" end } } }`))
-	const entity = `{"distance":5,"id":9,"name":"hero","player":true,"seen":true,"x":4,"y":0,"z":6}`
+	const entity = `{"distance":5,"facing":30,"id":9,"name":"hero","player":true,"radius":0.4,"seen":true,"x":4,"y":0,"z":6}`
 	for want, event := range map[string]abi.Event{
 		`enter {}`:                                                {Kind: abi.Enter},
 		`exit {"a":"b"}`:                                          {Kind: abi.Exit, Name: "b"},

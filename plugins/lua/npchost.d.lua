@@ -12,6 +12,8 @@
 ---@field id integer
 ---@field name string
 ---@field distance number On the ground, from the NPC that asks
+---@field facing number Where it looked when it was last perceived, in degrees
+---@field radius number Of its body
 ---@field player boolean
 ---@field seen boolean In sight, and not only watched or nearby
 ---@field goal? npchost.Point Where it is walking to; only `nearby` gives it
@@ -121,6 +123,14 @@ function NPC:perceived() end
 ---@param tag string
 ---@return boolean
 function NPC:has_tag(entity, tag) end
+
+--- Returns a fact of the world, or with an entity that one's. The entity must be the NPC itself, someone whom
+--- it perceives, or the sender of this signal or message. Otherwise it gives nil, as it does for a fact that
+--- is not set.
+---@param key string
+---@param entity? npchost.Entity|integer
+---@return any
+function NPC:fact(key, entity) end
 
 --- Returns the next number of the NPC's own stream, from 0 up to 1.
 ---@return number
@@ -259,6 +269,25 @@ function NPC:cancel_timer(name) end
 ---@param options? npchost.ActOptions
 function NPC:act(name, options) end
 
+---@class npchost.FactOptions
+---@field world? boolean Set the world's fact, which must be one of `shared_facts`, and not the NPC's own
+
+--- Sets one of the NPC's own facts, or one of the world's that the game shares. Nil takes the fact away.
+---@param key string
+---@param value? any
+---@param options? npchost.FactOptions
+function NPC:set_fact(key, value, options) end
+
+---@class npchost.WatchFactOptions
+---@field own? boolean Watch the NPC's own fact, and not the world's
+---@field outlive? boolean Keep the watch when the state changes
+
+--- Starts or replaces the watch whose name is the key. Each later change of that fact of the world, or of the
+--- NPC's own, comes as `changed`.
+---@param key string
+---@param options? npchost.WatchFactOptions
+function NPC:watch_fact(key, options) end
+
 ---@class npchost.SayOptions
 ---@field seconds? number
 
@@ -318,6 +347,11 @@ function NPC:claim(post) end
 ---@class npchost.BodyOptions
 ---@field solid? boolean Makes the body block the cells under it while it stands still
 ---@field prompt? string|false A text for the game to offer the player, which `false` or `""` withdraws
+---@field sight_range? number How far it sees, up to 100 m or as far as the game has let it
+---@field fov? number How wide it sees, in degrees
+---@field tags? string[] All of its tags
+---@field notices? string[] All the tags of the NPCs that it senses
+---@field squad? string|false Its squad, which `false` or `""` leaves
 
 --- Changes the body.
 ---@param options npchost.BodyOptions

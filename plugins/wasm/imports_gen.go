@@ -38,6 +38,7 @@ func hostFunctions() map[string]hostFunction {
 		"perceived":     {"ii:i", (*guest).importPerceived, theNPC},
 		"nearby":        {"FFFFii:i", (*guest).importNearby, theNPC},
 		"has_tag":       {"iii:i", (*guest).importHasTag, theNPC},
+		"fact":          {"iiiii:i", (*guest).importFact, theNPC},
 		"random":        {":F", (*guest).importRandom, theNPC},
 		"random_point":  {"FFFFi:i", (*guest).importRandomPoint, theNPC},
 		"line_of_sight": {"FFF:i", (*guest).importLineOfSight, theNPC},
@@ -55,6 +56,9 @@ func hostFunctions() map[string]hostFunction {
 		"cancel_timer":  {"ii:", (*guest).importCancelTimer, theNPC},
 		"act":           {"iiiii:", (*guest).importAct, theNPC},
 		"claim":         {"ii:", (*guest).importClaim, theNPC},
+		"set_fact":      {"iiiii:", (*guest).importSetFact, theNPC},
+		"watch_fact":    {"iii:", (*guest).importWatchFact, theNPC},
+		"set_body":      {"ii:", (*guest).importSetBody, theNPC},
 		"set_solid":     {"i:", (*guest).importSetSolid, theNPC},
 		"set_prompt":    {"ii:", (*guest).importSetPrompt, theNPC},
 		"say":           {"iiF:", (*guest).importSay, theNPC},
@@ -90,6 +94,10 @@ func (g *guest) importNearby(stack []uint64) {
 
 func (g *guest) importHasTag(stack []uint64) {
 	stack[0] = flag(g.npc.HasTag(abi.EntityID(stack[0]), g.name(stack[1:])))
+}
+
+func (g *guest) importFact(stack []uint64) {
+	stack[0] = g.putData(stack[3:], g.npc.Fact(g.name(stack[0:]), abi.EntityID(stack[2])))
 }
 
 func (g *guest) importRandom(stack []uint64) {
@@ -164,6 +172,18 @@ func (g *guest) importAct(stack []uint64) {
 
 func (g *guest) importClaim(stack []uint64) {
 	g.npc.Claim(g.name(stack[0:]))
+}
+
+func (g *guest) importSetFact(stack []uint64) {
+	g.npc.SetFact(g.name(stack[0:]), g.data(stack[2:]), g.readFactOptions(stack[4]))
+}
+
+func (g *guest) importWatchFact(stack []uint64) {
+	g.npc.WatchFact(g.name(stack[0:]), g.readFactWatch(stack[2]))
+}
+
+func (g *guest) importSetBody(stack []uint64) {
+	g.npc.SetBody(g.data(stack[0:]))
 }
 
 func (g *guest) importSetSolid(stack []uint64) {

@@ -11,7 +11,7 @@ import (
 
 var (
 	frameRecord      = recordKind{name: "frame", least: 32, size: 32}
-	entityRecord     = recordKind{name: "entity", least: 208, size: 208}
+	entityRecord     = recordKind{name: "entity", least: 208, size: 224}
 	eventRecord      = recordKind{name: "event", least: 192, size: 192}
 	selfRecord       = recordKind{name: "self", least: 224, size: 224}
 	markerRecord     = recordKind{name: "marker", least: 192, size: 200}
@@ -42,6 +42,12 @@ func (r record) putEntity(v *abi.Entity) {
 	r[9] = byte(flag(v.Seen))
 	r.putPoint(48, v.Goal)
 	r[10] = byte(flag(v.HasGoal))
+	if len(r) >= 216 {
+		r.putF64(208, v.Facing)
+	}
+	if len(r) >= 224 {
+		r.putF64(216, v.Radius)
+	}
 }
 
 func (r record) putEvent(v *abi.Event) {
@@ -122,6 +128,19 @@ func (g *guest) readActOptions(address uint64) (v abi.ActOptions) {
 	v.Seconds = g.number(r.u64(8))
 	v.Target = abi.EntityID(r.u32(4))
 	v.Timed = r[16] != 0
+	return v
+}
+
+func (g *guest) readFactOptions(slot uint64) (v abi.FactOptions) {
+	bits := g.choice(slot, 1, "fact options")
+	v.World = bits&1 != 0
+	return v
+}
+
+func (g *guest) readFactWatch(slot uint64) (v abi.FactWatch) {
+	bits := g.choice(slot, 3, "fact watch")
+	v.Own = bits&1 != 0
+	v.Outlive = bits&2 != 0
 	return v
 }
 

@@ -34,6 +34,11 @@ var LuaMethods = []LuaMethod{
 	{Name: "SetBody", Role: Command, Doc: "Changes the body", OptionsName: "Body", OptionsType: "npchost.BodyOptions", Options: []LuaValue{
 		{Name: "solid", Type: "boolean", Doc: docOf("SetSolid")},
 		{Name: "prompt", Type: "string|false", Doc: "A text for the game to offer the player, which `false` or `\"\"` withdraws"},
+		{Name: "sight_range", Type: "number", Doc: "How far it sees, up to 100 m or as far as the game has let it"},
+		{Name: "fov", Type: "number", Doc: "How wide it sees, in degrees"},
+		{Name: "tags", Type: "string[]", Doc: "All of its tags"},
+		{Name: "notices", Type: "string[]", Doc: "All the tags of the NPCs that it senses"},
+		{Name: "squad", Type: "string|false", Doc: "Its squad, which `false` or `\"\"` leaves"},
 	}},
 	{Name: "Noise", Role: Command, Doc: docOf("Noise"), Args: []LuaValue{{Name: "range", Type: "number"}}, Options: []LuaValue{
 		{Name: "at", Type: point, Doc: "Where it stands, if left out"},

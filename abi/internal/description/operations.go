@@ -15,6 +15,9 @@ var Operations = []Operation{
 			"It never gives players, or the goal of an NPC that follows someone"},
 	{Name: "HasTag", Params: []Param{p("entity", EntityID), p("tag", Name)}, Result: Is(Bool),
 		Doc: "Reports whether an entity has a tag"},
+	{Name: "Fact", Params: []Param{p("key", Name), optional("entity", EntityID)}, Result: Is(Data),
+		Doc: "Returns a fact of the world, or with an entity that one's. The entity must be the NPC itself, someone whom it perceives, " +
+			"or the sender of this signal or message. Otherwise it gives nil, as it does for a fact that is not set"},
 	{Name: "Random", Result: Is(Number),
 		Doc: "Returns the next number of the NPC's own stream, from 0 up to 1"},
 	{Name: "RandomPoint", Params: []Param{p("center", Point), p("radius", Number)}, Result: Is(MaybePoint),
@@ -62,6 +65,12 @@ var Operations = []Operation{
 	{Name: "Claim", Role: Command, Params: []Param{p("post", Name)}, Lua: Absent,
 		Doc: "Gives up the place that the NPC has at a post, and takes one at the post with an id if one is free. With no id it only gives up. " +
 			"A claim outlives states"},
+	{Name: "SetFact", Role: Command, Params: []Param{p("key", Name), optional("value", Data), of("options", FactOptions.As(Flags))}, LuaOptions: "Fact",
+		Doc: "Sets one of the NPC's own facts, or one of the world's that the game shares. Nil takes the fact away"},
+	{Name: "WatchFact", Role: Command, Params: []Param{p("key", Name), of("options", FactWatch.As(Flags))},
+		Doc: "Starts or replaces the watch whose name is the key. Each later change of that fact of the world, or of the NPC's own, comes as `changed`"},
+	{Name: "SetBody", Role: Command, Params: []Param{p("changes", Data)}, Lua: Absent,
+		Doc: "Changes how the NPC senses and whom it belongs to. It takes a table with any of `sight_range`, `fov`, `tags`, `notices` and `squad`"},
 	{Name: "SetSolid", Role: Command, Params: []Param{p("solid", Bool)}, Lua: Absent,
 		Doc: "Makes the body block the cells under it while it stands still"},
 	{Name: "SetPrompt", Role: Command, Params: []Param{p("text", Text)}, Lua: Absent,

@@ -1,7 +1,7 @@
 package description
 
 // Records holds every record.
-var Records = []*Record{Frame, Entity, EventRecord, Self, Marker, Move, Watch, ActOptions, Search, Place, TimerOptions}
+var Records = []*Record{Frame, Entity, EventRecord, Self, Marker, Move, Watch, ActOptions, FactOptions, FactWatch, Search, Place, TimerOptions}
 
 // The records.
 var (
@@ -24,6 +24,8 @@ var (
 		{Name: "Seen", Type: Is(Bool), At: 9, Doc: "In sight now, as opposed to only watched or nearby"},
 		{Name: "Goal", Type: Is(Point), At: 48, When: "HasGoal", Doc: "Where another NPC is walking to. Only `nearby` gives it"},
 		{Name: "HasGoal", Type: Is(Bool), At: 10},
+		{Name: "Facing", Type: Is(Number), At: 208, Doc: "Where it looked when it was last perceived, in degrees"},
+		{Name: "Radius", Type: Is(Number), At: 216, Doc: "Of its body"},
 	}}
 
 	EventRecord = &Record{Name: "Event", Doc: "is something that happened to an NPC. Each kind lists the fields that it sets", Least: 192, Fields: []Field{
@@ -89,6 +91,15 @@ var (
 		{Name: "Seconds", Type: Is(Number), At: 8, When: "Timed", Doc: "How long it takes, by default 1. It takes at least one tick"},
 		{Name: "Target", Type: Is(EntityID), At: 4, Doc: "Whom it is aimed at, for the game to know"},
 		{Name: "Timed", Type: Is(Bool), At: 16, Doc: "Take the seconds even if they are 0, which otherwise means the default"},
+	}}
+
+	FactOptions = &Record{Name: "FactOptions", Doc: "says whose fact is set", FromGuest: true, Fields: []Field{
+		{Name: "World", Type: Is(Bool), Doc: "Set the world's fact, which must be one of `shared_facts`, and not the NPC's own"},
+	}}
+
+	FactWatch = &Record{Name: "FactWatch", Doc: "holds the options of a watch on a fact", FromGuest: true, Fields: []Field{
+		{Name: "Own", Type: Is(Bool), Doc: "Watch the NPC's own fact, and not the world's"},
+		{Name: "Outlive", Type: Is(Bool), Doc: "Keep the watch when the state changes"},
 	}}
 
 	TimerOptions = &Record{Name: "TimerOptions", Doc: "holds the options of a timer", FromGuest: true, Fields: []Field{

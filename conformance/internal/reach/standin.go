@@ -74,6 +74,10 @@ func (*standIn) SetTimer(string, float64, abi.TimerOptions) {}
 func (*standIn) CancelTimer(string)                         {}
 func (*standIn) Act(string, abi.ActOptions, abi.Value)      {}
 func (*standIn) Claim(string)                               {}
+func (*standIn) Fact(string, abi.EntityID) abi.Value        { return abi.Value{} }
+func (*standIn) SetFact(string, abi.Value, abi.FactOptions) {}
+func (*standIn) WatchFact(string, abi.FactWatch)            {}
+func (*standIn) SetBody(abi.Value)                          {}
 func (*standIn) SetSolid(bool)                              {}
 func (*standIn) SetPrompt(string)                           {}
 func (*standIn) Say(string, float64)                        {}

@@ -25,6 +25,7 @@ type actor struct {
 	carry   float64
 	timers  []timer // in the order set
 	watches []watch
+	facts   map[string]abi.Value
 	move    move
 	turn    turn
 	ending  *abi.Event

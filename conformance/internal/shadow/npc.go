@@ -218,6 +218,32 @@ func (a *actor) Act(name string, _ abi.ActOptions, _ abi.Value) {
 	a.affect(effect{aspect: ofOther, name: "starts the action " + name})
 }
 
+// An episode has no facts, and those that a guard sets are its own affair unless they are the world's.
+
+func (a *actor) Fact(key string, id abi.EntityID) abi.Value {
+	if id == a.world.episode.self.ID {
+		return a.facts[key]
+	}
+	return abi.Value{}
+}
+
+func (a *actor) SetFact(key string, value abi.Value, options abi.FactOptions) {
+	if options.World {
+		a.affect(effect{aspect: ofOther, name: "sets the world's fact " + key})
+		return
+	}
+	if a.facts == nil {
+		a.facts = map[string]abi.Value{}
+	}
+	a.facts[key] = value
+}
+
+func (a *actor) WatchFact(key string, _ abi.FactWatch) { a.Unwatch(key) }
+
+func (a *actor) SetBody(abi.Value) {
+	a.affect(effect{aspect: ofOther, name: "changes its senses, tags or squad"})
+}
+
 func (a *actor) SetSolid(solid bool) {
 	if solid {
 		a.affect(effect{aspect: ofOther, name: "makes its body solid"})

@@ -199,6 +199,9 @@ func (t *Table) Compact() {
 
 // Describe returns what an NPC that stands at from is told of a body.
 func (t *Table) Describe(b *Body, from Slot) abi.Entity {
-	at := t.agents[b.Slot].Position
-	return abi.Entity{ID: b.ID, Name: b.Name, Player: b.Player, Position: at, Distance: t.agents[from].Position.Distance(at)}
+	agent := &t.agents[b.Slot]
+	return abi.Entity{
+		ID: b.ID, Name: b.Name, Player: b.Player, Position: agent.Position, Distance: t.agents[from].Position.Distance(agent.Position),
+		Facing: agent.Facing, Radius: agent.Radius,
+	}
 }

@@ -15,11 +15,13 @@ type Message struct {
 	From     abi.EntityID
 	FromName string
 	At       geom.Vec3 // where the sender stood, or the noise was made
-	Name     string
-	IsNoise  bool
-	Distance float64     // of a noise
-	To       abi.Address // of a message, folded
-	Data     abi.Value
+	// Facing and Radius are those of a message's sender.
+	Facing, Radius float64
+	Name           string
+	IsNoise        bool
+	Distance       float64     // of a noise
+	To             abi.Address // of a message, folded
+	Data           abi.Value
 	// Readers lists those who have yet to take it. It is empty until its first tick.
 	Readers []Reader
 	// HeldFor is the readers' plugin. A message that several have yet to take is held once for each.
@@ -53,7 +55,7 @@ func (m *Message) event() *abi.Event {
 	if m.IsNoise {
 		return &abi.Event{Kind: abi.Heard, Name: m.Name, At: m.At}
 	}
-	return &abi.Event{Kind: abi.Message, Name: m.Name, Data: m.Data, Entity: abi.Entity{ID: m.From, Name: m.FromName, Position: m.At}}
+	return &abi.Event{Kind: abi.Message, Name: m.Name, Data: m.Data, Entity: abi.Entity{ID: m.From, Name: m.FromName, Position: m.At, Facing: m.Facing, Radius: m.Radius}}
 }
 
 // Hearing finds the NPCs that a noise reaches, but for its maker.

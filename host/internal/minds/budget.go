@@ -106,9 +106,13 @@ func (b *Behaviour) accountFor(message *mail.Message) *Account {
 	if message == nil || message.Plugin == b.Name {
 		return nil
 	}
-	place := slices.IndexFunc(b.Accounts, func(a Account) bool { return a.Sender == message.Plugin })
+	return b.accountOf(message.Plugin)
+}
+
+func (b *Behaviour) accountOf(sender string) *Account {
+	place := slices.IndexFunc(b.Accounts, func(a Account) bool { return a.Sender == sender })
 	if place < 0 {
-		place, b.Accounts = len(b.Accounts), append(b.Accounts, Account{Sender: message.Plugin})
+		place, b.Accounts = len(b.Accounts), append(b.Accounts, Account{Sender: sender})
 	}
 	return &b.Accounts[place]
 }

@@ -30,7 +30,7 @@ const stay = -1
 func (m *Minds) call(slot bodies.Slot, mind *Mind, changes int) (next int, err error) {
 	b, kind, random := mind.Behaviour, m.event.Kind, mind.Random
 	m.event.State = mind.State
-	npc := m.actors.Begin(slot, mind)
+	npc := m.actors.Begin(slot, mind, &m.event)
 	result, err := invoke(mind.Brain.Brain, npc, &m.event)
 	if err == nil {
 		err = npc.Err()

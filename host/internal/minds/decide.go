@@ -34,6 +34,7 @@ func (m *Minds) turn(slot bodies.Slot, mind *Mind, deliveries []mail.Delivery, t
 	for _, d := range deliveries {
 		m.deliver(slot, mind, d)
 	}
+	m.tellOfFacts(slot, mind)
 	m.keepTime(slot, mind, ticks)
 	if mind.Rest.Doubt != Settled && !mind.IsResting() && !mind.IsWaiting() {
 		m.settleDown(slot, mind)
@@ -107,16 +108,46 @@ func (m *Minds) deliver(slot bodies.Slot, mind *Mind, d mail.Delivery) {
 	m.payer = nil
 }
 
-// keepTime runs the end of a move and of an action, the timers that are due, and tick. An NPC that has
-// waited for this turn has them whatever they cost, or its mail could starve them.
+// sharedFacts names the account for news of the facts that any plugin may set.
+const sharedFacts = "(shared facts)"
+
+// tellOfFacts runs changed for each watched fact that has news. News that must wait merges with later news.
+func (m *Minds) tellOfFacts(slot bodies.Slot, mind *Mind) {
+	for _, isShared := range [...]bool{false, true} {
+		for {
+			key, found := m.actors.News(slot, isShared)
+			if !found || !m.mayTell(slot, mind, isShared) {
+				break
+			}
+			m.ending = m.actors.TakeNews(slot, key)
+			m.handle(slot, mind, &m.ending, false)
+		}
+	}
+	m.payer = nil
+}
+
+func (m *Minds) mayTell(slot bodies.Slot, mind *Mind, isShared bool) bool {
+	if !isShared || mind.IsResting() || mind.IsWaiting() || !mind.Handles(abi.Changed) {
+		return m.mayEndTurn(slot, mind, abi.Changed)
+	}
+	m.payer = mind.Behaviour.accountOf(sharedFacts)
+	return m.payer.admits(m.bodies.At(slot).ID, mind.served == m.clock.Tick, m.credit(mind.Behaviour))
+}
+
+// mayEndTurn is mayHandle for the events that come after an NPC's mail. One that has waited for
+// this turn has them whatever they cost, or its mail could starve them.
+func (m *Minds) mayEndTurn(slot bodies.Slot, mind *Mind, kind abi.EventKind) bool {
+	box := m.mail.Box(slot)
+	if mind.served == m.clock.Tick && mind.Entered && (len(box.Backlog) == 0 || isOrdinary(box.Backlog[0].Kind)) {
+		return !mind.IsResting()
+	}
+	return m.mayHandle(slot, mind, kind)
+}
+
+// keepTime runs the end of a move and of an action, the timers that are due, and tick.
 func (m *Minds) keepTime(slot bodies.Slot, mind *Mind, ticks int) {
 	box := m.mail.Box(slot)
-	may := func(kind abi.EventKind) bool {
-		if mind.served == m.clock.Tick && mind.Entered && (len(box.Backlog) == 0 || isOrdinary(box.Backlog[0].Kind)) {
-			return !mind.IsResting()
-		}
-		return m.mayHandle(slot, mind, kind)
-	}
+	may := func(kind abi.EventKind) bool { return m.mayEndTurn(slot, mind, kind) }
 	if kind, due := m.actors.Ending(slot); due && may(kind) {
 		m.ending, m.clock.Carry = m.actors.TakeEnding(slot)
 		m.trace.Delivered(m.bodies.At(slot), &m.ending)

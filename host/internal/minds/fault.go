@@ -126,7 +126,7 @@ func (m *Minds) wake(slot bodies.Slot, mind *Mind) {
 func (m *Minds) drop(slot bodies.Slot, mind *Mind, event *abi.Event) {
 	m.trace.Dropped(m.bodies.At(slot), event, DroppedByFault)
 	switch event.Kind {
-	case abi.Signal, abi.Message, abi.Heard, abi.Tick:
+	case abi.Signal, abi.Message, abi.Heard, abi.Changed, abi.Tick:
 		// The NPC is as if this news had never come, and more of it will wake it.
 	case abi.Exit:
 		if next := mind.Behaviour.Manifest.StateIndex(event.Name); next >= 0 {

@@ -14,7 +14,7 @@ import (
 // Actors is the NPCs' bodies and senses, as a mind needs them.
 type Actors interface {
 	// Begin returns what a handler may ask and do, and End what that has cost. End follows a fault too.
-	Begin(slot bodies.Slot, mind *Mind) abi.NPC
+	Begin(slot bodies.Slot, mind *Mind, event *abi.Event) abi.NPC
 	End() int
 	// Obey carries out the commands given since Begin.
 	Obey()
@@ -25,6 +25,10 @@ type Actors interface {
 	// Ending reports whether an arrived or a blocked is due, which TakeEnding returns once.
 	Ending(slot bodies.Slot) (kind abi.EventKind, due bool)
 	TakeEnding(slot bodies.Slot) (ending abi.Event, carry float64)
+	// News returns a watched fact that has changed, among the shared ones or among the rest.
+	// TakeNews returns its changed, once.
+	News(slot bodies.Slot, ofShared bool) (key string, found bool)
+	TakeNews(slot bodies.Slot, key string) abi.Event
 	// HasActed and TakeActed are the same for an acted.
 	HasActed(slot bodies.Slot) bool
 	TakeActed(slot bodies.Slot) (acted abi.Event, carry float64)
@@ -62,8 +66,11 @@ type Progress struct {
 	// RanUnentered means that a handler has run after the first enter was dropped.
 	RanUnentered bool
 	Prompt       string
-	Rest         Rest
-	Wait         Wait
+	// Unaltered is a table of what the game had described, for each part of the body that the
+	// plugin has changed. It is nil if there is none.
+	Unaltered *abi.Value
+	Rest      Rest
+	Wait      Wait
 }
 
 // HasStarted reports whether an NPC may have something in its memory.

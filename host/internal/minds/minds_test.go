@@ -23,11 +23,13 @@ type rig struct {
 
 func (r *rig) tell(words ...any) { r.story = append(r.story, fmt.Sprint(words...)) }
 
-func (r *rig) Begin(bodies.Slot, *Mind) abi.NPC         { return r }
-func (r *rig) Err() error                               { return nil }
-func (r *rig) End() int                                 { return 0 }
-func (r *rig) Obey()                                    {}
-func (r *rig) LeaveState(bodies.Slot)                   {}
+func (r *rig) Begin(bodies.Slot, *Mind, *abi.Event) abi.NPC { return r }
+func (r *rig) Err() error                                   { return nil }
+func (r *rig) End() int                                     { return 0 }
+func (r *rig) Obey()                                        {}
+func (r *rig) LeaveState(bodies.Slot)                       {}
+func (r *rig) News(bodies.Slot, bool) (string, bool)        { return "", false }
+
 func (r *rig) HasActed(bodies.Slot) bool { return false }
 
 func (r *rig) Ending(bodies.Slot) (abi.EventKind, bool) { return 0, false }

@@ -18,3 +18,6 @@ const FreeScan = 256
 
 // Scan is the price of looking at bodies in an index, which only a crowd makes dear.
 func Scan(examined int) int { return max(examined-FreeScan, 0) / 32 }
+
+// Regroup is the price of a change of squad or tags, which shifts lists as long as the world has bodies.
+func Regroup(bodies int) int { return 200 + bodies/64 }

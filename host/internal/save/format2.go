@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/codec"
 	"github.com/npchost/npchost/host/internal/mail"
@@ -95,6 +96,12 @@ func sections() []section {
 			func(s *walk, e *Entity) { codec.List(s.Codec, &e.Backlog, math.MaxInt32, s.event) })},
 		{"last action", (*walk).lastAction},
 		{"actions", ofNPCs(func(e *Entity) bool { return e.Acting != nil }, (*walk).acting)},
+		{"world facts", (*walk).worldFacts},
+		{"described facts", unhashed((*walk).describedFacts)},
+		{"facts", ofBodies(func(e *Entity) bool { return len(e.Facts) > 0 }, func(s *walk, e *Entity) { s.facts(&e.Facts) })},
+		{"fact watches", ofNPCs(func(e *Entity) bool { return len(e.FactWatches) > 0 }, (*walk).factWatches)},
+		{"alterations", ofNPCs(func(e *Entity) bool { return e.Mind.Unaltered != nil }, (*walk).unaltered)},
+		{"perceived bodies", ofNPCs(func(e *Entity) bool { return len(e.Senses.Percepts)+len(e.Backlog) > 0 }, (*walk).perceivedBodies)},
 		{"rests", ofNPCs(func(e *Entity) bool { return e.Mind.Rest != minds.Rest{} }, (*walk).rest)},
 		{"ran unentered", ofNPCs(
 			func(e *Entity) bool { return e.Mind.RanUnentered },
@@ -114,6 +121,7 @@ func sections() []section {
 			})
 		}},
 		{"outbox", func(s *walk, w *World) { list(s, &w.Outbox, math.MaxInt32, s.message) }},
+		{"senders", (*walk).senders},
 		{"readers", func(s *walk, w *World) {
 			sparse(s, len(w.Outbox), func(i int) bool { return len(w.Outbox[i].Readers) > 0 }, func(i int) {
 				codec.List(s.Codec, &w.Outbox[i].Readers, MaxEntities, s.reader)
@@ -237,6 +245,43 @@ func (s *walk) carries(e *Entity) {
 	for i := range e.Timers {
 		s.Float(&e.Timers[i].Carry, -1, 1)
 		s.Float(&e.Timers[i].Excess, -1, 1)
+	}
+}
+
+func (s *walk) facingAndRadius(facing, radius *float64) {
+	s.Float(facing, 0, 360)
+	s.Float(radius, 0, MaxRadius)
+}
+
+func (s *walk) perceivedBodies(e *Entity) {
+	for i := range e.Senses.Percepts {
+		s.facingAndRadius(&e.Senses.Percepts[i].Facing, &e.Senses.Percepts[i].Radius)
+	}
+	for i := range e.Backlog {
+		s.facingAndRadius(&e.Backlog[i].Entity.Facing, &e.Backlog[i].Entity.Radius)
+	}
+}
+
+func (s *walk) senders(w *World) {
+	for i := range w.Outbox {
+		s.facingAndRadius(&w.Outbox[i].Facing, &w.Outbox[i].Radius)
+	}
+}
+
+// unaltered refuses what no description could have, since it may become the NPC's again.
+func (s *walk) unaltered(e *Entity) {
+	if !codec.Optional(s.Codec, &e.Mind.Unaltered) {
+		return
+	}
+	s.params(e.Mind.Unaltered)
+	table := *e.Mind.Unaltered
+	sight, fov := table.Get("sight_range").Number(), table.Get("fov").Number()
+	s.Require(sight >= 0 && sight <= geom.MaxCoordinate && fov >= 0 && fov <= 360, "a number")
+	for _, value := range table.Fields() {
+		s.Require(value.Len() <= MaxTags && value.Text() == diag.Printable(value.Text()), "a name")
+		for i := range value.Len() {
+			s.Require(value.Index(i).Text() == diag.Printable(value.Index(i).Text()), "a name")
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/actions"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/facts"
 	"github.com/npchost/npchost/host/internal/mail"
 	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/internal/minds"
@@ -43,6 +44,7 @@ type World struct {
 	LastAction   uint64
 	WidestPlayer float64
 
+	Facts          facts.Set
 	Doors          []space.Door
 	Behaviours     []Behaviour     // by name
 	Entities       []Entity        // by id
@@ -63,7 +65,12 @@ type Game struct {
 	// Roles holds the behaviour that a config last gave each of its NPCs, which the game may
 	// have changed since.
 	Roles []Role
+	// Facts holds all that its configs have ever had.
+	Facts []FactName
 }
+
+// FactName is a key, and the folded name of whose fact it is, or "" for the world's.
+type FactName struct{ Of, Key string }
 
 // Role is an NPC's folded name and a behaviour.
 type Role struct{ NPC, Behaviour string }
@@ -129,12 +136,14 @@ type Entity struct {
 	motion.Orders
 	Footprint *geom.Rect
 	Script    *scripts.Script
+	Facts     facts.Set
 
 	// The rest is for an NPC. A player has no Mind.
 	Mind   *Mind
 	Senses senses.State
 	mail.Box
-	Acting *actions.State
+	Acting      *actions.State
+	FactWatches []facts.Watch
 }
 
 // Mind is an NPC's mind, less the code.

@@ -3,6 +3,8 @@
 package senses
 
 import (
+	"slices"
+
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
@@ -30,12 +32,13 @@ type Percept struct {
 	Seen, Touching bool
 	Name           string
 	At             geom.Vec3
+	Facing, Radius float64
 }
 
 func (p *Percept) isKnown() bool { return p.Seen || p.Inside != 0 }
 
 func (p *Percept) entity(from geom.Vec3) abi.Entity {
-	return abi.Entity{ID: p.ID, Name: p.Name, Player: p.Player, Seen: p.Seen, Position: p.At, Distance: from.Distance(p.At)}
+	return abi.Entity{ID: p.ID, Name: p.Name, Player: p.Player, Seen: p.Seen, Position: p.At, Distance: from.Distance(p.At), Facing: p.Facing, Radius: p.Radius}
 }
 
 // State is all that this part knows of one NPC.
@@ -105,7 +108,8 @@ func (s *Senses) Of(slot bodies.Slot) *State { return &s.sensors[slot].State }
 // Describe changes how an NPC sees and whom it notices. Call it too when its radius has changed.
 func (s *Senses) Describe(slot bodies.Slot, gaze Gaze, notices []string) {
 	n := s.sensors[slot]
-	n.Gaze, n.Notices, s.targets.stale = gaze, notices, true
+	s.targets.stale = s.targets.stale || !slices.Equal(notices, n.Notices)
+	n.Gaze, n.Notices = gaze, notices
 	s.summarise(slot)
 }
 

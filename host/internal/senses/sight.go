@@ -103,7 +103,7 @@ func (l *look) perceive(other *target) Percept {
 		verdict = l.senses.terrain.Look(allRound(l.eye), body)
 	}
 	noticed := (verdict == perceptcore.Visible || len(n.Watches) > 0) && n.notices(other)
-	now := Percept{ID: other.id, Name: other.name, Player: other.player, At: body.At, Seen: noticed && verdict == perceptcore.Visible}
+	now := Percept{ID: other.id, Name: other.name, Player: other.player, At: body.At, Facing: other.facing, Radius: other.radius, Seen: noticed && verdict == perceptcore.Visible}
 	for i := range n.Watches {
 		watch := &n.Watches[i]
 		applies := watch.Tag == "" && noticed || watch.Tag != "" && other.body.HasTag(watch.Tag)

@@ -53,6 +53,7 @@ type target struct {
 	player bool
 	shape  perceptcore.Body
 	radius float64
+	facing float64
 	name   string
 	body   *bodies.Body
 }
@@ -108,7 +109,7 @@ func (s *Senses) indexTargets() {
 	for i := range t.list {
 		other := &t.list[i]
 		agent := s.bodies.Agent(other.body.Slot)
-		other.shape.At, other.radius = agent.Position, agent.Radius
+		other.shape.At, other.radius, other.facing = agent.Position, agent.Radius, agent.Facing
 	}
 	t.build(&t.players)
 	if len(t.npcs.members) <= prices.FreeScan {

@@ -31,7 +31,7 @@ func (s *Shelf) Put(life save.Life, why save.Sleep) (lost *save.Life) {
 	life.Sleep, life.Mind = why, new(*life.Mind)
 	life.Gait, life.Route, life.Footprint, life.Agent.Velocity = motion.Resting, nil, nil, geom.Vec3{}
 	life.Move.Planner = 0
-	life.Acting = life.Acting.Paused(life.Since)
+	life.Acting, life.Facts = life.Acting.Paused(life.Since), slices.Clone(life.Facts)
 	life.Timers, life.Backlog = slices.Clone(life.Timers), slices.Clone(life.Backlog)
 	life.Senses.Percepts, life.Senses.Watches = slices.Clone(life.Senses.Percepts), slices.Clone(life.Senses.Watches)
 	life.Mind.Behaviour, life.Mind.Memory = 0, slices.Clone(life.Mind.Memory)

@@ -49,7 +49,7 @@ func (b *Bridge) frame(withPoses bool) (frame *protocol.Frame) {
 	frame.Reloaded, b.reloaded = b.reloaded, nil
 	if frame.Full {
 		frame.TickRate, frame.Doors = world.TickRate(), world.Doors()
-		frame.Actions = world.Acts()
+		frame.Actions, frame.Facts = world.Acts(), world.Facts("")
 	}
 	return frame
 }

@@ -13,11 +13,12 @@ import (
 // changed since the last one, so every frame that is made must be a handler's reply.
 type Frame struct {
 	Tick int `json:"tick"`
-	// Full means that the client starts afresh, and comes with TickRate, Doors and Actions.
+	// Full means that the client starts afresh, and comes with TickRate, Doors, Actions and the world's Facts.
 	Full     bool           `json:"full,omitzero"`
 	TickRate int            `json:"tick_rate,omitzero"`
 	Doors    []host.Door    `json:"doors,omitempty"`
 	Actions  []host.Act     `json:"actions,omitempty"`
+	Facts    abi.Value      `json:"facts,omitzero"`
 	Bodies   []Description  `json:"bodies,omitzero"`
 	Removed  []abi.EntityID `json:"removed,omitzero"`
 	Events   []host.Event   `json:"events,omitzero"`

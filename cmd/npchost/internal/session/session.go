@@ -43,12 +43,13 @@ type From struct {
 func (from From) World(workers int) (*host.World, error) {
 	config, later := from.Origin.Config(), cmp.Or(from.Scene, from.Origin).Config()
 	config.Library, config.Mods = cmp.Or(from.Library, later.Library), later.Mods
+	config.SharedFacts, config.Performs = later.SharedFacts, later.Performs
 	config.Limits, config.Workers = from.Limits, workers
 	if from.Save == nil {
 		return host.New(config)
 	}
 	if from.Exact {
-		config.NPCs, config.Players, config.Doors = nil, nil, nil
+		config.NPCs, config.Players, config.Doors, config.Facts = nil, nil, nil, abi.Value{}
 	}
 	return host.Restore(config, from.Save, from.Restore)
 }

@@ -150,6 +150,8 @@ func describe(e *host.Event) (colour, text string) {
 		return plain, "sends " + e.Name + " to " + e.Target
 	case host.EventEmit:
 		return plain, "emits " + e.Name + data(e)
+	case host.EventFact:
+		return plain, describeFact(e)
 	case host.EventAction:
 		return plain, "begins " + e.Name + with(" at ", e.Target, "") + data(e)
 	case host.EventActionEnd:
@@ -213,4 +215,14 @@ func data(e *host.Event) string {
 		return ""
 	}
 	return " " + e.Data.String()
+}
+
+func describeFact(e *host.Event) string {
+	switch {
+	case e.NPC == "":
+		return fmt.Sprintf("the fact %s is %s", e.Name, e.Data)
+	case e.State == "world":
+		return fmt.Sprintf("sets the world's fact %s to %s", e.Name, e.Data)
+	}
+	return fmt.Sprintf("sets its fact %s to %s", e.Name, e.Data)
 }

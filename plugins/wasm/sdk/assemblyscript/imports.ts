@@ -14,6 +14,8 @@ export declare function perceived(out: usize, capacity: i32): i32;
 export declare function nearby(x: f64, y: f64, z: f64, radius: f64, out: usize, capacity: i32): i32;
 @external("npchost", "has_tag")
 export declare function hasTag(entity: u32, tag: usize, tagLength: i32): bool;
+@external("npchost", "fact")
+export declare function fact(key: usize, keyLength: i32, entity: u32, out: usize, capacity: i32): i32;
 @external("npchost", "random")
 export declare function random(): f64;
 @external("npchost", "random_point")
@@ -48,6 +50,12 @@ export declare function cancelTimer(name: usize, nameLength: i32): void;
 export declare function act(name: usize, nameLength: i32, options: ActRecord, data: usize, dataLength: i32): void;
 @external("npchost", "claim")
 export declare function claim(post: usize, postLength: i32): void;
+@external("npchost", "set_fact")
+export declare function setFact(key: usize, keyLength: i32, value: usize, valueLength: i32, options: u32): void;
+@external("npchost", "watch_fact")
+export declare function watchFact(key: usize, keyLength: i32, options: u32): void;
+@external("npchost", "set_body")
+export declare function setBody(changes: usize, changesLength: i32): void;
 @external("npchost", "set_solid")
 export declare function setSolid(solid: bool): void;
 @external("npchost", "set_prompt")

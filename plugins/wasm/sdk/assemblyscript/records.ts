@@ -85,7 +85,7 @@ export class FrameRecord {
 @unmanaged
 export class Entity {
   /** @internal */
-  static readonly BYTES: i32 = 208;
+  static readonly BYTES: i32 = 224;
 
   get id(): EntityId { return load<u32>(changetype<usize>(this), 4); }
   get name(): string { return String.UTF8.decodeUnsafe(changetype<usize>(this) + 72, load<u32>(changetype<usize>(this), 12)); }
@@ -98,6 +98,10 @@ export class Entity {
   /** Where another NPC is walking to. Only `nearby` gives it. */
   get goal(): Vec3 | null { return this.hasGoal ? Vec3.load(changetype<usize>(this) + 48) : null; }
   get hasGoal(): bool { return load<bool>(changetype<usize>(this), 10); }
+  /** Where it looked when it was last perceived, in degrees. */
+  get facing(): f64 { return load<f64>(changetype<usize>(this), 208); }
+  /** Of its body. */
+  get radius(): f64 { return load<f64>(changetype<usize>(this), 216); }
 }
 
 /** Event is something that happened to an NPC. Each kind lists the fields that it sets. */
@@ -116,7 +120,7 @@ export class Event {
   get at(): Vec3 { return Vec3.load(changetype<usize>(this) + 16); }
   get number(): f64 { return load<f64>(changetype<usize>(this), 40); }
   /** The payload of a signal or a message, or the value of a fact. */
-  get data(): Value { return load<u32>(changetype<usize>(this), 48) ? Value.decode(changetype<usize>(this) + 400) : Value.nil(); }
+  get data(): Value { return load<u32>(changetype<usize>(this), 48) ? Value.decode(changetype<usize>(this) + 416) : Value.nil(); }
 }
 
 /** Body describes an NPC's own body. */

@@ -90,6 +90,8 @@ typedef struct {
   double distance; // On the ground, from the NPC that asks
   npc_vec3 goal; // Where another NPC is walking to. Only `nearby` gives it
   npc_name name;
+  double facing; // Where it looked when it was last perceived, in degrees
+  double radius; // Of its body
 } npc_entity;
 
 // npc_event is something that happened to an NPC. Each kind lists the fields that it sets.
@@ -209,6 +211,7 @@ NPC_IMPORT_(double, time, void)
 NPC_IMPORT_(size_t, perceived, npc_entity *out, size_t capacity)
 NPC_IMPORT_(size_t, nearby, double x, double y, double z, double radius, npc_entity *out, size_t capacity)
 NPC_IMPORT_(int, has_tag, uint32_t entity, const char *tag, size_t tag_length)
+NPC_IMPORT_(size_t, fact, const char *key, size_t key_length, uint32_t entity, void *out, size_t capacity)
 NPC_IMPORT_(double, random, void)
 NPC_IMPORT_(int, random_point, double x, double y, double z, double radius, npc_vec3 *out)
 NPC_IMPORT_(int, line_of_sight, double x, double y, double z)
@@ -226,6 +229,9 @@ NPC_IMPORT_(void, set_timer, const char *name, size_t name_length, double second
 NPC_IMPORT_(void, cancel_timer, const char *name, size_t name_length)
 NPC_IMPORT_(void, act, const char *name, size_t name_length, const npc_act_options *options, const void *data, size_t data_length)
 NPC_IMPORT_(void, claim, const char *post, size_t post_length)
+NPC_IMPORT_(void, set_fact, const char *key, size_t key_length, const void *value, size_t value_length, uint32_t options)
+NPC_IMPORT_(void, watch_fact, const char *key, size_t key_length, uint32_t options)
+NPC_IMPORT_(void, set_body, const void *changes, size_t changes_length)
 NPC_IMPORT_(void, set_solid, int solid)
 NPC_IMPORT_(void, set_prompt, const char *text, size_t text_length)
 NPC_IMPORT_(void, say, const char *text, size_t text_length, double seconds)

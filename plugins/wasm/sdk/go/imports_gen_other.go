@@ -22,6 +22,8 @@ func hostNearby(x float64, y float64, z float64, radius float64, out unsafe.Poin
 
 func hostHasTag(entity uint32, tag string) bool { panic(noHost) }
 
+func hostFact(key string, entity uint32, out unsafe.Pointer, capacity uint32) uint32 { panic(noHost) }
+
 func hostRandom() float64 { panic(noHost) }
 
 func hostRandomPoint(x float64, y float64, z float64, radius float64, out unsafe.Pointer) bool {
@@ -57,6 +59,12 @@ func hostCancelTimer(name string) { panic(noHost) }
 func hostAct(name string, options unsafe.Pointer, data string) { panic(noHost) }
 
 func hostClaim(post string) { panic(noHost) }
+
+func hostSetFact(key string, value string, options uint32) { panic(noHost) }
+
+func hostWatchFact(key string, options uint32) { panic(noHost) }
+
+func hostSetBody(changes string) { panic(noHost) }
 
 func hostSetSolid(solid bool) { panic(noHost) }
 

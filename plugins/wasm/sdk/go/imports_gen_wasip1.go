@@ -24,6 +24,10 @@ func hostNearby(x float64, y float64, z float64, radius float64, out unsafe.Poin
 //go:noescape
 func hostHasTag(entity uint32, tag string) bool
 
+//go:wasmimport npchost fact
+//go:noescape
+func hostFact(key string, entity uint32, out unsafe.Pointer, capacity uint32) uint32
+
 //go:wasmimport npchost random
 //go:noescape
 func hostRandom() float64
@@ -91,6 +95,18 @@ func hostAct(name string, options unsafe.Pointer, data string)
 //go:wasmimport npchost claim
 //go:noescape
 func hostClaim(post string)
+
+//go:wasmimport npchost set_fact
+//go:noescape
+func hostSetFact(key string, value string, options uint32)
+
+//go:wasmimport npchost watch_fact
+//go:noescape
+func hostWatchFact(key string, options uint32)
+
+//go:wasmimport npchost set_body
+//go:noescape
+func hostSetBody(changes string)
 
 //go:wasmimport npchost set_solid
 //go:noescape

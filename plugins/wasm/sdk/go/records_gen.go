@@ -153,6 +153,8 @@ type Entity struct {
 	Distance   float64 // On the ground, from the NPC that asks
 	Goal       Vec3    // Where another NPC is walking to. Only `nearby` gives it
 	name       [136]byte
+	Facing     float64 // Where it looked when it was last perceived, in degrees
+	Radius     float64 // Of its body
 }
 
 // Event is something that happened to an NPC. Each kind lists the fields that it sets.

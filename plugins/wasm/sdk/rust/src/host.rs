@@ -15,6 +15,7 @@ unsafe extern "C" {
     pub fn perceived(out: *mut Entity, capacity: usize) -> usize;
     pub fn nearby(x: f64, y: f64, z: f64, radius: f64, out: *mut Entity, capacity: usize) -> usize;
     pub safe fn has_tag(entity: u32, tag: *const u8, tag_length: usize) -> bool;
+    pub fn fact(key: *const u8, key_length: usize, entity: u32, out: *mut u8, capacity: usize) -> usize;
     pub safe fn random() -> f64;
     pub safe fn random_point(x: f64, y: f64, z: f64, radius: f64, out: &mut Vec3) -> bool;
     pub safe fn line_of_sight(x: f64, y: f64, z: f64) -> bool;
@@ -32,6 +33,9 @@ unsafe extern "C" {
     pub safe fn cancel_timer(name: *const u8, name_length: usize);
     pub safe fn act(name: *const u8, name_length: usize, options: &ActRecord, data: *const u8, data_length: usize);
     pub safe fn claim(post: *const u8, post_length: usize);
+    pub safe fn set_fact(key: *const u8, key_length: usize, value: *const u8, value_length: usize, options: u32);
+    pub safe fn watch_fact(key: *const u8, key_length: usize, options: u32);
+    pub safe fn set_body(changes: *const u8, changes_length: usize);
     pub safe fn set_solid(solid: bool);
     pub safe fn set_prompt(text: *const u8, text_length: usize);
     pub safe fn say(text: *const u8, text_length: usize, seconds: f64);

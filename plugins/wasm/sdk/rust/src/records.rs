@@ -219,12 +219,16 @@ pub struct Entity {
     pub distance: f64,
     pub(crate) goal: Vec3,
     pub(crate) name: [u8; 136],
+    /// Where it looked when it was last perceived, in degrees.
+    pub facing: f64,
+    /// Of its body.
+    pub radius: f64,
 }
 
 impl Entity {
     pub(crate) fn blank() -> Self {
         // SAFETY: every field is a number, a bool, an address or an enum with a zero variant.
-        Self { size: 208, ..unsafe { zeroed() } }
+        Self { size: 224, ..unsafe { zeroed() } }
     }
 
     pub fn name(&self) -> &str {
