@@ -69,7 +69,7 @@ func (a *actor) dropWatches(ends func(watch) bool) {
 func (a *actor) entity(p *person, at geom.Vec3) abi.Entity {
 	return abi.Entity{
 		ID: p.id, Name: p.name, Player: p.player, Seen: p.view == inSight,
-		Position: at, Distance: a.world.position.Distance(at),
+		Position: at, Distance: a.world.position.Distance(at), Radius: a.world.episode.self.Radius,
 	}
 }
 
