@@ -3,6 +3,7 @@ package host
 import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/clock"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
 )
@@ -70,10 +71,13 @@ func (a *actors) WillReport(slot bodies.Slot, events abi.EventSet) bool {
 
 func (a *actors) Settle(slot bodies.Slot, mind *minds.Mind) {
 	a.changes.noteMind(slot)
-	a.motion.Freeze(slot, mind.IsResting())
-	a.motion.Pause(slot, mind.Wait.Moving > 0)
-	a.senses.Suspend(slot, mind.IsResting() || mind.Wait.Sensing > 0 || a.isCatchingUp(slot, mind))
+	isStopped := mind.IsResting() || mind.IsSuspended()
+	a.motion.Freeze(slot, isStopped)
+	a.motion.Pause(slot, mind.Wait.Moving > 0 || mind.IsSuspended())
+	a.senses.Suspend(slot, isStopped || mind.Wait.Sensing > 0 || a.isCatchingUp(slot, mind))
 	switch {
+	case mind.IsSuspended():
+		a.mail.Close(slot, clock.Never)
 	case mind.IsResting():
 		a.mail.Close(slot, mind.Rest.Until)
 	case mind.IsWaiting():
@@ -92,7 +96,7 @@ func (a *actors) isCatchingUp(slot bodies.Slot, mind *minds.Mind) bool {
 	}
 	backlog := a.mail.Box(slot).Backlog
 	for i := range backlog {
-		if minds.IsSensed(&backlog[i]) || backlog[i].Kind != abi.Reloaded && !mind.IsWaiting() {
+		if minds.IsSensed(&backlog[i]) || backlog[i].Kind != abi.Reloaded && !mind.IsWaiting() && !mind.Resumed {
 			return true
 		}
 	}

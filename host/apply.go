@@ -27,11 +27,13 @@ func (p Place) apply(w *World) error {
 		p.At = w.space.OnGround(p.At)
 	}
 	w.bodies.SetAirborne(b.Slot, p.Airborne)
-	if b.Player {
-		w.players.Drive(b, p.At)
-	} else {
-		w.motion.Carry(b.Slot, p.At)
+	if !b.Player {
+		if w.motion.Carry(b.Slot, p.At, p.Facing, p.Airborne && !glides) {
+			w.mail.Signal(b, abi.SignalShoved, nil, abi.Value{})
+		}
+		return nil
 	}
+	w.players.Drive(b, p.At)
 	agent := w.bodies.Agent(b.Slot)
 	agent.Facing = geom.WrapDegrees(orDefault(p.Facing, agent.Facing))
 	return nil
@@ -122,7 +124,7 @@ func (n Noise) apply(w *World) error {
 }
 
 func (s Signal) apply(w *World) error {
-	if err := firstError(checkName("name", s.Name), inField("data", s.Data.Check())); err != nil {
+	if err := firstError(checkName("name", s.Name), checkSentData("data", s.Data)); err != nil {
 		return about("signal", s.Name, err)
 	}
 	var from *bodies.Body
@@ -188,7 +190,7 @@ func (s stage) Interact(player *bodies.Body) {
 			continue
 		}
 		b := w.bodies.At(slot)
-		if b.Player || b.Removed {
+		if b.Player || b.Removed || w.minds.Of(slot).IsSuspended() {
 			continue
 		}
 		hasPrompt := w.minds.Of(slot).Prompt != ""

@@ -36,6 +36,8 @@ const (
 	EventFault   EventKind = "fault"   // Plugin, Reason (its kind), Message, Traceback, Seconds of rest; no NPC if the whole plugin rests
 	EventRest    EventKind = "rest"    // Plugin, Seconds: the NPC has joined a plugin that rests
 	EventWake    EventKind = "wake"    // its rest is over
+	EventSuspend EventKind = "suspend" // the game has stopped it
+	EventResume  EventKind = "resume"  // the game lets it go on
 	// EventDrop is an event that will never be handled. Text is its kind, Name its name and
 	// Target who caused it. Reason is "fault", "flood" or "gone". For a message or a noise
 	// that did not get through, Plugin sent it and Readers stands in place of NPC.

@@ -161,7 +161,9 @@ func (w *World) carryOn(b *bodies.Body, life *save.Life) {
 // lifeOf returns a living NPC as it is now. It shares lists with the world.
 func (w *World) lifeOf(b *bodies.Body) *save.Life {
 	behaviour := w.minds.Of(b.Slot).Behaviour
-	return &save.Life{Entity: w.export(b), Origin: originOf(behaviour.Name, behaviour.Manifest), Since: w.clock.Tick}
+	life := &save.Life{Entity: w.export(b), Origin: originOf(behaviour.Name, behaviour.Manifest), Since: w.clock.Tick}
+	life.Signals = nil // they are the body's, whichever life it has
+	return life
 }
 
 // enterLife puts a saved or sleeping NPC into the world. Unless its code and parameters

@@ -23,6 +23,8 @@ func inputTypes() map[string]reflect.Type {
 		"noise": reflect.TypeFor[Noise](), "signal": reflect.TypeFor[Signal](), "interact": reflect.TypeFor[Interact](),
 		"update": reflect.TypeFor[Update](),
 		"finish": reflect.TypeFor[Finish](), "set_fact": reflect.TypeFor[SetFact](),
+
+		"suspend": reflect.TypeFor[Suspend](), "resume": reflect.TypeFor[Resume](),
 	}
 }
 

@@ -22,7 +22,7 @@ type Body struct {
 	Player   bool
 	Position geom.Vec3
 	// Velocity is how the last tick moved it, in metres a second. A game can carry a
-	// rider with it, or give it to its own physics as the desired velocity.
+	// rider with it. One with its own physics follows [World.Wishes].
 	Velocity geom.Vec3
 	Facing   float64
 	Radius   float64
@@ -40,6 +40,8 @@ type Body struct {
 	// Parked means that it rests after a fault, and Waiting that its events wait because
 	// its plugin has spent its share.
 	Parked, Waiting bool
+	// Suspended means that the game has stopped it.
+	Suspended bool
 }
 
 // Bodies yields every NPC and player, in order of id.
@@ -96,6 +98,7 @@ func (w *World) bodyOf(b *bodies.Body) Body {
 		if now := w.actions.Current(b.Slot); now != nil {
 			body.Action = now.Name
 		}
+		body.Suspended = mind.IsSuspended()
 	}
 	return body
 }
@@ -211,6 +214,8 @@ func (w *World) doing(slot bodies.Slot) string {
 		goal = known.Name
 	}
 	switch {
+	case mind.IsSuspended():
+		return "suspended by the game"
 	case mind.IsResting():
 		return fmt.Sprintf("resting %.1f s more: %s", w.clock.Until(mind.Rest.Until), cmp.Or(mind.Fault, "its plugin had a fault"))
 	case mind.IsWaiting():

@@ -66,7 +66,7 @@ func recordMonkey(t *testing.T, seed uint64) {
 	s := must(scene.Load("s.toml", options))
 	world := start(t, s.Config()).World
 	var recorder *replay.Recorder
-	step, first := world.Step, pick(d, 0, d.below(60))
+	step, apply, first := world.Step, world.Apply, pick(d, 0, d.below(60))
 	for tick := range 100 {
 		if tick == first {
 			var err error
@@ -76,7 +76,7 @@ func recordMonkey(t *testing.T, seed uint64) {
 				}
 				return
 			}
-			step = recorder.Step
+			step, apply = recorder.Step, recorder.Apply
 		}
 		var inputs []host.Input
 		for inputs == nil && d.below(10) == 0 {
@@ -101,6 +101,13 @@ func recordMonkey(t *testing.T, seed uint64) {
 			}
 		}
 		_, _ = step(inputs...) // many are refused
+		for d.below(4) == 0 {
+			switch input := d.input(); input.(type) {
+			case host.Reload, host.SetLibrary:
+			default:
+				_, _ = apply(input)
+			}
+		}
 	}
 	if difference, err := must(replay.Read(must(recorder.Bytes()))).Verify(t.Context(), options); difference != nil || err != nil {
 		t.Errorf("from tick %d: %v, %v", first, difference, err)

@@ -191,6 +191,7 @@ func (d dice) input() host.Input {
 		host.Door{ID: door, From: at, To: at.Add(by), Passable: d.below(4) == 0}, host.SetDoor{ID: door, Open: d.flag()}, host.RemoveDoor{ID: door},
 		host.Noise{At: at, Range: d.length()}, host.Signal{Name: "s", Tag: d.name(), From: body}, host.Interact{Player: player},
 		host.Reload{Behaviour: d.behaviour(), Plugin: newMonkey(d.below(6))}, host.SetLibrary{Library: d.library()},
+		pick[host.Input](d, host.Suspend{Name: body}, host.Resume{Name: body}, host.Resume{Name: body}),
 	)
 }
 
@@ -237,7 +238,7 @@ func (r *monkeyRun) noteDrops(events []host.Event) {
 // after which its memory no longer says whether it moves.
 func (r *monkeyRun) isStrict() bool { return r.config.Limits.QueryWork > 0 }
 
-func (r *monkeyRun) step(inputs []host.Input) {
+func (r *monkeyRun) step(give func(*host.World, ...host.Input) ([]host.Event, error), inputs []host.Input) {
 	saved := must(r.broken.Save())
 	r.broken.Close()
 	config, library := r.config, maps.Clone(r.config.Library.(host.Plugins))
@@ -249,7 +250,7 @@ func (r *monkeyRun) step(inputs []host.Input) {
 	if r.broken, err = host.Restore(config, saved, host.RestoreOptions{}); err != nil {
 		r.Fatalf("tick %d: %v", r.unbroken.Tick(), err)
 	}
-	want, refused := r.unbroken.Step(inputs...)
+	want, refused := give(r.unbroken, inputs...)
 	r.noteDrops(want)
 	r.known.check(r.T, r.unbroken)
 	accepted := acceptedOf(inputs, refused)
@@ -259,7 +260,7 @@ func (r *monkeyRun) step(inputs []host.Input) {
 		}
 	}
 	for name, world := range map[string]*host.World{"on several workers": r.several, "restored": r.broken} {
-		got := must(world.Step(accepted...))
+		got := must(give(world, accepted...))
 		for i := range max(len(got), len(want)) {
 			if a, b := fmt.Sprint(got[i:min(i+1, len(got))]), fmt.Sprint(want[i:min(i+1, len(want))]); a != b {
 				r.Fatalf("%s, after %+v:\n got %s\nwant %s", name, inputs, a, b)
@@ -302,6 +303,7 @@ func (r *monkeyRun) settle() {
 			r.settle()
 			return
 		}
+		r.noteDrops(must(world.Apply(host.Resume{Name: body.Name})))
 	}
 	wasOpen := map[string]bool{}
 	for range 120 * monkeyRate {
@@ -354,10 +356,14 @@ func runMonkey(t *testing.T, seed uint64) {
 		for i := range inputs {
 			inputs[i] = d.input()
 		}
-		if body, ok := r.unbroken.Body(fmt.Sprint("npc", d.below(12))); ok { // as a game's own physics would
+		if body, ok := r.unbroken.Body(fmt.Sprint("npc", d.below(3)*d.below(6))); ok { // as a game's own physics would
 			inputs = append(inputs, host.Place{Name: body.Name, At: random.InCircle(body.Position, 0.3)})
 		}
-		r.step(inputs)
+		if d.below(4) == 0 {
+			r.step((*host.World).Apply, inputs)
+			inputs = nil
+		}
+		r.step((*host.World).Step, inputs)
 	}
 	r.settle()
 }

@@ -64,7 +64,7 @@ func (w *World) snapshot(behaviours []*minds.Behaviour) *save.World {
 	state := &save.World{
 		Revision: Revision, Level: w.level.digest[:], Rules: w.level.rulesDigest(), Game: &w.game,
 		Seed: w.seed, Rate: w.clock.Rate, Tick: w.clock.Tick, LastID: w.bodies.LastID, WidestPlayer: w.senses.WidestPlayer(),
-		Doors: w.space.Doors(), Outbox: w.mail.Outbox(), PlayerSearches: w.motion.PlayerSearches(),
+		Doors: w.space.Doors(), Outbox: w.mail.Outbox(), Noises: w.mail.Noises(), PlayerSearches: w.motion.PlayerSearches(),
 		LastAction: w.actions.LastID, Facts: w.facts.Of(facts.World), Claims: w.markers.Claims(),
 		Entities: make([]save.Entity, 0, w.bodies.Len()),
 	}
@@ -107,6 +107,7 @@ func (w *World) export(b *bodies.Body) save.Entity {
 	mind := w.minds.Of(b.Slot)
 	e.Senses, e.Box = *w.senses.Of(b.Slot), *w.mail.Box(b.Slot)
 	e.Acting, e.FactWatches = w.actions.Export(b.Slot), w.facts.Watches(b.Slot)
+	e.Signals, e.Placing = w.mail.Signals(b.Slot), w.motion.Placing(b.Slot)
 	memory, unsaved := mind.Memory(nil)
 	e.Mind = &save.Mind{State: mind.StateName(), Given: mind.Given, Withheld: mind.Withheld, Memory: memory, Progress: mind.Progress, Self: mind.Self}
 	if unsaved != nil {

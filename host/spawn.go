@@ -237,6 +237,10 @@ func (w *World) enter(e *save.Entity, mind *minds.Mind) *bodies.Body {
 	*w.mail.Box(b.Slot) = e.Box
 	w.actions.Enter(b.Slot, e.Acting)
 	w.facts.SetWatches(b.Slot, e.FactWatches)
+	for _, signal := range e.Signals {
+		w.mail.Repost(b, signal)
+	}
+	w.motion.RestorePlacing(b.Slot, e.Placing)
 	w.minds.Enter(b.Slot, mind)
 	w.actors.Settle(b.Slot, mind)
 	return b

@@ -27,8 +27,9 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	w.bodies.Moved()
 
 	w.tellShoved(w.motion.TakeDisplaced())
-	err := w.applyInputs(inputs)
+	err := errors.Join(append(applyInputs(w, inputs), applyCues(w)...)...)
 	w.wakeAbsent()
+	holdTime(w)
 	w.players.Run(stage{w})
 	w.bodies.Compact()
 	for _, slot := range w.actions.Due() {
@@ -51,17 +52,38 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	w.makeWay()
 	w.minds.Charge(w.motion.Step(), minds.Moving)
 	w.makeWay()
+	return w.finish(), err
+}
+
+// Apply is [World.Step] with no tick, as for a pause menu. What NPCs have to handle because of
+// the inputs waits for the next tick, in a save too.
+func (w *World) Apply(inputs ...Input) ([]Event, error) {
+	if w.closed {
+		return nil, errClosed
+	}
+	w.trace.begin()
+	w.minds.RefillPartings()
+	w.bodies.Moved()
+	w.clock.IsBetween = true
+	err := errors.Join(applyInputs(w, inputs)...)
+	w.clock.IsBetween = false
+	w.wakeAbsent()
+	w.bodies.Compact()
+	w.makeWay()
+	return w.finish(), err
+}
+
+// finish wakes those whose moves have ended, and returns what has happened.
+func (w *World) finish() []Event {
 	for _, b := range w.motion.TakeEnded() {
 		if !b.Player && !b.Removed {
 			w.mail.Wake(b.Slot)
 		}
 	}
-	return w.trace.end(w.clock.Tick), err
+	return w.trace.end(w.clock.Tick)
 }
 
-// applyInputs runs the game's inputs, and then the cues that are due.
-func (w *World) applyInputs(inputs []Input) error {
-	var problems []error
+func applyInputs(w *World, inputs []Input) (problems []error) {
 	for i, input := range inputs {
 		err := errNilInput
 		if !isNil(input) {
@@ -72,6 +94,11 @@ func (w *World) applyInputs(inputs []Input) error {
 			problems = append(problems, &InputError{Index: i, Err: err})
 		}
 	}
+	return problems
+}
+
+// applyCues runs those that are due.
+func applyCues(w *World) (problems []error) {
 	tick := w.clock.Tick
 	next := sort.Search(len(w.cues), func(i int) bool { return w.clock.Ticks(w.cues[i].Time) >= tick })
 	for ; next < len(w.cues) && w.clock.Ticks(w.cues[next].Time) == tick; next++ {
@@ -80,7 +107,7 @@ func (w *World) applyInputs(inputs []Input) error {
 			problems = append(problems, &InputError{Index: -1, Err: err})
 		}
 	}
-	return errors.Join(problems...)
+	return problems
 }
 
 var errNilInput = errors.New("the input is nil")

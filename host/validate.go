@@ -128,6 +128,27 @@ func checkParams(params abi.Value) error {
 	case params.EncodedSize() > abi.MaxParams*abi.MaxDataBytes:
 		return &FieldError{"params", "they are too large"}
 	}
+	return checkNoHoles("params", params)
+}
+
+// checkSentData checks data from the game.
+func checkSentData(field string, data abi.Value) error {
+	if err := data.Check(); err != nil {
+		return inField(field, err)
+	}
+	return checkNoHoles(field, data)
+}
+
+// checkNoHoles refuses a list with a nil in it, which a script could read but not pass on.
+func checkNoHoles(field string, data abi.Value) error {
+	for i := range data.Len() {
+		if data.Index(i).IsNil() {
+			return &FieldError{field, fmt.Sprintf("item %d of a list is null, which a script's list cannot hold; send false or leave it out", i+1)}
+		}
+		if err := checkNoHoles(field, data.Index(i)); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -170,6 +170,9 @@ func TestVersion1ClientIsStillUnderstood(t *testing.T) {
 	for pair := range slices.Chunk(strings.Split(strings.TrimSpace(string(text)), "\n"), 2) {
 		var then, now any
 		reply := server.ask(pair[0][2:])
+		if strings.Contains(pair[1], "inputs need a tick") && strings.HasPrefix(reply, `{"type":"step"`) {
+			continue // what was refused may be accepted
+		}
 		if json.Unmarshal([]byte(pair[1][2:]), &then) != nil || json.Unmarshal([]byte(reply), &now) != nil || !stillHolds("", then, now) {
 			t.Errorf("%s\n%s\nnow gives\n%s", pair[0], pair[1], reply)
 		}

@@ -28,6 +28,8 @@ type Tick struct {
 	// Inputs holds those that the world accepted.
 	Inputs []host.Input
 	Events []host.Event
+	// NoTick means that the inputs were applied between two ticks.
+	NoTick bool
 }
 
 // New drives a world that has a scene's code and NPCs. The caller still closes the world.
@@ -39,7 +41,7 @@ func (d *Driver) World() *host.World { return d.world }
 // Scene returns the latest load of the scene that has reached the world.
 func (d *Driver) Scene() *scene.Scene { return d.scene }
 
-// Observe has a function called after each later step.
+// Observe has a function called after each later step, and each [Driver.Apply].
 func (d *Driver) Observe(observer func(Tick)) { d.observers = append(d.observers, observer) }
 
 // Reload has the next step bring the world up to date with a newer load of its scene, and wake
@@ -84,23 +86,38 @@ func (d *Driver) Step(inputs ...host.Input) ([]host.Event, error) {
 		all = slices.Concat(d.changes, d.queued, inputs)
 	}
 	events, err := d.world.Step(all...)
+	tick := Tick{Reload: d.next, Inputs: without(all[changes:], renumber(err, changes, earlier)), Events: events}
+	if d.next != nil {
+		d.scene = d.next
+	}
+	d.next, d.changes, d.queued = nil, nil, nil
+	d.show(tick)
+	return events, err
+}
 
-	refused := map[int]bool{}
+// Apply is [host.World.Apply]. A reload and queued inputs still wait for the next step.
+func (d *Driver) Apply(inputs ...host.Input) ([]host.Event, error) {
+	events, err := d.world.Apply(inputs...)
+	d.show(Tick{Inputs: without(inputs, renumber(err, 0, 0)), Events: events, NoTick: true})
+	return events, err
+}
+
+func (d *Driver) show(tick Tick) {
+	for _, observe := range d.observers {
+		observe(tick)
+	}
+}
+
+// renumber makes refusals count from the caller's own inputs, and returns their places after the changes.
+func renumber(err error, changes, earlier int) (refused map[int]bool) {
+	refused = map[int]bool{}
 	for _, problem := range diag.Split(err) {
 		if wrong, ok := errors.AsType[*host.InputError](problem); ok {
 			refused[wrong.Index-changes] = true
 			wrong.Index = max(wrong.Index-earlier, -1)
 		}
 	}
-	tick := Tick{Reload: d.next, Inputs: without(all[changes:], refused), Events: events}
-	if d.next != nil {
-		d.scene = d.next
-	}
-	d.next, d.changes, d.queued = nil, nil, nil
-	for _, observe := range d.observers {
-		observe(tick)
-	}
-	return events, err
+	return refused
 }
 
 func without(inputs []host.Input, refused map[int]bool) []host.Input {

@@ -42,6 +42,8 @@ type entry struct {
 	Scene *packedScene `json:"scene,omitzero"`
 	End   bool         `json:"end,omitzero"`
 
+	// Applied holds each list of inputs that was applied since the last tick. The end has it too.
+	Applied []host.Inputs `json:"applied,omitzero"`
 	// Reload means that the next scene took over before the inputs.
 	Reload bool              `json:"reload,omitzero"`
 	Inputs host.Inputs       `json:"inputs,omitzero"`

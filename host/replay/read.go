@@ -153,7 +153,7 @@ func (r *reader) readLine(line []byte) error {
 		r.scenes, err = e.Scene.unpackOnto(r.scenes)
 		return err
 	case e.End:
-		r.finished, r.hash, r.hashedAt = true, e.Hash, r.end
+		r.finished, r.hash, r.hashedAt, r.applied = true, e.Hash, r.end, e.applied()
 		return nil
 	}
 	return r.readFrame(&e)

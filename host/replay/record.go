@@ -48,13 +48,22 @@ func holdsCode(input host.Input) bool {
 // Step is [host.World.Step], but refuses a [host.Reload] or a [host.SetLibrary]: use
 // [Recorder.Reload]. Its error also says when the recording has stopped.
 func (r *Recorder) Step(inputs ...host.Input) ([]host.Event, error) {
+	return r.give(r.driver.Step, inputs)
+}
+
+// Apply is [host.World.Apply], and refuses what [Recorder.Step] does.
+func (r *Recorder) Apply(inputs ...host.Input) ([]host.Event, error) {
+	return r.give(r.driver.Apply, inputs)
+}
+
+func (r *Recorder) give(take func(...host.Input) ([]host.Event, error), inputs []host.Input) ([]host.Event, error) {
 	allowed := slices.Clone(inputs)
 	for i, input := range inputs {
 		if holdsCode(input) {
 			allowed[i] = nil // which the world refuses
 		}
 	}
-	events, refused := r.driver.Step(allowed...)
+	events, refused := take(allowed...)
 	problems := diag.Split(refused)
 	for _, problem := range problems {
 		if wrong, ok := errors.AsType[*host.InputError](problem); ok && wrong.Index >= 0 && holdsCode(inputs[wrong.Index]) {

@@ -23,11 +23,15 @@ type Recording struct {
 	finished bool
 	format   uint32
 	trusted  bool
+	// applied holds the inputs that came after the last frame.
+	applied [][]host.Input
 }
 
 // Frame is one recorded tick.
 type Frame struct {
 	Tick int
+	// Applied holds the inputs of each [host.World.Apply] since the last tick. Their events come first.
+	Applied [][]host.Input
 	// Reload means that the next of [Recording.Scenes] took over before the inputs.
 	Reload bool
 	Inputs []host.Input
@@ -42,10 +46,7 @@ func (e *entry) frame(tick int) (Frame, error) {
 	if slices.ContainsFunc(e.Poses, func(p Pose) bool { return p.Name == "" }) {
 		return Frame{}, errors.New("a pose has no name")
 	}
-	for i, input := range e.Inputs {
-		e.Inputs[i] = recodeInput(input, unescape)
-	}
-	f := Frame{Tick: tick, Reload: e.Reload, Inputs: e.Inputs, Poses: e.Poses, hash: e.Hash}
+	f := Frame{Tick: tick, Applied: e.applied(), Reload: e.Reload, Inputs: unescaped(e.Inputs), Poses: e.Poses, hash: e.Hash}
 	for _, line := range e.Events {
 		event, err := decodeEvent(line)
 		if err != nil {
@@ -54,6 +55,20 @@ func (e *entry) frame(tick int) (Frame, error) {
 		f.Events = append(f.Events, event)
 	}
 	return f, nil
+}
+
+func (e *entry) applied() (all [][]host.Input) {
+	for _, inputs := range e.Applied {
+		all = append(all, unescaped(inputs))
+	}
+	return all
+}
+
+func unescaped(inputs []host.Input) []host.Input {
+	for i, input := range inputs {
+		inputs[i] = recodeInput(input, unescape)
+	}
+	return inputs
 }
 
 func decodeEvent(line []byte) (e host.Event, err error) {

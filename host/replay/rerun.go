@@ -52,6 +52,8 @@ func (r *Recording) Rerun(options scene.Options) (*Rerun, error) {
 
 // Step runs a frame's reload and inputs. Give it every frame in order.
 func (run *Rerun) Step(f Frame) ([]host.Event, error) {
+	run.refused = nil
+	earlier := run.apply(f.Applied)
 	if f.Reload && len(run.later) > 0 {
 		next, err := run.later[0].Load(run.options)
 		if err == nil {
@@ -64,14 +66,28 @@ func (run *Rerun) Step(f Frame) ([]host.Event, error) {
 	}
 	// An input that changed behaviours make the world refuse shows as a difference.
 	events, err := run.driver.Step(f.Inputs...)
-	run.refused = nil
-	for _, problem := range diag.Split(err) {
-		if wrong, ok := errors.AsType[*host.InputError](problem); ok && wrong.Index >= 0 {
-			run.refused = wrong
-			break
-		}
+	run.noteRefusal(err)
+	if earlier != nil {
+		events = append(earlier, events...)
 	}
 	return events, nil
+}
+
+func (run *Rerun) apply(applied [][]host.Input) (all []host.Event) {
+	for _, inputs := range applied {
+		events, err := run.driver.Apply(inputs...)
+		run.noteRefusal(err)
+		all = append(all, events...)
+	}
+	return all
+}
+
+func (run *Rerun) noteRefusal(err error) {
+	for _, problem := range diag.Split(err) {
+		if wrong, ok := errors.AsType[*host.InputError](problem); ok && wrong.Index >= 0 && run.refused == nil {
+			run.refused = wrong
+		}
+	}
 }
 
 // Difference is the first place at which two runs part.
@@ -122,6 +138,7 @@ func (r *Recording) Verify(ctx context.Context, options scene.Options) (*Differe
 			return d, nil
 		}
 	}
+	run.apply(r.applied)
 	return hashDiffers(r.hash, run.World), nil
 }
 

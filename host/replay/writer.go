@@ -33,7 +33,9 @@ type Writer struct {
 	packed     scene.Bundle
 	behaviours int
 
-	part part
+	// between holds what has been applied since the last tick.
+	between entry
+	part    part
 	// size is the bytes written, and savedTick the last tick in them.
 	size, maxSize, savedTick int
 	err                      error
@@ -117,7 +119,9 @@ func (w *Writer) Close() error {
 }
 
 func (w *Writer) observe(tick driver.Tick) {
-	w.ticks++
+	if !tick.NoTick {
+		w.ticks++
+	}
 	if w.Err() != nil {
 		return
 	}
@@ -131,6 +135,12 @@ func (w *Writer) observe(tick driver.Tick) {
 		w.stop(err)
 		return
 	}
+	frame.Applied, frame.Events = w.between.Applied, append(w.between.Events, frame.Events...)
+	if tick.NoTick {
+		w.between = entry{Applied: append(frame.Applied, frame.Inputs), Events: frame.Events}
+		return
+	}
+	w.between = entry{}
 	if (w.ticks-1)%poseEvery == 0 {
 		frame.Poses = w.changedPoses()
 	}
@@ -157,7 +167,7 @@ func (w *Writer) lastPart() part {
 	last := w.part
 	last.text = slices.Clone(last.text)
 	last.addScene(packScene(w.scene.Bundle(), w.packed, true))
-	last.add(entry{End: true, Hash: w.world.Hash()}, false)
+	last.add(entry{End: true, Applied: w.between.Applied, Hash: w.world.Hash()}, false)
 	return last
 }
 

@@ -77,6 +77,16 @@ func (a *Agent) Displace(to geom.Vec3) {
 	a.Position = to
 }
 
+// Correct is [Agent.Displace] for a caller that judges by itself how the real body gets on: the
+// move counts neither as progress nor against it.
+func (a *Agent) Correct(to geom.Vec3) {
+	a.progress.nearest += to.Distance(a.route.waypoint) - a.Position.Distance(a.route.waypoint)
+	a.Displace(to)
+}
+
+// Heading returns the facing that a walking agent turns toward.
+func (a *Agent) Heading() float64 { return a.route.heading }
+
 // TurnToward turns by at most a tick's worth, and reports whether it got there.
 func (a *Agent) TurnToward(facing, seconds float64) bool {
 	turn, most := geom.TurnBetween(a.Facing, facing), float64(a.TurnRate*seconds)

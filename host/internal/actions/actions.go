@@ -130,6 +130,14 @@ func (a *Actions) Finish(slot bodies.Slot, outcome Outcome) {
 	}
 }
 
+// Delay holds a body's action still for a tick.
+func (a *Actions) Delay(slot bodies.Slot) {
+	if now := a.Current(slot); now != nil {
+		now.Began++
+		now.Due++
+	}
+}
+
 // Leave ends the actions of a body that is being removed.
 func (a *Actions) Leave(slot bodies.Slot) {
 	a.Cancel(slot)

@@ -17,10 +17,20 @@ type Clock struct {
 	// Carry is set while the end of a wait is being answered. It is how far past this tick, in
 	// ticks, the wait would have ended without rounding. What starts then is timed from there.
 	Carry float64
+	// IsBetween is set while inputs are applied with no tick.
+	IsBetween bool
 }
 
 // New returns a clock at a tick.
 func New(tick, rate int) *Clock { return &Clock{Tick: tick, Rate: rate, Seconds: 1 / float64(rate)} }
+
+// InputTick returns the tick that the inputs being applied come before.
+func (c *Clock) InputTick() int {
+	if c.IsBetween {
+		return c.Tick + 1
+	}
+	return c.Tick
+}
 
 // Ticks rounds a time that is not negative to whole ticks, and to at least one.
 func (c *Clock) Ticks(seconds float64) int {

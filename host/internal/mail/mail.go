@@ -46,7 +46,7 @@ type Mail struct {
 
 	// The rest lasts for one tick.
 	signals    []signal
-	noises     []Message
+	noises     []Noise
 	events     []abi.Event
 	deliveries []Delivery
 	// sent holds the messages behind the last of the events.

@@ -69,10 +69,20 @@ func (m *Mail) Send(message Message) { m.outbox = append(m.outbox, message) }
 // Outbox returns what has been sent and not yet delivered. Do not change it.
 func (m *Mail) Outbox() []Message { return m.outbox }
 
+// Noise is one that the game has made.
+type Noise struct {
+	Name     string
+	At       geom.Vec3
+	Distance float64
+}
+
 // Noise makes one of the game's noises, which is heard on this tick.
 func (m *Mail) Noise(name string, at geom.Vec3, distance float64) {
-	m.noises = append(m.noises, Message{Name: name, At: at, IsNoise: true, Distance: distance})
+	m.noises = append(m.noises, Noise{name, at, distance})
 }
+
+// Noises returns the game's noises that have yet to be heard. Do not change them.
+func (m *Mail) Noises() []Noise { return m.noises }
 
 // Hold keeps a delivery's message for its reader until a later tick.
 func (m *Mail) Hold(d Delivery, message *Message) {
@@ -81,9 +91,10 @@ func (m *Mail) Hold(d Delivery, message *Message) {
 }
 
 func (m *Mail) sortMessages(hearing Hearing) {
-	for i := range m.noises {
+	for _, noise := range m.noises {
 		m.round++ // the game's noises are never dropped
-		m.spread(&m.noises[i], m.add(m.noises[i].event()), hearing)
+		message := Message{Name: noise.Name, At: noise.At, IsNoise: true, Distance: noise.Distance}
+		m.spread(&message, m.add(message.event()), hearing)
 	}
 	m.noises = m.noises[:0]
 

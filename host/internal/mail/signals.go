@@ -21,19 +21,32 @@ func (m *Mail) Signal(to *bodies.Body, name string, from *bodies.Body, data abi.
 	if from != nil {
 		event.Entity = m.bodies.Describe(from, to.Slot)
 	}
+	m.Repost(to, event)
+}
+
+// Repost is [Mail.Signal] for one of [Mail.Signals].
+func (m *Mail) Repost(to *bodies.Body, event abi.Event) {
 	b := &m.boxes[to.Slot]
 	m.signals = append(m.signals, signal{to, event, b.lastSignal})
 	b.lastSignal = len(m.signals)
 }
 
-// TakeSignals returns in order the signals that an NPC was to get on this tick, which it now will not.
-func (m *Mail) TakeSignals(slot bodies.Slot) (events []abi.Event) {
-	b := &m.boxes[slot]
-	for b.lastSignal > 0 {
-		s := &m.signals[b.lastSignal-1]
-		events, s.to, b.lastSignal = append(events, s.event), nil, s.previous
+// Signals returns in order the signals that an NPC is to get on the next tick.
+func (m *Mail) Signals(slot bodies.Slot) (events []abi.Event) {
+	for last := m.boxes[slot].lastSignal; last > 0; last = m.signals[last-1].previous {
+		events = append(events, m.signals[last-1].event)
 	}
 	slices.Reverse(events)
+	return events
+}
+
+// TakeSignals returns in order the signals that an NPC was to get on this tick, which it now will not.
+func (m *Mail) TakeSignals(slot bodies.Slot) []abi.Event {
+	b, events := &m.boxes[slot], m.Signals(slot)
+	for b.lastSignal > 0 {
+		s := &m.signals[b.lastSignal-1]
+		s.to, b.lastSignal = nil, s.previous
+	}
 	return events
 }
 

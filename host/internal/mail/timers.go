@@ -41,6 +41,13 @@ func (b *Box) LeaveState() {
 	b.Timers = slices.DeleteFunc(b.Timers, func(t Timer) bool { return !t.Outlive })
 }
 
+// Delay puts off every timer by some ticks.
+func (b *Box) Delay(ticks int) {
+	for i := range b.Timers {
+		b.Timers[i].Due += ticks
+	}
+}
+
 func (b *Box) firstDue(tick int) int {
 	for i := range b.Timers {
 		if b.Timers[i].Due <= tick {

@@ -22,11 +22,18 @@ func (m *Minds) credit(b *Behaviour) float64 { return float64(creditTicks * m.al
 func (m *Minds) Refill() {
 	for _, b := range m.behaviours {
 		b.Debt = max(b.Debt-m.allowance(b), 0)
-		b.parting.Debt, b.partingCredit = 0, m.credit(b)
 		for i := range b.Accounts {
 			b.Accounts[i].Debt -= m.allowance(b)
 		}
 		b.Accounts = slices.DeleteFunc(b.Accounts, func(a Account) bool { return a.Debt <= 0 })
+	}
+	m.RefillPartings()
+}
+
+// RefillPartings renews what each plugin may spend on the last signals of NPCs that go.
+func (m *Minds) RefillPartings() {
+	for _, b := range m.behaviours {
+		b.parting.Debt, b.partingCredit = 0, m.credit(b)
 	}
 }
 

@@ -27,16 +27,17 @@ func (m *Minds) Decide() {
 
 // turn gives an NPC all that is due after some ticks, and puts off what it cannot take now.
 func (m *Minds) turn(slot bodies.Slot, mind *Mind, deliveries []mail.Delivery, ticks int) {
-	if mind.IsResting() && m.clock.Tick >= mind.Rest.Until {
+	if mind.IsResting() && m.clock.Tick >= mind.Rest.Until && !mind.IsSuspended() {
 		m.wake(slot, mind)
 	}
+	mind.Resumed = false
 	m.catchUp(slot, mind)
 	for _, d := range deliveries {
 		m.deliver(slot, mind, d)
 	}
 	m.tellOfFacts(slot, mind)
 	m.keepTime(slot, mind, ticks)
-	if mind.Rest.Doubt != Settled && !mind.IsResting() && !mind.IsWaiting() {
+	if mind.Rest.Doubt != Settled && !mind.IsResting() && !mind.IsWaiting() && !mind.IsSuspended() {
 		m.settleDown(slot, mind)
 	}
 	m.actors.Settle(slot, mind)

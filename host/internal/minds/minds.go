@@ -56,6 +56,8 @@ type Self struct {
 	Home       geom.Vec3
 	HomeFacing float64
 	Random     geom.Rand
+	// SuspendedAt is where the game stopped it, or nil while it runs.
+	SuspendedAt *geom.Vec3
 }
 
 // Progress is where an NPC is in its behaviour.
@@ -65,7 +67,9 @@ type Progress struct {
 	Entered bool
 	// RanUnentered means that a handler has run after the first enter was dropped.
 	RanUnentered bool
-	Prompt       string
+	// Resumed means that its backlog has waited through a suspension, so its senses need not wait for that.
+	Resumed bool
+	Prompt  string
 	// Unaltered is a table of what the game had described, for each part of the body that the
 	// plugin has changed. It is nil if there is none.
 	Unaltered *abi.Value
@@ -126,6 +130,9 @@ type Minds struct {
 
 	minds      bodies.Column[*Mind] // nil for a player
 	behaviours []*Behaviour         // by name
+	// suspended may list an NPC that no longer is.
+	suspended       []*bodies.Body
+	hasNewSuspended bool
 
 	// The event that is being handled, and the end of a move, lie here so that they are not allocated.
 	event, ending abi.Event
@@ -156,6 +163,9 @@ func (m *Minds) Enter(slot bodies.Slot, mind *Mind) {
 	mind.Behaviour.NPCs++
 	if mind.IsWaiting() {
 		m.enqueue(slot, mind)
+	}
+	if mind.IsSuspended() {
+		m.noteSuspended(slot)
 	}
 }
 

@@ -76,7 +76,7 @@ func (m *Minds) serve(b *Behaviour) {
 // mayHandle reports whether an NPC can take an event now, and makes it wait if its
 // plugin cannot pay. An event with no handler is free.
 func (m *Minds) mayHandle(slot bodies.Slot, mind *Mind, kind abi.EventKind) bool {
-	if mind.IsResting() || mind.IsWaiting() {
+	if mind.IsResting() || mind.IsWaiting() || mind.IsSuspended() && !m.parting {
 		return false
 	}
 	b := mind.Behaviour

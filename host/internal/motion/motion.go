@@ -124,6 +124,8 @@ type Pace struct {
 	leaping bool
 	// looks says that its move has a [Look].
 	looks bool
+	// aloft says that the game has placed it in the air.
+	aloft bool
 }
 
 type mover struct {
@@ -134,6 +136,7 @@ type mover struct {
 	replaced    uint32
 	team        *team
 	goalLink    goalLink
+	placing     *Placing // nil until the game places it
 }
 
 // Tracker tells a follower where its target is. Workers may ask at once.
@@ -159,6 +162,7 @@ type Motion struct {
 	ended     []*bodies.Body
 	displaced []*bodies.Body
 	newcomers []*bodies.Body
+	aloft     []*bodies.Body
 	// searchedRound counts this tick's searches for a way round bodies that stand.
 	searchedRound int
 

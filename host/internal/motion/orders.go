@@ -36,7 +36,7 @@ func (m *Motion) replaceMove(slot bodies.Slot, move Move) {
 	}
 	if move.Kind != NoMove {
 		m.space.Vacate(slot)
-		m.bodies.SetAirborne(slot, move.Kind == Glide)
+		m.bodies.SetAirborne(slot, move.Kind == Glide || m.paces[slot].aloft)
 	}
 }
 
@@ -203,21 +203,6 @@ func (m *Motion) stayPut(slot bodies.Slot) {
 		m.paces[slot].Gait = Turning
 		m.bodies.Agent(slot).Forget()
 	}
-}
-
-// carriedFar is how far the game may move an NPC in a tick, in metres, before its
-// route is planned again.
-const carriedFar = 1
-
-// Carry puts an NPC where the game says that it is, and lets it go on from there.
-func (m *Motion) Carry(slot bodies.Slot, to geom.Vec3) {
-	agent := m.bodies.Agent(slot)
-	if agent.Position.Distance(to) > carriedFar && !m.isPlayedTo(slot, to) || agent.Leap == nil && m.space.HasFloorBetween(agent.Position, to) {
-		m.Relocate(slot, to)
-		return
-	}
-	agent.Displace(to)
-	m.FitFootprint(slot)
 }
 
 // Resume takes up the current move or turn again from where the body is now.

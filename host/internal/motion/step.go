@@ -59,6 +59,7 @@ type scratch struct {
 func (m *Motion) Step() []bodies.Charge {
 	m.runs = bodies.PerRun(m.bodies, m.runs)
 	m.charges, m.searchedRound, m.landings = m.charges[:0], 0, m.landings[:0]
+	m.holdAloft()
 	m.prepareNeighbours()
 	if m.neighbours.any && len(m.newcomers) > 0 {
 		m.spread()
@@ -83,7 +84,7 @@ func (m *Motion) stepRun(worker, index int) {
 	first, end := m.bodies.Run(index)
 	quarries := m.locateQuarries(first, end, own)
 	for slot := first; slot < end; slot++ {
-		if m.paces[slot].paused {
+		if m.paces[slot].isHeld() {
 			continue
 		}
 		if m.paces[slot].leaping {
@@ -186,16 +187,15 @@ func (m *Motion) attend(needs []need) {
 			fallthrough
 		case cameBack:
 			m.stayPut(n.slot)
+			m.keepSpot(n.slot)
 			m.FitFootprint(n.slot)
 			m.Arrive(m.bodies.At(n.slot))
 		case throngLapsed:
 			move.Thronged, move.Refresh = m.neighbours.any && m.goalIsTaken(n.slot), m.clock.Tick+m.clock.Ticks(refreshSeconds)
 		case arrived:
-			reason := abi.ReasonNone
-			if move.Short {
-				reason = abi.ReasonNearest
+			if !m.awaitsBody(n.slot) {
+				m.arrive(n.slot)
 			}
-			m.endMove(n.slot, abi.Arrived, reason)
 		case unreachable:
 			m.endMove(n.slot, abi.Blocked, abi.ReasonUnreachable)
 		case stuck:
@@ -218,6 +218,15 @@ func (m *Motion) attend(needs []need) {
 			m.Resume(n.slot)
 		}
 	}
+}
+
+func (m *Motion) arrive(slot bodies.Slot) {
+	reason := abi.ReasonNone
+	if m.movers[slot].Move.Short {
+		reason = abi.ReasonNearest
+	}
+	m.endMove(slot, abi.Arrived, reason)
+	m.keepSpot(slot)
 }
 
 // stopShort ends a walk beside those who have its goal. A follower waits there.
@@ -270,6 +279,7 @@ func (m *Motion) stepTurn(slot bodies.Slot) {
 func (m *Motion) turn(slot bodies.Slot) (done bool) {
 	turn, agent := &m.movers[slot].Turn, m.bodies.Agent(slot)
 	done = true
+	before := agent.Facing
 	switch turn.Kind {
 	case ToFacing:
 		done = agent.TurnToward(turn.Degrees, m.clock.Seconds)
@@ -278,6 +288,9 @@ func (m *Motion) turn(slot bodies.Slot) (done bool) {
 		agent.Facing = geom.WrapDegrees(agent.Facing + step)
 		turn.Degrees, turn.Ticks = turn.Degrees-step, turn.Ticks-1
 		done = turn.Ticks == 0
+	}
+	if p := m.movers[slot].placing; p != nil {
+		p.noteTurn(turn, before, agent.Facing)
 	}
 	if done {
 		*turn = Turn{}

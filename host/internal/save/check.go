@@ -43,6 +43,9 @@ func (w *World) check() error {
 		if !e.isSound() {
 			return fmt.Errorf("the parts of %q do not fit together", e.Name)
 		}
+		if e.Placing != nil && e.Placing.Tick > w.Tick+1 {
+			return fmt.Errorf("%q was placed after the save", e.Name)
+		}
 		e.Tags, e.Senses.Notices = bodies.FoldAll(e.Tags), bodies.FoldAll(e.Senses.Notices)
 	}
 	return nil

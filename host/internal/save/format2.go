@@ -102,6 +102,7 @@ func sections() []section {
 		{"fact watches", ofNPCs(func(e *Entity) bool { return len(e.FactWatches) > 0 }, (*walk).factWatches)},
 		{"alterations", ofNPCs(func(e *Entity) bool { return e.Mind.Unaltered != nil }, (*walk).unaltered)},
 		{"perceived bodies", ofNPCs(func(e *Entity) bool { return len(e.Senses.Percepts)+len(e.Backlog) > 0 }, (*walk).perceivedBodies)},
+		{"verdicts", ofNPCs(func(e *Entity) bool { return e.Acting != nil && e.Acting.Now.Verdict != 0 }, (*walk).verdict)},
 		{"rests", ofNPCs(func(e *Entity) bool { return e.Mind.Rest != minds.Rest{} }, (*walk).rest)},
 		{"ran unentered", ofNPCs(
 			func(e *Entity) bool { return e.Mind.RanUnentered },
@@ -113,6 +114,11 @@ func sections() []section {
 		{"unsaved", unhashed(ofNPCs(
 			func(e *Entity) bool { return e.Mind.Unsaved != "" },
 			func(s *walk, e *Entity) { s.printable(&e.Mind.Unsaved) }))},
+		{"signals", ofNPCs(
+			func(e *Entity) bool { return len(e.Signals) > 0 },
+			func(s *walk, e *Entity) { codec.List(s.Codec, &e.Signals, math.MaxInt32, s.event) })},
+		{"suspensions", ofNPCs(func(e *Entity) bool { return e.Mind.IsSuspended() || e.Mind.Resumed }, (*walk).suspension)},
+		{"placings", ofNPCs(func(e *Entity) bool { return e.Placing != nil }, (*walk).placing)},
 
 		{"claims", func(s *walk, w *World) {
 			list(s, &w.Claims, MaxEntities, func(c *markers.Claim) {
@@ -120,6 +126,7 @@ func sections() []section {
 				s.Name(&c.Post)
 			})
 		}},
+		{"noises", func(s *walk, w *World) { list(s, &w.Noises, math.MaxInt32, s.noise) }},
 		{"outbox", func(s *walk, w *World) { list(s, &w.Outbox, math.MaxInt32, s.message) }},
 		{"senders", (*walk).senders},
 		{"readers", func(s *walk, w *World) {

@@ -18,7 +18,7 @@ import (
 )
 
 // derived lists the fields that a restored world works out, or that mean nothing between ticks.
-var derived = []string{"Agent.Patience", "Event.State", "Entity.Goal", "Entity.HasGoal", "Message.Loss", "Action.Verdict"}
+var derived = []string{"Agent.Patience", "Event.State", "Entity.Goal", "Entity.HasGoal", "Message.Loss"}
 
 // fill gives every saved field a value that is not zero.
 func fill(v reflect.Value) {

@@ -52,6 +52,8 @@ type World struct {
 	Claims         []markers.Claim // by holder
 	Outbox         []mail.Message
 	PlayerSearches motion.Searches
+	// Noises holds those that the game has made since the last tick.
+	Noises []mail.Noise
 	// Game is nil in format 1.
 	Game *Game
 }
@@ -144,6 +146,9 @@ type Entity struct {
 	mail.Box
 	Acting      *actions.State
 	FactWatches []facts.Watch
+	// Signals holds those that the game has sent since the last tick.
+	Signals []abi.Event
+	Placing *motion.Placing
 }
 
 // Mind is an NPC's mind, less the code.

@@ -30,7 +30,7 @@ type Shelf struct {
 func (s *Shelf) Put(life save.Life, why save.Sleep) (lost *save.Life) {
 	life.Sleep, life.Mind = why, new(*life.Mind)
 	life.Gait, life.Route, life.Footprint, life.Agent.Velocity = motion.Resting, nil, nil, geom.Vec3{}
-	life.Move.Planner = 0
+	life.Move.Planner, life.Placing = 0, nil
 	life.Acting, life.Facts = life.Acting.Paused(life.Since), slices.Clone(life.Facts)
 	life.Timers, life.Backlog = slices.Clone(life.Timers), slices.Clone(life.Backlog)
 	life.Senses.Percepts, life.Senses.Watches = slices.Clone(life.Senses.Percepts), slices.Clone(life.Senses.Watches)
@@ -52,9 +52,7 @@ func (s *Shelf) Put(life save.Life, why save.Sleep) (lost *save.Life) {
 // Take takes a life off the shelf, and moves its times on as if it had not slept.
 func (s *Shelf) Take(life *save.Life, tick int) {
 	s.drop(life.Name, func(other *save.Life) bool { return other == life })
-	for i := range life.Timers {
-		life.Timers[i].Due += tick - life.Since
-	}
+	life.Delay(tick - life.Since)
 	life.Since = tick
 }
 

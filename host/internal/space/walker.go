@@ -55,6 +55,13 @@ func (s *Space) Enter(slot bodies.Slot, w Walker) {
 	s.classes[s.ClassOf(w)]++
 }
 
+// Visit admits a walker that has passed [Space.CheckWalker], and that no body need have, until leave is called.
+func (s *Space) Visit(w *Walker) (leave func()) {
+	s.Admit(w)
+	s.classes[s.ClassOf(*w)]++
+	return func() { s.leaveClass(*w) }
+}
+
 // SetWalker changes a body's walker to one that has passed [Space.CheckWalker], and
 // reports whether that changes where it can go.
 func (s *Space) SetWalker(slot bodies.Slot, w Walker) (otherClass bool) {

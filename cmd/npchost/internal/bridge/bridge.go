@@ -52,6 +52,7 @@ func New(options Options) *Bridge {
 	}
 	b.Server = protocol.NewServer(map[string]protocol.Handler{
 		"hello": b.hello, "start": b.start, "step": b.step, "hash": b.hash, "save": b.save, "load": b.load, "reload": b.reload,
+		"query": b.query,
 	})
 	return b
 }

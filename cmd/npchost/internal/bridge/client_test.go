@@ -46,7 +46,7 @@ type object = map[string]any
 type reply struct {
 	protocol.Frame
 	protocol.Header
-	Poses         [][]float64
+	Poses, Wishes [][]float64
 	Code, Message string
 	Hash          string
 	Save          []byte

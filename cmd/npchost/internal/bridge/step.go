@@ -11,37 +11,55 @@ import (
 func (b *Bridge) step(ctx context.Context, request protocol.Request) (any, error) {
 	var message struct {
 		protocol.Step
-		Places []protocol.Number `json:"places"`
-		Full   bool              `json:"full"`
-		Poses  *bool             `json:"poses"`
+		Places  []protocol.Number `json:"places"`
+		Facings []protocol.Number `json:"facings"`
+		Full    bool              `json:"full"`
+		Wishes  bool              `json:"wishes"`
+		Since   *int              `json:"since"`
+		Poses   *bool             `json:"poses"`
 	}
 	switch err := request.DecodeStep(&message); {
 	case err != nil:
 		return nil, err
 	case len(message.Places)%served.PlaceSize != 0:
 		return nil, protocol.BadMessage(`step: "places" has %d numbers, but each body takes four: id, x, y and z`, len(message.Places))
-	case message.Ticks == 0 && len(message.Places) > 0:
-		return nil, protocol.BadMessage("step: places need a tick to run in")
+	case len(message.Facings) > 0 && len(message.Facings) != len(message.Places)/served.PlaceSize:
+		return nil, protocol.BadMessage(`step: "facings" has %d numbers, but "places" has %d bodies`, len(message.Facings), len(message.Places)/served.PlaceSize)
 	case b.world == nil:
 		return nil, errNoWorld
 	case message.Full:
 		b.Server.View.Forget()
 	}
-	places := make([]float64, len(message.Places))
-	for i, number := range message.Places {
-		places[i] = float64(number)
+	var missed []host.Event
+	var forgotten error
+	if message.Since != nil {
+		missed, forgotten = b.world.EventsSince(*message.Since)
 	}
-	events, refused := b.world.Run(ctx, message.Ticks, places, message.Inputs)
+	events, refused := b.world.Run(ctx, served.Step{Ticks: message.Ticks, Places: floats(message.Places), Facings: floats(message.Facings), Inputs: message.Inputs})
 	frame := b.frame(message.Poses == nil || *message.Poses)
-	frame.Events, frame.Problems = events, problemsOf(refused)
+	frame.Events, frame.Problems = events, append(protocol.Problems(forgotten), problemsOf(refused)...)
+	if missed != nil {
+		frame.Events = append(missed, events...)
+	}
+	if message.Wishes {
+		frame.Wishes = b.Server.View.Wishes(b.world.World.Wishes())
+	}
 	return frame, nil
+}
+
+func floats(numbers []protocol.Number) []float64 {
+	all := make([]float64, len(numbers))
+	for i, number := range numbers {
+		all[i] = float64(number)
+	}
+	return all
 }
 
 // frame returns what has changed in the world, which there must be.
 func (b *Bridge) frame(withPoses bool) (frame *protocol.Frame) {
 	world := b.world.World
 	if withPoses {
-		frame = b.Server.View.Frame(world.Tick(), world.Bodies())
+		frame = b.Server.View.Frame(world.Tick(), b.world.Bodies())
 	} else {
 		frame = b.Server.View.FrameWithoutPoses(world)
 	}

@@ -30,6 +30,8 @@ type Frame struct {
 
 	// Poses is written by hand, as it is nearly all of a frame.
 	Poses []Pose `json:"-"`
+	// Wishes is nil unless the step asked for them, and is written by hand too.
+	Wishes []Wish `json:"-"`
 }
 
 // Reloaded is the outcome of a reload. With problems, the old code runs on.
@@ -56,6 +58,7 @@ type Description struct {
 	Action     string       `json:"action,omitzero"`
 	Parked     bool         `json:"parked,omitzero"`
 	Waiting    bool         `json:"waiting,omitzero"`
+	Suspended  bool         `json:"suspended,omitzero"`
 }
 
 // Pose is a body's position, facing and velocity, in thousandths.
@@ -77,6 +80,7 @@ type View struct {
 	// bodies is in order of id, and spare is the room for the next frame's.
 	bodies, spare []shown
 	poses         []Pose
+	wishes        []Wish
 }
 
 // Forget makes the next frame a full one.
@@ -101,17 +105,20 @@ func (v *View) Frame(tick int, bodies iter.Seq[host.Body]) *Frame {
 	for _, gone := range before {
 		frame.Removed = append(frame.Removed, gone.ID)
 	}
-	*v = View{begun: true, bodies: now, spare: v.bodies, poses: frame.Poses}
+	*v = View{begun: true, bodies: now, spare: v.bodies, poses: frame.Poses, wishes: v.wishes}
 	return frame
 }
 
+func thousandths(x float64) int64 { return int64(math.Round(x * 1000)) }
+
 func show(b *host.Body) shown {
-	round := func(x float64) int64 { return int64(math.Round(x * 1000)) }
+	round := thousandths
 	p, v := b.Position, b.Velocity
 	return shown{
 		Description{
 			ID: b.ID, Name: b.Name, Player: b.Player, Behaviour: b.Behaviour, State: b.State, Prompt: b.Prompt, Mood: b.Mood,
 			Radius: b.Radius, SightRange: b.SightRange, FOV: b.FOV, Airborne: b.Airborne, Crossing: b.Crossing, Action: b.Action, Parked: b.Parked, Waiting: b.Waiting,
+			Suspended: b.Suspended,
 		},
 		[7]int64{round(p.X), round(p.Y), round(p.Z), round(b.Facing), round(v.X), round(v.Y), round(v.Z)},
 	}
@@ -130,14 +137,7 @@ func (f *Frame) add(was, is *shown, lacksPose bool) {
 func appendPoses(out []byte, poses []Pose) []byte {
 	out = append(out, '[')
 	for i := range poses {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = strconv.AppendUint(append(out, '['), uint64(poses[i].ID), 10)
-		for _, number := range poses[i].Numbers {
-			out = appendThousandths(append(out, ','), number)
-		}
-		out = append(out, ']')
+		out = appendRow(out, i, poses[i].ID, poses[i].Numbers[:])
 	}
 	return append(out, ']')
 }

@@ -76,6 +76,9 @@ func appendReply(out []byte, header Header, body any) ([]byte, error) {
 	}
 	if frame, ok := body.(*Frame); ok {
 		out = appendPoses(append(out, `,"poses":`...), frame.Poses)
+		if frame.Wishes != nil {
+			out = appendWishes(append(out, `,"wishes":`...), frame.Wishes)
+		}
 		var err error
 		if out, err = appendFields(out, frame.Extra); err != nil {
 			return out, err

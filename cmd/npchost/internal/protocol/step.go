@@ -30,8 +30,6 @@ func (r Request) DecodeStep(into interface{ step() *Step }) error {
 		return err
 	case step.Ticks < 0 || step.Ticks > MaxTicks:
 		return BadMessage(`step: "ticks" must be from 0 to %d`, MaxTicks)
-	case step.Ticks == 0 && len(step.Inputs) > 0:
-		return BadMessage("step: inputs need a tick to run in")
 	}
 	return nil
 }

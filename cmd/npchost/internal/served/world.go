@@ -24,8 +24,8 @@ type World struct {
 	swaps []host.Reload
 	// savedUnder gives the load of the scene that each of its own saves had, by the save's digest.
 	savedUnder map[[sha256.Size]byte]*scene.Scene
-	// names is room for the name of each id, as the places of a step spell it.
-	names map[float64]string
+	placed     placed
+	recent     recent
 }
 
 // Start starts a scene, or with a save that is not nil restores it.
@@ -63,7 +63,7 @@ func (w *World) Load(save []byte, options host.RestoreOptions) error {
 	if w.Session != nil {
 		_ = w.Close() // the new world is sound however the old one ends
 	}
-	w.Session = next
+	w.Session, w.placed, w.recent = next, placed{}, recent{}
 	w.Driver.Observe(w.keepSwaps)
 	return nil
 }

@@ -105,6 +105,12 @@ func (s *Session) Step(inputs ...host.Input) ([]host.Event, error) {
 	return s.WithLines(events), err
 }
 
+// Apply is [driver.Driver.Apply], with the lines that are spoken among its events.
+func (s *Session) Apply(inputs ...host.Input) ([]host.Event, error) {
+	events, err := s.Driver.Apply(inputs...)
+	return s.WithLines(events), err
+}
+
 // WithLines adds what is spoken to the events of the latest tick. The result is good until the next.
 func (s *Session) WithLines(events []host.Event) []host.Event {
 	s.events = append(append(s.events[:0], events...), s.speaker.Hear(s.World, events)...)

@@ -62,7 +62,7 @@ func (f *film) enter(input host.Input) {
 // shoot fills in the history's last moment from its frame.
 func (f *film) shoot(frame replay.Frame) {
 	tick, cast := f.past.end(), &f.past.cast
-	for _, input := range frame.Inputs {
+	for _, input := range append(slices.Concat(frame.Applied...), frame.Inputs...) {
 		if door, ok := input.(host.Door); ok {
 			f.doors.set(tick, append(slices.Clone(f.doors.latest(tick).Value), door))
 		}

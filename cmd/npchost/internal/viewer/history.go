@@ -33,8 +33,10 @@ type history struct {
 
 // moment is one tick: what went in, and what is kept of what came out.
 type moment struct {
-	reload *scene.Scene
-	inputs []host.Input
+	// applied holds the lists of inputs that a recorded game gave before the tick.
+	applied [][]host.Input
+	reload  *scene.Scene
+	inputs  []host.Input
 	// tunings is how many of the inputs, from the first, came from the user's tunings.
 	tunings int
 	// simulated is false for a tick that is so far known only from a recording.

@@ -65,7 +65,7 @@ func (r *run) load(recording *replay.Recording) error {
 			r.warnings = append(r.warnings, fmt.Errorf("only the first %d s of the recording fit in the history", seconds))
 			break
 		}
-		next := moment{inputs: frame.Inputs}
+		next := moment{applied: frame.Applied, inputs: frame.Inputs}
 		if frame.Reload && r.world != nil {
 			bundles = bundles[1:]
 			if next.reload, err = bundles[0].Load(asRecorded); err != nil {
@@ -123,6 +123,9 @@ func (v *Viewer) record(ctx context.Context, request protocol.Request) (any, err
 	recorder, err := replay.NewRecorder(first.scene, world)
 	for tick := past.start + 1; tick <= past.end() && err == nil; tick++ {
 		m := past.at(tick)
+		for _, inputs := range m.applied {
+			_, _ = recorder.Apply(inputs...)
+		}
 		if err = ctx.Err(); err == nil && m.reload != nil {
 			_, err = recorder.Reload(m.reload)
 		}

@@ -29,6 +29,8 @@ type run struct {
 	warnings []error
 	faults   []fault
 	usage    map[string]host.Usage
+	// early holds the events of the inputs that were applied before the coming tick.
+	early []host.Event
 
 	// world is that of play, and is at tick. Both are nil for a recording that can only be
 	// played back, which has film in their place.
@@ -174,7 +176,7 @@ func (r *run) branch() {
 	var queued [][]host.Input
 	r.ghost = nil
 	for _, m := range r.past.cutAfter(r.tick) {
-		queued = append(queued, m.inputs[m.tunings:])
+		queued = append(queued, append(slices.Concat(m.applied...), m.inputs[m.tunings:]...))
 		if m.sample.places != nil {
 			r.ghost = append(r.ghost, m.sample)
 		}
@@ -187,6 +189,9 @@ func (r *run) branch() {
 // simulate gives the world the history's next moment.
 func (r *run) simulate() error {
 	m := r.past.at(r.tick + 1)
+	for _, inputs := range m.applied {
+		_, _ = r.play.Driver.Apply(inputs...) // a recording holds only what was accepted
+	}
 	var failed error
 	if m.reload != nil {
 		_, failed = r.play.Driver.Reload(m.reload)
@@ -197,6 +202,13 @@ func (r *run) simulate() error {
 
 // observe fills in what the history lacks of the tick that has just run.
 func (r *run) observe(tick driver.Tick) {
+	if tick.NoTick {
+		r.early = append(r.early, tick.Events...)
+		return
+	}
+	if r.early != nil {
+		tick.Events, r.early = append(r.early, tick.Events...), nil
+	}
 	r.tick++
 	m := r.past.at(r.tick)
 	if m.reload != tick.Reload {

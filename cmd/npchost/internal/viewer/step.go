@@ -26,6 +26,9 @@ func (v *Viewer) step(ctx context.Context, request protocol.Request) (any, error
 	if err := request.DecodeStep(&message); err != nil {
 		return nil, err
 	}
+	if message.Ticks == 0 && len(message.Inputs) > 0 {
+		return nil, protocol.BadMessage("step: the viewer's inputs need a tick to run in")
+	}
 	r, inputs := v.run, []host.Input(message.Inputs)
 	if err := r.checkInputs(inputs); err != nil {
 		return nil, err

@@ -1,0 +1,100 @@
+package served
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
+	"github.com/npchost/npchost/host"
+)
+
+// PlaceSize is how many numbers place a body: its id, then x, y and z.
+const PlaceSize = 4
+
+// placed is what the steps have placed.
+type placed struct {
+	// known is room for each body by its id, as the places of a step spell it.
+	known map[float64]identity
+	// players names those in the places of the step in hand.
+	players []string
+	// velocities has the players that the last step placed on its tick, with nil for one not placed before.
+	velocities map[abi.EntityID]*geom.Vec3
+	tick       int
+}
+
+type identity struct {
+	name     string
+	isPlayer bool
+}
+
+// placesOf returns the inputs for a step's numbers, and a refusal for each id that nobody has.
+func (w *World) placesOf(numbers, facings []float64) (inputs []host.Input, refused []*host.InputError) {
+	p := &w.placed
+	p.players = p.players[:0]
+	if len(numbers) == 0 {
+		return nil, nil
+	}
+	if p.known == nil {
+		p.known = map[float64]identity{}
+	}
+	clear(p.known)
+	for body := range w.World.Bodies() {
+		p.known[float64(body.ID)] = identity{body.Name, body.Player}
+	}
+	places, inputs := make([]host.Place, len(numbers)/PlaceSize), make([]host.Input, 0, len(numbers)/PlaceSize)
+	for i := range places {
+		n := numbers[i*PlaceSize:]
+		body, isKnown := p.known[n[0]]
+		if !isKnown {
+			refused = append(refused, &host.InputError{Index: -1, Err: fmt.Errorf("places: nobody has the id %v", n[0])})
+			continue
+		}
+		places[i] = host.Place{Name: body.name, At: geom.Vec3{X: n[1], Y: n[2], Z: n[3]}}
+		if len(facings) > 0 {
+			places[i].Facing = new(facings[i])
+		}
+		if body.isPlayer {
+			p.players = append(p.players, body.name)
+		}
+		inputs = append(inputs, &places[i])
+	}
+	return inputs, refused
+}
+
+// notePlayers follows a step's first tick. A player that the last step placed too has taken
+// all of that step's ticks to come here.
+func (w *World) notePlayers(inputs []host.Input) {
+	p := &w.placed
+	for _, input := range inputs {
+		if place, isPlace := input.(host.Place); isPlace {
+			p.players = append(p.players, place.Name)
+		}
+	}
+	now := map[abi.EntityID]*geom.Vec3{}
+	for _, name := range p.players {
+		body, _ := w.World.Body(name)
+		if !body.Player {
+			continue
+		}
+		now[body.ID] = nil
+		if _, wasPlaced := p.velocities[body.ID]; wasPlaced {
+			now[body.ID] = new(body.Velocity.Scale(1 / float64(w.World.Tick()-p.tick)))
+		}
+	}
+	p.velocities, p.tick = now, w.World.Tick()
+}
+
+// Bodies is [host.World.Bodies], but a player that each step places has its velocity over the whole step.
+func (w *World) Bodies() iter.Seq[host.Body] {
+	return func(yield func(host.Body) bool) {
+		for body := range w.World.Bodies() {
+			if body.Player && w.placed.velocities[body.ID] != nil {
+				body.Velocity = *w.placed.velocities[body.ID]
+			}
+			if !yield(body) {
+				return
+			}
+		}
+	}
+}
