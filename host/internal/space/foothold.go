@@ -9,7 +9,7 @@ const FootholdReach = 3
 // nearest ground. With none near it returns the point, on its floor. The walker has passed
 // [Space.CheckWalker].
 func (s *Space) Foothold(p geom.Vec3, w Walker) (at geom.Vec3, found bool) {
-	s.Admit(&w)
+	defer s.Visit(&w)() // the body may yet be refused
 	p = s.OnGround(p)
 	at = s.NearestFit(p, &w)
 	// A mesh counts the strip along a wall as open, and a thin wall lies wholly in that.
@@ -19,9 +19,6 @@ func (s *Space) Foothold(p geom.Vec3, w Walker) (at geom.Vec3, found bool) {
 	}
 	if s.IsOpen(at, &w) && at.Distance(p) <= max(FootholdReach, s.Grain())+w.Radius {
 		return at, true
-	}
-	if class := s.ClassOf(w); s.classes[class] == 0 {
-		s.Dismiss(class)
 	}
 	return p, false
 }

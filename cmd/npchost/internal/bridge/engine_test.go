@@ -103,7 +103,7 @@ func TestQueriesTakeNoTick(t *testing.T) {
 		`"line_of_sight":{"from":[1,0.5],"to":[4,0.5]}`:     `{"clear":true}`,
 		`"line_of_sight":{"from":[1,1,0.5],"to":[9,1,0.5]}`: `{"clear":false,"at":[6,1,0.5],"by":"blocker"}`,
 		`"explain":{"npc":"ada","target":"hero"}`:           `"verdict":"out_of_range"`,
-		`"inspect":{"npc":"ada"}`:                           `"memory":{"far":"+Inf"}`,
+		`"inspect":{"npc":"ada"}`:                           `"memory":{"far":"inf"}`,
 		`"inspect":{"npc":"adda"}`:                          `did you mean \"ada\"`,
 		`"path":{"from":[1,0.5],"to":[1e30,0]}`:             `"code":"failed"`,
 	} {

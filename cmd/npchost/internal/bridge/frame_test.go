@@ -54,7 +54,7 @@ func TestFramesKeepAClientInStepWithTheWorld(t *testing.T) {
 		default:
 			m.apply(c.ask("step", object{"inputs": inputs[choice%5:][:1], "ticks": 1 + choice%3, "full": choice == 2}))
 		}
-		bodies := slices.Collect(c.world.World.Bodies())
+		bodies := slices.Collect(c.world.Bodies())
 		for _, b := range bodies {
 			got, want := m.bodies[b.ID], []float64{b.Position.X, b.Position.Y, b.Position.Z, b.Facing, b.Velocity.X, b.Velocity.Y, b.Velocity.Z}
 			near := slices.EqualFunc(m.poses[b.ID], want, func(a, b float64) bool { return math.Abs(a-b) < 0.000501 })
