@@ -10,6 +10,11 @@ type Linter interface {
 	Lint() []*diag.Error
 }
 
+// Warner is a [Plugin] that can find lines which work, but hardly as their author meant.
+type Warner interface {
+	Warnings() []*diag.Error
+}
+
 // Surveyor is a [Plugin] that can say what its code holds.
 type Surveyor interface {
 	Survey() Survey

@@ -136,6 +136,11 @@ func checkResult(plugins []abi.Plugin, scenes []*ownScene) Result {
 				mistakes = append(mistakes, mistake)
 			}
 		}
+		if warner, ok := plugin.(abi.Warner); ok {
+			for _, warning := range warner.Warnings() {
+				warnings = append(warnings, warning)
+			}
+		}
 	}
 	for _, s := range scenes {
 		mistakes, warnings = append(mistakes, s.mistakes...), append(warnings, s.warnings...)

@@ -46,6 +46,11 @@ func (a *actors) StillWatches(slot bodies.Slot, name string) bool {
 	return a.senses.StillWatches(slot, name, a.clock.Tick)
 }
 
+func (a *actors) Sees(slot bodies.Slot, other abi.EntityID) bool {
+	known := a.senses.Known(slot, other)
+	return known != nil && known.Seen
+}
+
 func (a *actors) Ending(slot bodies.Slot) (abi.EventKind, bool) {
 	ending := &a.motion.Orders(slot).Ending
 	return ending.Kind, ending.Pending
@@ -61,10 +66,8 @@ func (a *actors) WillReport(slot bodies.Slot, events abi.EventSet) bool {
 		return true
 	}
 	orders := a.motion.Orders(slot)
-	if orders.Move.Kind == motion.Follow && events.Has(abi.Lost) {
-		if target := a.senses.Known(slot, orders.Move.Target); target != nil && target.Seen {
-			return true
-		}
+	if orders.Move.Kind == motion.Follow && events.Has(abi.Lost) && a.Sees(slot, orders.Move.Target) {
+		return true
 	}
 	return orders.Move.Kind != motion.NoMove && events.Has(abi.Arrived) || orders.Ending.Pending && events.Has(orders.Ending.Kind)
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
@@ -24,8 +23,12 @@ func (a *app) checkCommand() *cobra.Command {
 		Example: "  npchost check keep.toml guard.lua mods/braver",
 		Args:    needsArgs(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c := checker{app: a, hasOtherMods: len(mods) > 0, said: map[string]bool{}}
-			return a.forEach(cmd.Context(), args, scene.SceneKind|scene.ModKind|scene.PluginKind, mods, c.check)
+			c := &checker{app: a, hasOtherMods: len(mods) > 0, said: map[string]bool{}}
+			err := a.forEach(cmd.Context(), args, scene.SceneKind|scene.ModKind|scene.PluginKind, mods, c.check)
+			if cmd.Context().Err() == nil {
+				c.warnOfDiscards(mods)
+			}
+			return err
 		},
 	}
 	addModFlag(cmd, &mods)
@@ -37,9 +40,51 @@ type checker struct {
 	hasOtherMods bool
 	// said holds the mistakes that have been printed, since many scenes may use one script.
 	said map[string]bool
+	// mods lists those that have been met, in order.
+	mods []string
 }
 
-func (c checker) check(found scene.Found) exitStatus {
+func (c *checker) warn(warning error) {
+	if warning != nil && !c.said[warning.Error()] {
+		c.said[warning.Error()] = true
+		c.reportAs("warning: ", warning)
+	}
+}
+
+// warnOfDiscards loads the mods that have been checked one by one together, as a game would.
+func (c *checker) warnOfDiscards(given []string) {
+	mods := slices.Clone(given)
+	for _, mod := range c.mods {
+		if !slices.Contains(mods, mod) {
+			mods = append(mods, mod)
+		}
+	}
+	// Mods that cannot be loaded together, such as two versions of one, are each sound alone.
+	if library, err := scene.NewLibrary(c.sceneOptions(mods)); err == nil && len(mods) > max(len(given), 1) {
+		c.warnOfDiscardsIn(library)
+	}
+}
+
+func (c *checker) warnOfDiscardsIn(library *scene.Library) {
+	for _, behaviour := range library.List() {
+		if slices.ContainsFunc(behaviour.Overrides, func(mod string) bool { return mod != "" }) {
+			for _, layer := range library.Chain(behaviour.Name) {
+				c.warn(layer.Warning)
+			}
+		}
+	}
+}
+
+// lint prints a plugin's warnings, and returns the lines that will fault if they run.
+func (c *checker) lint(library *scene.Library, name string) (mistakes []error) {
+	mistakes, warnings := library.Lint(name)
+	for _, warning := range warnings {
+		c.warn(warning)
+	}
+	return mistakes
+}
+
+func (c *checker) check(found scene.Found) exitStatus {
 	summary, mistakes, err := c.inspect(found)
 	for _, mistake := range mistakes {
 		if !c.said[mistake.Error()] {
@@ -58,12 +103,12 @@ func (c checker) check(found scene.Found) exitStatus {
 	return 0
 }
 
-func (c checker) inspect(found scene.Found) (summary string, mistakes []error, err error) {
+func (c *checker) inspect(found scene.Found) (summary string, mistakes []error, err error) {
 	switch found.Kind {
 	case scene.ModKind:
 		return c.inspectMod(found)
 	case scene.PluginKind:
-		return inspectPlugin(found)
+		return c.inspectPlugin(found)
 	}
 	s, err := c.loadFound(found)
 	if err != nil {
@@ -71,7 +116,12 @@ func (c checker) inspect(found scene.Found) (summary string, mistakes []error, e
 	}
 	c.reportAs("warning: ", s.LintIslands())
 	summary = describeLevel(s.Config().Level) + " with " + plural(len(s.Config().NPCs), "NPC")
-	return summary, append(s.Lint(), mistakesInScripts(s)...), nil
+	mistakes = s.Lint()
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(behavioursIn(s)))) {
+		mistakes = append(mistakes, c.lint(s.Library, name)...)
+	}
+	c.warnOfDiscardsIn(s.Library)
+	return summary, mistakes, nil
 }
 
 func describeLevel(level *host.Level) string {
@@ -81,28 +131,7 @@ func describeLevel(level *host.Level) string {
 	return fmt.Sprintf("%d by %d cells", level.Layout().Columns, level.Layout().Rows)
 }
 
-func mistakesInScripts(s *scene.Scene) (mistakes []error) {
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(behavioursIn(s)))) {
-		plugin, _ := s.Config().Library.Plugin(name) // the scene has loaded
-		for _, mistake := range mistakesIn(plugin) {
-			fault := s.Locate(host.Event{Plugin: name, Message: mistake.Error()})
-			mistakes = append(mistakes, errors.New(fault.Message))
-		}
-	}
-	return mistakes
-}
-
-// mistakesIn returns the lines that will fault if they run.
-func mistakesIn(plugin abi.Plugin) (mistakes []error) {
-	if linter, ok := plugin.(abi.Linter); ok {
-		for _, mistake := range linter.Lint() {
-			mistakes = append(mistakes, mistake)
-		}
-	}
-	return mistakes
-}
-
-func inspectPlugin(found scene.Found) (summary string, mistakes []error, _ error) {
+func (c *checker) inspectPlugin(found scene.Found) (summary string, mistakes []error, _ error) {
 	names, library, err := found.Behaviours()
 	if err != nil {
 		return "", nil, err
@@ -111,21 +140,24 @@ func inspectPlugin(found scene.Found) (summary string, mistakes []error, _ error
 	if err != nil {
 		return "", nil, err
 	}
+	c.warnOfDiscardsIn(library)
 	manifest := plugin.Manifest()
-	return plural(len(manifest.States), "state") + " and " + plural(len(manifest.Params), "parameter"), mistakesIn(plugin), nil
+	return plural(len(manifest.States), "state") + " and " + plural(len(manifest.Params), "parameter"), c.lint(library, names[0]), nil
 }
 
 // inspectMod compiles every behaviour that the mods supply.
-func (c checker) inspectMod(found scene.Found) (summary string, mistakes []error, _ error) {
+func (c *checker) inspectMod(found scene.Found) (summary string, mistakes []error, _ error) {
 	_, library, err := found.Behaviours()
 	if err != nil {
 		return "", nil, err
 	}
+	c.mods = append(c.mods, found.Mods...)
+	c.warnOfDiscardsIn(library)
 	var problems []error
 	for _, behaviour := range library.List() {
 		if behaviour.Mod != "" {
-			plugin, err := library.Plugin(behaviour.Name)
-			mistakes, problems = append(mistakes, mistakesIn(plugin)...), append(problems, err)
+			_, err := library.Plugin(behaviour.Name)
+			mistakes, problems = append(mistakes, c.lint(library, behaviour.Name)...), append(problems, err)
 		}
 	}
 	if len(problems) == 0 {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"text/tabwriter"
 
@@ -21,9 +22,17 @@ type listedBehaviour struct {
 	From      string        `json:"from"`
 	Version   string        `json:"version,omitzero"`
 	Overrides []string      `json:"overrides,omitzero"`
+	Chain     []listedLayer `json:"chain,omitzero"`
 	Help      string        `json:"help,omitzero"`
 	States    []string      `json:"states"`
 	Params    []listedParam `json:"params"`
+}
+
+// listedLayer is the built-in, or a mod that overrides what comes before it.
+type listedLayer struct {
+	From      string `json:"from"`
+	Discarded bool   `json:"discarded,omitzero"`
+	Warning   string `json:"warning,omitzero"`
 }
 
 type listedParam struct {
@@ -44,7 +53,7 @@ func (a *app) listCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "list [BEHAVIOUR...]",
-		Short:   "Show behaviours with their parameters, and which mod supplies each",
+		Short:   "Show behaviours with their parameters, and the chain of mods that makes each",
 		Example: "  npchost list\n  npchost list guard --mod braver\n  npchost list sentry.wasm --json",
 		RunE: func(_ *cobra.Command, args []string) error {
 			library, err := scene.NewLibrary(a.sceneOptions(mods))
@@ -117,8 +126,40 @@ func describeBehaviour(library *scene.Library, name string) (listedBehaviour, er
 		for _, mod := range origin.Overrides {
 			b.Overrides = append(b.Overrides, cmp.Or(mod, builtIn))
 		}
+		if len(b.Overrides) > 0 {
+			b.Chain = describeChain(library.Chain(name))
+		}
 	}
 	return b, nil
+}
+
+func describeChain(chain []scene.Layer) (listed []listedLayer) {
+	for _, layer := range chain {
+		described := listedLayer{From: cmp.Or(layer.Mod, builtIn), Discarded: layer.Discarded}
+		if layer.Warning != nil {
+			described.Warning = layer.Warning.Error()
+		}
+		listed = append(listed, described)
+	}
+	return listed
+}
+
+func printChain(out io.Writer, chain []listedLayer) {
+	var names []string
+	for _, layer := range chain {
+		if layer.Discarded {
+			layer.From += " (discarded)"
+		}
+		names = append(names, layer.From)
+	}
+	if len(names) > 0 {
+		fmt.Fprintln(out, diag.Printable("  chain: "+strings.Join(names, " -> ")))
+	}
+	for _, layer := range chain {
+		if layer.Warning != "" {
+			fmt.Fprintln(out, "  warning:", layer.Warning)
+		}
+	}
 }
 
 func describeManifest(m *abi.Manifest) listedBehaviour {
@@ -175,6 +216,7 @@ func (a *app) printBehaviours(listed []listedBehaviour) error {
 			from += ", overrides " + strings.Join(b.Overrides, ", ")
 		}
 		fmt.Fprintln(out, diag.Printable(strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", b.Name, from, b.Help), ": ")))
+		printChain(out, b.Chain)
 		fmt.Fprintf(out, "  states: %s\n", strings.Join(b.States, ", "))
 		for _, p := range b.Params {
 			fallback := []rune(p.fallback())

@@ -70,7 +70,8 @@ func (c *compiled) sourceIn(files folder, m *mod) abi.Source {
 	source.Depends = map[string]*abi.Source{}
 	for name, needed := range m.needs {
 		if c.depends[needed] == nil {
-			c.depends[needed] = new(c.sourceIn(wholeOf(needed.root), needed))
+			c.depends[needed] = &abi.Source{} // first, since optional dependencies may lead back here
+			*c.depends[needed] = c.sourceIn(wholeOf(needed.root), needed)
 		}
 		source.Depends[name] = c.depends[needed]
 	}
@@ -112,6 +113,12 @@ func (c *compiled) linesForUser(lines []string) []string {
 	return lines
 }
 
+func (c *compiled) located(problem *diag.Error) *diag.Error {
+	moved := *problem
+	moved.File, moved.Traceback = c.forUser(problem.File), c.linesForUser(problem.Traceback)
+	return &moved
+}
+
 // result returns the plugin, or an error that names files as the user would type them.
 func (c *compiled) result() (abi.Plugin, error) {
 	if c.err == nil {
@@ -120,9 +127,7 @@ func (c *compiled) result() (abi.Plugin, error) {
 	parts := diag.Split(c.err)
 	for i, part := range parts {
 		if placed, ok := errors.AsType[*diag.Error](part); ok {
-			moved := *placed
-			moved.File, moved.Traceback = c.forUser(placed.File), c.linesForUser(placed.Traceback)
-			parts[i] = &moved
+			parts[i] = c.located(placed)
 		}
 	}
 	return nil, errors.Join(parts...)

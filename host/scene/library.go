@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host"
 )
 
@@ -104,4 +105,23 @@ func (l *Library) Plugin(name string) (abi.Plugin, error) {
 	l.latest.CompareAndSwap(old, next)
 	result, _ = next.compile(name)
 	return result.result()
+}
+
+// Lint returns the lines of a behaviour that will fault if they run, and those that work but
+// hardly as their author meant. Both are empty if it does not load.
+func (l *Library) Lint(name string) (mistakes, warnings []error) {
+	result, _ := l.latest.Load().compile(name)
+	forUser := func(problems []*diag.Error) (located []error) {
+		for _, problem := range problems {
+			located = append(located, result.located(problem))
+		}
+		return located
+	}
+	if linter, ok := result.plugin.(abi.Linter); ok {
+		mistakes = forUser(linter.Lint())
+	}
+	if warner, ok := result.plugin.(abi.Warner); ok {
+		warnings = forUser(warner.Warnings())
+	}
+	return mistakes, warnings
 }

@@ -21,9 +21,9 @@ type mod struct {
 	// behaviours holds the path of each behaviour's file, by its folded name. It may be shared.
 	behaviours map[string]string
 	// defining lists the files and folders that say what the mod is.
-	defining []string
-	depends  []node
-	// needs holds the mods that depends names, once they are in order.
+	defining          []string
+	depends, optional []node
+	// needs holds the loaded mods that those two name, once they are in order.
 	needs map[string]*mod
 	// isTrial marks a mod that is tried on a packed scene.
 	isTrial bool
@@ -132,6 +132,7 @@ func (m *mod) readKeys(top *table) {
 	}
 	m.version = diag.Printable(version.id())
 	m.depends = top.get("depends").items("a list of mods' names")
+	m.optional = top.get("optional_depends").items("a list of mods' names")
 	top.get("description").text()
 	// Other keys, such as author, are for people and for the game.
 	before := len(top.found.list)
@@ -139,6 +140,9 @@ func (m *mod) readKeys(top *table) {
 		hint := top.slipHint(key)
 		if key == "dependencies" || key == "requires" {
 			hint = `; did you mean "depends"?`
+		}
+		if key == "optional_dependencies" {
+			hint = `; did you mean "optional_depends"?`
 		}
 		if hint != "" {
 			top.child(key).fail("unknown key %.128q%s", key, hint)

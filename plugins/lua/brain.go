@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -108,10 +109,8 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 		return result, nil
 	}
 	if problem.File == "" {
-		problem.File = in.manifest.File
-		if info := vm.InfoOf(handler); info != nil {
-			problem.File, problem.Line = info.File, info.Line
-		}
+		place := in.m.PlaceOf(handler)
+		problem.File, problem.Line = cmp.Or(place.File, in.manifest.File), place.Line
 	}
 	result.Next = ""
 	return result, problem
@@ -126,6 +125,7 @@ func (b *brain) call(handler *vm.Function, event *abi.Event, result *abi.Result)
 		m.Heap.Begin(b.memory)
 	}
 	m.Allow(in.callBudget())
+	m.Handler = handler
 	problem := m.Run(func() {
 		m.Charge(overrideSteps * b.params.Overrides())
 		l := m.L
@@ -159,7 +159,7 @@ func (in *instance) nextState(returned vm.Value, kind abi.EventKind) string {
 	case !ok && vm.Truthy(returned):
 		in.m.AbortAs(diag.FaultState, "the %s handler returned a %s; return a state's name, or nothing", kind, returned.Type())
 	case name != "" && name != abi.Restart && in.manifest.StateIndex(string(name)) < 0:
-		in.m.AbortAs(diag.FaultState, "%v", in.manifest.UnknownState(string(name)))
+		in.m.AbortWith(in.unknownState(string(name)))
 	}
 	return string(name)
 }

@@ -79,7 +79,7 @@ func (in *instance) callNoise(m *vm.VM) vm.Value {
 }
 
 func (in *instance) callLog(m *vm.VM) vm.Value {
-	in.npc.Log(stdlib.Line(m, 2))
+	in.npc.Log(stdlib.LineWithContents(m, 2))
 	return nil
 }
 

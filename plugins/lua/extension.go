@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -237,4 +238,22 @@ func (d *describer) checkExtensions() {
 func (d *describer) checkHandlers(behaviour *vm.Table) {
 	d.table(behaviour, "params")
 	d.readStates(behaviour)
+}
+
+// unknownState is the fault for a handler's answer. After a chain of handlers it looks for the one that has the name written out.
+func (in *instance) unknownState(name string) *diag.Error {
+	fault := diag.Faultf(diag.FaultState, "%v", in.manifest.UnknownState(name))
+	if running := vm.InfoOf(in.m.Handler); running == nil || running.Module != vm.PassesOn {
+		return fault
+	}
+	for info := range in.handlers {
+		for i := 0; info != nil && i < len(info.Returns); i++ {
+			line := info.Returns[i].Line
+			isFirst := fault.File == "" || cmp.Or(cmp.Compare(info.File, fault.File), cmp.Compare(line, fault.Line)) < 0
+			if info.Returns[i].Text == name && isFirst {
+				fault.File, fault.Line = info.File, line
+			}
+		}
+	}
+	return fault
 }

@@ -61,9 +61,10 @@ func (p *plugin) callBudget() vm.Budget {
 func (p *plugin) load(files *reader, log func(string), ran func(block int)) (*instance, *diag.Error) {
 	limits := p.runtime.limits
 	m := vm.New(vm.Config{
-		CallDepth: limits.CallDepth, StringBytes: limits.StringBytes, Unmetered: p.runtime.unmetered, Follower: p.follower(ran),
+		CallDepth: limits.CallDepth, StringBytes: limits.StringBytes, Unmetered: p.runtime.unmetered, Follower: p.follower(ran), LeftOut: stdlib.LeftOut,
 		Heap: vm.HeapLimits{One: limits.MemoryBytes, Shared: limits.PluginBytes, Each: limits.PluginBytesPerNPC},
 	})
+	m.HasOneAuthor = p.hasOneAuthor
 	in := &instance{plugin: p, m: m}
 	stdlib.Open(m, stdlib.Host{Print: in.printer(log), Random: in.random})
 	modules := &loader{m: m, files: files, results: map[*module]vm.Value{}}

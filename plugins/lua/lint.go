@@ -19,10 +19,7 @@ func (p *plugin) Lint() (problems []*diag.Error) {
 		return []*diag.Error{problem}
 	}
 	in.prepare()
-	l := &linter{instance: in, methods: fieldNames(in.object), ownKeys: map[string]bool{}}
-	for _, constant := range p.survey().code.Others {
-		l.ownKeys[constant.String()] = true
-	}
+	l := &linter{instance: in, methods: fieldNames(in.object), ownKeys: p.ownKeys()}
 	for _, mod := range p.modules {
 		if !mod.library {
 			problems = append(problems, l.lint(mod)...)
@@ -31,10 +28,24 @@ func (p *plugin) Lint() (problems []*diag.Error) {
 	return problems[:min(len(problems), maxProblems)]
 }
 
+// ownKeys returns every name that the script may give to a field of its own tables.
+func (p *plugin) ownKeys() map[string]bool {
+	keys := map[string]bool{}
+	for _, constant := range p.survey().code.Others {
+		keys[constant.String()] = true
+	}
+	return keys
+}
+
+// isAboutNPC judges whether a member is looked up in the npc. Outside a handler the name is
+// only a sign, and an entity or the script's own object may bear it.
+func (p *plugin) isAboutNPC(member compile.Member, ownKeys map[string]bool) (isSure, isLikely bool) {
+	return member.First && p.handlers[member.Of], member.Named && member.Form == compile.Method && !ownKeys[member.Text]
+}
+
 type linter struct {
 	*instance
 	methods []string
-	// ownKeys holds every name that the script may give to a field of its own tables.
 	ownKeys map[string]bool
 }
 
@@ -43,10 +54,7 @@ func (l *linter) lint(mod *module) (problems []*diag.Error) {
 		if len(problems) == maxProblems {
 			break
 		}
-		// Outside a handler the name is only a sign, and an entity or the script's own object may bear it.
-		isSure := member.First && l.handlers[member.Of]
-		isLikely := member.Named && member.Form == compile.Method && !l.ownKeys[member.Text]
-		if !isSure && !isLikely {
+		if isSure, isLikely := l.isAboutNPC(member, l.ownKeys); !isSure && !isLikely {
 			continue
 		}
 		if message := l.mistake(member, mod); message != "" {

@@ -118,6 +118,7 @@ func (r *Runtime) Compile(source abi.Source) (abi.Plugin, error) {
 		return nil, problem
 	}
 	p.modules, p.survey = files.modules, sync.OnceValue(p.readCode)
+	p.hasOneAuthor = files.haveOneAuthor()
 	p.manifest = &abi.Manifest{
 		Name:    nameOf(source),
 		File:    entry.chunk.File,
@@ -141,6 +142,8 @@ type plugin struct {
 	// handlers holds the functions that get the npc first, and handledNames the names that have one of their own.
 	handlers     map[*vm.Info]bool
 	handledNames []string
+	warnings     []*diag.Error // those that loading found
+	hasOneAuthor bool
 }
 
 func (p *plugin) Manifest() *abi.Manifest { return p.manifest }

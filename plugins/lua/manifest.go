@@ -61,7 +61,8 @@ func (d *describer) report(t *vm.Table, name, format string, args ...any) {
 	d.reportAt(place, format, args...)
 }
 
-// checkGlobals reports reads of globals that no file defines.
+// checkGlobals reports reads of globals that no file defines. In a required file they are only
+// warnings, since a library may ask what its host has, or have parts that are never used.
 func (d *describer) checkGlobals(modules []*module) {
 	known := fieldNames(d.m.Globals)
 	defined := map[string]bool{}
@@ -75,15 +76,19 @@ func (d *describer) checkGlobals(modules []*module) {
 	}
 	for _, mod := range modules {
 		for _, read := range mod.chunk.Reads {
-			if defined[read.Text] || !vm.IsNil(d.m.Globals.Field(read.Text)) || len(d.problems) == maxProblems {
+			if defined[read.Text] || !vm.IsNil(d.m.Globals.Field(read.Text)) || max(len(d.problems), len(d.plugin.warnings)) == maxProblems {
 				continue
 			}
 			defined[read.Text] = true // once is enough
 			place := vm.Place{File: mod.chunk.File, Line: read.Line}
-			if why := stdlib.LeftOut(read.Text); why != "" {
+			why := stdlib.LeftOut(read.Text)
+			if why == "" {
+				why = fmt.Sprintf("unknown global '%.60s'%s", read.Text, globalHint(read, known, mod))
+			}
+			if mod == d.entry {
 				d.reportAt(place, "%s", why)
 			} else {
-				d.reportAt(place, "unknown global '%.60s'%s", read.Text, globalHint(read, known, mod))
+				d.warn(place, "this reads as nil: %s", why)
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -26,9 +27,10 @@ const totalSources = 4
 
 // module is a compiled file, and what each of its requires led to.
 type module struct {
-	chunk    *compile.Chunk
-	requires map[string]requirement
-	library  bool // it comes with the runtime, and is not the entry file
+	chunk     *compile.Chunk
+	requires  map[string]requirement
+	library   bool // it comes with the runtime, and is not the entry file
+	isBuiltIn bool
 	// identity is its mod and its file's name, wherever those are installed.
 	identity string
 }
@@ -60,6 +62,17 @@ func newReader(r *Runtime) *reader {
 
 func (r *reader) digest() string { return hex.EncodeToString(r.hash.Sum(nil)[:16]) }
 
+// haveOneAuthor reports whether all files but the built-in ones are of one mod or folder.
+func (r *reader) haveOneAuthor() bool {
+	sources := map[*abi.Source]bool{}
+	for mod, at := range r.places {
+		if !mod.isBuiltIn {
+			sources[at.source] = true
+		}
+	}
+	return len(sources) == 1
+}
+
 // read compiles a file once. Its name is the one by which it was first required.
 func (r *reader) read(source *abi.Source, file, name string) (*module, *diag.Error) {
 	at, limits := location{source, file}, r.runtime.limits
@@ -87,7 +100,7 @@ func (r *reader) read(source *abi.Source, file, name string) (*module, *diag.Err
 		return nil, problem
 	}
 	fmt.Fprintf(r.hash, "%q %d %s", name, len(text), text)
-	mod := &module{chunk: chunk, requires: map[string]requirement{}, library: source == r.runtime.builtins, identity: identityOf(at)}
+	mod := &module{chunk: chunk, requires: map[string]requirement{}, library: source.Owner == builtinOwner && len(r.modules) > 0, isBuiltIn: source.Owner == builtinOwner, identity: identityOf(at)}
 	r.known[at], r.places[mod], r.modules = mod, at, append(r.modules, mod)
 	return mod, nil
 }
@@ -102,30 +115,61 @@ func (r *reader) find(from location, name string) (location, error) {
 		return location{}, errors.New(`a module's name is words joined by dots, such as "lib.routes", inside the plugin's own folder`)
 	}
 	source, folders := from.source, []string{path.Dir(from.file), ".", path.Dir(from.source.File)}
-	if first, rest, nested := strings.Cut(file, "/"); nested && first == "npchost" {
+	first, rest, nested := strings.Cut(file, "/")
+	if nested && first == "npchost" {
 		source, folders, file = r.runtime.builtins, []string{".", "lib"}, rest
 	} else if mod := source.Depends[first]; nested && mod != nil && mod.FS != nil {
 		source, folders, file = mod, append(behaviourFolders(mod), "."), rest
 	}
-	var tried, others []string
+	tried := candidates(source, folders, file)
+	further := slices.Clone(folders)
+	if source == from.source { // a library's files name each other from the folder that it was put in
+		for dir := path.Dir(path.Dir(from.file)); dir != "."; dir = path.Dir(dir) {
+			further = append(further, dir)
+		}
+	}
+	places := slices.Concat(tried, candidates(source, further, strings.TrimSuffix(file, extension)+"/"+initFile), candidates(source, further[len(folders):], file))
+	if mod := source.Depends[name]; mod != nil && mod.FS != nil {
+		places = append(places, location{mod, initFile})
+	}
+	if i := slices.IndexFunc(places, location.exists); i >= 0 {
+		return places[i], nil
+	}
+	return location{}, notFound(from, name, tried)
+}
+
+const initFile = "init" + extension
+
+func candidates(source *abi.Source, folders []string, file string) (places []location) {
 	for _, folder := range folders {
-		candidate := path.Join(folder, file)
-		if slices.Contains(tried, candidate) {
-			continue
+		if at := (location{source, path.Join(folder, file)}); !slices.Contains(places, at) {
+			places = append(places, at)
 		}
-		if _, err := fs.Stat(source.FS, candidate); !errors.Is(err, fs.ErrNotExist) {
-			return location{source, candidate}, nil
-		}
-		tried = append(tried, candidate)
-		others = append(others, neighbours(source.FS, candidate, name)...)
+	}
+	return places
+}
+
+// exists is true too of a file that cannot be read, so that reading it says why.
+func (at location) exists() bool {
+	_, err := fs.Stat(at.source.FS, at.file)
+	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+}
+
+func notFound(from location, name string, tried []location) error {
+	var files, others []string
+	source := tried[0].source
+	for _, at := range tried {
+		files, others = append(files, at.file), append(others, neighbours(source.FS, at.file, name)...)
 	}
 	hint := diag.DidYouMean(name, others)
 	if strings.HasSuffix(name, extension) {
 		hint = "; leave out " + extension
 	} else if first, _, nested := strings.Cut(name, "."); nested && hint == "" && source == from.source {
-		hint = "; another mod must be listed in depends" + diag.DidYouMean(first, slices.Collect(maps.Keys(source.Depends)))
+		hint = "; another mod must be listed in depends or optional_depends, and be loaded" + diag.DidYouMean(first, slices.Collect(maps.Keys(source.Depends)))
+	} else if source.Depends[name] != nil {
+		hint = fmt.Sprintf("; the mod has no %s, so name one of its files, as in \"%s.NAME\"", initFile, name)
 	}
-	return location{}, fmt.Errorf("there is no file %s%s", strings.Join(tried, " or "), hint)
+	return fmt.Errorf("there is no file %s%s", strings.Join(files, " or "), hint)
 }
 
 func behaviourFolders(mod *abi.Source) []string {
@@ -175,6 +219,9 @@ func (l *loader) run(mod *module, args ...vm.Value) vm.Value {
 		}
 		l.m.Abort("the files require each other in a circle: %s -> %s", strings.Join(circle, " -> "), circle[0])
 	}
+	if mod.isBuiltIn {
+		l.m.AddLibrary(mod.chunk.File)
+	}
 	l.running = append(l.running, mod)
 	defer func() { l.running = l.running[:len(l.running)-1] }()
 	value := mod.chunk.Run(l.m, l.m.Func("require", func(m *vm.VM) int { return m.Return(l.requireNamed(mod, m.StringArg(1))) }), args...)
@@ -196,6 +243,10 @@ func (l *loader) requireNamed(from *module, name string) vm.Value {
 	if !known && l.files != nil {
 		found = l.search(from, name)
 		from.requires[name] = found
+	}
+	isStandard := slices.Contains([]string{"_G", "math", "string", "table"}, name)
+	if isStandard && (found.module == nil || slices.Contains(l.running, found.module)) {
+		return m.Globals.Field(name)
 	}
 	if found.module == nil {
 		m.Fail("cannot require %.128q: %s", name, found.missing)

@@ -81,6 +81,9 @@ func (d *describer) namedEvents(t *vm.Table) (set abi.EventSet) {
 				d.report(byName, name, "%s: %v", key, err)
 			}
 			d.checkNamed(byName, key, name)
+			if key == "signals" || key == "messages" {
+				d.warnOfLeftOutName(byName.Field(name))
+			}
 			if _, _, isOwned := splitOwned(name); !isOwned {
 				d.handledNames = append(d.handledNames, name)
 			}

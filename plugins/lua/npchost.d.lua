@@ -366,7 +366,7 @@ function NPC:set_body(options) end
 ---@param options? npchost.NoiseOptions
 function NPC:noise(range, options) end
 
---- Writes to the trace, with tabs between the values, as `print` does.
+--- Writes to the trace, with tabs between the values. Unlike `print`, it shows what is in a table.
 ---@param ... any
 function NPC:log(...) end
 

@@ -44,7 +44,7 @@ var LuaMethods = []LuaMethod{
 		{Name: "at", Type: point, Doc: "Where it stands, if left out"},
 		{Name: "name", Type: "string"},
 	}},
-	{Name: "Log", Role: Command, Doc: "Writes to the trace, with tabs between the values, as `print` does", Args: []LuaValue{{Name: "...", Type: "any"}}},
+	{Name: "Log", Role: Command, Doc: "Writes to the trace, with tabs between the values. Unlike `print`, it shows what is in a table", Args: []LuaValue{{Name: "...", Type: "any"}}},
 }
 
 const point = "npchost.Point"

@@ -30,6 +30,9 @@ const stay = -1
 func (m *Minds) call(slot bodies.Slot, mind *Mind, changes int) (next int, err error) {
 	b, kind, random := mind.Behaviour, m.event.Kind, mind.Random
 	m.event.State = mind.State
+	if from := &m.event.Entity; from.ID != 0 && (kind == abi.Signal || kind == abi.Message) {
+		from.Seen = m.actors.Sees(slot, from.ID)
+	}
 	npc := m.actors.Begin(slot, mind, &m.event)
 	result, err := invoke(mind.Brain.Brain, npc, &m.event)
 	if err == nil {

@@ -2,6 +2,7 @@ package minds
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
@@ -90,7 +91,7 @@ func (m *Minds) fail(slot bodies.Slot, mind *Mind, event *abi.Event, late bool, 
 	m.trace.Faulted(body, b.Name, err, restSeconds(rest.Streak))
 	m.rest(slot, mind, m.clock.Tick+m.clock.Ticks(restSeconds(rest.Streak)), diag.Printable(err.Error()))
 	if isFirst && !m.parting {
-		m.countTowardBurst(b)
+		m.countTowardBurst(b, err)
 	}
 }
 
@@ -177,7 +178,8 @@ type Burst struct {
 // IsResting reports whether a burst of faults has rested a whole plugin.
 func (m *Minds) IsResting(b *Behaviour) bool { return m.clock.Tick < b.Burst.RestsUntil }
 
-func (m *Minds) countTowardBurst(b *Behaviour) {
+// countTowardBurst blames the file of the latest fault, since the entry file may be a later mod's.
+func (m *Minds) countTowardBurst(b *Behaviour, latest error) {
 	burst, tick := &b.Burst, m.clock.Tick
 	if tick-burst.RestsUntil >= m.clock.Ticks(forgivenAfter) {
 		burst.Streak = 0
@@ -193,6 +195,9 @@ func (m *Minds) countTowardBurst(b *Behaviour) {
 	burst.Streak = min(burst.Streak+1, MaxStreak)
 	seconds := restSeconds(burst.Streak)
 	fault := diag.Faultf(diag.FaultBurst, "%d faults within a second, so all %d of its NPCs rest for %g s", burst.Faults, b.NPCs, seconds)
+	if placed, ok := errors.AsType[*diag.Error](latest); ok {
+		fault.File = placed.File
+	}
 	m.trace.Faulted(nil, b.Name, diag.In(b.Manifest.File, 0, fault), seconds)
 	burst.Faults, burst.RestsUntil = 0, tick+m.clock.Ticks(seconds)
 	for slot, mind := range m.minds {

@@ -22,6 +22,8 @@ type Actors interface {
 	LeaveState(slot bodies.Slot)
 	// StillWatches reports whether the watch that sensed this tick's event is still there.
 	StillWatches(slot bodies.Slot, name string) bool
+	// Sees reports whether an NPC has someone in sight.
+	Sees(slot bodies.Slot, other abi.EntityID) bool
 	// Ending reports whether an arrived or a blocked is due, which TakeEnding returns once.
 	Ending(slot bodies.Slot) (kind abi.EventKind, due bool)
 	TakeEnding(slot bodies.Slot) (ending abi.Event, carry float64)

@@ -191,13 +191,37 @@ function tree.action(action)
   return new_action("action", action)
 end
 
+local MOVE_OPTIONS = {
+  speed = "number", arrive_radius = "number", glide = "boolean", seconds = "number", ease = "boolean", returnable = "boolean",
+  face = "table or number",
+}
+
+---Refuses now what npc:move_to would refuse when the walk begins.
+---@param options table
+local function check_move_options(options)
+  for key, value in pairs(options) do
+    if not MOVE_OPTIONS[key] then
+      local known = {}
+      for name in pairs(MOVE_OPTIONS) do known[#known + 1] = name end
+      error(("tree.walk: unknown option %q; the options are %s"):format(tostring(key), table.concat(known, ", ")), 3)
+    end
+    if not MOVE_OPTIONS[key]:find(type(value), 1, true) then
+      error(("the option %s of tree.walk must be a %s, not %s"):format(key, MOVE_OPTIONS[key], type(value)), 3)
+    end
+    if type(value) == "number" and value < 0 then error(("the option %s of tree.walk is below 0"):format(key), 3) end
+  end
+end
+
 ---Walks to a point. It fails if it is blocked, or if the point is nil.
 ---@param point npchost.Point|fun(npc: npchost.NPC): npchost.Point?
 ---@param options? table|fun(npc: npchost.NPC): table as for npc:move_to
 function tree.walk(point, options)
   expect(point, "table or function", "the point of tree.walk")
-  if type(point) == "table" and not (point.x and point.z) then error("the point of tree.walk needs x and z", 2) end
+  if type(point) == "table" and (type(point.x) ~= "number" or type(point.z) ~= "number") then
+    error("the point of tree.walk needs x and z", 2)
+  end
   expect(options or {}, "table or function", "the options of tree.walk")
+  if type(options) == "table" then check_move_options(options) end
   return new_action("walk", {
     start = function(npc)
       local goal = resolve(point, npc)
@@ -215,6 +239,7 @@ end
 ---@param seconds number|fun(npc: npchost.NPC): number
 function tree.wait(seconds)
   expect(seconds, "number or function", "the time of tree.wait")
+  if type(seconds) == "number" and seconds < 0 then error("the time of tree.wait is below 0", 2) end
   return new_action("wait", {
     start = function(npc) npc:set_timer(resolve(seconds, npc), { name = WAIT_TIMER, outlive = true }) end,
     update = function(_, event)

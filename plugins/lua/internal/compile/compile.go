@@ -172,6 +172,7 @@ func (c *compiler) compileFunction(e *ast.FunctionExpr, name string, method bool
 	if method {
 		params = append([]string{"self"}, params...)
 	}
+	info.IsFile, info.Parameters = f.topLevel, params
 	if e.ParList.HasVargs {
 		proto.IsVarArg = lua.VarArgIsVarArg
 	}

@@ -14,6 +14,8 @@ type Member struct {
 	// Of is the function that has the parameter.
 	Of           *vm.Info
 	First, Named bool
+	// Arguments counts those that a [Method] or a [Helper] is given.
+	Arguments int
 }
 
 // Form is how a [Member] is used.
@@ -25,6 +27,7 @@ const (
 	Method              // npc:name()
 	DotCall             // npc.name(), with no npc among its arguments
 	Param               // npc.params.name
+	Helper              // npchost.name(), which has no npc
 )
 
 func (c *compiler) noteMember(object ast.Expr, name string, line int, form Form) {
@@ -55,13 +58,25 @@ func (c *compiler) noteField(e *ast.AttrGetExpr) {
 
 func (c *compiler) noteCall(e *ast.FuncCallExpr) {
 	if e.Func == nil {
+		before := len(c.chunk.Members)
 		c.noteMember(e.Receiver, e.Method, e.Line(), Method)
+		if len(c.chunk.Members) > before {
+			c.chunk.Members[before].Arguments = len(e.Args)
+		}
 		return
 	}
 	field, ok := e.Func.(*ast.AttrGetExpr)
+	if ok && c.isGlobal(field.Object, "npchost") {
+		c.chunk.Members = append(c.chunk.Members, Member{Literal: vm.Literal{Text: keyName(field), Line: e.Line()}, Form: Helper, Arguments: len(e.Args)})
+	}
 	if ok && (len(e.Args) == 0 || isWrittenOut(c, e.Args[0])) {
 		c.noteMember(field.Object, keyName(field), e.Line(), DotCall)
 	}
+}
+
+func (c *compiler) isGlobal(e ast.Expr, name string) bool {
+	ident, ok := e.(*ast.IdentExpr)
+	return ok && ident.Value == name && c.scope[name] == nil
 }
 
 func isWrittenOut(c *compiler, e ast.Expr) bool {

@@ -37,12 +37,6 @@ func Open(m *vm.VM, host Host) {
 	m.Register(m.Globals, functions{"pairs": iterate(m.Globals.Field("next"), lua.LNil)})
 	m.SetField(m.Globals, "_G", m.Globals.Value())
 	m.SetField(m.Globals, "_VERSION", vm.String(lua.LuaVersion))
-	m.Globals.SetHooks(vm.Hooks{Missing: func(key vm.Value) vm.Value {
-		if name, ok := key.(vm.String); ok && LeftOut(string(name)) != "" {
-			m.Fail("%s", LeftOut(string(name)))
-		}
-		return lua.LNil
-	}})
 	m.SetField(m.StringMeta, "__index", library(m, "string", stringFunctions()).Value())
 	m.StringMeta.Seal()
 	library(m, "table", tableFunctions())
@@ -85,19 +79,25 @@ func leftOut(name string) func(*vm.VM) int {
 }
 
 // Line joins the arguments from one on as print does.
-func Line(m *vm.VM, first int) string {
+func Line(m *vm.VM, first int) string { return join(m, first, addValue) }
+
+func addValue(line *builder, v vm.Value) {
+	text, ok := vm.Text(line.m.ToString(v))
+	if !ok {
+		line.m.Fail("'tostring' must return a string to 'print'")
+	}
+	line.add(text)
+}
+
+func join(m *vm.VM, first int, add func(*builder, vm.Value)) string {
 	const lineSteps = 100
 	m.Charge(lineSteps)
 	line := builder{m: m}
 	for i := first; i <= m.Args(); i++ {
-		text, ok := vm.Text(m.ToString(m.Arg(i)))
-		if !ok {
-			m.Fail("'tostring' must return a string to 'print'")
-		}
 		if i > first {
 			line.add("\t")
 		}
-		line.add(text)
+		add(&line, m.Arg(i))
 	}
 	return string(line.finish())
 }

@@ -60,7 +60,7 @@ func (m *VM) AbortWith(err *diag.Error) {
 		err.File, err.Line = place.File, place.Line
 	}
 	err.Traceback = m.traceback()
-	m.fatal = err
+	m.fatal = m.blame(err)
 	m.Throw(lua.LNil)
 }
 
@@ -200,5 +200,5 @@ func (m *VM) explain(thrown any) *diag.Error {
 	if len(message) > longestMessage {
 		message = strings.ToValidUTF8(message[:longestMessage], "") + "..."
 	}
-	return &diag.Error{File: place.File, Line: place.Line, Message: message, Traceback: m.traceback()}
+	return m.blame(&diag.Error{File: place.File, Line: place.Line, Message: message, Traceback: m.traceback()})
 }

@@ -42,6 +42,9 @@ type Info struct {
 	File, Module, Name string
 	Line               int
 	Sites              []Site
+	// IsFile marks a file's top level.
+	IsFile     bool
+	Parameters []string
 	// Returns holds the strings that it returns as they are written.
 	Returns []Literal
 }

@@ -160,7 +160,11 @@ func (m *VM) assign(box *cell, value Value) {
 }
 
 func closure(l *lua.LState) int {
-	of(l).admit(l.Get(1).(*Function))
+	m, fn := of(l), l.Get(1).(*Function)
+	m.admit(fn)
+	if m.loading {
+		m.noteBirth(fn)
+	}
 	return 0
 }
 

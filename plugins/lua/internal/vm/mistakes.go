@@ -3,6 +3,7 @@ package vm
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -25,7 +26,10 @@ const emptyMemoryHint = "; npc.memory starts empty, so give the field a first va
 const UncalledHint = "; a call needs brackets, as in npc:position()"
 
 func (m *VM) typeHint(site Site, operand int, v Value) string {
+	global, isGlobal := strings.CutPrefix(strings.TrimSuffix(site.Operands[operand], "'"), "global '")
 	switch {
+	case isGlobal && IsNil(v) && m.config.LeftOut != nil && m.config.LeftOut(global) != "":
+		return "; " + m.config.LeftOut(global)
 	case site.Loop && IsTable(v):
 		return "; loop over a table with pairs or ipairs"
 	case site.InMemory[operand] && IsNil(v):

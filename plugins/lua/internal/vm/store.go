@@ -23,6 +23,11 @@ func (m *VM) notePlace(t *Table, name string, line int) {
 		if line > 0 {
 			place.Line = line
 		}
+		if m.libraries[place.File] {
+			if at, found := m.authorsLine(); found {
+				place = at.Place
+			}
+		}
 		m.Places[Field{t, name}] = place
 	}
 }

@@ -40,6 +40,8 @@ type Config struct {
 	Heap                   HeapLimits
 	// Unmetered stops counting instructions, as a baseline for benchmarks.
 	Unmetered bool
+	// LeftOut, if not nil, says why the sandbox lacks a global, or gives "".
+	LeftOut func(name string) string
 	// Follower is nil in a game.
 	Follower *Follower
 }
@@ -57,6 +59,13 @@ type VM struct {
 	// Places, if not nil, learns where the script set each field.
 	Places map[Field]Place
 	Heap   Heap
+	// Handler is the function that Run is about to call, if it is known. HasOneAuthor means
+	// that the plugin's files, but for libraries, are all of one mod.
+	Handler      *Function
+	HasOneAuthor bool
+
+	libraries map[string]bool
+	births    map[*Function]birth
 
 	config   Config
 	budget   Budget
