@@ -148,14 +148,37 @@ func (w *World) carryOn(b *bodies.Body, life *save.Life) {
 	})
 	if stateIsGone {
 		w.trace.log(b, fmt.Sprintf("goes to %q, because the state %q has gone", manifest.Initial, state))
-		mind.Previous = state
-		w.minds.ChangeState(b.Slot, manifest.StateIndex(manifest.Initial))
-		w.motion.Stop(b.Slot)
-		box.DropEndings()
+		w.startAgain(b, state, manifest.Initial)
+	} else if why := whySequenceCannotGoOn(mind, version); why != "" {
+		w.trace.log(b, fmt.Sprintf("starts the state %q again, because %s", state, why))
+		w.startAgain(b, state, state)
 	}
 	if started && (len(box.Backlog) == 0 || box.Backlog[0].Kind != abi.Reloaded) {
 		box.Backlog = slices.Insert(box.Backlog, 0, abi.Event{Kind: abi.Reloaded, Name: state, Number: float64(version)})
 	}
+}
+
+// startAgain ends what an NPC was doing in one state, and has it enter another or the same.
+func (w *World) startAgain(b *bodies.Body, from, to string) {
+	mind := w.minds.Of(b.Slot)
+	mind.Previous = from
+	w.minds.ChangeState(b.Slot, mind.Behaviour.Manifest.StateIndex(to))
+	w.motion.Stop(b.Slot)
+	w.mail.Box(b.Slot).DropEndings()
+}
+
+// whySequenceCannotGoOn returns "" unless new code must start the NPC's state again.
+func whySequenceCannotGoOn(mind *minds.Mind, memoryVersion int) string {
+	switch sequence := mind.Sequence(); {
+	case !mind.Entered:
+	case sequence.Outdated:
+		return "the code that its sequence waits in has changed"
+	case sequence.Unstarted:
+		return "it has a sequence that has not run"
+	case sequence.Awaits != 0 && memoryVersion != max(mind.Behaviour.Manifest.MemoryVersion, 0):
+		return "its sequence may hold memory of the old shape"
+	}
+	return ""
 }
 
 // lifeOf returns a living NPC as it is now. It shares lists with the world.

@@ -295,7 +295,13 @@ func (a *arrival) isUnchanged() bool {
 	})
 	return a.taken == life && life.Origin.Name == a.behaviour.Name && life.Origin.Digest == manifest.Digest &&
 		life.Origin.MemoryVersion == max(manifest.MemoryVersion, 0) && sameParams(a.brain.Given, life.Mind.Given) &&
-		manifest.StateIndex(life.Mind.State) >= 0 && !leavesForNowhere
+		manifest.StateIndex(life.Mind.State) >= 0 && !leavesForNowhere && !a.hasLostItsSequence()
+}
+
+// hasLostItsSequence is for one that could not be saved, or that another release saved in another form.
+func (a *arrival) hasLostItsSequence() bool {
+	brain, ok := a.brain.Brain.(abi.Sequencer)
+	return ok && brain.Sequence(a.behaviour.Manifest.StateIndex(a.current.Mind.State)).Outdated
 }
 
 func (r *restoration) plansAgain(a *arrival) bool {

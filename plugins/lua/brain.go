@@ -36,7 +36,7 @@ func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error
 	}
 	in.m.Allow(unlimited())
 	b := &brain{instance: in, params: in.params.use(in.m, params)}
-	b.hold(in.m.NewTable(0))
+	b.hold(in.m.NewTable(0), nil)
 	if saved == nil {
 		return b, nil
 	}
@@ -48,12 +48,12 @@ func (in *instance) NewBrain(params *abi.Params, saved []byte) (abi.Brain, error
 }
 
 // hold makes a table the brain's memory.
-func (b *brain) hold(root *vm.Table) {
+func (b *brain) hold(root *vm.Table, sequence *vm.Sequence) {
 	heap := &b.instance.m.Heap
 	if b.memory != nil {
 		heap.Remove(b.memory)
 	}
-	b.memory = heap.Add(root, &b.params.Params)
+	b.memory = heap.Add(root, sequence, &b.params.Params)
 }
 
 func (b *brain) restore(saved []byte) *diag.Error {
@@ -63,27 +63,29 @@ func (b *brain) restore(saved []byte) *diag.Error {
 	size := int64(len(saved) + 1024)
 	m.Allow(vm.Budget{Instructions: 16 * size, Bytes: 128 * size})
 	m.Heap.Read(b.memory)
-	var root *vm.Table
-	var notes []string
+	var restored memory.Restored
 	needsMarkers := false
 	problem := m.Run(func() {
-		root, notes = memory.Decode(m, saved, func(wanted *memory.Wanted) vm.Value {
+		restored = memory.Decode(saved, func(wanted *memory.Wanted) vm.Value {
 			found, standsIn := b.find(wanted)
 			needsMarkers = needsMarkers || standsIn
 			return found
-		})
+		}, in.saveScript())
 	})
 	if problem != nil {
 		return problem
 	}
-	b.hold(root)
+	b.hold(restored.Root, restored.Sequence)
+	if restored.Outdated != "" {
+		in.outdated[b] = restored.Outdated
+	}
 	b.saved = nil
 	if in.npc != nil {
-		for _, note := range notes {
+		for _, note := range restored.Notes {
 			in.npc.Log(note)
 		}
-	} else if needsMarkers || len(notes) > 0 {
-		b.saved = slices.Clone(saved)
+	} else if needsMarkers || len(restored.Notes) > 0 {
+		b.saved = slices.Clone(saved[:restored.Kept])
 	}
 	return nil
 }
@@ -98,25 +100,41 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 	if event.State < 0 || event.State >= len(in.states) || event.Kind >= abi.EventKindCount {
 		return result, fmt.Errorf("there is no event %d or no state %d", event.Kind, event.State)
 	}
-	handler, event := in.handlerFor(npc, event)
-	if handler == nil {
+	turn := b.turnFor(npc, event)
+	if turn.handler == nil && !turn.withSequence {
 		return result, nil
 	}
 	in.npc, in.brain, in.state = npc, b, event.State
-	problem := b.call(handler, event, &result)
+	problem := b.call(turn, &result)
 	in.npc, in.brain = nil, nil
 	if problem == nil {
 		return result, nil
 	}
 	if problem.File == "" {
-		place := in.m.PlaceOf(handler)
+		place := in.m.PlaceOf(turn.blamed(in))
 		problem.File, problem.Line = cmp.Or(place.File, in.manifest.File), place.Line
+	}
+	if event.Kind != abi.Enter {
+		problem.Traceback = append(problem.Traceback, b.waitingNote(event.State)...)
 	}
 	result.Next = ""
 	return result, problem
 }
 
-func (b *brain) call(handler *vm.Function, event *abi.Event, result *abi.Result) *diag.Error {
+// turn is what an event is to run.
+type turn struct {
+	handler *vm.Function // may be nil
+	event   *abi.Event   // as the script is to see it
+	// withSequence means that it may start or end a sequence, and endsWait that it resumes one.
+	withSequence, endsWait bool
+}
+
+// blamed returns the function that is at fault where no line is known.
+func (t turn) blamed(in *instance) *vm.Function {
+	return cmp.Or(t.handler, in.states[t.event.State].run)
+}
+
+func (b *brain) call(t turn, result *abi.Result) *diag.Error {
 	in, m := b.instance, b.instance.m
 	if b.saved != nil {
 		if problem := b.restore(b.saved); problem != nil {
@@ -125,16 +143,14 @@ func (b *brain) call(handler *vm.Function, event *abi.Event, result *abi.Result)
 		m.Heap.Begin(b.memory)
 	}
 	m.Allow(in.callBudget())
-	m.Handler = handler
+	m.Handler = t.blamed(in)
 	problem := m.Run(func() {
 		m.Charge(overrideSteps * b.params.Overrides())
-		l := m.L
-		l.Push(handler)
-		l.Push(in.object.Value())
-		l.Call(1+pushEvent(m, event), 1)
-		next := l.Get(-1)
-		l.Pop(1)
-		result.Next = in.nextState(next, event.Kind)
+		if t.withSequence {
+			result.Next = b.handleWithSequence(t)
+		} else {
+			result.Next = in.callHandler(t.handler, t.event)
+		}
 	})
 	result.Spent = m.Spent()
 	if problem != nil {
@@ -147,17 +163,27 @@ func (b *brain) call(handler *vm.Function, event *abi.Event, result *abi.Result)
 	return nil
 }
 
+func (in *instance) callHandler(handler *vm.Function, event *abi.Event) (next string) {
+	l := in.m.L
+	l.Push(handler)
+	l.Push(in.object.Value())
+	l.Call(1+pushEvent(in.m, event), 1)
+	returned := l.Get(-1)
+	l.Pop(1)
+	return in.nextState(returned, event.Kind.String())
+}
+
 func (b *brain) Undo() {
 	if b.memory != nil {
 		b.instance.m.Heap.Undo(b.memory)
 	}
 }
 
-func (in *instance) nextState(returned vm.Value, kind abi.EventKind) string {
+func (in *instance) nextState(returned vm.Value, handler string) string {
 	name, ok := returned.(vm.String)
 	switch {
 	case !ok && vm.Truthy(returned):
-		in.m.AbortAs(diag.FaultState, "the %s handler returned a %s; return a state's name, or nothing", kind, returned.Type())
+		in.m.AbortAs(diag.FaultState, "the %s handler returned a %s; return a state's name, or nothing", handler, returned.Type())
 	case name != "" && name != abi.Restart && in.manifest.StateIndex(string(name)) < 0:
 		in.m.AbortWith(in.unknownState(string(name)))
 	}
@@ -171,7 +197,7 @@ func (b *brain) Memory(dst []byte) ([]byte, error) {
 	case b.saved != nil:
 		return append(dst, b.saved...), nil
 	}
-	return memory.Encode(dst, b.instance.m.Heap.Read(b.memory), b.catalogue)
+	return memory.Encode(dst, b.instance.m.Heap.Read(b.memory), b.memory.Sequence(), b.catalogue, b.instance.saveScript())
 }
 
 func (b *brain) Inspect() abi.Value {
@@ -185,6 +211,7 @@ func (b *brain) Release() {
 	if in := b.instance; b.memory != nil && !in.closed {
 		in.m.Heap.Remove(b.memory)
 		in.params.drop(b.params)
+		delete(in.outdated, b)
 	}
 	b.memory, b.saved = nil, nil
 }

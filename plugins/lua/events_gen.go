@@ -45,3 +45,42 @@ func pushEvent(m *vm.VM, e *abi.Event) int {
 	}
 	return 0
 }
+
+// argumentNames returns the names of what pushEvent pushes.
+func argumentNames(kind abi.EventKind) []string {
+	switch kind {
+	case abi.Enter:
+		return []string{"previous"}
+	case abi.Exit:
+		return []string{"next"}
+	case abi.Lost:
+		return []string{"target", "reason"}
+	case abi.Seen:
+		return []string{"target"}
+	case abi.Far:
+		return []string{"entity", "watch"}
+	case abi.Near:
+		return []string{"entity", "watch"}
+	case abi.Heard:
+		return []string{"noise"}
+	case abi.Signal:
+		return []string{"name", "data", "from"}
+	case abi.Message:
+		return []string{"name", "data", "from"}
+	case abi.Arrived:
+		return []string{"reason"}
+	case abi.Blocked:
+		return []string{"reason"}
+	case abi.Timer:
+		return []string{"name"}
+	case abi.Tick:
+		return []string{"dt"}
+	case abi.Reloaded:
+		return []string{"before"}
+	case abi.Changed:
+		return []string{"key", "value"}
+	case abi.Acted:
+		return []string{"name", "succeeded"}
+	}
+	return nil
+}

@@ -151,3 +151,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 		}
 	}
 }
+
+func (f *fakeNPC) Act(name string, options abi.ActOptions, data abi.Value) {
+	f.note("act", name, options, data)
+}

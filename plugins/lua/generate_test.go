@@ -125,9 +125,13 @@ type generator struct {
 	out   strings.Builder
 }
 
-func newGenerator() *generator {
+// newGenerator takes more choices for some rules.
+func newGenerator(more map[string]string) *generator {
 	g := &generator{rules: map[string][]string{}}
 	for name, rule := range grammar {
+		if more[name] != "" {
+			rule += "¦" + more[name]
+		}
 		for choice := range strings.SplitSeq(rule, "¦") {
 			g.rules[name] = append(g.rules[name], strings.TrimSpace(choice))
 		}

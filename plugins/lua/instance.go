@@ -37,16 +37,24 @@ type instance struct {
 	owners     map[vm.Value]*owner
 	ownedEvent abi.Event
 
+	saving *memory.Script
+	// outdated holds the state of each sequence that was left out of a restored memory.
+	outdated map[*brain]string
+
 	// The call that is running.
 	npc   abi.NPC
 	brain *brain
 	state int
+	// wait is what its sequence has just begun to wait for, and replaced the waits that its commands have ended.
+	wait     vm.Wait
+	replaced uint8
 }
 
 type state struct {
 	name     vm.Value
 	handlers [abi.EventKindCount]*vm.Function
 	named    namedHandlers
+	run      *vm.Function
 }
 
 func (p *plugin) loadBudget() vm.Budget {
@@ -65,7 +73,7 @@ func (p *plugin) load(files *reader, log func(string), ran func(block int)) (*in
 		Heap: vm.HeapLimits{One: limits.MemoryBytes, Shared: limits.PluginBytes, Each: limits.PluginBytesPerNPC},
 	})
 	m.HasOneAuthor = p.hasOneAuthor
-	in := &instance{plugin: p, m: m}
+	in := &instance{plugin: p, m: m, outdated: map[*brain]string{}}
 	stdlib.Open(m, stdlib.Host{Print: in.printer(log), Random: in.random})
 	modules := &loader{m: m, files: files, results: map[*module]vm.Value{}}
 	modules.param = openHelpers(m, func(*vm.VM) int { return in.extend(modules) }).Value()
@@ -152,6 +160,9 @@ func (in *instance) prepare() {
 		s := &in.states[i]
 		s.name = vm.String(described.Name)
 		s.named = readNamed(vm.AsTable(states.Get(s.name)))
+		if t := vm.AsTable(states.Get(s.name)); t != nil {
+			s.run, _ = t.Field("run").(*vm.Function)
+		}
 		for kind, name := range abi.EventNames() {
 			for _, t := range []*vm.Table{vm.AsTable(states.Get(s.name)), everywhere} {
 				if t != nil && s.handlers[kind] == nil {

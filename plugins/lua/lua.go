@@ -12,6 +12,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/plugins/lua/internal/memory"
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
 
@@ -119,6 +120,7 @@ func (r *Runtime) Compile(source abi.Source) (abi.Plugin, error) {
 	}
 	p.modules, p.survey = files.modules, sync.OnceValue(p.readCode)
 	p.hasOneAuthor = files.haveOneAuthor()
+	p.routines = sync.OnceValue(p.readRoutines)
 	p.manifest = &abi.Manifest{
 		Name:    nameOf(source),
 		File:    entry.chunk.File,
@@ -138,6 +140,7 @@ type plugin struct {
 	entry    *module
 	modules  []*module
 	survey   func() *survey
+	routines func() *memory.Routines
 	manifest *abi.Manifest
 	// handlers holds the functions that get the npc first, and handledNames the names that have one of their own.
 	handlers     map[*vm.Info]bool

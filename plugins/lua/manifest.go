@@ -21,6 +21,7 @@ type describer struct {
 	*instance
 	problems []error
 	handlers []*vm.Function
+	runs     []*vm.Info
 	// handledNames holds the names that have a handler of their own.
 	handledNames []string
 }
@@ -41,6 +42,7 @@ func describe(in *instance, modules []*module) error {
 	for _, handler := range d.handlers {
 		in.plugin.handlers[vm.InfoOf(handler)] = true
 	}
+	d.checkWaits(modules)
 	return errors.Join(d.problems...)
 }
 
@@ -230,7 +232,8 @@ func (d *describer) readStates(behaviour *vm.Table) (described []abi.State) {
 	for _, name := range d.names(states, "states") {
 		state := abi.State{Name: name, Handles: everywhere}
 		if t := d.table(states, name); t != nil && len(described) <= abi.MaxStates {
-			state.Handles |= d.events(t, fmt.Sprintf("state %.60q", name), append(namedKeys(), "lines")...) | d.namedEvents(t)
+			state.Handles |= d.events(t, fmt.Sprintf("state %.60q", name), append(namedKeys(), "lines", "run")...) | d.namedEvents(t)
+			d.readRun(t, &state)
 			state.Lines = d.texts(t, "lines")
 		}
 		described = append(described, state)
@@ -263,6 +266,8 @@ func (d *describer) events(t *vm.Table, what string, otherKeys ...string) (set a
 			if d.handler(t, name) {
 				set |= abi.Events(kind)
 			}
+		case what == "on" && name == "run":
+			d.report(t, name, "run goes in a state")
 		case what == "on" && slices.Contains(namedKeys(), name):
 			d.report(t, name, "%s goes beside on, or in a state", name)
 		case !slices.Contains(otherKeys, name) && len(d.problems) < maxProblems:

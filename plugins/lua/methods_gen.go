@@ -46,6 +46,10 @@ func methods() map[string]method {
 		"set_body":      (*instance).callSetBody,
 		"noise":         (*instance).callNoise,
 		"log":           (*instance).callLog,
+		"walk":          (*instance).callWalk,
+		"wait":          (*instance).callWait,
+		"wait_for":      (*instance).callWaitFor,
+		"perform":       (*instance).callPerform,
 	}
 }
 

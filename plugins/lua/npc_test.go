@@ -114,7 +114,7 @@ func TestMistakesInHandlers(t *testing.T) {
 		{`npc:move_to(npc.position)`, "not a function; a call needs brackets"},
 		{`npc:home()`, "method 'home' (a table value); it is a value"},
 		{`for _, other in npc:perceived() do end`, "loop over a table with pairs or ipairs"},
-		{`npc:wait(1)`, "call npc:set_timer"},
+		{`npc:sleep(1)`, "call npc:wait in a state"},
 		{`npc:move_to(npc.home, 3)`, "the options must be a table such as { speed = ... }, not a number"},
 		{`npchost.distance(npc, npc.home)`, "the first point is the npc; npc:position()"},
 		{`local name = "onyl" return name`, `unknown state "onyl"; did you mean "only"?`},

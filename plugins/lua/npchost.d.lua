@@ -70,6 +70,7 @@
 ---@field watches? table<string, npchost.WatchHandler|{ near: npchost.WatchHandler?, far: npchost.WatchHandler? }> A function is for `near`
 
 ---@class npchost.State: npchost.Handlers, npchost.Named
+---@field run? fun(npc: npchost.NPC): string? Starts after `enter`, and may wait with `walk`, `wait`, `wait_for` and `perform`
 ---@field lines? string[] What it may say on entering the state
 
 ---What a script returns.
@@ -369,6 +370,33 @@ function NPC:noise(range, options) end
 --- Writes to the trace, with tabs between the values. Unlike `print`, it shows what is in a table.
 ---@param ... any
 function NPC:log(...) end
+
+--- Is `move_to`, with the same options, and waits for the move to end. It gives true, or false and the reason.
+---@param goal npchost.Point
+---@param options? npchost.MoveOptions
+---@return boolean arrived, string? reason
+function NPC:walk(goal, options) end
+
+--- Waits for some seconds, which are counted as a timer's are.
+---@param seconds number
+function NPC:wait(seconds) end
+
+---@class npchost.WaitForOptions
+---@field timeout? number The seconds after which it gives up
+
+--- Waits for an event, or for one with a name. It gives a table of the event's arguments by their names, or
+--- nil at the timeout.
+---@param event string
+---@param name? string|npchost.WaitForOptions The options may stand here if there is no name
+---@param options? npchost.WaitForOptions
+---@return table<string, any>?
+function NPC:wait_for(event, name, options) end
+
+--- Is `act`, with the same options, and waits for the action to end. It gives whether that succeeded.
+---@param name string
+---@param options? npchost.ActOptions
+---@return boolean succeeded, string? reason
+function NPC:perform(name, options) end
 
 -- End generated methods.
 

@@ -14,6 +14,7 @@ func objectFields() []string {
 func (in *instance) newObject() *vm.Table {
 	object := in.m.NewTable(0)
 	for name, run := range methods() { // a table sorts its keys, so this order is not seen
+		replaces := replacedBy(name)
 		in.m.SetField(object, name, in.m.Method(name, func(m *vm.VM) int {
 			m.Charge(methodSteps)
 			var result vm.Value
@@ -22,6 +23,7 @@ func (in *instance) newObject() *vm.Table {
 			} else {
 				result = in.callAsOwner(name, run)
 			}
+			in.replaced |= replaces
 			if in.check(); result == nil {
 				return 0
 			}
@@ -68,8 +70,8 @@ func (in *instance) noSuchField(key vm.Value) string {
 	switch {
 	case name == keyX || name == keyY || name == keyZ:
 		hint = "; npc:position() gives where it stands"
-	case name == "wait" || name == "sleep":
-		hint = "; call npc:set_timer, and carry on in the timer handler"
+	case name == "sleep":
+		hint = "; call npc:wait in a state's run"
 	case hint == "":
 		hint = "; your own values are in npc.memory"
 	}

@@ -43,7 +43,7 @@ func runOurs(t *testing.T, source string) (lines []string) {
 
 func TestGeneratedProgramsAgreeWithLua(t *testing.T) {
 	const batch = 500
-	g, finished, wrong := newGenerator(), 0, 0
+	g, finished, wrong := newGenerator(nil), 0, 0
 	for first := 0; first < *programs; first += batch {
 		sources := make([]string, min(batch, *programs-first))
 		for i := range sources {

@@ -119,6 +119,7 @@ const (
 	Query   Role = iota // it answers at once
 	Command             // it takes effect when the handler returns
 	Service             // it is about no NPC, so a module may use it while it starts
+	Wait                // only in Lua: it suspends a sequence
 )
 
 // Binding says how an operation reaches one language.

@@ -45,6 +45,19 @@ var LuaMethods = []LuaMethod{
 		{Name: "name", Type: "string"},
 	}},
 	{Name: "Log", Role: Command, Doc: "Writes to the trace, with tabs between the values. Unlike `print`, it shows what is in a table", Args: []LuaValue{{Name: "...", Type: "any"}}},
+
+	{Name: "Walk", Role: Wait, Returns: "boolean arrived, string? reason",
+		Doc:  "Is `move_to`, with the same options, and waits for the move to end. It gives true, or false and the reason",
+		Args: []LuaValue{{Name: "goal", Type: point}, {Name: "options", Type: "npchost.MoveOptions", Optional: true}}},
+	{Name: "Wait", Role: Wait, Doc: "Waits for some seconds, which are counted as a timer's are", Args: []LuaValue{{Name: "seconds", Type: "number"}}},
+	{Name: "WaitFor", Role: Wait, Returns: "table<string, any>?",
+		Doc: "Waits for an event, or for one with a name. It gives a table of the event's arguments by their names, or nil at the timeout",
+		Args: []LuaValue{{Name: "event", Type: "string"},
+			{Name: "name", Type: "string|npchost.WaitForOptions", Optional: true, Doc: "The options may stand here if there is no name"}},
+		Options: []LuaValue{{Name: "timeout", Type: "number", Doc: "The seconds after which it gives up"}}},
+	{Name: "Perform", Role: Wait, Returns: "boolean succeeded, string? reason",
+		Doc:  "Is `act`, with the same options, and waits for the action to end. It gives whether that succeeded",
+		Args: []LuaValue{{Name: "name", Type: "string"}, {Name: "options", Type: "npchost.ActOptions", Optional: true}}},
 }
 
 const point = "npchost.Point"

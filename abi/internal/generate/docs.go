@@ -132,7 +132,10 @@ script, and [wasm.md](wasm.md#imports) how a module imports them.
 
 func (p *printer) luaMethodTables() {
 	methods := p.luaMethods()
-	for role, heading := range []string{d.Query: "queries", d.Command: "commands"} {
+	for role, heading := range []string{d.Query: "queries", d.Command: "commands", d.Wait: "waits"} {
+		if heading == "" {
+			continue
+		}
 		p.line("\n## Lua %s\n", heading)
 		p.table("Method", "Does")
 		for _, method := range where(methods, func(m d.LuaMethod) bool { return m.Role == d.Role(role) }) {

@@ -162,6 +162,12 @@ func luaEvents(p *printer) {
 		p.line("case abi.%s:\nreturn m.Return(%s)", event.Name, join(event.Lua, ", ", func(a d.Argument) string { return a.From }))
 	}
 	p.line("}\nreturn 0\n}")
+	p.line("\n// argumentNames returns the names of what pushEvent pushes.")
+	p.line("func argumentNames(kind abi.EventKind) []string {\nswitch kind {")
+	for _, event := range d.Events {
+		p.line("case abi.%s:\nreturn []string{%s}", event.Name, join(event.Lua, ", ", func(a d.Argument) string { return fmt.Sprintf("%q", a.Name) }))
+	}
+	p.line("}\nreturn nil\n}")
 }
 
 var luaTypes = spellings{

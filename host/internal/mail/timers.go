@@ -36,9 +36,10 @@ func (b *Box) CancelTimer(name string) {
 	b.Timers = slices.DeleteFunc(b.Timers, func(t Timer) bool { return t.Name == name })
 }
 
-// LeaveState ends the timers that do not outlive a state.
+// LeaveState ends the timers that do not outlive a state. One that was due for its sequence must not wake the next.
 func (b *Box) LeaveState() {
 	b.Timers = slices.DeleteFunc(b.Timers, func(t Timer) bool { return !t.Outlive })
+	b.Backlog = slices.DeleteFunc(b.Backlog, func(e abi.Event) bool { return e.Kind == abi.Timer && e.Name == abi.SequenceTimer })
 }
 
 // Delay puts off every timer by some ticks.

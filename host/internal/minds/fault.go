@@ -126,6 +126,11 @@ func (m *Minds) wake(slot bodies.Slot, mind *Mind) {
 // drop goes on as if an event's handler had done nothing.
 func (m *Minds) drop(slot bodies.Slot, mind *Mind, event *abi.Event) {
 	m.trace.Dropped(m.bodies.At(slot), event, DroppedByFault)
+	if mind.strandsSequence(event) {
+		mind.Previous = mind.StateName()
+		m.ChangeState(slot, mind.State)
+		return
+	}
 	switch event.Kind {
 	case abi.Signal, abi.Message, abi.Heard, abi.Changed, abi.Tick:
 		// The NPC is as if this news had never come, and more of it will wake it.
@@ -156,11 +161,12 @@ func (m *Minds) doubtAfter(slot bodies.Slot, event *abi.Event) Doubt {
 
 // settleDown enters an NPC's state anew if, for want of a dropped event, nothing would wake it.
 func (m *Minds) settleDown(slot bodies.Slot, mind *Mind) {
-	handles := mind.Behaviour.Manifest.States[mind.State].Handles
+	state := &mind.Behaviour.Manifest.States[mind.State]
+	handles := state.Handles &^ state.Awaits
 	repeatsCount := mind.Rest.Doubt != Stranded
 	hasTimer := slices.ContainsFunc(m.mail.Box(slot).Timers, func(t mail.Timer) bool { return repeatsCount || t.Period == 0 })
 	mind.Rest.Doubt = Settled
-	if handles.Has(abi.Tick) && repeatsCount || handles.Has(abi.Timer) && hasTimer || m.actors.WillReport(slot, handles) {
+	if handles.Has(abi.Tick) && repeatsCount || handles.Has(abi.Timer) && hasTimer || m.actors.WillReport(slot, handles) || mind.Sequence().Awaits != 0 {
 		return
 	}
 	m.ChangeState(slot, mind.State)

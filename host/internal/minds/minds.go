@@ -103,7 +103,8 @@ func (m *Mind) StateName() string { return m.Behaviour.Manifest.States[m.State].
 
 // Handles reports whether the current state has a handler for an event.
 func (m *Mind) Handles(kind abi.EventKind) bool {
-	return m.Behaviour.Manifest.States[m.State].Handles.Has(kind)
+	state := &m.Behaviour.Manifest.States[m.State]
+	return state.Handles.Has(kind) && (!state.Awaits.Has(kind) || m.awaits(kind))
 }
 
 // Setup is what [Minds] works with.

@@ -79,6 +79,7 @@ func (c *compiler) varargs(results int) {
 
 func (c *compiler) call(op int, e *ast.FuncCallExpr, results int) {
 	c.noteCall(e)
+	c.noteWait(e)
 	if catchesErrors(e) {
 		c.protected++
 		defer func() { c.protected-- }()
@@ -103,6 +104,7 @@ func (c *compiler) call(op int, e *ast.FuncCallExpr, results int) {
 	open := c.pushArguments(e, base)
 	c.line = e.Line()
 	c.finishOpenCall(op, base, open, results, site)
+	c.noteLayout(base)
 }
 
 // pushArguments is pushAll, but lets a method's last table be a reused one.
@@ -126,6 +128,7 @@ func (c *compiler) pushArguments(e *ast.FuncCallExpr, function int) (open bool) 
 func (c *compiler) startRecord(h vm.Helper, shape *vm.Shape, e *ast.TableExpr) (base int) {
 	base = c.helper(h)
 	c.loadConstant(c.reserve(), shape)
+	c.holds(base+1, Slot{Kind: ConstantSlot, Constant: shape})
 	for _, field := range e.Fields {
 		c.pushNamed(field.Value, fieldName(field))
 	}
@@ -180,6 +183,8 @@ func shapeOf(e *ast.TableExpr) *vm.Shape {
 // fillTable stores keyed fields at once and the others in batches, as Lua does.
 func (c *compiler) fillTable(table int, fields []*ast.Field) {
 	base, items := table+1, 0
+	c.holds(table, Slot{Kind: TableSlot})
+	defer c.holds(table, Slot{})
 	for i, field := range fields {
 		last, open := i == len(fields)-1, false
 		if field.Key != nil {
@@ -193,7 +198,9 @@ func (c *compiler) fillTable(table int, fields []*ast.Field) {
 			if items++; c.free == base {
 				c.helper(vm.Extend)
 				c.move(c.reserve(), table)
+				c.holds(base+1, Slot{Kind: TableSlot})
 				c.loadConstant(c.reserve(), vm.Number(items))
+				c.holds(base+2, Slot{Kind: ConstantSlot, Constant: vm.Number(items)})
 			}
 			if open = last && isOpen(field.Value); open {
 				c.pushOpen(field.Value, many)

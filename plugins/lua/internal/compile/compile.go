@@ -29,6 +29,8 @@ const globalsName = "(globals)"
 // Chunk is a compiled file. It never changes, and any VM can run it.
 type Chunk struct {
 	proto *lua.FunctionProto
+	// module and text let it be compiled again for its [Routine]s.
+	module, text string
 	// File is the name that messages show.
 	File string
 	// Reads and Writes list each use of a global.
@@ -37,6 +39,8 @@ type Chunk struct {
 	Locals []string
 	// Members lists what it may look up in an npc, outside any pcall.
 	Members []Member
+	// Waits lists the calls that may be an npc's waits.
+	Waits []Wait
 }
 
 // Run runs the file with its own require, and returns its first result.
@@ -46,7 +50,12 @@ func (c *Chunk) Run(m *vm.VM, require vm.Value, args ...vm.Value) vm.Value {
 
 // Compile compiles a file. Module is a name for it that stays the same wherever
 // the plugin is installed.
-func Compile(file, module, text string) (chunk *Chunk, problem *diag.Error) {
+func Compile(file, module, text string) (*Chunk, *diag.Error) {
+	return compile(file, module, text, nil)
+}
+
+// compile also fills in the layouts, unless they are nil.
+func compile(file, module, text string, layouts layouts) (chunk *Chunk, problem *diag.Error) {
 	body, problem := parseText(file, text)
 	if problem != nil {
 		return nil, problem
@@ -66,7 +75,7 @@ func Compile(file, module, text string) (chunk *Chunk, problem *diag.Error) {
 	// The first pass finds out which locals need a cell, and the second uses that.
 	var earlier []*variable
 	for range 2 {
-		c := &compiler{chunk: &Chunk{File: file}, module: module, earlier: earlier, scope: map[string]*variable{}}
+		c := &compiler{chunk: &Chunk{File: file, module: module, text: text}, module: module, earlier: earlier, scope: map[string]*variable{}, layouts: layouts}
 		c.chunk.proto, _ = c.compileFunction(main, "the file's top level", false)
 		c.chunk.Locals = slices.Sorted(maps.Keys(c.scope))
 		chunk, earlier = c.chunk, c.declared
@@ -82,6 +91,9 @@ type compiler struct {
 	declared, earlier []*variable
 	depth             int
 	protected         int // how many calls of pcall the code is an argument of
+	layouts           layouts
+	// under names what will call a function that is written as its argument.
+	under map[*ast.FunctionExpr]string
 }
 
 // function is the state of the function being compiled.
@@ -95,6 +107,9 @@ type function struct {
 	line      int
 	breaks    *[]int
 	topLevel  bool
+	under     string // what calls it, if a sequence cannot wait under that
+	// slots says what each register in use holds, if there are layouts to fill in.
+	slots []Slot
 }
 
 type variable struct {
@@ -134,6 +149,7 @@ func (c *compiler) declare(name string, register int) *variable {
 		c.finishCall(base, 1, vm.Site{})
 		c.move(register, base)
 		c.free = base
+		c.holds(register, Slot{Kind: CellSlot})
 	}
 	return v
 }
@@ -166,7 +182,7 @@ func (c *compiler) compileFunction(e *ast.FunctionExpr, name string, method bool
 	outer := c.function
 	info := &vm.Info{File: c.chunk.File, Module: c.module, Name: name, Line: e.Line(), Sites: []vm.Site{{Line: e.Line()}}}
 	proto := &lua.FunctionProto{SourceName: c.chunk.File, Constants: []vm.Value{info}, NumUsedRegisters: 2}
-	f := &function{topLevel: outer == nil, proto: proto, info: info, constants: map[any]int{}, line: e.Line()}
+	f := &function{topLevel: outer == nil, proto: proto, info: info, constants: map[any]int{}, line: e.Line(), under: c.callerOf(e, name)}
 	c.function = f
 	params := e.ParList.Names
 	if method {
@@ -190,6 +206,7 @@ func (c *compiler) compileFunction(e *ast.FunctionExpr, name string, method bool
 	for _, v := range f.upvalues {
 		proto.DbgUpvalues = append(proto.DbgUpvalues, shorten(v.name))
 	}
+	c.noteUpvalues()
 	c.function = outer
 	return proto, f.upvalues
 }

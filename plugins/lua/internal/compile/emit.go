@@ -59,6 +59,9 @@ func (c *compiler) reserveMany(n int) int {
 	}
 	// The interpreter drops the last register in a tail call, so one is spare.
 	c.proto.NumUsedRegisters = max(c.proto.NumUsedRegisters, uint8(c.free+1))
+	if c.layouts != nil {
+		c.slots = append(c.slots[:c.free-n], make([]Slot, n)...)
+	}
 	return c.free - n
 }
 
@@ -102,7 +105,9 @@ func (c *compiler) constantOperand(value vm.Value) int {
 // helper starts a call. Push the arguments, then use finishCall.
 func (c *compiler) helper(h vm.Helper) (base int) {
 	base = c.reserve()
-	c.emitWide(lua.OP_LOADK, base, c.intern(h, h.Function))
+	index := c.intern(h, h.Function)
+	c.emitWide(lua.OP_LOADK, base, index)
+	c.holds(base, Slot{Kind: ConstantSlot, Constant: c.proto.Constants[index]})
 	return base
 }
 

@@ -31,18 +31,25 @@ const (
 )
 
 func (c *compiler) noteMember(object ast.Expr, name string, line int, form Form) {
-	ident, ok := object.(*ast.IdentExpr)
-	if !ok || c.earlier == nil || c.protected > 0 {
+	if c.earlier == nil || c.protected > 0 {
 		return
+	}
+	if member, mayBeNPC := c.memberOf(object, name, line, form); mayBeNPC {
+		c.chunk.Members = append(c.chunk.Members, member)
+	}
+}
+
+func (c *compiler) memberOf(object ast.Expr, name string, line int, form Form) (member Member, mayBeNPC bool) {
+	ident, ok := object.(*ast.IdentExpr)
+	if !ok {
+		return member, false
 	}
 	v := c.scope[ident.Value]
 	if v == nil || v.register >= int(v.owner.proto.NumParameters) || v.changes || v.owner.topLevel {
-		return
+		return member, false
 	}
-	member := Member{Literal: vm.Literal{Text: name, Line: line}, Form: form, Of: v.owner.info, First: v.register == 0, Named: v.name == "npc"}
-	if member.First || member.Named {
-		c.chunk.Members = append(c.chunk.Members, member)
-	}
+	member = Member{Literal: vm.Literal{Text: name, Line: line}, Form: form, Of: v.owner.info, First: v.register == 0, Named: v.name == "npc"}
+	return member, member.First || member.Named
 }
 
 func (c *compiler) noteField(e *ast.AttrGetExpr) {

@@ -161,7 +161,7 @@ func (c *compiler) assignOne(target ast.Expr, pushValue func() int) {
 			return
 		}
 		c.helper(vm.SetCell)
-		c.pushVariable(v)
+		c.holds(c.pushVariable(v), Slot{Kind: CellSlot})
 	}
 	pushValue()
 	c.line = target.Line()

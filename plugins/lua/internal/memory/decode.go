@@ -36,6 +36,10 @@ type decoder struct {
 	path        keyPath
 	hasCensuses bool
 
+	script               *Script
+	inSequence, outdated bool
+	cells                []vm.Value
+
 	// The first pass lists the constants, and the second knows what became of them.
 	second bool
 	wanted []*Wanted
@@ -45,10 +49,22 @@ type decoder struct {
 	notes  []string
 }
 
-// Decode rebuilds a memory from bytes that may be hostile. The notes tell of the
-// constants that were not found. Call it inside [vm.VM.Run], whose budget bounds it
-// and which reports what is wrong.
-func Decode(m *vm.VM, data []byte, find Finder) (memory *vm.Table, notes []string) {
+// Restored is a memory that has been read.
+type Restored struct {
+	Root     *vm.Table
+	Sequence *vm.Sequence
+	// Outdated names the state of a sequence that does not fit the code, and so is left out.
+	Outdated string
+	// Kept is how many of the bytes are in use.
+	Kept int
+	// Notes tell of the constants that were not found.
+	Notes []string
+}
+
+// Decode rebuilds a memory from bytes that may be hostile. Call it inside [vm.VM.Run],
+// whose budget bounds it and which reports what is wrong.
+func Decode(data []byte, find Finder, script *Script) Restored {
+	m := script.VM
 	rest, ok := bytes.CutPrefix(data, []byte(magic))
 	switch {
 	case !ok || len(rest) == 0:
@@ -56,22 +72,38 @@ func Decode(m *vm.VM, data []byte, find Finder) (memory *vm.Table, notes []strin
 	case rest[0] != version:
 		m.Abort("the saved memory has version %d, and this host reads version %d", rest[0], version)
 	}
-	first := decoder{m: m, rest: rest[1:]}
-	memory = first.root()
-	censuses := first.censuses()
+	first := decoder{m: m, script: script, rest: rest[1:]}
+	restored, censuses := first.whole(len(data))
 	if len(first.wanted) == 0 {
-		return memory, nil
+		return restored
 	}
 	for _, wanted := range first.wanted {
 		wanted.census = censuses[wanted.Root]
 		wanted.found = find(wanted)
 	}
-	second := decoder{m: m, rest: rest[1:], second: true, wanted: first.wanted, untold: map[int]*Wanted{}}
-	memory = second.root()
-	if more := len(second.notes) - mostNotes; more > 0 {
-		return memory, append(second.notes[:mostNotes], fmt.Sprintf("and likewise for %d more in memory", more))
+	second := decoder{m: m, script: script, rest: rest[1:], second: true, wanted: first.wanted, untold: map[int]*Wanted{}}
+	restored, _ = second.whole(len(data))
+	if more := len(restored.Notes) - mostNotes; more > 0 {
+		restored.Notes = append(restored.Notes[:mostNotes], fmt.Sprintf("and likewise for %d more in memory", more))
 	}
-	return memory, second.notes
+	return restored
+}
+
+func (d *decoder) whole(size int) (Restored, map[string]Census) {
+	restored := Restored{Root: d.root()}
+	censuses := d.censuses()
+	restored.Kept, restored.Notes = size-len(d.rest), d.notes
+	if len(d.rest) == 0 {
+		return restored, censuses
+	}
+	sequence := d.sequence()
+	d.require(len(d.rest) == 0 && sequence.State != "")
+	if d.outdated {
+		restored.Outdated = sequence.State
+	} else {
+		restored.Sequence, restored.Kept, restored.Notes = sequence, size, d.notes
+	}
+	return restored, censuses
 }
 
 func (d *decoder) root() *vm.Table {
@@ -89,7 +121,6 @@ func (d *decoder) censuses() map[string]Census {
 		censuses[root] = Census(d.text())
 		d.require(len(censuses[root])%censusWidth == 0)
 	}
-	d.require(len(d.rest) == 0)
 	return censuses
 }
 
@@ -143,6 +174,8 @@ func (d *decoder) value() vm.Value {
 		return d.named()
 	case tagConstant:
 		return d.constant()
+	case tagKnown, tagClosure, tagMatches:
+		return d.sequencesOwn(tag)
 	}
 	d.require(false)
 	return nil

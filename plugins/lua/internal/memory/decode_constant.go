@@ -56,6 +56,7 @@ func (d *decoder) resolve(r Reference, readCopy func(*vm.Table)) vm.Value {
 		value = lua.LNil
 	}
 	d.objects = append(d.objects, value)
+	d.outdated = d.outdated || d.inSequence && wanted.found == nil && !r.is(flagGone) && r.is(flagFunction|flagNoCopy)
 	if d.second && (wanted.guessed || wanted.found == nil && !r.is(flagGone)) {
 		d.untold[number] = wanted
 	}
@@ -88,7 +89,7 @@ func (d *decoder) tell(number int) {
 		return
 	}
 	delete(d.untold, number)
-	d.notes = append(d.notes, d.path.String()+wanted.fate())
+	d.notes = append(d.notes, d.path.in(d.inSequence)+wanted.fate())
 }
 
 func (w *Wanted) fate() string {

@@ -30,18 +30,25 @@ type encoder struct {
 	copyRoom   int
 	problem    error
 	leftOut    int
+
+	script     *Script
+	inSequence bool
+	cells      map[vm.Value]int
 }
 
-// Encode appends a memory to dst. What cannot be saved is left out, and the error
+// Encode appends a memory and its sequence, which may be nil, to dst. What cannot be saved is left out, and the error
 // names the first such part.
-func Encode(dst []byte, memory *vm.Table, catalogues Catalogues) ([]byte, error) {
+func Encode(dst []byte, memory *vm.Table, sequence *vm.Sequence, catalogues Catalogues, script *Script) ([]byte, error) {
 	e := encoder{
-		out: append(append(dst, magic...), version), catalogues: catalogues,
+		out: append(append(dst, magic...), version), catalogues: catalogues, script: script,
 		numbers: map[vm.Value]int{}, roots: map[string]bool{}, copyRoom: copyBytes,
 	}
 	e.object(memory.Value())
 	if len(e.roots) > 0 {
 		e.censuses()
+	}
+	if sequence != nil {
+		e.sequence(sequence)
 	}
 	if e.leftOut > 1 {
 		return e.out, fmt.Errorf("%w (%d values are left out in all)", e.problem, e.leftOut)
@@ -74,16 +81,16 @@ func (e *encoder) savable(v vm.Value) bool {
 	var why string
 	_, isFunction := v.(*vm.Function)
 	switch {
-	case isFunction && referenceOf(v) == nil && e.constant(v) == nil:
+	case isFunction && referenceOf(v) == nil && !e.isSequencesOwn(v) && e.constant(v) == nil:
 		why = "it is a function that a handler made; define it at the top of the file"
-	case len(e.path) >= MaxDepth && vm.IsTable(v) && e.numbers[v] == 0:
+	case len(e.path) >= MaxDepth && (vm.IsTable(v) || isFunction && e.inSequence) && e.numbers[v] == 0:
 		why = fmt.Sprintf("tables nest deeper than the limit of %d", MaxDepth)
 	default:
 		return true
 	}
 	e.leftOut++
 	if e.problem == nil {
-		e.problem = fmt.Errorf("%s cannot be saved: %s", e.path, why)
+		e.problem = fmt.Errorf("%s cannot be saved: %s", e.path.in(e.inSequence), why)
 	}
 	return false
 }
@@ -145,6 +152,8 @@ func (e *encoder) object(v vm.Value) {
 	case t != nil && !t.Shared():
 		e.out = append(e.out, tagTable)
 		e.contents(t)
+	case e.isSequencesOwn(v):
+		e.sequencesOwn(v)
 	default:
 		e.shared(v, t)
 	}
@@ -157,7 +166,7 @@ func (e *encoder) shared(v vm.Value, t *vm.Table) {
 	if !isMarker {
 		constant := e.constant(v)
 		reference = constant.reference()
-		if t != nil && !e.copying {
+		if t != nil && !e.copying && !(e.inSequence && reference.Root == ScriptRoot) {
 			bytes = constant.copyBytes(room)
 		}
 	}
@@ -165,7 +174,7 @@ func (e *encoder) shared(v vm.Value, t *vm.Table) {
 		e.reference(reference, t)
 		return
 	}
-	if bytes > room {
+	if bytes > room || e.inSequence && reference.Root == ScriptRoot { // a sequence starts again if that has gone
 		reference.flags |= flagNoCopy
 	} else {
 		e.copyRoom -= bytes

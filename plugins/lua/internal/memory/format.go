@@ -7,6 +7,10 @@
 // marker. It is saved as a [Reference] and a copy, since the code that loads the
 // memory may be another version. If there is a tagConstant, the table is followed by
 // each root that has a [Census], with that census, and then by an empty root.
+//
+// A sequence, if there is one, comes last: its state and its form, and if it waits, what for,
+// a hash of the state's run, and its calls, outermost first. A call is its function, a hash
+// of that, the number of the call in its text that it waits in, and its values.
 package memory
 
 import "github.com/npchost/npchost/plugins/lua/internal/vm"
@@ -30,6 +34,26 @@ const (
 	// tagConstant has flags, a root, 8 bytes each of path, name, tail and contents, and
 	// the twin's number. Then comes 8 bytes of code, or what follows tagTable, or nothing.
 	tagConstant
+
+	// The rest are only in a sequence.
+	tagKnown     // the name of a value of the runtime's
+	tagClosure   // a hash of its text, how many before it have the same, and its upvalues
+	tagMatches   // the subject, pattern and position of a gmatch
+	tagCell      // whether it is frozen, and its value
+	tagCellAgain // the number of an earlier cell
+)
+
+// The forms of a sequence.
+const (
+	sequenceEnded = iota
+	sequenceWaits
+	sequenceLost // it could not be saved
+)
+
+// The flags of a wait.
+const (
+	waitIsNamed = 1 << iota
+	waitIsTimed
 )
 
 // The flags of a constant.

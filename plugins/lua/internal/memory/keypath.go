@@ -14,6 +14,14 @@ func (p *keyPath) pop()              { *p = (*p)[:len(*p)-1] }
 
 func (p keyPath) endsInMetatable() bool { return len(p) > 0 && p[len(p)-1] == nil }
 
+// in names the part. The way to it from a sequence's locals is not known.
+func (p keyPath) in(sequence bool) string {
+	if sequence {
+		return "a local of run"
+	}
+	return p.String()
+}
+
 func (p keyPath) String() string {
 	const mostKeys = 12
 	var text strings.Builder

@@ -21,20 +21,22 @@ type functions = map[string]func(*vm.VM) int
 
 // Open puts the library among a VM's globals.
 func Open(m *vm.VM, host Host) {
+	m.NextKey, m.NextItem = m.Func("next", next), m.Func("ipairs", nextItem)
 	m.Register(m.Globals, functions{
 		"assert": assert, "error": raise, "pcall": pcall, "xpcall": xpcall, "select": selectArgs, "unpack": unpack,
-		"getmetatable": getMetatable, "setmetatable": setMetatable, "tonumber": toNumber, "next": next,
+		"getmetatable": getMetatable, "setmetatable": setMetatable, "tonumber": toNumber,
 		"rawget": rawGet, "rawset": rawSet,
 		"rawequal": func(m *vm.VM) int { return m.Return(vm.Bool(m.RawEqual(m.AnyArg(1), m.AnyArg(2)))) },
 		"tostring": func(m *vm.VM) int { return m.Return(m.ToString(m.AnyArg(1))) },
 		"type":     typeName(),
-		"ipairs":   iterate(m.Func("ipairs", nextItem), vm.Number(0)),
+		"ipairs":   iterate(m.NextItem, vm.Number(0)),
+		"pairs":    iterate(m.NextKey, lua.LNil),
 		"print": func(m *vm.VM) int {
 			host.Print(Line(m, 1))
 			return 0
 		},
 	})
-	m.Register(m.Globals, functions{"pairs": iterate(m.Globals.Field("next"), lua.LNil)})
+	m.SetField(m.Globals, "next", m.NextKey)
 	m.SetField(m.Globals, "_G", m.Globals.Value())
 	m.SetField(m.Globals, "_VERSION", vm.String(lua.LuaVersion))
 	m.SetField(m.StringMeta, "__index", library(m, "string", stringFunctions()).Value())

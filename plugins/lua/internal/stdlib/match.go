@@ -105,12 +105,21 @@ func indexPlain(m *vm.VM, subject, wanted string) int {
 
 func gmatch(m *vm.VM) int {
 	x := newMatcher(m, false)
-	return m.Return(m.Iterator(func(from int) (results, next int) {
+	return m.Return(x.iterator())
+}
+
+// Matches returns what string.gmatch does.
+func Matches(m *vm.VM, subject, wanted string) *vm.Function {
+	return (&matcher{m: m, Matcher: pattern.Matcher{Subject: subject, Pattern: wanted, Charge: m.Charge}}).iterator()
+}
+
+func (x *matcher) iterator() *vm.Function {
+	return x.m.Iterator(func(from int) (results, next int) {
 		if !x.find(from) {
 			return 0, from
 		}
 		return x.pushCaptures(1), max(x.end, x.start+1)
-	}, x.Subject, x.Pattern))
+	}, x.Subject, x.Pattern)
 }
 
 func gsub(m *vm.VM) int {

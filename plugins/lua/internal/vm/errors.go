@@ -150,6 +150,7 @@ func (m *VM) Run(body func()) (err *diag.Error) {
 			_, isLuaError := thrown.(*lua.ApiError)
 			sound = isLuaError && m.unwind()
 			m.fatal = nil
+			m.resumed.stop()
 		}
 		m.garbage += m.Allocated()
 		if !sound || m.garbage > maxGarbage {

@@ -39,8 +39,8 @@ func (f *follower) Done() <-chan struct{} {
 	if fn := (*Function)(frame.Field(f.function).UnsafePointer()); fn != f.running {
 		f.running, f.blocks = fn, f.Blocks[fn.Proto]
 	}
-	if block := f.blocks[frame.Field(f.pc).Int()-1]; block >= 0 {
-		f.Ran(int(block))
+	if pc := int(frame.Field(f.pc).Int()) - 1; pc < len(f.blocks) && f.blocks[pc] >= 0 { // a sequence's entry has no blocks
+		f.Ran(int(f.blocks[pc]))
 	}
 	return f.meter.Done()
 }

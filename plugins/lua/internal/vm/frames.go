@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -80,7 +81,9 @@ func (m *VM) frame(level int) (frame, bool) {
 		return frame{}, false
 	}
 	f := frame{fn: fn.(*Function), kind: debug.What}
-	if f.info = InfoOf(f.fn); f.info != nil {
+	if f.fn == m.resumed.entry {
+		f.info, f.site.Line = InfoOf(m.resumed.entering.Function), m.resumed.entering.Place().Line
+	} else if f.info = InfoOf(f.fn); f.info != nil {
 		f.site, f.entering = f.info.Sites[debug.CurrentLine], debug.CurrentLine == 0
 	}
 	return f, true
@@ -115,14 +118,29 @@ func (m *VM) Level(n int) Place {
 		switch n--; {
 		case n == 0 && f.info != nil:
 			return f.place()
-		case !ok || n == 0 || f.kind == "tail":
+		case !ok:
+			return m.waitingLevel(n)
+		case n == 0 || f.kind == "tail":
 			return Place{}
 		}
 	}
 }
 
+// waitingLevel is Level for the callers that wait outside the interpreter, counted from 0.
+func (m *VM) waitingLevel(n int) Place {
+	for call := range m.resumed.waiting.Outward() {
+		if n == 0 {
+			return call.Place()
+		}
+		n--
+	}
+	return Place{}
+}
+
+const mostTracebackLines = 12
+
 func (m *VM) traceback() []string {
-	const mostLevels, mostLines = 2000, 12
+	const mostLevels, mostLines = 2000, mostTracebackLines
 	var lines []string
 	var bottom []string
 	for level := range mostLevels {
@@ -143,5 +161,5 @@ func (m *VM) traceback() []string {
 			lines = append(lines, "...")
 		}
 	}
-	return append(lines, bottom...)
+	return slices.Concat(lines, bottom, m.resumed.waiting.Traceback())
 }

@@ -24,15 +24,16 @@ type HeapLimits struct{ One, Shared, Each int }
 // only when that matters, so a limit is reached on the same call whether or not the
 // world was ever restored.
 type Memory struct {
-	root   *Table
-	params *Params
-	bytes  int
-	unsure int // 1 + its place in the heap's list, or 0
+	root     *Table
+	sequence *Sequence
+	params   *Params
+	bytes    int
+	unsure   int // 1 + its place in the heap's list, or 0
 }
 
 // Add takes in a memory, however large. No other memory may hold any part of it.
-func (h *Heap) Add(root *Table, params *Params) *Memory {
-	memory := &Memory{root: root, params: params}
+func (h *Heap) Add(root *Table, sequence *Sequence, params *Params) *Memory {
+	memory := &Memory{root: root, sequence: sequence, params: params}
 	h.count++
 	h.measure(memory)
 	return memory
@@ -92,6 +93,10 @@ func (h *Heap) Replace(root *Table) {
 // it and says so.
 func (h *Heap) Commit() error {
 	call, memory := &h.call, h.call.memory
+	if h.m.removedKey {
+		h.m.removedKey = false
+		h.m.mendLoops()
+	}
 	for _, keys := range call.keyLists {
 		keys.of.dropRemovedKeys()
 	}
@@ -118,6 +123,8 @@ func (h *Heap) checkLimits(memory *Memory) error {
 	switch {
 	case memory.bytes <= h.call.before.bytes:
 		return nil
+	case memory.bytes > h.limits.One && memory.sequence != nil && memory.sequence.Top != nil:
+		return fmt.Errorf("npc.memory and the locals of run grew past the limit of %d bytes", h.limits.One)
 	case memory.bytes > h.limits.One:
 		return fmt.Errorf("npc.memory grew past the limit of %d bytes", h.limits.One)
 	case crowded && memory.bytes > h.limits.Each:
@@ -133,14 +140,14 @@ func (h *Heap) Undo(memory *Memory) {
 	}
 	h.m.Uncharged(func() { h.call.rewind(h.m) })
 	before := h.call.before
-	memory.root = before.root
+	memory.root, memory.sequence = before.root, before.sequence
 	h.setFigure(memory, before.bytes, before.unsure == 0)
 	h.call.reset()
 }
 
 func (h *Heap) together() int { return h.limits.Shared + h.count*h.limits.Each }
 
-func (h *Heap) measure(memory *Memory) { h.setFigure(memory, h.scale.weighAll(memory.root), true) }
+func (h *Heap) measure(memory *Memory) { h.setFigure(memory, h.scale.weighAll(memory), true) }
 
 func (h *Heap) setFigure(memory *Memory, bytes int, exact bool) {
 	h.bytes += bytes - memory.bytes

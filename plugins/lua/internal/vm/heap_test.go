@@ -19,7 +19,7 @@ func newTestVM(limits HeapLimits) *VM {
 	return m
 }
 
-func addMemory(m *VM) *Memory { return m.Heap.Add(m.NewTable(0), &Params{}) }
+func addMemory(m *VM) *Memory { return m.Heap.Add(m.NewTable(0), nil, &Params{}) }
 
 // survey describes all that a script could tell about a memory, and lists its tables.
 func survey(root *Table) (text string, tables []*Table) {
@@ -101,7 +101,7 @@ func TestUndoPutsAllBackAndFiguresNeverRunLow(t *testing.T) {
 					t.Fatalf("before:%s\nafter:%s", before, after)
 				}
 			}
-			truth := heap.scale.weighAll(memory.root)
+			truth := heap.scale.weighAll(memory)
 			if memory.bytes < truth || memory.unsure == 0 && memory.bytes != truth || heap.bytes != memory.bytes {
 				t.Fatalf("counted %d bytes, %d in all, and there are %d", memory.bytes, heap.bytes, truth)
 			}
@@ -161,7 +161,7 @@ func TestPastALimitOnlyGrowthFails(t *testing.T) {
 func TestParametersFollowTheMemoryInUse(t *testing.T) {
 	m := newTestVM(roomy)
 	for _, values := range [][]Value{{Number(2), Number(3)}, {Number(1), lua.LNil}, {lua.LNil, lua.LTrue}, {Number(1), Number(3)}} {
-		m.Heap.Read(m.Heap.Add(m.NewTable(0), new(m.Heap.NewParams(values))))
+		m.Heap.Read(m.Heap.Add(m.NewTable(0), nil, new(m.Heap.NewParams(values))))
 		for i, name := range []string{"a", "b"} {
 			if shown := m.Heap.view.table; shown.Field(name) != values[i] || shown.native.RawGetString(name) != values[i] {
 				t.Errorf("%v: %s is %v", values, name, shown.Field(name))

@@ -184,8 +184,9 @@ func loopBound(l *lua.LState) int {
 	return result(l, Number(n))
 }
 
-// Iterator returns a Go function that holds some text and a position in it. Each step
-// pushes its results, and returns their count and the next position.
+// Iterator returns a Go function that holds some texts and a position in them. Each step
+// pushes its results, and returns their count and the next position. Its upvalues are
+// the texts, and then a cell with the position.
 func (m *VM) Iterator(step func(from int) (results, next int), texts ...string) *Function {
 	loaded, position := m.loading, &cell{value: Number(0)}
 	if loaded {

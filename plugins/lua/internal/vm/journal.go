@@ -134,7 +134,7 @@ func (j *journal) reset() {
 	for _, change := range j.keyLists {
 		change.of.noted = false
 	}
-	j.memory, j.before.root, j.grown, j.loose = nil, nil, 0, false
+	j.memory, j.before, j.grown, j.loose = nil, Memory{}, 0, false
 	empty(&j.fields)
 	empty(&j.metas)
 	empty(&j.cells)

@@ -27,9 +27,10 @@ type scale struct {
 }
 
 // weighAll returns the bytes of a whole memory.
-func (s *scale) weighAll(root *Table) int {
-	s.queue = append(s.queue, root.Value())
-	return s.walk(true)
+func (s *scale) weighAll(memory *Memory) int {
+	s.queue = append(s.queue, memory.root.Value())
+	bytes := s.sequence(memory.sequence)
+	return bytes + s.walk(true)
 }
 
 // weighNew returns the bytes that some objects add to a memory.

@@ -257,6 +257,7 @@ func (m *VM) setObject(r *rare, key, value Value) {
 		r.objects[i].Value = value
 		if IsNil(value) {
 			r.dead++
+			m.removedKey = true
 		}
 		return
 	}
@@ -264,7 +265,8 @@ func (m *VM) setObject(r *rare, key, value Value) {
 		return
 	}
 	m.Allocate(2 * EntryBytes)
-	if 2*r.dead >= len(r.objects) {
+	if r.dead > 0 && 2*r.dead >= len(r.objects) {
+		m.Charge(8 * m.mendLoops())
 		r.dropRemovedKeys()
 	}
 	if r.index == nil {

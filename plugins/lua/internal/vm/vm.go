@@ -66,6 +66,8 @@ type VM struct {
 
 	libraries map[string]bool
 	births    map[*Function]birth
+	// NextKey and NextItem are the iterators that pairs and ipairs give.
+	NextKey, NextItem Value
 
 	config   Config
 	budget   Budget
@@ -81,6 +83,9 @@ type VM struct {
 	unwinder Value
 	garbage  int // bytes allocated since L was made
 	notes    int
+	resumed  resumed
+	// removedKey means that this run has removed an object key from a table.
+	removedKey bool
 
 	longPaths    map[*abi.Marker]*Table
 	recentPoints [mostPacked]Value // spares an allocation where NPCs share a path
@@ -110,7 +115,7 @@ const maxGarbage = 8 << 20
 func (m *VM) maxRegisters() int { return 3*MaxValues + 64*m.config.CallDepth }
 
 func (m *VM) resetInterpreter() {
-	m.garbage, m.options.entries = 0, nil
+	m.garbage, m.options.entries, m.resumed = 0, nil, resumed{}
 	m.L = lua.NewState(lua.Options{
 		SkipOpenLibs: true, CallStackSize: m.config.CallDepth,
 		RegistrySize: 256, RegistryGrowStep: 2048, RegistryMaxSize: m.maxRegisters(),

@@ -1,0 +1,54 @@
+package memory
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/npchost/npchost/plugins/lua/internal/compile"
+	"github.com/npchost/npchost/plugins/lua/internal/vm"
+)
+
+// Script is what a saved sequence refers to, beside the constants.
+type Script struct {
+	VM *vm.VM
+	// Routines is called only for a sequence that waits.
+	Routines func() *Routines
+	// Run returns a state's run, or nil.
+	Run func(state string) *vm.Function
+	// Known holds the values that the runtime gives to scripts, by names that never change.
+	Known map[string]vm.Value
+}
+
+// Routines holds all of a plugin's functions. It never changes.
+type Routines struct {
+	byProto map[*lua.FunctionProto]*compile.Routine
+	// byHash lists the functions that have the same text, which differ only in their lines.
+	byHash map[uint64][]*compile.Routine
+}
+
+// NewRoutines lists the functions of some files.
+func NewRoutines(chunks []*compile.Chunk) *Routines {
+	all := &Routines{byProto: map[*lua.FunctionProto]*compile.Routine{}, byHash: map[uint64][]*compile.Routine{}}
+	for _, chunk := range chunks {
+		for _, r := range chunk.Routines() {
+			all.byProto[r.Proto], all.byHash[r.Hash] = r, append(all.byHash[r.Hash], r)
+		}
+	}
+	return all
+}
+
+// routineOf returns nil for what is no Lua function.
+func (s *Script) routineOf(v vm.Value) *compile.Routine {
+	if fn, ok := v.(*vm.Function); ok && fn != nil {
+		return s.Routines().byProto[fn.Proto]
+	}
+	return nil
+}
+
+func (s *Script) nameOf(v vm.Value) string {
+	for name, known := range s.Known {
+		if known == v {
+			return name
+		}
+	}
+	return ""
+}
