@@ -48,8 +48,8 @@ type State struct {
 	Name string
 	// Handles holds the events that the plugin is called for in this state.
 	Handles EventSet
-	// Awaits holds those of them that only a sequence may want. A [Sequencer] is called for one
-	// only while it says that it awaits it.
+	// Awaits holds those of them that only a sequence may want. Exit aside, a [Sequencer] is
+	// called for one only while it says that it awaits it.
 	Awaits EventSet
 	// Lines are what the NPC may say on entering it when no model gives a line.
 	Lines []string

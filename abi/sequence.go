@@ -17,6 +17,8 @@ type Sequencer interface {
 type Sequence struct {
 	// Awaits holds the events that may end its wait.
 	Awaits EventSet
+	// Name is the one that such an event must have, if it waits for one by name.
+	Name string
 	// Unstarted means that the state has one which has not begun.
 	Unstarted bool
 	// Outdated means that the memory came with one that does not fit this code.

@@ -32,7 +32,7 @@ func summariseCoverage(t *tally) Result {
 	handlers, unrun := 0, []string(nil)
 	for i, state := range t.manifest.States {
 		for kind := range abi.EventKind(abi.EventKindCount) {
-			if !state.Handles.Has(kind) {
+			if !(state.Handles &^ state.Awaits).Has(kind) {
 				continue
 			}
 			handlers++

@@ -124,7 +124,8 @@ func (c *checkRun) noteStuck(resting []string, covered *spy.Coverage) {
 		mind, state := &c.plain.Minds[i], track.Poses[len(track.Poses)-1].State
 		index := c.manifest.StateIndex(state)
 		handles := c.manifest.States[index].Handles
-		if handles.Has(abi.Tick) || mind.Moving || len(mind.Timers) > 0 || len(mind.Perceived) > 0 {
+		hasSequence := c.manifest.States[index].Awaits != 0 // which either waits for something, or has ended as it meant to
+		if hasSequence || handles.Has(abi.Tick) || mind.Moving || len(mind.Timers) > 0 || len(mind.Perceived) > 0 {
 			continue
 		}
 		var last host.Event

@@ -168,6 +168,8 @@ type Mind struct {
 	Action *Act
 	// Doing says in plain words how it moves, or why it does not.
 	Doing string
+	// Sequence holds the line on which its sequence waits, and then those of the callers.
+	Sequence []string
 	// Moving is true from a move's start to its end, even while it waits for a path.
 	Moving bool
 	// Spent is the work of its last call, in the unit of [Usage.Budget].
@@ -193,6 +195,7 @@ func (w *World) Inspect(name string) (Mind, error) {
 		Timers: map[string]float64{}, Watches: map[string]abi.Watch{}, Perceived: w.senses.Perceived(nil, b.Slot),
 		Action: w.actors.actOf(b), Facts: w.facts.Of(b.Slot).Table(), FactWatches: map[string]abi.FactWatch{},
 		Doing: w.doing(b.Slot), Moving: w.motion.Orders(b.Slot).Move.Kind != motion.NoMove, Spent: mind.Spent,
+		Sequence: mind.WaitingAt(),
 	}
 	for _, timer := range w.mail.Box(b.Slot).Timers {
 		m.Timers[timer.Name] = w.clock.Until(timer.Due)

@@ -41,7 +41,7 @@ func (b *brain) waitOf(state int) *vm.Wait {
 
 func (b *brain) Sequence(state int) abi.Sequence {
 	if wait := b.waitOf(state); wait != nil {
-		return abi.Sequence{Awaits: awaitedBy(wait)}
+		return abi.Sequence{Awaits: awaitedBy(wait), Name: wait.Name}
 	}
 	if b.instance.outdated[b] == b.instance.manifest.States[state].Name {
 		return abi.Sequence{Outdated: true}

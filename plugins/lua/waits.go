@@ -154,8 +154,8 @@ func (d *describer) readRun(t *vm.Table, state *abi.State) {
 		return
 	}
 	d.runs = append(d.runs, vm.InfoOf(t.Field("run").(*vm.Function)))
-	state.Awaits = awaitable() &^ state.Handles
-	state.Handles |= state.Awaits | abi.Events(abi.Enter, abi.Exit)
+	state.Awaits = (awaitable() | abi.Events(abi.Exit)) &^ state.Handles
+	state.Handles |= state.Awaits | abi.Events(abi.Enter)
 }
 
 // checkWaits reports the waits that are sure to fail.

@@ -114,6 +114,10 @@ func (l *listener) rehearse(kind abi.EventKind, name string, data abi.Value, c c
 	if !l.search.isScript() {
 		o.way = o.way.with(uint64(l.npc.state))
 	}
+	// Nor does a sequence run any to pass over what it does not wait for.
+	if sequence := l.npc.sequence; sequence.Awaits != 0 {
+		o.way = o.way.with(uint64(sequence.Awaits)).withText(sequence.Name)
+	}
 	return o
 }
 
@@ -141,7 +145,13 @@ func (l *listener) newMovesFor(m *mind) (moves []*move) {
 
 // study learns what it can of each topic that a mind's state handles, and then passes the topic on.
 func (l *listener) study(m *mind, then func(*topic)) {
-	handles := l.search.manifest.States[m.state].Handles
+	state := l.search.manifest.States[m.state]
+	handles := state.Handles&^state.Awaits | m.sequence.Awaits
+	for _, kind := range mailKinds {
+		if m.sequence.Awaits.Has(kind) {
+			l.know(kind, m.sequence.Name, abi.Value{})
+		}
+	}
 	l.with(m, func() {
 		// Nonsense leads to the other topics.
 		for _, t := range l.topics[:len(mailKinds)] {

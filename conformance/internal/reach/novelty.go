@@ -89,6 +89,11 @@ func (n *novelty) isNewCall(call *spy.Call, isScript, madeUp bool) (isNew bool) 
 		for _, block := range call.Blocks {
 			isNew = n.isNew(state, mark(0).with(uint64(block)), math.MaxInt, madeUp) || isNew
 		}
+		// One line of a sequence may wait for many things in turn.
+		const mostWaits = 64
+		if waits := call.Sequence; waits.Awaits != 0 {
+			isNew = n.isNew(state.with(4), mark(waits.Awaits).withText(waits.Name), mostWaits, madeUp) || isNew
+		}
 		// A state may have no code of its own to show that it has been entered.
 		return call.Result.Next != "" && n.isNew(state, mark(1).withText(call.Result.Next), math.MaxInt, madeUp) || isNew
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/conformance/internal/spy"
 	"github.com/npchost/npchost/host"
 )
 
@@ -25,6 +26,7 @@ func newPuppet(plugin abi.Plugin) *puppet {
 	p.manifest.States = slices.Clone(p.manifest.States)
 	for i := range p.manifest.States {
 		p.manifest.States[i].Handles |= abi.Events(abi.Signal)
+		p.manifest.States[i].Awaits &^= abi.Events(abi.Signal)
 	}
 	return p
 }
@@ -46,11 +48,11 @@ func (in puppetInstance) NewBrain(params *abi.Params, memory []byte) (abi.Brain,
 	if err != nil {
 		return nil, err
 	}
-	return &puppetBrain{Brain: inner, own: in.own}, nil
+	return &puppetBrain{Wrapped: spy.Wrapped{Brain: inner}, own: in.own}, nil
 }
 
 type puppetBrain struct {
-	abi.Brain
+	spy.Wrapped
 	own       *abi.Manifest
 	hasPassed bool // the last call went to the plugin
 }

@@ -204,7 +204,7 @@ func (st *stage) mindOf(npc int) *mind {
 	if m.params, err = st.manifest.Bind(inside.NPC.Params); err != nil {
 		return nil
 	}
-	m.memory = st.memoryOf(npc)
+	m.memory, m.sequence = st.memoryOf(npc), spy.Wrapped{Brain: st.latest[npc].Brain}.Sequence(m.state)
 	peer, _ := st.peer(npc)
 	m.player, m.peer = st.entity(st.cast.players[hero].Name, m.player), st.entity(peer, m.peer)
 	return m

@@ -19,6 +19,7 @@ type mind struct {
 	state     int
 	params    *abi.Params
 	memory    []byte
+	sequence  abi.Sequence
 	// player and peer send its mail, since it may heed only one whom it knows.
 	player, peer abi.Entity
 }

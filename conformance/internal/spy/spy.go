@@ -20,8 +20,10 @@ type Call struct {
 	AskedTime bool
 	// Blocks lists those that ran, each once.
 	Blocks []int
-	Brain  abi.Brain
-	Params *abi.Params
+	// Sequence is how the state's sequence stands afterwards.
+	Sequence abi.Sequence
+	Brain    abi.Brain
+	Params   *abi.Params
 }
 
 // Plugin serves one goroutine, unlike the one that it wraps.
@@ -91,6 +93,7 @@ func (p *Plugin) Handle(brain abi.Brain, npc abi.NPC, event *abi.Event) *Call {
 	*call = Call{Self: npc.Self(), Time: npc.Time(), Event: event, Acts: call.Acts[:0], Blocks: call.Blocks[:0], Brain: brain}
 	p.npc = recorder{npc, call}
 	call.Result, call.Err = brain.Handle(&p.npc, event)
+	call.Sequence = Wrapped{brain}.Sequence(event.State)
 	p.Coverage.note(call)
 	return call
 }
@@ -109,7 +112,7 @@ func (in *instance) NewBrain(params *abi.Params, memory []byte) (abi.Brain, erro
 		}
 		return nil, err
 	}
-	b := &brain{inner, in, params}
+	b := &brain{Wrapped{inner}, in, params}
 	in.brains = append(in.brains, b)
 	return b, nil
 }
@@ -126,7 +129,7 @@ func (in *instance) Close() error {
 }
 
 type brain struct {
-	abi.Brain
+	Wrapped
 	instance *instance
 	params   *abi.Params
 }

@@ -21,7 +21,7 @@ func (m *Mind) WaitingAt() []string {
 // awaits is true for a brain that cannot say.
 func (m *Mind) awaits(kind abi.EventKind) bool {
 	brain, ok := m.Brain.Brain.(abi.Sequencer)
-	return !ok || brain.Sequence(m.State).Awaits.Has(kind)
+	return !ok || kind == abi.Exit || brain.Sequence(m.State).Awaits.Has(kind)
 }
 
 // strandsSequence reports whether a sequence would wait for ever without an event. If enter is

@@ -14,16 +14,17 @@ import (
 
 // inspection is the line that --inspect adds to a JSON trace.
 type inspection struct {
-	Tick    int                `json:"tick"`
-	NPC     string             `json:"npc"`
-	Event   string             `json:"event"`
-	State   string             `json:"state"`
-	At      geom.Vec3          `json:"at"`
-	Facing  float64            `json:"facing"`
-	Move    string             `json:"move"`
-	Memory  abi.Value          `json:"memory"`
-	Timers  map[string]float64 `json:"timers"`
-	Watches []string           `json:"watches"`
+	Tick     int                `json:"tick"`
+	NPC      string             `json:"npc"`
+	Event    string             `json:"event"`
+	State    string             `json:"state"`
+	At       geom.Vec3          `json:"at"`
+	Facing   float64            `json:"facing"`
+	Move     string             `json:"move"`
+	Memory   abi.Value          `json:"memory"`
+	Timers   map[string]float64 `json:"timers"`
+	Watches  []string           `json:"watches"`
+	Sequence []string           `json:"sequence,omitempty"`
 }
 
 // PrintInside prints an NPC's state, move, memory, timers and watches as they are now.
@@ -37,7 +38,7 @@ func (p *Printer) PrintInside(world *host.World, name string) error {
 	if p.JSON {
 		line, err := json.Marshal(inspection{
 			Tick: world.Tick(), NPC: body.Name, Event: "inspect", State: body.State, At: body.Position, Facing: body.Facing,
-			Move: mind.Doing, Memory: mind.Memory, Timers: mind.Timers, Watches: watches,
+			Move: mind.Doing, Memory: mind.Memory, Timers: mind.Timers, Watches: watches, Sequence: mind.Sequence,
 		})
 		fmt.Fprintln(p.out, escapeControls(string(line)))
 		return err
@@ -49,14 +50,18 @@ func (p *Printer) PrintInside(world *host.World, name string) error {
 	for i, name := range watches {
 		watches[i] = fmt.Sprintf("%q within %g m", name, mind.Watches[name].Radius)
 	}
-	for _, row := range [][2]string{
+	rows := [][2]string{
 		{"state", body.State + " of " + body.Behaviour},
 		{"place", fmt.Sprintf("(%.2f, %.2f) at height %.2f, facing %.0f", body.Position.X, body.Position.Z, body.Position.Y, body.Facing)},
 		{"move", mind.Doing},
 		{"memory", mind.Memory.String()},
 		{"timers", listOrNone(timers)},
 		{"watches", listOrNone(watches)},
-	} {
+	}
+	if len(mind.Sequence) > 0 {
+		rows = append(rows, [2]string{"waits", strings.Join(mind.Sequence, ", called from ")})
+	}
+	for _, row := range rows {
 		p.printLine(world.Tick(), body.Name, plain, fmt.Sprintf("%-8s %s", row[0]+":", row[1]))
 	}
 	return nil

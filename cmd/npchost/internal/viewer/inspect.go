@@ -24,6 +24,7 @@ type inspection struct {
 type mind struct {
 	File     string             `json:"file"`
 	Doing    string             `json:"doing"`
+	Sequence []string           `json:"sequence,omitzero"`
 	Answers  []answer           `json:"answers,omitzero"`
 	Memory   abi.Value          `json:"memory"`
 	Timers   map[string]float64 `json:"timers"`
@@ -68,7 +69,7 @@ func (r *run) mind(name string) *mind {
 	}
 	manifest := r.world.Manifest(inside.NPC.Behaviour)
 	m := &mind{
-		File: manifest.File, Doing: inside.Doing, Answers: r.answers(&inside), Memory: inside.Memory, Timers: inside.Timers,
+		File: manifest.File, Doing: inside.Doing, Sequence: inside.Sequence, Answers: r.answers(&inside), Memory: inside.Memory, Timers: inside.Timers,
 		Spent: inside.Spent, Settings: r.settings(&inside, manifest), TOML: r.tomlOf(&inside),
 	}
 	if _, err := m.Memory.MarshalJSON(); err != nil { // it holds a number that JSON lacks

@@ -99,6 +99,7 @@
  * @typedef {object} Mind
  * @property {string} file
  * @property {string} doing
+ * @property {string[]} [sequence] the line on which it waits, and then those of the callers
  * @property {Answer[]} [answers]
  * @property {unknown} memory
  * @property {Record<string, number>} timers
