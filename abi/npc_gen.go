@@ -77,6 +77,9 @@ type NPC interface {
 	// Act starts an action, which ends with one `acted` after its seconds, or when the game says if the game
 	// performs it. Another action or a change of state cancels it, with no event.
 	Act(name string, options ActOptions, data Value)
+	// SetDoor starts the action `door`, at whose end the door with an id is open or closed. It fails unless the
+	// door is within 1.5 m and the NPC has its key, or opens doors if it has none. It fails on an obstacle.
+	SetDoor(id string, open bool)
 	// Claim gives up the place that the NPC has at a post, and takes one at the post with an id if one is free.
 	// With no id it only gives up. A claim outlives states.
 	Claim(post string)

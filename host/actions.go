@@ -76,7 +76,7 @@ func (a *actors) actOf(b *bodies.Body) *Act {
 	}
 	return &Act{
 		NPC: b.Name, ID: now.ID, Name: now.Name, Target: now.Target, Data: now.Data, Seconds: now.Seconds,
-		Elapsed: float64(a.clock.Tick-now.Began) / float64(a.clock.Rate), Performed: a.actions.IsPerformed(now.Name),
+		Elapsed: float64(a.clock.Tick-now.Began) / float64(a.clock.Rate), Performed: now.Job != actions.Refusal && a.actions.IsPerformed(now.Name),
 	}
 }
 
@@ -115,6 +115,10 @@ func (s actionStage) Ended(slot bodies.Slot, action *actions.Action, outcome act
 		s.motion.FinishCrossing(slot)
 	case action.Job == actions.Link && outcome == actions.Failed:
 		s.motion.FailCrossing(slot)
+	case action.Job == actions.Door:
+		outcome = s.endDoorAction(slot, action, outcome)
+	case action.Job == actions.Refusal && outcome == actions.Done:
+		outcome = actions.Failed
 	}
 	event := s.trace.add(EventActionEnd, s.bodies.At(slot))
 	event.ID, event.Name, event.Target, event.Outcome = action.ID, action.Name, action.Target, outcome.String()

@@ -81,6 +81,7 @@ func (d Door) apply(w *World) error {
 	if err == nil {
 		err = w.space.AddDoor(space.Door{
 			ID: d.ID, From: d.From, To: d.To, Open: d.Open, Transparent: d.Transparent, Passable: d.Passable, Cover: plainZero(d.Cover),
+			Key: diag.Fold(d.Key), Obstacle: d.Obstacle,
 		})
 	}
 	if err != nil {
@@ -91,13 +92,16 @@ func (d Door) apply(w *World) error {
 }
 
 func doorOf(d space.Door) Door {
-	return Door{ID: d.ID, From: d.From, To: d.To, Open: d.Open, Transparent: d.Transparent, Passable: d.Passable, Cover: d.Cover}
+	return Door{
+		ID: d.ID, From: d.From, To: d.To, Open: d.LooksOpen(), Transparent: d.Transparent, Passable: d.Passable, Cover: d.Cover,
+		Key: d.Key, Obstacle: d.Obstacle,
+	}
 }
 
 func (s SetDoor) apply(w *World) error {
-	changed, err := w.space.SetDoor(s.ID, s.Open)
-	if changed != nil {
-		w.trace.door(changed.ID, changed.Open)
+	door, err := w.space.FindDoor(s.ID)
+	if err == nil {
+		w.setDoor(door, s.Open)
 	}
 	return err
 }

@@ -68,6 +68,15 @@ func TestBothBackEnds(t *testing.T) {
 		testFoundPointsCanBeWalkedBackFrom,
 		testVillagersShareSeats,
 
+		testARouteOpensADoorAndLeavesItAsItWas,
+		testQueriesAgreeWithDijkstraOnWhoseKeysFit,
+		testACrowdPassesADoorBothWaysAcrossSaves,
+		testADoorShutsWhateverBecomesOfWhoOpenedIt,
+		testTheGameMayPlayADoor,
+		testADoorThatIsAjarServesPlayersButNoOtherRoute,
+		testAFollowerComesThroughItsDoors,
+		testSetDoorNeedsReachAndTheKey,
+
 		testAPathChainsLinksAndMindsTheirWay,
 		testALinkIsTakenOnlyIfItIsCheaper,
 		testADoorOnEitherEndClosesALink,

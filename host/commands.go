@@ -25,6 +25,7 @@ const (
 	setTimer
 	cancelTimer
 	claim
+	setDoor
 	setSolid
 	setPrompt
 	say
@@ -39,7 +40,7 @@ const (
 // command is a checked order that waits for its handler to return.
 type command struct {
 	verb            verb
-	solid           bool
+	solid, open     bool
 	isWorlds        bool
 	isOfFact        bool
 	factWatch       abi.FactWatch

@@ -103,6 +103,11 @@ type NPC struct {
 	// Avoid, which is true by default, makes it step round NPCs and them round it.
 	Avoid *bool `json:"avoid,omitzero"`
 
+	// OpensDoors lets it open the doors that have no key, and walk through any that it can open.
+	OpensDoors bool `json:"opens_doors,omitzero"`
+	// Keys lets it open the doors with those keys, in any letter case.
+	Keys []string `json:"keys,omitzero"`
+
 	Squad string   `json:"squad,omitzero"`
 	Tags  []string `json:"tags,omitzero"`
 	// Notices lists the tags of the NPCs that it senses as it does players.
@@ -166,6 +171,10 @@ type Door struct {
 	Transparent bool    `json:"transparent,omitzero"`
 	Passable    bool    `json:"passable,omitzero"`
 	Cover       float64 `json:"cover,omitzero"`
+	// Key is what an NPC needs to open it. With none, any that opens doors may.
+	Key string `json:"key,omitzero"`
+	// Obstacle means that no NPC opens or closes it.
+	Obstacle bool `json:"obstacle,omitzero"`
 	// NoHeight is as for an [NPC], of the corners.
 	NoHeight bool `json:"no_height,omitzero"`
 }

@@ -184,12 +184,14 @@ func (w *World) Inspect(name string) (Mind, error) {
 	}
 	agent, mind, sensed := w.bodies.Agent(b.Slot), w.minds.Of(b.Slot), w.senses.Of(b.Slot)
 	memory, _ := mind.Memory(nil) // Save reports what this leaves out
+	keyring := w.space.Walker(b.Slot).Keyring()
 	m := Mind{
 		NPC: NPC{
 			Name: b.Name, Behaviour: mind.Behaviour.Name, Params: mind.Given, At: mind.Home, Facing: mind.HomeFacing,
 			SightRange: new(sensed.Gaze.Range), FOV: new(sensed.Gaze.FOV), EyeHeight: new(sensed.Gaze.EyeHeight), BodyHeight: new(b.Height),
 			CloseRange: new(sensed.Gaze.CloseRange), Radius: new(agent.Radius), Headroom: new(w.space.Walker(b.Slot).Headroom), TurnRate: new(agent.TurnRate), Avoid: new(w.motion.Pace(b.Slot).Avoids),
 			Squad: b.Squad, Tags: slices.Clone(b.Tags), Notices: slices.Clone(sensed.Notices), Mood: b.Mood,
+			OpensDoors: keyring.OpensDoors, Keys: slices.Clone(keyring.Keys),
 		},
 		Params: mind.Params.Table(), Memory: mind.Inspect(), MemoryBytes: len(memory),
 		Timers: map[string]float64{}, Watches: map[string]abi.Watch{}, Perceived: w.senses.Perceived(nil, b.Slot),
@@ -225,6 +227,8 @@ func (w *World) doing(slot bodies.Slot) string {
 		return "waiting for its turn: its plugin has spent its share of the tick"
 	case w.bodies.Agent(slot).Leap != nil:
 		return "crossing a " + w.bodies.Agent(slot).Leap.Kind
+	case actionStage{&w.parts}.Opening(slot) != "":
+		return "opening the door " + actionStage{&w.parts}.Opening(slot) + " on the way to " + goal
 	case gait == motion.Aside:
 		return "making room for another, and then going back"
 	case gait.HasRoute() && w.bodies.Agent(slot).HeldUp():

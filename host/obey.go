@@ -33,6 +33,8 @@ func (c *call) carryOut(order *command) {
 		c.motion.FaceToward(c.slot, order.point)
 	case turnBy:
 		c.motion.TurnBy(c.slot, order.amount, order.seconds)
+	case setDoor:
+		c.workDoor(order.name, order.open)
 	case claim:
 		c.claim(c.body(), order.name)
 	case setSolid:

@@ -92,7 +92,7 @@ func (r *restoration) run() error {
 	w.facts.PutAll(facts.World, r.state.Facts)
 	w.senses.AllowForPlayer(r.state.WidestPlayer)
 	for _, door := range r.state.Doors {
-		if doorOf(door).Validate() != nil || w.space.HasDoor(door.ID) || w.space.AddDoor(door) != nil {
+		if doorOf(door).Validate() != nil || w.space.HasDoor(door.ID) || w.space.AddDoor(r.withLock(door)) != nil {
 			return save.Damaged(fmt.Errorf("the door %q is out of range", door.ID))
 		}
 	}

@@ -105,6 +105,7 @@ func (w *World) export(b *bodies.Body) save.Entity {
 		return e
 	}
 	mind := w.minds.Of(b.Slot)
+	e.Keyring = w.space.Walker(b.Slot).Keyring()
 	e.Senses, e.Box = *w.senses.Of(b.Slot), *w.mail.Box(b.Slot)
 	e.Acting, e.FactWatches = w.actions.Export(b.Slot), w.facts.Watches(b.Slot)
 	e.Signals, e.Placing = w.mail.Signals(b.Slot), w.motion.Placing(b.Slot)

@@ -44,7 +44,7 @@ func (n NPC) gaze() senses.Gaze {
 	}
 }
 
-func (n NPC) walker() space.Walker { return n.Size().walker() }
+func (n NPC) walker() space.Walker { return n.Size().walker().With(n.keyring()) }
 
 func (w *World) checkRoomFor(name string, walker space.Walker) error {
 	if w.bodies.ByName(name) != nil {
@@ -104,7 +104,7 @@ func (n NPC) spawn(w *World, from origin) error {
 	mind := minds.NewMind(behaviour, in.brain)
 	mind.Self = minds.Self{Home: home, HomeFacing: geom.WrapDegrees(n.Facing), Random: geom.NewRand(w.seed, diag.Fold(n.Name))}
 	e := save.Entity{
-		Name: n.Name, Traits: n.traits(), Headroom: save.HeadroomOf(n.walker()), Airborne: n.Airborne, Pace: motion.Pace{Avoids: orDefault(n.Avoid, true), IsNewcomer: orDefault(n.Avoid, true)},
+		Name: n.Name, Traits: n.traits(), Keyring: n.keyring(), Headroom: save.HeadroomOf(n.walker()), Airborne: n.Airborne, Pace: motion.Pace{Avoids: orDefault(n.Avoid, true), IsNewcomer: orDefault(n.Avoid, true)},
 		Agent:  crowd.Agent{Position: mind.Home, Facing: mind.HomeFacing, Radius: n.walker().Radius, TurnRate: orDefault(n.TurnRate, defaultTurnRate)},
 		Senses: senses.State{Gaze: n.gaze(), Notices: bodies.FoldAll(n.Notices)},
 		Facts:  facts.SetOf(n.Facts),
@@ -241,6 +241,7 @@ func (w *World) enter(e *save.Entity, mind *minds.Mind) *bodies.Body {
 		w.mail.Repost(b, signal)
 	}
 	w.motion.RestorePlacing(b.Slot, e.Placing)
+	w.motion.NoteOpening(b)
 	w.minds.Enter(b.Slot, mind)
 	w.actors.Settle(b.Slot, mind)
 	return b

@@ -114,6 +114,7 @@ func (n NPC) Validate() error {
 		checkOptionalName("squad", n.Squad),
 		checkNames("tags", n.Tags),
 		checkNames("notices", n.Notices),
+		checkNames("keys", n.Keys),
 		checkOptionalName("mood", n.Mood),
 		checkText("behaviour", n.Behaviour),
 		checkFacts(n.Facts),
@@ -196,8 +197,12 @@ func (a Action) Validate() error {
 
 // Validate returns a [*FieldError] for each value that no world would accept.
 func (d Door) Validate() error {
+	key := checkOptionalName("key", d.Key)
+	if d.Obstacle && d.Key != "" {
+		key = &FieldError{"key", "no key opens an obstacle"}
+	}
 	return errors.Join(checkName("id", d.ID), checkPoint("from", d.From), checkPoint("to", d.To),
-		checkRange("cover", d.Cover, 0, 1000))
+		checkRange("cover", d.Cover, 0, 1000), key)
 }
 
 // ValidateMarker returns a [*FieldError] for each value that no world would accept.

@@ -123,7 +123,8 @@ func newEmpty(config Config, tick int) (*World, error) {
 	w.places = places.NewFinder(w.space)
 	w.senses = senses.New(w.bodies, w.space.Terrain, w.pool)
 	w.motion = motion.New(motion.Setup{
-		Bodies: w.bodies, Space: w.space, Clock: w.clock, Tracker: w.senses, Links: actionStage{&w.parts}, Pool: w.pool, PathNodes: w.limits.PathNodes,
+		Bodies: w.bodies, Space: w.space, Clock: w.clock, Tracker: w.senses, Links: actionStage{&w.parts}, Doors: actionStage{&w.parts},
+		Pool: w.pool, PathNodes: w.limits.PathNodes,
 	})
 	w.mail = mail.New(w.bodies, w.clock, w.limits.Inbox)
 	w.actions = actions.New(w.bodies, w.clock, actionStage{&w.parts})

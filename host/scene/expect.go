@@ -54,7 +54,7 @@ var (
 
 var expectedEvents = []string{
 	"seen", "lost", "heard", "contact", "signal", "arrived", "blocked", "say", "prompt", "send", "emit", "log", "noise",
-	"rest", "wake", "drop", "spawn", "remove", "door", "action", "action_end", "fact",
+	"rest", "wake", "drop", "spawn", "remove", "door", "claim", "action", "action_end", "fact",
 }
 
 func (l *loader) readExpect(t *table) {

@@ -28,14 +28,15 @@ type knownNames struct {
 // Which events carry what, apart from those whose names are a script's or the game's own.
 var (
 	namelessEvents = []string{"say", "prompt", "log", "rest", "wake", "spawn", "remove"}
-	datalessEvents = slices.Concat(namelessEvents, []string{"seen", "lost", "heard", "contact", "arrived", "blocked", "noise", "drop", "door"})
+	datalessEvents = slices.Concat(namelessEvents, []string{"seen", "lost", "heard", "contact", "arrived", "blocked", "noise", "drop", "door", "claim"})
 	eventsOfBodies = []string{"seen", "lost", "contact"}
 	eventReasons   = map[string][]string{
 		"lost":    reasons(abi.ReasonRange, abi.ReasonAngle, abi.ReasonHidden, abi.ReasonGone),
 		"arrived": reasons(abi.ReasonNearest),
 		"blocked": reasons(abi.ReasonUnreachable, abi.ReasonStuck, abi.ReasonNoReturn),
 	}
-	hostWords = []string{abi.SignalInteract, abi.SignalShoved, "fault", "flood", "gone", "open", "closed", "removed", "done", "failed", "cancelled", "door", "drop", "jump"}
+	hostWords = []string{abi.SignalInteract, abi.SignalShoved, "fault", "flood", "gone", "open", "closed", "removed", "done", "failed", "cancelled", "door", "drop", "jump",
+		"taken", "released", "refused", "full", "unknown"}
 )
 
 func reasons(all ...abi.Reason) (names []string) {

@@ -70,6 +70,9 @@ func (l *loader) readDoor(t *table) {
 	door.Passable, door.Transparent = !t.get("solid").flagOr(true), !t.get("opaque").flagOr(true)
 	if t.name == "door" {
 		door.Open = t.get("open").flag()
+		t.readLater("key", func(n node) { door.Key = n.id() })
+	} else {
+		door.Obstacle = true
 	}
 	if !id.present() {
 		door.ID = fmt.Sprintf("%s-%d", t.name, len(l.config.Doors)+1)

@@ -72,17 +72,21 @@ func readLaterKeys(t *table, plugin abi.Plugin, npc *host.NPC) {
 	npc.Headroom = numberUnlessParam(t, plugin, "headroom")
 	npc.CloseRange = numberUnlessParam(t, plugin, "close_range")
 	npc.Facts = factsOf(t, plugin)
+	holderOf(t, plugin, "opens_doors").readLater("opens_doors", func(n node) { npc.OpensDoors = n.flag() })
+	holderOf(t, plugin, "keys").readLater("keys", func(n node) { npc.Keys = n.ids() })
 }
 
-// numberUnlessParam leaves an editor's property to a behaviour that has a parameter of that name.
 func numberUnlessParam(t *table, plugin abi.Plugin, key string) *float64 {
+	return holderOf(t, plugin, key).get(key).optionalNumber()
+}
+
+// holderOf returns the table to read a key from. An editor's property is left to a behaviour that
+// has a parameter of that name.
+func holderOf(t *table, plugin abi.Plugin, key string) *table {
 	if !t.fromEditor || plugin == nil || !declares(plugin.Manifest(), key, abi.AnyParam) {
-		return t.get(key).optionalNumber()
+		return t
 	}
-	if t.base != nil {
-		return t.base.get(key).optionalNumber()
-	}
-	return nil
+	return cmp.Or(t.base, &table{node: t.node})
 }
 
 // describeNPC reads an NPC's table, apart from how many there are.

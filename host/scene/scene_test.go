@@ -125,7 +125,7 @@ func TestEveryKindOfTable(t *testing.T) {
 	for what, pair := range map[string][2]any{
 		"settings":   {[]any{c.Seed, c.TickRate, s.Dialogue.Timeout}, []any{uint64(9), 30, time.Second / 2}},
 		"legend":     {c.Level.Cell(3, 2), host.Cell{Height: 0.5, Cost: 2}},
-		"obstacle":   {c.Doors[1], host.Door{ID: "obstacle-2", From: geom.XZ(1, 3), To: geom.XZ(2, 4), Transparent: true}},
+		"obstacle":   {c.Doors[1], host.Door{ID: "obstacle-2", From: geom.XZ(1, 3), To: geom.XZ(2, 4), Transparent: true, Obstacle: true}},
 		"template":   {[]any{ada.Behaviour, *ada.SightRange, *ada.FOV, ada.Tags}, []any{"guard", 3.0, 0.0, []string{"a", "b"}}},
 		"parameters": {ada.Params.String(), `{"hostile":false,"path":"стена","speed":4}`},
 		"group":      {[]any{len(c.NPCs), second.Name, second.Params.String(), second.At.Distance(geom.XZ(3, 2)) <= 2.4}, []any{4, "roam-2", `{"zone":"yard"}`, true}},

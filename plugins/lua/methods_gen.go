@@ -34,6 +34,7 @@ func methods() map[string]method {
 		"unwatch":       (*instance).callUnwatch,
 		"cancel_timer":  (*instance).callCancelTimer,
 		"act":           (*instance).callAct,
+		"set_door":      (*instance).callSetDoor,
 		"set_fact":      (*instance).callSetFact,
 		"watch_fact":    (*instance).callWatchFact,
 		"say":           (*instance).callSay,
@@ -188,6 +189,13 @@ func (in *instance) callAct(m *vm.VM) vm.Value {
 		data = payload(m, dataOption)
 	}
 	in.npc.Act(name, options, data)
+	return nil
+}
+
+func (in *instance) callSetDoor(m *vm.VM) vm.Value {
+	id := asText(m, "the id", m.Arg(2))
+	open := asBool(m, "the open", m.Arg(3))
+	in.npc.SetDoor(id, open)
 	return nil
 }
 

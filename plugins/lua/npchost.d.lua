@@ -270,6 +270,12 @@ function NPC:cancel_timer(name) end
 ---@param options? npchost.ActOptions
 function NPC:act(name, options) end
 
+--- Starts the action `door`, at whose end the door with an id is open or closed. It fails unless the door is
+--- within 1.5 m and the NPC has its key, or opens doors if it has none. It fails on an obstacle.
+---@param id string
+---@param open boolean
+function NPC:set_door(id, open) end
+
 ---@class npchost.FactOptions
 ---@field world? boolean Set the world's fact, which must be one of `shared_facts`, and not the NPC's own
 

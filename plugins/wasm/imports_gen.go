@@ -55,6 +55,7 @@ func hostFunctions() map[string]hostFunction {
 		"set_timer":     {"iiFi:", (*guest).importSetTimer, theNPC},
 		"cancel_timer":  {"ii:", (*guest).importCancelTimer, theNPC},
 		"act":           {"iiiii:", (*guest).importAct, theNPC},
+		"set_door":      {"iii:", (*guest).importSetDoor, theNPC},
 		"claim":         {"ii:", (*guest).importClaim, theNPC},
 		"set_fact":      {"iiiii:", (*guest).importSetFact, theNPC},
 		"watch_fact":    {"iii:", (*guest).importWatchFact, theNPC},
@@ -168,6 +169,10 @@ func (g *guest) importCancelTimer(stack []uint64) {
 
 func (g *guest) importAct(stack []uint64) {
 	g.npc.Act(g.name(stack[0:]), g.readActOptions(stack[2]), g.data(stack[3:]))
+}
+
+func (g *guest) importSetDoor(stack []uint64) {
+	g.npc.SetDoor(g.name(stack[0:]), uint32(stack[2]) != 0)
 }
 
 func (g *guest) importClaim(stack []uint64) {

@@ -62,6 +62,9 @@ var Operations = []Operation{
 	{Name: "Act", Role: Command, Params: []Param{p("name", Name), of("options", ActOptions.As(Struct)), {Name: "data", Type: Is(Data), Option: true}},
 		Doc: "Starts an action, which ends with one `acted` after its seconds, or when the game says if the game performs it. " +
 			"Another action or a change of state cancels it, with no event"},
+	{Name: "SetDoor", Role: Command, Params: []Param{p("id", Name), p("open", Bool)},
+		Doc: "Starts the action `door`, at whose end the door with an id is open or closed. It fails unless the door is within 1.5 m and the NPC " +
+			"has its key, or opens doors if it has none. It fails on an obstacle"},
 	{Name: "Claim", Role: Command, Params: []Param{p("post", Name)}, Lua: Absent,
 		Doc: "Gives up the place that the NPC has at a post, and takes one at the post with an id if one is free. With no id it only gives up. " +
 			"A claim outlives states"},

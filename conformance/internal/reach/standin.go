@@ -79,6 +79,7 @@ func (*standIn) Fact(string, abi.EntityID) abi.Value        { return abi.Value{}
 func (*standIn) SetFact(string, abi.Value, abi.FactOptions) {}
 func (*standIn) WatchFact(string, abi.FactWatch)            {}
 func (*standIn) SetBody(abi.Value)                          {}
+func (*standIn) SetDoor(string, bool)                       {}
 func (*standIn) SetSolid(bool)                              {}
 func (*standIn) SetPrompt(string)                           {}
 func (*standIn) Say(string, float64)                        {}

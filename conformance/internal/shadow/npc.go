@@ -244,6 +244,10 @@ func (a *actor) SetBody(abi.Value) {
 	a.affect(effect{aspect: ofOther, name: "changes its senses, tags or squad"})
 }
 
+func (a *actor) SetDoor(id string, _ bool) {
+	a.affect(effect{aspect: ofOther, name: "works the door " + id})
+}
+
 func (a *actor) SetSolid(solid bool) {
 	if solid {
 		a.affect(effect{aspect: ofOther, name: "makes its body solid"})

@@ -180,7 +180,7 @@ func (a *Actions) dueOn(action *Action) int {
 	switch {
 	case action.Verdict != NoOutcome:
 		return 0
-	case action.Job == Link || a.performed[action.Name]:
+	case action.Job == Link || action.Job != Refusal && a.performed[action.Name]:
 		return clock.Never
 	}
 	return action.Due

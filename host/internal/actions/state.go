@@ -27,6 +27,10 @@ const (
 	NoJob Job = iota
 	// Link ends when the body lands, and not by the clock.
 	Link
+	// Door opens or closes the door that its data names.
+	Door
+	// Refusal is an action that was not allowed. It fails when it is due, whatever the game performs.
+	Refusal
 	JobCount
 )
 

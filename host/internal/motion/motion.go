@@ -151,6 +151,7 @@ type Motion struct {
 	clock     *clock.Clock
 	tracker   Tracker
 	links     Links
+	doors     Doors
 	pathNodes int
 	// directReach is how near a target must be for a follower to try the straight line.
 	directReach float64
@@ -163,6 +164,7 @@ type Motion struct {
 	displaced []*bodies.Body
 	newcomers []*bodies.Body
 	aloft     []*bodies.Body
+	openers   []*bodies.Body // of doors, by id
 	// searchedRound counts this tick's searches for a way round bodies that stand.
 	searchedRound int
 
@@ -189,8 +191,9 @@ type Setup struct {
 	Space   *space.Space
 	Clock   *clock.Clock
 	Tracker Tracker
-	// Links may be nil.
+	// Links may be nil, and Doors too if nobody opens any.
 	Links Links
+	Doors Doors
 	Pool  *workers.Pool
 	// PathNodes is each plugin's quota of path search in a tick.
 	PathNodes int
@@ -199,7 +202,7 @@ type Setup struct {
 // New returns the motion of a world with no bodies yet.
 func New(setup Setup) *Motion {
 	m := &Motion{
-		bodies: setup.Bodies, space: setup.Space, clock: setup.Clock, tracker: setup.Tracker, links: setup.Links, pool: setup.Pool,
+		bodies: setup.Bodies, space: setup.Space, clock: setup.Clock, tracker: setup.Tracker, links: setup.Links, doors: setup.Doors, pool: setup.Pool,
 		pathNodes: setup.PathNodes, directReach: float64(directGrains * setup.Space.Grain()),
 		scratch: make([]scratch, setup.Pool.Size()),
 	}

@@ -59,7 +59,7 @@ func (m *Motion) gap(slot bodies.Slot, place geom.Vec3, other bodies.Slot) float
 // freePlace looks in ever wider rings round a point for a place where a body is clear of
 // some others, and of the places that are chosen already.
 func (m *Motion) freePlace(slot bodies.Slot, center geom.Vec3, rings int, others []bodies.Slot, chosen []geom.Vec3) (_ geom.Vec3, found bool) {
-	radius, walker := m.bodies.Agent(slot).Radius, m.space.Walker(slot)
+	radius, walker := m.bodies.Agent(slot).Radius, m.space.Walker(slot).WithoutDoors()
 	for ring := range rings + 1 {
 		for i := range max(6*ring, 1) {
 			out := geom.Direction(float64(60*i) / float64(max(ring, 1))).Scale(float64(ring) * (radius + elbowRoom))

@@ -33,6 +33,7 @@ const (
 	keptAway
 	throngLapsed
 	routed
+	atDoor
 )
 
 // run collects what a step found among one run of slots.
@@ -75,6 +76,7 @@ func (m *Motion) Step() []bodies.Charge {
 		m.attend(m.runs[i].needs)
 		m.charges = append(m.charges, m.runs[i].charges...)
 	}
+	m.tendDoors()
 	return m.charges
 }
 
@@ -122,6 +124,11 @@ func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
 	agent, near := m.bodies.Agent(slot), m.neighboursOf(slot, own, r)
 	if from, to, found := agent.NextLink(); found && m.paces[slot].Avoids && m.waitsForLink(slot, from, to) {
 		agent.Wait(m.space.Floor(m.space.Walker(slot)), m.clock.Seconds, near)
+		return crowd.Walking
+	}
+	if walker := m.space.Walker(slot); walker.OpensDoors() && m.doorAhead(slot, 0) != nil {
+		agent.Wait(m.space.Floor(walker), m.clock.Seconds, near)
+		r.ask(slot, atDoor)
 		return crowd.Walking
 	}
 	status := agent.Step(m.space.Floor(m.space.Walker(slot)), m.clock.Seconds, near)
@@ -208,6 +215,8 @@ func (m *Motion) attend(needs []need) {
 			m.keepReturn(n.slot)
 		case refresh:
 			m.refreshFollow(n.slot)
+		case atDoor:
+			m.reachDoor(n.slot)
 		case tookOff:
 			m.takeOff(n.slot)
 		case landed:

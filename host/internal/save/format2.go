@@ -25,6 +25,7 @@ func sections() []section {
 		{"rules", func(s *walk, w *World) { s.Bytes(&w.Rules) }},
 		{"game", unhashed((*walk).game)},
 		{"doors", func(s *walk, w *World) { list(s, &w.Doors, space.MaxDoors, s.door) }},
+		{"locks", (*walk).locks},
 
 		{"behaviours", func(s *walk, w *World) {
 			list(s, &w.Behaviours, MaxEntities, func(b *Behaviour) { s.origin(&b.Origin) })
@@ -83,6 +84,7 @@ func sections() []section {
 
 		{"minds", ofNPCs(always, (*walk).mind)},
 		{"senses", ofNPCs(always, (*walk).senses)},
+		{"keyrings", ofNPCs(func(e *Entity) bool { return !e.Keyring.IsEmpty() }, (*walk).keyring)},
 		{"solids", ofNPCs(func(e *Entity) bool { return e.Solid || e.Footprint != nil }, func(s *walk, e *Entity) {
 			s.Bool(&e.Solid)
 			s.footprint(&e.Footprint)

@@ -14,6 +14,7 @@ import (
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
 	"github.com/npchost/npchost/host/internal/senses"
+	"github.com/npchost/npchost/host/internal/space"
 	"github.com/npchost/npchost/navcore/crowd"
 )
 
@@ -65,6 +66,8 @@ func fullWorld() *World {
 		e.Script, e.Mind.Behaviour, e.Ending.Kind = nil, 0, abi.Blocked
 		e.Acting.Now.Due = 2
 	}
+	w.Doors = append(w.Doors, space.Door{ID: "ajar", Ajar: true})
+	w.Doors[0].Ajar = false
 	glide := npc.Move
 	npc.Gait, npc.Move.Elapsed, npc.Move.Ticks, npc.Move.Ease = motion.Walking, 0, 0, false
 	sleeper.Gait, sleeper.Move = motion.Gliding, motion.Move{Kind: motion.Glide, Goal: glide.Goal, Elapsed: 1, Ticks: 1, Ease: true}

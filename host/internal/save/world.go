@@ -141,8 +141,9 @@ type Entity struct {
 	Facts     facts.Set
 
 	// The rest is for an NPC. A player has no Mind.
-	Mind   *Mind
-	Senses senses.State
+	Mind    *Mind
+	Senses  senses.State
+	Keyring space.Keyring
 	mail.Box
 	Acting      *actions.State
 	FactWatches []facts.Watch
@@ -167,7 +168,7 @@ type Mind struct {
 
 // Walker returns how an entity walks.
 func (e *Entity) Walker() space.Walker {
-	return space.NewWalker(e.Agent.Radius, cmp.Or(e.Headroom, space.UsualHeadroom))
+	return space.NewWalker(e.Agent.Radius, cmp.Or(e.Headroom, space.UsualHeadroom)).With(e.Keyring)
 }
 
 // HeadroomOf returns a walker's as an [Entity] holds it.

@@ -20,15 +20,16 @@ type closure struct {
 	reach float64
 }
 
-func (s *Space) close(area geom.Rect, byDoor bool) {
+// close blocks the area of a door, or with nil that of a body.
+func (s *Space) close(area geom.Rect, door *Door) {
 	s.closed[area]++
-	if box, blocked := s.Block(area); blocked {
-		s.closures = append(s.closures, closure{area: area, low: box.From, high: box.To, byDoor: byDoor})
+	if box, blocked := s.block(area, door); blocked {
+		s.closures = append(s.closures, closure{area: area, low: box.From, high: box.To, byDoor: door != nil})
 	}
 }
 
-func (s *Space) open(area geom.Rect) {
-	s.Unblock(area)
+func (s *Space) open(area geom.Rect, door *Door) {
+	s.unblock(area, door)
 	if s.closed[area]--; s.closed[area] == 0 {
 		delete(s.closed, area)
 	}

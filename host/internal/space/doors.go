@@ -19,7 +19,17 @@ type Door struct {
 	From, To                    geom.Vec3
 	Open, Transparent, Passable bool
 	Cover                       float64
+	Key                         string // folded
+	Obstacle                    bool
+	// Ajar means that it is not Open, but has been opened for some who pass.
+	Ajar bool
 }
+
+// LooksOpen reports whether a door is open or ajar.
+func (d *Door) LooksOpen() bool { return d.Open || d.Ajar }
+
+// blocks reports whether a door closes the terrain's ground, as one that is ajar does.
+func (d *Door) blocks() bool { return !d.Open && !d.Passable }
 
 // CoverOf returns the height up to which something hides what is behind it.
 func CoverOf(opaque bool, cover float64) float64 {
@@ -51,26 +61,49 @@ func (s *Space) AddDoor(d Door) error {
 	}
 	s.doorIndex[diag.Fold(d.ID)] = len(s.doors)
 	s.doors = append(s.doors, d)
+	s.doorways.isStale = s.doorways.isStale || !d.Obstacle
 	if !d.Open {
 		s.shut(&d)
+	}
+	if d.Ajar {
+		s.SetAjar(&d)
 	}
 	return nil
 }
 
-// SetDoor opens or closes a door, and returns it if that changed it.
-func (s *Space) SetDoor(id string, open bool) (*Door, error) {
+// Door returns the door with an id in any letter case, or nil. It is good until one is added or removed.
+func (s *Space) Door(id string) *Door {
+	if index, found := s.doorIndex[diag.Fold(id)]; found {
+		return &s.doors[index]
+	}
+	return nil
+}
+
+func (s *Space) indexOf(d *Door) int32 { return int32(s.doorIndex[diag.Fold(d.ID)]) }
+
+// FindDoor is [Space.Door] with an error that suggests an id.
+func (s *Space) FindDoor(id string) (*Door, error) {
 	index, err := s.findDoor(id)
-	if err != nil || s.doors[index].Open == open {
+	if err != nil {
 		return nil, err
 	}
-	door := &s.doors[index]
-	door.Open = open
-	if open {
+	return &s.doors[index], nil
+}
+
+// SetDoor opens or closes a door for good.
+func (s *Space) SetDoor(door *Door, open bool) {
+	wasAjar := door.Ajar
+	s.endAjar(door)
+	switch {
+	case open && !door.Open:
 		s.unshut(door)
-	} else {
+	case !open && door.Open:
 		s.shut(door)
+	case wasAjar: // those who are in it have to make way
+		s.open(door.area(), door)
+		s.close(door.area(), door)
 	}
-	return door, nil
+	door.Open = open
 }
 
 // RemoveDoor takes a door away, and returns it.
@@ -80,9 +113,11 @@ func (s *Space) RemoveDoor(id string) (Door, error) {
 		return Door{}, err
 	}
 	door := s.doors[index]
+	s.endAjar(&s.doors[index])
 	if !door.Open {
 		s.unshut(&door)
 	}
+	s.doorways.isStale = true
 	delete(s.doorIndex, diag.Fold(door.ID))
 	s.doors = slices.Delete(s.doors, index, index+1)
 	for ; index < len(s.doors); index++ {
@@ -97,7 +132,7 @@ func (s *Space) IsUnderDoor(p geom.Vec3) bool {
 }
 
 func (s *Space) isUnder(d *Door, p geom.Vec3) bool {
-	return !d.Open && !d.Passable && s.Covers(d.area(), p)
+	return d.blocks() && s.Covers(d.area(), p)
 }
 
 func (s *Space) findDoor(id string) (int, error) {
@@ -114,14 +149,14 @@ func (s *Space) findDoor(id string) (int, error) {
 func (s *Space) shut(d *Door) {
 	s.AddScreen(d.screen())
 	if !d.Passable {
-		s.close(d.area(), true)
+		s.close(d.area(), d)
 	}
 }
 
 func (s *Space) unshut(d *Door) {
 	s.RemoveScreen(d.screen())
 	if !d.Passable {
-		s.open(d.area())
+		s.open(d.area(), d)
 		s.openings = append(s.openings, d.area())
 	}
 }

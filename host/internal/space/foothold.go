@@ -9,6 +9,7 @@ const FootholdReach = 3
 // nearest ground. With none near it returns the point, on its floor. The walker has passed
 // [Space.CheckWalker].
 func (s *Space) Foothold(p geom.Vec3, w Walker) (at geom.Vec3, found bool) {
+	w.holder = nil      // a new body is never put in a doorway
 	defer s.Visit(&w)() // the body may yet be refused
 	p = s.OnGround(p)
 	at = s.NearestFit(p, &w)

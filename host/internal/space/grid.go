@@ -10,7 +10,7 @@ import (
 )
 
 // grid is the [Terrain] of one floor of square cells. Of a [Walker] it minds the radius:
-// it has no ceilings, its doors take no keys, and its rules say who may drop.
+// it has no ceilings, and its rules say who may drop.
 type grid struct {
 	*perceptcore.Map
 	cells  *navcore.Grid
@@ -135,6 +135,30 @@ func (g *grid) Covers(area geom.Rect, p geom.Vec3) bool {
 	column, row, inside := g.layout.CellAt(p)
 	span := g.layout.Footprint(area)
 	return inside && column >= span.MinColumn && column < span.MaxColumn && row >= span.MinRow && row < span.MaxRow
+}
+
+func (g *grid) Extent(area geom.Rect) geom.Rect {
+	span := g.layout.Footprint(area)
+	if span.Empty() {
+		return geom.Rect{From: geom.XZ(1, 1)}
+	}
+	half := geom.XZ(g.layout.CellSize, g.layout.CellSize).Scale(0.5)
+	box := geom.Rect{From: g.layout.Center(span.MinColumn, span.MinRow).Sub(half), To: g.layout.Center(span.MaxColumn-1, span.MaxRow-1).Add(half)}
+	box.From.Y, box.To.Y = math.Inf(-1), math.Inf(1)
+	return box
+}
+
+func (g *grid) Clearance(w *Walker) float64 {
+	if w.cells != g.cells {
+		return w.Radius
+	}
+	return min(w.Radius, g.layout.CellSize/2)
+}
+
+func (g *grid) Fork() Terrain {
+	fork := &grid{Map: g.Map, cells: g.cells.Clone(), layout: g.layout}
+	fork.finder = navcore.NewFinder(fork.cells)
+	return fork
 }
 
 func (g *grid) BlocksTheSame(a, b geom.Rect) bool {

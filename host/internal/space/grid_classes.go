@@ -16,7 +16,7 @@ type wideClass struct {
 
 // ClassOf gives no radius to a body that is no wider than usual, which passes any open cell.
 func (g *grid) ClassOf(w Walker) Walker {
-	class := Walker{Keys: w.Keys, Drops: w.Drops}
+	class := Walker{Drops: w.Drops}
 	if w.Radius > UsualRadius {
 		class.Radius = g.cells.WidenedRadius(w.Radius)
 	}

@@ -23,7 +23,7 @@ type Meshes struct {
 
 // MeshClass rounds a walker's size up to one that is baked.
 func MeshClass(w Walker) Walker {
-	return Walker{Radius: bake.BakedRadius(w.Radius), Headroom: math.Ceil(float64(w.Headroom*10)-1e-6) / 10, Keys: w.Keys, Drops: w.Drops}
+	return Walker{Radius: bake.BakedRadius(w.Radius), Headroom: math.Ceil(float64(w.Headroom*10)-1e-6) / 10, Drops: w.Drops}
 }
 
 // UsualClass returns the class of a body of the default size.

@@ -1,6 +1,7 @@
 package space
 
 import (
+	"maps"
 	"math"
 
 	"github.com/npchost/npchost/abi/geom"
@@ -51,6 +52,18 @@ func (s *storeys) Covers(area geom.Rect, p geom.Vec3) bool {
 	area = s.Footing(area)
 	low, high := mesh.BlockedHeights(area)
 	return p.X >= area.From.X && p.X <= area.To.X && p.Z >= area.From.Z && p.Z <= area.To.Z && p.Y >= low && p.Y <= high
+}
+
+func (s *storeys) Extent(area geom.Rect) geom.Rect {
+	area = s.Footing(area)
+	area.From.Y, area.To.Y = mesh.BlockedHeights(area)
+	return area
+}
+
+func (s *storeys) Clearance(w *Walker) float64 { return w.ground.Radius() }
+
+func (s *storeys) Fork() Terrain {
+	return &storeys{Meshes: s.Meshes, Scenery: s.Scenery, grounds: map[Walker]*mesh.Ground{}, blocked: maps.Clone(s.blocked)}
 }
 
 // BlocksTheSame lets a solid body drift a little before its ground is cut again.

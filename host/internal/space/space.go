@@ -2,6 +2,7 @@ package space
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
@@ -15,6 +16,17 @@ type Space struct {
 
 	doors     []Door
 	doorIndex map[string]int
+	doorways  doorways
+	ajar      int            // how many doors are
+	held      map[int32]bool // by index
+
+	views              []*view
+	doorless, unlocked *view
+	keyed              []*view
+	keyedWalker        Walker
+	// keyedTurn lets one planner at a time use the keyed views.
+	keyedTurn  sync.Mutex
+	lastHolder *holder
 
 	walkers bodies.Column[Walker]
 	classes map[Walker]int // how many walkers each has
@@ -27,7 +39,7 @@ type Space struct {
 
 // New returns a space with no doors, for a table that is still empty.
 func New(terrain Terrain, table *bodies.Table) *Space {
-	s := &Space{Terrain: terrain, bodies: table, doorIndex: map[string]int{}, classes: map[Walker]int{}, closed: map[geom.Rect]int{}}
+	s := &Space{Terrain: terrain, bodies: table, doorIndex: map[string]int{}, held: map[int32]bool{}, classes: map[Walker]int{}, closed: map[geom.Rect]int{}}
 	table.Attach(&s.walkers, &s.footprints)
 	return s
 }
@@ -40,28 +52,32 @@ func (s *Space) Occupy(slot bodies.Slot, area geom.Rect) {
 	if before := s.footprints[slot]; before == nil || !s.BlocksTheSame(*before, area) {
 		s.Vacate(slot)
 		s.footprints[slot] = new(area)
-		s.close(area, false)
+		s.close(area, nil)
 	}
 }
 
 // Vacate frees the ground that a body blocks, if it blocks any.
 func (s *Space) Vacate(slot bodies.Slot) {
 	if area := s.footprints[slot]; area != nil {
-		s.open(*area)
+		s.open(*area, nil)
 		s.footprints[slot] = nil
 	}
 }
 
 // StepAside frees the ground that a body blocks until [Space.StepBack], so that it can ask its way.
-func (s *Space) StepAside(slot bodies.Slot) { s.Unblock(*s.footprints[slot]) }
+func (s *Space) StepAside(slot bodies.Slot) { s.unblock(*s.footprints[slot], nil) }
 
 // StepBack blocks it again. Nobody has moved meanwhile, so nobody has to make way.
-func (s *Space) StepBack(slot bodies.Slot) { s.Block(*s.footprints[slot]) }
+func (s *Space) StepBack(slot bodies.Slot) { s.block(*s.footprints[slot], nil) }
 
 // Push returns where a body would end if it were pushed along the ground.
 func (s *Space) Push(slot bodies.Slot, by geom.Vec3) geom.Vec3 {
+	w := s.Walker(slot)
+	if s.ajar > 0 && (w.OpensDoors() || s.bodies.At(slot).Player) {
+		return s.pushPastDoors(s.bodies.Agent(slot).Footing(), by, *w)
+	}
 	from := s.Standing(slot)
-	return s.Slide(from, from.Add(by), s.Walker(slot))
+	return s.Slide(from, from.Add(by), w)
 }
 
 // Standing returns the nearest point to a body where it fits.
@@ -72,12 +88,13 @@ func (s *Space) Standing(slot bodies.Slot) geom.Vec3 {
 // FindPathRound is FindPath with some areas closed, but for any that has an end of the path.
 func (s *Space) FindPathRound(areas []geom.Rect, from, to geom.Vec3, w *Walker, maxNodes int) navcore.Path {
 	areas = slices.DeleteFunc(areas, func(area geom.Rect) bool { return s.Covers(area, from) || s.Covers(area, to) })
+	ground, _ := s.routing(w)
 	for _, area := range areas {
-		s.Block(area)
+		ground.Block(area)
 	}
 	path := s.FindPath(from, to, w, maxNodes)
 	for _, area := range areas {
-		s.Unblock(area)
+		ground.Unblock(area)
 	}
 	return path
 }

@@ -29,7 +29,7 @@ func TestAShutDoorStopsBodiesSightAndSound(t *testing.T) {
 	if _, cut := closures.Near(west, east); !cut || len(s.TakeClosures(nil)) > 0 {
 		t.Error("the closing is not reported exactly once")
 	}
-	if door, _ := s.SetDoor("gate", true); door == nil || passes() != [4]bool{true, true, true, true} {
+	if s.SetDoor(s.Door("gate"), true); passes() != [4]bool{true, true, true, true} {
 		t.Errorf("open: %v", passes())
 	}
 }
@@ -38,13 +38,14 @@ func TestAWorldHasALimitedNumberOfWalkerClasses(t *testing.T) {
 	table := bodies.NewTable()
 	s := space.New(spacetest.Grid(t, twoRooms), table)
 	for i := range 1000 {
-		walker := space.Walker{Radius: float64(i) / 2000, Keys: uint64(i % space.MaxClasses)}
+		ring := space.Keyring{OpensDoors: true, Keys: []string{fmt.Sprint(i)}}
+		walker := space.Walker{Radius: 3 + float64(i%space.MaxClasses)/2 - float64(i)/4000}.With(ring)
 		if err := s.CheckWalker(walker); err != nil {
-			t.Fatalf("sizes within a cell make classes on a flat grid: %v", err)
+			t.Fatalf("keys, or sizes within half a cell, make classes: %v", err)
 		}
 		s.Enter(table.Add(bodies.Body{Name: fmt.Sprint(i)}, crowd.Agent{}).Slot, walker)
 	}
-	oneMore := space.Walker{Keys: space.MaxClasses}
+	oneMore := space.Walker{Radius: 40}
 	if s.CheckWalker(oneMore) == nil {
 		t.Error("one class too many is accepted")
 	}

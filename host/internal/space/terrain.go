@@ -105,6 +105,12 @@ type Blocking interface {
 	Settle()
 	// Covers reports whether blocking an area closes a point.
 	Covers(area geom.Rect, p geom.Vec3) bool
+	// Extent returns the ground that blocking an area closes, lowest corner first. With none, From is beyond To.
+	Extent(area geom.Rect) geom.Rect
+	// Clearance returns how far a walker's centre keeps from what is blocked.
+	Clearance(w *Walker) float64
+	// Fork returns a terrain with the same blocks and no walkers. Only its ground is its own.
+	Fork() Terrain
 	// BlocksTheSame reports whether two areas close the same ground.
 	BlocksTheSame(a, b geom.Rect) bool
 	AddScreen(perceptcore.Blocker)

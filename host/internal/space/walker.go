@@ -11,8 +11,6 @@ import (
 // Walker is all that decides where a body can go.
 type Walker struct {
 	Radius, Headroom float64
-	// Keys has a bit for each kind of locked door that it can open.
-	Keys uint64
 	// Drops lets it go down a ledge that it cannot climb again.
 	Drops bool
 
@@ -20,6 +18,8 @@ type Walker struct {
 	ground *mesh.Ground
 	// cells is its class's on a grid.
 	cells *navcore.Grid
+	// holder is nil for one with no keyring.
+	holder *holder
 }
 
 // The room that a person needs, in metres.
@@ -50,15 +50,21 @@ func (s *Space) Walker(slot bodies.Slot) *Walker { return &s.walkers[slot] }
 
 // Enter gives a new body a walker that has passed [Space.CheckWalker].
 func (s *Space) Enter(slot bodies.Slot, w Walker) {
-	s.Admit(&w)
+	s.joinClass(&w)
 	s.walkers[slot], s.bodies.Agent(slot).Radius = w, w.Radius
-	s.classes[s.ClassOf(w)]++
+}
+
+func (s *Space) joinClass(w *Walker) {
+	s.Admit(w)
+	if w.OpensDoors() {
+		w.holder = s.holderFor(*w, w.Keyring())
+	}
+	s.classes[s.ClassOf(*w)]++
 }
 
 // Visit admits a walker that has passed [Space.CheckWalker], and that no body need have, until leave is called.
 func (s *Space) Visit(w *Walker) (leave func()) {
-	s.Admit(w)
-	s.classes[s.ClassOf(*w)]++
+	s.joinClass(w)
 	return func() { s.leaveClass(*w) }
 }
 
@@ -68,7 +74,7 @@ func (s *Space) SetWalker(slot bodies.Slot, w Walker) (otherClass bool) {
 	before := s.walkers[slot]
 	s.Enter(slot, w)
 	s.leaveClass(before)
-	return s.ClassOf(before) != s.ClassOf(w)
+	return s.ClassOf(before) != s.ClassOf(w) || !before.Keyring().equal(w.Keyring())
 }
 
 // Leave forgets a body that is being removed.
@@ -82,6 +88,6 @@ func (s *Space) leaveClass(w Walker) {
 	s.classes[class]--
 	if s.classes[class] == 0 {
 		delete(s.classes, class)
-		s.Dismiss(class)
+		s.dismiss(class)
 	}
 }

@@ -26,6 +26,7 @@ func (s *Space) WayOut(slot bodies.Slot, closures Closures) geom.Vec3 {
 	if at.Distance(fit) <= w.Radius && s.IsOpen(at, w) && s.CanWalkStraight(fit, fit, w) {
 		return fit
 	}
+	w = w.WithoutDoors()
 	areas := s.closedOn(at, closures)
 	isBuried, isPlain := false, false
 	s.without(areas, func() {

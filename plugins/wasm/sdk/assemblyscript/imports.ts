@@ -48,6 +48,8 @@ export declare function setTimer(name: usize, nameLength: i32, seconds: f64, tim
 export declare function cancelTimer(name: usize, nameLength: i32): void;
 @external("npchost", "act")
 export declare function act(name: usize, nameLength: i32, options: ActRecord, data: usize, dataLength: i32): void;
+@external("npchost", "set_door")
+export declare function setDoor(id: usize, idLength: i32, open: bool): void;
 @external("npchost", "claim")
 export declare function claim(post: usize, postLength: i32): void;
 @external("npchost", "set_fact")

@@ -58,6 +58,8 @@ func hostCancelTimer(name string) { panic(noHost) }
 
 func hostAct(name string, options unsafe.Pointer, data string) { panic(noHost) }
 
+func hostSetDoor(id string, open bool) { panic(noHost) }
+
 func hostClaim(post string) { panic(noHost) }
 
 func hostSetFact(key string, value string, options uint32) { panic(noHost) }

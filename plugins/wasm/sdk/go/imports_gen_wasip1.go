@@ -92,6 +92,10 @@ func hostCancelTimer(name string)
 //go:noescape
 func hostAct(name string, options unsafe.Pointer, data string)
 
+//go:wasmimport npchost set_door
+//go:noescape
+func hostSetDoor(id string, open bool)
+
 //go:wasmimport npchost claim
 //go:noescape
 func hostClaim(post string)

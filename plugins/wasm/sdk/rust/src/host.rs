@@ -32,6 +32,7 @@ unsafe extern "C" {
     pub safe fn set_timer(name: *const u8, name_length: usize, seconds: f64, timer: u32);
     pub safe fn cancel_timer(name: *const u8, name_length: usize);
     pub safe fn act(name: *const u8, name_length: usize, options: &ActRecord, data: *const u8, data_length: usize);
+    pub safe fn set_door(id: *const u8, id_length: usize, open: bool);
     pub safe fn claim(post: *const u8, post_length: usize);
     pub safe fn set_fact(key: *const u8, key_length: usize, value: *const u8, value_length: usize, options: u32);
     pub safe fn watch_fact(key: *const u8, key_length: usize, options: u32);
