@@ -50,6 +50,7 @@ func (m *Map) Remove(b Blocker) {
 		}
 		t.blockers = slices.Delete(t.blockers, place, place+1)
 		t.restore(part, m.bare[index])
+		t.all = m.bare[index].all
 		for _, other := range t.blockers {
 			t.mark(overlap(part, other.Span), other.traits)
 		}
@@ -92,6 +93,7 @@ func overlap(a, b geom.Span) geom.Span {
 }
 
 func (t *tile) mark(part geom.Span, added traits) {
+	t.all |= added
 	for row := part.MinRow; row < part.MaxRow; row++ {
 		for column := part.MinColumn; column < part.MaxColumn; column++ {
 			*t.cell(column, row) |= added

@@ -27,14 +27,18 @@ type field struct {
 	queue [4][]visit
 	round int64
 	later visits
+	// strides holds what each of the directions adds to an index.
+	strides [len(directions)]int
 }
 
 // margin is as wide as the longest step, so that no step needs a bounds check.
 const margin = 2
 
 type visit struct {
-	corner int
-	way    float64
+	corner int32
+	// heading is the direction in which it was reached, or anyHeading.
+	heading uint8
+	way     float64
 }
 
 // cornersWithin returns the map's corners in a rectangle given in cells.
@@ -58,25 +62,28 @@ func (f *field) survey(m *Map, source geom.Vec3, reach, level float64) (work int
 	if f.corners.Empty() {
 		return 0, false
 	}
-	f.stride = f.corners.MaxColumn - f.corners.MinColumn + 2*margin
-	size := f.stride * (f.corners.MaxRow - f.corners.MinRow + 2*margin)
-	f.closed = resized(f.closed, size)
-	for i := range f.closed {
-		f.closed[i] = true // which keeps a noise on the map
-	}
 	cells := f.corners
 	cells.MinColumn, cells.MinRow = cells.MinColumn-1, cells.MinRow-1
 	cells = overlap(cells, m.whole())
-	for row := cells.MinRow; row < cells.MaxRow; row++ {
-		for column := cells.MinColumn; column < cells.MaxColumn; column++ {
-			work++
-			if m.traitsAt(column, row)&stopsSound != 0 {
-				muffled = true
-			} else {
-				f.closed[f.index(column, row)] = false
+	work = (cells.MaxColumn - cells.MinColumn) * (cells.MaxRow - cells.MinRow)
+	if m.highest <= level && m.traitsAround(cells)&stopsSound == 0 {
+		return work, false
+	}
+	f.stride = f.corners.MaxColumn - f.corners.MinColumn + 2*margin
+	size := f.stride * (f.corners.MaxRow - f.corners.MinRow + 2*margin)
+	f.closed = resized(f.closed, size)
+	fill(f.closed, true) // which keeps a noise on the map
+	var all traits
+	m.eachTile(cells, func(index int, part geom.Span) {
+		for row := part.MinRow; row < part.MaxRow; row++ {
+			closed := f.closed[f.index(part.MinColumn, row):f.index(part.MaxColumn, row)]
+			for i := range closed {
+				t := *m.tiles[index].cell(part.MinColumn+i, row)
+				closed[i], all = t&stopsSound != 0, all|t
 			}
 		}
-	}
+	})
+	muffled = all&stopsSound != 0
 	f.surveyHills(m, cells, level)
 	muffled = muffled || f.isHilly
 	if muffled {
@@ -91,10 +98,16 @@ func (f *field) reset(size int) {
 	f.round, f.ways = 0, resized(f.ways, size)
 	clear(f.ways)
 	for row := f.corners.MinRow; row < f.corners.MaxRow; row++ {
-		ways := f.ways[f.index(f.corners.MinColumn, row):f.index(f.corners.MaxColumn, row)]
-		for i := range ways {
-			ways[i] = math.Inf(1)
-		}
+		fill(f.ways[f.index(f.corners.MinColumn, row):f.index(f.corners.MaxColumn, row)], math.Inf(1))
+	}
+	for i, d := range directions {
+		f.strides[i] = d.x + d.z*f.stride
+	}
+}
+
+func fill[T any](s []T, value T) {
+	for i := range s {
+		s[i] = value
 	}
 }
 
@@ -122,8 +135,13 @@ func (f *field) flood(reach float64) (work int) {
 			*bucket = append(*bucket, f.later.take())
 		}
 		for _, v := range *bucket {
-			if v.way == f.ways[v.corner] && v.way < reach && !f.pinched(v.corner) {
-				work++
+			if v.way != f.ways[v.corner] || v.way >= reach || f.pinched(int(v.corner)) {
+				continue
+			}
+			work++
+			if f.isHilly {
+				f.expandAmongHills(v)
+			} else {
 				f.expand(v)
 			}
 		}
@@ -132,47 +150,13 @@ func (f *field) flood(reach float64) (work int) {
 }
 
 func (f *field) offer(corner int, way float64) {
-	if way < float64(f.round+4) {
-		f.stepTo(corner, way)
-	} else if way < f.ways[corner] {
-		f.ways[corner] = way
-		f.later.add(visit{corner, way})
+	if way >= f.ways[corner] {
+		return
 	}
-}
-
-const sqrt5 = 2.23606797749979
-
-// expand steps from a corner through each open cell that it touches: along the
-// cell's two edges, over its diagonal, and by a knight's move through it and the next.
-func (f *field) expand(v visit) {
-	for _, dz := range [2]int{-f.stride, f.stride} {
-		for _, dx := range [2]int{-1, 1} {
-			cell := v.corner + min(dx, 0) + min(dz, 0)
-			if f.closed[cell] {
-				continue
-			}
-			if f.isHilly {
-				f.climbAcross(v, cell, dx, dz)
-				continue
-			}
-			f.stepTo(v.corner+dx, v.way+1)
-			f.stepTo(v.corner+dz, v.way+1)
-			f.stepTo(v.corner+dx+dz, v.way+math.Sqrt2)
-			if !f.closed[cell+dx] {
-				f.stepTo(v.corner+2*dx+dz, v.way+sqrt5)
-			}
-			if !f.closed[cell+dz] {
-				f.stepTo(v.corner+dx+2*dz, v.way+sqrt5)
-			}
-		}
-	}
-}
-
-// stepTo is offer for a step on the flat, which always ends within the queue.
-func (f *field) stepTo(corner int, way float64) {
-	if way < f.ways[corner] {
-		f.ways[corner] = way
-		bucket := &f.queue[int64(way)&3]
-		*bucket = append(*bucket, visit{corner, way})
+	f.ways[corner] = way
+	if v := (visit{int32(corner), anyHeading, way}); way < float64(f.round+4) {
+		f.queue[int64(way)&3] = append(f.queue[int64(way)&3], v)
+	} else {
+		f.later.add(v)
 	}
 }

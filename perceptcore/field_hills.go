@@ -44,13 +44,26 @@ func (f *field) height(corner int) float64 {
 	return min(a, b, c, d)
 }
 
-// climbAcross takes the steps of [field.expand] through one cell, among hills.
+// expandAmongHills steps from a corner through each open cell that it touches. Among hills a
+// shortest way may turn anywhere.
+func (f *field) expandAmongHills(v visit) {
+	for _, dz := range [2]int{-f.stride, f.stride} {
+		for _, dx := range [2]int{-1, 1} {
+			if cell := int(v.corner) + min(dx, 0) + min(dz, 0); !f.closed[cell] {
+				f.climbAcross(v, cell, dx, dz)
+			}
+		}
+	}
+}
+
+// climbAcross steps along a cell's two edges, over its diagonal, and by a knight's move through
+// it and the next.
 func (f *field) climbAcross(v visit, cell, dx, dz int) {
-	f.climb(v, v.corner+dx+dz, math.Sqrt2, cell, cell)
+	f.climb(v, int(v.corner)+dx+dz, math.Sqrt2, cell, cell)
 	for _, along := range [2]int{dx, dz} {
-		f.climb(v, v.corner+along, 1, cell, cell)
+		f.climb(v, int(v.corner)+along, 1, cell, cell)
 		if !f.closed[cell+along] {
-			f.climb(v, v.corner+dx+dz+along, sqrt5, cell, cell+along)
+			f.climb(v, int(v.corner)+dx+dz+along, sqrt5, cell, cell+along)
 		}
 	}
 }
@@ -60,7 +73,7 @@ func (f *field) climb(v visit, to int, length float64, cell, next int) {
 	if v.way+length >= f.ways[to] {
 		return
 	}
-	start, end := f.height(v.corner), f.height(to)
+	start, end := f.height(int(v.corner)), f.height(to)
 	top := max(f.hills[cell], f.hills[next], start, end)
 	f.offer(to, v.way+hypot(length, (top-start)+(top-end)))
 }

@@ -3,6 +3,7 @@ package perceptcore
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/npchost/npchost/abi/geom"
 )
@@ -140,26 +141,37 @@ func (x *Index) Within(dst []int32, center geom.Vec3, radius float64) []int32 {
 // Search is [Index.Within] that also returns how many points it looked at, as a measure
 // of work. Beside a dense crowd that can be far more than it finds.
 func (x *Index) Search(dst []int32, center geom.Vec3, radius float64) (_ []int32, examined int) {
-	cx, cz, reach := center.X, center.Z, padded(radius)
-	left, right, top, bottom := cx-reach, cx+reach, cz-reach, cz+reach
+	limit := squaredLimit(radius)
+	x.eachRun(center, radius, func(run []entry) {
+		dst, examined = appendNear(dst, run, center.X, center.Z, limit), examined+len(run)
+	})
+	return dst, examined
+}
+
+// Examines returns how many points [Index.Search] would look at, without looking at them.
+func (x *Index) Examines(center geom.Vec3, radius float64) (count int) {
+	x.eachRun(center, radius, func(run []entry) { count += len(run) })
+	return count
+}
+
+// eachRun visits the entries of the cells that a circle's box overlaps.
+func (x *Index) eachRun(center geom.Vec3, radius float64, visit func([]entry)) {
+	reach := padded(radius)
+	left, right, top, bottom := center.X-reach, center.X+reach, center.Z-reach, center.Z+reach
 	overlaps := left <= x.x.high && right >= x.x.low && top <= x.z.high && bottom >= x.z.low
 	if !overlaps || radius < 0 || len(x.entries) == 0 {
-		return dst, 0
+		return
 	}
-	limit := squaredLimit(radius)
 	column, moreColumns := x.x.cells(left, right)
 	row, moreRows := x.z.cells(top, bottom)
 	end, width := column+moreColumns+1, x.x.mask+1
 	for i := range moreRows + 1 {
 		starts := x.starts[(row+i)&x.z.mask<<(x.columnShift&63):]
-		run := x.entries[starts[column]:starts[min(end, width)]]
-		dst, examined = appendNear(dst, run, cx, cz, limit), examined+len(run)
+		visit(x.entries[starts[column]:starts[min(end, width)]])
 		if end > width {
-			run = x.entries[starts[0]:starts[end-width]]
-			dst, examined = appendNear(dst, run, cx, cz, limit), examined+len(run)
+			visit(x.entries[starts[0]:starts[end-width]])
 		}
 	}
-	return dst, examined
 }
 
 // padded returns a length along an axis that no point within radius exceeds,
@@ -167,11 +179,15 @@ func (x *Index) Search(dst []int32, center geom.Vec3, radius float64) (_ []int32
 func padded(radius float64) float64 { return float64((radius + slack) * (1 + 1e-12)) }
 
 func appendNear(dst []int32, entries []entry, cx, cz, limit float64) []int32 {
+	// Writing each and counting only the near ones needs no branch, which would be unpredictable.
+	count := len(dst)
+	dst = slices.Grow(dst, len(entries))[:count+len(entries)]
 	for i := range entries {
 		e := &entries[i]
+		dst[count] = e.index
 		if dx, dz := e.x-cx, e.z-cz; float64(dx*dx)+float64(dz*dz) <= limit {
-			dst = append(dst, e.index)
+			count++
 		}
 	}
-	return dst
+	return dst[:count]
 }

@@ -72,13 +72,15 @@ const (
 type tile struct {
 	cells    [tileSide * tileSide]traits
 	blockers []footprint
+	// all has the traits of all its cells, so that open country needs no closer look.
+	all traits
 }
 
 func (t *tile) cell(column, row int) *traits {
 	return &t.cells[row&(tileSide-1)<<tileShift|column&(tileSide-1)]
 }
 
-func (t *tile) clone() *tile { return &tile{t.cells, slices.Clone(t.blockers)} }
+func (t *tile) clone() *tile { return &tile{t.cells, slices.Clone(t.blockers), t.all} }
 
 // layer holds a number for each cell, and takes no memory while all are the same.
 type layer struct {
@@ -153,6 +155,7 @@ func (m *Map) setCell(column, row int, cell Cell) error {
 		t |= stopsSound
 	}
 	*m.tileAt(column, row).cell(column, row) = t
+	m.tileAt(column, row).all |= t
 	return nil
 }
 
@@ -173,6 +176,16 @@ func (m *Map) tileIndex(column, row int) int { return row>>tileShift*m.tileColum
 func (m *Map) tileAt(column, row int) *tile { return m.tiles[m.tileIndex(column, row)] }
 
 func (m *Map) traitsAt(column, row int) traits { return *m.tileAt(column, row).cell(column, row) }
+
+// traitsAround returns at least the traits of every cell in a span of the map.
+func (m *Map) traitsAround(span geom.Span) (all traits) {
+	for row := span.MinRow >> tileShift; row <= (span.MaxRow-1)>>tileShift; row++ {
+		for column := span.MinColumn >> tileShift; column <= (span.MaxColumn-1)>>tileShift; column++ {
+			all |= m.tiles[row*m.tileColumns+column].all
+		}
+	}
+	return all
+}
 
 // usable reports whether queries can work with a point.
 func usable(p geom.Vec3) bool {

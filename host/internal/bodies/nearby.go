@@ -10,6 +10,15 @@ import (
 // UsualReach is the distance, in metres, that indexes of bodies are tuned for.
 const UsualReach = 10
 
+// GrainFor returns the radius to tune an index of some bodies for. Many may be a crowd, of
+// which a search should look at few beyond those that it finds.
+func GrainFor(count int) float64 {
+	if count > prices.FreeScan {
+		return 2
+	}
+	return UsualReach
+}
+
 // Slack makes a limit on distance inclusive despite rounding.
 const Slack = 1e-9
 

@@ -21,3 +21,6 @@ func Scan(examined int) int { return max(examined-FreeScan, 0) / 32 }
 
 // Regroup is the price of a change of squad or tags, which shifts lists as long as the world has bodies.
 func Regroup(bodies int) int { return 200 + bodies/64 }
+
+// Sift is the price of looking at bodies in an index, and sorting out those that may be sensed.
+func Sift(examined int) int { return examined / 2 }

@@ -1,7 +1,6 @@
 package senses
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -11,104 +10,174 @@ import (
 	"github.com/npchost/npchost/host/internal/prices"
 )
 
-// candidates returns in order the players in reach, and the NPCs that this one may see or
-// have in a watch. The scratch holds the players near it.
-func (l *look) candidates() (players, npcs []int32) {
-	t, n := &l.senses.targets, l.npc
-	for i := range n.Watches {
-		if watch := &n.Watches[i]; watch.Fixed {
-			l.scratch.found = t.players.within(l.scratch.found, watch.At, watch.Release)
-		}
-	}
-	count := len(l.scratch.found)
-	l.search(l.eye.At, l.senses.summaries[l.slot].reach, n.Notices...)
-	for i := range n.Watches {
-		switch watch := &n.Watches[i]; {
-		case watch.Tag != "":
-			l.search(l.centerOf(watch), watch.Release, watch.Tag)
-		case watch.Fixed:
-			l.search(watch.At, watch.Release, n.Notices...)
-		}
-	}
-	players, npcs = l.scratch.found[:count], l.scratch.found[count:]
-	if len(npcs) > 0 {
-		l.work += len(npcs) * prices.Entity * len(n.Watches)
-		npcs = l.withoutUnsensed(npcs)
-	}
-	return inOrder(players), inOrder(npcs)
+// spareMetres and spareDegrees make the rough tests err toward a closer look.
+const spareMetres, spareDegrees = 0.01, 0.1
+
+// area is a circle in which an NPC may sense members of a group.
+type area struct {
+	group  *targetGroup
+	center geom.Vec3
+	radius float64
 }
 
-func inOrder(indexes []int32) []int32 {
-	if len(indexes) < 2 {
-		return indexes
-	}
-	slices.Sort(indexes)
-	return slices.Compact(indexes)
+// cone is what an NPC may see, in a form that is several times cheaper to test than a look.
+type cone struct {
+	ahead geom.Vec3
+	// edge is the cosine of half its width.
+	edge float64
+	// allRound is how far it senses in any direction, by its close range or a watch.
+	allRound float64
 }
 
-// search adds to the scratch the NPCs with some tags that are near a point.
-func (l *look) search(center geom.Vec3, radius float64, tags ...string) {
-	for _, tag := range tags {
-		if group := l.senses.targets.tagged[tag]; group != nil {
-			found, work := group.search(l.scratch.found, center, radius)
-			l.scratch.found, l.work = found, l.work+work
-		}
-	}
-}
-
-// withoutUnsensed drops the NPC itself, and those that are plainly outside its cone and its
-// watches. It errs toward keeping, and is several times cheaper than a look.
-func (l *look) withoutUnsensed(indexes []int32) []int32 {
-	const spareDegrees, spareMetres = 0.1, 0.01
-	ahead, edge := geom.Direction(l.eye.Facing), geom.Direction(min(float64(l.eye.FOV/2)+spareDegrees, 180)).X
-	allRound, kept := l.npc.Gaze.CloseRange+spareMetres, indexes[:0]
-	for _, index := range indexes {
-		other := &l.senses.targets.list[index]
-		to := other.shape.At.Sub(l.eye.At)
-		distance := math.Sqrt(float64(to.X*to.X) + float64(to.Z*to.Z))
-		inCone := float64(to.X*ahead.X)+float64(to.Z*ahead.Z)+spareMetres >= float64(edge*distance)
-		if (inCone || distance <= allRound || l.mayWatch(other.shape.At)) && other.body.Slot != l.slot {
-			kept = append(kept, index)
-		}
-	}
-	return kept
-}
-
-func (l *look) mayWatch(at geom.Vec3) bool {
+// playersInReach returns in order the players that it may sense. The scratch holds those near it.
+func (l *look) playersInReach() []int32 {
 	for i := range l.npc.Watches {
-		if watch := &l.npc.Watches[i]; l.centerOf(watch).Distance(at) <= watch.Release+bodies.Slack {
+		if watch := &l.npc.Watches[i]; watch.Fixed {
+			l.scratch.found = l.senses.targets.players.within(l.scratch.found, watch.At, watch.Release)
+		}
+	}
+	if len(l.scratch.found) > 1 {
+		slices.Sort(l.scratch.found)
+	}
+	return slices.Compact(l.scratch.found)
+}
+
+// aim readies the cone.
+func (l *look) aim() {
+	l.cone = cone{
+		ahead:    geom.Direction(l.eye.Facing),
+		edge:     geom.Direction(min(float64(l.eye.FOV/2)+spareDegrees, 180)).X,
+		allRound: l.npc.Gaze.CloseRange,
+	}
+	for i := range l.npc.Watches {
+		if watch := &l.npc.Watches[i]; !watch.Fixed {
+			l.cone.allRound = max(l.cone.allRound, watch.Release)
+		}
+	}
+}
+
+// areas returns where to search for the NPCs that it may sense within a limit.
+func (l *look) areas(limit float64) []area {
+	list := l.scratch.areas[:0]
+	add := func(center geom.Vec3, radius float64, tags ...string) {
+		for _, tag := range tags {
+			if group := l.senses.targets.tagged[tag]; group != nil {
+				list = append(list, area{group, center, radius + spareMetres})
+			}
+		}
+	}
+	center, radius := l.roundCone(min(l.eye.Range, limit), min(l.cone.allRound, limit))
+	add(center, radius, l.npc.Notices...)
+	for i := range l.npc.Watches {
+		switch watch := &l.npc.Watches[i]; {
+		case watch.Fixed && watch.Tag == "":
+			add(watch.At, watch.Release, l.npc.Notices...)
+		case watch.Fixed:
+			add(watch.At, watch.Release, watch.Tag)
+		case watch.Tag != "":
+			add(l.eye.At, min(watch.Release, limit), watch.Tag)
+		}
+	}
+	l.scratch.areas = list
+	return list
+}
+
+// roundCone returns a small circle that holds the cone up to one distance, and all within another.
+func (l *look) roundCone(far, near float64) (center geom.Vec3, radius float64) {
+	if l.cone.edge > 0 && near < far {
+		ahead := (float64(far*far) - float64(near*near)) / float64(2*(float64(far*l.cone.edge)+near))
+		if ahead+near < far {
+			return l.eye.At.Add(l.cone.ahead.Scale(ahead)), ahead + near
+		}
+	}
+	return l.eye.At, max(far, near)
+}
+
+// maySense is false for a place that is plainly outside the NPC's cone and its watches.
+func (l *look) maySense(at geom.Vec3, distance float64) bool {
+	along := float64((at.X-l.eye.At.X)*l.cone.ahead.X) + float64((at.Z-l.eye.At.Z)*l.cone.ahead.Z)
+	if along+spareMetres >= float64(l.cone.edge*distance) && distance <= l.eye.Range+spareMetres || distance <= l.cone.allRound+spareMetres {
+		return true
+	}
+	for i := range l.npc.Watches {
+		if watch := &l.npc.Watches[i]; watch.Fixed && watch.At.Distance(at) <= watch.Release+spareMetres {
 			return true
 		}
 	}
 	return false
 }
 
-// perceiveNearest appends the percepts of the nearest NPCs that it senses, up to the limit.
-// Where all of the nearest are sensed, it looks at no others.
-func (l *look) perceiveNearest(now []Percept, npcs []int32) []Percept {
-	if len(npcs) <= abi.MaxResults {
-		return l.perceiveAll(now, npcs)
+// candidates returns the other NPCs within a limit that it may sense.
+func (l *look) candidates(limit float64) []bodies.Ranked {
+	areas, found := l.areas(limit), l.scratch.near[:0]
+	for _, a := range areas {
+		var examined int
+		found, examined = a.group.search(found, a.center, a.radius)
+		l.searching += prices.Sift(examined)
 	}
-	distanceOf := func(index int32) float64 { return l.senses.targets.list[index].shape.At.DistanceSquared(l.eye.At) }
-	nearerFirst := func(a, b int32) int { return cmp.Or(cmp.Compare(distanceOf(a), distanceOf(b)), cmp.Compare(a, b)) }
-	l.scratch.near = append(l.scratch.near[:0], npcs...)
-	last := bodies.Nearest(l.scratch.near, abi.MaxResults, distanceOf)[abi.MaxResults-1]
-	nearest, further := l.scratch.near[:0], npcs[:0]
-	for _, index := range npcs {
-		if nearerFirst(index, last) <= 0 {
-			nearest = append(nearest, index)
-		} else {
-			further = append(further, index)
+	if len(areas) > 1 {
+		slices.Sort(found)
+		found = slices.Compact(found)
+	}
+	ranked, places := l.scratch.ranked[:0], l.senses.targets.places
+	for _, index := range found {
+		at := places[index]
+		if distance := l.eye.At.Distance(at); distance <= limit && l.maySense(at, distance) && l.senses.targets.list[index].slot != l.slot {
+			ranked = append(ranked, bodies.Ranked{Distance: distance, Index: index})
 		}
 	}
+	l.scratch.near, l.scratch.ranked = found, ranked
+	return ranked
+}
+
+// likelyLimit returns a distance that is likely to hold as many NPCs as one may sense, going
+// by those that it sensed last.
+func (l *look) likelyLimit() float64 {
+	const margin = 0.5 // metres
+	if len(l.npc.Percepts) < abi.MaxResults {
+		return math.Inf(1)
+	}
+	furthest, count := 0.0, 0
+	for i := range l.npc.Percepts {
+		if p := &l.npc.Percepts[i]; !p.Player {
+			furthest, count = max(furthest, l.eye.At.DistanceSquared(p.At)), count+1
+		}
+	}
+	if count < abi.MaxResults {
+		return math.Inf(1)
+	}
+	return math.Sqrt(furthest) + margin
+}
+
+// perceiveNPCs appends the percepts of the nearest NPCs that it senses. It searches as far as a
+// limit, and further if that holds too few.
+func (l *look) perceiveNPCs(now []Percept, limit float64) []Percept {
+	first := len(now)
+	now = l.perceiveNearest(now, l.candidates(limit))
+	if len(now)-first < abi.MaxResults && !math.IsInf(limit, 1) {
+		return l.perceiveNPCs(now[:first], math.Inf(1))
+	}
+	return now
+}
+
+// perceiveNearest looks at no more candidates than it must.
+func (l *look) perceiveNearest(now []Percept, candidates []bodies.Ranked) []Percept {
 	full := len(now) + abi.MaxResults
-	now = l.perceiveAll(now, nearest)
-	// Each look past the first ones is charged, since a wall may hide any number.
-	if len(now)+len(further) > full && len(now) < full {
-		slices.SortFunc(further, nearerFirst)
+	nearest := bodies.SelectNearest(candidates, abi.MaxResults)
+	indexes := l.scratch.near[:0]
+	for _, c := range nearest {
+		indexes = append(indexes, c.Index)
+	}
+	slices.Sort(indexes)
+	now = l.perceiveAll(now, indexes)
+
+	further := candidates[len(nearest):]
+	if len(now) < full && len(now)+len(further) > full {
+		bodies.SortRanked(further)
 	}
 	for ; len(further) > 0 && len(now) < full; further = further[1:] {
-		now, l.work = l.perceiveAll(now, further[:1]), l.work+prices.Query
+		now = l.perceiveAll(now, []int32{further[0].Index})
 	}
+	l.looking += (len(candidates) - len(further)) * (prices.Query + len(l.npc.Watches))
 	return now
 }

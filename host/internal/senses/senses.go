@@ -55,7 +55,10 @@ type sensor struct {
 	firstPercept [1]Percept
 	State
 	firstWatch [1]Watch
+	outlook    *outlook // nil until it has looked for NPCs
 	suspended  bool
+	// perceivesPlayers is true at least while it does.
+	perceivesPlayers bool
 }
 
 // summary is the little that a tick reads to learn that an NPC has nothing to sense.
@@ -80,6 +83,7 @@ type Senses struct {
 
 	// The rest only makes ticks fast, and may change no result.
 	targets targets
+	round   int // counts the calls of Sense
 	pool    *workers.Pool
 	scratch []scratch // by worker
 	reports []Report  // by run
@@ -96,7 +100,7 @@ func New(table *bodies.Table, terrain space.Terrain, pool *workers.Pool) *Senses
 
 // Set gives an NPC a copy of a state.
 func (s *Senses) Set(slot bodies.Slot, state State) {
-	n := &sensor{State: state}
+	n := &sensor{State: state, perceivesPlayers: true}
 	n.Percepts, n.Watches = append(n.firstPercept[:0], state.Percepts...), append(n.firstWatch[:0], state.Watches...)
 	s.sensors[slot], s.targets.stale = n, true
 	s.summarise(slot)
@@ -139,6 +143,9 @@ func (s *Senses) AllowForPlayer(radius float64) {
 
 func (s *Senses) summarise(slot bodies.Slot) {
 	n, sum := s.sensors[slot], &s.summaries[slot]
+	if n.outlook != nil {
+		n.outlook.round = -1
+	}
 	if n.suspended {
 		*sum = summary{}
 		return
@@ -149,7 +156,7 @@ func (s *Senses) summarise(slot bodies.Slot) {
 	}
 	for i := range n.Watches {
 		if watch := &n.Watches[i]; watch.Fixed {
-			sum.alert = true
+			sum.alert, sum.seeks = true, sum.seeks || watch.Tag != ""
 		} else {
 			sum.reach, sum.seeks = max(sum.reach, watch.Release), sum.seeks || watch.Tag != ""
 		}

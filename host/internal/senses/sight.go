@@ -29,15 +29,38 @@ type look struct {
 	eye     perceptcore.Eye
 	scratch *scratch
 	report  *Report
-	work    int
-	nothing Percept
+	cone    cone
+	// searching and looking are its work in indexes, and on those whom it found there.
+	searching, looking int
+	nothing            Percept
 }
 
 func (l *look) run() {
-	n := l.npc
-	players, npcs := l.candidates()
-	now := l.perceiveNearest(l.perceiveAll(l.scratch.percepts[:0], players), npcs)
-	if len(now) > 1 {
+	n, sum := l.npc, &l.senses.summaries[l.slot]
+	players, seeks := l.playersInReach(), len(l.senses.targets.tagged) > 0 && sum.seeks
+	if seeks {
+		l.aim()
+	}
+	now := l.scratch.percepts[:0]
+	switch {
+	case !seeks:
+	case !l.isSettled():
+		limit := l.likelyLimit()
+		now = l.perceiveNPCs(now, limit)
+		sortByID(now)
+		if isUnchanged(n.Percepts, now) {
+			l.settle(limit, l.looking)
+		}
+	case len(players) == 0 && !n.perceivesPlayers:
+		l.charge()
+		return
+	default:
+		now = slices.DeleteFunc(append(now, n.Percepts...), func(p Percept) bool { return p.Player })
+	}
+	npcs := len(now)
+	now = l.perceiveAll(now, players)
+	n.perceivesPlayers = len(now) > npcs
+	if npcs > 0 && n.perceivesPlayers {
 		sortByID(now)
 	}
 	l.announceChanges(n.Percepts, now)
@@ -46,8 +69,12 @@ func (l *look) run() {
 	if changed {
 		l.senses.summarise(l.slot)
 	}
-	if l.work > 0 {
-		l.report.Charges = append(l.report.Charges, bodies.Charge{Slot: l.slot, Work: l.work})
+	l.charge()
+}
+
+func (l *look) charge() {
+	if work := l.searching + l.looking; work > 0 {
+		l.report.Charges = append(l.report.Charges, bodies.Charge{Slot: l.slot, Work: work})
 	}
 }
 
@@ -143,7 +170,7 @@ func (l *look) holds(watch *Watch, other *target, verdict perceptcore.Verdict) b
 		return false
 	}
 	hit := l.senses.Ray(l.slot, body)
-	l.work += prices.Query + hit.Cells
+	l.looking += prices.Query + hit.Cells
 	return !hit.Blocked
 }
 

@@ -22,6 +22,14 @@ type targets struct {
 	tagged  map[string]*targetGroup
 	npcs    targetGroup // of any tag, while they are few
 	points  []geom.Vec3
+	places  []geom.Vec3 // of the list, packed for the cache
+
+	// stirred holds where the NPCs that have moved or turned since the last tick were, and now are.
+	stirred []geom.Vec3
+	stirs   perceptcore.Index
+	// hasStirred means that too much has changed to list.
+	hasStirred bool
+	screens    int // the terrain's count of changes to them
 }
 
 type targetGroup struct {
@@ -34,10 +42,10 @@ func (g *targetGroup) within(found []int32, center geom.Vec3, radius float64) []
 	return g.placesFrom(len(found), g.index.Within(found, center, radius))
 }
 
-// search is within for NPCs, which may be a crowd, so it returns its work too.
-func (g *targetGroup) search(found []int32, center geom.Vec3, radius float64) (_ []int32, work int) {
+// search is within for NPCs, which may be a crowd, so it returns how many it looked at too.
+func (g *targetGroup) search(found []int32, center geom.Vec3, radius float64) (_ []int32, examined int) {
 	all, examined := g.index.Search(found, center, radius)
-	return g.placesFrom(len(found), all), len(all) - len(found) + prices.Scan(examined)
+	return g.placesFrom(len(found), all), examined
 }
 
 func (g *targetGroup) placesFrom(first int, found []int32) []int32 {
@@ -50,6 +58,7 @@ func (g *targetGroup) placesFrom(first int, found []int32) []int32 {
 // target copies what sensing reads of a body, which keeps it all in the cache.
 type target struct {
 	id     abi.EntityID
+	slot   bodies.Slot
 	player bool
 	shape  perceptcore.Body
 	radius float64
@@ -95,7 +104,7 @@ func (s *Senses) listTargets() {
 			t.npcs.members = append(t.npcs.members, place)
 		}
 		if listed {
-			t.list = append(t.list, target{body: b, id: b.ID, player: b.Player, name: b.Name, shape: s.Shape(b)})
+			t.list = append(t.list, target{body: b, id: b.ID, slot: b.Slot, player: b.Player, name: b.Name, shape: s.Shape(b)})
 		}
 	}
 }
@@ -103,20 +112,35 @@ func (s *Senses) listTargets() {
 // indexTargets notes where the targets are now.
 func (s *Senses) indexTargets() {
 	t := &s.targets
+	t.hasStirred, t.screens = t.screens != s.terrain.ScreenChanges(), s.terrain.ScreenChanges()
 	if t.stale || t.changes != s.bodies.Changes() {
 		s.listTargets()
+		t.hasStirred = true
 	}
+	t.places, t.stirred = t.places[:0], t.stirred[:0]
 	for i := range t.list {
 		other := &t.list[i]
-		agent := s.bodies.Agent(other.body.Slot)
+		agent := s.bodies.Agent(other.slot)
+		if !other.player && (agent.Position != other.shape.At || agent.Facing != other.facing || agent.Radius != other.radius) {
+			t.stirred = append(t.stirred, other.shape.At, agent.Position)
+		}
 		other.shape.At, other.radius, other.facing = agent.Position, agent.Radius, agent.Facing
+		t.places = append(t.places, agent.Position)
 	}
-	t.build(&t.players)
+	t.build(&t.players, bodies.UsualReach)
+	if len(t.tagged) == 0 {
+		return
+	}
 	if len(t.npcs.members) <= prices.FreeScan {
-		t.build(&t.npcs)
+		t.build(&t.npcs, bodies.UsualReach)
 	}
 	for _, group := range t.tagged {
-		t.build(group)
+		t.build(group, bodies.GrainFor(len(group.members)))
+	}
+	const fewStirs = 64
+	t.hasStirred = t.hasStirred || len(t.stirred) > fewStirs+len(t.list)/4
+	if !t.hasStirred {
+		t.stirs.Build(t.stirred, bodies.UsualReach)
 	}
 }
 
@@ -130,12 +154,12 @@ func (t *targets) mayHaveNPC(center geom.Vec3, radius float64, own *scratch) boo
 	return len(own.near) > 0
 }
 
-func (t *targets) build(group *targetGroup) {
+func (t *targets) build(group *targetGroup, typicalRadius float64) {
 	t.points = t.points[:0]
 	for _, place := range group.members {
-		t.points = append(t.points, t.list[place].shape.At)
+		t.points = append(t.points, t.places[place])
 	}
-	group.index.Build(t.points, bodies.UsualReach)
+	group.index.Build(t.points, typicalRadius)
 }
 
 // countWatch adds a change in the watches for a tag.

@@ -25,12 +25,15 @@ type scratch struct {
 	found, near []int32
 	fetched     uint32 // keeps the reads of prefetch from being optimised away
 	percepts    []Percept
+	ranked      []bodies.Ranked
+	areas       []area
 	_           [64]byte
 }
 
 // Sense brings every NPC's percepts up to date, and returns what has changed. The
 // reports are good until the next call.
 func (s *Senses) Sense() []Report {
+	s.round++
 	s.indexTargets()
 	s.reports = bodies.PerRun(s.bodies, s.reports)
 	s.pool.Run(len(s.reports), s.job)

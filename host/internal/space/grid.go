@@ -18,6 +18,7 @@ type grid struct {
 	finder *navcore.Finder
 	wide   []*wideClass // by rising radius
 	sound  perceptcore.Sound
+	screenChanges
 }
 
 // NewGrid returns a terrain on its own copies of a level's two maps.
@@ -165,6 +166,12 @@ func (g *grid) BlocksTheSame(a, b geom.Rect) bool {
 	return g.layout.Footprint(a) == g.layout.Footprint(b)
 }
 
-func (g *grid) AddScreen(b perceptcore.Blocker) { g.Add(b) }
+func (g *grid) AddScreen(b perceptcore.Blocker) {
+	g.screenChanges++
+	g.Add(b)
+}
 
-func (g *grid) RemoveScreen(b perceptcore.Blocker) { g.Remove(b) }
+func (g *grid) RemoveScreen(b perceptcore.Blocker) {
+	g.screenChanges++
+	g.Remove(b)
+}

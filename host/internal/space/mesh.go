@@ -31,6 +31,7 @@ func UsualClass() Walker { return MeshClass(NewWalker(UsualRadius, UsualHeadroom
 
 // storeys is the [Terrain] of a level with any number of floors.
 type storeys struct {
+	screenChanges
 	*Meshes
 	*perceptcore.Scenery // with this world's screens
 	// grounds has one for each class of walker, and all lists them in a fixed order.

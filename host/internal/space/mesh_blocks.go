@@ -88,10 +88,12 @@ func (s *storeys) boxOf(area geom.Rect, height float64) perceptcore.Box {
 }
 
 func (s *storeys) AddScreen(b perceptcore.Blocker) {
+	s.screenChanges++
 	s.changeScreen(b, (*perceptcore.Scenery).Add, (*mesh.Ground).Block)
 }
 
 func (s *storeys) RemoveScreen(b perceptcore.Blocker) {
+	s.screenChanges++
 	s.changeScreen(b, (*perceptcore.Scenery).Remove, (*mesh.Ground).Unblock)
 }
 

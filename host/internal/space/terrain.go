@@ -85,7 +85,13 @@ type Sight interface {
 	Look(eye perceptcore.Eye, body perceptcore.Body) perceptcore.Verdict
 	Explain(eye perceptcore.Eye, body perceptcore.Body) perceptcore.Sighting
 	Ray(from, to geom.Vec3) perceptcore.Hit
+	// ScreenChanges counts the screens that have been added and removed.
+	ScreenChanges() int
 }
+
+type screenChanges int
+
+func (c *screenChanges) ScreenChanges() int { return int(*c) }
 
 // Sound carries one noise at a time round walls.
 type Sound interface {
