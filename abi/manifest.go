@@ -41,6 +41,9 @@ type Manifest struct {
 	Initial string
 	States  []State
 	Params  []Param
+	// Latest may hold Heard and Message. Of a tick's noises with one name, an NPC then handles
+	// only the last. So too of one plugin's messages that differ only in sender and numbers.
+	Latest EventSet
 }
 
 // State describes one state of a behaviour.
@@ -89,6 +92,9 @@ func (m *Manifest) Validate() error {
 	problems := []error{about("behaviour", CheckName(m.Name)), about("help", checkText(m.Help))}
 	if m.Profile != "" && m.Profile != ProfileGuard && m.Profile != ProfileNone {
 		problems = append(problems, fmt.Errorf("unknown profile %.128q; a plugin can claim %q or %q", m.Profile, ProfileGuard, ProfileNone))
+	}
+	if m.Latest&^Events(Heard, Message) != 0 {
+		problems = append(problems, errors.New("latest: only heard and message can be replaced by later ones"))
 	}
 	if m.StateIndex(m.Initial) < 0 {
 		problems = append(problems, about("initial", m.UnknownState(m.Initial)))

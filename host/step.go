@@ -43,6 +43,7 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 		w.mail.Wake(slot)
 	}
 	w.mail.Sort(w.senses)
+	w.trace.reserve(w.mail.Count(abi.Events(abi.Seen, abi.Lost, abi.Heard, abi.Signal)))
 	w.minds.Decide()
 	w.actions.EndDue()
 	w.mail.End(w.trace.undelivered)

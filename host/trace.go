@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -29,6 +30,13 @@ func (t *trace) end(tick int) []Event {
 	}
 	t.returned = true
 	return t.events
+}
+
+// reserve makes room for a burst in one go, since growing by steps would copy it many times.
+func (t *trace) reserve(count int) {
+	if count > cap(t.events)-len(t.events) {
+		t.events = slices.Grow(t.events, count+count/16+256)
+	}
 }
 
 // add adds an event about a body, which may be nil, for the caller to fill in.

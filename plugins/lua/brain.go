@@ -167,7 +167,7 @@ func (in *instance) callHandler(handler *vm.Function, event *abi.Event) (next st
 	l := in.m.L
 	l.Push(handler)
 	l.Push(in.object.Value())
-	l.Call(1+pushEvent(in.m, event), 1)
+	l.Call(1+pushEvent(in.m, event, max(vm.Arity(handler)-1, 0)), 1)
 	returned := l.Get(-1)
 	l.Pop(1)
 	return in.nextState(returned, event.Kind.String())

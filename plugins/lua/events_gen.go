@@ -7,41 +7,116 @@ import (
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
 
-// pushEvent pushes a handler's arguments after npc, and returns their count.
-func pushEvent(m *vm.VM, e *abi.Event) int {
+// pushEvent pushes a handler's arguments after npc, no more than are wanted, and returns their count.
+func pushEvent(m *vm.VM, e *abi.Event, wanted int) int {
 	switch e.Kind {
 	case abi.Enter:
-		return m.Return(textOrNil(e.Name))
+		if wanted > 0 {
+			m.L.Push(textOrNil(e.Name))
+		}
+		return min(wanted, 1)
 	case abi.Exit:
-		return m.Return(textOrNil(e.Name))
+		if wanted > 0 {
+			m.L.Push(textOrNil(e.Name))
+		}
+		return min(wanted, 1)
 	case abi.Lost:
-		return m.Return(newEntity(m, &e.Entity), textOrNil(e.Reason.String()))
+		if wanted > 0 {
+			m.L.Push(newEntity(m, &e.Entity))
+		}
+		if wanted > 1 {
+			m.L.Push(textOrNil(e.Reason.String()))
+		}
+		return min(wanted, 2)
 	case abi.Seen:
-		return m.Return(newEntity(m, &e.Entity))
+		if wanted > 0 {
+			m.L.Push(newEntity(m, &e.Entity))
+		}
+		return min(wanted, 1)
 	case abi.Far:
-		return m.Return(newEntity(m, &e.Entity), vm.String(e.Name))
+		if wanted > 0 {
+			m.L.Push(newEntity(m, &e.Entity))
+		}
+		if wanted > 1 {
+			m.L.Push(vm.String(e.Name))
+		}
+		return min(wanted, 2)
 	case abi.Near:
-		return m.Return(newEntity(m, &e.Entity), vm.String(e.Name))
+		if wanted > 0 {
+			m.L.Push(newEntity(m, &e.Entity))
+		}
+		if wanted > 1 {
+			m.L.Push(vm.String(e.Name))
+		}
+		return min(wanted, 2)
 	case abi.Heard:
-		return m.Return(newNoise(m, e))
+		if wanted > 0 {
+			m.L.Push(newNoise(m, e))
+		}
+		return min(wanted, 1)
 	case abi.Signal:
-		return m.Return(vm.String(e.Name), fromData(m, e.Data), newEntity(m, &e.Entity))
+		if wanted > 0 {
+			m.L.Push(vm.String(e.Name))
+		}
+		if wanted > 1 {
+			m.L.Push(fromData(m, e.Data))
+		}
+		if wanted > 2 {
+			m.L.Push(newEntity(m, &e.Entity))
+		}
+		return min(wanted, 3)
 	case abi.Message:
-		return m.Return(vm.String(e.Name), fromData(m, e.Data), newEntity(m, &e.Entity))
+		if wanted > 0 {
+			m.L.Push(vm.String(e.Name))
+		}
+		if wanted > 1 {
+			m.L.Push(fromData(m, e.Data))
+		}
+		if wanted > 2 {
+			m.L.Push(newEntity(m, &e.Entity))
+		}
+		return min(wanted, 3)
 	case abi.Arrived:
-		return m.Return(textOrNil(e.Reason.String()))
+		if wanted > 0 {
+			m.L.Push(textOrNil(e.Reason.String()))
+		}
+		return min(wanted, 1)
 	case abi.Blocked:
-		return m.Return(textOrNil(e.Reason.String()))
+		if wanted > 0 {
+			m.L.Push(textOrNil(e.Reason.String()))
+		}
+		return min(wanted, 1)
 	case abi.Timer:
-		return m.Return(vm.String(e.Name))
+		if wanted > 0 {
+			m.L.Push(vm.String(e.Name))
+		}
+		return min(wanted, 1)
 	case abi.Tick:
-		return m.Return(vm.Number(e.Number))
+		if wanted > 0 {
+			m.L.Push(vm.Number(e.Number))
+		}
+		return min(wanted, 1)
 	case abi.Reloaded:
-		return m.Return(newBefore(m, e))
+		if wanted > 0 {
+			m.L.Push(newBefore(m, e))
+		}
+		return min(wanted, 1)
 	case abi.Changed:
-		return m.Return(vm.String(e.Name), fromData(m, e.Data))
+		if wanted > 0 {
+			m.L.Push(vm.String(e.Name))
+		}
+		if wanted > 1 {
+			m.L.Push(fromData(m, e.Data))
+		}
+		return min(wanted, 2)
 	case abi.Acted:
-		return m.Return(vm.String(e.Name), vm.Bool(e.Reason == abi.ReasonNone))
+		if wanted > 0 {
+			m.L.Push(vm.String(e.Name))
+		}
+		if wanted > 1 {
+			m.L.Push(vm.Bool(e.Reason == abi.ReasonNone))
+		}
+		return min(wanted, 2)
 	}
 	return 0
 }

@@ -23,9 +23,10 @@ type instance struct {
 	script  *vm.Table            // what the entry file returned
 	results map[*module]vm.Value // what each file returned
 	states  []state
-	named   namedHandlers // those at the top
-	object  *vm.Table     // the npc that every handler gets
-	loaded  int           // the bytes that the script allocated while it loaded
+	named   namedHandlers         // those at the top
+	latest  map[*vm.Function]bool // the handlers that npchost.latest has marked
+	object  *vm.Table             // the npc that every handler gets
+	loaded  int                   // the bytes that the script allocated while it loaded
 	closed  bool
 
 	// The read-only tables and functions that NPCs have in common.
@@ -76,7 +77,7 @@ func (p *plugin) load(files *reader, log func(string), ran func(block int)) (*in
 	in := &instance{plugin: p, m: m, outdated: map[*brain]string{}}
 	stdlib.Open(m, stdlib.Host{Print: in.printer(log), Random: in.random})
 	modules := &loader{m: m, files: files, results: map[*module]vm.Value{}}
-	modules.param = openHelpers(m, func(*vm.VM) int { return in.extend(modules) }).Value()
+	modules.param = openHelpers(m, func(*vm.VM) int { return in.extend(modules) }, in.markLatest).Value()
 	if files != nil {
 		m.Places = map[vm.Field]vm.Place{}
 	}
@@ -116,7 +117,7 @@ func (in *instance) check() {
 }
 
 // openHelpers makes the global npchost, and returns its param.
-func openHelpers(m *vm.VM, extend func(*vm.VM) int) *vm.Table {
+func openHelpers(m *vm.VM, extend, latest func(*vm.VM) int) *vm.Table {
 	point := func(arg int, name string) geom.Vec3 {
 		p, _ := asPoint(m, name, m.Arg(arg))
 		return p
@@ -124,6 +125,7 @@ func openHelpers(m *vm.VM, extend func(*vm.VM) int) *vm.Table {
 	helpers, param := m.NewTable(0), newParamLibrary(m)
 	m.Register(helpers, map[string]func(*vm.VM) int{
 		"extend": extend,
+		"latest": latest,
 		"distance": func(m *vm.VM) int {
 			return m.Return(vm.Box(point(1, "the first point").Distance(point(2, "the second point"))))
 		},

@@ -211,7 +211,7 @@ func (d *describer) behaviour() {
 	}
 	manifest.Help, manifest.Profile = d.text(script, "help"), d.text(script, "profile")
 	manifest.MemoryVersion, manifest.Initial = d.whole(script, "memory_version"), d.text(script, "initial")
-	manifest.States = d.readStates(script)
+	manifest.States, manifest.Latest = d.readStates(script), d.latestEvents()
 	params := d.table(script, "params")
 	for _, name := range d.names(params, "params") {
 		manifest.Params = append(manifest.Params, d.param(params, name))

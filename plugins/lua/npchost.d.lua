@@ -418,6 +418,12 @@ npchost.restart = ""
 ---@return npchost.Behaviour
 function npchost.extend(base, extension) end
 
+---Marks a `heard` or `message` handler for which a later event of the same tick makes an earlier one needless.
+---@generic F: function
+---@param handler F
+---@return F
+function npchost.latest(handler) end
+
 ---Returns the distance on the ground.
 ---@param a npchost.Point
 ---@param b npchost.Point

@@ -140,7 +140,7 @@ func (in *instance) pushOutcome(wait *vm.Wait, event *abi.Event) int {
 	}
 	names := argumentNames(event.Kind)
 	arguments, base := m.NewTable(len(names)), m.Args()
-	pushEvent(m, event)
+	pushEvent(m, event, vm.MaxValues)
 	for i, name := range names {
 		m.SetField(arguments, name, m.Arg(base+1+i))
 	}

@@ -50,6 +50,15 @@ func (d *declaration) texts(key string) []string {
 	return texts
 }
 
+func (d *declaration) events(key string) (set abi.EventSet) {
+	for _, name := range d.texts(key) {
+		kind, ok := abi.ParseEventKind(name)
+		d.require(ok, "unknown event %.128q%s", name, diag.DidYouMean(name, abi.EventNames()))
+		set |= abi.Events(kind)
+	}
+	return set
+}
+
 func (d *declaration) whole(key string, value abi.Value) int {
 	n := value.Number()
 	ok := value.Kind() == abi.NumberKind && n >= 0 && n <= largestCount && n == math.Trunc(n)

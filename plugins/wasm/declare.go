@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/diag"
 )
 
 const (
@@ -77,19 +76,14 @@ func decodeJSON(text []byte) (abi.Value, error) {
 func (p *plugin) declareItself(d *declaration) {
 	m := &p.manifest
 	m.Help, m.Profile, m.Initial = d.text("help"), d.text("profile"), d.text("initial")
-	m.MemoryVersion = d.count("memory_version", 0)
+	m.MemoryVersion, m.Latest = d.count("memory_version", 0), d.events("latest")
 	d.read["state"], d.read["param"], d.read["field"] = true, true, true // to suggest for a misspelt one
 	d.require(!p.declaredItself || d.finish() != nil, "it is declared twice")
 	p.declaredItself = true
 }
 
 func (p *plugin) declareState(d *declaration) {
-	state := abi.State{Name: d.text("state"), Lines: d.texts("lines")}
-	for _, name := range d.texts("handles") {
-		kind, ok := abi.ParseEventKind(name)
-		d.require(ok, "unknown event %.128q%s", name, diag.DidYouMean(name, abi.EventNames()))
-		state.Handles |= abi.Events(kind)
-	}
+	state := abi.State{Name: d.text("state"), Lines: d.texts("lines"), Handles: d.events("handles")}
 	d.require(len(p.manifest.States) < abi.MaxStates, "there are more states than the limit of %d", abi.MaxStates)
 	p.manifest.States = append(p.manifest.States, state)
 }

@@ -156,10 +156,14 @@ func (p *printer) luaReadOptions(options []luaOption, arg int) {
 
 func luaEvents(p *printer) {
 	p.line("package lua\n\nimport (\n%s\n%s\n)\n", importABI, importVM)
-	p.line("// pushEvent pushes a handler's arguments after npc, and returns their count.")
-	p.line("func pushEvent(m *vm.VM, e *abi.Event) int {\nswitch e.Kind {")
+	p.line("// pushEvent pushes a handler's arguments after npc, no more than are wanted, and returns their count.")
+	p.line("func pushEvent(m *vm.VM, e *abi.Event, wanted int) int {\nswitch e.Kind {")
 	for _, event := range d.Events {
-		p.line("case abi.%s:\nreturn m.Return(%s)", event.Name, join(event.Lua, ", ", func(a d.Argument) string { return a.From }))
+		p.line("case abi.%s:", event.Name)
+		for i, argument := range event.Lua {
+			p.line("if wanted > %d {\nm.L.Push(%s)\n}", i, argument.From)
+		}
+		p.line("return min(wanted, %d)", len(event.Lua))
 	}
 	p.line("}\nreturn 0\n}")
 	p.line("\n// argumentNames returns the names of what pushEvent pushes.")

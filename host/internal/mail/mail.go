@@ -3,7 +3,6 @@
 package mail
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"sort"
@@ -24,9 +23,10 @@ type box struct {
 	Box
 	// opens is the tick until which it is closed.
 	opens  int
-	plugin string // the NPC's own
+	plugin string       // the NPC's own
+	latest abi.EventSet // of its manifest
 	// taken counts what it has taken from the plugin whose mail is sorted in this round.
-	round, taken int
+	round, taken int32
 	lastSignal   int // see signal.previous
 }
 
@@ -51,15 +51,21 @@ type Mail struct {
 	deliveries []Delivery
 	// sent holds the messages behind the last of the events.
 	sent    []Message
-	round   int
+	round   int32
 	plugins []string
 	hearers []bodies.Hearer
+	newest  map[topic]newest
+	// thorough holds the readers at each address who take every message.
+	thorough map[abi.Address][]*bodies.Body
+	// These are for sorting.
+	unsorted []Delivery
+	ends     []int32
 }
 
 // New returns the mail for a table that is still empty. An NPC takes at most inbox
 // messages and noises from one plugin in a tick.
 func New(table *bodies.Table, time *clock.Clock, inbox int) *Mail {
-	m := &Mail{bodies: table, clock: time, inbox: inbox}
+	m := &Mail{bodies: table, clock: time, inbox: inbox, newest: map[topic]newest{}, thorough: map[abi.Address][]*bodies.Body{}}
 	table.Attach(&m.boxes, &m.wakes)
 	return m
 }
@@ -67,8 +73,10 @@ func New(table *bodies.Table, time *clock.Clock, inbox int) *Mail {
 // Box returns an NPC's box, to read or change. It is good until the next body is added.
 func (m *Mail) Box(slot bodies.Slot) *Box { return &m.boxes[slot].Box }
 
-// Enter says which plugin reads an NPC's mail.
-func (m *Mail) Enter(slot bodies.Slot, plugin string) { m.boxes[slot].plugin = plugin }
+// Enter says which plugin reads an NPC's mail, and of which events it wants only the latest.
+func (m *Mail) Enter(slot bodies.Slot, plugin string, latest abi.EventSet) {
+	m.boxes[slot].plugin, m.boxes[slot].latest = plugin, latest
+}
 
 // Schedule wakes an NPC on the next tick if it is busy, or else for its first timer.
 func (m *Mail) Schedule(slot bodies.Slot, busy bool) {
@@ -97,23 +105,6 @@ func (m *Mail) set(slot bodies.Slot, opens, wake int) {
 
 // Wake gives an NPC a turn on the next tick, whether or not it has mail.
 func (m *Mail) Wake(slot bodies.Slot) { m.wakes[slot] = 1 }
-
-// Delivery gives one of the tick's events to one NPC. Many may share an event.
-type Delivery struct {
-	// order holds the slot, the event's kind and the event's index, from the top
-	// bit down, so that sorting by it gives the order of handling.
-	order uint64
-	// travelled is how far a noise came.
-	travelled float64
-}
-
-const (
-	kindShift = 32
-	slotShift = 40
-	noEvent   = 1<<slotShift - 1
-)
-
-func (d Delivery) slot() bodies.Slot { return bodies.Slot(d.order >> slotShift) }
 
 // Begin starts a tick. What is sent from now on is for the next.
 func (m *Mail) Begin() {
@@ -153,8 +144,22 @@ func (m *Mail) Sort(hearing Hearing) {
 		}
 	}
 	m.sortSignals()
+	hasNoises := len(m.noises)+len(m.sent) > 1
 	m.sortMessages(hearing)
-	slices.SortFunc(m.deliveries, func(a, b Delivery) int { return cmp.Compare(a.order, b.order) })
+	m.sortDeliveries()
+	if hasNoises {
+		m.markReplacedNoises()
+	}
+}
+
+// Count returns how many deliveries of some events this tick has.
+func (m *Mail) Count(kinds abi.EventSet) (count int) {
+	for _, d := range m.deliveries {
+		if d.kind() < abi.EventKindCount && kinds.Has(d.kind()) {
+			count++
+		}
+	}
+	return count
 }
 
 // Turns yields each NPC that has something to handle, in order of id, with its deliveries.
@@ -193,7 +198,7 @@ func split(list []Delivery, slot bodies.Slot) (own, later []Delivery) {
 
 // Open returns a delivery's event, good until the next is opened, and its message if an NPC sent it.
 func (m *Mail) Open(d Delivery) (*abi.Event, *Message) {
-	index := int(uint32(d.order))
+	index := d.event()
 	event := &m.events[index]
 	switch event.Kind {
 	case abi.Heard:

@@ -30,7 +30,8 @@ type Message struct {
 	// quietUntil is the first tick on which a reader's box opens. It only saves work.
 	quietUntil int
 	// These last for one tick.
-	late bool
+	late     bool
+	replaced replacement
 	Loss
 }
 
@@ -100,6 +101,7 @@ func (m *Mail) sortMessages(hearing Hearing) {
 
 	// Events are numbered in the order sent, and then delivered plugin by plugin, so
 	// that one plugin's flood cannot crowd out another's mail.
+	m.findReplaced()
 	first, plugins := uint32(len(m.events)), m.plugins[:0]
 	for i := range m.sent {
 		m.add(m.sent[i].event())
@@ -131,8 +133,8 @@ func (m *Mail) spread(message *Message, event uint32, hearing Hearing) {
 			}
 		}
 	default:
-		for _, b := range m.bodies.Group(message.To) {
-			if b.ID != message.From {
+		for _, b := range m.readersOf(message) {
+			if b.ID != message.From && !(message.replaced.spares(b.ID) && m.boxes[b.Slot].latest.Has(abi.Message)) {
 				m.offer(message, event, b, 0)
 			}
 		}
@@ -171,7 +173,7 @@ func (m *Mail) offer(message *Message, event uint32, reader *bodies.Body, travel
 	}
 	b.taken++
 	switch {
-	case b.opens <= m.clock.Tick && b.taken <= m.inbox:
+	case b.opens <= m.clock.Tick && int(b.taken) <= m.inbox:
 		m.deliver(reader.Slot, event, travelled)
 	case message.IsNoise:
 		message.Drop()

@@ -92,6 +92,10 @@ func (m *Minds) deliver(slot bodies.Slot, mind *Mind, d mail.Delivery) {
 	if m.isStale(slot, event) {
 		return
 	}
+	if d.IsReplaced() {
+		m.trace.Delivered(m.bodies.At(slot), event)
+		return
+	}
 	m.payer = mind.Behaviour.accountFor(message)
 	isFlood := m.payer != nil && !m.payer.admits(m.bodies.At(slot).ID, mind.served == m.clock.Tick, m.credit(mind.Behaviour))
 	switch {

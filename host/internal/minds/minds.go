@@ -162,7 +162,7 @@ func (m *Minds) Of(slot bodies.Slot) *Mind { return m.minds[slot] }
 func (m *Minds) Enter(slot bodies.Slot, mind *Mind) {
 	m.Leave(slot)
 	m.minds[slot] = mind
-	m.mail.Enter(slot, mind.Behaviour.Name)
+	m.mail.Enter(slot, mind.Behaviour.Name, mind.Behaviour.Manifest.Latest)
 	mind.Behaviour.NPCs++
 	if mind.IsWaiting() {
 		m.enqueue(slot, mind)

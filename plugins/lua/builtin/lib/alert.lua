@@ -40,13 +40,13 @@ local function reported(name, data)
   end
 end
 
----Makes a message handler out of one that takes a place.
+---Makes a message handler out of one that takes a place. Only the last lead of a tick counts.
 ---@param handler fun(npc: npchost.NPC, place: npchost.Point): string?
 local function on_report(handler)
-  return function(npc, name, data)
+  return npchost.latest(function(npc, name, data)
     local place = reported(name, data)
     if place then return handler(npc, place) end
-  end
+  end)
 end
 
 ---@param npc npchost.NPC
@@ -84,7 +84,7 @@ local notice = {
     pick(npc)
     npc:face(npc.memory.last)
   end,
-  heard = turn_to_lead,
+  heard = npchost.latest(turn_to_lead),
   message = on_report(turn_to_lead),
   timer = own.timer(function(npc)
     return npc.memory.sighted and "chase" or "give_up"
@@ -171,7 +171,7 @@ local function give_up(calm_name)
     enter = function(npc) go_to_last(npc, npc.params.speed) end,
     arrived = look_around,
     blocked = look_around,
-    heard = follow_lead,
+    heard = npchost.latest(follow_lead),
     message = on_report(follow_lead),
     seen = function(npc)
       pick(npc)
@@ -231,7 +231,7 @@ function alert.behaviour(behaviour)
     if states[name] then error(("alert.behaviour adds the state %s; change it in the result"):format(name), 2) end
   end
   calm.seen = calm.seen or notice_sighting
-  calm.heard = calm.heard or notice_lead
+  calm.heard = calm.heard or npchost.latest(notice_lead)
   calm.message = calm.message or on_report(notice_lead)
   states.notice, states.chase, states.give_up = notice, chase, give_up(behaviour.initial)
   return behaviour

@@ -41,6 +41,14 @@ func Constants(fn *Function) iter.Seq[Value] {
 	}
 }
 
+// Arity returns how many arguments a function can read.
+func Arity(fn *Function) int {
+	if fn.IsG || fn.Proto.IsVarArg != 0 {
+		return MaxValues
+	}
+	return int(fn.Proto.NumParameters)
+}
+
 // Code describes what a function does. Lines and the names of locals are no part of it.
 func (m *VM) Code(fn *Function) []byte {
 	if fn.IsG {
