@@ -43,7 +43,7 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 		w.mail.Wake(slot)
 	}
 	w.mail.Sort(w.senses)
-	w.trace.reserve(w.mail.Count(abi.Events(abi.Seen, abi.Lost, abi.Heard, abi.Signal)))
+	w.trace.reserve(w.mail)
 	w.minds.Decide()
 	w.actions.EndDue()
 	w.mail.End(w.trace.undelivered)
@@ -124,6 +124,7 @@ func (w *World) sense() {
 	reports := w.senses.Sense()
 	for i := range reports {
 		changes := reports[i].Changes
+		w.mail.Reserve(len(changes))
 		for j := range changes {
 			w.mail.Post(changes[j].Slot, &changes[j].Event)
 		}

@@ -33,9 +33,11 @@ func (t *trace) end(tick int) []Event {
 }
 
 // reserve makes room for a burst in one go, since growing by steps would copy it many times.
-func (t *trace) reserve(count int) {
-	if count > cap(t.events)-len(t.events) {
-		t.events = slices.Grow(t.events, count+count/16+256)
+func (t *trace) reserve(due *mail.Mail) {
+	const eventsOfATurn = 2 // such as a change of state and a report
+	news, turns := due.Count(abi.Events(abi.Seen, abi.Lost, abi.Heard, abi.Signal))
+	if count := news + eventsOfATurn*turns; count > 1024 {
+		t.events = slices.Grow(t.events, count)
 	}
 }
 

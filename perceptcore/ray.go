@@ -65,6 +65,22 @@ func (m *Map) Ray(from, to geom.Vec3) Hit {
 	return Hit{Blocked: true, At: at, By: m.obstacleAt(r.stop.column, r.stop.row, p.Y), Cells: r.cells}
 }
 
+// isOpenCountry reports whether nothing on the tiles round a short line of sight could block it.
+func (m *Map) isOpenCountry(from, to geom.Vec3) bool {
+	const screens, longest = lowCover | fullCover | blockerCover, 2 * tileSide
+	x, z := m.local(from.X, from.Z)
+	if !(x >= 0 && z >= 0 && x < float64(m.layout.Columns) && z < float64(m.layout.Rows)) || m.tileAt(int(x), int(z)).all&screens != 0 {
+		return false
+	}
+	endX, endZ := m.local(to.X, to.Z)
+	if !(math.Abs(endX-x) < longest && math.Abs(endZ-z) < longest && from.Y >= m.highest && to.Y >= m.highest && from.Y+to.Y < farthest) {
+		return false
+	}
+	column, row, endColumn, endRow := int(x), int(z), int(endX), int(endZ)
+	around := geom.Span{MinColumn: min(column, endColumn) - 1, MinRow: min(row, endRow) - 1, MaxColumn: max(column, endColumn) + 2, MaxRow: max(row, endRow) + 2}
+	return m.traitsAround(overlap(around, m.whole()))&screens == 0
+}
+
 // castSight reports whether a line of sight is blocked.
 func (r *ray) castSight(m *Map, from, to geom.Vec3) bool {
 	if !usable(from) || !usable(to) {

@@ -49,7 +49,8 @@ func (m *Map) Look(eye Eye, body Body) Verdict {
 	verdict, needsRay := eye.judge(&body.At)
 	if needsRay {
 		var r ray
-		if r.castSight(m, raised(eye.At, eye.Height), raised(body.At, body.Height)) {
+		from, to := raised(eye.At, eye.Height), raised(body.At, body.Height)
+		if !m.isOpenCountry(from, to) && r.castSight(m, from, to) {
 			return Hidden
 		}
 	}

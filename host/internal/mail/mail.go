@@ -125,6 +125,9 @@ func Trimmed[T any](buffer []T) []T {
 // Post gives an NPC an event on this tick.
 func (m *Mail) Post(slot bodies.Slot, event *abi.Event) { m.deliver(slot, m.add(event), 0) }
 
+// Reserve makes room for some posts, since growing by steps would copy a burst many times.
+func (m *Mail) Reserve(count int) { m.events = slices.Grow(m.events, count) }
+
 func (m *Mail) add(event *abi.Event) uint32 {
 	m.events = append(m.events, *event)
 	return uint32(len(m.events) - 1)
@@ -152,14 +155,17 @@ func (m *Mail) Sort(hearing Hearing) {
 	}
 }
 
-// Count returns how many deliveries of some events this tick has.
-func (m *Mail) Count(kinds abi.EventSet) (count int) {
-	for _, d := range m.deliveries {
+// Count returns how many deliveries of some events this tick has, and how many NPCs have a turn.
+func (m *Mail) Count(kinds abi.EventSet) (count, turns int) {
+	for i, d := range m.deliveries {
 		if d.kind() < abi.EventKindCount && kinds.Has(d.kind()) {
 			count++
 		}
+		if i == 0 || d.slot() != m.deliveries[i-1].slot() {
+			turns++
+		}
 	}
-	return count
+	return count, turns
 }
 
 // Turns yields each NPC that has something to handle, in order of id, with its deliveries.

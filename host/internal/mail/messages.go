@@ -127,6 +127,9 @@ func (m *Mail) spread(message *Message, event uint32, hearing Hearing) {
 		m.offerAgain(message, event)
 	case message.IsNoise:
 		m.hearers = hearing.Hear(m.hearers[:0], message.At, message.Distance, message.From)
+		if len(m.deliveries)+len(m.hearers) > cap(m.deliveries) {
+			m.deliveries = slices.Grow(m.deliveries, len(m.deliveries)+len(m.hearers))
+		}
 		for _, hearer := range m.hearers {
 			if m.boxes[hearer.Slot].opens <= m.clock.Tick {
 				m.offer(message, event, m.bodies.At(hearer.Slot), hearer.Travelled)

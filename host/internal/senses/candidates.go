@@ -25,6 +25,8 @@ type cone struct {
 	ahead geom.Vec3
 	// edge is the cosine of half its width.
 	edge float64
+	// core is that of a slightly narrower cone, in which a look need not test the angle.
+	core float64
 	// allRound is how far it senses in any direction, by its close range or a watch.
 	allRound float64
 }
@@ -49,10 +51,14 @@ func (l *look) aim() {
 		edge:     geom.Direction(min(float64(l.eye.FOV/2)+spareDegrees, 180)).X,
 		allRound: l.npc.Gaze.CloseRange,
 	}
+	// No cosine changes by more than its angle does.
+	l.cone.core, l.findsOnlyNoticed = l.cone.edge+spareDegrees*math.Pi/45, true
 	for i := range l.npc.Watches {
-		if watch := &l.npc.Watches[i]; !watch.Fixed {
+		watch := &l.npc.Watches[i]
+		if !watch.Fixed {
 			l.cone.allRound = max(l.cone.allRound, watch.Release)
 		}
+		l.findsOnlyNoticed = l.findsOnlyNoticed && watch.Tag == ""
 	}
 }
 
@@ -93,10 +99,19 @@ func (l *look) roundCone(far, near float64) (center geom.Vec3, radius float64) {
 	return l.eye.At, max(far, near)
 }
 
+func (l *look) along(at geom.Vec3) float64 {
+	return float64((at.X-l.eye.At.X)*l.cone.ahead.X) + float64((at.Z-l.eye.At.Z)*l.cone.ahead.Z)
+}
+
+// isWellInCone is false until it has aimed.
+func (l *look) isWellInCone(at geom.Vec3) bool {
+	along := l.along(at)
+	return along > 0 && float64(along*along) > float64(float64(l.cone.core*math.Abs(l.cone.core))*l.eye.At.DistanceSquared(at))
+}
+
 // maySense is false for a place that is plainly outside the NPC's cone and its watches.
 func (l *look) maySense(at geom.Vec3, distance float64) bool {
-	along := float64((at.X-l.eye.At.X)*l.cone.ahead.X) + float64((at.Z-l.eye.At.Z)*l.cone.ahead.Z)
-	if along+spareMetres >= float64(l.cone.edge*distance) && distance <= l.eye.Range+spareMetres || distance <= l.cone.allRound+spareMetres {
+	if l.along(at)+spareMetres >= float64(l.cone.edge*distance) && distance <= l.eye.Range+spareMetres || distance <= l.cone.allRound+spareMetres {
 		return true
 	}
 	for i := range l.npc.Watches {

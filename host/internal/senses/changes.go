@@ -1,6 +1,8 @@
 package senses
 
 import (
+	"slices"
+
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/perceptcore"
 )
@@ -27,6 +29,9 @@ func (l *look) announce(old, now *Percept) {
 	send := func(kind abi.EventKind, name string, about *Percept) *abi.Event {
 		event := abi.Event{Kind: kind, Name: name, Entity: about.entity(l.eye.At)}
 		event.Entity.Seen = now.Seen
+		if changes := l.report.Changes; len(changes) == cap(changes) { // append would copy a burst many times over
+			l.report.Changes = slices.Grow(changes, 3*len(changes))
+		}
 		l.report.Changes = append(l.report.Changes, Change{l.slot, event})
 		return &l.report.Changes[len(l.report.Changes)-1].Event
 	}

@@ -30,6 +30,8 @@ type look struct {
 	scratch *scratch
 	report  *Report
 	cone    cone
+	// findsOnlyNoticed means that its searches are only for tags that it notices.
+	findsOnlyNoticed bool
 	// searching and looking are its work in indexes, and on those whom it found there.
 	searching, looking int
 	nothing            Percept
@@ -105,8 +107,12 @@ func (l *look) before(id abi.EntityID) *Percept {
 // perceiveAll appends the percepts of those targets that it senses.
 func (l *look) perceiveAll(now []Percept, indexes []int32) []Percept {
 	for _, index := range indexes {
-		if p := l.perceive(&l.senses.targets.list[index]); p.isKnown() || p.Touching {
-			now = append(now, p)
+		other := &l.senses.targets.list[index]
+		if seen, inside, touching := l.perceive(other); seen || inside != 0 || touching {
+			now = append(now, Percept{
+				ID: other.id, Inside: inside, Player: other.player, Seen: seen, Touching: touching,
+				Name: other.name, At: other.shape.At, Facing: other.facing, Radius: other.radius,
+			})
 		}
 	}
 	return now
@@ -119,28 +125,26 @@ func (l *look) centerOf(watch *Watch) geom.Vec3 {
 	return l.eye.At
 }
 
-func (n *sensor) notices(other *target) bool {
-	return other.player || slices.ContainsFunc(n.Notices, other.body.HasTag)
-}
-
-func (l *look) perceive(other *target) Percept {
-	n, body := l.npc, other.shape
-	verdict := l.senses.terrain.Look(l.eye, body)
-	if verdict == perceptcore.OutOfCone && n.Gaze.isClose(l.eye.At, body.At) && l.before(other.id).Seen {
-		verdict = l.senses.terrain.Look(allRound(l.eye), body)
+func (l *look) perceive(other *target) (seen bool, inside uint32, touching bool) {
+	n, body, eye := l.npc, other.shape, l.eye
+	if l.isWellInCone(body.At) {
+		eye.FOV = 360
 	}
-	noticed := (verdict == perceptcore.Visible || len(n.Watches) > 0) && n.notices(other)
-	now := Percept{ID: other.id, Name: other.name, Player: other.player, At: body.At, Facing: other.facing, Radius: other.radius, Seen: noticed && verdict == perceptcore.Visible}
+	verdict := l.senses.terrain.Look(eye, body)
+	if verdict == perceptcore.OutOfCone && n.Gaze.isClose(eye.At, body.At) && l.before(other.id).Seen {
+		verdict = l.senses.terrain.Look(allRound(eye), body)
+	}
+	noticed := other.player || l.findsOnlyNoticed || slices.ContainsFunc(n.Notices, other.body.HasTag)
 	for i := range n.Watches {
 		watch := &n.Watches[i]
 		applies := watch.Tag == "" && noticed || watch.Tag != "" && other.body.HasTag(watch.Tag)
 		if applies && l.holds(watch, other, verdict) {
-			now.Inside |= watch.Bit
+			inside |= watch.Bit
 		}
 	}
-	now.Touching = now.Player && touches(l.agent, other, contactRelease) && (touches(l.agent, other, 0) || l.before(other.id).Touching) &&
-		!l.senses.terrain.HasFloorBetween(l.eye.At, body.At)
-	return now
+	touching = other.player && touches(l.agent, other, contactRelease) && (touches(l.agent, other, 0) || l.before(other.id).Touching) &&
+		!l.senses.terrain.HasFloorBetween(eye.At, body.At)
+	return noticed && verdict == perceptcore.Visible, inside, touching
 }
 
 func (g *Gaze) isClose(a, b geom.Vec3) bool { return a.Distance(b) <= g.CloseRange+bodies.Slack }

@@ -42,8 +42,10 @@ end
 
 ---Makes a message handler out of one that takes a place. Only the last lead of a tick counts.
 ---@param handler fun(npc: npchost.NPC, place: npchost.Point): string?
-local function on_report(handler)
+---@param unless string? a key of memory that makes it ignore reports while it is set
+local function on_report(handler, unless)
   return npchost.latest(function(npc, name, data)
+    if unless and npc.memory[unless] then return end
     local place = reported(name, data)
     if place then return handler(npc, place) end
   end)
@@ -140,10 +142,9 @@ local chase = {
     npc:emit("caught", { target = target.name })
   end),
   message = on_report(function(npc, place)
-    if npc.memory.quarry then return end
     remember(npc, place)
     go_to_last(npc, npc.params.chase_speed)
-  end),
+  end, "quarry"),
   timer = own.timer(function() return "give_up" end),
 }
 

@@ -44,11 +44,7 @@ func (m *VM) FromData(v abi.Value) Value {
 		}
 		return t.Value()
 	case abi.TableKind:
-		t := m.NewTable(v.Len())
-		for name, item := range v.Fields() {
-			m.SetField(t, name, m.FromData(item))
-		}
-		return t.Value()
+		return m.tableOf(v).Value()
 	}
 	return lua.LNil
 }

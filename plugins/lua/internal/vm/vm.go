@@ -90,6 +90,8 @@ type VM struct {
 	longPaths    map[*abi.Marker]*Table
 	recentPoints [mostPacked]Value // spares an allocation where NPCs share a path
 
+	lastData dataCopy
+
 	options    *Table     // reused by newOptions
 	methodMark lua.LTable // the Env of each Method
 	inMethod   bool       // options may be in use; an error leaves it set for the run
