@@ -52,7 +52,7 @@ func (l Limits) WithDefaults() Limits {
 		Watches:      cmp.Or(l.Watches, 8),
 		StateChanges: cmp.Or(l.StateChanges, 16),
 		Inbox:        cmp.Or(l.Inbox, 32),
-		TickCalls:    cmp.Or(l.TickCalls, 8),
+		TickCalls:    cmp.Or(l.TickCalls, 1),
 		TickShare:    cmp.Or(l.TickShare, 0.02),
 		PathNodes:    cmp.Or(l.PathNodes, 16_000),
 		Faults:       cmp.Or(l.Faults, 8),

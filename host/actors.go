@@ -21,7 +21,7 @@ func (a *actors) Begin(slot bodies.Slot, mind *minds.Mind, event *abi.Event) abi
 	return &a.call
 }
 
-func (a *actors) End() int { return a.call.end() }
+func (a *actors) End() (work, surcharge int) { return a.call.end(), a.call.surcharge }
 
 func (a *actors) Obey() { a.call.obey() }
 

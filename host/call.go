@@ -19,6 +19,8 @@ type call struct {
 	commands []command
 	given    int // commands and logs
 	work     int
+	// surcharge is for work that takes longer than its price, which has to fit one call's budget.
+	surcharge int
 	// factWeight is that of the facts in the commands.
 	factWeight int
 	err        error
@@ -26,11 +28,13 @@ type call struct {
 	isAside  bool
 	entities []abi.Entity
 	found    []bodies.Slot
+	ranked   []bodies.Ranked
 }
 
 func (c *call) begin(slot bodies.Slot, mind *minds.Mind, event *abi.Event) {
 	c.event, c.factWeight = event, 0
 	c.slot, c.mind, c.commands, c.given, c.work, c.err = slot, mind, c.commands[:0], 0, prices.Call, nil
+	c.surcharge = 0
 }
 
 // stepAside keeps a solid NPC out of its own way, and reports whether the call may go on.

@@ -204,6 +204,7 @@ func (c *call) Noise(name string, at geom.Vec3, distance float64) {
 	work := 0
 	if problem == nil && c.err == nil {
 		work = c.senses.NoiseWork(at, distance)
+		c.surcharge += prices.SoundSurcharge * min(c.space.SoundWork(distance), c.limits.QueryWork)
 	}
 	order := c.add(makeNoise, "noise", work, problem)
 	order.name, order.point, order.amount = name, at, distance

@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
@@ -55,27 +56,48 @@ func (c *call) nearestFirst() []abi.Entity {
 	return c.entities[:min(len(c.entities), abi.MaxResults)]
 }
 
-func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
-	c.entities = c.entities[:0]
+// othersNear returns the other NPCs that stand in a circle or are walking to it. It leaves
+// out the walkers if enough stand there.
+func (c *call) othersNear(center geom.Vec3, radius float64, enough int) []bodies.Slot {
 	if !c.allow("nearby", prices.Query, firstError(takePoint("center", &center), checkDistance("radius", radius))) {
 		return nil
 	}
-	standing, scan := c.bodies.Within(center, radius)
-	found, work := c.motion.HeadingFor(append(c.found[:0], standing...), center, radius)
-	c.found = found
-	if !c.allow("nearby", scan+work+prices.Entity*len(found), nil) {
-		return nil
-	}
-	if len(found) > len(standing) {
-		slices.Sort(found)
-		found = slices.Compact(found)
-	}
-	found = slices.DeleteFunc(found, func(slot bodies.Slot) bool {
+	isNoOther := func(slot bodies.Slot) bool {
 		other := c.bodies.At(slot)
 		return slot == c.slot || other.Player || other.Removed
-	})
-	from := c.agent().Position
-	for _, slot := range bodies.Nearest(found, abi.MaxResults, func(slot bodies.Slot) float64 { return c.bodies.Agent(slot).Position.DistanceSquared(from) }) {
+	}
+	standing, work := c.bodies.Within(center, radius)
+	c.found = slices.DeleteFunc(append(c.found[:0], standing...), isNoOther)
+	work += prices.Entity * len(standing)
+	if count := len(c.found); count < enough {
+		var walking int
+		c.found, walking = c.motion.HeadingFor(c.found, center, radius)
+		work += walking + prices.Entity*(len(c.found)-count)
+		if len(c.found) > count {
+			slices.Sort(c.found)
+			c.found = slices.DeleteFunc(slices.Compact(c.found), isNoOther)
+		}
+	}
+	if !c.allow("nearby", work, nil) {
+		return nil
+	}
+	return c.found
+}
+
+// CountNearby is the length of Nearby, up to a limit, without the work of describing anyone.
+func (c *call) CountNearby(center geom.Vec3, radius float64, most int) int {
+	return min(len(c.othersNear(center, radius, most)), most)
+}
+
+func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
+	c.entities, c.ranked = c.entities[:0], c.ranked[:0]
+	for _, slot := range c.othersNear(center, radius, math.MaxInt) {
+		c.ranked = append(c.ranked, bodies.Ranked{Distance: c.bodies.Agent(slot).Position.Distance(c.agent().Position), Index: slot})
+	}
+	nearest := bodies.SelectNearest(c.ranked, abi.MaxResults)
+	bodies.SortRanked(nearest)
+	for _, each := range nearest {
+		slot := each.Index
 		other := c.bodies.Describe(c.bodies.At(slot), c.slot)
 		if known := c.senses.Known(c.slot, other.ID); known != nil {
 			other.Seen = known.Seen
@@ -85,7 +107,7 @@ func (c *call) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 		}
 		c.entities = append(c.entities, other)
 	}
-	return c.nearestFirst()
+	return c.entities
 }
 
 func (c *call) RandomPoint(center geom.Vec3, radius float64) (geom.Vec3, bool) {

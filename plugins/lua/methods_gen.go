@@ -23,6 +23,7 @@ func methods() map[string]method {
 		"facing":        (*instance).callFacing,
 		"target":        (*instance).callTarget,
 		"nearby":        (*instance).callNearby,
+		"count_nearby":  (*instance).callCountNearby,
 		"path":          (*instance).callPath,
 		"zone":          (*instance).callZone,
 		"post":          (*instance).callPost,

@@ -4,6 +4,7 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/plugins/lua/internal/vm"
 )
 
@@ -31,12 +32,31 @@ func (in *instance) callTarget(m *vm.VM) vm.Value {
 	return glua.LNil
 }
 
-func (in *instance) callNearby(m *vm.VM) vm.Value {
-	radius, center := asNumber(m, "the radius", m.Arg(2)), in.npc.Self().Position
-	if !vm.IsNil(m.Arg(3)) {
-		center = in.point("the center", m.Arg(3))
+func (in *instance) circle(m *vm.VM) (center geom.Vec3, radius float64) {
+	radius = asNumber(m, "the radius", m.Arg(2))
+	if vm.IsNil(m.Arg(3)) {
+		return in.npc.Self().Position, radius
 	}
-	return newEntities(m, in.npc.Nearby(center, radius))
+	return in.point("the center", m.Arg(3)), radius
+}
+
+func (in *instance) callNearby(m *vm.VM) vm.Value { return newEntities(m, in.npc.Nearby(in.circle(m))) }
+
+// counter is a host that can count what Nearby gives for less than that costs.
+type counter interface {
+	CountNearby(center geom.Vec3, radius float64, most int) int
+}
+
+func (in *instance) callCountNearby(m *vm.VM) vm.Value {
+	center, radius := in.circle(m)
+	most := abi.MaxResults
+	if !vm.IsNil(m.Arg(4)) {
+		most = min(most, asCount(m, "the most", m.Arg(4)))
+	}
+	if host, canCount := in.npc.(counter); canCount {
+		return vm.Box(float64(host.CountNearby(center, radius, most)))
+	}
+	return vm.Box(float64(min(len(in.npc.Nearby(center, radius)), most)))
 }
 
 func (in *instance) callPath(m *vm.VM) vm.Value { return in.findMarker(m, abi.Path) }

@@ -174,6 +174,13 @@ function NPC:target() end
 ---@return npchost.Entity[]
 function NPC:nearby(radius, center) end
 
+--- Returns how many NPCs `nearby` would give, which in a crowd is many times cheaper.
+---@param radius number
+---@param center? npchost.Point
+---@param most? integer Where to stop counting
+---@return integer
+function NPC:count_nearby(radius, center, most) end
+
 --- Returns a path as a read-only list of points, or nil for a nil or unknown id.
 ---@param id string?
 ---@return npchost.Point[]?

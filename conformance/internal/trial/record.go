@@ -207,8 +207,9 @@ func (r *runner) noteUsage() {
 		spent += float64(usage.Spent) / float64(usage.Budget)
 	}
 	// A world's credit covers a burst, so only what is spent beyond it counts.
+	const burstTicks = 6
 	r.Load = spent / float64(max(r.npcTicks, 1))
-	r.Overspent = spent > limits.TickCalls+float64(limits.TickShare*float64(r.npcTicks))
+	r.Overspent = spent > float64(burstTicks*limits.TickCalls)+float64(limits.TickShare*float64(r.npcTicks))
 }
 
 func (r *runner) noteFaultsOrWait(events []host.Event) {

@@ -41,7 +41,7 @@ func (t *Table) Within(center geom.Vec3, radius float64) (slots []Slot, work int
 		for i := range t.agents {
 			n.points = append(n.points, t.agents[i].Position)
 		}
-		n.index.Build(n.points, UsualReach)
+		n.index.Build(n.points, GrainFor(len(n.points)))
 		n.fresh = true
 	}
 	n.found, work = n.index.Search(n.found[:0], center, radius)

@@ -50,18 +50,19 @@ func (b *Box) Delay(ticks int) {
 }
 
 func (b *Box) firstDue(tick int) int {
+	first := -1
 	for i := range b.Timers {
-		if b.Timers[i].Due <= tick {
-			return i
+		if due := b.Timers[i].Due; due <= tick && (first < 0 || due < b.Timers[first].Due) {
+			first = i
 		}
 	}
-	return -1
+	return first
 }
 
 // HasDueTimer reports whether a timer is due on a tick.
 func (b *Box) HasDueTimer(tick int) bool { return b.firstDue(tick) >= 0 }
 
-// TakeDueTimer fires the timer that was set first among those due, and returns it as it was.
+// TakeDueTimer fires the timer that has been due longest, or else was set first, and returns it as it was.
 // One that repeats fires once however late it is.
 func (b *Box) TakeDueTimer(tick int) Timer {
 	index := b.firstDue(tick)

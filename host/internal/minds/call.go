@@ -43,13 +43,15 @@ func (m *Minds) call(slot bodies.Slot, mind *Mind, changes int) (next int, err e
 		next, err = m.nextState(mind, kind, result.Next, changes)
 	}
 
-	work := m.actors.End()
+	work, surcharge := m.actors.End()
 	cost := min(float64(work)/float64(m.limits.QueryWork), 1)
 	if result.Budget > 0 {
 		cost += float64(ownWork(result)) / float64(result.Budget)
 	}
 	if err != nil {
 		cost += faultCost
+	} else {
+		cost += float64(surcharge) / float64(m.limits.QueryWork)
 	}
 	if m.payer != nil {
 		m.payer.Debt += cost

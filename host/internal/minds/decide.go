@@ -149,7 +149,8 @@ func (m *Minds) mayEndTurn(slot bodies.Slot, mind *Mind, kind abi.EventKind) boo
 	return m.mayHandle(slot, mind, kind)
 }
 
-// keepTime runs the end of a move and of an action, the timers that are due, and tick.
+// keepTime runs the end of a move and of an action, the timers that are due, and tick. Of timers
+// it is sure of only one, so that a turn is short.
 func (m *Minds) keepTime(slot bodies.Slot, mind *Mind, ticks int) {
 	box := m.mail.Box(slot)
 	may := func(kind abi.EventKind) bool { return m.mayEndTurn(slot, mind, kind) }
@@ -162,10 +163,11 @@ func (m *Minds) keepTime(slot bodies.Slot, mind *Mind, ticks int) {
 		m.ending, m.clock.Carry = m.actors.TakeActed(slot)
 		m.handle(slot, mind, &m.ending, false)
 	}
-	for box.HasDueTimer(m.clock.Tick) && may(abi.Timer) {
+	for mayTake := may; box.HasDueTimer(m.clock.Tick) && mayTake(abi.Timer); {
 		timer := box.TakeDueTimer(m.clock.Tick)
 		m.clock.Carry = timer.Carry
 		m.handle(slot, mind, &abi.Event{Kind: abi.Timer, Name: timer.Name}, timer.Due <= mind.Rest.Woke)
+		mayTake = func(kind abi.EventKind) bool { return m.mayHandle(slot, mind, kind) }
 	}
 	m.clock.Carry = 0
 	if mind.Handles(abi.Tick) && may(abi.Tick) {

@@ -15,7 +15,8 @@ import (
 type Actors interface {
 	// Begin returns what a handler may ask and do, and End what that has cost. End follows a fault too.
 	Begin(slot bodies.Slot, mind *Mind, event *abi.Event) abi.NPC
-	End() int
+	// The surcharge counts only toward the plugin's share.
+	End() (work, surcharge int)
 	// Obey carries out the commands given since Begin.
 	Obey()
 	// LeaveState ends the action, and the watches that do not outlive a state.

@@ -25,7 +25,7 @@ func (r *rig) tell(words ...any) { r.story = append(r.story, fmt.Sprint(words...
 
 func (r *rig) Begin(bodies.Slot, *Mind, *abi.Event) abi.NPC { return r }
 func (r *rig) Err() error                                   { return nil }
-func (r *rig) End() int                                     { return 0 }
+func (r *rig) End() (int, int)                              { return 0, 0 }
 func (r *rig) Obey()                                        {}
 func (r *rig) LeaveState(bodies.Slot)                       {}
 func (r *rig) News(bodies.Slot, bool) (string, bool)        { return "", false }

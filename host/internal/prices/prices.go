@@ -13,6 +13,9 @@ const (
 	Footprint = 2000 // blocking or freeing ground
 )
 
+// SoundSurcharge is how many nodes more than its one a cell of a noise takes among walls.
+const SoundSurcharge = 2
+
 // FreeScan is how many bodies a search may pass over at no charge.
 const FreeScan = 256
 

@@ -4,9 +4,9 @@ local own = require("npchost.own")
 local pause = require("npchost.pause")
 local param = npchost.param
 
--- Each point that it tries costs 1, and 1 more for each NPC there, so a crush stays cheap.
+-- Each point that it tries costs 1, and more the more NPCs are there, up to all its effort in a crush.
 -- Finding none takes the host longest, so that costs more.
-local EFFORT, MISS = 64, 8
+local EFFORT, MISS, CRUSH = 64, 8, 16
 local RETRY_SECONDS, LEAST_SECONDS_BETWEEN_PICKS = 2, 0.25
 
 -- Why it had to settle for less, by the grade of its best point.
@@ -19,13 +19,13 @@ local NOTHING, REACHABLE, FAR_ENOUGH, GOOD = 1, 2, 3, 4
 
 ---@param npc npchost.NPC
 ---@param point npchost.Point?
----@return integer grade, integer cost
+---@return integer grade, number cost
 local function grade(npc, point)
   local params = npc.params
   if not point then return NOTHING, MISS end
   if npchost.distance(npc:position(), point) < params.min_radius then return REACHABLE, 1 end
-  local others = params.separation > 0 and #npc:nearby(params.separation, point) or 0
-  return others > 0 and FAR_ENOUGH or GOOD, 1 + others
+  local others = params.separation > 0 and npc:count_nearby(params.separation, point, CRUSH) or 0
+  return others > 0 and FAR_ENOUGH or GOOD, 1 + EFFORT * others * others / (CRUSH * CRUSH)
 end
 
 ---@param npc npchost.NPC
@@ -38,7 +38,7 @@ local function walk(npc)
   local zone = npc:zone(params.zone)
   local center, radius = zone or npc.home, zone and zone.radius or params.max_radius
 
-  local best, best_grade, effort = nil, NOTHING, 0
+  local best, best_grade, effort = nil, NOTHING, 0.0
   while best_grade < GOOD and effort < EFFORT do
     local point = npc:random_point(center, radius)
     local point_grade, cost = grade(npc, point)
