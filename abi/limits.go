@@ -37,6 +37,9 @@ type Limits struct {
 	// TickCalls and TickShare bound a plugin's work in one tick: TickCalls full
 	// budgets of one call, plus the fraction TickShare of one for each of its NPCs.
 	TickCalls, TickShare float64
+	// BurstCalls is how many budgets a plugin can save up, beside six ticks of its NPCs' shares.
+	// It is 48 by default, or six times a TickCalls that is given.
+	BurstCalls float64
 	// PathNodes is how many nodes of path search a plugin gets in a tick.
 	PathNodes int
 	// Faults is how many faults switch a plugin off.
@@ -53,7 +56,8 @@ func (l Limits) WithDefaults() Limits {
 		StateChanges: cmp.Or(l.StateChanges, 16),
 		Inbox:        cmp.Or(l.Inbox, 32),
 		TickCalls:    cmp.Or(l.TickCalls, 1),
-		TickShare:    cmp.Or(l.TickShare, 0.02),
+		BurstCalls:   cmp.Or(l.BurstCalls, 6*l.TickCalls, 48),
+		TickShare: cmp.Or(l.TickShare, 0.02),
 		PathNodes:    cmp.Or(l.PathNodes, 16_000),
 		Faults:       cmp.Or(l.Faults, 8),
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/facts"
@@ -21,64 +22,86 @@ const Revision = 2
 // a plugin's share: that is saved, but not hashed.
 func (w *World) Hash() string {
 	used := slices.DeleteFunc(slices.Clone(w.minds.Behaviours()), func(b *minds.Behaviour) bool { return b.NPCs == 0 && b.Burst == minds.Burst{} })
-	return w.snapshot(used).Hash()
+	return w.saves.Hash(w.gather(used), w.savedBodies(used, nil))
 }
 
 // Save returns all that [Restore] needs beside the config. No plugin can make it fail:
 // what a memory holds that cannot be saved is left out, and [World.Unsaved] names it.
 func (w *World) Save() ([]byte, error) {
-	if w.closed {
-		return nil, errClosed
-	}
-	state := w.snapshot(w.minds.Behaviours())
-	w.unsaved = unsavedIn(state)
-	return state.Encode()
+	return w.Snapshot().Encode()
 }
+
+// Snapshot is a save that has yet to be put together. It shares nothing with its world.
+type Snapshot struct{ encode func() ([]byte, error) }
+
+// Snapshot does the part of [World.Save] that needs the world, which may then step on.
+func (w *World) Snapshot() Snapshot {
+	if w.closed {
+		return Snapshot{func() ([]byte, error) { return nil, errClosed }}
+	}
+	var unsaved unsavedParts
+	draft := w.saves.Take(w.gather(w.minds.Behaviours()), w.savedBodies(w.minds.Behaviours(), &unsaved))
+	w.unsaved = unsaved.warning()
+	return Snapshot{sync.OnceValues(draft.Encode)}
+}
+
+// Encode returns what [World.Save] would have. It may run on any goroutine.
+func (s Snapshot) Encode() ([]byte, error) { return s.encode() }
 
 // Unsaved returns a warning that names what the last [World.Save] left out of NPCs'
 // memories, or nil if it left out nothing.
 func (w *World) Unsaved() error { return w.unsaved }
 
-func unsavedIn(state *save.World) error {
-	const mostNamed = 8
-	var warnings []error
-	count := 0
-	for i := range state.Entities {
-		e := &state.Entities[i]
-		if e.Mind == nil || e.Mind.Unsaved == "" {
-			continue
-		}
-		count++
-		if count <= mostNamed {
-			warnings = append(warnings, about("npc", e.Name, errors.New(e.Mind.Unsaved)))
-		}
-	}
-	if count > mostNamed {
-		warnings = append(warnings, fmt.Errorf("%d more NPCs hold what cannot be saved", count-mostNamed))
-	}
-	return errors.Join(warnings...)
+// unsavedParts names the first few NPCs that hold what cannot be saved, and counts all.
+type unsavedParts struct {
+	named []error
+	count int
 }
 
-// snapshot gathers each part's state. It shares lists with the world, so it is good until the next change.
-func (w *World) snapshot(behaviours []*minds.Behaviour) *save.World {
+func (u *unsavedParts) add(e *save.Entity) {
+	const mostNamed = 8
+	if u.count++; u.count <= mostNamed {
+		u.named = append(u.named, about("npc", e.Name, errors.New(e.Mind.Unsaved)))
+	}
+}
+
+func (u *unsavedParts) warning() error {
+	if more := u.count - len(u.named); more > 0 {
+		u.named = append(u.named, fmt.Errorf("%d more NPCs hold what cannot be saved", more))
+	}
+	return errors.Join(u.named...)
+}
+
+// savedBodies gives each body in turn in the same memory. Unsaved may be nil.
+func (w *World) savedBodies(behaviours []*minds.Behaviour, unsaved *unsavedParts) save.Bodies {
+	return save.Bodies{Count: w.bodies.Len(), All: func(yield func(*save.Entity) bool) {
+		e, room := new(save.Entity), new(exportRoom)
+		for b := range w.bodies.All() {
+			if w.view(b, e, room); !b.Player {
+				e.Mind.Behaviour = slices.Index(behaviours, w.minds.Of(b.Slot).Behaviour)
+			}
+			if unsaved != nil && !b.Player && e.Mind.Unsaved != "" {
+				unsaved.add(e)
+			}
+			if !yield(e) {
+				return
+			}
+		}
+	}}
+}
+
+// gather returns each part's state, but for the bodies. It shares lists with the world, so it is good until the next change.
+func (w *World) gather(behaviours []*minds.Behaviour) *save.World {
 	state := &save.World{
 		Revision: Revision, Level: w.level.digest[:], Rules: w.level.rulesDigest(), Game: &w.game,
 		Seed: w.seed, Rate: w.clock.Rate, Tick: w.clock.Tick, LastID: w.bodies.LastID, WidestPlayer: w.senses.WidestPlayer(),
 		Doors: w.space.Doors(), Outbox: w.mail.Outbox(), Noises: w.mail.Noises(), PlayerSearches: w.motion.PlayerSearches(),
 		LastAction: w.actions.LastID, Facts: w.facts.Of(facts.World), Claims: w.markers.Claims(),
-		Entities: make([]save.Entity, 0, w.bodies.Len()),
 	}
 	for _, b := range behaviours {
 		state.Behaviours = append(state.Behaviours, save.Behaviour{
 			Origin: originOf(b.Name, b.Manifest), Standing: b.Standing, Searches: w.motion.Searches(b.Name),
 		})
-	}
-	for b := range w.bodies.All() {
-		e := w.export(b)
-		if !b.Player {
-			e.Mind.Behaviour = slices.Index(behaviours, w.minds.Of(b.Slot).Behaviour)
-		}
-		state.Entities = append(state.Entities, e)
 	}
 	for _, life := range w.shelf.All() {
 		state.Sleepers = append(state.Sleepers, *life)
@@ -87,32 +110,49 @@ func (w *World) snapshot(behaviours []*minds.Behaviour) *save.World {
 }
 
 // export is the reverse of enter.
-func (w *World) export(b *bodies.Body) save.Entity {
-	e := save.Entity{
+func (w *World) export(b *bodies.Body) (e save.Entity) {
+	w.view(b, &e, new(exportRoom))
+	if e.Agent.Leap != nil { // a life that is shelved must not go on leaping with the body
+		e.Agent.Leap = new(*e.Agent.Leap)
+	}
+	_ = e.Agent.RestoreManners(nil) // nor may it share those, and this cannot fail
+	return e
+}
+
+// exportRoom holds the parts of an entity that are not the world's own.
+type exportRoom struct {
+	mind                   save.Mind
+	manners, route, memory []byte
+}
+
+// view fills in an entity that is good until the world changes or the room is used again.
+func (w *World) view(b *bodies.Body, e *save.Entity, room *exportRoom) {
+	*e = save.Entity{
 		ID: b.ID, Name: b.Name, Traits: b.Traits, Agent: *w.bodies.Agent(b.Slot), Airborne: w.bodies.Airborne(b.Slot), Headroom: save.HeadroomOf(*w.space.Walker(b.Slot)),
 		Pace: w.motion.Pace(b.Slot), Orders: *w.motion.Orders(b.Slot), Footprint: w.space.Footprint(b.Slot), Script: w.players.Script(b.Slot),
 	}
 	e.Facts = w.facts.Of(b.Slot)
-	if e.Agent.Leap != nil { // a life that is shelved must not go on leaping with the body
-		e.Agent.Leap = new(*e.Agent.Leap)
-	}
-	e.Manners = e.Agent.SaveManners(nil)
-	_ = e.Agent.RestoreManners(nil) // nor may it share those, and this cannot fail
+	room.manners = e.Agent.SaveManners(room.manners[:0])
+	e.Manners = room.manners
 	if e.Gait.HasRoute() {
-		e.Route = e.Agent.SaveRoute(nil)
+		room.route = e.Agent.SaveRoute(room.route[:0])
+		e.Route = room.route
 	}
 	if b.Player {
-		return e
+		return
 	}
 	mind := w.minds.Of(b.Slot)
 	e.Keyring = w.space.Walker(b.Slot).Keyring()
 	e.Senses, e.Box = *w.senses.Of(b.Slot), *w.mail.Box(b.Slot)
 	e.Acting, e.FactWatches = w.actions.Export(b.Slot), w.facts.Watches(b.Slot)
 	e.Signals, e.Placing = w.mail.Signals(b.Slot), w.motion.Placing(b.Slot)
-	memory, unsaved := mind.Memory(nil)
-	e.Mind = &save.Mind{State: mind.StateName(), Given: mind.Given, Withheld: mind.Withheld, Memory: memory, Progress: mind.Progress, Self: mind.Self}
+	memory, unsaved := mind.Memory(room.memory[:0])
+	if len(memory) > cap(room.memory) { // the result itself is not kept, since a native plugin may give its own bytes
+		room.memory = make([]byte, 0, 2*len(memory))
+	}
+	e.Mind = &room.mind
+	room.mind = save.Mind{State: mind.StateName(), Given: mind.Given, Withheld: mind.Withheld, Memory: memory, Progress: mind.Progress, Self: mind.Self}
 	if unsaved != nil {
 		e.Mind.Unsaved = printableLine(unsaved.Error())
 	}
-	return e
 }

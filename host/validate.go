@@ -244,6 +244,7 @@ func checkLimits(l abi.Limits) error {
 		checkRange("limit on the inbox", float64(l.Inbox), 0, most),
 		checkRange("limit on tick calls", l.TickCalls, 0, most),
 		checkRange("limit on the tick share", l.TickShare, 0, most),
+		checkRange("limit on burst calls", l.BurstCalls, 0, 6*most),
 		checkRange("limit on path nodes", float64(l.PathNodes), 0, most),
 		checkRange("limit on faults", float64(l.Faults), 0, most),
 	)

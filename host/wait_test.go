@@ -45,7 +45,7 @@ func TestAVolleyOfTheGamesNoisesRestsNoGuard(t *testing.T) {
 	const guards = 400
 	r := start(t, host.Config{Level: field(40), NPCs: many(guards, "guard"), Library: host.Plugins{"guard": builtin("guard")}}).until(5)
 	r.step(slices.Repeat([]host.Input{host.Noise{At: geom.XZ(20, 20), Range: 60}}, 400)...)
-	if usage := r.until(30).Usage()[0]; usage.Waits == 0 || usage.Faults > 0 || r.count(host.EventHeard) != 400*guards || r.count(host.EventDrop) > 0 {
+	if usage := r.until(30).Usage()[0]; usage.Waits > 0 || usage.Calls > 5*guards || usage.Faults > 0 || r.count(host.EventHeard) != 400*guards || r.count(host.EventDrop) > 0 {
 		t.Errorf("%d noises were heard and %d dropped: %+v", r.count(host.EventHeard), r.count(host.EventDrop), usage)
 	}
 }

@@ -41,6 +41,7 @@ type World struct {
 	closed  bool
 	game    save.Game
 	unsaved error // by the last save
+	saves   save.Writer
 
 	parts
 	minds   *minds.Minds

@@ -17,6 +17,7 @@ type limits struct {
 	Inbox        int     `json:"inbox"`
 	TickCalls    float64 `json:"tick_calls"`
 	TickShare    float64 `json:"tick_share"`
+	BurstCalls   float64 `json:"burst_calls"`
 	PathNodes    int     `json:"path_nodes"`
 	Faults       int     `json:"faults"`
 }

@@ -197,7 +197,7 @@ func (b *brain) Memory(dst []byte) ([]byte, error) {
 	case b.saved != nil:
 		return append(dst, b.saved...), nil
 	}
-	return memory.Encode(dst, b.instance.m.Heap.Read(b.memory), b.memory.Sequence(), b.catalogue, b.instance.saveScript())
+	return memory.Encode(dst, b.memory.Root(), b.memory.Sequence(), b.instance.cataloguesOf(b), b.instance.saveScript())
 }
 
 func (b *brain) Inspect() abi.Value {

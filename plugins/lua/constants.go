@@ -24,6 +24,17 @@ func (in *instance) catalogueScript() {
 
 // catalogue returns the constants under a root, or nil. The brain's memory must be the
 // one in use, since its parameters are among them.
+// cataloguesOf serves until the next call. It shows a brain's parameters only if its memory holds a constant.
+func (in *instance) cataloguesOf(b *brain) memory.Catalogues {
+	if in.savedBrain = b; in.catalogues == nil {
+		in.catalogues = func(root string) *memory.Catalogue {
+			in.m.Heap.Read(in.savedBrain.memory)
+			return in.savedBrain.catalogue(root)
+		}
+	}
+	return in.catalogues
+}
+
 func (b *brain) catalogue(root string) *memory.Catalogue {
 	in := b.instance
 	switch root {

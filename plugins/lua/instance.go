@@ -42,6 +42,10 @@ type instance struct {
 	// outdated holds the state of each sequence that was left out of a restored memory.
 	outdated map[*brain]string
 
+	// The brain that is being saved.
+	savedBrain *brain
+	catalogues memory.Catalogues
+
 	// The call that is running.
 	npc   abi.NPC
 	brain *brain

@@ -206,10 +206,10 @@ func (r *runner) noteUsage() {
 	if usage.Budget > 0 {
 		spent += float64(usage.Spent) / float64(usage.Budget)
 	}
-	// A world's credit covers a burst, so only what is spent beyond it counts.
+	// A world's credit covers a burst, so only what is spent beyond a tick's part of it counts.
 	const burstTicks = 6
 	r.Load = spent / float64(max(r.npcTicks, 1))
-	r.Overspent = spent > float64(burstTicks*limits.TickCalls)+float64(limits.TickShare*float64(r.npcTicks))
+	r.Overspent = spent > limits.BurstCalls/burstTicks+float64(limits.TickShare*float64(r.npcTicks))
 }
 
 func (r *runner) noteFaultsOrWait(events []host.Event) {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
@@ -33,6 +34,12 @@ func (c *Codec) Reading() bool { return c.reading }
 
 // Data returns what has been written, or what is left to read.
 func (c *Codec) Data() []byte { return c.data }
+
+// Reset empties a writer.
+func (c *Codec) Reset() { c.data = c.data[:0] }
+
+// Grow gives a writer room for more bytes.
+func (c *Codec) Grow(bytes int) { c.data = slices.Grow(c.data, bytes) }
 
 // Err returns the first failure.
 func (c *Codec) Err() error { return c.err }
@@ -65,24 +72,41 @@ func (c *Codec) take(n int) []byte {
 
 // Uint codes a whole number from 0 to most.
 func Uint[T ~int | ~uint8 | ~uint32 | ~uint64](c *Codec, value *T, most T) {
-	if !c.reading {
-		c.data = binary.AppendUvarint(c.data, uint64(*value))
-		return
+	if c.reading {
+		*value = T(c.readUint(uint64(most)))
+	} else {
+		c.writeUint(uint64(*value))
 	}
+}
+
+func (c *Codec) writeUint(n uint64) {
+	if n < 0x80 {
+		c.data = append(c.data, byte(n))
+	} else {
+		c.data = binary.AppendUvarint(c.data, n)
+	}
+}
+
+func (c *Codec) readUint(most uint64) uint64 {
 	n, size := binary.Uvarint(c.data)
-	if *value = 0; size <= 0 {
+	if size <= 0 {
 		c.Check(errCutShort)
-		return
+		return 0
 	}
 	c.data = c.data[size:]
-	if c.Require(n <= uint64(most), "a whole number"); c.err == nil {
-		*value = T(n)
+	if c.Require(n <= most, "a whole number"); c.err != nil {
+		return 0
 	}
+	return n
 }
 
 // Count codes the length of a list whose items take at least a byte each.
 func (c *Codec) Count(length, most int) int {
-	if Uint(c, &length, most); c.reading && length > len(c.data) {
+	if !c.reading {
+		c.writeUint(uint64(length))
+		return length
+	}
+	if Uint(c, &length, most); length > len(c.data) {
 		c.Check(errCutShort)
 		return 0
 	}
@@ -112,12 +136,13 @@ func Optional[T any](c *Codec, value **T) bool {
 // Bool codes booleans.
 func (c *Codec) Bool(values ...*bool) {
 	for _, value := range values {
-		var n uint8
-		if *value {
-			n = 1
-		}
-		if Uint(c, &n, 1); c.reading {
-			*value = n == 1
+		switch {
+		case c.reading:
+			*value = c.readUint(1) == 1
+		case *value:
+			c.data = append(c.data, 1)
+		default:
+			c.data = append(c.data, 0)
 		}
 	}
 }
@@ -138,6 +163,11 @@ const Far = 1e12
 // Point codes points.
 func (c *Codec) Point(points ...*geom.Vec3) {
 	for _, p := range points {
+		if !c.reading {
+			order := binary.LittleEndian
+			c.data = order.AppendUint64(order.AppendUint64(order.AppendUint64(c.data, math.Float64bits(p.X)), math.Float64bits(p.Y)), math.Float64bits(p.Z))
+			continue
+		}
 		c.Float(&p.X, -Far, Far)
 		c.Float(&p.Y, -Far, Far)
 		c.Float(&p.Z, -Far, Far)

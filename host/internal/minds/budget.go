@@ -8,7 +8,7 @@ import (
 	"github.com/npchost/npchost/host/internal/mail"
 )
 
-// creditTicks is how many ticks' allowance a plugin can save up, so that all its
+// creditTicks is how many ticks of its NPCs' shares a plugin can save up, so that all its
 // NPCs can start, or take fright, at once.
 const creditTicks = 6
 
@@ -16,7 +16,9 @@ func (m *Minds) allowance(b *Behaviour) float64 {
 	return m.limits.TickCalls + float64(m.limits.TickShare*float64(b.NPCs))
 }
 
-func (m *Minds) credit(b *Behaviour) float64 { return float64(creditTicks * m.allowance(b)) }
+func (m *Minds) credit(b *Behaviour) float64 {
+	return m.limits.BurstCalls + float64(creditTicks*float64(m.limits.TickShare*float64(b.NPCs)))
+}
 
 // Refill gives each plugin a tick's allowance.
 func (m *Minds) Refill() {

@@ -1,10 +1,8 @@
 package save
 
 import (
-	"maps"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -26,6 +24,8 @@ type walk struct {
 	*codec.Codec
 	// hashing leaves out what does not change how the world goes on, such as a plugin's name.
 	hashing bool
+	// column is set by a section that is written one body at a time.
+	column column
 }
 
 func (s *walk) header(w *World) {
@@ -129,15 +129,24 @@ func (s *walk) orders(o *motion.Orders) {
 
 // params codes a table field by field, because only each field's size is limited.
 func (s *walk) params(given *abi.Value) {
-	fields := maps.Collect(given.Fields())
-	names := slices.Sorted(maps.Keys(fields))
-	codec.List(s.Codec, &names, abi.MaxParams, func(name *string) {
-		s.Name(name)
-		value := fields[*name]
+	field := func(name string, value abi.Value) (string, abi.Value) {
+		s.Name(&name)
 		s.Value(&value)
-		fields[*name] = value
-	})
-	if s.Reading() && len(fields) > 0 {
+		return name, value
+	}
+	count := s.Count(given.Len(), abi.MaxParams)
+	if !s.Reading() {
+		for name, value := range given.Fields() {
+			field(name, value)
+		}
+		return
+	}
+	fields := map[string]abi.Value{}
+	for range count {
+		name, value := field("", abi.Value{})
+		fields[name] = value
+	}
+	if count > 0 {
 		*given = abi.Table(fields)
 	}
 }

@@ -2,13 +2,13 @@ package save
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"math"
+
+	"github.com/npchost/npchost/host/internal/codec"
 )
 
 // A save is this mark, then as little-endian uint32s the format's version, the
@@ -20,21 +20,29 @@ const (
 	trailerBytes = 4
 )
 
-// Hash returns a short digest of all that decides how the world goes on.
-func (w *World) Hash() string {
-	sum := sha256.Sum256(appendSections(nil, w, true))
-	return hex.EncodeToString(sum[:8])
-}
+// Encode returns the file of a world that lists its entities.
+func (w *World) Encode() ([]byte, error) { return new(Writer).Take(w, w.listed()).Encode() }
 
-// Encode returns the file.
-func (w *World) Encode() ([]byte, error) {
-	data := appendSections(make([]byte, headerBytes), w, false)
-	size := len(data) - headerBytes
+// Encode returns the file. It may run on any goroutine, once.
+func (d *Draft) Encode() ([]byte, error) {
+	defer d.release()
+	size := 0
+	for _, s := range d.sections {
+		size += len(s.tag) + len(s.Data()) + 2*binary.MaxVarintLen32
+	}
 	if uint64(size) > math.MaxInt32 {
 		return nil, fmt.Errorf("the save would have %d bytes, and the limit is %d", size, math.MaxInt32)
 	}
+	file := codec.NewWriter(make([]byte, headerBytes, headerBytes+size+trailerBytes))
+	for _, s := range d.sections {
+		if content := s.Data(); len(content) > 0 {
+			file.Text(&s.tag)
+			file.Bytes(&content)
+		}
+	}
+	data := file.Data()
 	header := data[:copy(data, mark)]
-	for _, field := range []uint32{version, w.Revision, uint32(size)} {
+	for _, field := range []uint32{version, d.revision, uint32(len(data) - headerBytes)} {
 		header = binary.LittleEndian.AppendUint32(header, field)
 	}
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil

@@ -49,7 +49,7 @@ func sections() []section {
 			}
 		}},
 
-		{"bodies", func(s *walk, w *World) { list(s, &w.Entities, MaxEntities, s.body) }},
+		{"bodies", everyBody},
 		{"sleepers", func(s *walk, w *World) { list(s, &w.Sleepers, math.MaxInt32, s.sleeper) }},
 		{"orders", ofBodies(
 			func(e *Entity) bool {

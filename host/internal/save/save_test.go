@@ -107,7 +107,9 @@ func TestTheHashMindsStateAndNotNames(t *testing.T) {
 	renamed, older := fullWorld(), fullWorld()
 	renamed.Behaviours[0].Name, renamed.Game, renamed.Outbox[0].Plugin = "b", nil, "b"
 	older.Sleepers[0].Mind.Memory = []byte{2}
-	if hash := fullWorld().Hash(); renamed.Hash() != hash || older.Hash() == hash {
-		t.Error(hash, renamed.Hash(), older.Hash())
+	if hash := hashOf(fullWorld()); hashOf(renamed) != hash || hashOf(older) == hash {
+		t.Error(hash, hashOf(renamed), hashOf(older))
 	}
 }
+
+func hashOf(w *World) string { return new(Writer).Hash(w, w.listed()) }

@@ -16,22 +16,6 @@ type section struct {
 	code func(*walk, *World)
 }
 
-// appendSections writes each section as its tag and its bytes, both with their lengths.
-func appendSections(dst []byte, w *World, hashing bool) []byte {
-	file := codec.NewWriter(dst)
-	var content []byte
-	for _, section := range sections() {
-		s := walk{Codec: codec.NewWriter(content[:0]), hashing: hashing}
-		section.code(&s, w)
-		content = s.Data()
-		if len(content) > 0 {
-			file.Text(&section.tag)
-			file.Bytes(&content)
-		}
-	}
-	return file.Data()
-}
-
 type unknownSectionError string
 
 func (tag unknownSectionError) Error() string {
@@ -111,18 +95,38 @@ func (w *World) entity(i int) *Entity {
 // ofBodies makes a section with a record for each NPC, player and sleeper that needs one.
 func ofBodies(has func(*Entity) bool, code func(*walk, *Entity)) func(*walk, *World) {
 	return func(s *walk, w *World) {
-		sparse(s, w.count(), func(i int) bool { return has(w.entity(i)) }, func(i int) { code(s, w.entity(i)) })
+		if s.Reading() {
+			sparse(s, w.count(), nil, func(i int) { code(s, w.entity(i)) })
+		} else {
+			s.column = column{has: has, code: code}
+		}
+	}
+}
+
+// everyBody is the section that lists the entities, which the others then refer to by number.
+func everyBody(s *walk, w *World) {
+	if s.Reading() {
+		list(s, &w.Entities, MaxEntities, s.body)
+	} else {
+		s.column = column{code: (*walk).body}
 	}
 }
 
 // ofNPCs is ofBodies for what a player lacks.
 func ofNPCs(has func(*Entity) bool, code func(*walk, *Entity)) func(*walk, *World) {
-	return ofBodies(func(e *Entity) bool { return e.Mind != nil && has(e) }, func(s *walk, e *Entity) {
+	read := ofBodies(has, func(s *walk, e *Entity) {
 		s.Require(e.Mind != nil, "a place in a list")
 		if s.Err() == nil {
 			code(s, e)
 		}
 	})
+	return func(s *walk, w *World) {
+		if s.Reading() {
+			read(s, w)
+		} else {
+			s.column = column{has: has, code: code, onlyNPCs: true}
+		}
+	}
 }
 
 func ofBehaviours(has func(*Behaviour) bool, code func(*walk, *Behaviour)) func(*walk, *World) {

@@ -16,6 +16,8 @@ type Script struct {
 	Run func(state string) *vm.Function
 	// Known holds the values that the runtime gives to scripts, by names that never change.
 	Known map[string]vm.Value
+
+	encoder encoder // used again for each memory
 }
 
 // Routines holds all of a plugin's functions. It never changes.

@@ -23,8 +23,8 @@ type Catalogues func(root string) *Catalogue
 type encoder struct {
 	out        []byte
 	catalogues Catalogues
-	numbers    map[vm.Value]int // of the tables and constants met
-	roots      map[string]bool  // of the constants met
+	numbers    numbering       // of the tables and constants met
+	roots      map[string]bool // of the constants met
 	path       keyPath
 	copying    bool // inside the copy of a constant
 	copyRoom   int
@@ -39,10 +39,8 @@ type encoder struct {
 // Encode appends a memory and its sequence, which may be nil, to dst. What cannot be saved is left out, and the error
 // names the first such part.
 func Encode(dst []byte, memory *vm.Table, sequence *vm.Sequence, catalogues Catalogues, script *Script) ([]byte, error) {
-	e := encoder{
-		out: append(append(dst, magic...), version), catalogues: catalogues, script: script,
-		numbers: map[vm.Value]int{}, roots: map[string]bool{}, copyRoom: copyBytes,
-	}
+	e := &script.encoder
+	*e = encoder{out: append(append(dst, magic...), version), catalogues: catalogues, script: script, path: e.path[:0], copyRoom: copyBytes}
 	e.object(memory.Value())
 	if len(e.roots) > 0 {
 		e.censuses()
@@ -83,7 +81,7 @@ func (e *encoder) savable(v vm.Value) bool {
 	switch {
 	case isFunction && referenceOf(v) == nil && !e.isSequencesOwn(v) && e.constant(v) == nil:
 		why = "it is a function that a handler made; define it at the top of the file"
-	case len(e.path) >= MaxDepth && (vm.IsTable(v) || isFunction && e.inSequence) && e.numbers[v] == 0:
+	case len(e.path) >= MaxDepth && (vm.IsTable(v) || isFunction && e.inSequence) && e.numbers.of(v) == 0:
 		why = fmt.Sprintf("tables nest deeper than the limit of %d", MaxDepth)
 	default:
 		return true
@@ -139,12 +137,12 @@ func bitsOf(n float64) uint64 {
 }
 
 func (e *encoder) object(v vm.Value) {
-	if number := e.numbers[v]; number > 0 {
+	if number := e.numbers.of(v); number > 0 {
 		e.out = append(e.out, tagAgain)
 		e.count(number)
 		return
 	}
-	e.numbers[v] = len(e.numbers) + 1
+	e.numbers.add(v)
 	t := vm.AsTable(v)
 	switch gone := referenceOf(v); {
 	case gone != nil:
@@ -185,6 +183,9 @@ func (e *encoder) shared(v vm.Value, t *vm.Table) {
 }
 
 func (e *encoder) reference(r Reference, t *vm.Table) {
+	if e.roots == nil {
+		e.roots = map[string]bool{}
+	}
 	e.roots[r.Root] = true
 	e.out = append(e.out, tagConstant, r.flags)
 	e.text(r.Root)
@@ -229,6 +230,11 @@ func (e *encoder) contents(t *vm.Table) {
 }
 
 func (e *encoder) entry(key, value vm.Value) (saved bool) {
+	if isScalar(key) && isScalar(value) {
+		e.value(key)
+		e.value(value)
+		return true
+	}
 	e.path.push(key)
 	saved = e.savable(key) && e.savable(value)
 	if saved {

@@ -17,7 +17,13 @@ func compareTitles(a, b *vm.Table) (titled, same bool) {
 	return false, false
 }
 
-func isScalar(v vm.Value) bool { return !vm.IsNil(v) && !vm.IsTable(v) && !isFunction(v) }
+func isScalar(v vm.Value) bool {
+	switch v.(type) {
+	case vm.Number, vm.String, vm.Bool:
+		return true
+	}
+	return false
+}
 
 // areOthers reports whether two tables are plainly different things: their titles
 // differ, or all of their strings do.

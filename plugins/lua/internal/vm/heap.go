@@ -31,6 +31,9 @@ type Memory struct {
 	unsure   int // 1 + its place in the heap's list, or 0
 }
 
+// Root returns a memory's table. To read the parameters that it may hold needs [Heap.Read].
+func (memory *Memory) Root() *Table { return memory.root }
+
 // Add takes in a memory, however large. No other memory may hold any part of it.
 func (h *Heap) Add(root *Table, sequence *Sequence, params *Params) *Memory {
 	memory := &Memory{root: root, sequence: sequence, params: params}
