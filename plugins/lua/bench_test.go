@@ -138,3 +138,30 @@ func BenchmarkFault(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkCompileGuard(b *testing.B) {
+	runtime, source := New(Options{}), files("a.lua", `return require("npchost.guard")`)
+	b.ReportAllocs()
+	for b.Loop() {
+		must(runtime.Compile(source))
+	}
+}
+
+// BenchmarkWake is the end of one wait and the start of the next, in a sequence and in a handler.
+func BenchmarkWake(b *testing.B) {
+	for _, c := range [][2]string{
+		{"handler", `arrived = function(npc) npc.memory.n = (npc.memory.n or 0) + 1 npc:move_to(npc:path("wall")[1]) end`},
+		{"sequence", `run = function(npc) local n = 0 while true do n = n + 1 npc:walk(npc:path("wall")[1]) end end`},
+	} {
+		b.Run(c[0], func(b *testing.B) {
+			r := start(b, Limits{}, files("a.lua", "return { states = { only = { "+c[1]+" } } }"))
+			r.quiet = true
+			must(0, r.enter())
+			event := &abi.Event{Kind: abi.Arrived}
+			b.ReportAllocs()
+			for b.Loop() {
+				must(r.brain.Handle(r.fakeNPC, event))
+			}
+		})
+	}
+}

@@ -60,7 +60,7 @@ func (b *brain) restore(saved []byte) *diag.Error {
 	in, m := b.instance, b.instance.m
 	// The budget follows the bytes and not the limit, which may have been lowered since.
 	// No sound memory needs as much; keys that a stranger put out of order do.
-	size := int64(len(saved) + 1024)
+	size := int64(len(saved) + 4096)
 	m.Allow(vm.Budget{Instructions: 16 * size, Bytes: 128 * size})
 	m.Heap.Read(b.memory)
 	var restored memory.Restored

@@ -46,6 +46,9 @@ func TestManifest(t *testing.T) {
 
 func TestMistakesAtLoad(t *testing.T) {
 	for _, c := range [][2]string{
+		{"local s = 'é'\r\nlocal t, größe = 'ü', 1", "2: syntax error: 'ö' cannot be part of a name; a name has only the letters a to z and A to Z, digits and _"},
+		{"local 名前", "1: syntax error: '名' cannot be part of a name"},
+		{"local n = 2 × 3", "1: syntax error: '×' can stand only in a string or a comment"},
 		{"\nif 1 != 2 then end", "2: syntax error: invalid token near '!'; write ~= for !="},
 		{"return {\n f = function()\n}", "3: syntax error near '}': the 'function' on line 2 still needs its 'end'"},
 		{"\nif x then\n\nx = 1\n", "4: syntax error: the file ends, but the 'if' on line 2 still"},

@@ -85,6 +85,8 @@ print(pcall(assert, false, "50% off")) print(select("#", pcall(error))) print(se
 print(pcall(function() return string.rep() .. "" end)) print(pcall(function() setmetatable(1, {}) end))
 print(1e15, 1e14, 2^53, -1/0, 1/3, 1e-5, 123456789012345678, math.huge, math.pi)
 print(tonumber("1e1"), tonumber(" 0x1p4 "), tonumber("1_0"), tonumber(""), tonumber("- 1"), tonumber("z", 36), tonumber("8", 8))
+print(tonumber("ffffffffffffffff", 16), tonumber("+8000000000000000", 16), tonumber(("z"):rep(20), 36), tonumber(("7"):rep(30) .. "8", 8))
+getmetatable("").__mod = string.format print("%03d" % 7, "7" % 4)
 print(("%5.2s|%x|%X|%#o|%#x|%u|% d|%.3d|%d"):format("abc", -1, 255, 8, 255, 3, 4, 5, 2^63))
 print(("%#g %#.3g %#g"):format(1.5, 100, 1e-9))
 print(("%q"):format("a\0\r\n\\\""))

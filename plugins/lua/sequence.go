@@ -108,7 +108,7 @@ func (b *brain) handleWithSequence(t turn) (next string) {
 	if t.endsWait {
 		return b.resume(in.pushOutcome(b.waitOf(event.State), event))
 	}
-	if b.memory.Sequence() != nil && (event.Kind == abi.Enter || event.Kind == abi.Exit || b.sequenceOf(event.State) == nil) {
+	if b.memory.Sequence() != nil && b.leavesSequence(event) {
 		m.Heap.SetSequence(nil)
 	}
 	in.replaced = 0
@@ -125,6 +125,13 @@ func (b *brain) handleWithSequence(t turn) (next string) {
 		return b.resume(m.Return(glua.LFalse, vm.String("replaced")))
 	}
 	return ""
+}
+
+// leavesSequence reports whether an event shows that the NPC's sequence is over. After a change
+// of the memory's version the host starts the state again.
+func (b *brain) leavesSequence(event *abi.Event) bool {
+	isConverting := event.Kind == abi.Reloaded && int(event.Number) != b.instance.manifest.MemoryVersion
+	return event.Kind == abi.Enter || event.Kind == abi.Exit || b.sequenceOf(event.State) == nil || isConverting && b.waitOf(event.State) != nil
 }
 
 // replacedBy returns the waits whose move or action a method ends with no event, with a bit for each verb.

@@ -39,11 +39,11 @@ func (in *instance) callWaitFor(m *vm.VM) vm.Value {
 		m.Fail("%s", problem)
 	}
 	wait, options := vm.Wait{Verb: vm.Listen, Event: kind}, 4
-	if vm.IsTable(m.Arg(3)) {
-		options = 3
-	} else if !vm.IsNil(m.Arg(3)) {
-		wait.Name, wait.Named = asText(m, "the name", m.Arg(3)), true
+	if name, isNamed := m.Arg(3).(vm.String); isNamed {
+		wait.Name, wait.Named = string(name), true
 		checkAwaitedName(m, wait)
+	} else if !vm.IsNil(m.Arg(3)) {
+		options = 3
 	}
 	if o, isOwner := in.npc.(*owner); isOwner && (kind == abi.Timer || kind == abi.Near || kind == abi.Far) {
 		wait.Name = o.awaited(wait)

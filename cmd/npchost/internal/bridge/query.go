@@ -177,7 +177,8 @@ func (q inspectQuery) ask(world *host.World) (any, error) {
 		Perceived []string           `json:"perceived"`
 		Doing     string             `json:"doing"`
 		Moving    bool               `json:"moving"`
-	}{mind.NPC, body.State, mind.Params, finite(mind.Memory.Any()), mind.Timers, perceived, mind.Doing, mind.Moving}, err
+		Sequence  []string           `json:"sequence,omitempty"`
+	}{mind.NPC, body.State, mind.Params, finite(mind.Memory.Any()), mind.Timers, perceived, mind.Doing, mind.Moving, mind.Sequence}, err
 }
 
 // finite spells out the numbers that JSON lacks, such as a script's math.huge.

@@ -3,6 +3,8 @@ package compile
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/gopher-lua/parse"
 )
@@ -43,6 +45,22 @@ func endsValue(kind int) bool {
 		return true
 	}
 	return false
+}
+
+// foreignCharacter explains a character outside ASCII, of which the scanner saw only the first byte, or returns "".
+func foreignCharacter(text string, line int, bad *parse.Error) string {
+	lines := strings.Split(text, "\n")
+	if line > len(lines) || bad.Pos.Column < 1 || bad.Pos.Column > len(lines[line-1]) || bad.Message != "Invalid token" {
+		return ""
+	}
+	switch character, size := utf8.DecodeRuneInString(lines[line-1][bad.Pos.Column-1:]); {
+	case size == 1:
+		return ""
+	case unicode.In(character, unicode.Letter, unicode.Digit, unicode.Mark):
+		return fmt.Sprintf("%q cannot be part of a name; a name has only the letters a to z and A to Z, digits and _", character)
+	default:
+		return fmt.Sprintf("%q can stand only in a string or a comment%s", character, habit(text, line))
+	}
 }
 
 // habit recognises the ways of other languages on the line of an error.

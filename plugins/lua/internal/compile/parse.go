@@ -61,6 +61,9 @@ func readOutline(file, text string, stop ast.Position) (o outline, problem *diag
 			if line <= 0 {
 				line = lastLine(text)
 			}
+			if mistake := foreignCharacter(text, line, bad); mistake != "" {
+				return o, diag.Errorf(file, line, "syntax error: %s", mistake)
+			}
 			return o, diag.Errorf(file, line, "syntax error: %s near '%.40s'%s", strings.ToLower(bad.Message), bad.Token, habit(text, line))
 		}
 		o.previous, o.token = o.token, token

@@ -65,19 +65,13 @@ func (c *compiler) addWait(object ast.Expr, method string, line int, under strin
 
 // callsBack returns the name of a library function that calls one of its arguments, and which one.
 func (c *compiler) callsBack(e ast.Expr) (name string, argument int) {
-	name, library := keyName(e), ""
-	if field, ok := e.(*ast.AttrGetExpr); ok {
-		e, library = field.Object, keyName(field.Object)
-	}
-	if global, ok := e.(*ast.IdentExpr); !ok || c.scope[global.Value] != nil {
-		return "", 0
-	}
-	switch [2]string{library, name} {
-	case [2]string{"", "pcall"}, [2]string{"", "xpcall"}:
+	field, isField := e.(*ast.AttrGetExpr)
+	switch name = keyName(e); {
+	case c.isGlobal(e, "pcall"), c.isGlobal(e, "xpcall"):
 		return name, 0
-	case [2]string{"table", "sort"}:
+	case isField && name == "sort" && c.isGlobal(field.Object, "table"):
 		return name, 1
-	case [2]string{"string", "gsub"}:
+	case isField && name == "gsub" && c.isGlobal(field.Object, "string"):
 		return name, 2
 	}
 	return "", 0
@@ -85,8 +79,8 @@ func (c *compiler) callsBack(e ast.Expr) (name string, argument int) {
 
 // callerOf names what will call a function, if a sequence cannot wait under that.
 func (c *compiler) callerOf(e *ast.FunctionExpr, name string) string {
-	if event, ok := strings.CutPrefix(name, "function '__"); ok &&
-		strings.Contains(" index' newindex' add' sub' mul' div' mod' pow' unm' concat' eq' lt' le' tostring'", " "+event) {
+	switch strings.Trim(strings.TrimPrefix(name, "function "), "'") {
+	case "__index", "__newindex", "__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__concat", "__eq", "__lt", "__le", "__tostring":
 		return vm.AMetamethod
 	}
 	return c.under[e]

@@ -46,6 +46,24 @@ func (s *Script) routineOf(v vm.Value) *compile.Routine {
 	return nil
 }
 
+// runHash returns a hash of a state's run, or 0 if it has none. The functions with which npchost.extend
+// joins runs are all alike, so it takes in those that they call.
+func (s *Script) runHash(run *vm.Function) uint64 {
+	routine := s.routineOf(run)
+	if routine == nil {
+		return 0
+	}
+	hash := routine.Hash
+	if vm.InfoOf(run).Module == vm.PassesOn {
+		for _, captured := range vm.Captured(run) {
+			if joined, ok := captured.(*vm.Function); ok {
+				hash = mix(hash, s.runHash(joined))
+			}
+		}
+	}
+	return hash
+}
+
 func (s *Script) nameOf(v vm.Value) string {
 	for name, known := range s.Known {
 		if known == v {

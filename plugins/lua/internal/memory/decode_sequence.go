@@ -28,7 +28,9 @@ func (d *decoder) sequence() *vm.Sequence {
 	head := d.take(3)
 	s.Wait = vm.Wait{Verb: vm.Verb(head[0]), Event: abi.EventKind(head[1]), Named: head[2]&waitIsNamed != 0, Timed: head[2]&waitIsTimed != 0, Name: d.text()}
 	d.require(s.Wait.Verb < vm.VerbCount && s.Wait.Event < abi.EventKindCount && head[2] <= waitIsNamed|waitIsTimed)
-	d.sameRoutine(d.script.Run(s.State))
+	if hash := d.word(); hash == 0 || hash != d.script.runHash(d.script.Run(s.State)) {
+		d.outdated = true
+	}
 	calls := d.count()
 	d.require(calls > 0 && calls <= mostCalls)
 	for range calls {
@@ -39,22 +41,12 @@ func (d *decoder) sequence() *vm.Sequence {
 	return s
 }
 
-// sameRoutine reads a hash, and returns a function's routine if it still has that.
-func (d *decoder) sameRoutine(fn vm.Value) *compile.Routine {
-	hash, routine := d.word(), d.script.routineOf(fn)
-	if routine == nil || routine.Hash != hash {
-		d.outdated = true
-		return nil
-	}
-	return routine
-}
-
 func (d *decoder) call() *vm.Call {
 	fn := d.value()
-	routine, number, varargs := d.sameRoutine(fn), d.count(), d.count()
+	routine, hash, number, varargs := d.script.routineOf(fn), d.word(), d.count(), d.count()
 	values := d.slots()
 	d.require(varargs <= len(values))
-	if routine == nil || number >= len(routine.Calls) {
+	if routine == nil || routine.Hash != hash || number >= len(routine.Calls) {
 		d.outdated = true
 		return nil
 	}
@@ -100,10 +92,7 @@ func (d *decoder) slot() vm.Value {
 	d.require(len(d.rest) > 0)
 	switch d.rest[0] {
 	case tagCell:
-		box := d.m.NewCell(d.take(2)[1] != 0)
-		d.cells = append(d.cells, box)
-		vm.FillCell(box, d.value())
-		return box
+		return d.cell(d.take(2)[1] != 0)
 	case tagCellAgain:
 		d.take(1)
 		number := d.count()
@@ -111,6 +100,19 @@ func (d *decoder) slot() vm.Value {
 		return d.cells[number-1]
 	}
 	return d.value()
+}
+
+func (d *decoder) cell(frozen bool) vm.Value {
+	box := d.m.NewCell(frozen)
+	d.cells = append(d.cells, box)
+	held := d.value()
+	vm.FillCell(box, held)
+	// No memory counts what a frozen cell holds, so that must be a constant.
+	fn, isFunction := held.(*vm.Function)
+	if frozen && (isFunction && d.m.IsMade(fn) || vm.IsTable(held) && !vm.AsTable(held).Shared()) {
+		d.outdated = true
+	}
+	return box
 }
 
 func (d *decoder) sequencesOwn(tag byte) vm.Value {

@@ -17,7 +17,7 @@ func (e *encoder) sequence(s *vm.Sequence) {
 	e.inSequence, e.cells = true, map[vm.Value]int{}
 	e.out = append(e.out, sequenceWaits, byte(s.Wait.Verb), byte(s.Wait.Event), flagIf(s.Wait.Named, waitIsNamed)|flagIf(s.Wait.Timed, waitIsTimed))
 	e.text(s.Wait.Name)
-	e.word(e.script.routineOf(e.script.Run(s.State)).Hash)
+	e.word(e.script.runHash(e.script.Run(s.State)))
 	calls := slices.Collect(s.Top.Outward())
 	e.count(len(calls))
 	for _, call := range slices.Backward(calls) {

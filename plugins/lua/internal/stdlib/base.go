@@ -40,7 +40,6 @@ func Open(m *vm.VM, host Host) {
 	m.SetField(m.Globals, "_G", m.Globals.Value())
 	m.SetField(m.Globals, "_VERSION", vm.String(lua.LuaVersion))
 	m.SetField(m.StringMeta, "__index", library(m, "string", stringFunctions()).Value())
-	m.StringMeta.Seal()
 	library(m, "table", tableFunctions())
 	openMath(m, host)
 }
@@ -57,7 +56,7 @@ func LeftOut(name string) string {
 	var mend string
 	switch name {
 	case "coroutine":
-		mend = "; use states and timers, which can be saved"
+		mend = "; a state's run can wait, and can be saved"
 	case "os":
 		mend = "; npc:time() gives the world's time"
 	case "io":
@@ -249,6 +248,11 @@ func toNumber(m *vm.VM) int {
 		text = strings.TrimPrefix(text, "0x")
 	}
 	if n, err := strconv.ParseInt(text, base, 64); err == nil {
+		return m.Return(vm.Number(n))
+	}
+	// As C's strtoul does, this gives the largest number for any that is larger.
+	digits := strings.TrimPrefix(text, "+")
+	if n, _ := strconv.ParseUint(digits, base, 64); n > 0 && strings.Trim(digits, "0123456789abcdefghijklmnopqrstuvwxyz"[:base]) == "" {
 		return m.Return(vm.Number(n))
 	}
 	return m.Return(lua.LNil)

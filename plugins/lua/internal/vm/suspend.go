@@ -152,9 +152,7 @@ func (m *VM) obstacle(fn *Function, pc int) string {
 	switch {
 	case fn == m.guard, fn == m.dispatch.RawGetString("__call"): // the first lies inside pcall, and the other only passes values on
 		return ""
-	case isHelper(fn):
-		return AMetamethod
-	case fn.IsG && fn.Env == &m.methodMark:
+	case isHelper(fn), fn.Env == &m.methodMark:
 		return AMetamethod
 	case fn.IsG:
 		return cmp.Or(m.names[fn], "a library function")
