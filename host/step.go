@@ -19,6 +19,8 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	if w.closed {
 		return nil, errClosed
 	}
+	w.profiler.begin(PhaseInputs)
+	defer w.profiler.begin(PhaseNone)
 	w.clock.Tick++
 	w.trace.begin()
 	w.mail.Begin()
@@ -38,19 +40,25 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	w.makeWay()
 	w.bodies.Moved()
 
+	w.profiler.begin(PhaseSenses)
 	w.sense()
+	w.profiler.begin(PhaseMail)
 	for _, slot := range w.facts.Collect() {
 		w.mail.Wake(slot)
 	}
 	w.mail.Sort(w.senses)
 	w.trace.reserve(w.mail)
+	w.profiler.begin(PhaseHandlers)
 	w.minds.Decide()
+	w.profiler.begin(PhaseMail)
 	w.actions.EndDue()
 	w.mail.End(w.trace.undelivered)
 	w.makeWay()
 
+	w.profiler.begin(PhasePaths)
 	w.motion.Plan()
 	w.makeWay()
+	w.profiler.begin(PhaseMoves)
 	w.minds.Charge(w.motion.Step(), minds.Moving)
 	w.makeWay()
 	return w.finish(), err

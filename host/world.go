@@ -33,15 +33,16 @@ import (
 // World is a running simulation. Use it from one goroutine at a time. Separate
 // worlds are independent, and may share levels and plugins.
 type World struct {
-	level   *Level
-	library Library
-	seed    uint64
-	cues    []Cue // in order of time
-	pool    *workers.Pool
-	closed  bool
-	game    save.Game
-	unsaved error // by the last save
-	saves   save.Writer
+	level    *Level
+	library  Library
+	seed     uint64
+	cues     []Cue // in order of time
+	pool     *workers.Pool
+	closed   bool
+	game     save.Game
+	unsaved  error // by the last save
+	profiler profiler
+	saves    save.Writer
 
 	parts
 	minds   *minds.Minds

@@ -13,6 +13,7 @@ import (
 
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/outfile"
+	"github.com/npchost/npchost/cmd/npchost/internal/profile"
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/cmd/npchost/internal/timeline"
@@ -22,8 +23,8 @@ import (
 
 type runFlags struct {
 	playFlags
-	ticks                            int
-	json, positions, realtime, watch bool
+	ticks                                     int
+	json, positions, realtime, watch, profile bool
 	// endless means that it runs until it is stopped.
 	endless      bool
 	save, record string
@@ -45,6 +46,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.IntVar(&f.ticks, "ticks", 600, "run `N` ticks; with --watch the default is until Ctrl-C")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object a line")
 	flags.BoolVar(&f.positions, "positions", false, "print every NPC's position on every tick")
+	flags.BoolVar(&f.profile, "profile", false, "say at the end where the ticks went, by phase and by plugin")
 	flags.BoolVar(&f.realtime, "realtime", false, "run at the speed of the clock")
 	flags.BoolVar(&f.watch, "watch", false, "reload behaviours and parameters when their files change; implies --realtime")
 	flags.StringVar(&f.save, "save", "", "save the world to `FILE` at the end")
@@ -95,6 +97,10 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 	if f.saved != nil && f.ticks == 0 {
 		r.printNotices(from)
 	}
+	if f.profile {
+		r.times = profile.New(time.Now)
+		play.World.Profile(r.times.Begin)
+	}
 	r.loop(cmd.Context())
 	switch err := r.finish(); {
 	case err != nil:
@@ -138,6 +144,7 @@ type runner struct {
 	play    *session.Session
 	loads   <-chan session.Loaded
 	printer *timeline.Printer
+	times   *profile.Profile // nil unless it was asked for
 	faults  faultLog
 	refused bool // a cue was
 	broken  bool // the last reload failed
@@ -264,6 +271,9 @@ func (r *runner) finish() error {
 	r.printer.Print(host.Event{Tick: world.Tick(), Kind: host.EventEnd, Hash: world.Hash()})
 	flushed := r.printer.Flush()
 	r.faults.summarise()
+	if r.times != nil {
+		r.times.Report(r.stderr, world)
+	}
 	saved := writeIfNamed(r.save, func() ([]byte, error) { return protocol.Loadable(world.Save()) })
 	if r.save != "" {
 		r.reportAs("warning: the save leaves something out: ", world.Unsaved())

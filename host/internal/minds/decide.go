@@ -10,6 +10,7 @@ import (
 
 // Decide hands NPCs their events: first those that have waited, then the rest in order of id.
 func (m *Minds) Decide() {
+	m.deciding = nil
 	for _, b := range m.behaviours {
 		m.serve(b)
 	}
@@ -27,6 +28,10 @@ func (m *Minds) Decide() {
 
 // turn gives an NPC all that is due after some ticks, and puts off what it cannot take now.
 func (m *Minds) turn(slot bodies.Slot, mind *Mind, deliveries []mail.Delivery, ticks int) {
+	if m.OnBehaviour != nil && mind.Behaviour != m.deciding {
+		m.deciding = mind.Behaviour
+		m.OnBehaviour(mind.Behaviour.Name)
+	}
 	if mind.IsResting() && m.clock.Tick >= mind.Rest.Until && !mind.IsSuspended() {
 		m.wake(slot, mind)
 	}

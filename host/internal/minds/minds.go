@@ -123,6 +123,10 @@ type Setup struct {
 
 // Minds is the minds of a world's NPCs, and the plugins that they run.
 type Minds struct {
+	// OnBehaviour, if not nil, is told when Decide turns to the NPCs of another behaviour.
+	OnBehaviour func(name string)
+	deciding    *Behaviour
+
 	bodies  *bodies.Table
 	mail    *mail.Mail
 	clock   *clock.Clock

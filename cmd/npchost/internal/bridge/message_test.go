@@ -108,7 +108,7 @@ func FuzzRequests(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		server := New(first.options)
 		defer server.Close()
-		if err := server.begin(first.source, loaded, nil); err != nil {
+		if err := server.begin(first.source, loaded, nil, server.options.Session); err != nil {
 			t.Fatal(err)
 		}
 		for message := range bytes.Lines([]byte(text)) {

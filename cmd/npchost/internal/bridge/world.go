@@ -2,10 +2,12 @@ package bridge
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/cmd/npchost/internal/served"
+	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
 )
@@ -13,11 +15,11 @@ import (
 // Start replaces the world with one of the served scene, which the caller has loaded.
 // A save that is not nil is restored. On an error the old world goes on.
 func (b *Bridge) Start(loaded *scene.Scene, save []byte) error {
-	return b.begin(source{name: b.options.Scene, options: b.options.Loading}, loaded, save)
+	return b.begin(source{name: b.options.Scene, options: b.options.Loading}, loaded, save, b.options.Session)
 }
 
-func (b *Bridge) begin(from source, loaded *scene.Scene, save []byte) error {
-	world, err := served.Start(loaded, save, b.options.Session)
+func (b *Bridge) begin(from source, loaded *scene.Scene, save []byte, playing session.Options) error {
+	world, err := served.Start(loaded, save, playing)
 	if err != nil {
 		return err
 	}
@@ -35,11 +37,18 @@ func (b *Bridge) start(_ context.Context, request protocol.Request) (any, error)
 	var message struct {
 		protocol.Header
 		sentFiles
-		Terrain *terrain `json:"terrain"`
-		Seed    *uint64  `json:"seed"`
+		Terrain *terrain        `json:"terrain"`
+		Seed    *uint64         `json:"seed"`
+		Limits  json.RawMessage `json:"limits"`
 	}
 	if err := request.Decode(&message); err != nil {
 		return nil, err
+	}
+	playing := b.options.Session
+	if message.Limits != nil {
+		if err := protocol.DecodeLimits(message.Limits, &playing.Limits, nil); err != nil {
+			return nil, protocol.BadMessage("start: limits: %v", err)
+		}
 	}
 	from, err := b.sourceOf(message.sentFiles, message.Terrain != nil)
 	if err != nil {
@@ -57,7 +66,7 @@ func (b *Bridge) start(_ context.Context, request protocol.Request) (any, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := b.begin(from, loaded, nil); err != nil {
+	if err := b.begin(from, loaded, nil, playing); err != nil {
 		return nil, err
 	}
 	frame := b.frame(true)

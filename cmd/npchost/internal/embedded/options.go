@@ -4,15 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
-	"maps"
-	"reflect"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/npchost/npchost/abi"
-	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/plugins/lua"
@@ -54,42 +47,7 @@ type limits struct {
 }
 
 func (l *limits) UnmarshalJSON(text []byte) error {
-	return decodeLimits(text, &l.host, map[string]any{"lua": &l.lua, "wasm": &l.wasm})
-}
-
-var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
-
-func decodeLimits(text []byte, into any, groups map[string]any) error {
-	var given map[string]json.RawMessage
-	if err := json.Unmarshal(text, &given); err != nil {
-		return err
-	}
-	fields := map[string]reflect.Value{}
-	for field, value := range reflect.ValueOf(into).Elem().Fields() {
-		fields[strings.ToLower(wordStart.ReplaceAllString(field.Name, "${1}_$2"))] = value
-	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		var err error
-		switch field := fields[name]; {
-		case groups[name] != nil:
-			err = decodeLimits(given[name], groups[name], nil)
-		case !field.IsValid():
-			err = fmt.Errorf("unknown limit %.64q%s", name, diag.DidYouMean(name, slices.Sorted(maps.Keys(fields))))
-		case given[name][0] == '-' || json.Unmarshal(given[name], field.Addr().Interface()) != nil:
-			err = fmt.Errorf("the limit %q must be %s that is not below 0", name, kindOf(field))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func kindOf(limit reflect.Value) string {
-	if limit.CanInt() {
-		return "a whole number"
-	}
-	return "a number"
+	return protocol.DecodeLimits(text, &l.host, map[string]any{"lua": &l.lua, "wasm": &l.wasm})
 }
 
 // workers leaves half of the cores to the engine.

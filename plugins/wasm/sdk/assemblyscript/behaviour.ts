@@ -17,11 +17,13 @@ export class Behaviour {
   initial: string = "";
   /** The author's number for the shape of the memory. */
   memoryVersion: i32 = 0;
+  /** May list "heard" and "message", if only the last of a tick's matters. */
+  latest: string[] = [];
 }
 
 export function behaviour(about: Behaviour): void {
   sendDeclaration(Value.table().set("help", Value.string(about.help)).set("profile", Value.string(about.profile))
-    .set("initial", Value.string(about.initial)).set("memory_version", Value.number(about.memoryVersion)));
+    .set("initial", Value.string(about.initial)).set("memory_version", Value.number(about.memoryVersion)).set("latest", Value.strings(about.latest)));
 }
 
 const stateNames: string[] = [];

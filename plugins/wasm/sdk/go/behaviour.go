@@ -28,6 +28,8 @@ type Behaviour[T any] struct {
 	Profile string // the conformance profile that it claims
 	// MemoryVersion is the author's number for the shape of Memory.
 	MemoryVersion int
+	// Latest may list "heard" and "message", if only the last of a tick's matters.
+	Latest []string
 	// Initial names the state that an NPC starts in. The default is the first.
 	Initial string
 	States  []State[T]

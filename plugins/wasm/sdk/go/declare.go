@@ -42,7 +42,7 @@ func quoteAll(texts []string) string {
 
 func (b *Behaviour[T]) declare() {
 	declare("help", quote(b.Help), "profile", quote(b.Profile), "initial", quote(b.Initial),
-		"memory_version", strconv.Itoa(b.MemoryVersion))
+		"memory_version", strconv.Itoa(b.MemoryVersion), "latest", quoteAll(b.Latest))
 	for _, state := range b.States {
 		var handles []string
 		for kind, handler := range state.handlers() {

@@ -42,6 +42,8 @@ pub struct Behaviour<P, M> {
     pub profile: &'static str,
     /// The author's number for the shape of `M`.
     pub memory_version: u32,
+    /// May list "heard" and "message", if only the last of a tick's matters.
+    pub latest: &'static [&'static str],
     /// The state that an NPC starts in. The default is the first.
     pub initial: &'static str,
     pub states: Vec<State<P, M>>,
@@ -49,7 +51,7 @@ pub struct Behaviour<P, M> {
 
 impl<P, M> Default for Behaviour<P, M> {
     fn default() -> Self {
-        Self { help: "", profile: "", memory_version: 0, initial: "", states: Vec::new() }
+        Self { help: "", profile: "", memory_version: 0, latest: &[], initial: "", states: Vec::new() }
     }
 }
 
@@ -69,7 +71,8 @@ impl<P: Params, M: Memory> Plugin<P, M> {
         }));
         let b = describe();
         let version = b.memory_version.into();
-        declare([("help", b.help.into()), ("profile", b.profile.into()), ("initial", b.initial.into()), ("memory_version", version)]);
+        let latest = b.latest.iter().copied().collect();
+        declare([("help", b.help.into()), ("profile", b.profile.into()), ("initial", b.initial.into()), ("memory_version", version), ("latest", latest)]);
         for state in &b.states {
             let handles: Value = state.handlers.iter().flatten().map(|handler| handler.0).collect();
             declare([("state", state.name.into()), ("handles", handles), ("lines", state.lines.iter().copied().collect())]);
