@@ -14,7 +14,7 @@ import (
 func allChecks() []*check {
 	return []*check{
 		loadCheck(), faultsCheck(), robustCheck(), budgetCheck(), memoryCheck(),
-		repeatCheck(), restoreCheck(), reloadCheck(), leaksCheck(),
+		repeatCheck(), restoreCheck(), reloadCheck(), travelCheck(), leaksCheck(),
 		parametersCheck(), guardCheck(), alertCheck(), againstCheck(), upgradeCheck(),
 		statesCheck(), stuckCheck(), flickerCheck(), floodCheck(), coverageCheck(),
 	}

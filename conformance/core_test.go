@@ -29,6 +29,8 @@ func TestCoreChecksAndWarnings(t *testing.T) {
 			idleWith("rate = 2", "enter = function(npc) npc:set_timer(1 / npc.params.rate) end")},
 		{"trusts a signal", "odd-signals", "robust", warn, "test.lua:2:",
 			idleWith("", "signal = function(npc, name, data) npc:log(data.amount + 1) end")},
+		{"counts on its id", "sighting", "travel", fail, "another id", idleWith("", `enter = function(npc) npc.memory.id = npc.id npc:set_timer(0.5, { repeating = true }) end,
+			timer = function(npc) assert(npc.id == npc.memory.id, "another id") end`)},
 		{"breaks on a reload", "sighting", "reload", fail, "oops", idleWith("", `reloaded = function() error("oops") end`)},
 		{"too dear for a crowd", "no-player", "budget", fail, "a crowd runs out", idleWith("", "tick = function() for i = 1, 50000 do end end")},
 		{"gives too many orders for a crowd", "no-player", "budget", fail, "a crowd runs out",

@@ -38,6 +38,7 @@ const (
 	EventWake    EventKind = "wake"    // its rest is over
 	EventSuspend EventKind = "suspend" // the game has stopped it
 	EventResume  EventKind = "resume"  // the game lets it go on
+	EventMarker  EventKind = "marker"  // Name, Reason (its kind), and State "set" or "removed"; no NPC
 	// EventDrop is an event that will never be handled. Text is its kind, Name its name and
 	// Target who caused it. Reason is "fault", "flood" or "gone". For a message or a noise
 	// that did not get through, Plugin sent it and Readers stands in place of NPC.

@@ -25,6 +25,8 @@ func inputTypes() map[string]reflect.Type {
 		"finish": reflect.TypeFor[Finish](), "set_fact": reflect.TypeFor[SetFact](),
 
 		"suspend": reflect.TypeFor[Suspend](), "resume": reflect.TypeFor[Resume](),
+		"import": reflect.TypeFor[Import](), "spawn": reflect.TypeFor[Spawn](),
+		"path": reflect.TypeFor[Path](), "zone": reflect.TypeFor[Zone](), "post": reflect.TypeFor[Post](), "remove_marker": reflect.TypeFor[RemoveMarker](),
 	}
 }
 
@@ -156,6 +158,9 @@ func (f inputForm) decode(decoder *json.Decoder) (Input, error) {
 		switch sent := field.Addr().Interface().(type) {
 		case *sentPoint:
 			field, noHeight = reflect.ValueOf(&sent.at).Elem(), noHeight || sent.noHeight
+		case *[]sentPoint:
+			points, lacksHeight := pointsOf(*sent)
+			field, noHeight = reflect.ValueOf(points), noHeight || lacksHeight
 		case *[]sentAction:
 			field = reflect.ValueOf(actionsOf(*sent))
 		}

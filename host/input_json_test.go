@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/npchost/npchost/abi/geom"
 )
 
 func TestAnInputInJSONNeedsItsRequiredFields(t *testing.T) {
@@ -31,6 +33,12 @@ func TestEveryInputReadsBackFromItsJSON(t *testing.T) {
 	var want, got Inputs
 	for _, kind := range inputTypes() {
 		input, _ := reflect.TypeAssert[Input](reflect.Zero(kind))
+		switch input.(type) { // nil would be written as null, which is missing
+		case Path:
+			input = Path{Points: []geom.Vec3{{}}}
+		case Import:
+			input = Import{NPC: []byte{}}
+		}
 		want = append(want, input)
 	}
 	text, err := json.Marshal(want)

@@ -14,6 +14,7 @@ const noHeightField = "NoHeight"
 func sentTypes() map[reflect.Type]reflect.Type {
 	return map[reflect.Type]reflect.Type{
 		reflect.TypeFor[geom.Vec3](): reflect.TypeFor[sentPoint](), reflect.TypeFor[[]Action](): reflect.TypeFor[[]sentAction](),
+		reflect.TypeFor[[]geom.Vec3](): reflect.TypeFor[[]sentPoint](),
 	}
 }
 
@@ -26,6 +27,13 @@ type sentPoint struct {
 func (p *sentPoint) UnmarshalJSON(data []byte) error {
 	p.noHeight = bytes.Count(data, []byte(",")) == 1
 	return p.at.UnmarshalJSON(data)
+}
+
+func pointsOf(sent []sentPoint) (points []geom.Vec3, noHeight bool) {
+	for _, p := range sent {
+		points, noHeight = append(points, p.at), noHeight || p.noHeight
+	}
+	return points, noHeight
 }
 
 type sentAction struct {

@@ -191,6 +191,7 @@ func (d dice) input() host.Input {
 		host.Door{ID: door, From: at, To: at.Add(by), Passable: d.below(4) == 0}, host.SetDoor{ID: door, Open: d.flag()}, host.RemoveDoor{ID: door},
 		host.Noise{At: at, Range: d.length()}, host.Signal{Name: "s", Tag: d.name(), From: body}, host.Interact{Player: player},
 		host.Reload{Behaviour: d.behaviour(), Plugin: newMonkey(d.below(6))}, host.SetLibrary{Library: d.library()},
+		pick[host.Input](d, host.Path{ID: d.name(), Points: []geom.Vec3{at, d.point()}}, host.Post{ID: d.name(), At: at, Tags: []string{d.name()}}, host.RemoveMarker{ID: d.name()}),
 		pick[host.Input](d, host.Suspend{Name: body}, host.Resume{Name: body}, host.Resume{Name: body}),
 	)
 }
@@ -358,6 +359,9 @@ func runMonkey(t *testing.T, seed uint64) {
 		}
 		if body, ok := r.unbroken.Body(fmt.Sprint("npc", d.below(3)*d.below(6))); ok { // as a game's own physics would
 			inputs = append(inputs, host.Place{Name: body.Name, At: random.InCircle(body.Position, 0.3)})
+		}
+		if npc, err := r.unbroken.Export(fmt.Sprint("npc", d.below(36))); err == nil {
+			inputs = append(inputs, host.Import{NPC: npc, At: d.point(), Name: fmt.Sprint("npc", d.below(12)), Airborne: d.below(8) == 0})
 		}
 		if d.below(4) == 0 {
 			r.step((*host.World).Apply, inputs)

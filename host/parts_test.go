@@ -26,7 +26,7 @@ var partsMayUse = map[string][]string{
 	"actions": {"bodies", "clock"},
 	"minds":   {"bodies", "mail", "clock", "markers"},
 	"save":    {"actions", "facts", "bodies", "space", "senses", "motion", "scripts", "mail", "minds", "clock", "codec", "markers"},
-	"shelf":   {"save", "minds", "motion"},
+	"shelf":   {"save", "minds", "motion", "clock"},
 }
 
 func TestThePartsImportsPointOneWay(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/markers"
 	"github.com/npchost/npchost/host/internal/prices"
 	"github.com/npchost/npchost/navcore"
 	"github.com/npchost/npchost/perceptcore"
@@ -31,6 +32,7 @@ func (c *call) Marker(kind abi.MarkerKind, id string) *abi.Marker {
 	if len(id) > abi.MaxNameBytes {
 		return nil
 	}
+	c.mind.MarkersAsked |= markers.Bit(id)
 	return c.markers.Find(kind, id)
 }
 

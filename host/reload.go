@@ -148,6 +148,13 @@ func (w *World) changeParams(b *bodies.Body, given abi.Value) error {
 	if err != nil || sameParams(given, mind.Given) {
 		return err
 	}
+	return w.rebind(b, given)
+}
+
+// rebind gives an NPC those of some parameters that fit, and tells it that it has been reloaded.
+func (w *World) rebind(b *bodies.Body, given abi.Value) error {
+	mind := w.minds.Of(b.Slot)
+	behaviour := mind.Behaviour
 	in, err := w.inherit(heir{b.Name, behaviour.Name, behaviour.Code, given, mind.Withheld, w.lifeOf(b), nil})
 	if err == nil {
 		mind.Release()

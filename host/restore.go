@@ -99,6 +99,9 @@ func (r *restoration) run() error {
 	for _, message := range r.state.Outbox {
 		w.mail.Send(message)
 	}
+	if err := r.restoreMarkers(); err != nil {
+		return save.Damaged(err)
+	}
 	for _, noise := range r.state.Noises {
 		w.mail.Noise(noise.Name, noise.At, noise.Distance)
 	}

@@ -48,7 +48,7 @@ func (w *World) Snapshot() Snapshot {
 // Encode returns what [World.Save] would have. It may run on any goroutine.
 func (s Snapshot) Encode() ([]byte, error) { return s.encode() }
 
-// Unsaved returns a warning that names what the last [World.Save] left out of NPCs'
+// Unsaved returns a warning that names what the last [World.Save] or [World.Export] left out of NPCs'
 // memories, or nil if it left out nothing.
 func (w *World) Unsaved() error { return w.unsaved }
 
@@ -95,7 +95,7 @@ func (w *World) gather(behaviours []*minds.Behaviour) *save.World {
 	state := &save.World{
 		Revision: Revision, Level: w.level.digest[:], Rules: w.level.rulesDigest(), Game: &w.game,
 		Seed: w.seed, Rate: w.clock.Rate, Tick: w.clock.Tick, LastID: w.bodies.LastID, WidestPlayer: w.senses.WidestPlayer(),
-		Doors: w.space.Doors(), Outbox: w.mail.Outbox(), Noises: w.mail.Noises(), PlayerSearches: w.motion.PlayerSearches(),
+		Doors: w.space.Doors(), Outbox: w.mail.Outbox(), Noises: w.mail.Noises(), Markers: w.markers.Edits(), PlayerSearches: w.motion.PlayerSearches(),
 		LastAction: w.actions.LastID, Facts: w.facts.Of(facts.World), Claims: w.markers.Claims(),
 	}
 	for _, b := range behaviours {

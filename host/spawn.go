@@ -124,24 +124,32 @@ func (n NPC) spawn(w *World, from origin) error {
 	return nil
 }
 
-// cast finds a description's behaviour and memory. It starts the behaviour if need be, but
-// not for a description that is refused.
-func (w *World) cast(n NPC, sleeper *save.Life) (behaviour *minds.Behaviour, in inheritance, err error) {
+// cast finds a description's behaviour and memory.
+func (w *World) cast(n NPC, sleeper *save.Life) (*minds.Behaviour, inheritance, error) {
+	return w.withCode(n.Behaviour, Library.Plugin, func(code *minds.Code) (inheritance, error) {
+		given, err := w.fitParams(code, n.Params)
+		if err != nil {
+			return inheritance{}, err
+		}
+		return w.inherit(heir{name: n.Name, behaviour: n.Behaviour, code: code, given: given, sleeper: sleeper})
+	})
+}
+
+// withCode works out an inheritance under a behaviour. It starts that if need be, but keeps it only on success.
+func (w *World) withCode(name string, find finder, inherit func(*minds.Code) (inheritance, error)) (behaviour *minds.Behaviour, in inheritance, err error) {
 	var code *minds.Code
-	if behaviour = w.minds.Behaviour(n.Behaviour); behaviour != nil {
+	if behaviour = w.minds.Behaviour(name); behaviour != nil {
 		code = behaviour.Code
-	} else if code, err = w.start(n.Behaviour, Library.Plugin); err != nil {
+	} else if code, err = w.start(name, find); err != nil {
 		return nil, in, err
 	}
-	if n.Params, err = w.fitParams(code, n.Params); err == nil {
-		in, err = w.inherit(heir{name: n.Name, behaviour: n.Behaviour, code: code, given: n.Params, sleeper: sleeper})
-	}
+	in, err = inherit(code)
 	switch {
 	case behaviour != nil:
 	case err != nil:
 		_ = code.Instance.Close() // the refusal is what matters
 	default:
-		behaviour = w.add(n.Behaviour, code)
+		behaviour = w.add(name, code)
 	}
 	return behaviour, in, err
 }

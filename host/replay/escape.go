@@ -71,6 +71,12 @@ func recodeInput(input host.Input, change func(string) string) host.Input {
 	case host.NPC:
 		in.Params = recode(in.Params, change)
 		return in
+	case host.Spawn:
+		in.Params = recode(in.Params, change)
+		return in
+	case host.Post:
+		in.Data = recode(in.Data, change)
+		return in
 	case host.Update:
 		in.NPC.Params = recode(in.NPC.Params, change)
 		return in

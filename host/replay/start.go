@@ -30,7 +30,7 @@ func headerOf(s *scene.Scene, world *host.World) (header, error) {
 	switch {
 	case !fresh.Level().Equal(world.Level()):
 		err = errors.New("the world's level is not the scene's; give it to the scene as Options.Level")
-	case !slices.EqualFunc(fresh.Markers(), world.Markers(), sameButForClaims):
+	case !slices.EqualFunc(fresh.Markers(), world.Markers(), sameButForClaims) && !hasEditedMarkers(config, world):
 		err = errors.New("the world's markers are not the scene's; give them to the scene as objects of Options.Level")
 	case !reflect.DeepEqual(fresh.Cues(), world.Cues()):
 		err = errors.New("the world's cues are not the scene's; give the others to Step as inputs")
@@ -52,6 +52,20 @@ func checkCode(s *scene.Scene, world *host.World) error {
 		}
 	}
 	return nil
+}
+
+// hasEditedMarkers reports whether a world's markers are a config's, but for what its save holds.
+func hasEditedMarkers(config host.Config, world *host.World) bool {
+	saved, err := world.Save()
+	if err != nil {
+		return false
+	}
+	restored, err := host.Restore(config, saved, host.RestoreOptions{})
+	if err != nil {
+		return false
+	}
+	defer restored.Close()
+	return slices.EqualFunc(restored.Markers(), world.Markers(), sameButForClaims)
 }
 
 func sameButForClaims(a, b *abi.Marker) bool {

@@ -21,6 +21,8 @@ type catalogue struct {
 	unmodded map[string]*entry
 	// offered holds the plugin files that the scene names. It is fixed once the scene has loaded.
 	offered map[string]bool
+	// sceneTemplates is fixed then too. Both are by folded id.
+	sceneTemplates, modTemplates map[string]template
 
 	mutex    sync.Mutex
 	compiled map[string]*compiled
@@ -43,6 +45,7 @@ type entry struct {
 
 func newCatalogue(o *opening) *catalogue {
 	c := &catalogue{opening: o, unmodded: map[string]*entry{}, offered: map[string]bool{}, compiled: map[string]*compiled{}}
+	c.sceneTemplates, c.modTemplates = map[string]template{}, map[string]template{}
 	add := func(e *entry) { c.unmodded[diag.Fold(e.Name)] = e.over(c.unmodded[diag.Fold(e.Name)]) }
 	for _, runtime := range o.Runtimes {
 		for _, source := range runtime.Builtins() {

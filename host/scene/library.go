@@ -41,6 +41,7 @@ func NewLibrary(options Options) (*Library, error) {
 func (r request) catalogue(shared cache) (*catalogue, error) {
 	found := r.newProblems()
 	c := newCatalogue(r.open(shared, found))
+	c.readModTemplates()
 	return c, found.err()
 }
 
@@ -101,7 +102,7 @@ func (l *Library) Plugin(name string) (abi.Plugin, error) {
 	if err != nil {
 		return nil, err
 	}
-	next.offered = old.offered
+	next.offered, next.sceneTemplates = old.offered, old.sceneTemplates
 	l.latest.CompareAndSwap(old, next)
 	result, _ = next.compile(name)
 	return result.result()

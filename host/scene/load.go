@@ -62,6 +62,9 @@ func (l *loader) load() {
 	}
 	l.joinLinks()
 	l.starting = l.groundsWith(everyDoor)
+	for id, template := range l.loaded.modTemplates {
+		l.places[subject{"template", id}] = template.table
+	}
 
 	for _, step := range []struct {
 		kind string

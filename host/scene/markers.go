@@ -6,6 +6,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/internal/markers"
 )
 
 func (l *loader) readPath(t *table) {
@@ -17,8 +18,7 @@ func (l *loader) readPath(t *table) {
 }
 
 func (l *loader) readZone(t *table) {
-	const defaultRadius = 5
-	marker := abi.Marker{Kind: abi.Zone, Points: []geom.Vec3{l.place(t.need("center", "centre"))}, Radius: defaultRadius}
+	marker := abi.Marker{Kind: abi.Zone, Points: []geom.Vec3{l.place(t.need("center", "centre"))}, Radius: markers.UsualZoneRadius}
 	if radius := t.get("radius"); radius.present() {
 		marker.Radius = radius.number()
 	}

@@ -23,6 +23,8 @@ type mod struct {
 	// defining lists the files and folders that say what the mod is.
 	defining          []string
 	depends, optional []node
+	// templates holds its [[template]] tables, which the catalogue reads.
+	templates []*table
 	// needs holds the loaded mods that those two name, once they are in order.
 	needs map[string]*mod
 	// isTrial marks a mod that is tried on a packed scene.
@@ -133,6 +135,7 @@ func (m *mod) readKeys(top *table) {
 	m.version = diag.Printable(version.id())
 	m.depends = top.get("depends").items("a list of mods' names")
 	m.optional = top.get("optional_depends").items("a list of mods' names")
+	m.templates = top.get("template").tables()
 	top.get("description").text()
 	// Other keys, such as author, are for people and for the game.
 	before := len(top.found.list)

@@ -18,17 +18,15 @@ const bodyKind = "NPC or player"
 func (l *loader) readTemplate(t *table) {
 	id := t.need("id")
 	l.inherit(t) // before the claim, so that templates cannot form a ring
+	key := subject{"template", diag.Fold(id.id())}
+	if l.places[key] == l.loaded.modTemplates[key.id].table {
+		delete(l.places, key) // the scene's stands in place of a mod's
+	}
 	l.claim("template", id.id(), t, id)
-	t.get("name")
-	t.get("count")
-	t.get("zone")
-	t.get("params").table()
-	npc := l.readBody(t)
-	readLaterKeys(t, nil, &npc)
-	l.offer(npc.Behaviour)
-	t.check(npc.Validate())
-	t.finish()
-	l.bakeFor(t, npc.Size())
+	template := l.loaded.readTemplateKeys(t, l.readBody(t))
+	l.loaded.sceneTemplates[key.id] = template
+	l.offer(template.npc.Behaviour)
+	l.bakeFor(t, template.npc.Size())
 }
 
 // offer lets inputs and saves name a behaviour that the scene does, and returns its one spelling.
@@ -46,7 +44,15 @@ func (l *loader) inherit(t *table) {
 
 // readBody reads the keys of an NPC that need no behaviour to make sense of.
 func (l *loader) readBody(t *table) host.NPC {
-	npc := host.NPC{
+	npc := readBodyKeys(t)
+	_, npc.Airborne = t.get("at").point()
+	npc.At = l.place(t.get("at"))
+	return npc
+}
+
+// readBodyKeys reads those that need no level either.
+func readBodyKeys(t *table) host.NPC {
+	return host.NPC{
 		Behaviour:  t.get("behaviour", "behavior").path(),
 		Facing:     t.get("facing").number(),
 		SightRange: t.get("sight_range").optionalNumber(),
@@ -62,9 +68,6 @@ func (l *loader) readBody(t *table) host.NPC {
 		Mood:       t.get("mood").id(),
 		Name:       "npc",
 	}
-	_, npc.Airborne = t.get("at").point()
-	npc.At = l.place(t.get("at"))
-	return npc
 }
 
 // readLaterKeys reads the keys that a map may be older than.

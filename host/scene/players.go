@@ -64,13 +64,14 @@ func (l *loader) readCue(t *table) {
 	}{
 		{"close", l.doorCue}, {"open", l.doorCue}, {"noise", l.noiseCue}, {"signal", l.signalCue},
 		{"shove", l.shoveCue}, {"remove", l.removeCue}, {"spawn", l.spawnCue}, {"finish", l.finishCue},
+		{"suspend", l.suspendCue}, {"resume", l.resumeCue},
 	} {
 		if n := t.get(action.key); n.present() {
 			inputs = append(inputs, action.read(t, n))
 		}
 	}
 	if t.finish(); len(inputs) == 0 && len(t.unknown()) == 0 {
-		t.fail("this cue needs one of facts, close, open, noise, signal, shove, remove, spawn and finish")
+		t.fail("this cue needs one of facts, close, open, noise, signal, shove, suspend, resume, remove, spawn and finish")
 	}
 	for _, input := range inputs {
 		l.config.Cues = append(l.config.Cues, host.Cue{Time: time, Input: input})
@@ -149,6 +150,10 @@ func (l *loader) shoveCue(t *table, n node) host.Input {
 	}
 	return shove
 }
+
+func (l *loader) suspendCue(_ *table, n node) host.Input { return host.Suspend{Name: l.referNPC(n)} }
+
+func (l *loader) resumeCue(_ *table, n node) host.Input { return host.Resume{Name: l.referNPC(n)} }
 
 func (l *loader) removeCue(_ *table, n node) host.Input {
 	l.removed[diag.Fold(n.id())] = true

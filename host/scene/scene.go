@@ -91,6 +91,7 @@ func Load(name string, options Options) (*Scene, error) {
 func (r request) load(shared cache) (*Scene, error) {
 	found := r.newProblems()
 	c := newCatalogue(r.open(shared, found))
+	c.readModTemplates()
 	s := &Scene{Library: libraryOf(c), config: host.Config{Library: c, Mods: c.modList()}, loaded: c, places: map[subject]*table{}}
 	if len(found.list) == 0 {
 		(&loader{Scene: s, found: found, baked: map[*mesh.Mesh]bool{}}).load()

@@ -9,11 +9,17 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 )
 
+// UsualZoneRadius is the default, in metres.
+const UsualZoneRadius = 5
+
 // Set holds markers, whose ids match in any letter case. The zero value is empty.
 type Set struct {
 	list []*abi.Marker
 	byID [abi.Post + 1]map[string]*abi.Marker
 	posts
+	// The last added of the list are the game's, and dropped names those of the config that it has taken away.
+	added   int
+	dropped []Name
 }
 
 // Add keeps a valid marker, unless one of its kind has its id already.

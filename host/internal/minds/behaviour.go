@@ -121,6 +121,13 @@ func (m *Minds) Bind(c *Code, given abi.Value) (*abi.Params, error) {
 	return params, nil
 }
 
+// ForgetBindings follows the removal of a marker, which some may name.
+func (m *Minds) ForgetBindings() {
+	for _, b := range m.behaviours {
+		clear(b.bound)
+	}
+}
+
 // Brain is an NPC's memory and parameters under some code.
 type Brain struct {
 	abi.Brain

@@ -95,6 +95,8 @@ type Mind struct {
 	// Spent is the work of its last call, and Fault why it rests. Neither is saved.
 	Spent int64
 	Fault string
+	// MarkersAsked has the [markers.Bit] of each marker that its memory may hold. It only saves work.
+	MarkersAsked uint32
 	// served is the last tick on which it had its turn from the queue.
 	served int
 }

@@ -20,18 +20,25 @@ const (
 	trailerBytes = 4
 )
 
+// fileKind is a save or an export, which differ in their marks.
+type fileKind struct{ mark, noun string }
+
+var saveFile = fileKind{mark: mark, noun: "save"}
+
 // Encode returns the file of a world that lists its entities.
 func (w *World) Encode() ([]byte, error) { return new(Writer).Take(w, w.listed()).Encode() }
 
 // Encode returns the file. It may run on any goroutine, once.
-func (d *Draft) Encode() ([]byte, error) {
+func (d *Draft) Encode() ([]byte, error) { return saveFile.encode(d) }
+
+func (k fileKind) encode(d *Draft) ([]byte, error) {
 	defer d.release()
 	size := 0
 	for _, s := range d.sections {
 		size += len(s.tag) + len(s.Data()) + 2*binary.MaxVarintLen32
 	}
 	if uint64(size) > math.MaxInt32 {
-		return nil, fmt.Errorf("the save would have %d bytes, and the limit is %d", size, math.MaxInt32)
+		return nil, fmt.Errorf("the %s would have %d bytes, and the limit is %d", k.noun, size, math.MaxInt32)
 	}
 	file := codec.NewWriter(make([]byte, headerBytes, headerBytes+size+trailerBytes))
 	for _, s := range d.sections {
@@ -41,7 +48,7 @@ func (d *Draft) Encode() ([]byte, error) {
 		}
 	}
 	data := file.Data()
-	header := data[:copy(data, mark)]
+	header := data[:copy(data, k.mark)]
 	for _, field := range []uint32{version, d.revision, uint32(len(data) - headerBytes)} {
 		header = binary.LittleEndian.AppendUint32(header, field)
 	}
@@ -49,9 +56,11 @@ func (d *Draft) Encode() ([]byte, error) {
 }
 
 // Decode reads an untrusted file of any format. What it returns may share memory with data.
-func Decode(data []byte) (*World, error) {
+func Decode(data []byte) (*World, error) { return saveFile.decode(data) }
+
+func (k fileKind) decode(data []byte) (*World, error) {
 	w := &World{}
-	body, format, err := unseal(data, w)
+	body, format, err := k.unseal(data, w)
 	if err != nil {
 		return nil, err
 	}
@@ -61,39 +70,43 @@ func Decode(data []byte) (*World, error) {
 		err = readSections(body, w)
 	}
 	if _, isNewer := errors.AsType[unknownSectionError](err); isNewer {
-		return nil, err
+		return nil, fmt.Errorf("the %s has %w", k.noun, err)
 	}
 	if err == nil {
 		err = w.check()
 	}
 	if err != nil {
-		return nil, Damaged(err)
+		return nil, k.damaged(err)
 	}
 	return w, nil
 }
 
 // Damaged says that a save holds what no world could have written.
-func Damaged(cause error) error { return fmt.Errorf("the save is damaged: %w", cause) }
+func Damaged(cause error) error { return saveFile.damaged(cause) }
 
-func unseal(data []byte, w *World) (body []byte, format uint32, err error) {
+func (k fileKind) damaged(cause error) error {
+	return fmt.Errorf("the %s is damaged: %w", k.noun, cause)
+}
+
+func (k fileKind) unseal(data []byte, w *World) (body []byte, format uint32, err error) {
 	switch {
 	case len(data) == 0:
-		return nil, 0, errors.New("the save is empty")
-	case !bytes.HasPrefix([]byte(mark), data[:min(len(data), len(mark))]):
-		return nil, 0, errors.New("this is not an npchost save")
+		return nil, 0, fmt.Errorf("the %s is empty", k.noun)
+	case !bytes.HasPrefix([]byte(k.mark), data[:min(len(data), len(mark))]):
+		return nil, 0, fmt.Errorf("this is not an npchost %s", k.noun)
 	case len(data) < headerBytes:
-		return nil, 0, errors.New("the save is cut short")
+		return nil, 0, fmt.Errorf("the %s is cut short", k.noun)
 	}
 	field := func(i int) uint32 { return binary.LittleEndian.Uint32(data[len(mark)+4*i:]) }
 	w.Revision = field(1)
 	format, size := field(0), int64(headerBytes)+int64(field(2))+trailerBytes
 	switch end := len(data) - trailerBytes; {
 	case format > version:
-		return nil, 0, fmt.Errorf("the save has format version %d, from a newer npchost; this one reads up to version %d", format, version)
+		return nil, 0, fmt.Errorf("the %s has format version %d, from a newer npchost; this one reads up to version %d", k.noun, format, version)
 	case int64(len(data)) < size:
-		return nil, 0, fmt.Errorf("the save is cut short: it has %d of its %d bytes", len(data), size)
+		return nil, 0, fmt.Errorf("the %s is cut short: it has %d of its %d bytes", k.noun, len(data), size)
 	case int64(len(data)) > size || format == 0 || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]):
-		return nil, 0, errors.New("the save is damaged: its checksum does not match")
+		return nil, 0, k.damaged(errors.New("its checksum does not match"))
 	default:
 		return data[headerBytes:end], format, nil
 	}

@@ -118,7 +118,7 @@ func sections() []section {
 			func(s *walk, e *Entity) { s.printable(&e.Mind.Unsaved) }))},
 		{"signals", ofNPCs(
 			func(e *Entity) bool { return len(e.Signals) > 0 },
-			func(s *walk, e *Entity) { codec.List(s.Codec, &e.Signals, math.MaxInt32, s.event) })},
+			func(s *walk, e *Entity) { codec.List(s.Codec, &e.Signals, math.MaxInt32, s.signal) })},
 		{"suspensions", ofNPCs(func(e *Entity) bool { return e.Mind.IsSuspended() || e.Mind.Resumed }, (*walk).suspension)},
 		{"placings", ofNPCs(func(e *Entity) bool { return e.Placing != nil }, (*walk).placing)},
 
@@ -128,6 +128,8 @@ func sections() []section {
 				s.Name(&c.Post)
 			})
 		}},
+		{"markers dropped", func(s *walk, w *World) { list(s, &w.Markers.Dropped, math.MaxInt32, s.markerName) }},
+		{"markers added", func(s *walk, w *World) { list(s, &w.Markers.Added, markers.MostAdded, s.marker) }},
 		{"noises", func(s *walk, w *World) { list(s, &w.Noises, math.MaxInt32, s.noise) }},
 		{"outbox", func(s *walk, w *World) { list(s, &w.Outbox, math.MaxInt32, s.message) }},
 		{"senders", (*walk).senders},

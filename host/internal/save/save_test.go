@@ -1,8 +1,6 @@
 package save
 
 import (
-	"reflect"
-	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -13,53 +11,19 @@ import (
 	"github.com/npchost/npchost/host/internal/mail"
 	"github.com/npchost/npchost/host/internal/minds"
 	"github.com/npchost/npchost/host/internal/motion"
+	"github.com/npchost/npchost/host/internal/save/savetest"
 	"github.com/npchost/npchost/host/internal/senses"
 	"github.com/npchost/npchost/host/internal/space"
 	"github.com/npchost/npchost/navcore/crowd"
 )
 
 // derived lists the fields that a restored world works out, or that mean nothing between ticks.
-var derived = []string{"Agent.Patience", "Event.State", "Entity.Goal", "Entity.HasGoal", "Message.Loss"}
-
-// fill gives every saved field a value that is not zero.
-func fill(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.Bool:
-		v.SetBool(true)
-	case reflect.Int:
-		v.SetInt(1)
-	case reflect.Uint8, reflect.Uint32, reflect.Uint64:
-		v.SetUint(1)
-	case reflect.Float64:
-		v.SetFloat(1)
-	case reflect.String:
-		v.SetString("a")
-	case reflect.Pointer:
-		v.Set(reflect.New(v.Type().Elem()))
-		fill(v.Elem())
-	case reflect.Slice:
-		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
-		fill(v.Index(0))
-	case reflect.Array:
-		for i := range v.Len() {
-			fill(v.Index(i))
-		}
-	case reflect.Struct:
-		if v.Type() == reflect.TypeFor[abi.Value]() {
-			v.Set(reflect.ValueOf(abi.Table(map[string]abi.Value{"a": abi.Bool(true)})))
-		}
-		for field, value := range v.Fields() {
-			if field.IsExported() && !slices.Contains(derived, v.Type().Name()+"."+field.Name) {
-				fill(value)
-			}
-		}
-	}
-}
+var derived = []string{"Agent.Patience", "Event.State", "Entity.Goal", "Entity.HasGoal", "Message.Loss", "Marker.Free"}
 
 // fullWorld has every field set in at least one place, and is still a world that could be.
 func fullWorld() *World {
 	w := &World{}
-	fill(reflect.ValueOf(w).Elem())
+	savetest.Fill(w, derived...)
 	npc, sleeper := &w.Entities[0], &w.Sleepers[0].Entity
 	player := Entity{ID: 2, Name: "hero", Agent: npc.Agent, Script: npc.Script}
 	for _, e := range []*Entity{npc, sleeper} {

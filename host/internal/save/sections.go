@@ -19,7 +19,7 @@ type section struct {
 type unknownSectionError string
 
 func (tag unknownSectionError) Error() string {
-	return fmt.Sprintf("the save has the section %.64q, from a newer npchost; this one would lose what it holds", string(tag))
+	return fmt.Sprintf("the section %.64q, from a newer npchost; this one would lose what it holds", string(tag))
 }
 
 func readSections(body []byte, w *World) error {

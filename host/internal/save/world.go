@@ -52,6 +52,7 @@ type World struct {
 	Claims         []markers.Claim // by holder
 	Outbox         []mail.Message
 	PlayerSearches motion.Searches
+	Markers        markers.Edits
 	// Noises holds those that the game has made since the last tick.
 	Noises []mail.Noise
 	// Game is nil in format 1.

@@ -26,8 +26,8 @@ type Shelf struct {
 	lives map[string][]*save.Life // oldest first
 }
 
-// Put keeps a copy of a life, at rest. If its name has too many, the oldest is returned.
-func (s *Shelf) Put(life save.Life, why save.Sleep) (lost *save.Life) {
+// AtRest returns a copy of a life, without what belongs to its being in a world.
+func AtRest(life save.Life, why save.Sleep) save.Life {
 	life.Sleep, life.Mind = why, new(*life.Mind)
 	life.Gait, life.Route, life.Footprint, life.Agent.Velocity = motion.Resting, nil, nil, geom.Vec3{}
 	life.Move.Planner, life.Placing = 0, nil
@@ -36,7 +36,12 @@ func (s *Shelf) Put(life save.Life, why save.Sleep) (lost *save.Life) {
 	life.Senses.Percepts, life.Senses.Watches = slices.Clone(life.Senses.Percepts), slices.Clone(life.Senses.Watches)
 	life.Mind.Behaviour, life.Mind.Memory = 0, slices.Clone(life.Mind.Memory)
 	life.Mind.Rest, life.Mind.Wait = minds.Rest{Doubt: life.Mind.Rest.Doubt}, minds.Wait{}
+	return life
+}
 
+// Put keeps a copy of a life, at rest. If its name has too many, the oldest is returned.
+func (s *Shelf) Put(life save.Life, why save.Sleep) (lost *save.Life) {
+	life = AtRest(life, why)
 	if s.lives == nil {
 		s.lives = map[string][]*save.Life{}
 	}

@@ -40,6 +40,7 @@ return alert.behaviour({
       end,
       blocked = function(npc) npc:set_timer(RETRY_SECONDS) end,
       timer = own.timer(function(npc) take_post(npc) end),
+      reloaded = function(npc) take_post(npc) end, -- the post may have moved
       signal = function(npc, name)
         if name == "shoved" then take_post(npc) end
       end,

@@ -52,7 +52,7 @@ func New(options Options) *Bridge {
 	}
 	b.Server = protocol.NewServer(map[string]protocol.Handler{
 		"hello": b.hello, "start": b.start, "step": b.step, "hash": b.hash, "save": b.save, "load": b.load, "reload": b.reload,
-		"query": b.query,
+		"query": b.query, "export": b.export,
 	})
 	return b
 }
@@ -67,7 +67,7 @@ func (b *Bridge) Close() error {
 func (b *Bridge) Poses() (poses []host.Pose) {
 	b.Server.Between(func() {
 		if b.world != nil {
-			poses = b.world.World.Poses()
+			poses = b.world.Poses()
 		}
 	})
 	return poses

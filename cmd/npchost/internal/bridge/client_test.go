@@ -49,7 +49,7 @@ type reply struct {
 	Poses, Wishes [][]float64
 	Code, Message string
 	Hash          string
-	Save          []byte
+	Save, NPC     []byte
 	NeedRestart   []string `json:"need_restart"`
 }
 

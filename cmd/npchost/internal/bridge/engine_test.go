@@ -9,6 +9,7 @@ import (
 
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/scene"
 )
 
 func inCorridor(t *testing.T, behaviour string) client {
@@ -113,5 +114,24 @@ func TestQueriesTakeNoTick(t *testing.T) {
 	}
 	if c.digest() != hash {
 		t.Error("a query has changed the world")
+	}
+}
+
+func TestAnNPCFromAModsTemplateGoesToAnotherLevel(t *testing.T) {
+	mod := t.TempDir()
+	writeFile(t, mod, "mod.toml", "name = 'pets'\nversion = '1'\n[[template]]\nid = 'dog'\nbehaviour = 'dog'\nparams = { bark = 'woof' }")
+	writeFile(t, mod, "behaviours/dog.lua", `return { params = { bark = "" }, states = { a = {
+		signal = function(npc) npc.memory.n = (npc.memory.n or 0) + 1 npc:say(npc.params.bark .. npc.memory.n .. npc:post("bowl").x) end } } }`)
+	c := newClient(t, Options{Loading: scene.Options{Mods: []string{mod}}})
+	c.must("start", object{"scene": "level.rows = '....'"})
+	first := c.raw(`{"type":"step","inputs":[{"spawn":{"template":"dog","name":"rex","at":[1,0.5]}},{"post":{"id":"bowl","at":[2,0.5]}},{"signal":{"name":"speak"}}]}`)
+	dog := c.must("export", object{"name": "rex"}).NPC
+	c.refuses("export", object{"name": "rax"}, "nobody is called")
+	c.must("start", object{"terrain": object{"vertices": []float64{0, 5, 0, 0, 5, 9, 9, 5, 9, 9, 5, 0}, "indices": []int{0, 1, 2, 0, 2, 3}}})
+	second := c.must("step", object{"inputs": []object{
+		{"import": object{"npc": dog, "at": []float64{3, 3}}}, {"post": object{"id": "bowl", "at": []float64{7, 7}}}, {"signal": object{"name": "speak"}},
+	}})
+	if first.said() != "woof12" || second.said() != "woof27" || second.Poses[0][2] != 5 {
+		t.Errorf("%+v\n%+v", first, second)
 	}
 }

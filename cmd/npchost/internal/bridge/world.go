@@ -107,6 +107,22 @@ func (b *Bridge) save(_ context.Context, request protocol.Request) (any, error) 
 	}{b.world.World.Tick(), save, protocol.Problems(b.world.World.Unsaved())}, err
 }
 
+func (b *Bridge) export(_ context.Context, request protocol.Request) (any, error) {
+	var message struct {
+		protocol.Header
+		Name string `json:"name"`
+	}
+	if err := b.decodeForWorld(request, &message); err != nil {
+		return nil, err
+	}
+	npc, err := b.world.World.Export(message.Name)
+	return struct {
+		Tick     int                `json:"tick"`
+		NPC      []byte             `json:"npc"`
+		Problems []protocol.Problem `json:"problems,omitzero"`
+	}{b.world.World.Tick(), npc, protocol.Problems(b.world.World.Unsaved())}, err
+}
+
 func (b *Bridge) load(_ context.Context, request protocol.Request) (any, error) {
 	var message struct {
 		protocol.Header

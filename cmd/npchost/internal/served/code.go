@@ -25,6 +25,8 @@ func (c *code) Plugin(name string) (abi.Plugin, error) {
 	return c.scene.Config().Library.Plugin(name)
 }
 
+func (c *code) Template(id string) (host.NPC, error) { return c.scene.Library.Template(id) }
+
 // Reload has the next tick bring the world up to date with a newer load of its scene, which
 // ends every swap. It names the changes that only a restart can show.
 func (w *World) Reload(next *scene.Scene) (needRestart []string, err error) {

@@ -1,8 +1,10 @@
 package served
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
@@ -71,6 +73,10 @@ func (w *World) notePlayers(inputs []host.Input) {
 			p.players = append(p.players, place.Name)
 		}
 	}
+	if len(p.players) == 0 {
+		p.velocities = nil
+		return
+	}
 	now := map[abi.EntityID]*geom.Vec3{}
 	for _, name := range p.players {
 		body, _ := w.World.Body(name)
@@ -97,4 +103,16 @@ func (w *World) Bodies() iter.Seq[host.Body] {
 			}
 		}
 	}
+}
+
+// Poses is [host.World.Poses], with the velocities of [World.Bodies].
+func (w *World) Poses() []host.Pose {
+	poses := w.World.Poses()
+	for id, velocity := range w.placed.velocities {
+		i, found := slices.BinarySearchFunc(poses, id, func(pose host.Pose, id abi.EntityID) int { return cmp.Compare(pose.ID, id) })
+		if found && velocity != nil {
+			poses[i].VelocityX, poses[i].VelocityY, poses[i].VelocityZ = float32(velocity.X), float32(velocity.Y), float32(velocity.Z)
+		}
+	}
+	return poses
 }

@@ -180,6 +180,12 @@ func describe(e *host.Event) (colour, text string) {
 		return red, "rests" + lasting(e) + " with all of " + e.Plugin
 	case host.EventWake:
 		return plain, "ends its rest"
+	case host.EventSuspend:
+		return plain, "is suspended"
+	case host.EventResume:
+		return plain, "goes on"
+	case host.EventMarker:
+		return plain, "the " + e.Reason + " " + e.Name + " is " + e.State
 	case host.EventDrop:
 		what := "the event " + e.Text + with(" (", e.Name, ")") + with(" from ", e.Target, "")
 		if e.NPC == "" {

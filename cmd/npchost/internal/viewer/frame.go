@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
@@ -37,8 +38,9 @@ type status struct {
 
 // sent is what the page has been told, of the things that are sent only when they change.
 type sent struct {
-	status status
-	doors  []host.Door
+	status  status
+	doors   []host.Door
+	markers []*abi.Marker
 }
 
 // extra is what the viewer adds to the bridge's frame.
@@ -49,10 +51,11 @@ type extra struct {
 	End    int `json:"end"`
 	Queued int `json:"queued"`
 	// Branches changes when the ghosts do.
-	Branches     int     `json:"branches"`
-	DoorsChanged bool    `json:"doors_changed,omitzero"`
-	Status       *status `json:"status,omitzero"`
-	Plans        []plan  `json:"plans,omitzero"`
+	Branches     int      `json:"branches"`
+	DoorsChanged bool     `json:"doors_changed,omitzero"`
+	Markers      []marker `json:"markers,omitzero"`
+	Status       *status  `json:"status,omitzero"`
+	Plans        []plan   `json:"plans,omitzero"`
 }
 
 // frame returns what the lens shows, with the events after a tick.
@@ -78,12 +81,16 @@ func (v *Viewer) frame(through lens, since int) *protocol.Frame {
 	if frame.Full || !slices.Equal(doors, v.sent.doors) {
 		frame.Doors, more.DoorsChanged = doors, true
 	}
+	markers := r.markers()
+	if frame.Full || !slices.EqualFunc(markers, v.sent.markers, lookAlike) {
+		more.Markers = r.drawn(markers)
+	}
 	now := v.status
 	now.Faults, now.Warnings = slices.Clone(r.faults), v.warnings.list()
 	if frame.Full || !reflect.DeepEqual(now, v.sent.status) {
 		more.Status = &now
 	}
-	v.sent, frame.Extra = sent{now, doors}, more
+	v.sent, frame.Extra = sent{now, doors, markers}, more
 	return frame
 }
 

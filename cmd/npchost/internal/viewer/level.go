@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
-	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/cmd/npchost/internal/viewer/floorplan"
@@ -41,7 +39,6 @@ type levelReply struct {
 	Floors []floorplan.Floor `json:"floors,omitzero"`
 
 	Links    []link             `json:"links,omitzero"`
-	Markers  []marker           `json:"markers,omitzero"`
 	Warnings []protocol.Problem `json:"warnings,omitzero"`
 }
 
@@ -51,14 +48,6 @@ type terrain struct {
 	Heights []byte  `json:"heights,omitzero"`
 	Lowest  float64 `json:"lowest"`
 	Highest float64 `json:"highest"`
-}
-
-type marker struct {
-	Kind   string    `json:"kind"`
-	ID     string    `json:"id"`
-	Points []float64 `json:"points"`
-	Radius float64   `json:"radius"`
-	Facing float64   `json:"facing"`
 }
 
 func (v *Viewer) level(_ context.Context, request protocol.Request) (any, error) {
@@ -80,13 +69,6 @@ func (v *Viewer) level(_ context.Context, request protocol.Request) (any, error)
 		reply.Floors = b.Floors
 	} else {
 		reply.setGrid(level)
-	}
-	for _, m := range r.origin.Config().Markers {
-		var points []float64
-		for _, p := range m.Points {
-			points = append(points, flatten(level.OnGround(p))...)
-		}
-		reply.Markers = append(reply.Markers, marker{m.Kind.String(), m.ID, points, m.Radius, m.Facing})
 	}
 	reply.Links, err = linksOf(level)
 	return reply, err
@@ -127,15 +109,4 @@ func bitsOf(cell host.Cell, depth, maxWade float64) byte {
 	}
 	return when(cell.Solid, cellSolid) | when(cell.Opaque, cellOpaque) | when(depth > maxWade, cellDeep) |
 		when(depth > 0, cellShallow) | when(cell.Cost > 1, cellRough) | when(cell.Cover > 0, cellCover)
-}
-
-// markerIDs lists the markers of a kind, for a parameter that takes one.
-func (r *run) markerIDs(kind abi.MarkerKind) (ids []string) {
-	for _, m := range r.origin.Config().Markers {
-		if m.Kind == kind {
-			ids = append(ids, m.ID)
-		}
-	}
-	slices.Sort(ids)
-	return ids
 }

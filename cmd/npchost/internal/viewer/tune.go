@@ -164,7 +164,7 @@ func (r *run) check(npc host.NPC, code *scene.Scene) error {
 		return err
 	}
 	trial, err := host.New(host.Config{
-		Level: cell, Library: code.Config().Library, Limits: r.limits, Markers: r.origin.Config().Markers, NPCs: []host.NPC{npc},
+		Level: cell, Library: code.Config().Library, Limits: r.limits, Markers: r.markerList(), NPCs: []host.NPC{npc},
 	})
 	if err != nil {
 		return err

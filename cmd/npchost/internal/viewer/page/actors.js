@@ -135,7 +135,10 @@ function drawBody(body, size) {
   pen.closePath();
   if (size > 5) stroke(faded(INK, 0.85), 3);
   fill(colourOf(body.about));
-  if (body.about.parked) {
+  if (body.about.suspended) {
+    pen.fillStyle = INK;
+    for (const side of [-0.34, 0.1]) pen.fillRect(left + side * size, top - 0.4 * size, 0.24 * size, 0.8 * size);
+  } else if (body.about.parked) {
     cross(left, top, size * 0.35);
     stroke(INK, 2);
   } else if (body.about.waiting) {

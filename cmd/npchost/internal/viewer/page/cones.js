@@ -20,8 +20,8 @@ const REFINEMENTS = 4;
 export function drawCones(level) {
   let watchers = [];
   for (const body of store.bodies.values()) {
-    const { sight_range: range, fov, parked } = body.about;
-    if (range && fov && !parked && inView(body.x, body.z, range * camera.scale) && standsHere(body)) watchers.push(body);
+    const { sight_range: range, fov, parked, suspended } = body.about;
+    if (range && fov && !parked && !suspended && inView(body.x, body.z, range * camera.scale) && standsHere(body)) watchers.push(body);
   }
   if (watchers.length > MAX_CONES) {
     const roused = watchers.filter(({ about }) => about.name !== store.chosen && lookOf(about.state ?? "").icon);

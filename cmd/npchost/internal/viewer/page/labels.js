@@ -50,7 +50,7 @@ const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)
 
 /** @param {Body} body */
 function iconOf({ about }) {
-  if (about.player || about.parked) return undefined;
+  if (about.player || about.parked || about.suspended) return undefined;
   return lookOf(about.state ?? "").icon ?? (store.plans.get(about.name)?.last && "?");
 }
 

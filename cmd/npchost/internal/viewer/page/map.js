@@ -16,7 +16,7 @@ export function drawMap() {
   if (!level) return;
   drawTerrain(level);
   wipe(pen, camera.width, camera.height);
-  if (layers.markers) drawMarkers(level.info.markers ?? []);
+  if (layers.markers) drawMarkers(store.markers);
   if (layers.cones) drawCones(level);
   drawDoors();
   if (layers.links) drawLinks(level.info.links ?? []);

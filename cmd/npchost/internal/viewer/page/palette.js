@@ -39,7 +39,7 @@ export function lookOf(state) {
 /** @param {import("./types.js").Description} about */
 export function colourOf(about) {
   if (about.player) return PLAYER;
-  return about.parked ? GREY : lookOf(about.state ?? "").colour;
+  return about.parked || about.suspended ? GREY : lookOf(about.state ?? "").colour;
 }
 
 /** @param {string} colour as #rrggbb @param {number} opacity */

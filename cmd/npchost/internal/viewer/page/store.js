@@ -25,6 +25,8 @@ export const store = {
   named: new Map(),
   /** @type {Door[]} */
   doors: [],
+  /** @type {import("./types.js").Marker[]} */
+  markers: [],
   /** @type {Map<string, Plan>} */
   plans: new Map(),
   /** Each NPC's latest words. @type {Map<string, Happening>} */
@@ -53,7 +55,8 @@ export function wake() {
 }
 
 /** Its state, or what holds it up. @param {Description} about */
-export function stateShown({ state = "", parked, waiting }) {
+export function stateShown({ state = "", parked, waiting, suspended }) {
+  if (suspended) return "suspended";
   if (parked) return "resting";
   return waiting ? "waiting" : state;
 }
@@ -95,6 +98,7 @@ export function applyFrame(frame, jumped) {
   Object.assign(store, { tick, start, end, queued, branches });
   applyBodies(frame, jumped);
   if (frame.doors_changed) store.level?.setDoors((store.doors = frame.doors ?? []));
+  store.markers = frame.markers ?? store.markers;
   store.plans = new Map(frame.plans?.map((plan) => [plan.name, plan]));
   for (const happening of frame.events ?? []) hear(happening);
   store.effects = store.effects.filter((effect) => ageOf(effect) < 1);

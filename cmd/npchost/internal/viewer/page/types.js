@@ -13,6 +13,7 @@
  * @property {number} [sight_range]
  * @property {number} [fov]
  * @property {boolean} [parked] whether it rests after a fault
+ * @property {boolean} [suspended] whether the game has stopped it
  * @property {boolean} [waiting] whether its events wait because its plugin has spent its share
  */
 
@@ -44,6 +45,7 @@
  * @property {number[]} [removed]
  * @property {Door[]} [doors]
  * @property {boolean} [doors_changed]
+ * @property {Marker[]} [markers] all of them, if any has changed
  * @property {Happening[]} [events]
  * @property {Problem[]} [problems]
  * @property {Plan[]} [plans]
@@ -72,7 +74,6 @@
  * @property {string} [heights]
  * @property {number} lowest
  * @property {number} highest
- * @property {Marker[]} [markers]
  * @property {Problem[]} [warnings]
  */
 
