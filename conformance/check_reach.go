@@ -24,7 +24,7 @@ func (r *scenarioRun) searchForCode(ctx context.Context) (err error) {
 	if r.lessons, err = r.learnFromScenes(ctx); err != nil {
 		return err
 	}
-	r.search, err = reach.Search(ctx, reach.Setup{World: r.config, Survey: r.survey, Given: r.Params, Lessons: r.lessons, IsBrief: r.Profile != ""})
+	r.search, err = reach.Search(ctx, reach.Setup{World: r.config, Survey: r.survey, Given: r.Params, Lessons: r.lessons, Facts: r.facts(), IsBrief: r.Profile != ""})
 	if err != nil {
 		r.noteRefusal(refusalOf(0, err))
 		return ctx.Err()

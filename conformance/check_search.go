@@ -36,7 +36,7 @@ func (s *suite) searchNames() (names []string) {
 }
 
 func (s *suite) subject() shadow.Subject {
-	return shadow.Subject{Plugin: s.plugin, Given: s.Params, Limits: s.Limits, AlertOnly: s.Profile == profileAlert}
+	return shadow.Subject{Plugin: s.plugin, Given: s.Params, Limits: s.Limits, Facts: s.facts(), AlertOnly: s.Profile == profileAlert}
 }
 
 // search runs the searches, or the one that the options name.

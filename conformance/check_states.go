@@ -98,19 +98,19 @@ func restingStates(t *tally) []string {
 }
 
 // outside holds the events that come whether or not an NPC has asked for them.
-var outside = abi.Events(abi.Seen, abi.Lost, abi.Near, abi.Far, abi.Heard, abi.Signal, abi.Message)
+var outside = abi.Events(abi.Seen, abi.Lost, abi.Near, abi.Far, abi.Heard, abi.Signal, abi.Message, abi.Changed)
 
 // isAnEnd reports whether a state seems meant to be the last, as a spent bomb's is. It tells the game
 // so, or it does something on entry and has no handler for an event that it forgot to ask for.
 func isAnEnd(onEntry spy.Verbs, handles abi.EventSet) bool {
-	asked := abi.Events(abi.Arrived, abi.Blocked, abi.Timer)
+	asked := abi.Events(abi.Arrived, abi.Blocked, abi.Timer, abi.Acted)
 	return onEntry.Has(spy.Emit) || (onEntry != 0 || handles.Has(abi.Enter)) && handles&asked == 0
 }
 
 // goesOnFromArrival is false for a state whose arrived only settles the NPC, which then loses little by a failed move.
 func goesOnFromArrival(covered *spy.Coverage, state int, handles abi.EventSet) bool {
 	did, hasRun := covered.Did[state][abi.Arrived], covered.Handled[state].Has(abi.Arrived)
-	return handles.Has(abi.Arrived) && !hasRun || covered.Left[state].Has(abi.Arrived) || did.Has(spy.Move) || did.Has(spy.SetTimer)
+	return handles.Has(abi.Arrived) && !hasRun || covered.Left[state].Has(abi.Arrived) || did.Has(spy.Move) || did.Has(spy.SetTimer) || did.Has(spy.StartAction)
 }
 
 // noteStuck finds an NPC that ends with nothing to wake it, either after a move that failed or in
@@ -125,7 +125,7 @@ func (c *checkRun) noteStuck(resting []string, covered *spy.Coverage) {
 		index := c.manifest.StateIndex(state)
 		handles := c.manifest.States[index].Handles
 		hasSequence := c.manifest.States[index].Awaits != 0 // which either waits for something, or has ended as it meant to
-		if hasSequence || handles.Has(abi.Tick) || mind.Moving || len(mind.Timers) > 0 || len(mind.Perceived) > 0 {
+		if hasSequence || handles.Has(abi.Tick) || mind.Moving || mind.Action != nil || len(mind.Timers) > 0 || len(mind.Perceived) > 0 {
 			continue
 		}
 		var last host.Event
@@ -138,7 +138,7 @@ func (c *checkRun) noteStuck(resting []string, covered *spy.Coverage) {
 				wasTold = wasTold || event.Cause == abi.Signal.String() || event.Cause == abi.Message.String()
 			}
 		}
-		hasWayOut := covered.Left[index]&outside != 0
+		hasWayOut := covered.Left[index]&outside != 0 || handles.Has(abi.Changed) && len(mind.FactWatches) > 0
 		missesBlocked := last.Kind == host.EventBlocked && !handles.Has(abi.Blocked) && (goesOnFromArrival(covered, index, handles) || handles&outside == 0)
 		isStranded := !slices.Contains(resting, state) && !hasWayOut && !wasTold && !isAnEnd(covered.Did[index][abi.Enter], handles)
 		if c.plain.Ticks-last.Tick >= stuckSeconds*c.scenario.Rate() && (missesBlocked || isStranded) {

@@ -39,7 +39,7 @@ func TestSoundPluginsPassStrictly(t *testing.T) {
 // A comment marks each script's faulty line, and says what can cause the fault.
 func TestAFaultyLineIsNamedAndJudgedByItsCause(t *testing.T) {
 	eachScript(t, "broken", func(t *testing.T, source string) {
-		needsMinutes(t, "bounty", "combination", "low-health", "named-timer", "no-sender", "owner-gone", "third-item", "weather")
+		needsMinutes(t, "bounty", "combination", "low-health", "named-timer", "no-sender", "owner-gone", "storm-at-night", "third-item", "weather")
 		name, failed, warned := "faults", "faults", ""
 		before, _, isReal := strings.Cut(source, "-- real")
 		if !isReal {

@@ -176,7 +176,7 @@ func isMilestone(event host.Event) bool {
 }
 
 func (s *suite) actor(plugin abi.Plugin) scenario.Actor {
-	return scenario.Actor{Plugin: plugin, Given: s.Params, Limits: s.Limits}
+	return scenario.Actor{Plugin: plugin, Given: s.Params, Limits: s.Limits, Facts: s.facts()}
 }
 
 func (r *scenarioRun) plan() trial.Plan { return trial.Plan{Ticks: r.scenario.Ticks()} }

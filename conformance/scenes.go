@@ -55,6 +55,15 @@ func (s *suite) allScenarios() ([]scenario.Scenario, error) {
 	return slices.Insert(all, slices.IndexFunc(all, func(sc scenario.Scenario) bool { return isReach(&sc) }), own...), nil
 }
 
+// facts returns those that the game's scenes start with.
+func (s *suite) facts() (facts scenario.Facts) {
+	for _, scene := range s.Scenes {
+		sc, _ := s.scenarioOf(scene)
+		facts.Learn(sc.World)
+	}
+	return facts
+}
+
 // learnFromScenes finds what the game really sends.
 func (s *suite) learnFromScenes(ctx context.Context) ([]reach.Lesson, error) {
 	var lessons lessonList
@@ -108,6 +117,8 @@ func (l *lessonList) addCues(world host.Config, isGuest bool) {
 		switch input := cue.Input.(type) {
 		case host.Noise:
 			l.add(reach.Lesson{Kind: abi.Heard, Name: input.Name})
+		case host.SetFact:
+			l.add(factLesson(input, npcs))
 		case host.Signal:
 			isRead := slices.ContainsFunc(npcs, func(n host.NPC) bool { return n.Behaviour == scenario.Subject && reads(n, input) })
 			lesson := reach.Lesson{Kind: abi.Signal, Name: input.Name, Data: input.Data, IsForOthers: !isGuest && !isRead}
@@ -128,4 +139,13 @@ func reads(n host.NPC, signal host.Signal) bool {
 		return slices.ContainsFunc(n.Tags, func(tag string) bool { return strings.EqualFold(tag, signal.Tag) })
 	}
 	return signal.Squad == "" || strings.EqualFold(n.Squad, signal.Squad)
+}
+
+func factLesson(set host.SetFact, npcs []host.NPC) reach.Lesson {
+	lesson := reach.Lesson{Kind: abi.Changed, Name: set.Key, Data: set.Value}
+	if set.Of != "" {
+		i := slices.IndexFunc(npcs, func(n host.NPC) bool { return strings.EqualFold(n.Name, set.Of) })
+		lesson.From, lesson.IsForOthers = abi.Entity{ID: 1, Player: i < 0}, i >= 0 && npcs[i].Behaviour != scenario.Subject
+	}
+	return lesson
 }

@@ -101,9 +101,13 @@ func (c *call) startAction(order *command) {
 }
 
 // actionStage joins the actions to the trace, and to the routes that run them.
-type actionStage struct{ *parts }
+type actionStage struct {
+	*parts
+	changes *changes
+}
 
 func (s actionStage) Began(slot bodies.Slot, action *actions.Action) {
+	s.changes.noteMind(slot)
 	event := s.trace.add(EventAction, s.bodies.At(slot))
 	event.ID, event.Name, event.Target = action.ID, action.Name, action.Target
 	event.Seconds, event.Data = action.Seconds, action.Data
@@ -120,6 +124,7 @@ func (s actionStage) Ended(slot bodies.Slot, action *actions.Action, outcome act
 	case action.Job == actions.Refusal && outcome == actions.Done:
 		outcome = actions.Failed
 	}
+	s.changes.noteMind(slot)
 	event := s.trace.add(EventActionEnd, s.bodies.At(slot))
 	event.ID, event.Name, event.Target, event.Outcome = action.ID, action.Name, action.Target, outcome.String()
 	return outcome

@@ -100,6 +100,8 @@ func TestHowAnActionEnds(t *testing.T) {
 		"with its behaviour":                {plot{1: {doFor("wave", 1)}, 3: {host.Update{NPC: other}}}, "1 wave#1; 3 #1 cancelled"},
 		"on time in a rest":                 {plot{1: {doFor("wave", 0.5)}, 2: {host.Signal{Name: "error"}}}, "1 wave#1; 6 #1 done; 22 acted wave true"},
 		"as if no reload came":              {plot{1: {doFor("wave", 0.5)}, 3: {host.Reload{Behaviour: "test", Plugin: actor}}}, "1 wave#1; 6 #1 done; 6 acted wave true"},
+		"in a suspension": {plot{1: {doFor("swing", 1)}, 2: {host.Suspend{Name: "npc"}}, 3: {finish(1)}, 9: {host.Resume{Name: "npc"}}},
+			"1 swing#1; 3 #1 done; 9 acted swing true"},
 		"after a sleep": {plot{1: {doFor("wave", 1)}, 5: {host.Remove{Name: "npc", Keep: true}}, 15: {theActor}},
 			"1 wave#1; 5 #1 cancelled; 15 wave#2; 21 #2 done; 21 acted wave true"},
 	} {
@@ -153,6 +155,9 @@ func TestAGameCanListTheActionsUnderWay(t *testing.T) {
 	if _, err := r.Step(host.Finish{Name: "npd", ID: 1}); err == nil || !strings.Contains(err.Error(), `did you mean "npc"`) {
 		t.Errorf("a wrong name gives %v", err)
 	}
+	paused := restore(t, config, saved)
+	must(paused.Apply(host.Finish{Name: "npc", ID: 1}))
+	restore(t, config, must(paused.Save())).until(33).wantActions("32 #1 done; 32 acted swing true")
 	config.Performs = nil // as after a patch
 	restore(t, config, saved).until(130).wantActions("121 #1 done; 121 acted swing true")
 }

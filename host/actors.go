@@ -86,7 +86,8 @@ func (a *actors) Settle(slot bodies.Slot, mind *minds.Mind) {
 	case mind.IsWaiting():
 		a.mail.Unschedule(slot)
 	default:
-		a.mail.Schedule(slot, !mind.Entered || mind.Rest.Doubt != minds.Settled || a.motion.Orders(slot).Ending.Pending || mind.Handles(abi.Tick) || a.facts.HasNews(slot))
+		a.mail.Schedule(slot, !mind.Entered || mind.Rest.Doubt != minds.Settled || a.motion.Orders(slot).Ending.Pending || mind.Handles(abi.Tick) ||
+			a.facts.HasNews(slot) || a.actions.HasReport(slot))
 	}
 }
 

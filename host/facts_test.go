@@ -90,6 +90,8 @@ func TestAWatcherIsToldOnlyOfRealChanges(t *testing.T) {
 		"one outliving":   {plot{1: {tell("watch on", "hour")}, 3: {hour(8), tell("b")}}, "3 ada hour=8"},
 		"in a rest":       {plot{1: {watch}, 2: {tell("error", "x")}, 3: {hour(8)}, 4: {hour(9)}}, "22 ada hour=9"},
 		"in a sleep":      {plot{1: {watch}, 2: {host.Remove{Name: "ada", Keep: true}}, 3: {hour(8)}, 9: {ada}}, "9 ada hour=8"},
+		"in a suspension": {plot{1: {tell("watch", "alarm")}, 2: {host.Suspend{Name: "ada"}}, 3: {setFact("", "alarm", 1)}, 9: {host.Resume{Name: "ada"}}},
+			"9 ada alarm=1; 10 ada alarm=null"},
 		"after a reload":  {plot{1: {watch}, 3: {hour(8), host.Reload{Behaviour: "test", Plugin: observer}}}, "3 ada hour=8"},
 		"one who is gone": {plot{1: {watch}, 3: {hour(8), host.Remove{Name: "ada"}, ada}}, ""},
 	} {

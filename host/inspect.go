@@ -227,8 +227,8 @@ func (w *World) doing(slot bodies.Slot) string {
 		return "waiting for its turn: its plugin has spent its share of the tick"
 	case w.bodies.Agent(slot).Leap != nil:
 		return "crossing a " + w.bodies.Agent(slot).Leap.Kind
-	case actionStage{&w.parts}.Opening(slot) != "":
-		return "opening the door " + actionStage{&w.parts}.Opening(slot) + " on the way to " + goal
+	case actionStage{parts: &w.parts}.Opening(slot) != "":
+		return "opening the door " + actionStage{parts: &w.parts}.Opening(slot) + " on the way to " + goal
 	case gait == motion.Aside:
 		return "making room for another, and then going back"
 	case gait.HasRoute() && w.bodies.Agent(slot).HeldUp():

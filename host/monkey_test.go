@@ -116,7 +116,7 @@ func (d dice) length() float64 { return pick(d, 0, 5e-324, 0.5, 3, 8, geom.MaxCo
 
 func (d dice) command(npc abi.NPC, event *abi.Event, moving bool) bool {
 	move := abi.Move{Returnable: d.flag(), Speed: pick(d, 0, 1, 6, 1e4), ArriveRadius: pick(d, 0, 0, d.length())}
-	switch d.below(16) {
+	switch d.below(20) {
 	case 0, 1, 2:
 		npc.MoveTo(d.point(), move)
 		return true
@@ -157,8 +157,29 @@ func (d dice) command(npc abi.NPC, event *abi.Event, moving bool) bool {
 		point, _ := npc.RandomPoint(d.point(), d.length())
 		npc.Log(fmt.Sprint(length, point, npc.LineOfSight(d.point()), npc.Nearby(d.point(), d.length())))
 		npc.Log(fmt.Sprint(npc.Perceived()))
+	default:
+		d.factOrAction(npc, event)
 	}
 	return moving
+}
+
+func (d dice) value() abi.Value {
+	return pick(d, abi.Value{}, abi.Number(0), abi.Number(1), abi.String("é"), abi.Table(nil))
+}
+
+func (d dice) factOrAction(npc abi.NPC, event *abi.Event) {
+	switch d.below(4) {
+	case 0:
+		npc.Act(d.name(), abi.ActOptions{Seconds: pick(d, 0, 0.25, 1e9), Timed: d.flag(), Target: event.Entity.ID}, d.value())
+	case 1:
+		npc.SetFact(d.name(), d.value(), abi.FactOptions{World: d.flag()})
+		npc.Log(npc.Fact(d.name(), event.Entity.ID).String())
+	case 2:
+		npc.WatchFact(d.name(), abi.FactWatch{Own: d.flag(), Outlive: d.flag()})
+	case 3:
+		names := []string{d.name(), d.name()}[d.below(3):]
+		npc.SetBody(valueOf(pick(d, fields{"sight_range": 20 * d(), "fov": 360 * d()}, fields{"tags": names}, fields{"notices": names, "squad": d.name()})))
+	}
 }
 
 func (d dice) behaviour() string { return pick(d, "one", "one", "one", "two", "two", "three") }
@@ -172,6 +193,7 @@ func (d dice) npc(name string) host.NPC {
 		Name: name, Behaviour: d.behaviour(), At: d.point(), Airborne: d.below(8) == 0, Facing: pick(d, -1e-20, 200),
 		Params: pick(d, abi.Value{}, abi.Table(nil), abi.Table(map[string]abi.Value{pick(d, "p", "q"): abi.Number(1)})),
 		Radius: pick(d, nil, nil, new(0.0), new(0.9)), FOV: pick(d, nil, new(360.0)), Avoid: new(d.below(5) > 0),
+		Facts: abi.Table(map[string]abi.Value{d.name(): d.value()}),
 		Squad: d.name(), Tags: []string{d.name(), d.name()}[d.below(3):], Notices: pick(d, nil, []string{d.name()}),
 	}
 }
@@ -193,6 +215,7 @@ func (d dice) input() host.Input {
 		host.Reload{Behaviour: d.behaviour(), Plugin: newMonkey(d.below(6))}, host.SetLibrary{Library: d.library()},
 		pick[host.Input](d, host.Path{ID: d.name(), Points: []geom.Vec3{at, d.point()}}, host.Post{ID: d.name(), At: at, Tags: []string{d.name()}}, host.RemoveMarker{ID: d.name()}),
 		pick[host.Input](d, host.Suspend{Name: body}, host.Resume{Name: body}, host.Resume{Name: body}),
+		host.SetFact{Key: d.name(), Value: d.value(), Of: pick(d, "", body)}, host.Finish{Name: npc, Failed: d.flag()},
 	)
 }
 
@@ -205,6 +228,7 @@ func (d dice) config() host.Config {
 		}
 	}
 	config.NPCs = []host.NPC{{Name: "npc0", Behaviour: "one"}, {Name: "npc1", Behaviour: "two"}}
+	config.SharedFacts, config.Performs = []string{"*"}, []string{"x", "ladder"}
 	hills := pick(d, 0, 0.4)
 	config.Level = must(host.NewLevel(host.Terrain{
 		Layout: geom.Layout{Columns: monkeySide, Rows: monkeySide, CellSize: 1},
@@ -213,6 +237,12 @@ func (d dice) config() host.Config {
 			return host.Cell{Solid: wall, Opaque: wall, Height: hills * float64(d.below(3))}
 		},
 	}))
+	for range 20 * d.below(2) { // many tries fall in a wall
+		link := host.Link{ID: "a", From: d.point(), To: d.point(), BothWays: true, Kind: pick(d, "ladder", "rope"), Seconds: 0.35}
+		if linked, err := config.Level.WithLinks([]host.Link{link}); err == nil {
+			config.Level = linked
+		}
+	}
 	return config
 }
 
@@ -225,6 +255,8 @@ type monkeyRun struct {
 	// misled holds the NPCs that a fault has cost the news that a move is over.
 	misled map[string]bool
 	known  mirror
+	// acting holds the id of each NPC's action, as its events tell.
+	acting map[string]uint64
 }
 
 func (r *monkeyRun) noteDrops(events []host.Event) {
@@ -254,6 +286,7 @@ func (r *monkeyRun) step(give func(*host.World, ...host.Input) ([]host.Event, er
 	want, refused := give(r.unbroken, inputs...)
 	r.noteDrops(want)
 	r.known.check(r.T, r.unbroken)
+	r.checkActions(want)
 	accepted := acceptedOf(inputs, refused)
 	for _, input := range accepted {
 		if set, ok := input.(host.SetLibrary); ok {
@@ -275,6 +308,27 @@ func (r *monkeyRun) step(give func(*host.World, ...host.Input) ([]host.Event, er
 		if event.Text == unaskedEnding && !r.isStrict() {
 			r.Fatalf("tick %d, %s: %s", event.Tick, event.NPC, event.Text)
 		}
+	}
+}
+
+// checkActions holds that each action begins and ends once, and that an NPC has one at a time.
+func (r *monkeyRun) checkActions(events []host.Event) {
+	for _, e := range events {
+		switch {
+		case e.Kind == host.EventAction && r.acting[e.NPC] == 0:
+			r.acting[e.NPC] = e.ID
+		case e.Kind == host.EventActionEnd && r.acting[e.NPC] == e.ID:
+			delete(r.acting, e.NPC)
+		case e.Kind == host.EventAction || e.Kind == host.EventActionEnd:
+			r.Fatalf("%+v comes during the action %d", e, r.acting[e.NPC])
+		}
+	}
+	listed := map[string]uint64{}
+	for _, act := range r.unbroken.Acts() {
+		listed[act.NPC] = act.ID
+	}
+	if !maps.Equal(listed, r.acting) {
+		r.Fatalf("tick %d: the world lists the actions %v, and its events tell of %v", r.unbroken.Tick(), listed, r.acting)
 	}
 }
 
@@ -337,7 +391,7 @@ func FuzzMonkey(f *testing.F) {
 func runMonkey(t *testing.T, seed uint64) {
 	random := geom.NewRand(seed, "monkey")
 	d := dice(random.Float64)
-	r := monkeyRun{T: t, config: d.config(), misled: map[string]bool{}, known: mirror{}}
+	r := monkeyRun{T: t, config: d.config(), misled: map[string]bool{}, known: mirror{}, acting: map[string]uint64{}}
 	r.config.Seed, r.config.Level = seed, backEnd(t, r.config.Level)
 	r.unbroken, r.broken = start(t, r.config).World, must(host.New(r.config))
 	defer func() {

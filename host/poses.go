@@ -59,7 +59,7 @@ func (c *changes) noteMind(slot bodies.Slot) {
 
 func (c *changes) noteInput(input Input) {
 	switch input.(type) {
-	case Place, *Place, Walk, Shove, Signal, Noise, Interact, SetDoor:
+	case Place, *Place, Walk, Shove, Signal, Noise, Interact, SetDoor, SetFact, Finish:
 	default:
 		c.isKnown = false
 	}

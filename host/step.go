@@ -34,18 +34,14 @@ func (w *World) Step(inputs ...Input) ([]Event, error) {
 	holdTime(w)
 	w.players.Run(stage{w})
 	w.bodies.Compact()
-	for _, slot := range w.actions.Due() {
-		w.mail.Wake(slot)
-	}
+	w.minds.GiveTurns(w.actions.Due())
 	w.makeWay()
 	w.bodies.Moved()
 
 	w.profiler.begin(PhaseSenses)
 	w.sense()
 	w.profiler.begin(PhaseMail)
-	for _, slot := range w.facts.Collect() {
-		w.mail.Wake(slot)
-	}
+	w.minds.GiveTurns(w.facts.Collect())
 	w.mail.Sort(w.senses)
 	w.trace.reserve(w.mail)
 	w.profiler.begin(PhaseHandlers)

@@ -124,15 +124,17 @@ func newEmpty(config Config, tick int) (*World, error) {
 	w.space = space.New(config.Level.terrain(), w.bodies)
 	w.places = places.NewFinder(w.space)
 	w.senses = senses.New(w.bodies, w.space.Terrain, w.pool)
+	w.actors = &actors{}
+	playing := actionStage{&w.parts, &w.actors.changes}
 	w.motion = motion.New(motion.Setup{
-		Bodies: w.bodies, Space: w.space, Clock: w.clock, Tracker: w.senses, Links: actionStage{&w.parts}, Doors: actionStage{&w.parts},
+		Bodies: w.bodies, Space: w.space, Clock: w.clock, Tracker: w.senses, Links: playing, Doors: playing,
 		Pool: w.pool, PathNodes: w.limits.PathNodes,
 	})
 	w.mail = mail.New(w.bodies, w.clock, w.limits.Inbox)
-	w.actions = actions.New(w.bodies, w.clock, actionStage{&w.parts})
+	w.actions = actions.New(w.bodies, w.clock, playing)
 	w.facts = facts.New(w.bodies)
 	w.players = scripts.New(w.bodies, w.space.Terrain, w.motion, w.clock)
-	w.actors = &actors{parts: w.parts, call: call{parts: w.parts}}
+	*w.actors = actors{parts: w.parts, call: call{parts: w.parts}}
 	w.minds = minds.New(minds.Setup{
 		Bodies: w.bodies, Mail: w.mail, Clock: w.clock, Markers: w.markers,
 		Actors: w.actors, Trace: w.trace, Limits: w.limits, Seed: w.seed,

@@ -47,6 +47,17 @@ func TestTheManualsSceneAndBehaviourWork(t *testing.T) {
 	}
 }
 
+func TestTheManualsSmithWorks(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{"s.toml": firstBlock(t, "docs/facts.md", "toml"), "smith.lua": firstBlock(t, "docs/facts.md", "lua")})
+	for _, args := range [][]string{{"test", "s.toml"}, {"conform", "smith.lua", "--scenario", "reach", "--strict"}} {
+		args[1] = filepath.Join(dir, args[1])
+		if out, diagnostics, status := npchost(t, args...); status != 0 {
+			t.Errorf("%v: %s%s", args, out, diagnostics)
+		}
+	}
+}
+
 func TestTheREADMEShowsWhatTheDemoPrints(t *testing.T) {
 	out, _, _ := npchost(t, "run")
 	for line := range strings.Lines(firstBlock(t, "README.md", "text")) {

@@ -21,7 +21,7 @@ func TestViewInChromium(t *testing.T) {
 	chromium := startChromium(t)
 	for name, test := range map[string]func(context.Context, *testing.T){
 		"demo": viewDemo, "edit": viewEdit, "markup": viewMarkup, "play": viewPlay, "reconnect": viewReconnect, "cones": viewCones,
-		"typing": viewTyping, "ticket": viewTicket, "trouble": viewTrouble, "floors": viewFloors, "climb": viewClimb,
+		"typing": viewTyping, "ticket": viewTicket, "trouble": viewTrouble, "floors": viewFloors, "climb": viewClimb, "game": viewGame,
 	} {
 		t.Run(name, func(t *testing.T) { test(chromium, t) })
 	}
@@ -171,6 +171,26 @@ npc = [
 	if b.await(`drawn.has("?")`); b.eval(`drawn.has("watch")`) != "false" {
 		t.Error("names are drawn with their layer off")
 	}
+}
+
+func viewGame(chromium context.Context, t *testing.T) {
+	const script = `return { states = { a = {
+  enter = function(npc) npc:watch_fact("hour") end,
+  changed = function(npc, _, hour) npc:set_fact("<b>noted</b>", hour) end,
+  signal = function(npc, name, data) npc:act(name, { data = data }) end,
+  acted = function(npc, name, succeeded) npc:say(name .. " " .. tostring(succeeded), { seconds = 1000 }) end,
+} } }`
+	b, _ := viewScene(chromium, t, "performs = ['swing']\nfacts.hour = 7"+viewRoom, script)
+	b.awaitText("#facts", "hour7")
+	b.eval(`document.querySelector("#facts dt").click()`)
+	b.do(chromedp.KeyEvent("dusk" + kb.Enter))
+	b.awaitText("#facts", `ada: <b>noted</b>"dusk"`)
+
+	b.eval(`document.querySelector("#signal-name").focus()`)
+	b.do(chromedp.KeyEvent("swing" + kb.Enter))
+	b.await(`drawn.has("swing") && text("#action").includes("until the game ends it")`)
+	b.eval(`document.querySelector("#fail").click()`)
+	b.await(`text("#npc-line").includes("swing false") && text("#action") === "none"`)
 }
 
 // A value that is typed for one NPC stays its own, though the click that ends the typing chooses another.

@@ -149,7 +149,8 @@ func asRecorded(options scene.Options) scene.Options {
 // afterRestoring drops, down to a number of actions, the events with which a restored world
 // told what it had lost and gained since its save. The recorded save was made after that.
 func afterRestoring(events []host.Event, actions int) []host.Event {
-	told := []host.EventKind{host.EventLog, host.EventPrompt, host.EventSpawn, host.EventDoor, host.EventRest, host.EventDrop}
+	told := []host.EventKind{host.EventLog, host.EventPrompt, host.EventSpawn, host.EventDoor, host.EventRest, host.EventDrop,
+		host.EventFact, host.EventAction, host.EventActionEnd}
 	events = slices.DeleteFunc(events, isAboutFiles)
 	for len(events) > actions && slices.Contains(told, events[0].Kind) {
 		events = events[1:]

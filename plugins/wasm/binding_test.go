@@ -33,7 +33,7 @@ func entityValue(e abi.Entity) abi.Value {
 	if e.HasGoal {
 		goal = e.Goal
 	}
-	return list(e.ID, e.Name, e.Position, e.Distance, e.Player, e.Seen, goal)
+	return list(e.ID, e.Name, e.Position, e.Distance, e.Player, e.Seen, goal, e.Facing, e.Radius)
 }
 
 var probeManifest = abi.Manifest{
@@ -97,6 +97,13 @@ func nativeEverything(n *fakeNPC, language string) {
 	n.SetTimer("t", 1, abi.TimerOptions{Repeat: true})
 	n.SetTimer("", 2, abi.TimerOptions{Outlive: true})
 	n.CancelTimer("t")
+	n.Emit("facts", list(n.Fact("hour", 0), n.Fact("bag", 2), nil, nil))
+	n.SetFact("hp", abi.Number(3), abi.FactOptions{})
+	n.SetFact("alarm", abi.Value{}, abi.FactOptions{World: true})
+	n.WatchFact("hp", abi.FactWatch{Own: true})
+	n.WatchFact("hour", abi.FactWatch{Outlive: true})
+	n.Act("swing", abi.ActOptions{Seconds: 2, Timed: true, Target: 2}, abi.Number(5))
+	n.SetBody(abi.Table(map[string]abi.Value{"fov": abi.Number(90)}))
 	n.SetSolid(true)
 	n.SetPrompt("Press É")
 	n.Say("Hello", 3)
@@ -119,7 +126,7 @@ func echoEveryEvent(t *testing.T, brain abi.Brain, got, want *fakeNPC) {
 			t.Errorf("%s leads to %q", kind, next)
 		}
 		want.Emit("event", list(e.Kind, e.Reason, e.Name, e.At, e.Number, entityValue(e.Entity), e.Data))
-		want.Emit("read", list(e.Data.Get("n").Number(), e.Data.Get("s").Text(), e.Data.Get("b").Bool(), e.Data.Get("l").Index(1)))
+		want.Emit("read", list(e.Data.Get("n").Number(), e.Data.Get("s").Text(), e.Data.Get("b").Bool(), e.Data.Get("l").Index(1), e.Reason == abi.ReasonNone))
 	}
 }
 
@@ -175,7 +182,8 @@ func TestAnUnknownReasonPassesForNoKnownOne(t *testing.T) {
 // A module that knows longer records, from a later release, must find that their new fields are zero.
 func TestFieldsThatTheHostDoesNotKnowAreZero(t *testing.T) {
 	const extra, self, marker, entities, move = 8, freeAt, freeAt + 1000, freeAt + 2000, freeAt + 3000
-	sizes := map[int]int{eventAt: 192, entityAt: 208, self: 224, marker: 192, entities: 208, entities + 208 + extra: 208}
+	entity := entityRecord.size
+	sizes := map[int]int{eventAt: 192, entityAt: entity, self: 224, marker: 192, entities: entity, entities + entity + extra: entity}
 	c := w.Const
 	b := parts{
 		funcs: []w.Func{imported(hostModule, "self"), imported(hostModule, "marker"), imported(hostModule, "perceived"), imported(hostModule, "follow")},

@@ -105,6 +105,19 @@ func (n *fakeNPC) Send(to abi.Address, name string, data abi.Value) {
 	note(n, "send", 3, to, name, data)
 }
 
+func (n *fakeNPC) Fact(key string, id abi.EntityID) abi.Value {
+	return map[string]abi.Value{"hour 0": abi.Number(7), "bag 2": abi.String(strings.Repeat("z", 5000))}[fmt.Sprint(key, " ", id)]
+}
+
+func (n *fakeNPC) SetFact(key string, v abi.Value, o abi.FactOptions) {
+	note(n, "set_fact", 3, key, v, o)
+}
+func (n *fakeNPC) WatchFact(key string, w abi.FactWatch) { note(n, "watch_fact", 2, key, w, 0) }
+func (n *fakeNPC) Act(name string, o abi.ActOptions, data abi.Value) {
+	note(n, "act", 3, name, o, data)
+}
+func (n *fakeNPC) SetBody(changes abi.Value) { note(n, "set_body", 1, changes, 0, 0) }
+
 func vec(x, y, z float64) geom.Vec3 { return geom.Vec3{X: x, Y: y, Z: z} }
 
 func newFakeNPC() *fakeNPC {
@@ -112,7 +125,7 @@ func newFakeNPC() *fakeNPC {
 		random: geom.NewRand(1, "npc"),
 		entities: []abi.Entity{
 			{ID: 1, Name: "shade", Position: vec(2, 0, 2), Distance: 1, Player: true},
-			{ID: 2, Name: "héro", Position: vec(4, 1, 5), Distance: 3, Seen: true},
+			{ID: 2, Name: "héro", Position: vec(4, 1, 5), Distance: 3, Seen: true, Facing: 30, Radius: 0.4},
 			{ID: 3, Name: strings.Repeat("n", abi.MaxNameBytes), Position: vec(8, 0, 9), Distance: 6, Goal: vec(7, 8, 9), HasGoal: true},
 		},
 		markers: []*abi.Marker{

@@ -29,6 +29,9 @@ type move struct {
 	topic string
 	// isLarge means that its data has a number which could count a great many hops.
 	madeUp, isLarge bool
+	// sets is the fact that it gives a value, if any.
+	sets  fact
+	value abi.Value
 }
 
 // step is a move as it is played: on an NPC, so many more times, and then some ticks.
@@ -63,6 +66,11 @@ func (st *stage) bring(player int, to geom.Vec3) host.Input {
 		return host.Place{Name: described.Name, At: to}
 	}
 	described.At = to
+	for _, s := range st.steps { // a player who comes later has what the others were given
+		if s.sets.whose == thePlayers {
+			described.Facts = withField(described.Facts, s.sets.key, s.value)
+		}
+	}
 	return described
 }
 
@@ -151,6 +159,17 @@ func hostMoves(plugin abi.Plugin) []*move {
 	}
 }
 
+// finishMoves returns what any game can do to an NPC that acts.
+func finishMoves() (moves []*move) {
+	for _, outcome := range []string{"succeeded", "failed"} {
+		about := "The game says that the action of " + theNPC + " has " + outcome
+		moves = append(moves, &move{about: about, settle: rate, repeats: true, make: func(st *stage, npc int) {
+			st.tick(host.Finish{Name: st.cast.npcs[npc].Name, Failed: outcome == "failed"})
+		}})
+	}
+	return moves
+}
+
 // tour returns a short story that shows most of what sets a cast apart, for the first NPC and then the next.
 func tour(moves []*move) (steps []step) {
 	for npc := range 2 {
@@ -236,6 +255,9 @@ func lessonMove(lesson Lesson) *move {
 		from = aStranger
 	}
 	m := mailMove(lesson.Kind, lesson.Name, lesson.Data, from)
+	if lesson.Kind == abi.Changed {
+		m = factMove(fact{lesson.Name, map[sender]holder{nobody: theWorld, aPlayer: thePlayers, aStranger: itself}[from]}, lesson.Data)
+	}
 	m.about += ", as in the scene"
 	m.repeats, m.tours = true, true
 	return m

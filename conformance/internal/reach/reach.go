@@ -26,18 +26,21 @@ type Setup struct {
 	Given abi.Value
 	// Lessons are what a game is known to send.
 	Lessons []Lesson
+	// Facts is what World has been given, and what its players are to have.
+	Facts scenario.Facts
 	// From, if not empty, holds the saves of another version, in place of a new world.
 	From []Save
 	// IsBrief halves the effort, for a plugin that another search covers too.
 	IsBrief bool
 }
 
-// Lesson is a signal, a message or a noise that a game's own scene has sent to the plugin.
+// Lesson is a signal, a message or a noise that a game's own scene has sent to the plugin, or a
+// change that it has made to a fact.
 type Lesson struct {
 	Kind abi.EventKind
 	Name string
 	Data abi.Value
-	// From has only its ID and whether it is a player.
+	// From has only its ID and whether it is a player. For a fact it is whose that is.
 	From abi.Entity
 	// IsForOthers means that it went only to other behaviours, and so is no more than an example.
 	IsForOthers bool
@@ -98,6 +101,7 @@ type search struct {
 	listener  *listener
 	wardrobe  *wardrobe
 	novelty   novelty
+	facts     factSites
 	moves     []*move // that a game or the host can make
 	madeUp    []*move // those that have led somewhere
 	repeated  map[repetition]bool
@@ -107,12 +111,13 @@ type search struct {
 	effort         trial.Effort
 	trials         int
 	readsClock     bool
+	hasActed       bool
 }
 
 // Search always gives the same result for a setup. The error is the context's, or says that
 // the plugin would not start.
 func Search(ctx context.Context, setup Setup) (*Result, error) {
-	s := &search{Setup: setup, ctx: ctx, random: geom.NewRand(1, "reach"), repeated: map[repetition]bool{}}
+	s := &search{Setup: setup, ctx: ctx, random: geom.NewRand(1, "reach"), repeated: map[repetition]bool{}, facts: factSites{known: map[mark]bool{}}}
 	s.spy = spy.On(scenario.Playing(setup.World), len(setup.Survey.Blocks))
 	s.manifest, s.plugin = s.spy.Manifest(), newPuppet(s.spy)
 	instance, err := s.spy.Share()
@@ -128,7 +133,9 @@ func Search(ctx context.Context, setup Setup) (*Result, error) {
 		if !lesson.IsForOthers {
 			s.moves = append(s.moves, lessonMove(lesson))
 		}
-		s.listener.know(lesson.Kind, lesson.Name, lesson.Data)
+		if lesson.Kind != abi.Changed {
+			s.listener.know(lesson.Kind, lesson.Name, lesson.Data)
+		}
 	}
 	s.begin()
 	s.spread(mostBeforeWalks)
@@ -183,10 +190,14 @@ func (s *search) spread(limit trial.Effort) {
 			s.start(c, tour(s.moves), false)
 			continue
 		}
+		isReal := func(n *node) bool { return !n.isMadeUp() }
+		if !slices.ContainsFunc(s.pending, isReal) && s.varyNextFact() {
+			continue
+		}
 		if len(s.pending) == 0 {
 			return
 		}
-		i := max(slices.IndexFunc(s.pending, func(n *node) bool { return !n.isMadeUp() }), 0)
+		i := max(slices.IndexFunc(s.pending, isReal), 0)
 		n := s.pending[i]
 		s.pending = slices.Delete(s.pending, i, i+1)
 		s.expand(n)
@@ -244,16 +255,16 @@ func (s *search) walk() {
 }
 
 // try plays steps from a node, and keeps each place on the way where something new ran.
-func (s *search) try(from *node, steps []step, keep bool) {
+func (s *search) try(from *node, steps []step, keep bool) (hasFaulted bool) {
 	if !s.mayGoOn(mostEffort) {
-		return
+		return false
 	}
 	st := s.open(from)
 	defer st.close()
 	st.isSearching = true
 	for _, next := range steps {
 		if st.isOver {
-			return
+			break
 		}
 		s.trials++
 		st.play(next)
@@ -261,6 +272,7 @@ func (s *search) try(from *node, steps []step, keep bool) {
 			st.keep()
 		}
 	}
+	return st.hasFaulted
 }
 
 func (s *search) result() *Result {

@@ -135,6 +135,8 @@ func (r *rehearsal) sequels(call *spy.Call, due []abi.Event) []abi.Event {
 		switch act.Verb {
 		case spy.SetTimer:
 			due = append(due, abi.Event{Kind: abi.Timer, State: state, Name: act.Name})
+		case spy.StartAction:
+			due = append(due, abi.Event{Kind: abi.Acted, State: state, Name: act.Name})
 		case spy.Move:
 			due = append(due, abi.Event{Kind: abi.Arrived, State: state})
 		}

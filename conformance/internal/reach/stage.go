@@ -14,7 +14,9 @@ import (
 // stage is a world in which steps are being played.
 type stage struct {
 	*search
-	cast  *cast
+	cast *cast
+	// from is the last node on its way.
+	from  *node
 	steps []step // so far, the one being played included
 	world *host.World
 	// isSearching is false for a replay, which learns nothing and keeps its troubles to itself.
@@ -34,7 +36,7 @@ type stage struct {
 }
 
 func (s *search) open(from *node) *stage {
-	st := &stage{search: s, cast: from.cast, steps: slices.Clone(from.steps), isMadeUp: from.isMadeUp(), latest: make([]spy.Call, len(from.cast.npcs))}
+	st := &stage{search: s, from: from, cast: from.cast, steps: slices.Clone(from.steps), isMadeUp: from.isMadeUp(), latest: make([]spy.Call, len(from.cast.npcs))}
 	s.effort += trial.WorldEffort
 	s.spy.Called, s.spy.Refused = st.called, nil
 	config := scenario.Replace(from.cast.config, s.plugin)
@@ -74,8 +76,15 @@ func (st *stage) called(call *spy.Call) {
 	for _, act := range call.Acts {
 		st.wardrobe.learn(act, st.isMadeUp)
 		st.listener.learn(act)
+		if act.Verb == spy.StartAction && !st.hasActed {
+			st.hasActed, st.moves = true, append(st.moves, finishMoves()...)
+		}
 	}
-	if st.novelty.isNewCall(call, st.isScript(), st.isMadeUp) && !st.isNew {
+	isNew := st.novelty.isNewCall(call, st.isScript(), st.isMadeUp)
+	if isNew {
+		st.noteFactSites(call, npc)
+	}
+	if isNew && !st.isNew {
 		st.isNew, st.star = true, npc
 	}
 }
@@ -189,6 +198,7 @@ func (st *stage) keep() {
 	}
 	n := &node{cast: st.cast, steps: slices.Clone(st.steps), save: save, focus: st.star, mind: st.mindOf(st.star)}
 	st.nodes, st.pending = append(st.nodes, n), append(st.pending, n)
+	st.from = n
 }
 
 // mindOf returns nil for an NPC that has gone.
@@ -205,6 +215,7 @@ func (st *stage) mindOf(npc int) *mind {
 		return nil
 	}
 	m.memory, m.sequence = st.memoryOf(npc), spy.Wrapped{Brain: st.latest[npc].Brain}.Sequence(m.state)
+	m.facts = scenario.Facts{World: st.world.Facts(""), Own: inside.Facts, Players: st.Facts.Players, Others: st.Facts.Others}
 	peer, _ := st.peer(npc)
 	m.player, m.peer = st.entity(st.cast.players[hero].Name, m.player), st.entity(peer, m.peer)
 	return m

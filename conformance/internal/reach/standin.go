@@ -20,6 +20,7 @@ type mind struct {
 	params    *abi.Params
 	memory    []byte
 	sequence  abi.Sequence
+	facts     scenario.Facts
 	// player and peer send its mail, since it may heed only one whom it knows.
 	player, peer abi.Entity
 }
@@ -52,6 +53,18 @@ func (s *standIn) FindPoints(search abi.Search) []abi.Place {
 	return scenario.PlainPlaces(search, s.self.Position, s.markers)
 }
 
+func (s *standIn) Fact(key string, id abi.EntityID) abi.Value {
+	switch id {
+	case 0:
+		return s.facts.World.Get(key)
+	case s.self.ID:
+		return s.facts.Own.Get(key)
+	case s.player.ID:
+		return s.facts.Players.Get(key)
+	}
+	return s.facts.Others.Get(key)
+}
+
 func (s *standIn) Self() abi.Self                                          { return s.self }
 func (s *standIn) Time() float64                                           { return s.time }
 func (s *standIn) Perceived() []abi.Entity                                 { return s.perceived }
@@ -75,7 +88,6 @@ func (*standIn) SetTimer(string, float64, abi.TimerOptions) {}
 func (*standIn) CancelTimer(string)                         {}
 func (*standIn) Act(string, abi.ActOptions, abi.Value)      {}
 func (*standIn) Claim(string)                               {}
-func (*standIn) Fact(string, abi.EntityID) abi.Value        { return abi.Value{} }
 func (*standIn) SetFact(string, abi.Value, abi.FactOptions) {}
 func (*standIn) WatchFact(string, abi.FactWatch)            {}
 func (*standIn) SetBody(abi.Value)                          {}

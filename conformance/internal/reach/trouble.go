@@ -25,7 +25,7 @@ const (
 type Trouble struct {
 	trial.Fault
 	Sort Sort
-	// MadeUp means that the way has a signal, a message or a noise which the search invented.
+	// MadeUp means that the way has a signal, a message, a noise or a fact which the search invented.
 	MadeUp bool
 	// Story tells the way.
 	Story string

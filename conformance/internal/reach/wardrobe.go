@@ -56,7 +56,7 @@ func newWardrobe(s *search, words *vocabulary) *wardrobe {
 }
 
 func (w *wardrobe) dress(changes ...change) *cast {
-	c := &cast{config: w.World, players: [2]host.Player{{Name: "hero"}, {Name: "rogue"}}}
+	c := &cast{config: w.World, players: [2]host.Player{{Name: "hero", Facts: w.Facts.Players}, {Name: "rogue", Facts: w.Facts.Players}}}
 	c.config.NPCs, c.config.Markers = slices.Clone(c.config.NPCs), slices.Clone(c.config.Markers)
 	c.npcs = c.config.NPCs[:scenario.ReachNPCs]
 	var told []string
@@ -191,6 +191,7 @@ const mostSweeping = mostRehearsing / 4
 func (w *wardrobe) sweep(self, other string, given abi.Value) sweeping {
 	first := w.plain.npcs[0]
 	m := newMind(host.Body{ID: 1, Name: self, Position: first.At}, w.plain.config.Markers, 1)
+	m.facts = w.Facts
 	var err error
 	if m.params, err = w.manifest.Bind(given); err != nil {
 		return sweeping{ran: make([]bool, len(w.Survey.Blocks))}

@@ -20,6 +20,8 @@ type Actor struct {
 	// defaults, whatever the plugin's defaults or the user say.
 	Model  *abi.Manifest
 	Limits abi.Limits
+	// Facts is what its game is known to give, for the scenarios that are not the game's own.
+	Facts Facts
 }
 
 // Cast returns the scenario's world with a plugin in its part.
@@ -39,6 +41,9 @@ func (s *Scenario) Cast(actor Actor) host.Config {
 		return abi.Table(fields)
 	})
 	config.Limits, config.Markers = cmp.Or(actor.Limits, s.World.Limits), markers
+	if s.Kind != Scene {
+		return actor.Facts.giveTo(config)
+	}
 	return config
 }
 

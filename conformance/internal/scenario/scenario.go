@@ -95,7 +95,7 @@ type part func(*Scenario)
 
 // build gives a scenario that has no NPC of its own the usual one.
 func build(kind Kind, name string, seconds float64, about string, parts ...part) Scenario {
-	s := Scenario{Name: name, About: about, Kind: kind, Seconds: seconds, World: host.Config{Seed: 1}}
+	s := Scenario{Name: name, About: about, Kind: kind, Seconds: seconds, World: host.Config{Seed: 1, SharedFacts: []string{"*"}}}
 	group(parts...)(&s)
 	if !slices.ContainsFunc(s.World.NPCs, func(n host.NPC) bool { return n.Behaviour == Subject }) {
 		ada(nil)(&s)

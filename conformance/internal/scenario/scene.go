@@ -68,6 +68,7 @@ func FromScene(name string, config host.Config, seconds float64, manifest *abi.M
 		}
 		return n
 	})
-	config.Workers = 0 // scenarios already run side by side
+	config.Performs = nil // there is no game to finish them
+	config.Workers = 0    // scenarios already run side by side
 	return Scenario{Name: ScenePrefix + name, About: "A scene of the game's, or of the mod's.", Kind: Scene, Seconds: seconds, World: config}, isGuest
 }

@@ -22,13 +22,13 @@ type actor struct {
 	random geom.Rand
 
 	// carry is that of the timer being answered. A change of state drops it, since so little is within the slack.
-	carry   float64
-	timers  []timer // in the order set
-	watches []watch
-	facts   map[string]abi.Value
-	move    move
-	turn    turn
-	ending  *abi.Event
+	carry    float64
+	timers   []timer // in the order set
+	watches  []watch
+	ownFacts map[string]abi.Value
+	move     move
+	turn     turn
+	ending   *abi.Event
 	// endsAfter is the tick on which a follow failed at once, whose ending comes on the next.
 	endsAfter int
 	facing    float64

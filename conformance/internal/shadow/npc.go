@@ -218,13 +218,22 @@ func (a *actor) Act(name string, _ abi.ActOptions, _ abi.Value) {
 	a.affect(effect{aspect: ofOther, name: "starts the action " + name})
 }
 
-// An episode has no facts, and those that a guard sets are its own affair unless they are the world's.
+// The game's facts never change in an episode. Those that a guard sets are its own affair unless they are the world's.
 
 func (a *actor) Fact(key string, id abi.EntityID) abi.Value {
-	if id == a.world.episode.self.ID {
-		return a.facts[key]
+	given, p := a.facts, a.world.person(id)
+	own, isSet := a.ownFacts[key]
+	switch isOwn := id == a.world.episode.self.ID; {
+	case id == 0:
+		return given.World.Get(key)
+	case isOwn && isSet:
+		return own
+	case isOwn:
+		return given.Own.Get(key)
+	case p != nil && p.player:
+		return given.Players.Get(key)
 	}
-	return abi.Value{}
+	return given.Others.Get(key)
 }
 
 func (a *actor) SetFact(key string, value abi.Value, options abi.FactOptions) {
@@ -232,10 +241,10 @@ func (a *actor) SetFact(key string, value abi.Value, options abi.FactOptions) {
 		a.affect(effect{aspect: ofOther, name: "sets the world's fact " + key})
 		return
 	}
-	if a.facts == nil {
-		a.facts = map[string]abi.Value{}
+	if a.ownFacts == nil {
+		a.ownFacts = map[string]abi.Value{}
 	}
-	a.facts[key] = value
+	a.ownFacts[key] = value
 }
 
 func (a *actor) WatchFact(key string, _ abi.FactWatch) { a.Unwatch(key) }

@@ -36,6 +36,7 @@ type Subject struct {
 	// Given holds the user's values for the parameters that the reference lacks.
 	Given  abi.Value
 	Limits abi.Limits
+	Facts  scenario.Facts
 	// AlertOnly leaves the calm states out.
 	AlertOnly bool
 }
@@ -81,6 +82,7 @@ type member struct {
 	instance abi.Instance
 	spent    float64 // in budgets of one call
 	spoke    bool
+	facts    scenario.Facts
 }
 
 // search is the two plugins, and what lasts from one episode to the next.
@@ -107,7 +109,7 @@ func (subject Subject) start(ctx context.Context) (*search, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.members[side] = member{manifest: plugin.Manifest(), instance: instance}
+		s.members[side] = member{manifest: plugin.Manifest(), instance: instance, facts: s.Facts}
 	}
 	return s, nil
 }

@@ -21,6 +21,10 @@ const (
 	Noise
 	Send
 	Emit
+	StartAction
+	AskFact
+	SetFact
+	WatchFact
 )
 
 // Verbs is a set of verbs.
@@ -32,11 +36,13 @@ func (v Verbs) Has(verb Verb) bool { return v&(1<<verb) != 0 }
 // Act is one query or command.
 type Act struct {
 	Verb Verb
-	// Name is that of the tag, marker, timer, noise, message or emit, or the line.
+	// Name is that of the tag, marker, timer, noise, message, emit, action or fact, or the line.
 	Name   string
 	Marker abi.MarkerKind
 	To     abi.Address
 	Data   abi.Value
+	// Of is whose fact it is, or 0 for the world's.
+	Of abi.EntityID
 	// Amount is the argument that the host is likeliest to refuse.
 	Amount float64
 }
@@ -142,4 +148,33 @@ func (r *recorder) Send(to abi.Address, name string, data abi.Value) {
 func (r *recorder) Emit(name string, data abi.Value) {
 	r.add(Act{Verb: Emit, Name: name})
 	r.NPC.Emit(name, data)
+}
+
+func (r *recorder) Act(name string, options abi.ActOptions, data abi.Value) {
+	r.add(Act{Verb: StartAction, Name: name, Amount: options.Seconds})
+	r.NPC.Act(name, options, data)
+}
+
+func (r *recorder) Fact(key string, entity abi.EntityID) abi.Value {
+	r.add(Act{Verb: AskFact, Name: key, Of: entity})
+	return r.NPC.Fact(key, entity)
+}
+
+func (r *recorder) SetFact(key string, value abi.Value, options abi.FactOptions) {
+	r.add(Act{Verb: SetFact, Name: key})
+	r.NPC.SetFact(key, value, options)
+}
+
+func (r *recorder) WatchFact(key string, options abi.FactWatch) {
+	act := Act{Verb: WatchFact, Name: key}
+	if options.Own {
+		act.Of = r.call.Self.ID
+	}
+	r.add(act)
+	r.NPC.WatchFact(key, options)
+}
+
+func (r *recorder) SetBody(changes abi.Value) {
+	r.add(Act{Amount: changes.Get("sight_range").Number()})
+	r.NPC.SetBody(changes)
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/npchost/npchost/abi"
 )
 
-// LongestChain is how many messages or noises may answer one another, each on the tick
+// LongestChain is how many messages, noises or changes of facts may answer one another, each on the tick
 // after the last, before that is taken to go on for ever.
 const LongestChain = 500
 
@@ -36,7 +36,7 @@ type Ledger struct {
 	places         map[Cause]int
 	costs          []float64 // in budgets of one call
 	unsettled      []share
-	chains, before map[abi.EntityID]int // by sender, for this tick and the last; noises have none
+	chains, before map[abi.EntityID]int // by sender, for this tick and the last; noises and facts have none
 }
 
 // share is a call's claim on the host's work in a tick, which the host gives only in total.
@@ -70,7 +70,7 @@ func (l *Ledger) Note(call *Call) {
 			weight += searchWeight
 		case Send:
 			l.noteAnswer(call, cause, call.Self.ID)
-		case Noise:
+		case Noise, SetFact:
 			l.noteAnswer(call, cause, 0)
 		}
 	}
@@ -78,7 +78,7 @@ func (l *Ledger) Note(call *Call) {
 }
 
 func (l *Ledger) noteAnswer(call *Call, cause Cause, sender abi.EntityID) {
-	if call.Err != nil || cause.Kind != abi.Message && cause.Kind != abi.Heard {
+	if call.Err != nil || !abi.Events(abi.Message, abi.Heard, abi.Changed).Has(cause.Kind) {
 		return
 	}
 	l.chains[sender] = max(l.chains[sender], l.before[call.Event.Entity.ID]+1)

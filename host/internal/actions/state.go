@@ -53,7 +53,7 @@ type Action struct {
 	// Began and Due are ticks, and Carry is what rounding has taken from Due.
 	Began, Due int
 	Carry      float64
-	// Verdict is what the game has said of it on this tick.
+	// Verdict is what the game has said of it, which takes effect in the NPC's next turn.
 	Verdict Outcome
 }
 

@@ -26,6 +26,15 @@ func (m *Minds) Decide() {
 	}
 }
 
+// GiveTurns gives some NPCs a turn on this tick, but for those that will have one when they can go on.
+func (m *Minds) GiveTurns(slots []bodies.Slot) {
+	for _, slot := range slots {
+		if mind := m.minds[slot]; !mind.IsResting() && !mind.IsWaiting() && !mind.IsSuspended() {
+			m.mail.Wake(slot)
+		}
+	}
+}
+
 // turn gives an NPC all that is due after some ticks, and puts off what it cannot take now.
 func (m *Minds) turn(slot bodies.Slot, mind *Mind, deliveries []mail.Delivery, ticks int) {
 	if m.OnBehaviour != nil && mind.Behaviour != m.deciding {
@@ -137,7 +146,7 @@ func (m *Minds) tellOfFacts(slot bodies.Slot, mind *Mind) {
 }
 
 func (m *Minds) mayTell(slot bodies.Slot, mind *Mind, isShared bool) bool {
-	if !isShared || mind.IsResting() || mind.IsWaiting() || !mind.Handles(abi.Changed) {
+	if !isShared || mind.IsResting() || mind.IsWaiting() || mind.IsSuspended() || !mind.Handles(abi.Changed) {
 		return m.mayEndTurn(slot, mind, abi.Changed)
 	}
 	m.payer = mind.Behaviour.accountOf(sharedFacts)

@@ -59,6 +59,16 @@ func (m *Motion) isPlayedTo(slot bodies.Slot, place geom.Vec3) bool {
 func (m *Motion) FinishCrossing(slot bodies.Slot) {
 	if agent := m.bodies.Agent(slot); agent.Leap != nil {
 		agent.Position, agent.Leap.Elapsed = agent.Leap.To, agent.Leap.Seconds
+		m.alight(slot)
+	}
+}
+
+// alight forgets that the game has placed a body in the air on its way over a link.
+func (m *Motion) alight(slot bodies.Slot) {
+	m.bodies.SetAirborne(slot, false)
+	if p := m.movers[slot].placing; p != nil {
+		p.At = m.bodies.Agent(slot).Position
+		m.setAloft(slot, false)
 	}
 }
 
@@ -73,5 +83,6 @@ func (m *Motion) FailCrossing(slot bodies.Slot) {
 		m.endMove(slot, abi.Blocked, abi.ReasonStuck)
 	}
 	m.Relocate(slot, leap.From)
+	m.alight(slot)
 	m.pushClear(slot, false)
 }

@@ -157,8 +157,13 @@ func (m *Motion) Freeze(slot bodies.Slot, frozen bool) {
 	o.frozen = frozen
 	m.stayPut(slot)
 	if frozen {
+		agent := m.bodies.Agent(slot)
+		velocity := agent.Velocity
 		m.cancelPath(slot)
 		m.setGait(slot, Resting)
+		if m.paces[slot].leaping { // it goes on over the link
+			agent.Velocity = velocity
+		}
 	} else {
 		m.Resume(slot)
 	}

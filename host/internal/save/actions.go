@@ -26,6 +26,7 @@ func (s *walk) acting(e *Entity) {
 		s.Bool(&now.IsForRoute)
 		s.ticks(&now.Began, &now.Due)
 		s.Float(&now.Carry, -1, 1)
+		codec.Uint(s.Codec, &now.Verdict, actions.Failed)
 		s.Require(now.Due > now.Began, "an action's time")
 	}
 	if codec.Optional(s.Codec, &e.Acting.Next) {

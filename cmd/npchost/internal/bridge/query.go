@@ -178,7 +178,9 @@ func (q inspectQuery) ask(world *host.World) (any, error) {
 		Doing     string             `json:"doing"`
 		Moving    bool               `json:"moving"`
 		Sequence  []string           `json:"sequence,omitempty"`
-	}{mind.NPC, body.State, mind.Params, finite(mind.Memory.Any()), mind.Timers, perceived, mind.Doing, mind.Moving, mind.Sequence}, err
+		Facts     abi.Value          `json:"facts,omitzero"`
+		Action    *host.Act          `json:"action,omitzero"`
+	}{mind.NPC, body.State, mind.Params, finite(mind.Memory.Any()), mind.Timers, perceived, mind.Doing, mind.Moving, mind.Sequence, mind.Facts, mind.Action}, err
 }
 
 // finite spells out the numbers that JSON lacks, such as a script's math.huge.

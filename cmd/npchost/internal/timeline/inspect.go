@@ -24,6 +24,8 @@ type inspection struct {
 	Memory   abi.Value          `json:"memory"`
 	Timers   map[string]float64 `json:"timers"`
 	Watches  []string           `json:"watches"`
+	Facts    abi.Value          `json:"facts,omitzero"`
+	Action   *host.Act          `json:"action,omitzero"`
 	Sequence []string           `json:"sequence,omitempty"`
 }
 
@@ -34,11 +36,12 @@ func (p *Printer) PrintInside(world *host.World, name string) error {
 		return err
 	}
 	body, _ := world.Body(name)
-	watches := append([]string{}, slices.Sorted(maps.Keys(mind.Watches))...)
+	watches := slices.AppendSeq(slices.AppendSeq([]string{}, maps.Keys(mind.Watches)), maps.Keys(mind.FactWatches))
+	slices.Sort(watches)
 	if p.JSON {
 		line, err := json.Marshal(inspection{
 			Tick: world.Tick(), NPC: body.Name, Event: "inspect", State: body.State, At: body.Position, Facing: body.Facing,
-			Move: mind.Doing, Memory: mind.Memory, Timers: mind.Timers, Watches: watches, Sequence: mind.Sequence,
+			Move: mind.Doing, Memory: mind.Memory, Timers: mind.Timers, Watches: watches, Facts: mind.Facts, Action: mind.Action, Sequence: mind.Sequence,
 		})
 		fmt.Fprintln(p.out, escapeControls(string(line)))
 		return err
@@ -49,6 +52,11 @@ func (p *Printer) PrintInside(world *host.World, name string) error {
 	}
 	for i, name := range watches {
 		watches[i] = fmt.Sprintf("%q within %g m", name, mind.Watches[name].Radius)
+		if watch, isOfFact := mind.FactWatches[name]; isOfFact && watch.Own {
+			watches[i] = fmt.Sprintf("its fact %q", name)
+		} else if isOfFact {
+			watches[i] = fmt.Sprintf("the world's fact %q", name)
+		}
 	}
 	rows := [][2]string{
 		{"state", body.State + " of " + body.Behaviour},
@@ -57,6 +65,12 @@ func (p *Printer) PrintInside(world *host.World, name string) error {
 		{"memory", mind.Memory.String()},
 		{"timers", listOrNone(timers)},
 		{"watches", listOrNone(watches)},
+	}
+	if !mind.Facts.IsNil() {
+		rows = append(rows, [2]string{"facts", mind.Facts.String()})
+	}
+	if act := mind.Action; act != nil {
+		rows = append(rows, [2]string{"action", fmt.Sprintf("%q for %.2f s so far", act.Name, act.Elapsed)})
 	}
 	if len(mind.Sequence) > 0 {
 		rows = append(rows, [2]string{"waits", strings.Join(mind.Sequence, ", called from ")})

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"unsafe"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
 )
@@ -103,6 +104,8 @@ func (c *cast) note(events []host.Event) {
 		r := c.roles[c.index(e.NPC)]
 		about[happening{e.NPC, string(e.Kind)}] = cmp.Or(e.Name, e.Target, e.Reason)
 		switch e.Kind {
+		case host.EventActionEnd:
+			about[happening{e.NPC, abi.Acted.String()}] = e.Name
 		case host.EventState:
 			c.entries += r.changes.set(e.Tick, change{e.State, e.Cause, about[happening{e.NPC, e.Cause}]})
 		case host.EventRemove:

@@ -28,11 +28,19 @@ type mind struct {
 	Answers  []answer           `json:"answers,omitzero"`
 	Memory   abi.Value          `json:"memory"`
 	Timers   map[string]float64 `json:"timers"`
+	Action   *host.Act          `json:"action,omitzero"`
+	Facts    []factSheet        `json:"facts"`
 	Spent    int64              `json:"spent"`
 	Peak     int64              `json:"peak"`
 	Budget   int64              `json:"budget"`
 	Settings []setting          `json:"settings"`
 	TOML     string             `json:"toml"`
+}
+
+// factSheet is the facts of a body, or with no name those of the world.
+type factSheet struct {
+	Of    string    `json:"of"`
+	Facts abi.Value `json:"facts"`
 }
 
 // answer says whether an NPC sees someone, and why.
@@ -72,6 +80,10 @@ func (r *run) mind(name string) *mind {
 		File: manifest.File, Doing: inside.Doing, Sequence: inside.Sequence, Answers: r.answers(&inside), Memory: inside.Memory, Timers: inside.Timers,
 		Spent: inside.Spent, Settings: r.settings(&inside, manifest), TOML: r.tomlOf(&inside),
 	}
+	m.Action, m.Facts = inside.Action, []factSheet{{"", r.world.Facts("")}, {inside.NPC.Name, inside.Facts}}
+	for _, answer := range m.Answers {
+		m.Facts = append(m.Facts, factSheet{answer.Target, r.world.Facts(answer.Target)})
+	}
 	if _, err := m.Memory.MarshalJSON(); err != nil { // it holds a number that JSON lacks
 		m.Memory = abi.String(m.Memory.String())
 	}
@@ -96,16 +108,13 @@ func (r *run) noteUsage() {
 func (r *run) answers(inside *host.Mind) (answers []answer) {
 	self, _ := r.world.Body(inside.NPC.Name)
 	var targets []host.Body
-	for body := range r.world.Bodies() {
-		if body.Player {
-			targets = append(targets, body)
-		}
+	isNoticed := func(name string) bool {
+		_, tags := r.world.Groups(name)
+		return slices.ContainsFunc(slices.Collect(tags), func(tag string) bool { return slices.Contains(inside.NPC.Notices, tag) })
 	}
-	for _, npc := range r.play.Driver.Scene().Config().NPCs {
-		if npc.Name != self.Name && slices.ContainsFunc(npc.Tags, func(tag string) bool { return slices.Contains(inside.NPC.Notices, tag) }) {
-			if body, living := r.world.Body(npc.Name); living {
-				targets = append(targets, body)
-			}
+	for body := range r.world.Bodies() {
+		if body.Player || len(inside.NPC.Notices) > 0 && body.ID != self.ID && isNoticed(body.Name) {
+			targets = append(targets, body)
 		}
 	}
 	slices.SortStableFunc(targets, func(a, b host.Body) int {

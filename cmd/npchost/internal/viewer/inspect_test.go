@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -158,5 +159,21 @@ func TestATuningOfAMarkerThatHasGoneIsDroppedByARestart(t *testing.T) {
 	frame := ask[struct{ Problems []fields }](c, "step", fields{})
 	if toml := c.inspect().Mind.TOML; frame.Problems != nil || !strings.Contains(toml, "fov = 20") {
 		t.Errorf("problems %v with\n%s", frame.Problems, toml)
+	}
+}
+
+func TestATuningLeavesWhatAScriptHasSet(t *testing.T) {
+	c := show(t, yard+"facts = { hp = 10 }", `return { params = { path = "" }, states = { a = { enter = function(npc)
+		npc:set_fact("hp", 3)
+		npc:set_body({ sight_range = 2, squad = "red" })
+	end } } }`, Options{})
+	c.step(1)
+	for want, request := range map[string]fields{"2 90 red": {"senses": fields{"fov": 90}}, "2 60 red": {"reset": true}} {
+		c.tune(request)
+		c.step(1)
+		inside, _ := c.viewer.run.world.Inspect("ada")
+		if got := fmt.Sprint(*inside.NPC.SightRange, *inside.NPC.FOV, " ", inside.NPC.Squad); got != want || c.inspect().Mind.Facts[1].Facts.String() != `{"hp":3}` {
+			t.Errorf("got %s with %s, want %s", got, inside.Facts, want)
+		}
 	}
 }

@@ -56,9 +56,9 @@ func (r *run) checkInputs(inputs []host.Input) error {
 	}
 	for _, input := range inputs {
 		switch input.(type) {
-		case host.Walk, host.Place, host.Interact, host.Noise, host.SetDoor, host.Player:
+		case host.Walk, host.Place, host.Interact, host.Noise, host.SetDoor, host.Player, host.SetFact, host.Signal, host.Finish:
 		default:
-			return errors.New("step: the viewer's inputs are walk, place, interact, noise, set_door and player")
+			return errors.New("step: the viewer's inputs are walk, place, interact, noise, set_door, player, set_fact, signal and finish")
 		}
 	}
 	return nil

@@ -23,6 +23,8 @@ type tuning struct {
 	// base is the NPC before any tuning.
 	base           host.NPC
 	senses, params map[string]abi.Value
+	// touched lists every sense that has been tuned, even if it has been reset since.
+	touched []string
 }
 
 // sense is a number of an NPC's own that the page can set.
@@ -64,6 +66,19 @@ func (t *tuning) npc() host.NPC {
 	return npc
 }
 
+// update leaves as they are now the parts that the NPC's plugin or a cue may have changed.
+func (t *tuning) update(running host.NPC) host.Update {
+	npc := t.npc()
+	npc.Facts, npc.Tags, npc.Notices, npc.Squad = abi.Value{}, running.Tags, running.Notices, running.Squad
+	if !slices.Contains(t.touched, "sight_range") {
+		npc.SightRange = running.SightRange
+	}
+	if !slices.Contains(t.touched, "fov") {
+		npc.FOV = running.FOV
+	}
+	return host.Update{NPC: npc}
+}
+
 // override reports whether an input, as from a recording, would undo a tuning.
 func (t tunings) override(input host.Input) bool {
 	update, updates := input.(host.Update)
@@ -97,8 +112,8 @@ func npcIn(s *scene.Scene, name string) (host.NPC, bool) {
 // updates returns the inputs that give the world every tuning.
 func (r *run) updates() (inputs []host.Input) {
 	for _, name := range slices.Sorted(maps.Keys(r.tunings)) {
-		if _, living := r.world.Body(name); living {
-			inputs = append(inputs, host.Update{NPC: r.tunings[name].npc()})
+		if inside, err := r.world.Inspect(name); err == nil {
+			inputs = append(inputs, r.tunings[name].update(inside.NPC))
 		}
 	}
 	return inputs
@@ -124,7 +139,9 @@ func (v *Viewer) tune(_ context.Context, request protocol.Request) (any, error) 
 	}
 	r, name := v.run, inside.NPC.Name
 	next := &tuning{base: r.untuned(&inside), senses: map[string]abi.Value{}, params: map[string]abi.Value{}}
-	if old := r.tunings[name]; old != nil && !message.Reset {
+	old := cmp.Or(r.tunings[name], &tuning{})
+	next.touched = slices.Clone(old.touched)
+	if !message.Reset {
 		maps.Copy(next.senses, old.senses)
 		maps.Copy(next.params, old.params)
 	}
@@ -133,6 +150,9 @@ func (v *Viewer) tune(_ context.Context, request protocol.Request) (any, error) 
 			return nil, fmt.Errorf("%.64q is not a sense that can be tuned", key)
 		}
 		next.senses[key] = abi.Number(number)
+		if !slices.Contains(next.touched, key) {
+			next.touched = append(next.touched, key)
+		}
 	}
 	maps.Copy(next.params, message.Params)
 	if err := r.check(next.npc(), r.nextCode()); err != nil {

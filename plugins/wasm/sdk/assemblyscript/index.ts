@@ -9,6 +9,6 @@
 export { Behaviour, behaviour, Handler, npchost_abi_1, npchost_describe, npchost_handle, RESTART, state, STAY } from "./behaviour";
 export { ArrayField, DataParam, Field, MarkerParam, Param, param, ParamOptions, remember, rememberArray } from "./declare";
 export { maths, Vec3 } from "./maths";
-export { Move, npc, Timer, Watch } from "./npc";
+export { Act, FactWatch, Move, npc, Timer, Watch } from "./npc";
 export { Body, Entity, EntityId, Event, EventKind, Marker, MarkerKind, NOBODY, Reason, State, To } from "./records";
 export { Kind, Value } from "./value";

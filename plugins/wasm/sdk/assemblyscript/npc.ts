@@ -1,7 +1,7 @@
 import * as host from "./imports";
 import { Vec3 } from "./maths";
-import { Body, Entity, EntityId, Marker, MarkerKind, MoveRecord, To, WatchRecord } from "./records";
-import { firstText, since, text } from "./scratch";
+import { ActRecord, Body, Entity, EntityId, Marker, MarkerKind, MoveRecord, To, WatchRecord } from "./records";
+import { firstText, reset, since, take, text } from "./scratch";
 import { Value } from "./value";
 
 /** The options of `moveTo` and `follow`. */
@@ -35,10 +35,27 @@ export class Watch {
   outlive: bool = false;
 }
 
+/** The options of `act`. */
+export class Act {
+  /** How long it takes. 0 is one tick. */
+  seconds: f64 = 1;
+  /** Whom it is aimed at, for the game to know. */
+  target: EntityId = 0;
+  data: Value | null = null;
+}
+
+/** The options of `watchFact`. */
+export class FactWatch {
+  /** Watch the NPC's own fact, and not the world's. */
+  own: bool = false;
+  /** Keep the watch when the state changes. */
+  outlive: bool = false;
+}
+
 /** The options of `setTimer`, which can be joined with `|`. */
 export enum Timer { Once = 0, Repeat = 1, Outlive = 2 }
 
-const MAX_ENTITIES = 64;
+const MAX_ENTITIES = 64, MAX_DATA_BYTES = 16384;
 const entityRoom = memory.data(MAX_ENTITIES * Entity.BYTES, 8);
 const bodyRoom = memory.data(Body.BYTES, 8), markerRoom = memory.data(Marker.BYTES, 8), pointRoom = memory.data(24, 8);
 
@@ -79,6 +96,17 @@ function watchRecord(watch: Watch): WatchRecord {
   record.setNeedsLine(watch.needsLine);
   record.setOutlive(watch.outlive);
   return record;
+}
+
+function readFact(key: string, id: EntityId): Value {
+  const keyAt = firstText(key), out = take(MAX_DATA_BYTES);
+  host.fact(keyAt, <i32>(out - keyAt), id, out, MAX_DATA_BYTES);
+  return Value.decode(out);
+}
+
+function writeFact(key: string, value: Value, isWorlds: bool): void {
+  const keyAt = firstText(key), valueAt = value.encode();
+  host.setFact(keyAt, <i32>(valueAt - keyAt), valueAt, since(valueAt), isWorlds ? 1 : 0);
 }
 
 /** @internal */
@@ -158,6 +186,41 @@ export namespace npc {
   export function cancelTimer(name: string): void {
     const at = firstText(name);
     host.cancelTimer(at, since(at));
+  }
+
+  /** A fact of the world, or nil if it is not set. */
+  export function worldFact(key: string): Value { return readFact(key, 0); }
+
+  /** A fact of the NPC itself, of someone whom it perceives, or of the sender of this signal or message. Otherwise nil. */
+  export function fact(id: EntityId, key: string): Value { return id ? readFact(key, id) : Value.nil(); }
+
+  /** Sets one of the NPC's own facts. Nil takes it away. */
+  export function setFact(key: string, value: Value): void { writeFact(key, value, false); }
+
+  /** Sets one of the world's facts that the game shares. */
+  export function setWorldFact(key: string, value: Value): void { writeFact(key, value, true); }
+
+  /** Starts or replaces the watch whose name is the key. Each later change comes as `changed`. */
+  export function watchFact(key: string, options: FactWatch = new FactWatch()): void {
+    const at = firstText(key);
+    host.watchFact(at, since(at), (options.own ? 1 : 0) | (options.outlive ? 2 : 0));
+  }
+
+  /** Starts an action, in place of the last. It ends with `acted`, whose reason is `Reason.None` if it succeeded. */
+  export function act(name: string, options: Act = new Act()): void {
+    const record = ActRecord.blank(), data = options.data;
+    record.setSeconds(options.seconds);
+    record.setTimed(true);
+    record.setTarget(options.target);
+    const nameAt = firstText(name), dataAt = (data ? data : Value.nil()).encode();
+    host.act(nameAt, <i32>(dataAt - nameAt), record, dataAt, since(dataAt));
+  }
+
+  /** Takes a table with any of "sight_range", "fov", "tags", "notices" and "squad". */
+  export function setBody(changes: Value): void {
+    reset();
+    const at = changes.encode();
+    host.setBody(at, since(at));
   }
 
   export function setPrompt(text: string): void {

@@ -29,6 +29,7 @@ typedef struct { uint32_t handle; } npc_post;
 typedef struct { uint32_t handle; } npc_data;
 
 enum { NPC_ONCE = 0, NPC_REPEAT = 1, NPC_OUTLIVE = 2 }; // timer flags
+enum { NPC_WORLD = 0, NPC_OWN = 1 }; // whose fact is watched; NPC_OUTLIVE may be added
 
 #define NPC_IMPORT_(result, name, ...) \
   __attribute__((import_module("npchost"), import_name(#name))) result npc_host_##name(__VA_ARGS__);
@@ -430,6 +431,15 @@ NPC_API size_t npc_nearby(npc_vec3 center, double radius, npc_entity *out, size_
   return npc_host_nearby(NPC_PASS_XYZ_(center), radius, out, capacity);
 }
 NPC_API bool npc_has_tag(npc_id id, const char *tag) { return npc_host_has_tag(id, NPC_PASS_TEXT_(tag)); }
+NPC_API npc_value npc_fact_(npc_id id, const char *key) {
+  size_t size = npc_host_fact(NPC_PASS_TEXT_(key), id, npc_end_(), NPC_SCRATCH_BYTES - npc_room_.used);
+  return npc_since_(npc_take_(size));
+}
+// npc_world_fact returns a fact of the world, or nil if it is not set.
+NPC_API npc_value npc_world_fact(const char *key) { return npc_fact_(0, key); }
+// npc_fact returns a fact of the NPC itself, of someone whom it perceives, or of the sender of this signal or message. Otherwise nil.
+NPC_API npc_value npc_fact(npc_id id, const char *key) { return id ? npc_fact_(id, key) : NPC_NIL; }
+NPC_API bool npc_succeeded(const npc_event *acted) { return acted->reason == NPC_NO_REASON; }
 NPC_API double npc_random(void) { return npc_host_random(); }
 NPC_API bool npc_random_point(npc_vec3 center, double radius, npc_vec3 *point) {
   return npc_host_random_point(NPC_PASS_XYZ_(center), radius, point);
@@ -467,6 +477,15 @@ NPC_API void npc_watch(const char *name, npc_watch_options watch) {
 NPC_API void npc_unwatch(const char *name) { npc_host_unwatch(NPC_PASS_TEXT_(name)); }
 NPC_API void npc_set_timer(const char *name, double seconds, int flags) { npc_host_set_timer(NPC_PASS_TEXT_(name), seconds, flags); }
 NPC_API void npc_cancel_timer(const char *name) { npc_host_cancel_timer(NPC_PASS_TEXT_(name)); }
+NPC_API void npc_act(const char *name, npc_act_options options, npc_value data) {
+  options.size_ = sizeof options;
+  npc_host_act(NPC_PASS_TEXT_(name), &options, data.bytes_, data.size_);
+}
+NPC_API void npc_set_fact(const char *key, npc_value value) { npc_host_set_fact(NPC_PASS_TEXT_(key), value.bytes_, value.size_, 0); }
+NPC_API void npc_set_world_fact(const char *key, npc_value value) { npc_host_set_fact(NPC_PASS_TEXT_(key), value.bytes_, value.size_, 1); }
+NPC_API void npc_watch_fact(const char *key, int flags) { npc_host_watch_fact(NPC_PASS_TEXT_(key), flags); }
+// npc_set_body takes a table with any of "sight_range", "fov", "tags", "notices" and "squad".
+NPC_API void npc_set_body(npc_value changes) { npc_host_set_body(changes.bytes_, changes.size_); }
 NPC_API void npc_set_solid(bool solid) { npc_host_set_solid(solid); }
 NPC_API void npc_set_prompt(const char *text) { npc_host_set_prompt(NPC_PASS_TEXT_(text)); }
 NPC_API void npc_say(const char *text, double seconds) { npc_host_say(NPC_PASS_TEXT_(text), seconds); }

@@ -8,11 +8,11 @@ const (
 	maxEntities  = 64
 )
 
-// Name returns the name of the timer, watch, noise, signal, message or other state.
+// Name returns the name of the timer, watch, noise, signal, message, fact, action or other state.
 // Like the event itself and its data, it is overwritten by the next call.
 func (e *Event) Name() string { return unsafe.String(&e.name[0], e.nameLength) }
 
-// Data returns the payload of a signal or a message.
+// Data returns the payload of a signal or a message, or the value of a fact.
 func (e *Event) Data() Value { return Value{unsafe.String(&plugin.data[0], e.dataLength)} }
 
 // EntityID names a player or an NPC.

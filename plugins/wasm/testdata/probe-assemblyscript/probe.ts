@@ -1,5 +1,5 @@
 // Uses all of the binding. See binding_test.go.
-import { behaviour, Entity, Event, EventKind, Marker, MarkerKind, maths, npc, param, remember, rememberArray, state, STAY, Timer, To, Value, Vec3 } from "../../sdk/assemblyscript";
+import { behaviour, Entity, Event, EventKind, Marker, MarkerKind, maths, npc, param, Reason, remember, rememberArray, state, STAY, Timer, To, Value, Vec3 } from "../../sdk/assemblyscript";
 export { npchost_abi_1, npchost_describe, npchost_handle } from "../../sdk/assemblyscript";
 
 function N(n: f64): Value { return Value.number(n); }
@@ -18,13 +18,13 @@ const route = param.path("route", { required: true }), area = param.zone("area",
 const items = param.list("items", { itemType: "number" });
 const calls = remember<u32>("calls"), marks = rememberArray<i16>("marks", 3), where = remember<Vec3>("where");
 
-function entity(e: Entity): Value { return Value.list([N(e.id), S(e.name), P(e.position), N(e.distance), B(e.player), B(e.seen), P(e.goal)]); }
+function entity(e: Entity): Value { return Value.list([N(e.id), S(e.name), P(e.position), N(e.distance), B(e.player), B(e.seen), P(e.goal), N(e.facing), N(e.radius)]); }
 function marker(m: Marker): Value { return m.count ? Value.list([S(m.id), N(m.count), P(m.point), N(m.radius), N(m.facing)]) : Value.nil(); }
 
 function echo(e: Event): string {
   const data = e.data;
   emit("event", [N(e.kind), N(e.reason), S(e.name), P(e.at), N(e.number), entity(e.entity), data]);
-  emit("read", [N(data.get("n").asNumber()), S(data.get("s").asString()), B(data.get("b").asBool()), data.get("l").at(1)]);
+  emit("read", [N(data.get("n").asNumber()), S(data.get("s").asString()), B(data.get("b").asBool()), data.get("l").at(1), B(e.reason == Reason.None)]);
   calls.value += 1;
   marks[calls.value % 3] = -<i16>calls.value;
   where.value = e.at;
@@ -52,6 +52,9 @@ function everything(e: Event): string {
   npc.watch("x", { needsLine: true, needsSight: true });
   npc.watch("y", { outlive: true });
   npc.unwatch("w"); npc.setTimer("t", 1, Timer.Repeat); npc.setTimer("", 2, Timer.Outlive); npc.cancelTimer("t");
+  emit("facts", [npc.worldFact("hour"), npc.fact(2, "bag"), npc.fact(3, "bag"), npc.fact(0, "hour")]);
+  npc.setFact("hp", N(3)); npc.setWorldFact("alarm", Value.nil()); npc.watchFact("hp", { own: true }); npc.watchFact("hour", { outlive: true });
+  npc.act("swing", { seconds: 2, target: 2, data: N(5) }); npc.setBody(Value.table().set("fov", N(90)));
   npc.setSolid(true); npc.setPrompt("Press É"); npc.say("Hello", 3); npc.noise("bang", a, 8);
   npc.send(To.Squad, "red", "m"); npc.send(To.Name, "bob", "m", N(1)); npc.send(To.Tag, "tag", "m", Value.table().set("k", B(false)));
   console.log("logged");

@@ -6,14 +6,15 @@ static struct { uint32_t calls; int16_t marks[3]; npc_vec3 where; } memory;
 
 #define N(n) npc_number(n)
 static npc_value entity(const npc_entity *e) {
-  return NPC_LIST(N(e->id), npc_string(e->name), npc_point(e->position), N(e->distance), npc_bool(e->player), npc_bool(e->seen), e->has_goal ? npc_point(e->goal) : NPC_NIL);
+  return NPC_LIST(N(e->id), npc_string(e->name), npc_point(e->position), N(e->distance), npc_bool(e->player), npc_bool(e->seen), e->has_goal ? npc_point(e->goal) : NPC_NIL,
+    N(e->facing), N(e->radius));
 }
 static npc_value marker(npc_marker m) { return m.count ? NPC_LIST(npc_string(m.id), N(m.count), npc_point(m.point), N(m.radius), N(m.facing)) : NPC_NIL; }
 
 static int echo(const npc_event *e) {
   npc_value data = npc_event_data(e);
   npc_emit("event", NPC_LIST(N(e->kind), N(e->reason), npc_string(e->name), npc_point(e->at), N(e->number), entity(&e->entity), data));
-  npc_emit("read", NPC_LIST(N(npc_as_number(npc_get(data, "n"))), npc_string(npc_as_string(npc_get(data, "s"))), npc_bool(npc_as_bool(npc_get(data, "b"))), npc_item(npc_get(data, "l"), 1)));
+  npc_emit("read", NPC_LIST(N(npc_as_number(npc_get(data, "n"))), npc_string(npc_as_string(npc_get(data, "s"))), npc_bool(npc_as_bool(npc_get(data, "b"))), npc_item(npc_get(data, "l"), 1), npc_bool(npc_succeeded(e))));
   memory.calls++;
   memory.marks[memory.calls % 3] = (int16_t)-memory.calls;
   memory.where = e->at;
@@ -44,6 +45,9 @@ static int everything(const npc_event *e) {
   npc_watch("x", (npc_watch_options){.needs_line = true, .needs_sight = true});
   npc_watch("y", (npc_watch_options){.outlive = true});
   npc_unwatch("w"); npc_set_timer("t", 1, NPC_REPEAT); npc_set_timer("", 2, NPC_OUTLIVE); npc_cancel_timer("t");
+  npc_emit("facts", NPC_LIST(npc_world_fact("hour"), npc_fact(2, "bag"), npc_fact(3, "bag"), npc_fact(0, "hour")));
+  npc_set_fact("hp", N(3)); npc_set_world_fact("alarm", NPC_NIL); npc_watch_fact("hp", NPC_OWN); npc_watch_fact("hour", NPC_WORLD | NPC_OUTLIVE);
+  npc_act("swing", (npc_act_options){.seconds = 2, .timed = true, .target = 2}, N(5)); npc_set_body(NPC_TABLE({"fov", N(90)}));
   npc_set_solid(true); npc_set_prompt("Press É"); npc_say("Hello", 3); npc_noise("bang", a, 8);
   npc_send(NPC_TO_SQUAD, "red", "m", NPC_NIL); npc_send(NPC_TO_NAME, "bob", "m", N(1)); npc_send(NPC_TO_TAG, "tag", "m", NPC_TABLE({"k", npc_bool(false)}));
   npc_log("logged");

@@ -37,7 +37,7 @@ func when(ok bool, v Value) Value {
 }
 
 func entity(e *Entity) Value {
-	return List(n(e.ID), String(e.Name()), Point(e.Position), n(e.Distance), Bool(e.Player), Bool(e.Seen), when(e.HasGoal, Point(e.Goal)))
+	return List(n(e.ID), String(e.Name()), Point(e.Position), n(e.Distance), Bool(e.Player), Bool(e.Seen), when(e.HasGoal, Point(e.Goal)), n(e.Facing), n(e.Radius))
 }
 
 func marker(m Marker) Value {
@@ -47,7 +47,7 @@ func marker(m Marker) Value {
 func echo(p *probe, e *Event) string {
 	data, m := e.Data(), &p.Memory
 	Emit("event", List(n(e.Kind), n(e.Reason), String(e.Name()), Point(e.At), n(e.Number), entity(&e.Entity), data))
-	Emit("read", List(n(data.Get("n").Number()), String(data.Get("s").Text()), Bool(data.Get("b").Bool()), data.Get("l").Index(1)))
+	Emit("read", List(n(data.Get("n").Number()), String(data.Get("s").Text()), Bool(data.Get("b").Bool()), data.Get("l").Index(1), Bool(e.Succeeded())))
 	m.calls++
 	m.marks[m.calls%3], m.where = -int16(m.calls), e.At
 	if e.Kind == Timer {
@@ -91,6 +91,13 @@ func everything(probe *probe, _ *Event) string {
 	SetTimer("t", 1, Repeat)
 	SetTimer("", 2, Outlive)
 	CancelTimer("t")
+	Emit("facts", List(WorldFact("hour"), Fact(2, "bag"), Fact(3, "bag"), Fact(Nobody, "hour")))
+	SetFact("hp", n(3))
+	SetWorldFact("alarm", Value{})
+	WatchFact("hp", FactWatch{Own: true})
+	WatchFact("hour", FactWatch{Outlive: true})
+	Act("swing", ActOptions{Seconds: 2, Timed: true, Target: 2}, n(5))
+	SetBody(Field{Key: "fov", Value: n(90)})
 	SetSolid(true)
 	SetPrompt("Press É")
 	Say("Hello", 3)

@@ -1,6 +1,8 @@
 // The panel about the chosen NPC.
 
+import { isTable, written } from "./data.js";
 import { byId, make, setChildren, setText, toned } from "./dom.js";
+import { showAction, showFacts } from "./game.js";
 import { ask } from "./link.js";
 import { RED, colourOf, lookOf } from "./palette.js";
 import { showSettings } from "./settings.js";
@@ -16,6 +18,7 @@ const CAUSES = new Map(Object.entries({
   seen: "saw %", lost: "lost sight of %", heard: "heard a noise", near: "someone came near", far: "someone left",
   timer: "its timer ran out", arrived: "it arrived", blocked: "blocked: %", signal: "signal: %",
   message: "it got a message", enter: "passed straight on", reloaded: "after a reload", tick: "on a tick",
+  changed: "a fact changed", acted: "% ended",
 }));
 
 export async function refreshInspector() {
@@ -69,20 +72,10 @@ function showMind(name, mind) {
   const count = new Intl.NumberFormat("en", { notation: "compact" }).format;
   setText("budget", mind.budget ? `${mind.spent ? `last ${count(mind.spent)} · ` : ""}peak ${count(mind.peak)} of ${count(mind.budget)}` : "no call yet");
   byId("budget-peak").style.width = `${(100 * mind.peak) / (mind.budget || 1)}%`;
+  showAction(mind.action);
+  showFacts(mind.facts);
   showSettings(name, mind);
 }
 
 /** @param {string} verdict @param {string} why */
 const answerRow = (verdict, why) => make("div", "answer", make("b", "", verdict), " ", make("span", "", why));
-
-/** @param {unknown} value @returns {value is Record<string, unknown>} */
-const isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-
-/** Writes plain data briefly, with a point as (x, z). @param {unknown} value @returns {string} */
-function written(value) {
-  if (typeof value === "number") return String(Number(value.toFixed(2)));
-  if (Array.isArray(value)) return `[${value.map(written).join(", ")}]`;
-  if (!isTable(value)) return JSON.stringify(value);
-  if (/^x,(y,)?z$/.test(Object.keys(value).join())) return `(${written(value.x)}, ${written(value.z)})`;
-  return `{ ${Object.entries(value).map(([key, field]) => `${key} = ${written(field)}`).join(", ")} }`;
-}

@@ -2,7 +2,7 @@
 
 import { camera, inView, screenX, screenY } from "./camera.js";
 import { clamp } from "./dom.js";
-import { AMBER, INK, RED, TEXT, WAY, colourOf, faded, font, lookOf } from "./palette.js";
+import { ACTION, AMBER, INK, RED, TEXT, WAY, colourOf, faded, font, lookOf } from "./palette.js";
 import { circle, fill, isClose, pen, sizeOf, stroke } from "./pen.js";
 import { ageOf, hero, standsHere, stateShown, store } from "./store.js";
 import { heroCrossing, linkAtHand } from "./ways.js";
@@ -79,6 +79,7 @@ export function drawLabels() {
     if (body.about.prompt) drawPill(body, shorten(body.about.prompt, 60), AMBER);
     const note = linkNote(body);
     if (note) drawPill(body, note, WAY);
+    else if (body.about.action) drawPill(body, shorten(body.about.action, 30), ACTION);
   }
   for (const { event, npc = "", name = "" } of store.layers.speech ? store.effects : []) {
     const body = store.named.get(npc);

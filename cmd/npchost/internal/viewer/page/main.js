@@ -4,6 +4,7 @@ import { inView, resize } from "./camera.js";
 import { byId } from "./dom.js";
 import { drive, setPlaying } from "./driver.js";
 import { updateFloors } from "./floors.js";
+import { listenToGamePanel } from "./game.js";
 import { refreshInspector } from "./inspector.js";
 import { followHero, heldInputs, listenToKeys } from "./keyboard.js";
 import { ask, connect, isOnline, tradeTicket } from "./link.js";
@@ -67,6 +68,7 @@ new ResizeObserver(() => resize(stage.clientWidth, stage.clientHeight)).observe(
 addEventListener("resize", wake);
 addEventListener("hashchange", () => location.reload()); // a new token on the same port
 buildToolbar();
+listenToGamePanel();
 listenToKeys();
 listenToPointer();
 listenToSettings();

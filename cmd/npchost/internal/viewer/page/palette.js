@@ -7,6 +7,7 @@ export const AMBER = "#f5c451";
 export const RED = "#ff6f66";
 export const GHOST = "#c3cddc";
 export const PLAYER = "#ffffff";
+export const ACTION = "#7ddc9a";
 export const WAY = "#62cfe0";
 const VIOLET = "#b99cf8";
 const GREY = "#7d8999";

@@ -10,6 +10,7 @@
  * @property {string} [state]
  * @property {string} [prompt]
  * @property {string} [crossing] the kind of the link that it is on
+ * @property {string} [action] the name of the one under way
  * @property {number} [sight_range]
  * @property {number} [fov]
  * @property {boolean} [parked] whether it rests after a fault
@@ -80,6 +81,8 @@
 /** @typedef {{name: string, ticks: number[], states: string[]}} Lane */
 /** @typedef {{name: string, ticks: number[], points: number[]}} Ghost */
 /** @typedef {{target: string, sees: boolean, verdict: string, why: string, hit?: number[]}} Answer */
+/** @typedef {{npc: string, id: number, name: string, target?: string, seconds: number, elapsed: number, performed?: boolean}} Act */
+/** The facts of a body, or with no name those of the world. @typedef {{of: string, facts: Record<string, unknown> | null}} FactSheet */
 /** @typedef {{tick: number, value: {state: string, cause?: string, about?: string}}} Transition */
 
 /**
@@ -104,6 +107,8 @@
  * @property {Answer[]} [answers]
  * @property {unknown} memory
  * @property {Record<string, number>} timers
+ * @property {Act} [action]
+ * @property {FactSheet[]} facts
  * @property {number} spent
  * @property {number} peak
  * @property {number} budget

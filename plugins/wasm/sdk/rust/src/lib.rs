@@ -10,6 +10,7 @@
 
 mod behaviour;
 mod declare;
+mod facts;
 mod host;
 pub mod maths;
 mod npc;
@@ -18,6 +19,7 @@ mod value;
 
 pub use behaviour::{Behaviour, Handler, Next, State, RESTART};
 pub use declare::{Data, Field, Memory, Param, ParamType, Params, Text};
+pub use facts::{Act, FactWatch};
 pub use maths::Vec3;
 pub use npc::{Address, EntityId, Move, Npc, Path, Post, Timer, Watch, Zone};
 pub use records::{Body, Entity, Event, EventKind, Marker, Reason};

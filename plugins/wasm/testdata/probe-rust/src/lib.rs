@@ -20,14 +20,14 @@ type Probe = Npc<Given, Kept>;
 
 macro_rules! list { ($($item:expr),*) => { Value::List(vec![$($item.into()),*]) }; }
 
-fn entity(e: &Entity) -> Value { list![e.id.0, e.name(), e.position, e.distance, e.player, e.seen, e.goal()] }
+fn entity(e: &Entity) -> Value { list![e.id.0, e.name(), e.position, e.distance, e.player, e.seen, e.goal(), e.facing, e.radius] }
 fn marker(m: Option<Marker>) -> Value { m.map(|m| list![m.id(), m.count, m.point, m.radius, m.facing]).into() }
 
 fn echo(p: &mut Probe, e: &Event) -> Next {
     let data = e.data();
     p.emit("event", list![e.kind as u32, e.reason as u32, e.name(), e.at, e.number, entity(&e.entity), data.clone()]);
     p.emit("read", list![data.get("n").as_number().unwrap_or(0.0), data.get("s").as_str().unwrap_or(""),
-        data.get("b").as_bool().unwrap_or(false), data.get("l").items().get(1).cloned()]);
+        data.get("b").as_bool().unwrap_or(false), data.get("l").items().get(1).cloned(), e.succeeded()]);
     p.memory.calls += 1;
     p.memory.marks[p.memory.calls as usize % 3] = -(p.memory.calls as i16);
     p.memory.r#where = e.at;
@@ -58,7 +58,12 @@ fn everything(n: &mut Probe, _: &Event) -> Next {
     n.unwatch("w");
     n.set_timer_with("t", 1., Timer { repeat: true, outlive: false });
     n.set_timer_with("", 2., Timer { repeat: false, outlive: true });
-    n.cancel_timer("t"); n.set_solid(true); n.set_prompt("Press É"); n.say("Hello", 3.); n.noise("bang", a, 8.);
+    n.cancel_timer("t");
+    n.emit("facts", list![n.world_fact("hour"), n.fact(EntityId(2), "bag"), n.fact(EntityId(3), "bag"), n.fact(EntityId::NOBODY, "hour")]);
+    n.set_fact("hp", 3); n.set_world_fact("alarm", Value::Nil);
+    n.watch_fact("hp", FactWatch { own: true, outlive: false }); n.watch_fact("hour", FactWatch { own: false, outlive: true });
+    n.act("swing", Act { seconds: Some(2.), target: EntityId(2), data: 5.into() }); n.set_body([("fov", 90.into())]);
+    n.set_solid(true); n.set_prompt("Press É"); n.say("Hello", 3.); n.noise("bang", a, 8.);
     n.send(Address::Squad("red"), "m", Value::Nil);
     n.send(Address::Name("bob"), "m", 1);
     n.send(Address::Tag("tag"), "m", Value::table([("k", false.into())]));
