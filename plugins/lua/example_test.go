@@ -22,8 +22,13 @@ func ExampleRuntime_Compile() {
 
 func TestTheManualsScriptsLoad(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/lua.md")
+	if err == nil {
+		var sequences []byte
+		sequences, err = os.ReadFile("../../docs/sequences.md")
+		manual = append(manual, sequences...)
+	}
 	scripts := regexp.MustCompile("(?s)```lua\r?\n(.*?)```").FindAllSubmatch(manual, -1)
-	if len(scripts) == 0 {
+	if err != nil || len(scripts) == 0 {
 		t.Fatal("found no scripts:", err)
 	}
 	for _, script := range scripts {
