@@ -10,6 +10,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/replay"
 )
 
 // engine plays a game with its own physics: its bodies have inertia, turn at their own pace, and
@@ -103,7 +104,7 @@ func (e *engine) move(b *rigidBody, wish host.Wish, seconds float64) {
 	level := cellsOf(e.Level())
 	boxes := slices.Clone(e.props)
 	for i := range 9 {
-		if column, row := int(b.at.X)+i%3-1, int(b.at.Z)+i/3-1; column >= 0 && row >= 0 && column < level.Layout().Columns && row < level.Layout().Rows && level.Cell(column, row).Solid {
+		if column, row := int(b.at.X)+i%3-1, int(b.at.Z)+i/3-1; column >= 0 && row >= 0 && column < level.Layout().Columns && row < level.Layout().Rows && level.Geometry() == nil && level.Cell(column, row).Solid {
 			boxes = append(boxes, geom.Rect{From: geom.XZ(float64(column), float64(row)), To: geom.XZ(float64(column+1), float64(row+1))})
 		}
 	}
@@ -297,6 +298,27 @@ func TestAWalkerPlacedInTheAirIsWhereTheGameSays(t *testing.T) {
 		r.step(host.Place{Name: "npc", At: geom.XZ(1.5, 1)})
 		if body, _ := r.until(400).Body("npc"); body.Airborne || body.Position.Sub(geom.XZ(8, 1)).Length() > 0.1 {
 			t.Errorf("%+v", body)
+		}
+	})
+}
+
+func TestAnEnginesWholeGameIsRecordedAndVerifies(t *testing.T) {
+	onBoth(t, func(t *testing.T) {
+		s, options := markedScene(t)
+		random := geom.NewRand(2, "ticks")
+		e := playEngine(start(t, s.Config()), func() int { return 1 + dice(random.Float64).below(4) })
+		recorder := must(replay.NewRecorder(s, e.World))
+		e.give, e.props = recorder.Step, []geom.Rect{{From: geom.XZ(4, 0), To: geom.XZ(5, 2)}}
+		e.play(4).frame(host.Suspend{Name: "sentry"})
+		e.bodies[1].velocity = geom.XZ(6, 0)
+		e.play(2)
+		must(recorder.Apply(host.Resume{Name: "sentry"}, host.Path{ID: "round", Points: []geom.Vec3{geom.XZ(1, 3), geom.XZ(1, 6)}}))
+		must(recorder.Apply(host.Import{NPC: must(e.play(6).Export("guard")), Name: "twin", At: geom.XZ(8, 3)}))
+		if e.count(host.EventBlocked) == 0 || e.signals("shoved") != 1 || e.bodies[1].at.Distance(geom.XZ(2, 8)) > 0.1 {
+			t.Errorf("the sentry is at %v after %v", e.bodies[1].at, e.story(host.EventBlocked, host.EventSignal))
+		}
+		if difference, err := must(replay.Read(must(recorder.Bytes()))).Verify(t.Context(), options); difference != nil || err != nil {
+			t.Error(difference, err)
 		}
 	})
 }

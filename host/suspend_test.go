@@ -102,3 +102,40 @@ func TestWhatAnEngineSendsAmissIsRefusedByItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestChangedFactsWaitForASuspendedNPC(t *testing.T) {
+	p := plugin(func(npc abi.NPC, event *abi.Event) string {
+		if echo(npc, event); event.Kind == abi.Enter {
+			npc.WatchFact("alarm", abi.FactWatch{})
+			npc.WatchFact("hour", abi.FactWatch{})
+		}
+		return ""
+	}, abi.Changed)
+	r := start(t, host.Config{Level: field(4), Library: host.Plugins{"test": p}, SharedFacts: []string{"alarm"}, NPCs: []host.NPC{{Name: "npc", Behaviour: "test"}}}).until(1)
+	r.step(host.Suspend{Name: "npc"}, host.SetFact{Key: "alarm", Value: abi.Bool(true)}, host.SetFact{Key: "hour", Value: abi.Number(8)})
+	r.until(20).step(host.Resume{Name: "npc"})
+	r.want(logs, "1 npc log enter", "21 npc log changed hour", "21 npc log changed alarm")
+}
+
+func TestASuspensionOnALinkOrAtADoorOnlyDelaysAWalk(t *testing.T) {
+	onBoth(t, func(t *testing.T) {
+		level := must(levelOf(t, "......#...").WithLinks([]host.Link{{ID: "ladder", From: geom.XZ(5.5, 0.5), To: geom.XZ(7.5, 0.5), Kind: "ladder", Seconds: 1}}))
+		config := host.Config{
+			Level: level, Library: host.Plugins{"test": walker(geom.XZ(9.5, 0.5), abi.Move{})}, TickRate: 20,
+			Doors: []host.Door{{ID: "gate", From: geom.XZ(3, 0), To: geom.XZ(4, 1)}},
+			NPCs:  []host.NPC{{Name: "npc", Behaviour: "test", At: geom.XZ(0.5, 0.5), OpensDoors: true}},
+		}
+		for tick := 3; tick < 120; tick += 4 {
+			r := start(t, config).until(tick)
+			r.step(host.Suspend{Name: "npc"})
+			at, told := r.at("npc"), len(r.events)
+			if r.until(tick + 100); r.at("npc") != at || len(r.events) != told {
+				t.Errorf("suspended on tick %d, it went on: %v", tick, r.story()[told:])
+			}
+			r.step(host.Resume{Name: "npc"})
+			if r.until(400); r.count(host.EventArrived) != 1 || r.at("npc").X != 9.5 || r.Doors()[0].Open {
+				t.Errorf("suspended on tick %d: %v", tick, r.story())
+			}
+		}
+	})
+}
