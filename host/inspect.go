@@ -166,6 +166,11 @@ type Mind struct {
 	Perceived []abi.Entity
 	// Action is the one that it has under way, or nil.
 	Action *Act
+	// Claim is the id of the post at which it has a place, or "".
+	Claim string
+	// Found is what its last find_points gave, which may be nothing. It is nil if that is not known,
+	// as after a restore or once many others have searched.
+	Found []abi.Place
 	// Doing says in plain words how it moves, or why it does not.
 	Doing string
 	// Sequence holds the line on which its sequence waits, and then those of the callers.
@@ -198,6 +203,12 @@ func (w *World) Inspect(name string) (Mind, error) {
 		Action: w.actors.actOf(b), Facts: w.facts.Of(b.Slot).Table(), FactWatches: map[string]abi.FactWatch{},
 		Doing: w.doing(b.Slot), Moving: w.motion.Orders(b.Slot).Move.Kind != motion.NoMove, Spent: mind.Spent,
 		Sequence: mind.WaitingAt(),
+	}
+	if post := w.markers.Held(b.ID); post != nil {
+		m.Claim = post.ID
+	}
+	if found, isKnown := w.places.Last(b.ID); isKnown {
+		m.Found = append([]abi.Place{}, found...)
 	}
 	for _, timer := range w.mail.Box(b.Slot).Timers {
 		m.Timers[timer.Name] = w.clock.Until(timer.Due)

@@ -35,7 +35,7 @@ func (c *call) FindPoints(search abi.Search) []abi.Place {
 	}
 	search.HiddenFrom = c.watcherAt(search.HiddenFrom, search.HasHiddenFrom)
 	search.VisibleFrom = c.watcherAt(search.VisibleFrom, search.HasVisibleFrom)
-	seeker := places.Seeker{At: c.agent().Footing(), Height: c.body().Height, Walker: c.space.Walker(c.slot), Random: &c.mind.Random}
+	seeker := places.Seeker{ID: c.body().ID, At: c.agent().Footing(), Height: c.body().Height, Walker: c.space.Walker(c.slot), Random: &c.mind.Random}
 	found, work := c.places.Find(seeker, search, c.markers.Tagged(search.Tag))
 	if !c.allow(name, work+prices.Entity*len(found), nil) {
 		return nil

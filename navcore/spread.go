@@ -32,7 +32,12 @@ func (g *Grid) Spread(r Spread, visit func(geom.Vec3) bool) (nodes int) {
 	defer s.release()
 	circle := g.circleOf(r.Center, r.Radius)
 	longest := int64(min(float64(r.MaxWalk*detourByCells)/g.layout.CellSize+2, geom.MaxSide*geom.MaxSide) * straightUnits)
-	narrow, wide := g.cellsIn(r.Spacing), g.cellsIn(r.OpenSpacing)
+	picker := placePicker{g.cellsIn(r.Spacing), g.cellsIn(r.OpenSpacing), r.IsNotable}
+	// From outside, the search is drawn toward the circle.
+	var lure *cellCircle
+	if !circle.has(g.place(req.start)) {
+		lure = &circle
+	}
 	for left := g.countOpen(&circle, &s.work); left > 0 && s.work.nodes() < r.MaxNodes; {
 		at, found := s.queue.Pop()
 		if !found || s.queue.Floor() > longest {
@@ -42,12 +47,15 @@ func (g *Grid) Spread(r Spread, visit func(geom.Vec3) bool) (nodes int) {
 			continue
 		}
 		column, row := g.place(at)
-		s.spreadFrom(at, column, row, &circle)
 		if !circle.has(column, row) {
+			if s.steps.cost(at)+circle.unitsTo(column, row) <= longest {
+				s.spreadFrom(at, lure)
+			}
 			continue
 		}
+		s.spreadFrom(at, lure)
 		left--
-		if g.isPlace(at, column, row, narrow, wide, r.IsNotable) && !visit(g.center(at)) {
+		if picker.picks(g, at, column, row) && !visit(g.center(at)) {
 			break
 		}
 	}
@@ -108,45 +116,64 @@ func (g *Grid) countOpen(c *cellCircle, work *effort) (count int) {
 	return count
 }
 
-func (s *search) spreadFrom(at, column, row int32, circle *cellCircle) {
+// onward holds the moves that can follow each on a shortest walk over open ground, if diagonals come first.
+var onward = [8]uint8{
+	1 << east, 1 << south, 1 << west, 1 << north,
+	1<<4 | 1<<east | 1<<south, 1<<5 | 1<<south | 1<<west, 1<<6 | 1<<west | 1<<north, 1<<7 | 1<<north | 1<<east,
+}
+
+func (s *search) spreadFrom(at int32, lure *cellCircle) {
 	g, labels := s.grid, s.steps.labels
-	label := labels[at] &^ flagMask
+	label, moves, hasLink := labels[at]&^flagMask, g.moves[at], g.links.endsAt(at)
+	if moves == allMoves && at != s.root && !hasLink && !g.hasLedges {
+		moves = onward[labels[at]&arrivalMask]
+	}
 	labels[at] |= expanded
 	s.work += node
 	offers := [2]int64{label - straightUnits<<flagBits, label - diagonalUnits<<flagBits}
-	for moves := g.moves[at]; moves != 0; moves &= moves - 1 {
+	for ; moves != 0; moves &= moves - 1 {
 		d := bits.TrailingZeros8(moves) & 7
 		if next, offer := at+g.offsets[d], offers[d/firstDiagonal]; offer > labels[next] {
-			s.spreadTo(next, offer, circle.unitsTo(column+stepX[d], row+stepZ[d]))
+			s.spreadTo(next, offer|int64(d), lure)
 		}
 	}
-	if !g.links.endsAt(at) {
+	if !hasLink {
 		return
 	}
 	for _, index := range g.links.leaving[at] {
 		c := &g.links.all[index]
 		if offer := label - c.units<<flagBits; g.isUsable(c) && offer > labels[c.end] {
-			s.spreadTo(c.end, offer, circle.unitsTo(g.place(c.end)))
+			s.spreadTo(c.end, offer, lure)
 		}
 	}
 }
 
-func (s *search) spreadTo(at int32, label, unitsLeft int64) {
+func (s *search) spreadTo(at int32, label int64, lure *cellCircle) {
 	m := &s.steps
 	if m.labels[at] > m.floor && m.labels[at]&expanded != 0 {
 		return
 	}
 	m.labels[at] = label
+	key := (m.ceiling - label&^flagMask) >> flagBits
+	if lure != nil {
+		key += lure.unitsTo(s.grid.place(at))
+	}
 	// Rounded keys leave the queue less to sort.
-	const coarse = 1<<10 - 1
-	s.queue.Push(at, max(((m.ceiling-label)>>flagBits+unitsLeft)&^coarse, s.queue.Floor()))
+	const coarse = 1<<12 - 1
+	s.queue.Push(at, max(key&^coarse, s.queue.Floor()))
 }
 
-// isPlace picks one cell in so many along a wall, and fewer in the open.
-func (g *Grid) isPlace(at, column, row, narrow, wide int32, isNotable func(geom.Vec3) bool) bool {
+// placePicker picks one cell in so many along a wall, and one in so many more in the open.
+type placePicker struct {
+	byWall, inOpen int32
+	isNotable      func(geom.Vec3) bool
+}
+
+func (p *placePicker) picks(g *Grid, at, column, row int32) bool {
 	const sideways, lengthways = 1<<east | 1<<west, 1<<north | 1<<south
-	onColumn, onRow := narrow == 1 || column%narrow == 0, narrow == 1 || row%narrow == 0
+	onColumn, onRow := p.byWall == 1 || column%p.byWall == 0, p.byWall == 1 || row%p.byWall == 0
 	moves := g.moves[at]
 	return onRow && moves&sideways != sideways || onColumn && moves&lengthways != lengthways ||
-		column%wide == 0 && row%wide == 0 || onColumn && onRow && isNotable != nil && isNotable(g.center(at))
+		column%p.inOpen == 0 && row%p.inOpen == 0 ||
+		onColumn && onRow && p.isNotable != nil && p.isNotable(g.layout.Center(int(column), int(row)))
 }

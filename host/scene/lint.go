@@ -15,7 +15,7 @@ import (
 func (s *Scene) Lint() []error {
 	l := linter{Scene: s, start: s.groundsWith(everyDoor)}
 	// A door may open later, so only walls and obstacles make a place unreachable.
-	l.lasting = s.groundsWith(func(door host.Door) bool { return s.places[subject{"door", diag.Fold(door.ID)}].name != "door" })
+	l.lasting = s.groundsWith(func(door host.Door) bool { return door.Obstacle })
 
 	for _, marker := range s.config.Markers {
 		l.marker(marker)
@@ -33,6 +33,7 @@ func (s *Scene) Lint() []error {
 		l.player(player)
 	}
 	l.npcs()
+	l.keys()
 	return l.found.sorted()
 }
 

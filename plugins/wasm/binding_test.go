@@ -74,6 +74,17 @@ func nativeEverything(n *fakeNPC, language string) {
 	for _, e := range n.Nearby(a, 4) {
 		n.Emit("nearby", entityValue(e))
 	}
+	for _, place := range n.FindPoints(abi.Search{
+		Radius: 1, Center: a, HasCenter: true, HiddenFrom: b, HasHiddenFrom: true, Height: 2, MinDistance: 3, MaxDistance: 4, MaxWalk: 5,
+		Tag: "seat", Order: abi.OrderFar, Count: 6, Spacing: 7,
+	}) {
+		n.Emit("place", list(place.Position, place.Distance, place.Post))
+	}
+	n.FindPoints(abi.Search{VisibleFrom: a, HasVisibleFrom: true, AwayFrom: b, HasAwayFrom: true})
+	n.Emit("post", list(3, 2, []string{"seat", "é"}, "soft", nil))
+	n.Claim("gate")
+	n.Claim("")
+	n.SetDoor("shop", true)
 	n.Emit("answers", list(n.HasTag(2, "tag"), n.Random(), first(n.RandomPoint(a, 2)), second(n.RandomPoint(a, 0)),
 		n.LineOfSight(a), n.LineOfSight(b), first(n.PathLength(a)), second(n.PathLength(b))))
 	var maths []any

@@ -61,6 +61,14 @@ func (n *fakeNPC) Nearby(center geom.Vec3, radius float64) []abi.Entity {
 	return n.entities[1:]
 }
 
+func (n *fakeNPC) FindPoints(search abi.Search) []abi.Place {
+	ask(n, "find_points", search, 0)
+	return []abi.Place{{Position: vec(1, 2, 3), Distance: 4}, {Position: vec(5, 6, 7), Distance: 8, Post: "gate"}}
+}
+
+func (n *fakeNPC) Claim(post string)            { note(n, "claim", 1, post, 0, 0) }
+func (n *fakeNPC) SetDoor(id string, open bool) { note(n, "set_door", 2, id, open, 0) }
+
 func (n *fakeNPC) HasTag(id abi.EntityID, tag string) bool {
 	ask(n, "has_tag", id, tag)
 	return id == 2
@@ -132,7 +140,7 @@ func newFakeNPC() *fakeNPC {
 			{Kind: abi.Path, ID: "Wall", Points: []geom.Vec3{vec(1, 0, 1), vec(2, 0, 2), vec(3, 0, 3)}},
 			{Kind: abi.Path, ID: "spot", Points: []geom.Vec3{vec(9, 0, 9)}},
 			{Kind: abi.Zone, ID: "yard", Points: []geom.Vec3{vec(4, 5, 6)}, Radius: 7},
-			{Kind: abi.Post, ID: "gate", Points: []geom.Vec3{vec(8, 9, 10)}, Facing: 11},
+			{Kind: abi.Post, ID: "gate", Points: []geom.Vec3{vec(8, 9, 10)}, Facing: 11, Capacity: 3, Free: 2, Tags: []string{"seat", "é"}, Data: abi.String("soft")},
 		},
 	}
 }

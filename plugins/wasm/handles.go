@@ -1,6 +1,8 @@
 package wasm
 
 import (
+	"cmp"
+
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 )
@@ -56,4 +58,18 @@ func (g *guest) importMarker(stack []uint64) {
 		point = marker.Points[(int64(stack[1])%count+count)%count]
 	}
 	out.putMarker(marker, len(marker.Points), point)
+}
+
+func (g *guest) importPostData(stack []uint64) {
+	post := cmp.Or(g.markerOf(uint32(stack[0])), &abi.Marker{})
+	value := post.Data
+	if uint32(stack[1]) != 0 {
+		g.charge(int64(len(post.Tags)) * importFuel)
+		tags := make([]abi.Value, len(post.Tags))
+		for i, tag := range post.Tags {
+			tags[i] = abi.String(tag)
+		}
+		value = abi.List(tags...)
+	}
+	stack[0] = g.putData(stack[2:], value)
 }

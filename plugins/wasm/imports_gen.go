@@ -71,6 +71,7 @@ func hostFunctions() map[string]hostFunction {
 		"math":          {"iFF:F", (*guest).importMath, anything},
 		"fail":          {"ii:", (*guest).importFail, anything},
 		"param":         {"iii:i", (*guest).importParam, theNPC},
+		"post_data":     {"iiii:i", (*guest).importPostData, theNPC},
 		"find_marker":   {"iii:i", (*guest).importFindMarker, theNPC},
 		"marker":        {"iIi:i", (*guest).importMarker, theNPC},
 	}

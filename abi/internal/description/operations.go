@@ -96,6 +96,8 @@ var Operations = []Operation{
 	{Name: "Fail", Role: Service, Params: []Param{p("message", Text)}, Go: Absent, Lua: Absent, WASM: Handwritten,
 		InWASM: "It ends the call as a fault with this message"},
 	{Name: "Param", Params: []Param{p("handle", Handle)}, Result: Is(Data), Go: Absent, Lua: Absent, WASM: Handwritten},
+	{Name: "PostData", Params: []Param{p("handle", Handle), p("tags", Bool)}, Result: Is(Data), Go: Absent, Lua: Absent, WASM: Handwritten,
+		InWASM: "It gives a post's data, or with tags the list of its tags"},
 	{Name: "FindMarker", Params: []Param{of("kind", MarkerKind.Type()), p("id", Name)}, Result: Is(Handle), Go: Absent, Lua: Absent, WASM: Handwritten},
 	{Name: "Marker", Params: []Param{p("handle", Handle), p("index", Index)}, Result: Marker.As(MaybeStruct), Go: Absent, Lua: Absent, WASM: Handwritten,
 		InWASM: "Its point is the one at the index modulo their number, so -1 is the last. With none, the fields are zero"},

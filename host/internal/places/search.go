@@ -33,6 +33,7 @@ const (
 
 // Seeker is an NPC that searches.
 type Seeker struct {
+	ID abi.EntityID
 	// At is where it stands, and Height where others' sight aims.
 	At     geom.Vec3
 	Height float64
@@ -49,7 +50,7 @@ type Finder struct {
 	work, limit int
 	candidates  []candidate
 	found       []candidate // by rank
-	places      []abi.Place
+	recent      recent
 	// These are bound once, because binding a method allocates.
 	tryPoint, keepPoint func(geom.Vec3) bool
 }
@@ -80,7 +81,7 @@ func NewFinder(s *space.Space) *Finder {
 // holds those with the search's tag. The list is good until the next search.
 func (f *Finder) Find(seeker Seeker, search abi.Search, posts []*abi.Marker) (_ []abi.Place, work int) {
 	f.seeker, f.search, f.work, f.limit = seeker, withDefaults(search, seeker), 0, stageWork
-	f.candidates, f.found, f.places = f.candidates[:0], f.found[:0], f.places[:0]
+	f.candidates, f.found = f.candidates[:0], f.found[:0]
 	switch {
 	case search.Tag != "":
 		f.keepPosts(posts)
@@ -90,10 +91,12 @@ func (f *Finder) Find(seeker Seeker, search abi.Search, posts []*abi.Marker) (_ 
 		f.spread(f.keepPoint)
 	}
 	f.tryCandidates()
+	last := f.recent.of(seeker.ID)
+	last.to, last.places = seeker.ID, last.places[:0]
 	for _, c := range f.found[:min(len(f.found), f.search.Count)] {
-		f.places = append(f.places, c.Place)
+		last.places = append(last.places, c.Place)
 	}
-	return f.places, f.work
+	return last.places, f.work
 }
 
 func withDefaults(s abi.Search, seeker Seeker) abi.Search {

@@ -77,7 +77,7 @@ func (g *grid) FindPath(from, to geom.Vec3, w *Walker, maxNodes int) navcore.Pat
 
 func (g *grid) Spread(r navcore.Spread, w *Walker, visit func(geom.Vec3) bool) int {
 	if r.OpenSpacing > r.Spacing {
-		r.IsNotable = g.HasCoverBeside
+		r.IsNotable = g.HasCover
 	}
 	return w.cells.Spread(r, visit)
 }

@@ -162,6 +162,8 @@ func describe(e *host.Event) (colour, text string) {
 		return plain, fmt.Sprintf("a noise%s at %s carries %g m", with(" (", e.Name, ")"), at, e.Range)
 	case host.EventDoor:
 		return plain, e.Name + " is " + e.State
+	case host.EventClaim:
+		return plain, claimWords[e.State] + e.Name + with(", which is ", e.Reason, "")
 	case host.EventSpawn:
 		return plain, "appears at " + at
 	case host.EventRemove:
@@ -232,3 +234,5 @@ func describeFact(e *host.Event) string {
 	}
 	return fmt.Sprintf("sets its fact %s to %s", e.Name, e.Data)
 }
+
+var claimWords = map[string]string{"taken": "takes a place at ", "released": "gives up its place at ", "refused": "gets no place at "}

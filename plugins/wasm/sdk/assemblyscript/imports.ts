@@ -80,6 +80,8 @@ export declare function math(which: i32, a: f64, b: f64): f64;
 export declare function fail(message: usize, messageLength: i32): void;
 @external("npchost", "param")
 export declare function param(handle: u32, out: usize, capacity: i32): i32;
+@external("npchost", "post_data")
+export declare function postData(handle: u32, tags: bool, out: usize, capacity: i32): i32;
 @external("npchost", "find_marker")
 export declare function findMarker(kind: i32, id: usize, idLength: i32): u32;
 @external("npchost", "marker")

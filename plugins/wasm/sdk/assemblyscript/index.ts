@@ -10,5 +10,6 @@ export { Behaviour, behaviour, Handler, npchost_abi_1, npchost_describe, npchost
 export { ArrayField, DataParam, Field, MarkerParam, Param, param, ParamOptions, remember, rememberArray } from "./declare";
 export { maths, Vec3 } from "./maths";
 export { Act, FactWatch, Move, npc, Timer, Watch } from "./npc";
-export { Body, Entity, EntityId, Event, EventKind, Marker, MarkerKind, NOBODY, Reason, State, To } from "./records";
+export { Search } from "./places";
+export { Body, Entity, EntityId, Event, EventKind, Marker, MarkerKind, NOBODY, Order, Place, Reason, State, To } from "./records";
 export { Kind, Value } from "./value";

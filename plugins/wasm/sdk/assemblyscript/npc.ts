@@ -1,6 +1,7 @@
 import * as host from "./imports";
 import { Vec3 } from "./maths";
-import { ActRecord, Body, Entity, EntityId, Marker, MarkerKind, MoveRecord, To, WatchRecord } from "./records";
+import { readPost, Search, searchRecord } from "./places";
+import { ActRecord, Body, Entity, EntityId, Marker, MarkerKind, MoveRecord, Place, To, WatchRecord } from "./records";
 import { firstText, reset, since, take, text } from "./scratch";
 import { Value } from "./value";
 
@@ -57,6 +58,7 @@ export enum Timer { Once = 0, Repeat = 1, Outlive = 2 }
 
 const MAX_ENTITIES = 64, MAX_DATA_BYTES = 16384;
 const entityRoom = memory.data(MAX_ENTITIES * Entity.BYTES, 8);
+const placeRoom = memory.data(MAX_ENTITIES * Place.BYTES, 8);
 const bodyRoom = memory.data(Body.BYTES, 8), markerRoom = memory.data(Marker.BYTES, 8), pointRoom = memory.data(24, 8);
 
 function sized(room: usize, bytes: i32): usize {
@@ -158,6 +160,35 @@ export namespace npc {
 
   /** How far the NPC would walk to a point, or a negative number if it cannot get there. */
   export function pathLength(to: Vec3): f64 { return host.pathLength(to.x, to.y, to.z); }
+
+  /** Places that the NPC can walk to and back from, best first. They are good until the next call of this. */
+  export function findPoints(search: Search = new Search()): Place[] {
+    reset();
+    const found = new Array<Place>(host.findPoints(searchRecord(search), sized(placeRoom, Place.BYTES), MAX_ENTITIES));
+    for (let i = 0; i < found.length; i++) found[i] = changetype<Place>(placeRoom + i * Place.BYTES);
+    return found;
+  }
+
+  function findPost(id: string): u32 {
+    const at = firstText(id);
+    return host.findMarker(MarkerKind.Post, at, since(at));
+  }
+
+  /** A list of the tags of the post with an id. */
+  export function postTags(id: string): Value { return readPost(findPost(id), true); }
+  export function postData(id: string): Value { return readPost(findPost(id), false); }
+
+  /** Gives up the NPC's place at a post, and takes one at the post with an id if one is free. With "" it only gives up. */
+  export function claim(post: string): void {
+    const at = firstText(post);
+    host.claim(at, since(at));
+  }
+
+  /** Starts the action `door`, which opens or closes a door that is within reach. */
+  export function setDoor(id: string, open: bool): void {
+    const at = firstText(id);
+    host.setDoor(at, since(at), open);
+  }
 
   export function moveTo(to: Vec3, move: Move = new Move()): void { host.moveTo(to.x, to.y, to.z, moveRecord(move)); }
   export function follow(id: EntityId, move: Move = new Move()): void { host.follow(id, moveRecord(move)); }

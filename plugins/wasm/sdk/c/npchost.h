@@ -245,6 +245,7 @@ NPC_IMPORT_(void, declare, const void *declaration, size_t declaration_length)
 NPC_IMPORT_(double, math, npc_math_function which, double a, double b)
 NPC_IMPORT_(void, fail, const char *message, size_t message_length)
 NPC_IMPORT_(size_t, param, uint32_t handle, void *out, size_t capacity)
+NPC_IMPORT_(size_t, post_data, uint32_t handle, int tags, void *out, size_t capacity)
 NPC_IMPORT_(uint32_t, find_marker, npc_marker_kind kind, const char *id, size_t id_length)
 NPC_IMPORT_(int, marker, uint32_t handle, int64_t index, npc_marker *out)
 
@@ -421,6 +422,21 @@ NPC_API npc_marker npc_read_path(npc_path path, int64_t index) {
 NPC_API npc_marker npc_read_zone(npc_zone zone) { return npc_read_path((npc_path){zone.handle}, 0); }
 NPC_API npc_marker npc_read_post(npc_post post) { return npc_read_path((npc_path){post.handle}, 0); }
 
+NPC_API npc_value npc_post_value_(npc_post post, bool tags) {
+  size_t size = npc_host_post_data(post.handle, tags, npc_end_(), NPC_SCRATCH_BYTES - npc_room_.used);
+  return npc_since_(npc_take_(size));
+}
+// npc_post_tags gives a list.
+NPC_API npc_value npc_post_tags(npc_post post) { return npc_post_value_(post, true); }
+NPC_API npc_value npc_post_data(npc_post post) { return npc_post_value_(post, false); }
+// npc_find_points fills an array of at least one place, best first, and returns how many it gave.
+NPC_API size_t npc_find_points(npc_search search, npc_place *out, size_t capacity) {
+  search.size_ = sizeof search;
+  search.tag_length_ = npc_length_(search.tag);
+  out->size_ = sizeof *out;
+  return npc_host_find_points(&search, out, capacity);
+}
+
 // These two fill an array of at least one entity, nearest first, and return how many they gave.
 NPC_API size_t npc_perceived(npc_entity *out, size_t capacity) {
   out->size_ = sizeof *out;
@@ -486,6 +502,9 @@ NPC_API void npc_set_world_fact(const char *key, npc_value value) { npc_host_set
 NPC_API void npc_watch_fact(const char *key, int flags) { npc_host_watch_fact(NPC_PASS_TEXT_(key), flags); }
 // npc_set_body takes a table with any of "sight_range", "fov", "tags", "notices" and "squad".
 NPC_API void npc_set_body(npc_value changes) { npc_host_set_body(changes.bytes_, changes.size_); }
+// npc_claim only gives up the NPC's place if the id is "".
+NPC_API void npc_claim(const char *post) { npc_host_claim(NPC_PASS_TEXT_(post)); }
+NPC_API void npc_set_door(const char *id, bool open) { npc_host_set_door(NPC_PASS_TEXT_(id), open); }
 NPC_API void npc_set_solid(bool solid) { npc_host_set_solid(solid); }
 NPC_API void npc_set_prompt(const char *text) { npc_host_set_prompt(NPC_PASS_TEXT_(text)); }
 NPC_API void npc_say(const char *text, double seconds) { npc_host_say(NPC_PASS_TEXT_(text), seconds); }

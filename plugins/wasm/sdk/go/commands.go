@@ -44,10 +44,14 @@ func Watch(name string, w WatchOptions) {
 		Radius: w.Radius, Release: w.Release, Fixed: w.Fixed, At: w.At, NeedsSight: w.NeedsSight, NeedsLine: w.NeedsLine, Outlive: w.Outlive,
 	}
 	record.size = uint32(unsafe.Sizeof(record))
-	// A stack may move, so the tag goes where its address holds still.
-	copy(plugin.tag[:], w.Tag) // the host refuses a longer one by its length
-	record.tag, record.tagLength = address(unsafe.Pointer(&plugin.tag)), uint32(len(w.Tag))
+	record.tag, record.tagLength = holdTag(w.Tag)
 	hostWatch(name, unsafe.Pointer(&record))
+}
+
+// holdTag puts a tag where its address holds still, since a stack may move.
+func holdTag(tag string) (at, length uint32) {
+	copy(plugin.tag[:], tag) // the host refuses a longer one by its length
+	return address(unsafe.Pointer(&plugin.tag)), uint32(len(tag))
 }
 
 // Unwatch ends a watch.

@@ -90,6 +90,10 @@ func hostFail(message string) { panic(noHost) }
 
 func hostParam(handle uint32, out unsafe.Pointer, capacity uint32) uint32 { panic(noHost) }
 
+func hostPostData(handle uint32, tags bool, out unsafe.Pointer, capacity uint32) uint32 {
+	panic(noHost)
+}
+
 func hostFindMarker(kind markerKind, id string) uint32 { panic(noHost) }
 
 func hostMarker(handle uint32, index int64, out unsafe.Pointer) bool { panic(noHost) }

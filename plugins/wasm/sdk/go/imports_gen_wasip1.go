@@ -156,6 +156,10 @@ func hostFail(message string)
 //go:noescape
 func hostParam(handle uint32, out unsafe.Pointer, capacity uint32) uint32
 
+//go:wasmimport npchost post_data
+//go:noescape
+func hostPostData(handle uint32, tags bool, out unsafe.Pointer, capacity uint32) uint32
+
 //go:wasmimport npchost find_marker
 //go:noescape
 func hostFindMarker(kind markerKind, id string) uint32

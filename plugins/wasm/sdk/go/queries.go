@@ -47,9 +47,18 @@ func (t Text) Read() string { return Data(t).Read().Text() }
 
 // Read returns the value.
 func (d Data) Read() Value {
-	size := hostParam(d.handle, nil, 0)
-	encoded := make([]byte, size)
-	hostParam(d.handle, unsafe.Pointer(&encoded[0]), size)
+	return readValue(func(out unsafe.Pointer, capacity uint32) uint32 { return hostParam(d.handle, out, capacity) })
+}
+
+// readValue calls an import that fills a buffer if its value fits, and returns the value's length.
+func readValue(fill func(out unsafe.Pointer, capacity uint32) uint32) Value {
+	const usualBytes = 16 // enough for a number, so that most values take one call
+	encoded := make([]byte, usualBytes)
+	size := fill(unsafe.Pointer(&encoded[0]), usualBytes)
+	if size > usualBytes {
+		encoded = make([]byte, size)
+		fill(unsafe.Pointer(&encoded[0]), size)
+	}
 	return Value{unsafe.String(&encoded[0], size)}
 }
 

@@ -1,5 +1,5 @@
 // Uses all of the binding. See binding_test.go.
-import { behaviour, Entity, Event, EventKind, Marker, MarkerKind, maths, npc, param, Reason, remember, rememberArray, state, STAY, Timer, To, Value, Vec3 } from "../../sdk/assemblyscript";
+import { behaviour, Entity, Event, EventKind, Marker, MarkerKind, maths, npc, Order, param, Reason, remember, rememberArray, state, STAY, Timer, To, Value, Vec3 } from "../../sdk/assemblyscript";
 export { npchost_abi_1, npchost_describe, npchost_handle } from "../../sdk/assemblyscript";
 
 function N(n: f64): Value { return Value.number(n); }
@@ -39,6 +39,12 @@ function everything(e: Event): string {
     marker(npc.marker(MarkerKind.Path, "SPOT")), marker(npc.marker(MarkerKind.Zone, "gate")), marker(npc.marker(MarkerKind.Post, "gate"))]);
   npc.perceived().forEach((other) => { npc.emit("perceived", entity(other)); });
   npc.nearby(a, 4).forEach((other) => { npc.emit("nearby", entity(other)); });
+  npc.findPoints({ radius: 1, center: a, hiddenFrom: b, height: 2, minDistance: 3, maxDistance: 4, maxWalk: 5, tag: "seat", order: Order.Far, count: 6, spacing: 7 })
+    .forEach((place) => { emit("place", [P(place.position), N(place.distance), Value.string(place.post)]); });
+  npc.findPoints({ visibleFrom: a, awayFrom: b });
+  const gate = npc.marker(MarkerKind.Post, "gate");
+  emit("post", [N(gate.capacity), N(gate.free), npc.postTags("gate"), npc.postData("gate"), npc.postData("none")]);
+  npc.claim("gate"); npc.claim(""); npc.setDoor("shop", true);
   emit("answers", [B(npc.hasTag(2, "tag")), N(npc.random()), P(npc.randomPoint(a, 2)), B(npc.randomPoint(a, 0) != null),
     B(npc.lineOfSight(a)), B(npc.lineOfSight(b)), N(npc.pathLength(a)), B(npc.pathLength(b) >= 0)]);
   emit("maths", [N(maths.sin(.5)), N(maths.cos(.5)), N(maths.tan(.5)), N(maths.asin(.5)), N(maths.acos(.5)), N(maths.atan2(1, 2)), N(maths.exp(.5)), N(maths.ln(.5)),

@@ -32,6 +32,14 @@ static int everything(const npc_event *e) {
     marker(npc_read_path(npc_find_path("SPOT"), 0)), marker(npc_read_zone(npc_find_zone("gate"))), marker(npc_read_post(npc_find_post("gate")))));
   for (size_t i = 0, n = npc_perceived(all, NPC_MAX_ENTITIES); i < n; i++) npc_emit("perceived", entity(&all[i]));
   for (size_t i = 0, n = npc_nearby(a, 4, all, NPC_MAX_ENTITIES); i < n; i++) npc_emit("nearby", entity(&all[i]));
+  static npc_place places[4];
+  npc_search search = {.radius = 1, .has_center = true, .center = a, .has_hidden_from = true, .hidden_from = b, .height = 2, .min_distance = 3, .max_distance = 4,
+    .max_walk = 5, .tag = "seat", .order = NPC_ORDER_FAR, .count = 6, .spacing = 7};
+  for (size_t i = 0, n = npc_find_points(search, places, 4); i < n; i++) npc_emit("place", NPC_LIST(npc_point(places[i].position), N(places[i].distance), npc_string(places[i].post)));
+  npc_find_points((npc_search){.has_visible_from = true, .visible_from = a, .has_away_from = true, .away_from = b}, places, 4);
+  npc_post gate = npc_find_post("gate");
+  npc_emit("post", NPC_LIST(N(npc_read_post(gate).capacity), N(npc_read_post(gate).free), npc_post_tags(gate), npc_post_data(gate), npc_post_data(npc_find_post("none"))));
+  npc_claim("gate"); npc_claim(""); npc_set_door("shop", true);
   npc_emit("answers", NPC_LIST(npc_bool(npc_has_tag(2, "tag")), N(npc_random()), npc_random_point(a, 2, &p) ? npc_point(p) : NPC_NIL, npc_bool(npc_random_point(a, 0, &p)),
     npc_bool(npc_line_of_sight(a)), npc_bool(npc_line_of_sight(b)), N(npc_path_length(a)), npc_bool(npc_path_length(b) >= 0)));
   npc_emit("maths", NPC_LIST(N(npc_sin(.5)), N(npc_cos(.5)), N(npc_tan(.5)), N(npc_asin(.5)), N(npc_acos(.5)), N(npc_atan2(1, 2)), N(npc_exp(.5)), N(npc_ln(.5)), N(npc_log10(.5)),

@@ -68,6 +68,16 @@ func everything(probe *probe, _ *Event) string {
 	for _, e := range Nearby(a, 4) {
 		Emit("nearby", entity(&e))
 	}
+	search := Search{Radius: 1, Center: &a, HiddenFrom: &b, Height: 2, MinDistance: 3, MaxDistance: 4, MaxWalk: 5, Tag: "seat", Order: OrderFar, Count: 6, Spacing: 7}
+	for _, place := range FindPoints(search) {
+		Emit("place", List(Point(place.Position), Number(place.Distance), String(place.Post())))
+	}
+	FindPoints(Search{VisibleFrom: &a, AwayFrom: &b})
+	gate := FindPost("gate")
+	Emit("post", List(Number(float64(gate.Read().Capacity)), Number(float64(gate.Read().Free)), gate.Tags(), gate.Data(), FindPost("none").Data()))
+	Claim("gate")
+	Claim("")
+	SetDoor("shop", true)
 	tagged, random := HasTag(2, "tag"), Random()
 	point, found := RandomPoint(a, 2)
 	_, foundAgain := RandomPoint(a, 0)

@@ -14,9 +14,7 @@ pub struct Data(u32);
 impl Data {
     pub fn read(self) -> Value {
         // SAFETY: the host writes no more than the capacity that it is given.
-        let mut encoded = vec![0; unsafe { host::param(self.0, std::ptr::null_mut(), 0) }];
-        unsafe { host::param(self.0, encoded.as_mut_ptr(), encoded.len()) };
-        Value::decode(&encoded)
+        Value::fetch(|out, capacity| unsafe { host::param(self.0, out, capacity) })
     }
 }
 

@@ -48,6 +48,7 @@ unsafe extern "C" {
     pub safe fn math(which: MathFunction, a: f64, b: f64) -> f64;
     pub safe fn fail(message: *const u8, message_length: usize);
     pub fn param(handle: u32, out: *mut u8, capacity: usize) -> usize;
+    pub fn post_data(handle: u32, tags: bool, out: *mut u8, capacity: usize) -> usize;
     pub safe fn find_marker(kind: MarkerKind, id: *const u8, id_length: usize) -> u32;
     pub safe fn marker(handle: u32, index: i64, out: &mut Marker) -> bool;
 }

@@ -14,6 +14,7 @@ mod facts;
 mod host;
 pub mod maths;
 mod npc;
+mod places;
 mod records;
 mod value;
 
@@ -22,7 +23,8 @@ pub use declare::{Data, Field, Memory, Param, ParamType, Params, Text};
 pub use facts::{Act, FactWatch};
 pub use maths::Vec3;
 pub use npc::{Address, EntityId, Move, Npc, Path, Post, Timer, Watch, Zone};
-pub use records::{Body, Entity, Event, EventKind, Marker, Reason};
+pub use places::Search;
+pub use records::{Body, Entity, Event, EventKind, Marker, Order, Place, Reason};
 pub use value::Value;
 
 #[doc(hidden)]

@@ -120,7 +120,7 @@ macro_rules! markers {
         /// Names a marker, or none, for one call.
         #[repr(transparent)]
         #[derive(Clone, Copy, Debug, Default)]
-        pub struct $name(u32);
+        pub struct $name(pub(crate) u32);
 
         impl $name {
             /// Looks for an id in any letter case.

@@ -14,6 +14,18 @@ pub enum Value {
 }
 
 impl Value {
+    /// Calls an import that fills a buffer if its value fits, and returns the value's length.
+    pub(crate) fn fetch(fill: impl Fn(*mut u8, usize) -> usize) -> Self {
+        let mut usual = [0; 16];
+        let size = fill(usual.as_mut_ptr(), usual.len());
+        if size <= usual.len() {
+            return Self::decode(&usual[..size]);
+        }
+        let mut encoded = vec![0; size];
+        fill(encoded.as_mut_ptr(), size);
+        Self::decode(&encoded)
+    }
+
     pub fn table<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
         Self::Table(fields.into_iter().map(|(key, value)| (key.into(), value)).collect())
     }

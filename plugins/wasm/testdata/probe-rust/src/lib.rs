@@ -42,6 +42,13 @@ fn everything(n: &mut Probe, _: &Event) -> Next {
         marker(Path::find("SPOT").read()), marker(Zone::find("gate").read()), marker(Post::find("gate").read())]);
     n.perceived().iter().for_each(|e| n.emit("perceived", entity(e)));
     n.nearby(a, 4.).iter().for_each(|e| n.emit("nearby", entity(e)));
+    let search = Search { radius: 1., center: Some(a), hidden_from: Some(b), height: 2., min_distance: 3., max_distance: 4., max_walk: 5., tag: "seat",
+        order: Order::Far, count: 6, spacing: 7., ..Search::default() };
+    n.find_points(search).iter().for_each(|place| n.emit("place", list![place.position, place.distance, place.post()]));
+    n.find_points(Search { visible_from: Some(a), away_from: Some(b), ..Search::default() });
+    let gate = Post::find("gate");
+    n.emit("post", list![gate.read().map(|m| m.capacity), gate.read().map(|m| m.free), gate.tags(), gate.data(), Post::find("none").data()]);
+    n.claim("gate"); n.claim(""); n.set_door("shop", true);
     n.emit("answers", list![n.has_tag(EntityId(2), "tag"), n.random(), n.random_point(a, 2.), n.random_point(a, 0.).is_some(),
         n.line_of_sight(a), n.line_of_sight(b), n.path_length(a), n.path_length(b).is_some()]);
     n.emit("maths", list![sin(0.5), cos(0.5), tan(0.5), asin(0.5), acos(0.5), atan2(1., 2.), exp(0.5), ln(0.5), log10(0.5),
