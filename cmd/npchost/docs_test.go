@@ -58,6 +58,16 @@ func TestTheManualsSmithWorks(t *testing.T) {
 	}
 }
 
+func TestTheManualsClerkWorks(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{"s.toml": firstBlock(t, "docs/places.md", "toml"), "clerk.lua": firstBlock(t, "docs/places.md", "lua")})
+	for _, command := range []string{"check", "test"} {
+		if out, diagnostics, status := npchost(t, command, filepath.Join(dir, "s.toml")); status != 0 {
+			t.Errorf("%s: %s%s", command, out, diagnostics)
+		}
+	}
+}
+
 func TestTheREADMEShowsWhatTheDemoPrints(t *testing.T) {
 	out, _, _ := npchost(t, "run")
 	for line := range strings.Lines(firstBlock(t, "README.md", "text")) {

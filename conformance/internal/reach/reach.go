@@ -86,7 +86,7 @@ type node struct {
 func (n *node) isMadeUp() bool { return isMadeUp(n.cast, n.steps) }
 
 func isMadeUp(c *cast, steps []step) bool {
-	return c.origin != nil && c.origin.isMadeUp() || slices.ContainsFunc(steps, func(s step) bool { return s.madeUp })
+	return c.isMadeUp || c.origin != nil && c.origin.isMadeUp() || slices.ContainsFunc(steps, func(s step) bool { return s.madeUp })
 }
 
 type search struct {

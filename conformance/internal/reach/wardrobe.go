@@ -19,6 +19,8 @@ type cast struct {
 	npcs    []host.NPC
 	players [2]host.Player
 	about   string
+	// isMadeUp means that it has something which only a scene could give rightly.
+	isMadeUp bool
 	// origin, if not nil, is where another version was saved.
 	origin *node
 }
@@ -217,8 +219,9 @@ func (w *wardrobe) knownWords(sweep func(word string) sweeping) (known []string)
 
 // learn adds casts that have the tag, marker, name or squad which a handler has asked for.
 func (w *wardrobe) learn(act spy.Act, madeUp bool) {
+	w.learnPlaces(act, madeUp)
 	switch {
-	case act.Verb == spy.AskMarker && w.isNews(spy.AskMarker, act.Name, madeUp):
+	case act.Verb == spy.AskMarker && !scenario.IsTaggedPost(act.Name) && w.isNews(spy.AskMarker, act.Name, madeUp):
 		if len(scenario.WithMarker(w.plain.config.Markers, act.Marker, act.Name)) > len(w.plain.config.Markers) {
 			add := func(c *cast) { c.config.Markers = scenario.WithMarker(c.config.Markers, act.Marker, act.Name) }
 			w.offer(&w.markers, add, "The level has the %s %q.", act.Marker, act.Name)

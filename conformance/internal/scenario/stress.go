@@ -52,6 +52,9 @@ func stresses() []Scenario {
 			markersAt(26, 12), gate(), npc("ada", 19, 12, 0, nil), appear(2, "hero", 24, 12, goTo(37, 12.5, 3)),
 			setDoor(0.8, "gate", false), setDoor(2.2, "gate", true), setDoor(3.2, "gate", false), setDoor(6, "gate", true),
 			at(8, host.Door{ID: "crate", From: geom.XZ(17, 10), To: geom.XZ(28, 14)}), at(10, host.RemoveDoor{ID: "crate"})),
+		build(Stress, "locked-door", 14, "Its markers and a player are behind a locked door, to which one of two has the key. The game slams it.",
+			markersAt(26, 12), npc("ada", 19, 12, 0, nil), npc("bob", 18, 11, 0, nil), lockedGate(), rate(20),
+			appear(4, "hero", 25, 11.5, goTo(37, 12.5, 3)), setDoor(2.4, "gate", false), hide(8, "hero")),
 		build(Stress, "odd-signals", 8, "Signals and messages bring data of every type, or none.", stockMarkers(), withHerald(), oddMail()),
 		build(Stress, "comings-and-goings", 10, "NPCs that share the plugin are spawned and removed in the midst of things.", usual,
 			at(2, subject("cid", 12, 10, 90, wishes{"speed": 4}.value())), at(3, host.Remove{Name: "ada"}),
@@ -80,10 +83,7 @@ func throng(count int) part {
 }
 
 func cage() part {
-	bars := func(id string, x0, z0, x1, z1 float64) part {
-		return door(host.Door{ID: id, From: geom.XZ(x0, z0), To: geom.XZ(x1, z1), Transparent: true})
-	}
-	return group(bars("north", 9, 11, 12, 12), bars("south", 9, 13, 12, 14), bars("west", 9, 12, 10, 13), bars("east", 11, 12, 12, 13))
+	return func(s *Scenario) { s.World.Doors = append(s.World.Doors, Cage(geom.XZ(10.5, 12.5))...) }
 }
 
 // oddMail uses names that no plugin has agreed on, so any data is fair.

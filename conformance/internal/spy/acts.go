@@ -25,10 +25,12 @@ const (
 	AskFact
 	SetFact
 	WatchFact
+	FindPoints
+	SetDoor
 )
 
 // Verbs is a set of verbs.
-type Verbs uint16
+type Verbs uint32
 
 // Has reports whether the set has a verb.
 func (v Verbs) Has(verb Verb) bool { return v&(1<<verb) != 0 }
@@ -73,6 +75,21 @@ func (r *recorder) Marker(kind abi.MarkerKind, id string) *abi.Marker {
 func (r *recorder) PathLength(point geom.Vec3) (float64, bool) {
 	r.add(Act{Verb: Search})
 	return r.NPC.PathLength(point)
+}
+
+func (r *recorder) FindPoints(search abi.Search) []abi.Place {
+	r.add(Act{Verb: FindPoints, Name: search.Tag, Amount: search.Radius})
+	return r.NPC.FindPoints(search)
+}
+
+func (r *recorder) Claim(post string) {
+	r.add(Act{Verb: AskMarker, Name: post, Marker: abi.Post})
+	r.NPC.Claim(post)
+}
+
+func (r *recorder) SetDoor(id string, open bool) {
+	r.add(Act{Verb: SetDoor, Name: id})
+	r.NPC.SetDoor(id, open)
 }
 
 func (r *recorder) LineOfSight(point geom.Vec3) bool {

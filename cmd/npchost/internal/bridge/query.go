@@ -175,12 +175,13 @@ func (q inspectQuery) ask(world *host.World) (any, error) {
 		Memory    any                `json:"memory"`
 		Timers    map[string]float64 `json:"timers"`
 		Perceived []string           `json:"perceived"`
+		Claim     string             `json:"claim,omitzero"`
 		Doing     string             `json:"doing"`
 		Moving    bool               `json:"moving"`
 		Sequence  []string           `json:"sequence,omitempty"`
 		Facts     abi.Value          `json:"facts,omitzero"`
 		Action    *host.Act          `json:"action,omitzero"`
-	}{mind.NPC, body.State, mind.Params, finite(mind.Memory.Any()), mind.Timers, perceived, mind.Doing, mind.Moving, mind.Sequence, mind.Facts, mind.Action}, err
+	}{mind.NPC, body.State, mind.Params, finite(mind.Memory.Any()), mind.Timers, perceived, mind.Claim, mind.Doing, mind.Moving, mind.Sequence, mind.Facts, mind.Action}, err
 }
 
 // finite spells out the numbers that JSON lacks, such as a script's math.huge.
