@@ -51,11 +51,12 @@ type extra struct {
 	End    int `json:"end"`
 	Queued int `json:"queued"`
 	// Branches changes when the ghosts do.
-	Branches     int      `json:"branches"`
-	DoorsChanged bool     `json:"doors_changed,omitzero"`
-	Markers      []marker `json:"markers,omitzero"`
-	Status       *status  `json:"status,omitzero"`
-	Plans        []plan   `json:"plans,omitzero"`
+	Branches     int               `json:"branches"`
+	DoorsChanged bool              `json:"doors_changed,omitzero"`
+	Markers      []marker          `json:"markers,omitzero"`
+	Status       *status           `json:"status,omitzero"`
+	Plans        []plan            `json:"plans,omitzero"`
+	Claims       map[string][2]int `json:"claims,omitempty"`
 }
 
 // frame returns what the lens shows, with the events after a tick.
@@ -76,7 +77,7 @@ func (v *Viewer) frame(through lens, since int) *protocol.Frame {
 	frame.Events = r.eventsAfter(since, through)
 	more := extra{
 		Run: v.runs, Start: r.past.start, End: r.past.end(), Queued: r.past.end() + len(r.queued),
-		Branches: r.branches, Plans: r.plans(inView, through.Chosen),
+		Branches: r.branches, Plans: r.plans(inView, through.Chosen), Claims: r.claims(),
 	}
 	if frame.Full || !slices.Equal(doors, v.sent.doors) {
 		frame.Doors, more.DoorsChanged = doors, true

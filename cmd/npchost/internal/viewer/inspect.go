@@ -34,6 +34,7 @@ type mind struct {
 	Peak     int64              `json:"peak"`
 	Budget   int64              `json:"budget"`
 	Settings []setting          `json:"settings"`
+	Places   places             `json:"places"`
 	TOML     string             `json:"toml"`
 }
 
@@ -78,7 +79,7 @@ func (r *run) mind(name string) *mind {
 	manifest := r.world.Manifest(inside.NPC.Behaviour)
 	m := &mind{
 		File: manifest.File, Doing: inside.Doing, Sequence: inside.Sequence, Answers: r.answers(&inside), Memory: inside.Memory, Timers: inside.Timers,
-		Spent: inside.Spent, Settings: r.settings(&inside, manifest), TOML: r.tomlOf(&inside),
+		Spent: inside.Spent, Settings: r.settings(&inside, manifest), TOML: r.tomlOf(&inside), Places: r.placesOf(&inside),
 	}
 	m.Action, m.Facts = inside.Action, []factSheet{{"", r.world.Facts("")}, {inside.NPC.Name, inside.Facts}}
 	for _, answer := range m.Answers {

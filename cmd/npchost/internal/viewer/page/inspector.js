@@ -61,7 +61,8 @@ function showMind(name, mind) {
   });
   const [, doing, why] = /^(standing still|resting|waiting for its turn|held up by others|walking|gliding):? (.*)$/s.exec(mind.doing) ?? ["", mind.doing, ""];
   const waits = (mind.sequence ?? []).map((line, depth) => answerRow(depth === 0 ? "waits at" : "called from", line));
-  setChildren("why", [...(sights.length > 0 ? sights : [answerRow("has nobody to see", "press W, A, S or D to join in")]), answerRow(doing, why), ...waits]);
+  const notes = (mind.places.notes ?? []).map(([statement, detail]) => answerRow(statement, detail));
+  setChildren("why", [...(sights.length > 0 ? sights : [answerRow("has nobody to see", "press W, A, S or D to join in")]), answerRow(doing, why), ...waits, ...notes]);
 
   const timers = Object.entries(mind.timers).flatMap(([key, left]) => [make("dt", "timer", key ? `timer ${key}` : "timer"), make("dd", "timer", `${left.toFixed(2)} s left`)]);
   const { memory } = mind;

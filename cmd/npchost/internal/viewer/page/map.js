@@ -6,6 +6,7 @@ import { drawCones } from "./cones.js";
 import { wipe } from "./dom.js";
 import { drawLabels } from "./labels.js";
 import { pen } from "./pen.js";
+import { drawPlaces } from "./places.js";
 import { drawDoors, drawMarkers } from "./scenery.js";
 import { store } from "./store.js";
 import { drawTerrain } from "./terrain.js";
@@ -22,6 +23,7 @@ export function drawMap() {
   if (layers.links) drawLinks(level.info.links ?? []);
   if (layers.ghosts) drawGhosts();
   if (layers.routes) drawRoutes();
+  if (layers.routes) drawPlaces();
   if (layers.last) drawLastKnown();
   if (layers.noises) drawNoises();
   if (layers.cones) drawSightLines();

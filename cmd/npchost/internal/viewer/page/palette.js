@@ -9,6 +9,7 @@ export const GHOST = "#c3cddc";
 export const PLAYER = "#ffffff";
 export const ACTION = "#7ddc9a";
 export const WAY = "#62cfe0";
+export const PLACE = "#e59ad6";
 const VIOLET = "#b99cf8";
 const GREY = "#7d8999";
 

@@ -3,7 +3,7 @@
 import { camera, inView, screenX, screenY } from "./camera.js";
 import { caption } from "./labels.js";
 import { cornersOf } from "./level.js";
-import { faded } from "./palette.js";
+import { PLACE, faded } from "./palette.js";
 import { RADIANS, circle, fill, isClose, pen, stroke, strokeThrough } from "./pen.js";
 import { isHere, store } from "./store.js";
 
@@ -26,7 +26,9 @@ export function drawMarkers(markers) {
       caption(id, left, top - radius * camera.scale + 4, 2, MARKER);
     } else if (kind === "post" && isClose()) {
       drawPost(left, top, facing);
-      caption(id, left, top, 0.5 * camera.scale + 3, MARKER);
+      const claimed = store.claims.get(id);
+      if (claimed) fill(faded(PLACE, (0.45 * claimed[0]) / claimed[1]));
+      caption(claimed ? `${id} ${claimed.join("/")}` : id, left, top, 0.5 * camera.scale + 3, claimed ? PLACE : MARKER);
     }
   }
 }
@@ -63,6 +65,6 @@ export function drawDoors() {
     pen.roundRect(left + 1, top + 1, Math.max(width - 2, 1), Math.max(height - 2, 1), 2);
     fill(faded(colour, (door.open ? 0.07 : door.passable || door.transparent ? 0.3 : 0.62) + lit));
     stroke(faded(colour, door.open ? 0.7 : 1), 1.2, door.open ? [3, 4] : []);
-    caption(door.id, left + width / 2, top + height / 2, height / 2 + 1, colour);
+    caption(door.key ? `${door.id} · key ${door.key}` : door.id, left + width / 2, top + height / 2, height / 2 + 1, colour);
   }
 }

@@ -29,6 +29,8 @@ export const store = {
   markers: [],
   /** @type {Map<string, Plan>} */
   plans: new Map(),
+  /** The places taken at each claimed post, and those that it has. @type {Map<string, number[]>} */
+  claims: new Map(),
   /** Each NPC's latest words. @type {Map<string, Happening>} */
   speech: new Map(),
   /** Noises and emits that still show. @type {Happening[]} */
@@ -99,6 +101,7 @@ export function applyFrame(frame, jumped) {
   applyBodies(frame, jumped);
   if (frame.doors_changed) store.level?.setDoors((store.doors = frame.doors ?? []));
   store.markers = frame.markers ?? store.markers;
+  store.claims = new Map(Object.entries(frame.claims ?? {}));
   store.plans = new Map(frame.plans?.map((plan) => [plan.name, plan]));
   for (const happening of frame.events ?? []) hear(happening);
   store.effects = store.effects.filter((effect) => ageOf(effect) < 1);

@@ -25,7 +25,7 @@
  * @typedef {Pose & {about: Description, y: number, goal: Pose | null}} Body
  */
 
-/** @typedef {{id: string, from: number[], to: number[], open?: boolean, transparent?: boolean, passable?: boolean, cover?: number}} Door */
+/** @typedef {{id: string, from: number[], to: number[], open?: boolean, transparent?: boolean, passable?: boolean, cover?: number, key?: string}} Door */
 /** @typedef {{tick: number, event: string, npc?: string, name?: string, text?: string, seconds?: number, at?: number[], range?: number}} Happening */
 /** @typedef {{message: string, traceback?: string[]}} Problem */
 /** @typedef {Problem & {npc?: string, count: number}} Fault */
@@ -50,6 +50,7 @@
  * @property {Happening[]} [events]
  * @property {Problem[]} [problems]
  * @property {Plan[]} [plans]
+ * @property {Record<string, number[]>} [claims]
  * @property {Status} [status]
  */
 
@@ -114,6 +115,7 @@
  * @property {number} budget
  * @property {Setting[]} settings
  * @property {string} toml
+ * @property {{notes?: [string, string][], claim?: number[], found?: number[]}} places
  */
 
 /** @typedef {{name: string, transitions?: Transition[], mind?: Mind}} Inspection */
