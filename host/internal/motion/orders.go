@@ -136,7 +136,9 @@ func (m *Motion) endMove(slot bodies.Slot, kind abi.EventKind, reason abi.Reason
 	o := &m.movers[slot]
 	o.Move, o.Ending, o.lastBlocked = Move{}, Ending{Pending: true, Kind: kind, Reason: reason, Carry: o.Move.Carry}, reason
 	m.fileGoal(slot)
-	m.paces[slot].Gait = Turning
+	if !o.frozen { // as one is whose link the game fails while it rests
+		m.paces[slot].Gait = Turning
+	}
 	m.bodies.Agent(slot).Forget()
 	m.FitFootprint(slot)
 	m.ended = append(m.ended, m.bodies.At(slot))
