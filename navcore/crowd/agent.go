@@ -7,6 +7,7 @@ package crowd
 
 import (
 	"math"
+	"sync"
 
 	"github.com/npchost/npchost/abi/geom"
 )
@@ -53,6 +54,8 @@ type Agent struct {
 	*manners
 	// isEngaged is false only if manners has nothing that a free step need look at.
 	isEngaged bool
+	// isBlank means that manners is there and holds nothing.
+	isBlank bool
 }
 
 // manners is how an agent stands with others.
@@ -64,8 +67,30 @@ type manners struct {
 }
 
 func (a *Agent) needManners() {
-	if a.isEngaged = true; a.manners == nil {
-		a.manners = &manners{}
+	if a.isEngaged, a.isBlank = true, false; a.manners == nil {
+		a.manners = spareManners.Get().(*manners)
+	}
+}
+
+// spareManners holds blank ones, so that a meeting allocates nothing and leaves nothing behind.
+var spareManners = sync.Pool{New: func() any { return new(manners) }}
+
+// disengage is for a step that no neighbour hinders. One with none at all also forgets how it has turned back.
+func (a *Agent) disengage(isAlone bool) {
+	p := &a.patience
+	p.shy, p.insisting, p.isObstructed = 0, 0, false
+	if isAlone {
+		p.lastStep, p.stillFor, p.pause = flat{}, 0, 0
+	}
+	a.claim, a.isEngaged, a.isBlank = claim{}, !isAlone, isAlone && *p == patience{}
+}
+
+// shedManners must not run while neighbours may read the agent's claim.
+func (a *Agent) shedManners() {
+	if !a.isEngaged && a.isBlank {
+		*a.manners = manners{}
+		spareManners.Put(a.manners)
+		a.manners, a.isBlank = nil, false
 	}
 }
 
@@ -116,8 +141,7 @@ func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Stat
 	var status Status
 	if len(neighbours) == 0 && !a.route.strayed || a.passesBy(neighbours, seconds) {
 		if a.isEngaged {
-			a.claim, a.isEngaged = claim{}, false
-			a.patience.shy, a.patience.insisting, a.patience.isObstructed = 0, 0, false
+			a.disengage(len(neighbours) == 0)
 		}
 		status = a.followLegs(floor, float64(a.Speed*seconds))
 	} else {

@@ -85,7 +85,8 @@ func (a *Agent) Halt() {
 func (a *Agent) Forget() {
 	if a.route.isReturn = false; a.manners != nil {
 		p := &a.patience
-		a.claim, *p, a.isEngaged = claim{}, patience{lastStep: p.lastStep, stillFor: p.stillFor, pause: p.pause}, false
+		a.claim, *p = claim{}, patience{lastStep: p.lastStep, stillFor: p.stillFor, pause: p.pause}
+		a.isEngaged, a.isBlank = *p != patience{}, *p == patience{}
 	}
 }
 

@@ -133,7 +133,7 @@ func (a *Agent) SaveManners(dst []byte) []byte {
 // RestoreManners takes back what [Agent.SaveManners] gave, or changes nothing.
 func (a *Agent) RestoreManners(saved []byte) error {
 	if len(saved) == 0 {
-		a.manners, a.isEngaged = nil, false
+		a.manners, a.isEngaged, a.isBlank = nil, false, false
 		return nil
 	}
 	var m savedManners
@@ -145,7 +145,7 @@ func (a *Agent) RestoreManners(saved []byte) error {
 	if err != nil || read != len(saved) || !(sum <= 10*geom.MaxCoordinate) || !geom.Finite(m.Rank+m.Lent+m.Boost) {
 		return errors.New("a saved body's standing in a crowd is damaged")
 	}
-	a.manners, a.isEngaged = &manners{}, true
+	a.manners, a.isEngaged, a.isBlank = &manners{}, true, false
 	a.claim = claim{
 		isMade: m.IsMade, yields: m.Yields, insists: m.Insists, stood: m.Stood, isLent: m.IsLent, lent: m.Lent, hops: m.Hops, rank: m.Rank, age: m.Age,
 		intent: flat{m.IntentX, m.IntentZ}, ahead: flat{m.AheadX, m.AheadZ}, course: flat{m.CourseX, m.CourseZ}, reach: m.Reach, quiet: m.Quiet,

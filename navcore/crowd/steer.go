@@ -30,6 +30,7 @@ type Neighbour struct {
 // AsNeighbour returns the agent as others see it, which is good until it is next called.
 // Say whether the agent has a route.
 func (a *Agent) AsNeighbour(walks bool) Neighbour {
+	a.shedManners()
 	if a.Leap != nil { // it keeps the place where it will land
 		return Neighbour{Position: a.Leap.To, Radius: a.Radius, walks: true}
 	}

@@ -24,7 +24,13 @@ const goalSquare = 8
 
 func squareOf(coordinate float64) int64 { return int64(math.Floor(coordinate / goalSquare)) }
 
-func (m *Motion) linkOf(b *bodies.Body) *goalLink { return &m.movers[b.Slot].goalLink }
+func (m *Motion) linkOf(b *bodies.Body) *goalLink {
+	o := &m.movers[b.Slot]
+	if o.goalLink == nil {
+		o.goalLink = &goalLink{}
+	}
+	return o.goalLink
+}
 
 // fileGoal files an NPC under its current goal, if it has one.
 func (m *Motion) fileGoal(slot bodies.Slot) {

@@ -45,28 +45,26 @@ type Move struct {
 	// Planner is the number, from 1, of the planner that has its request, or 0.
 	Planner uint8
 	// Short means that the route ends beside a goal that is blocked.
-	Short   bool
-	Ease    bool         // of a glide
+	Short bool
+	Ease  bool // of a glide
+	// Returnable keeps it from any route whose end it could not come back from.
+	Returnable bool
+	// Thronged means that a follower stands as near to ThrongAt as others let it.
+	Thronged bool
+	// WaysRound counts its searches for a way round bodies that stand.
+	WaysRound uint8
+	// Reroutes counts the changes of route that closing and opening ground has caused since
+	// the route was LeastLeft metres long.
+	Reroutes uint8
+	// Detours counts how often it was pushed off its route near DetourAt.
+	Detours uint32
 	Target  abi.EntityID // of a follow
 	Goal    geom.Vec3
 	Refresh int // the tick on which a follow may plan again
-
-	// Detours counts how often it was pushed off its route near DetourAt.
-	Detours  int
-	DetourAt geom.Vec3
-	// Returnable keeps it from any route whose end it could not come back from.
-	Returnable bool
 	// Look is nil for a body that faces the way it goes.
-	Look *Look
-	// Reroutes counts the changes of route that closing and opening ground has caused since
-	// the route was LeastLeft metres long.
-	Reroutes  int
-	LeastLeft float64
-	// WaysRound counts its searches for a way round bodies that stand.
-	WaysRound uint8
-	// Thronged means that a follower stands as near to ThrongAt as others let it.
-	Thronged bool
-	ThrongAt geom.Vec3
+	Look               *Look
+	DetourAt, ThrongAt geom.Vec3
+	LeastLeft          float64
 
 	// These time a glide. Carry is what rounding has taken from Ticks.
 	Elapsed, Ticks int
@@ -135,8 +133,8 @@ type mover struct {
 	lastBlocked abi.Reason
 	replaced    uint32
 	team        *team
-	goalLink    goalLink
-	placing     *Placing // nil until the game places it
+	goalLink    *goalLink // nil until goals are first searched
+	placing     *Placing  // nil until the game places it
 }
 
 // Tracker tells a follower where its target is. Workers may ask at once.

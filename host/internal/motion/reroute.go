@@ -38,7 +38,7 @@ func (m *Motion) countReroute(slot bodies.Slot, left float64, most int) bool {
 	if move.Reroutes == 0 || left < move.LeastLeft-worthwhile {
 		move.Reroutes, move.LeastLeft = 0, left
 	}
-	if move.Reroutes >= most {
+	if int(move.Reroutes) >= most {
 		return false
 	}
 	move.Reroutes++

@@ -71,7 +71,7 @@ func sections() []section {
 		{"returns", ofBodies(func(e *Entity) bool { return e.Move.Returnable }, func(s *walk, e *Entity) { s.Bool(&e.Move.Returnable) })},
 		{"looks", ofNPCs(func(e *Entity) bool { return e.Move.Look != nil }, (*walk).look)},
 		{"reroutes", ofBodies(func(e *Entity) bool { return e.Move.Reroutes > 0 }, func(s *walk, e *Entity) {
-			codec.Uint(s.Codec, &e.Move.Reroutes, math.MaxInt32)
+			codec.Uint(s.Codec, &e.Move.Reroutes, math.MaxUint8)
 			s.Float(&e.Move.LeastLeft, 0, math.MaxFloat64)
 		})},
 		{"leaps", ofBodies(func(e *Entity) bool { return e.Agent.Leap != nil }, (*walk).leap)},

@@ -49,16 +49,24 @@ type State struct {
 	Gaze     Gaze
 }
 
-// sensor is a State with room for the percept and the watch of a chase, since a tick
-// with many chasers is bound by cache misses.
 type sensor struct {
-	firstPercept [1]Percept
 	State
-	firstWatch [1]Watch
-	outlook    *outlook // nil until it has looked for NPCs
-	suspended  bool
+	outlook   *outlook // nil until it has looked for NPCs
+	suspended bool
 	// perceivesPlayers is true at least while it does.
 	perceivesPlayers bool
+}
+
+// withRoom returns a copy of a sensor that has the percept and the watch of a chase beside it,
+// since a tick with many chasers is bound by cache misses. Most NPCs never need one.
+func (n *sensor) withRoom() *sensor {
+	roomy := &struct {
+		percept [1]Percept
+		sensor
+		watch [1]Watch
+	}{sensor: *n}
+	roomy.Percepts, roomy.Watches = append(roomy.percept[:0], n.Percepts...), append(roomy.watch[:0], n.Watches...)
+	return &roomy.sensor
 }
 
 // summary is the little that a tick reads to learn that an NPC has nothing to sense.
@@ -101,7 +109,11 @@ func New(table *bodies.Table, terrain space.Terrain, pool *workers.Pool) *Senses
 // Set gives an NPC a copy of a state.
 func (s *Senses) Set(slot bodies.Slot, state State) {
 	n := &sensor{State: state, perceivesPlayers: true}
-	n.Percepts, n.Watches = append(n.firstPercept[:0], state.Percepts...), append(n.firstWatch[:0], state.Watches...)
+	if len(state.Percepts)+len(state.Watches) > 0 {
+		n = n.withRoom()
+	} else {
+		n.Percepts, n.Watches = nil, nil
+	}
 	s.sensors[slot], s.targets.stale = n, true
 	s.summarise(slot)
 }

@@ -67,6 +67,10 @@ func (l *look) run() {
 	}
 	l.announceChanges(n.Percepts, now)
 	changed := (len(now) > 0) != (len(n.Percepts) > 0)
+	if changed && cap(n.Percepts) == 0 {
+		n = n.withRoom()
+		l.senses.sensors[l.slot] = n
+	}
 	n.Percepts, l.scratch.percepts = append(n.Percepts[:0], now...), now
 	if changed {
 		l.senses.summarise(l.slot)

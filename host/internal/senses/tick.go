@@ -72,7 +72,12 @@ func (s *Senses) prefetch(first, end bodies.Slot, own *scratch) {
 	var sum uint32
 	for _, slot := range alert {
 		n := s.sensors[slot]
-		sum += n.firstPercept[0].Inside + uint32(len(n.Watches)+len(n.firstWatch[0].Tag)) + n.firstWatch[0].Bit
+		sum += uint32(len(n.Watches))
+	}
+	for _, slot := range alert {
+		if n := s.sensors[slot]; len(n.Percepts) > 0 && len(n.Watches) > 0 {
+			sum += n.Percepts[0].Inside + uint32(len(n.Watches[0].Tag)) + n.Watches[0].Bit
+		}
 	}
 	own.found, own.fetched = alert, sum
 }
