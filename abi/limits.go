@@ -57,7 +57,7 @@ func (l Limits) WithDefaults() Limits {
 		Inbox:        cmp.Or(l.Inbox, 32),
 		TickCalls:    cmp.Or(l.TickCalls, 1),
 		BurstCalls:   cmp.Or(l.BurstCalls, 6*l.TickCalls, 48),
-		TickShare: cmp.Or(l.TickShare, 0.02),
+		TickShare:    cmp.Or(l.TickShare, 0.02),
 		PathNodes:    cmp.Or(l.PathNodes, 16_000),
 		Faults:       cmp.Or(l.Faults, 8),
 	}
