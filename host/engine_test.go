@@ -25,6 +25,8 @@ type engine struct {
 	acceleration float64
 	// followsPoses makes it a client that knows nothing of wishes.
 	followsPoses bool
+	// neverBrakes makes it ignore the distance left.
+	neverBrakes bool
 }
 
 type rigidBody struct {
@@ -87,6 +89,9 @@ func atMost(v geom.Vec3, length float64) geom.Vec3 {
 
 func (e *engine) move(b *rigidBody, wish host.Wish, seconds float64) {
 	wanted := atMost(wish.Velocity, math.Sqrt(e.acceleration*wish.Distance))
+	if e.neverBrakes {
+		wanted = wish.Velocity
+	}
 	if e.followsPoses {
 		body, _ := e.Body(b.name)
 		wanted = body.Velocity
@@ -319,6 +324,20 @@ func TestAnEnginesWholeGameIsRecordedAndVerifies(t *testing.T) {
 		}
 		if difference, err := must(replay.Read(must(recorder.Bytes()))).Verify(t.Context(), options); difference != nil || err != nil {
 			t.Error(difference, err)
+		}
+	})
+}
+
+func TestAHoveringBodyFollowsItsWishesRoundACornerAndArrives(t *testing.T) {
+	onBoth(t, func(t *testing.T) {
+		goal, at := geom.XZ(3, 4.5), geom.Vec3{X: 5, Y: 1, Z: 1}
+		r := alone(t, levelOf(t, bend), geom.XZ(5, 1), walker(goal, abi.Move{}))
+		for r.count(host.EventArrived) == 0 && r.Tick() < 900 {
+			r.step(host.Place{Name: "npc", At: at, Airborne: true})
+			at = at.Add(slices.Collect(r.Wishes())[0].Velocity.Scale(1.0 / 60))
+		}
+		if len(r.story(endings...)) != 1 || at.Y != 1 || at.Distance(goal) > 0.2 {
+			t.Errorf("at %v: %v", at, r.story(endings...))
 		}
 	})
 }

@@ -241,3 +241,14 @@ func TestEveryFieldOfAnNPCTravelsOrIsResetOnPurpose(t *testing.T) {
 		t.Errorf("these fields do not travel: %v", lost)
 	}
 }
+
+func TestNoBuiltInWaitsForTheClockOfTheWorldThatItLeft(t *testing.T) {
+	for _, name := range []string{"roam", "wander", "prowl"} {
+		r := alone(t, field(20), geom.XZ(10, 10), builtin(name)).until(6000)
+		next := start(t, host.Config{Level: field(24), Library: host.Plugins{"test": builtin(name)}})
+		next.step(host.Import{NPC: must(r.Export("npc")), At: geom.XZ(12, 12)})
+		if next.until(2400).count(host.EventArrived) < 2 {
+			t.Errorf("%s: %v", name, next.story())
+		}
+	}
+}

@@ -19,7 +19,7 @@ type quarry struct {
 func (m *Motion) locateQuarries(first, end bodies.Slot, own *scratch) []quarry {
 	own.quarries = own.quarries[:0]
 	for slot := first; slot < end; slot++ {
-		if pace := m.paces[slot]; (pace.Gait == Following || pace.Gait == Trailing) && !pace.isHeld() && !pace.leaping {
+		if pace := m.paces[slot]; (pace.Gait == Following || pace.Gait == Trailing) && !pace.paused && !pace.leaping {
 			own.quarries = append(own.quarries, quarry{follower: slot})
 		}
 	}

@@ -162,6 +162,7 @@ type Motion struct {
 	displaced []*bodies.Body
 	newcomers []*bodies.Body
 	aloft     []*bodies.Body
+	lifted    []lifted
 	openers   []*bodies.Body // of doors, by id
 	// searchedRound counts this tick's searches for a way round bodies that stand.
 	searchedRound int

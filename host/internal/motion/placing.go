@@ -1,8 +1,6 @@
 package motion
 
 import (
-	"slices"
-
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
@@ -227,38 +225,4 @@ func (m *Motion) keepSpot(slot bodies.Slot) {
 	if p := m.movers[slot].placing; p != nil {
 		p.Spot, p.Coasted, p.Settling, p.StillSince = m.bodies.Agent(slot).Position, 0, Homing, m.clock.Tick
 	}
-}
-
-func (m *Motion) setAloft(slot bodies.Slot, aloft bool) {
-	pace := &m.paces[slot]
-	if aloft && !pace.aloft {
-		m.aloft = append(m.aloft, m.bodies.At(slot))
-	}
-	pace.aloft, m.movers[slot].placing.Aloft = aloft, aloft
-}
-
-// holdAloft keeps walkers where the game has put them in the air, until it no longer places them.
-func (m *Motion) holdAloft() {
-	m.aloft = slices.DeleteFunc(m.aloft, func(b *bodies.Body) bool {
-		if b.Removed || !m.paces[b.Slot].aloft {
-			return true
-		}
-		if m.isRecent(m.movers[b.Slot].placing) {
-			if m.paces[b.Slot].isHeld() {
-				m.bodies.Agent(b.Slot).Velocity = geom.Vec3{}
-			}
-			return false
-		}
-		m.setAloft(b.Slot, false)
-		if kind := m.movers[b.Slot].Move.Kind; kind == Walk || kind == Follow {
-			m.bodies.SetAirborne(b.Slot, false)
-			m.Relocate(b.Slot, m.space.Standing(b.Slot))
-		}
-		return true
-	})
-}
-
-// isHeld reports whether a body takes no step on this tick.
-func (p Pace) isHeld() bool {
-	return p.paused || p.aloft && !p.leaping && (p.Gait.HasRoute() || p.Gait == Trailing)
 }

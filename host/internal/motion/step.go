@@ -60,7 +60,7 @@ type scratch struct {
 func (m *Motion) Step() []bodies.Charge {
 	m.runs = bodies.PerRun(m.bodies, m.runs)
 	m.charges, m.searchedRound, m.landings = m.charges[:0], 0, m.landings[:0]
-	m.holdAloft()
+	m.lowerAloft()
 	m.prepareNeighbours()
 	if m.neighbours.any && len(m.newcomers) > 0 {
 		m.spread()
@@ -76,6 +76,7 @@ func (m *Motion) Step() []bodies.Charge {
 		m.attend(m.runs[i].needs)
 		m.charges = append(m.charges, m.runs[i].charges...)
 	}
+	m.liftAloft()
 	m.tendDoors()
 	return m.charges
 }
@@ -86,7 +87,7 @@ func (m *Motion) stepRun(worker, index int) {
 	first, end := m.bodies.Run(index)
 	quarries := m.locateQuarries(first, end, own)
 	for slot := first; slot < end; slot++ {
-		if m.paces[slot].isHeld() {
+		if m.paces[slot].paused {
 			continue
 		}
 		if m.paces[slot].leaping {

@@ -43,7 +43,7 @@ func (m *Motion) Wish(slot bodies.Slot) Wish {
 		if pace.Gait != Aside {
 			wish.Goal, wish.Distance = o.Move.Goal, max(wish.Distance-agent.ArriveRadius, 0)
 		}
-		if pace.isHeld() && !pace.paused {
+		if pace.walksAloft() {
 			wish.Velocity = toward(from, m.nextPoint(slot), agent.Speed)
 		}
 	case o.Move.Kind == Glide:

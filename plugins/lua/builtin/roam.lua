@@ -31,7 +31,8 @@ end
 ---@param npc npchost.NPC
 local function walk(npc)
   local too_early = (npc.memory.next_pick or 0) - npc:time()
-  if too_early > 0 then return npc:set_timer(too_early) end
+  local is_other_clock = too_early > 2 * LEAST_SECONDS_BETWEEN_PICKS -- that of a world which it has left
+  if too_early > 0 and not is_other_clock then return npc:set_timer(too_early) end
   npc.memory.next_pick = npc:time() + LEAST_SECONDS_BETWEEN_PICKS
 
   local params = npc.params
