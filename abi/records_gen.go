@@ -115,7 +115,7 @@ type Search struct {
 	MaxWalk        float64 // The longest walk. 0 means the walk to the centre and twice the radius, or for posts any
 	Tag            string  // Find the posts with this tag and a free place, in place of points on the ground
 	Order          Order   // Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`
-	Count          int     // How many to give at most, up to 64. 0 means 8 points or 32 posts
+	Count          int     // How many to give at most, up to 64. 0 means 4 points or 32 posts
 	Spacing        float64 // The least distance between any two of them
 }
 

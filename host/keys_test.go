@@ -381,3 +381,55 @@ func TestAWideBodyOpensBothLeavesOfAGate(t *testing.T) {
 		}
 	})
 }
+
+func TestDoorsAndPlacesBelongToOneFloor(t *testing.T) {
+	config := shop(t, withKey("a", xyz(2, 0, 6)))
+	config.Level, config.Doors = house(), []host.Door{{ID: "shop", From: xyz(6, 3, 0), To: xyz(6.1, 3, 12)}}
+	r := start(t, config)
+	r.step(sendTo("a", xyz(6.5, 0, 6)))
+	r.until(200).step(host.Signal{To: "a", Name: "open", Data: abi.String("shop")})
+	r.until(210).wantPlot("a arrived", "a action door", "a action_end door failed", "a log acted door failed")
+	r.step(sendTo("a", xyz(2, 3, 6)))
+	r.until(1200).wantPlot(slices.Concat([]string{"a action ladder", "a action_end ladder done"}, opening, []string{"door shop closed", "a arrived"})...)
+
+	_, ask := asker(t, host.Config{Level: house()}, host.NPC{At: xyz(10, 0, 8)})
+	ask(func(npc abi.NPC) {
+		found := npc.FindPoints(abi.Search{Center: xyz(10, 3, 8), HasCenter: true, Radius: 1.5})
+		if len(found) == 0 || slices.ContainsFunc(found, func(p abi.Place) bool { return p.Position.Y < 2.9 }) {
+			t.Errorf("upstairs it found %v", found)
+		}
+	})
+}
+
+// withDoors gives a garrison a door on the way of each of its first guards, and lets all open doors.
+func withDoors(config host.Config, doors int, hasKeys bool) host.Config {
+	config.NPCs = slices.Clone(config.NPCs)
+	for i := range config.NPCs {
+		config.NPCs[i].OpensDoors = true
+	}
+	for i, path := range config.Markers[:doors] {
+		middle := path.Points[0].Lerp(path.Points[1], 0.5)
+		door := host.Door{ID: path.ID, From: middle.Sub(geom.XZ(1, 0)), To: middle.Add(geom.XZ(1, 0.1))}
+		if hasKeys {
+			door.Key, config.NPCs[i].Keys = path.ID, []string{path.ID}
+		}
+		config.Doors = append(config.Doors, door)
+	}
+	return config
+}
+
+func TestWalkersWhoOpenDoorsAllocateNothingBetweenThem(t *testing.T) {
+	config := shop(t, withKey("a", inYard))
+	r := start(t, config)
+	r.step(sendTo("a", inShop))
+	if r.until(20); testing.AllocsPerRun(120, func() { must(r.Step()) }) > 0 || len(r.Acts()) != 1 {
+		t.Errorf("walking up to a door allocates, or the actions are %v", r.Acts())
+	}
+}
+
+func BenchmarkDoors(b *testing.B) {
+	plain := garrison(aftershock(b, 1, 1), builtin("guard"), 10_000, 32, false)
+	shut := plain
+	shut.Doors = withDoors(plain, 500, false).Doors
+	compare(b, []string{"shut", "doorless", "opened", "keyed"}, shut, withDoors(plain, 0, false), withDoors(plain, 500, false), withDoors(plain, 500, true))
+}

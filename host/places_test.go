@@ -92,7 +92,7 @@ func testFoundPointsAgreeWithDijkstraAndRays(t *testing.T) {
 			if rows[z][x] == '#' {
 				continue
 			}
-			search := abi.Search{Radius: radius, HiddenFrom: watcher, HasHiddenFrom: wantsCover, VisibleFrom: watcher, HasVisibleFrom: !wantsCover, MinDistance: 3}
+			search := abi.Search{Radius: radius, HiddenFrom: watcher, HasHiddenFrom: wantsCover, VisibleFrom: watcher, HasVisibleFrom: !wantsCover, MinDistance: 3, Count: 8}
 			best := math.Inf(1)
 			for cell, walk := range walks {
 				p := geom.XZ(float64(cell[0])+0.5, float64(cell[1])+0.5)
@@ -144,7 +144,7 @@ func testFoundPointsComeInTheOrderAskedFor(t *testing.T) {
 				"near":        {abi.Search{Center: center, HasCenter: true, Order: abi.OrderNear, Radius: 4}, center},
 				"elsewhere":   {abi.Search{Center: center, HasCenter: true, Radius: 3}, geom.XZ(23.5, 7.5)},
 			} {
-				if found := npc.FindPoints(c.search); len(found) != 8 || found[0].Position.Distance(c.want) > 1.1 {
+				if found := npc.FindPoints(c.search); len(found) != 4 || found[0].Position.Distance(c.want) > 1.1 {
 					t.Errorf("%s, with a radius of %g: got %v, want first %v", name, radius, found, c.want)
 				}
 			}
@@ -265,7 +265,7 @@ func testVillagersShareSeats(t *testing.T) {
 // BenchmarkFindPoints compares a search for cover with 100 rays and one noise, from many places.
 func BenchmarkFindPoints(b *testing.B) {
 	const side = 64
-	for _, walls := range []int{0, 60, 250} {
+	for _, walls := range []int{0, 10, 60, 250} {
 		rows := scattered(1, side, walls)
 		grid := levelOf(b, strings.Join(rows, " "))
 		for name, level := range map[string]*host.Level{"grid": grid, "mesh": extruded(host.Config{Level: grid}).Level} {

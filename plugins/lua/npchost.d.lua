@@ -209,7 +209,7 @@ function NPC:post(id) end
 ---@field max_walk? number The longest walk. 0 means the walk to the centre and twice the radius, or for posts any
 ---@field tag? string Find the posts with this tag and a free place, in place of points on the ground
 ---@field order? "walk"|"near"|"far"|"random" Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`
----@field count? integer How many to give at most, up to 64. 0 means 8 points or 32 posts
+---@field count? integer How many to give at most, up to 64. 0 means 4 points or 32 posts
 ---@field spacing? number The least distance between any two of them
 
 --- Returns places that the NPC can walk to and back from, best first: points on the ground, or with a tag the

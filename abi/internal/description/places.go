@@ -25,7 +25,7 @@ var (
 		{Name: "MaxWalk", Type: Is(Number), At: 136, Doc: "The longest walk. 0 means the walk to the centre and twice the radius, or for posts any"},
 		{Name: "Tag", Type: Is(Name), At: 152, LengthAt: 156, Doc: "Find the posts with this tag and a free place, in place of points on the ground"},
 		{Name: "Order", Type: Order.Type(), At: 160, Doc: "Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`"},
-		{Name: "Count", Type: Is(Count), At: 164, Doc: "How many to give at most, up to 64. 0 means 8 points or 32 posts"},
+		{Name: "Count", Type: Is(Count), At: 164, Doc: "How many to give at most, up to 64. 0 means 4 points or 32 posts"},
 		{Name: "Spacing", Type: Is(Number), At: 144, Doc: "The least distance between any two of them"},
 	}}
 

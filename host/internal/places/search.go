@@ -17,7 +17,7 @@ import (
 // The defaults of a search.
 const (
 	usualRadius = 10
-	usualPoints = 8
+	usualPoints = 4
 	usualPosts  = 32
 	// watcherHeight is how far above its feet someone looks from.
 	watcherHeight = 1.5
@@ -83,6 +83,7 @@ func (f *Finder) Find(seeker Seeker, search abi.Search, posts []*abi.Marker) (_ 
 	f.seeker, f.search, f.work, f.limit = seeker, withDefaults(search, seeker), 0, stageWork
 	f.candidates, f.found = f.candidates[:0], f.found[:0]
 	switch {
+	case search.HasHiddenFrom && search.Tag == "" && f.isAllInView():
 	case search.Tag != "":
 		f.keepPosts(posts)
 	case search.Order == abi.OrderWalk:
@@ -120,6 +121,17 @@ func withDefaults(s abi.Search, seeker Seeker) abi.Search {
 		s.Count, s.Radius = cmp.Or(s.Count, usualPoints), cmp.Or(s.Radius, usualRadius)
 	}
 	return s
+}
+
+// isAllInView is a quick test for open country, where a search for cover would look everywhere.
+func (f *Finder) isAllInView() bool {
+	s := &f.search
+	f.work += prices.Search
+	reach := s.Radius + f.space.Grain()
+	return f.space.IsBare(geom.Rect{
+		From: geom.XZ(min(s.Center.X-reach, s.HiddenFrom.X-1), min(s.Center.Z-reach, s.HiddenFrom.Z-1)),
+		To:   geom.XZ(max(s.Center.X+reach, s.HiddenFrom.X+1), max(s.Center.Z+reach, s.HiddenFrom.Z+1)),
+	})
 }
 
 // grain returns how far apart the points are that the search looks at.

@@ -26,6 +26,9 @@ func (s *Space) AnyAjar() bool { return s.ajar > 0 }
 
 // HoldAround keeps the doors that a body stands in from the next [Space.ShutUnheld].
 func (s *Space) HoldAround(p geom.Vec3, w *Walker) {
+	if s.doorways.isFarFromAll(p, w.Radius) {
+		return
+	}
 	s.eachNear(grown(boxRound(p, p), w.Radius), func(way *doorway) {
 		if s.doors[way.door].Ajar && way.isAtHeight(p.Y) && way.distance(p) < s.Clearance(w)-1e-3 {
 			s.held[way.door] = true
@@ -36,7 +39,7 @@ func (s *Space) HoldAround(p geom.Vec3, w *Walker) {
 // HoldAlong does so for those on a straight walk of a walker that opens doors.
 func (s *Space) HoldAlong(from, to geom.Vec3, w *Walker) {
 	for {
-		door := s.doorInWay(from, to, w.holder, func(d *Door) bool { return d.Ajar && w.holder.Opens(d) && !s.held[s.indexOf(d)] })
+		door := s.doorInWay(from, to, w.holder, func(d *Door) bool { return w.holder.isAjar(d) && !s.held[s.indexOf(d)] })
 		if door == nil {
 			return
 		}
@@ -57,7 +60,10 @@ func (s *Space) ShutUnheld(shut func(*Door)) {
 
 // pushPastDoors is [Space.Push] for a body that may slip through a door that is ajar.
 func (s *Space) pushPastDoors(from, by geom.Vec3, w Walker) geom.Vec3 {
-	w.holder = s.holderFor(w, Keyring{OpensDoors: true})
+	if !w.OpensDoors() {
+		w.holder = new(*s.holderFor(w, Keyring{OpensDoors: true}))
+		w.holder.slips = true
+	}
 	s.Settle()
 	from = s.NearestFit(from, &w)
 	return w.holder.Slide(from, from.Add(by), w.Radius)

@@ -15,6 +15,8 @@ type doorways struct {
 	// buckets holds the doorways of each square, by its hash. One that covers many is in large.
 	buckets [][]doorway
 	large   []doorway
+	// beside has a bit for each square, by its hash, that is within usualReach of one in a bucket.
+	beside *[1 << 10]uint64
 }
 
 type doorway struct {
@@ -25,10 +27,14 @@ type doorway struct {
 // doorSquare is the side of a square, in metres, and mostSquares how many are looked at one by one.
 const doorSquare, mostSquares = 4, 16
 
+// usualReach is how far from itself a walker looks for doors at a usual speed, in metres.
+const usualReach = 2
+
+func squareOf(coordinate float64) int { return int(math.Floor(coordinate / doorSquare)) }
+
 // squaresOf returns the squares that a box touches, and whether they are few.
 func squaresOf(box geom.Rect) (squares geom.Span, few bool) {
-	place := func(coordinate float64) int { return int(math.Floor(coordinate / doorSquare)) }
-	squares = geom.Span{MinColumn: place(box.From.X), MinRow: place(box.From.Z), MaxColumn: place(box.To.X) + 1, MaxRow: place(box.To.Z) + 1}
+	squares = geom.Span{MinColumn: squareOf(box.From.X), MinRow: squareOf(box.From.Z), MaxColumn: squareOf(box.To.X) + 1, MaxRow: squareOf(box.To.Z) + 1}
 	return squares, int64(squares.MaxColumn-squares.MinColumn)*int64(squares.MaxRow-squares.MinRow) <= mostSquares
 }
 
@@ -36,12 +42,43 @@ func (d *doorways) bucket(column, row int) *[]doorway {
 	return &d.buckets[int(goalKey(column, row))&(len(d.buckets)-1)]
 }
 
+// isFarFromAll is a quick test, which most walkers pass on most ticks.
+func (d *doorways) isFarFromAll(p geom.Vec3, reach float64) bool {
+	if d.isStale || d.beside == nil || reach > usualReach || len(d.large) > 0 {
+		return false
+	}
+	key := uint16(goalKey(squareOf(p.X), squareOf(p.Z)))
+	return d.beside[key/64]>>(key%64)&1 == 0
+}
+
+func eachSquare(squares geom.Span, do func(column, row int)) {
+	for row := squares.MinRow; row < squares.MaxRow; row++ {
+		for column := squares.MinColumn; column < squares.MaxColumn; column++ {
+			do(column, row)
+		}
+	}
+}
+
+func (d *doorways) file(way doorway) {
+	squares, few := squaresOf(way.box)
+	if !few {
+		d.large = append(d.large, way)
+		return
+	}
+	eachSquare(squares, func(column, row int) { *d.bucket(column, row) = append(*d.bucket(column, row), way) })
+	squares, _ = squaresOf(grown(way.box, usualReach))
+	eachSquare(squares, func(column, row int) {
+		key := uint16(goalKey(column, row))
+		d.beside[key/64] |= 1 << (key % 64)
+	})
+}
+
 func (s *Space) indexDoors() {
 	index := &s.doorways
 	if !index.isStale {
 		return
 	}
-	*index = doorways{}
+	*index = doorways{beside: new([1 << 10]uint64)}
 	for i := range s.doors {
 		if d := &s.doors[i]; !d.Obstacle && !d.Passable {
 			if box := s.Extent(d.area()); box.From.X <= box.To.X {
@@ -51,16 +88,7 @@ func (s *Space) indexDoors() {
 	}
 	index.buckets = make([][]doorway, 1<<min(bits.Len(uint(8*len(index.all))), 16))
 	for _, way := range index.all {
-		squares, few := squaresOf(way.box)
-		if !few {
-			index.large = append(index.large, way)
-			continue
-		}
-		for row := squares.MinRow; row < squares.MaxRow; row++ {
-			for column := squares.MinColumn; column < squares.MaxColumn; column++ {
-				*index.bucket(column, row) = append(*index.bucket(column, row), way)
-			}
-		}
+		index.file(way)
 	}
 }
 
@@ -81,11 +109,7 @@ func (s *Space) eachNear(box geom.Rect, visit func(*doorway)) {
 		return
 	}
 	among(index.large)
-	for row := squares.MinRow; row < squares.MaxRow; row++ {
-		for column := squares.MinColumn; column < squares.MaxColumn; column++ {
-			among(*index.bucket(column, row))
-		}
-	}
+	eachSquare(squares, func(column, row int) { among(*index.bucket(column, row)) })
 }
 
 func grown(box geom.Rect, by float64) geom.Rect {
@@ -149,7 +173,7 @@ func (s *Space) doorInWay(from, to geom.Vec3, h *holder, is func(*Door) bool) *D
 
 // HasDoorNear is a quick test that no door within reach of a point fails. Workers may ask at once.
 func (s *Space) HasDoorNear(p geom.Vec3, reach float64) (found bool) {
-	if len(s.doors) > 0 {
+	if len(s.doors) > 0 && !s.doorways.isFarFromAll(p, reach) {
 		s.eachNear(grown(boxRound(p, p), reach), func(*doorway) { found = true })
 	}
 	return found
@@ -157,7 +181,7 @@ func (s *Space) HasDoorNear(p geom.Vec3, reach float64) (found bool) {
 
 // DoorToOpen returns the first shut door on a straight walk that the walker opens, or nil. Workers may ask at once.
 func (s *Space) DoorToOpen(from, to geom.Vec3, w *Walker) *Door {
-	return s.doorInWay(from, to, w.holder, func(d *Door) bool { return isShut(d) && w.holder.Opens(d) })
+	return s.doorInWay(from, to, w.holder, func(d *Door) bool { return !d.LooksOpen() && w.holder.Opens(d) })
 }
 
 // CanWork reports whether a body that stands at a point can reach a door, and may open and close it.

@@ -42,6 +42,8 @@ type holder struct {
 	floor, doorlessFloor      crowd.Ground
 	// graze is how near to a door its centre may pass, in metres.
 	graze float64
+	// slips lets it through any door that is ajar, as a player is let.
+	slips bool
 }
 
 // With returns the walker with a keyring.
@@ -119,14 +121,14 @@ func (s *Space) NearestFit(p geom.Vec3, w *Walker) geom.Vec3 {
 	return s.Terrain.NearestFit(p, w)
 }
 
-func isAjar(d *Door) bool { return d.Ajar }
+func (h *holder) isAjar(d *Door) bool { return d.Ajar && (h.slips || h.Opens(d)) }
 
-func isShut(d *Door) bool { return !d.Open && !d.Ajar }
+func (h *holder) isShut(d *Door) bool { return !d.Open && !h.isAjar(d) }
 
 // isInDoorway reports whether the walker would stand partly in a door that is ajar.
 func (h *holder) isInDoorway(p geom.Vec3) bool {
 	s := h.space
-	return s.ajar > 0 && s.doorOn(p, p, s.Clearance(&h.plain), h.floor, isAjar) != nil
+	return s.ajar > 0 && !s.doorways.isFarFromAll(p, h.plain.Radius) && s.doorOn(p, p, s.Clearance(&h.plain), h.floor, h.isAjar) != nil
 }
 
 func (h *holder) CanWalkStraight(from, to geom.Vec3, _ float64) bool {
@@ -140,12 +142,12 @@ func (h *holder) CanWalkStraight(from, to geom.Vec3, _ float64) bool {
 
 func (h *holder) Slide(from, to geom.Vec3, _ float64) geom.Vec3 {
 	s := h.space
-	if s.ajar == 0 || s.doorOn(from, to, s.Clearance(&h.plain), h.floor, isAjar) == nil {
+	if s.ajar == 0 || s.doorOn(from, to, s.Clearance(&h.plain), h.floor, h.isAjar) == nil {
 		return h.floor.Slide(from, to, h.plain.Radius)
 	}
 	end := h.doorlessFloor.Slide(from, to, h.plain.Radius)
 	switch {
-	case s.doorInWay(from, end, h, isShut) == nil:
+	case s.doorInWay(from, end, h, h.isShut) == nil:
 		return end
 	case h.isInDoorway(from):
 		return from

@@ -231,6 +231,8 @@ func (s *storeys) Spread(r navcore.Spread, w *Walker, visit func(geom.Vec3) bool
 	return s.finder.Spread(w.settled(), r, visit)
 }
 
+func (s *storeys) IsBare(geom.Rect) bool { return false }
+
 func (s *storeys) GoalKey(goal geom.Vec3) uint32 {
 	return goalKey(int(math.Floor(goal.X)), int(math.Floor(goal.Z)))
 }

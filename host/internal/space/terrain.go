@@ -85,6 +85,8 @@ type Sight interface {
 	Look(eye perceptcore.Eye, body perceptcore.Body) perceptcore.Verdict
 	Explain(eye perceptcore.Eye, body perceptcore.Body) perceptcore.Sighting
 	Ray(from, to geom.Vec3) perceptcore.Hit
+	// IsBare is true only of an area in which nothing can hide a body.
+	IsBare(area geom.Rect) bool
 	// ScreenChanges counts the screens that have been added and removed.
 	ScreenChanges() int
 }

@@ -291,7 +291,7 @@ export class SearchRecord {
   setTag(value: string): void { const start = text(value); store<usize>(changetype<usize>(this), start, 152); store<i32>(changetype<usize>(this), since(start), 156); }
   /** Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`. */
   setOrder(value: Order): void { store<i32>(changetype<usize>(this), value, 160); }
-  /** How many to give at most, up to 64. 0 means 8 points or 32 posts. */
+  /** How many to give at most, up to 64. 0 means 4 points or 32 posts. */
   setCount(value: u32): void { store<u32>(changetype<usize>(this), value, 164); }
   /** The least distance between any two of them. */
   setSpacing(value: f64): void { store<f64>(changetype<usize>(this), value, 144); }

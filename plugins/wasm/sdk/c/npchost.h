@@ -195,7 +195,7 @@ typedef struct {
   const char *tag; // Find the posts with this tag and a free place, in place of points on the ground
   uint32_t tag_length_;
   npc_order order; // Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`
-  uint32_t count; // How many to give at most, up to 64. 0 means 8 points or 32 posts
+  uint32_t count; // How many to give at most, up to 64. 0 means 4 points or 32 posts
 } npc_search;
 
 // npc_place is somewhere that an NPC can walk to and back from.

@@ -15,14 +15,7 @@ func Fact(id EntityID, key string) Value {
 }
 
 func readFact(key string, id uint32) Value {
-	const usualBytes = 16 // enough for a number, so that most facts take one call
-	encoded := make([]byte, usualBytes)
-	size := hostFact(key, id, unsafe.Pointer(&encoded[0]), usualBytes)
-	if size > usualBytes {
-		encoded = make([]byte, size)
-		hostFact(key, id, unsafe.Pointer(&encoded[0]), size)
-	}
-	return Value{unsafe.String(&encoded[0], size)}
+	return readValue(func(out unsafe.Pointer, capacity uint32) uint32 { return hostFact(key, id, out, capacity) })
 }
 
 // SetFact sets one of the NPC's own facts. Nil takes it away.

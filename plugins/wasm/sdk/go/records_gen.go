@@ -257,7 +257,7 @@ type searchRecord struct {
 	tag            uint32
 	tagLength      uint32
 	Order          Order  // Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from `away_from`, or `random`
-	Count          uint32 // How many to give at most, up to 64. 0 means 8 points or 32 posts
+	Count          uint32 // How many to give at most, up to 64. 0 means 4 points or 32 posts
 }
 
 // Place is somewhere that an NPC can walk to and back from.

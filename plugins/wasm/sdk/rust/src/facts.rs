@@ -29,15 +29,7 @@ impl Event {
 
 fn read_fact(key: &str, id: EntityId) -> Value {
     // SAFETY: the host writes no more than the capacity that it is given.
-    let read = |room: &mut [u8]| unsafe { host::fact(key.as_ptr(), key.len(), id.0, room.as_mut_ptr(), room.len()) };
-    let mut usual = [0; 16];
-    let size = read(&mut usual);
-    if size <= usual.len() {
-        return Value::decode(&usual[..size]);
-    }
-    let mut encoded = vec![0; size];
-    read(&mut encoded);
-    Value::decode(&encoded)
+    Value::fetch(|out, capacity| unsafe { host::fact(key.as_ptr(), key.len(), id.0, out, capacity) })
 }
 
 fn write_fact(key: &str, value: Value, is_worlds: bool) {

@@ -456,7 +456,7 @@ pub struct SearchRecord {
     /// Which come first: `walk`, the default, for the shortest walk, `near` the centre, `far` from
     /// `away_from`, or `random`.
     pub order: Order,
-    /// How many to give at most, up to 64. 0 means 8 points or 32 posts.
+    /// How many to give at most, up to 64. 0 means 4 points or 32 posts.
     pub count: u32,
 }
 
