@@ -39,7 +39,7 @@ func TestSoundPluginsPassStrictly(t *testing.T) {
 // A comment marks each script's faulty line, and says what can cause the fault.
 func TestAFaultyLineIsNamedAndJudgedByItsCause(t *testing.T) {
 	eachScript(t, "broken", func(t *testing.T, source string) {
-		needsMinutes(t, "bounty", "combination", "low-health", "named-timer", "no-sender", "owner-gone", "storm-at-night", "third-item", "weather")
+		needsMinutes(t, "bounty", "combination", "late-step", "low-health", "named-timer", "no-sender", "owner-gone", "storm-at-night", "third-item", "weather")
 		name, failed, warned := "faults", "faults", ""
 		before, _, isReal := strings.Cut(source, "-- real")
 		if !isReal {
@@ -173,5 +173,13 @@ func TestANewVersionMustLoadTheOldOnesSaves(t *testing.T) {
 		if report := check(t, c.newer, options); with(report, conformance.Failed) != c.failed {
 			t.Errorf("%s:\n%s", name, text(report))
 		}
+	}
+}
+
+func TestEveryLineOfASequenceIsReached(t *testing.T) {
+	needsTime(t)
+	report := check(t, script(t, string(must(os.ReadFile("testdata/sound/courier.lua")))), conformance.Options{Scenario: "reach", Strict: true})
+	if coverage := result(t, report, "coverage"); !report.Passed || coverage.Detail != "1 of 1 handler and 19 of 19 lines ran" {
+		t.Error(text(report))
 	}
 }

@@ -112,10 +112,10 @@ func TestSequencesGoOnAcrossASaveAtEveryTick(t *testing.T) {
 
 func TestASequenceStartsAgainOnlyIfItsCodeHasChanged(t *testing.T) {
 	const lib = `local lib = { word = "old" } function lib.pause(npc) npc:wait(1) end function lib.other() end return lib`
-	const script = `local lib = require("lib") local LIST = { "one" }
+	const script = `local lib = require("lib") local LIST, TAIL, HEAD = { "one" }, "", ""
 		return { params = { n = 1 }, initial = "a", states = { b = {}, a = { run = function(npc)
-			local function tell(text) print(text, lib.word, npc.params.n) end
-			for _, text in ipairs(LIST) do lib.pause(npc) tell(text) end
+			local function tell(text) print(text .. TAIL, lib.word, npc.params.n) end
+			for _, text in ipairs(LIST) do lib.pause(npc) tell(HEAD .. text) end
 		end } } }`
 	const again, changed = `5 starts the state "a" again, because `, "the code that its sequence waits in has changed; 5 [a]"
 	for _, c := range []struct{ old, now, want string }{
@@ -126,8 +126,10 @@ func TestASequenceStartsAgainOnlyIfItsCodeHasChanged(t *testing.T) {
 		{"n = 1", "n = 2", "11 one old 2"},
 		{"b = {}", "b = { run = function(npc) npc:wait(1) end }", "11 one old 1"},
 		{"other()", "other(x)", "11 one old 1"},
-		{"tell(text) end\n\t\tend", "tell(text .. '!') end end", again + changed + "; 15 one! old 1"},
-		{"print(text,", "print(0,", again + changed + "; 15 0 old 1"},
+		{`"", ""`, `"", "-"`, "11 -one old 1"},
+		{`"", ""`, `"?", ""`, again + changed + "; 15 one? old 1"},
+		{"HEAD .. text", "text .. '!'", again + changed + "; 15 one! old 1"},
+		{"print(text", "print(0", again + changed + "; 15 0 old 1"},
 		{"wait(1)", "wait(2)", again + changed + "; 25 one old 1"},
 		{script, inState(`enter = function() print("enter") end`), again + changed + "; 5 enter"},
 		{"initial", "memory_version = 2, initial", again + "its sequence may hold memory of the old shape; 5 [a]; 15 one old 1"},
@@ -197,5 +199,26 @@ func TestTenThousandWaitInSequencesForLittleMoreThanOnTimers(t *testing.T) {
 		inState(`run = function(npc) for i, stop in ipairs(npc:path("round")) do rest(npc, 100.5 + i) npc:walk(stop) end end`))
 	if t.Logf("%d bytes each on a timer, and %d in a sequence", timer, sequence); sequence > timer+1024 {
 		t.Error("that is more than 1 KB more")
+	}
+}
+
+func TestNoWaitIsLostToAnImportOrASuspension(t *testing.T) {
+	for wait, want := range map[string]string{
+		`npc:walk({ x = 9, z = 9 })`: "false unreachable", `npc:perform("bow")`: "true", `npc:wait(1)`: "", `npc:wait_for("seen", { timeout = 1 })`: "nil",
+	} {
+		config := errand(compiled(t, inState("run = function(npc) print("+wait+") end")))
+		r := start(t, config).until(3)
+		config.Level, config.NPCs = field(14), nil
+		other := start(t, config)
+		other.step(host.Import{NPC: must(r.Export("npc")), At: geom.XZ(2, 2)})
+		if got := other.until(60).story(logs...); len(got) != 1 || !strings.HasSuffix(got[0], strings.TrimSpace("log "+want)) {
+			t.Errorf("after an import %s logs %q", wait, got)
+		}
+		r.step(host.Suspend{Name: "npc"})
+		r.until(100).want(logs)
+		r.step(host.Resume{Name: "npc"})
+		if got := r.until(160).story(logs...); len(got) != 1 {
+			t.Errorf("after a suspension %s logs %q", wait, got)
+		}
 	}
 }

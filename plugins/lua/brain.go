@@ -105,7 +105,7 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 		return result, nil
 	}
 	in.npc, in.brain, in.state = npc, b, event.State
-	problem := b.call(turn, &result)
+	problem := b.call(&turn, &result)
 	in.npc, in.brain = nil, nil
 	if problem == nil {
 		return result, nil
@@ -130,11 +130,14 @@ type turn struct {
 }
 
 // blamed returns the function that is at fault where no line is known.
-func (t turn) blamed(in *instance) *vm.Function {
-	return cmp.Or(t.handler, in.states[t.event.State].run)
+func (t *turn) blamed(in *instance) *vm.Function {
+	if t.handler != nil {
+		return t.handler
+	}
+	return in.states[t.event.State].run
 }
 
-func (b *brain) call(t turn, result *abi.Result) *diag.Error {
+func (b *brain) call(t *turn, result *abi.Result) *diag.Error {
 	in, m := b.instance, b.instance.m
 	if b.saved != nil {
 		if problem := b.restore(b.saved); problem != nil {

@@ -103,7 +103,7 @@ func (b *brain) turnFor(npc abi.NPC, event *abi.Event) (t turn) {
 	return t
 }
 
-func (b *brain) handleWithSequence(t turn) (next string) {
+func (b *brain) handleWithSequence(t *turn) (next string) {
 	in, m, event := b.instance, b.instance.m, t.event
 	if t.endsWait {
 		return b.resume(in.pushOutcome(b.waitOf(event.State), event))

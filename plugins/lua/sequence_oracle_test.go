@@ -124,12 +124,12 @@ func TestGeneratedSequencesAgreeWithCoroutines(t *testing.T) {
 	const batch = 40
 	g, ended, allWaits := newGenerator(waiting), 0, 0
 	for first := 0; first < *sequences; first += batch {
-		real := "local lib = (function() " + sequenceLibrary + " end)()\n" + sequenceSetUp + coroutines
+		theirs := "local lib = (function() " + sequenceLibrary + " end)()\n" + sequenceSetUp + coroutines
 		ours := `local lib = require("lib") ` + sequenceSetUp + `return { initial = "s00", states = {`
 		var runs []string
 		for i := range batch {
 			runs = append(runs, sequenceStart+g.program(first+i)+"end")
-			real += "play(" + runs[i] + ") print('next')\n"
+			theirs += "play(" + runs[i] + ") print('next')\n"
 			ours += fmt.Sprintf("s%02d = { run = %s },\n", i, runs[i])
 		}
 		limits := Limits{SourceBytes: 1 << 22, Instructions: 1 << 24, CallBytes: 1 << 26, MemoryBytes: 1 << 24}
@@ -138,7 +138,7 @@ func TestGeneratedSequencesAgreeWithCoroutines(t *testing.T) {
 		for i := range instances {
 			instances[i] = must(plugin.NewInstance(abi.InstanceOptions{}))
 		}
-		wanted := strings.Split(strings.Join(runReal(t, real), "\n")+"\n", "\nnext\n")
+		wanted := strings.Split(strings.Join(runReal(t, theirs), "\n")+"\n", "\nnext\n")
 		for i := range batch {
 			lines, waits := playSaved(t, instances, i)
 			if got := strings.Join(lines, "\n"); got != wanted[i] {

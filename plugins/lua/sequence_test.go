@@ -2,6 +2,7 @@ package lua
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -91,11 +92,15 @@ func TestWaitsThatFail(t *testing.T) {
 func TestATracebackShowsWhereASequenceWaits(t *testing.T) {
 	r := start(t, Limits{}, inRun("", "local function inner()\nnpc:wait(1)\nerror('late') end\ninner()"))
 	must(0, r.enter())
+	traceback := func(err error) []string {
+		problem, _ := errors.AsType[*diag.Error](err)
+		return problem.Traceback
+	}
 	const waits = "a.lua:3: the sequence waits here, in function 'inner'"
-	if got := r.wake().(*diag.Error).Traceback; !slices.Equal(got, []string{"a.lua:4: in function 'inner'", "a.lua:5: in function 'run'", waits}) {
+	if got := traceback(r.wake()); !slices.Equal(got, []string{"a.lua:4: in function 'inner'", "a.lua:5: in function 'run'", waits}) {
 		t.Errorf("its own fault shows %q", got)
 	}
-	if got := r.handle(abi.Event{Kind: abi.Signal}).(*diag.Error).Traceback; !slices.Equal(got, []string{"a.lua:1: in function 'signal'", waits}) {
+	if got := traceback(r.handle(abi.Event{Kind: abi.Signal})); !slices.Equal(got, []string{"a.lua:1: in function 'signal'", waits}) {
 		t.Errorf("a handler's fault shows %q", got)
 	}
 }

@@ -1,21 +1,27 @@
-local param = npchost.param
-local function go(npc)
-  local path = npc:path(npc.params.route)
-  if not path then return end
-  npc.memory.stop = (npc.memory.stop or 0) % #path + 1
-  npc:move_to(path[npc.memory.stop])
+-- A sequence whose end is reached only through each kind of wait.
+local function ask(npc, word)
+  npc:say("Say " .. word .. ".")
+  return npc:wait_for("signal", "say_" .. word)
 end
-local function wait(npc) npc:set_timer(1 + npc:random()) end
-return { params = { route = param.path() }, states = { round = {
-  enter = go, timer = go, blocked = wait,
-  arrived = function(npc)
-    local parcels = npc.memory.parcels or {}
-    if #parcels > 0 then npc:emit("delivered", table.remove(parcels, 1)) end
-    wait(npc)
-  end,
-  signal = function(npc, name, data)
-    if name ~= "parcel" or type(data) ~= "string" then return end
-    npc.memory.parcels = npc.memory.parcels or {}
-    if #npc.memory.parcels < 10 then table.insert(npc.memory.parcels, data) end
-  end,
-} } }
+
+return {
+  initial = "errand",
+  states = {
+    errand = {
+      run = function(npc)
+        npc:walk(npchost.offset(npc.home, 0, 2))
+        for _, word in ipairs({ "this", "that" }) do ask(npc, word) end
+        npc:wait(120)
+        npc:face(npc:wait_for("seen").target)
+        npc:perform("bow")
+        local payment = npc:wait_for("message", "pay").data
+        if type(payment) == "table" and payment.coins == 5 then
+          npc:say("Thank you.")
+        end
+        npc:wait_for("heard")
+        return "done"
+      end,
+    },
+    done = {},
+  },
+}

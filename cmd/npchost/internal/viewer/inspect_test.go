@@ -177,3 +177,14 @@ func TestATuningLeavesWhatAScriptHasSet(t *testing.T) {
 		}
 	}
 }
+
+func TestGoingBackShowsWhereASequenceWaitedThen(t *testing.T) {
+	c := show(t, yard, "return { params = { path = '' }, states = { a = { run = function(npc)\nnpc:wait(1)\nnpc:wait(9) end } } }", Options{})
+	c.step(200)
+	for _, test := range [][2]int{{200, 3}, {5, 2}, {150, 3}} {
+		c.seek(test[0])
+		if got := c.inspect().Mind.Sequence; len(got) != 1 || !strings.HasSuffix(got[0], fmt.Sprintf("ada.lua:%d: in function 'run'", test[1])) {
+			t.Errorf("on tick %d it waits at %q", test[0], got)
+		}
+	}
+}

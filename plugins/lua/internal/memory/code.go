@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/npchost/npchost/plugins/lua/internal/compile"
@@ -59,6 +61,22 @@ func (s *Script) runHash(run *vm.Function) uint64 {
 			if joined, ok := captured.(*vm.Function); ok {
 				hash = mix(hash, s.runHash(joined))
 			}
+		}
+	}
+	return hash
+}
+
+// callHash returns a hash of a function that waits. One that it has made keeps a copy of each of the
+// file's numbers and strings that it uses, so those count as code.
+func (s *Script) callHash(fn *vm.Function) uint64 {
+	hash := s.routineOf(fn).Hash
+	if s.VM.IsMade(fn) {
+		return hash
+	}
+	for name, value := range vm.Captured(fn) {
+		uses := func(inner *lua.FunctionProto) bool { return slices.Contains(inner.DbgUpvalues, name) }
+		if isScalar(value) && slices.ContainsFunc(fn.Proto.FunctionPrototypes, uses) {
+			hash = mix(hash, new(hasher).hash(value, 0))
 		}
 	}
 	return hash

@@ -46,7 +46,7 @@ func (d *decoder) call() *vm.Call {
 	routine, hash, number, varargs := d.script.routineOf(fn), d.word(), d.count(), d.count()
 	values := d.slots()
 	d.require(varargs <= len(values))
-	if routine == nil || routine.Hash != hash || number >= len(routine.Calls) {
+	if routine == nil || d.script.callHash(fn.(*vm.Function)) != hash || number >= len(routine.Calls) {
 		d.outdated = true
 		return nil
 	}

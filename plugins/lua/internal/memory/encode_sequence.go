@@ -45,7 +45,7 @@ func (e *encoder) call(call *vm.Call) {
 		}
 	}
 	e.slot(call.Function)
-	e.word(routine.Hash)
+	e.word(e.script.callHash(call.Function))
 	e.count(number)
 	e.count(int(call.Varargs))
 	e.slots(values)

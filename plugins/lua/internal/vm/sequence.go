@@ -80,7 +80,10 @@ func (m *VM) Link(call, caller *Call) *Call {
 // Outward yields a call, which may be nil, and then each of its callers.
 func (c *Call) Outward() iter.Seq[*Call] {
 	return func(yield func(*Call) bool) {
-		for call := c; call != nil && yield(call); call = call.Caller {
+		for call := c; call != nil; call = call.Caller {
+			if !yield(call) {
+				return
+			}
 		}
 	}
 }
