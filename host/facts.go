@@ -206,7 +206,8 @@ func (c *call) WatchFact(key string, options abi.FactWatch) {
 	if options.Own {
 		slot = c.slot
 	}
-	order := c.add(setWatch, "watch_fact", factWork(c.facts.Of(slot).Find(key).Value), checkName("key", key))
+	_, fact := abi.SplitOwned(key)
+	order := c.add(setWatch, "watch_fact", factWork(c.facts.Of(slot).Find(fact).Value), firstError(checkName("key", fact), checkName("key", key)))
 	order.name, order.isOfFact, order.factWatch = key, true, options
 	c.checkWatches("watch_fact")
 }

@@ -17,28 +17,21 @@ import (
 // npchost.extend is builtin/lib/extend.lua. This file gives each extension timers and watches of its
 // own: its handlers get another npc, which puts the extension's label before their names.
 
-// A label is "extend(mod/file)", and an owned name is the label, a colon and the script's name for it.
-const labelStart, labelEnd = "extend(", ")"
-
 // layer is one call of npchost.extend.
 type layer struct {
 	label         string
 	base, changes *vm.Table
 }
 
-func splitOwned(owned string) (label, name string, isOwned bool) {
-	if !strings.HasPrefix(owned, labelStart) {
-		return "", "", false
-	}
-	label, name, isOwned = strings.Cut(owned, labelEnd+":")
-	return owned[:min(len(label)+len(labelEnd), len(owned))], name, isOwned
-}
+// ownable returns the events of timers and watches.
+func ownable() abi.EventSet { return abi.Events(abi.Timer, abi.Near, abi.Far, abi.Changed) }
 
-func ownerOf(event *abi.Event) (label, name string, isOwned bool) {
-	if event.Kind != abi.Timer && event.Kind != abi.Near && event.Kind != abi.Far {
-		return "", "", false
+// ownerOf splits the name of a timer's or a watch's event. The label is "" for any other.
+func ownerOf(event *abi.Event) (label, name string) {
+	if !ownable().Has(event.Kind) {
+		return "", event.Name
 	}
-	return splitOwned(event.Name)
+	return abi.SplitOwned(event.Name)
 }
 
 // ownersHandler is handlerFor for an extension's timer or watch, which no general handler gets.
@@ -69,11 +62,11 @@ func (in *instance) hasExtension(label string) bool {
 // newLabel names an extension by its mod and file, which other mods that come and go do not change.
 func (in *instance) newLabel(from *module) string {
 	const longest = 48
-	name := strings.ReplaceAll(diag.Printable(from.identity), labelEnd, "")
+	name := diag.Printable(from.identity)
 	name = strings.ToValidUTF8(name[:min(len(name), longest)], "")
-	label := labelStart + name + labelEnd
+	label := abi.OwnerLabel(name)
 	for n := 2; in.hasExtension(label); n++ {
-		label = fmt.Sprint(labelStart, name, "#", n, labelEnd)
+		label = abi.OwnerLabel(fmt.Sprint(name, "#", n))
 	}
 	return label
 }
@@ -178,7 +171,7 @@ func handledByName(behaviour *vm.Table) map[namedEvent]bool {
 	}
 	for _, t := range tables {
 		for event := range readNamed(t) {
-			if event.kind == abi.Far {
+			if event.kind == abi.Far || event.kind == abi.Changed {
 				event.kind = abi.Near
 			}
 			names[event] = true
@@ -213,6 +206,10 @@ func (o *owner) SetTimer(name string, seconds float64, timer abi.TimerOptions) {
 func (o *owner) CancelTimer(name string)            { o.NPC.CancelTimer(o.owned(abi.Timer, name)) }
 func (o *owner) Watch(name string, watch abi.Watch) { o.NPC.Watch(o.owned(abi.Near, name), watch) }
 func (o *owner) Unwatch(name string)                { o.NPC.Unwatch(o.owned(abi.Near, name)) }
+
+func (o *owner) WatchFact(key string, options abi.FactWatch) {
+	o.NPC.WatchFact(o.owned(abi.Near, key), options)
+}
 
 // checkExtensions reports mistakes where they were written, before the library's copies repeat them.
 func (d *describer) checkExtensions() {

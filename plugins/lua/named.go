@@ -11,9 +11,9 @@ import (
 // namedKeys returns the keys that hold handlers by name, in a state or at the top.
 func namedKeys() []string { return []string{"signals", "messages", "timers", "watches"} }
 
-// namedKinds returns the events whose handlers lie under one of namedKeys. A bare function is for the first.
+// namedKinds returns the events whose handlers lie under one of namedKeys. A bare function is for all but far.
 func namedKinds(key string) []abi.EventKind {
-	return [][]abi.EventKind{{abi.Signal}, {abi.Message}, {abi.Timer}, {abi.Near, abi.Far}}[slices.Index(namedKeys(), key)]
+	return [][]abi.EventKind{{abi.Signal}, {abi.Message}, {abi.Timer}, {abi.Near, abi.Far, abi.Changed}}[slices.Index(namedKeys(), key)]
 }
 
 type namedEvent struct {
@@ -31,11 +31,11 @@ func readNamed(t *vm.Table) (found namedHandlers) {
 		}
 		byName := vm.AsTable(t.Field(key))
 		for _, name := range fieldNames(byName) {
-			for i, kind := range namedKinds(key) {
+			for _, kind := range namedKinds(key) {
 				value := byName.Field(name)
 				if byKind := vm.AsTable(value); byKind != nil {
 					value = byKind.Field(kind.String())
-				} else if i > 0 {
+				} else if kind == abi.Far {
 					continue
 				}
 				if handler, ok := value.(*vm.Function); ok {
@@ -59,7 +59,7 @@ func (in *instance) namedHandler(s *state, kind abi.EventKind, name string) *vm.
 
 // handlerFor returns the handler that takes an event, or nil, and the event as that handler is to see it.
 func (in *instance) handlerFor(npc abi.NPC, event *abi.Event) (*vm.Function, *abi.Event) {
-	if label, name, isOwned := ownerOf(event); isOwned {
+	if label, name := ownerOf(event); label != "" {
 		return in.ownersHandler(npc, event, label, name)
 	}
 	s := &in.states[event.State]
@@ -84,13 +84,16 @@ func (d *describer) namedEvents(t *vm.Table) (set abi.EventSet) {
 			if key == "signals" || key == "messages" {
 				d.warnOfLeftOutName(byName.Field(name))
 			}
-			if _, _, isOwned := splitOwned(name); !isOwned {
+			if label, _ := abi.SplitOwned(name + ":"); label == "" {
 				d.handledNames = append(d.handledNames, name)
 			}
 		}
 	}
 	for event := range readNamed(t) {
 		set |= abi.Events(event.kind)
+	}
+	if set.Has(abi.Changed) && !slices.Contains(d.survey().code.Tested, vm.Value(vm.String("watch_fact"))) {
+		set &^= abi.Events(abi.Changed) // or conform would list it as a handler that never ran
 	}
 	return set
 }
@@ -101,7 +104,8 @@ func (d *describer) checkNamed(byName *vm.Table, key, name string) {
 		d.handler(byName, name)
 		return
 	}
-	d.onlyKeys(byKind, fmt.Sprintf("the watch %.60q", name), "near", "far")
-	d.handler(byKind, "near")
-	d.handler(byKind, "far")
+	d.onlyKeys(byKind, fmt.Sprintf("the watch %.60q", name), "near", "far", "changed")
+	for _, kind := range namedKinds(key) {
+		d.handler(byKind, kind.String())
+	}
 }

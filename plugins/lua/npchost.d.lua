@@ -67,7 +67,7 @@
 ---@field signals? table<string, fun(npc: npchost.NPC, name: string, data: any, from: npchost.Entity?): string?>
 ---@field messages? table<string, fun(npc: npchost.NPC, name: string, data: any, from: npchost.Entity?): string?>
 ---@field timers? table<string, fun(npc: npchost.NPC, name: string): string?>
----@field watches? table<string, npchost.WatchHandler|{ near: npchost.WatchHandler?, far: npchost.WatchHandler? }> A function is for `near`
+---@field watches? table<string, function|{ near: npchost.WatchHandler?, far: npchost.WatchHandler?, changed: function? }> A bare function is for `near`, or for a fact's `changed`
 
 ---@class npchost.State: npchost.Handlers, npchost.Named
 ---@field run? fun(npc: npchost.NPC): string? Starts after `enter`, and may wait with `walk`, `wait`, `wait_for` and `perform`

@@ -76,8 +76,8 @@ func (b *brain) EndsWait(event *abi.Event) bool {
 	case wait.Named:
 		return event.Name == wait.Name
 	default:
-		_, _, isOwned := ownerOf(event)
-		return isOwned == (wait.Name != "") && strings.HasPrefix(event.Name, wait.Name)
+		label, _ := ownerOf(event)
+		return (label != "") == (wait.Name != "") && strings.HasPrefix(event.Name, wait.Name)
 	}
 }
 

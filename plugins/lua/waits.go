@@ -45,7 +45,7 @@ func (in *instance) callWaitFor(m *vm.VM) vm.Value {
 	} else if !vm.IsNil(m.Arg(3)) {
 		options = 3
 	}
-	if o, isOwner := in.npc.(*owner); isOwner && (kind == abi.Timer || kind == abi.Near || kind == abi.Far) {
+	if o, isOwner := in.npc.(*owner); isOwner && ownable().Has(kind) {
 		wait.Name = o.awaited(wait)
 	}
 	var timeout vm.Value

@@ -11,12 +11,20 @@ import (
 
 // Watch is an NPC's watch on a fact.
 type Watch struct {
+	// Key is its name, which is the fact's key but for the label of an extension that owns it.
 	Key string
 	abi.FactWatch
 	// Known is the digest of the value that the NPC knows. With the value itself, a save would
 	// hold a large fact once for each watcher.
 	Known uint64
 }
+
+func (w *Watch) fact() string {
+	_, key := abi.SplitOwned(w.Key)
+	return key
+}
+
+func (w *watch) follows(worldsFact string) bool { return !w.Own && w.fact() == worldsFact }
 
 type watch struct {
 	Watch
@@ -51,9 +59,9 @@ func (f *Facts) read(slot bodies.Slot, key string) reading {
 
 func (f *Facts) readFor(slot bodies.Slot, w *Watch) reading {
 	if w.Own {
-		return f.read(slot, w.Key)
+		return f.read(slot, w.fact())
 	}
-	return f.read(World, w.Key)
+	return f.read(World, w.fact())
 }
 
 func (s *sheet) watchIndex(key string) int {
@@ -84,10 +92,11 @@ func (f *Facts) add(slot bodies.Slot, w Watch) {
 	if w.Own {
 		return
 	}
-	if f.watchers[w.Key] == nil {
-		f.watchers[w.Key] = &watchers{key: w.Key, bodies: map[*bodies.Body]bool{}}
+	key := w.fact()
+	if f.watchers[key] == nil {
+		f.watchers[key] = &watchers{key: key, bodies: map[*bodies.Body]bool{}}
 	}
-	f.watchers[w.Key].bodies[f.bodies.At(slot)] = true
+	f.watchers[key].bodies[f.bodies.At(slot)] = true
 }
 
 // Unwatch ends a watch, with no event.
@@ -110,10 +119,11 @@ func (f *Facts) dropWatches(slot bodies.Slot, ends func(*watch) bool) {
 		if !ends(w) {
 			continue
 		}
-		if !w.Own {
-			f.unsubscribe(slot, w.Key)
-		}
+		key, isOwn := w.fact(), w.Own
 		s.watches = slices.Delete(s.watches, i, i+1)
+		if !isOwn && !slices.ContainsFunc(s.watches, func(other watch) bool { return other.follows(key) }) {
+			f.unsubscribe(slot, key)
+		}
 	}
 }
 
@@ -174,7 +184,11 @@ func (f *Facts) Collect() []bodies.Slot {
 		now := f.read(World, all.key)
 		for b := range all.bodies {
 			s := f.sheets[b.Slot]
-			f.show(b.Slot, &s.watches[s.watchIndex(all.key)], now)
+			for i := range s.watches {
+				if s.watches[i].follows(all.key) {
+					f.show(b.Slot, &s.watches[i], now)
+				}
+			}
 		}
 	}
 	for _, b := range f.listed {
@@ -202,7 +216,7 @@ func (f *Facts) show(slot bodies.Slot, w *watch, now reading) {
 // among the rest. [Facts.TakeNews] returns that news once.
 func (f *Facts) News(slot bodies.Slot, ofShared bool) (key string, found bool) {
 	for i := range f.WatchCount(slot) {
-		if w := &f.sheets[slot].watches[i]; w.isDue() && ofShared == (!w.Own && f.IsShared(w.Key)) {
+		if w := &f.sheets[slot].watches[i]; w.isDue() && ofShared == (!w.Own && f.IsShared(w.fact())) {
 			return w.Key, true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host"
 )
 
@@ -261,4 +262,21 @@ func TestATreeLooksAgainAfterAHandlerByName(t *testing.T) {
 		})`)
 	p.signal("wake")
 	p.wantState("awake")
+}
+
+func TestAnExtensionsWatchOnAFactIsItsOwn(t *testing.T) {
+	p := scripted(t, `
+		local function says(who) return function(npc, key, value) npc:say(who .. "-" .. key .. value) end end
+		local base = { states = { idle = { enter = function(npc) npc:watch_fact("hour") end, changed = says("base") } } }
+		local one = npchost.extend(base, {
+		  on = { enter = function(npc) npc:watch_fact("hour") npc:watch_fact("rain") end },
+		  watches = { hour = says("one"), rain = says("one") },
+		  signals = { enough = function(npc) npc:unwatch("hour") end },
+		})
+		return npchost.extend(one, { on = { changed = says("follower") } })`)
+	p.step()
+	p.step(host.SetFact{Key: "hour", Value: abi.Number(1)}, host.SetFact{Key: "rain", Value: abi.Number(2)})
+	p.signal("enough")
+	p.step(host.SetFact{Key: "hour", Value: abi.Number(3)})
+	p.wantTexts(host.EventSay, "base-hour1 follower-hour1 one-hour1 one-rain2 base-hour3 follower-hour3")
 }

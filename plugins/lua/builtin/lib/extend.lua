@@ -8,8 +8,10 @@
 ---@field words table<string, true> the strings in the extension's code
 
 -- Where each event has its handlers by name, and the method that starts what an extension may own.
-local NAMED_IN = { signal = "signals", message = "messages", timer = "timers", near = "watches", far = "watches" }
-local STARTED_BY = { timer = "set_timer", near = "watch", far = "watch" }
+local NAMED_IN = {
+  signal = "signals", message = "messages", timer = "timers", near = "watches", far = "watches", changed = "watches",
+}
+local STARTED_BY = { timer = "set_timer", near = "watch", far = "watch", changed = "watch_fact" }
 local SETTINGS = { "help", "initial", "profile", "abi" }
 local NONE = {}
 
@@ -61,7 +63,9 @@ local function set_handler(layer, event, name, handler)
   end
   local named = copy(table_in(layer.named, key))
   if key == "watches" then
-    named[name] = { near = by_name(layer, "near", name), far = by_name(layer, "far", name) }
+    named[name] = {
+      near = by_name(layer, "near", name), far = by_name(layer, "far", name), changed = by_name(layer, "changed", name),
+    }
     named[name][event] = handler
   else
     named[name] = handler

@@ -328,10 +328,13 @@ local function wrap_named(value, kind, wrap)
   if type(value) ~= "table" then return value end
   local wrapped = {}
   for name, handler in pairs(value) do
+    if kind == "near" and type(handler) == "function" then handler = { near = handler, changed = handler } end
     if type(handler) == "function" then
       handler = wrap(kind, handler)
     elseif kind == "near" and type(handler) == "table" then
-      handler = { near = handler.near and wrap("near", handler.near), far = handler.far and wrap("far", handler.far) }
+      local by_kind = {}
+      for event, each in pairs(handler) do by_kind[event] = type(each) == "function" and wrap(event, each) or each end
+      handler = by_kind
     end
     wrapped[name] = handler
   end
