@@ -69,7 +69,7 @@ type Undoer interface {
 	Undo()
 }
 
-// Restart, as [Result.Next], leaves the current state and enters it anew. No state can have this name.
+// Restart is the [Result.Next] that leaves the current state and enters it anew. No state can have this name.
 const Restart = "\x00restart"
 
 // Result is a handler's answer. Spent and Budget are set for a fault too.

@@ -217,19 +217,40 @@ func (d *describer) checkExtensions() {
 		d.onlyKeys(e.changes, "the extension", append(behaviourKeys(), "replace")...)
 		d.checkHandlers(e.base)
 		d.checkHandlers(e.changes)
+		known := fieldNames(vm.AsTable(e.base.Field("states")))
+		d.warnOfMisspeltStates(d.table(e.changes, "states"), known)
 		replace := d.table(e.changes, "replace")
 		if replace == nil {
 			continue
 		}
 		d.onlyKeys(replace, "replace", append(namedKeys(), "states", "on")...)
 		d.checkHandlers(replace)
-		states, known := d.table(replace, "states"), fieldNames(vm.AsTable(e.base.Field("states")))
+		states := d.table(replace, "states")
 		for _, name := range d.names(states, "states") {
 			if !slices.Contains(known, name) {
 				d.report(states, name, "replace: the base has no state %.60q%s", name, diag.DidYouMean(name, known))
 			}
 		}
 	}
+}
+
+// warnOfMisspeltStates is for an extension's states, where any name would add one.
+func (d *describer) warnOfMisspeltStates(states *vm.Table, known []string) {
+	for _, name := range d.names(states, "states") {
+		d.m.Charge(10 * len(known))
+		isMeant := func(other string) bool { return len(name) <= abi.MaxNameBytes && diag.IsSlip(name, other) }
+		if i := slices.IndexFunc(known, isMeant); i >= 0 && !slices.Contains(known, name) && !d.isReturned(name) {
+			d.warn(d.m.Places[vm.Field{Table: states, Name: name}], "this adds a state %.60q; did you mean the base's %.60q?", name, known[i])
+		}
+	}
+}
+
+func (d *describer) isReturned(state string) bool {
+	return slices.ContainsFunc(d.handlers, func(handler *vm.Function) bool {
+		info := vm.InfoOf(handler)
+		d.m.Charge(1)
+		return info != nil && slices.ContainsFunc(info.Returns, func(name vm.Literal) bool { return name.Text == state })
+	})
 }
 
 func (d *describer) checkHandlers(behaviour *vm.Table) {

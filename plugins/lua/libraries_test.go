@@ -129,3 +129,15 @@ func TestATreeWalksWithEveryOptionOfAMove(t *testing.T) {
 		t.Errorf("MOVE_OPTIONS in builtin/lib/tree.lua has %q, and move_to takes %q", inTree, inMove)
 	}
 }
+
+func TestAnExtensionsMisspeltStateIsAWarning(t *testing.T) {
+	for states, want := range map[string]string{
+		"notise = {}": `a.lua:2: this adds a state "notise"; did you mean the base's "notice"?`,
+		"notice = { heard = function() return 'notices' end }, notices = {}, asleep = {}": "[]",
+	} {
+		source := files("a.lua", "return npchost.extend(require('npchost.guard'), { states = {\n"+states+" } })")
+		if got := warningsOf(must(New(Options{}).Compile(source))); !strings.Contains(got, want) {
+			t.Errorf("%s: the warnings are %s", states, got)
+		}
+	}
+}

@@ -38,9 +38,9 @@ func describe(in *instance, modules []*module) error {
 			d.problems = append(d.problems, problem)
 		}
 	}
-	in.plugin.handlers, in.plugin.handledNames = map[*vm.Info]bool{}, d.handledNames
+	in.handlers, in.handledNames = map[*vm.Info]bool{}, d.handledNames
 	for _, handler := range d.handlers {
-		in.plugin.handlers[vm.InfoOf(handler)] = true
+		in.handlers[vm.InfoOf(handler)] = true
 	}
 	d.checkWaits(modules)
 	return errors.Join(d.problems...)
@@ -78,7 +78,7 @@ func (d *describer) checkGlobals(modules []*module) {
 	}
 	for _, mod := range modules {
 		for _, read := range mod.chunk.Reads {
-			if defined[read.Text] || !vm.IsNil(d.m.Globals.Field(read.Text)) || max(len(d.problems), len(d.plugin.warnings)) == maxProblems {
+			if defined[read.Text] || !vm.IsNil(d.m.Globals.Field(read.Text)) || max(len(d.problems), len(d.warnings)) == maxProblems {
 				continue
 			}
 			defined[read.Text] = true // once is enough

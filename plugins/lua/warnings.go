@@ -54,8 +54,8 @@ func extraArguments(member compile.Member) string {
 func (d *describer) warn(place vm.Place, format string, args ...any) {
 	warning := diag.Errorf(place.File, place.Line, format, args...)
 	repeats := func(other *diag.Error) bool { return other.Error() == warning.Error() }
-	if len(d.plugin.warnings) < maxProblems && !slices.ContainsFunc(d.plugin.warnings, repeats) {
-		d.plugin.warnings = append(d.plugin.warnings, warning)
+	if len(d.warnings) < maxProblems && !slices.ContainsFunc(d.warnings, repeats) {
+		d.warnings = append(d.warnings, warning)
 	}
 }
 

@@ -40,14 +40,22 @@ func (b *brain) Handle(npc abi.NPC, event *abi.Event) (abi.Result, error) {
 	g.npc, g.params, g.memory.refused = nil, nil, false
 	if err != nil {
 		in.trapped = true
-		return result, err
+		return result, in.plugin.during(event, err)
 	}
 	if result.Next, err = in.plugin.stateNumbered(uint32(g.stack[0])); err != nil {
-		return result, err
+		return result, in.plugin.during(event, err)
 	}
 	copy(in.spare, g.frame.memory.in(g.memory.bytes))
 	b.memory, in.spare, in.undoable = in.spare, b.memory, b
 	return result, nil
+}
+
+// during adds the state and the event to a fault, since a function's name may tell neither.
+func (p *plugin) during(event *abi.Event, err error) error {
+	if fault, ok := errors.AsType[*diag.Error](err); ok && event.State >= 0 && event.State < len(p.manifest.States) {
+		fault.Message += fmt.Sprintf(" (event %s, state %q)", event.Kind, p.manifest.States[event.State].Name)
+	}
+	return err
 }
 
 // Undo implements [abi.Undoer].

@@ -107,8 +107,12 @@ func (p *plugin) declareField(d *declaration) {
 	f := field{name: d.text("field"), offset: d.count("offset", 0)}
 	var known bool
 	f.fieldType, known = fieldTypeNamed(d.text("type"))
-	d.require(known, "unknown type %.128q", d.text("type"))
 	counts, strides := d.counts("count"), d.counts("stride")
+	if d.text("type") == "text" {
+		f.fieldType, f.isText, known = u8Field, true, true
+		d.require(len(counts) > 0, "a text needs a count of its bytes")
+	}
+	d.require(known, "unknown type %.128q", d.text("type"))
 	d.require(len(counts) <= maxDimensions, "it lies in more arrays than the limit of %d", maxDimensions)
 	packed := len(counts) == 1 && len(strides) == 0
 	if packed {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -58,9 +59,10 @@ func TestTheManualsProgramsRun(t *testing.T) {
 
 func TestTheManualListsEveryImport(t *testing.T) {
 	page := manual()
-	for _, functions := range offered() {
+	for module, functions := range offered() {
 		for name := range functions {
-			if !strings.Contains(page, "`"+name+"`") {
+			isAmongTheRest := module == wasiModule && regexp.MustCompile(`^(fd_|path_|sock_|proc_raise)`).MatchString(name)
+			if !isAmongTheRest && !strings.Contains(page, "`"+name+"`") {
 				t.Errorf("the import %s is missing", name)
 			}
 		}

@@ -1,7 +1,6 @@
 package wasm
 
 import (
-	"encoding/hex"
 	"fmt"
 	"iter"
 	"math"
@@ -21,6 +20,8 @@ type field struct {
 	name   string
 	offset int
 	arrays []array // the outermost first
+	// isText shows the innermost array as UTF-8 up to a zero. It is not saved.
+	isText bool
 }
 
 type array struct{ count, stride int }
@@ -76,20 +77,6 @@ func pairs(from, to *field) iter.Seq2[int, int] {
 	}
 }
 
-func (f *field) value(memory record, arrays []array) abi.Value {
-	if len(arrays) == 0 {
-		return f.show(memory)
-	}
-	if f.items() == 0 {
-		return abi.List()
-	}
-	items := make([]abi.Value, arrays[0].count)
-	for i := range items {
-		items[i] = f.value(memory[i*arrays[0].stride:], arrays[1:])
-	}
-	return abi.List(items...)
-}
-
 // show spells out the numbers that plain data cannot hold.
 func (t fieldType) show(r record) abi.Value {
 	switch t {
@@ -104,16 +91,4 @@ func (t fieldType) show(r record) abi.Value {
 		return abi.String(fmt.Sprint(n))
 	}
 	return value
-}
-
-// inspect returns an NPC's memory by field, or in hexadecimal if the plugin names none.
-func (p *plugin) inspect(memory record) abi.Value {
-	values := map[string]abi.Value{}
-	for _, f := range p.fields {
-		values[f.name] = f.value(memory[f.offset:], f.arrays)
-	}
-	if len(p.fields) == 0 && len(memory) > 0 {
-		values["bytes"] = abi.String(hex.EncodeToString(memory))
-	}
-	return abi.Table(values)
 }

@@ -30,8 +30,9 @@ type guest struct {
 	stack        [1]uint64
 	frame        frame
 
-	charged *tank // the one that the running import is charged to
-	failure error // why an import stopped the guest
+	charged  *tank // the one that the running import is charged to
+	failure  error // why an import stopped the guest
+	hasSlept bool  // in this call
 
 	npc     abi.NPC // these three are set only while an event is handled
 	params  *abi.Params
@@ -111,6 +112,7 @@ func (g *guest) allow(work, upkeep int64) {
 
 // call runs an export, and brings what the tanks have spent up to date.
 func (g *guest) call(function api.Function, name string) error {
+	g.hasSlept = false
 	err := function.CallWithStack(g, g.stack[:])
 	g.work.measure()
 	g.upkeep.measure()

@@ -48,7 +48,7 @@ func refusedModules() []hostile {
 		{"program", withFuncs(1, w.Func{Export: "_start"}), "-buildmode=c-shared"},
 		{"misspelt import", parts{funcs: []w.Func{{Import: "npchost.move_too"}}}.bytes(), `did you mean "move_to"`},
 		{"wrong import", parts{funcs: []w.Func{{Import: "npchost.face"}}}.bytes(), "but it is (f64) -> ()"},
-		{"socket", parts{funcs: []w.Func{{Import: wasiModule + ".sock_accept"}}}.bytes(), "does not offer"},
+		{"socket", parts{funcs: []w.Func{{Import: wasiModule + ".sock_connect"}}}.bytes(), "does not offer"},
 		{"imported global", edited(func(m *w.Module) { m.Imports = []string{"\x01a\x01b\x03\x7f\x00"} }), "only functions"},
 		{"4 billion locals", withFuncs(1, w.Func{Locals: min(1<<32-1, math.MaxInt)}), "locals in a function"},
 		{"unoptimised C", withFuncs(1, w.Func{Locals: 3000}), "limit of 2048; split the function, or build with optimisation"},

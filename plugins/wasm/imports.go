@@ -90,6 +90,8 @@ func resolveImports(wanted []meter.Extern) (map[string]map[string]hostFunction, 
 		switch signature := parseSignature(function.signature); {
 		case want.Kind != meter.Function:
 			problems = append(problems, fmt.Errorf("the module imports the %s %s, and only functions can be imported", want.Kind, name))
+		case !found && want.Module == assemblyScriptModule && insteadOf(want.Name) != "":
+			problems = append(problems, fmt.Errorf("the module imports %s, which the host does not offer%s", name, insteadOf(want.Name)))
 		case !found:
 			problems = append(problems, fmt.Errorf("the module imports %s, which the host does not offer%s%s", name,
 				diag.DidYouMean(want.Name, slices.Collect(maps.Keys(all[want.Module]))),

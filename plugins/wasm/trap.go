@@ -3,6 +3,7 @@ package wasm
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,11 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/plugins/wasm/internal/meter"
 )
+
+const useATimer = "time stands still during a call, so use a timer or a step that waits"
+
+// placedByGuest matches a message that names its own line and function. Go's stack may no longer show that function.
+var placedByGuest = regexp.MustCompile(`^([^:]+:\d+: )in (\S+): (.*)$`)
 
 // explain says why a call to an export failed. trap is nil if it returned, but
 // had spent too much.
@@ -23,9 +29,20 @@ func (g *guest) explain(trap error, export string) *diag.Error {
 	cause, trace, _ := strings.Cut(report, "\nwasm stack trace:")
 	problem := &diag.Error{File: g.plugin.manifest.File, Traceback: g.plugin.code.traceback(trace)}
 	problem.Function = cmp.Or(culprit(problem.Traceback), export)
+	if own := slices.DeleteFunc(slices.Clone(problem.Traceback), isLibrary); len(own) > 0 {
+		problem.Traceback = own
+	}
 	switch limits := g.plugin.limits; {
 	case g.failure != nil:
 		problem.Kind, problem.Message = diag.KindOf(g.failure), g.failure.Error()
+		if place := placedByGuest.FindStringSubmatch(problem.Message); place != nil {
+			problem.Function, problem.Message = place[2], place[1]+place[3]
+		}
+		if g.hasSlept && !g.plugin.code.isGo || strings.Contains(problem.Message, "can't sleep") { // as Rust says
+			problem.Message += "; " + useATimer
+		}
+	case g.ranOut() && g.hasSlept:
+		problem.Kind, problem.Message = diag.FaultBudget, "it used up its budget while it slept; "+useATimer
 	case g.ranOut() && g.npc == nil:
 		problem.Kind = diag.FaultBudget
 		problem.Message = fmt.Sprintf("it used up its budget of %d fuel for starting; is there an endless loop?", limits.StartFuel)
@@ -80,12 +97,12 @@ func culprit(traceback []string) string {
 // isLibrary reports whether a function comes with a language or with its SDK.
 func isLibrary(name string) bool {
 	libraries := []string{
-		"runtime.", "internal_", "syscall.", "os.", "fmt.", "gcWriteBarrier", "callRet", "wasm_", // Go
+		"runtime.", "internal_", "syscall.", "os.", "fmt.", "gcWriteBarrier", "callRet", "wasm_", "time.", "strconv.", "strings.", "sync.", // Go
 		"core::", "std::", "alloc::", "__rustc::", "dlmalloc::", "<", "rust_", "__rust", "npchost::", // Rust
-		"~lib/", // AssemblyScript
-		"npc_",  // C
+		"~lib/",            // AssemblyScript
+		"npc_", "npchost_", // C, and the exports
 	}
-	sdkFolders := []string{"_sdk_go.", "_npc.", "sdk/assemblyscript/", "npchost/"}
+	sdkFolders := []string{"_sdk_go.", "_npc.", "_npchost.", "sdk/assemblyscript/", "npchost/"}
 	inLibrary := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
 	inSDK := func(part string) bool { return strings.Contains(name, part) }
 	return slices.ContainsFunc(libraries, inLibrary) || slices.ContainsFunc(sdkFolders, inSDK)

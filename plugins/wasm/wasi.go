@@ -1,8 +1,10 @@
 package wasm
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"strings"
 	"unicode/utf16"
 
 	"github.com/npchost/npchost/abi"
@@ -30,12 +32,16 @@ func wasi() map[string]hostFunction {
 		"random_get":        {"ii:i", (*guest).randomBytes, theRuntime},
 		"sched_yield":       {":i", answer(wasiSuccess), theRuntime},
 	}
-	// Standard libraries link these for the sake of printing. There is no file to use them on.
+	// Standard libraries link these whether or not they are used. There is no file or socket to use them on.
 	for name, params := range map[string]string{
 		"fd_close": "i", "fd_fdstat_get": "ii", "fd_fdstat_set_flags": "ii", "fd_filestat_get": "ii",
 		"fd_pread": "iiiIi", "fd_prestat_dir_name": "iii", "fd_prestat_get": "ii", "fd_read": "iiii",
 		"fd_readdir": "iiiIi", "fd_seek": "iIii", "path_filestat_get": "iiiii", "path_open": "iiiiiIIii",
-		"path_readlink": "iiiiii",
+		"path_readlink": "iiiiii", "fd_advise": "iIIi", "fd_allocate": "iII", "fd_datasync": "i", "fd_fdstat_set_rights": "iII",
+		"fd_filestat_set_size": "iI", "fd_filestat_set_times": "iIIi", "fd_pwrite": "iiiIi", "fd_renumber": "ii", "fd_sync": "i",
+		"fd_tell": "ii", "path_create_directory": "iii", "path_filestat_set_times": "iiiiIIi", "path_link": "iiiiiii",
+		"path_remove_directory": "iii", "path_rename": "iiiiii", "path_symlink": "iiiii", "path_unlink_file": "iii",
+		"proc_raise": "i", "sock_accept": "iii", "sock_recv": "iiiiii", "sock_send": "iiiii", "sock_shutdown": "ii",
 	} {
 		functions[name] = hostFunction{params + ":i", answer(wasiBadFile), theRuntime}
 	}
@@ -113,6 +119,11 @@ func (g *guest) fileWrite(stack []uint64) {
 
 // poll returns at once with no events, so a guest that sleeps only burns its fuel.
 func (g *guest) poll(stack []uint64) {
+	const tagAt, timeoutAt, subscriptionBytes, clockTag = 8, 24, 48, 0
+	if uint32(stack[2]) > 0 { // Go's collector polls too, with no timeout
+		first := record(g.bytesAt(uint32(stack[0]), subscriptionBytes))
+		g.hasSlept = g.hasSlept || first[tagAt] == clockTag && first.u64(timeoutAt) > 0
+	}
 	g.putU32(stack[3], 0)
 	stack[0] = wasiSuccess
 }
@@ -149,13 +160,55 @@ func (g *guest) randomBytes(stack []uint64) {
 // assemblyScript returns what that language's standard library imports.
 func assemblyScript() map[string]hostFunction {
 	return map[string]hostFunction{
-		"abort": {"iiii:", func(g *guest, stack []uint64) {
-			g.fail("abort: %s (%s:%d)", clip(g.utf16(stack[0])), clip(g.utf16(stack[1])), uint32(stack[2]))
-		}, anything},
-		"trace":       {"iiFFFFF:", (*guest).logUTF16, anything},
-		"console.log": {"i:", (*guest).logUTF16, anything},
-		"seed":        {":F", func(g *guest, stack []uint64) { stack[0] = math.Float64bits(g.random.Float64()) }, theRuntime},
+		"abort":           {"iiii:", (*guest).abort, anything},
+		"console.debug":   {"i:", (*guest).logUTF16, anything},
+		"console.info":    {"i:", (*guest).logUTF16, anything},
+		"console.warn":    {"i:", (*guest).logUTF16, anything},
+		"console.error":   {"i:", (*guest).logUTF16, anything},
+		"console.assert":  {"ii:", (*guest).logUnless, anything},
+		"Date.now":        {":F", (*guest).milliseconds, anything},
+		"performance.now": {":F", (*guest).milliseconds, anything},
+		"process.exit":    {"i:", (*guest).exit, anything},
+		"trace":           {"iiFFFFF:", (*guest).logUTF16, anything},
+		"console.log":     {"i:", (*guest).logUTF16, anything},
+		"seed":            {":F", func(g *guest, stack []uint64) { stack[0] = math.Float64bits(g.random.Float64()) }, theRuntime},
 	}
+}
+
+// abort leaves out a line of the SDK or the standard library, which would only mislead.
+func (g *guest) abort(stack []uint64) {
+	message, file := cmp.Or(clip(g.utf16(stack[0])), "an assertion failed"), clip(g.utf16(stack[1]))
+	if file != "" && !isLibrary(file) {
+		message = fmt.Sprintf("%s:%d: %s", file, uint32(stack[2]), message)
+	}
+	g.fail("%s", message)
+}
+
+func (g *guest) logUnless(stack []uint64) {
+	if uint32(stack[0]) == 0 {
+		g.logLine(append([]byte("assertion failed: "), g.utf16(stack[1])...))
+	}
+}
+
+// milliseconds gives the world's time, which is 0 while the guest starts.
+func (g *guest) milliseconds(stack []uint64) {
+	stack[0] = 0
+	if g.npc != nil {
+		stack[0] = math.Float64bits(math.Round(g.npc.Time() * 1000))
+	}
+}
+
+// insteadOf names the call to use in place of one that AssemblyScript expects of JavaScript, or returns "".
+func insteadOf(name string) string {
+	switch object, _, _ := strings.Cut(name, "."); object {
+	case "console":
+		return "; use console.log, and npc.time() to tell the time"
+	case "crypto":
+		return "; use npc.random()"
+	case "Math":
+		return "; use the SDK's maths"
+	}
+	return ""
 }
 
 func (g *guest) logUTF16(stack []uint64) { g.logLine(g.utf16(stack[0])) }

@@ -66,7 +66,7 @@ func scriptImports(p *printer) {
 func scriptRecords(p *printer) {
 	p.line(`// The host's enums, and views of its records. A view is overwritten by the next query or call.
 
-import { Handler } from "./behaviour";
+import { Handler, StepList } from "./behaviour";
 import { Vec3 } from "./maths";
 import { since, text } from "./scratch";
 import { Value } from "./value";
@@ -82,6 +82,7 @@ export const NOBODY: EntityId = 0;
 	p.line("\n/** @internal */\nexport const EVENT_NAMES: string[] = [%s];\n", quotedValues(d.EventKind))
 	p.line("/** One state's handlers. The plugin is not called for other events. */\nexport class State {")
 	p.line("  /** What it may say on entering when no model gives a line. */\n  lines: string[] = [];")
+	p.line("  /** What it does after enter. */\n  steps: StepList | null = null;")
 	for _, event := range d.Events {
 		p.line("  %s: Handler | null = null;", camel(event.Name))
 	}

@@ -53,6 +53,7 @@ func goRecords(p *printer) {
 type State[T any] struct {
 Name string
 Lines []string // what it may say on entering when no model gives a line
+Steps Steps[T] // what it does after Enter
 
 %s Handler[T]
 }

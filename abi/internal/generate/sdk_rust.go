@@ -73,9 +73,10 @@ use std::mem::zeroed;
 	for _, e := range d.Enums {
 		p.rustEnum(e)
 	}
+	p.line("pub(crate) const EVENT_NAMES: [&str; EventKind::COUNT] = [%s];\n", quotedValues(d.EventKind))
 	p.line("impl<P, M> State<P, M> {")
 	for _, event := range d.Events {
-		p.line("    pub fn %s(self, handler: Handler<P, M>) -> Self {\n        self.on(EventKind::%s, %q, handler)\n    }", rustName(event.Name), event.Name, snake(event.Name))
+		p.line("    pub fn %s(self, handler: Handler<P, M>) -> Self {\n        self.on(EventKind::%s, handler)\n    }", rustName(event.Name), event.Name)
 	}
 	p.line("}\n")
 	for _, r := range laidOut() {

@@ -280,3 +280,15 @@ func TestAnExtensionsWatchOnAFactIsItsOwn(t *testing.T) {
 	p.step(host.SetFact{Key: "hour", Value: abi.Number(3)})
 	p.wantTexts(host.EventSay, "base-hour1 follower-hour1 one-hour1 one-rain2 base-hour3 follower-hour3")
 }
+
+func TestAnExtensionsRunFollowsTheBases(t *testing.T) {
+	p := scripted(t, `
+		local base = { states = { idle = { run = function(npc) npc:wait(0.1) npc:say("base") end } } }
+		return npchost.extend(base, { states = { idle = { run = function(npc)
+		  npc:watch_fact("hour")
+		  npc:say("hour" .. npc:wait_for("changed", "hour").value)
+		end } } })`)
+	p.run(0.2)
+	p.step(host.SetFact{Key: "hour", Value: abi.Number(7)})
+	p.wantTexts(host.EventSay, "base hour7")
+}

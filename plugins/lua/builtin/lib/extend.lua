@@ -158,8 +158,9 @@ local function chain_handlers(result, base, extension, owner)
       end
     end
     -- General handlers go first, since one by name is needed wherever they would do otherwise.
+    local layers = { layer_of(extension), layer_of(extension, state), layer_of(base), layer_of(base, state) }
     for _, named in ipairs({ false, true }) do
-      for _, layer in ipairs({ layer_of(extension), layer_of(extension, state), layer_of(base), layer_of(base, state) }) do
+      for _, layer in ipairs(layers) do
         each_handler(layer, function(event, name)
           if named == (name ~= nil) then add(event, name) end
         end)

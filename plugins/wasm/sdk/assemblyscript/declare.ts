@@ -40,14 +40,17 @@ function isPoint<T>(): bool {
   return isReference<T>();
 }
 
-function bytesOf<T>(): i32 { return isPoint<T>() ? 24 : <i32>sizeof<T>(); }
+/** @internal */
+export function bytesOf<T>(): i32 { return isPoint<T>() ? 24 : <i32>sizeof<T>(); }
 
-function read<T>(at: usize): T {
+/** @internal */
+export function read<T>(at: usize): T {
   if (isReference<T>()) return changetype<T>(Vec3.load(at));
   return load<T>(at);
 }
 
-function write<T>(at: usize, value: T): void {
+/** @internal */
+export function write<T>(at: usize, value: T): void {
   if (isReference<T>()) changetype<Vec3>(value).store(at);
   else store<T>(at, value);
 }
@@ -71,10 +74,11 @@ export class ArrayField<T> {
   }
 }
 
-function declareField<T>(name: string, count: i32, declaration: Value): usize {
+/** @internal */
+export function declareField<T>(name: string, count: i32, declaration: Value, type: string = isPoint<T>() ? "point" : nameof<T>()): usize {
   const offset = memoryRoom.add<T>(count);
   sendDeclaration(declaration.set("field", Value.string(name))
-    .set("type", Value.string(isPoint<T>() ? "point" : nameof<T>())).set("offset", Value.number(offset)));
+    .set("type", Value.string(type)).set("offset", Value.number(offset)));
   return memoryRoom.start + offset;
 }
 

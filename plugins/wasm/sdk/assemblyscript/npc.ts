@@ -56,6 +56,9 @@ export class FactWatch {
 /** The options of `setTimer`, which can be joined with `|`. */
 export enum Timer { Once = 0, Repeat = 1, Outlive = 2 }
 
+/** @internal Counts the moves that have been given or stopped. */
+export let moves: u32 = 0;
+
 const MAX_ENTITIES = 64, MAX_DATA_BYTES = 16384;
 const entityRoom = memory.data(MAX_ENTITIES * Entity.BYTES, 8);
 const placeRoom = memory.data(MAX_ENTITIES * Place.BYTES, 8);
@@ -190,9 +193,21 @@ export namespace npc {
     host.setDoor(at, since(at), open);
   }
 
-  export function moveTo(to: Vec3, move: Move = new Move()): void { host.moveTo(to.x, to.y, to.z, moveRecord(move)); }
-  export function follow(id: EntityId, move: Move = new Move()): void { host.follow(id, moveRecord(move)); }
-  export function stop(): void { host.stop(); }
+  export function moveTo(to: Vec3, move: Move = new Move()): void {
+    moves++;
+    host.moveTo(to.x, to.y, to.z, moveRecord(move));
+  }
+
+  export function follow(id: EntityId, move: Move = new Move()): void {
+    moves++;
+    host.follow(id, moveRecord(move));
+  }
+
+  export function stop(): void {
+    moves++;
+    host.stop();
+  }
+
   export function face(degrees: f64): void { host.face(degrees); }
   export function faceToward(point: Vec3): void { host.faceToward(point.x, point.y, point.z); }
   export function turn(degrees: f64, seconds: f64 = 0): void { host.turn(degrees, seconds); }

@@ -2,7 +2,7 @@
 
 // The host's enums, and views of its records. A view is overwritten by the next query or call.
 
-import { Handler } from "./behaviour";
+import { Handler, StepList } from "./behaviour";
 import { Vec3 } from "./maths";
 import { since, text } from "./scratch";
 import { Value } from "./value";
@@ -31,6 +31,8 @@ export const EVENT_NAMES: string[] = ["enter", "exit", "lost", "seen", "far", "n
 export class State {
   /** What it may say on entering when no model gives a line. */
   lines: string[] = [];
+  /** What it does after enter. */
+  steps: StepList | null = null;
   enter: Handler | null = null;
   exit: Handler | null = null;
   lost: Handler | null = null;

@@ -276,8 +276,19 @@ NPC_API size_t npc_length_(const char *text) { return text ? __builtin_strlen(te
 #define NPC_PASS_TEXT_(text) text, npc_length_(text)
 #define NPC_PASS_XYZ_(p) p.x, p.y, p.z
 
-// npc_fail ends the call as a fault, with a message.
-NPC_API _Noreturn void npc_fail(const char *message) { npc_host_fail(NPC_PASS_TEXT_(message)); __builtin_trap(); }
+NPC_API _Noreturn void npc_fail_(const char *message) { npc_host_fail(NPC_PASS_TEXT_(message)); __builtin_trap(); }
+NPC_API _Noreturn void npc_fail_at_(const char *place, const char *message) {
+  char text[1024];
+  size_t length = 0;
+  for (; *place && length < sizeof text; place++) text[length++] = *place;
+  for (; message && *message && length < sizeof text; message++) text[length++] = *message;
+  npc_host_fail(text, length);
+  __builtin_trap();
+}
+#define NPC_QUOTE_(x) #x
+#define NPC_PLACE_(line) __FILE_NAME__ ":" NPC_QUOTE_(line) ": "
+// npc_fail ends the call as a fault, with a message and its line.
+#define npc_fail(message) npc_fail_at_(NPC_PLACE_(__LINE__), message)
 NPC_API bool npc_equal(const char *a, const char *b) { while (*a && *a == *b) a++, b++; return *a == *b; }
 
 // ---- Plain data ----
@@ -292,11 +303,11 @@ typedef struct { const char *key; npc_value value; } npc_pair;
 #ifndef NPC_SCRATCH_BYTES // room for the values and strings of one call
 #define NPC_SCRATCH_BYTES (8 * NPC_MAX_DATA_BYTES)
 #endif
-__attribute__((weak)) struct { size_t used; uint8_t scratch[NPC_SCRATCH_BYTES], data[NPC_MAX_DATA_BYTES]; } npc_room_;
+__attribute__((weak)) struct { size_t used; bool has_moved; uint8_t scratch[NPC_SCRATCH_BYTES], data[NPC_MAX_DATA_BYTES]; } npc_room_;
 
 NPC_API uint8_t *npc_end_(void) { return npc_room_.scratch + npc_room_.used; }
 NPC_API uint8_t *npc_take_(size_t n) {
-  if (n > NPC_SCRATCH_BYTES - npc_room_.used) npc_fail("this call has built too much data; raise NPC_SCRATCH_BYTES");
+  if (n > NPC_SCRATCH_BYTES - npc_room_.used) npc_fail_("this call has built too much data; raise NPC_SCRATCH_BYTES");
   npc_room_.used += n;
   return npc_end_() - n;
 }
@@ -479,9 +490,9 @@ NPC_API double npc_distance(npc_vec3 a, npc_vec3 b) { return __builtin_sqrt((b.x
 
 // ---- Commands ----
 
-NPC_API void npc_move_to(npc_vec3 to, npc_move move) { move.size_ = sizeof move; npc_host_move_to(NPC_PASS_XYZ_(to), &move); }
-NPC_API void npc_follow(npc_id id, npc_move move) { move.size_ = sizeof move; npc_host_follow(id, &move); }
-NPC_API void npc_stop(void) { npc_host_stop(); }
+NPC_API void npc_move_to(npc_vec3 to, npc_move move) { npc_room_.has_moved = true; move.size_ = sizeof move; npc_host_move_to(NPC_PASS_XYZ_(to), &move); }
+NPC_API void npc_follow(npc_id id, npc_move move) { npc_room_.has_moved = true; move.size_ = sizeof move; npc_host_follow(id, &move); }
+NPC_API void npc_stop(void) { npc_room_.has_moved = true; npc_host_stop(); }
 NPC_API void npc_face(double degrees) { npc_host_face(degrees); }
 NPC_API void npc_face_toward(npc_vec3 point) { npc_host_face_toward(NPC_PASS_XYZ_(point)); }
 NPC_API void npc_turn(double degrees, double seconds) { npc_host_turn(degrees, seconds); }
@@ -516,11 +527,106 @@ NPC_API void npc_send(npc_address kind, const char *to, const char *name, npc_va
 NPC_API void npc_emit(const char *name, npc_value data) { npc_host_emit(NPC_PASS_TEXT_(name), data.bytes_, data.size_); }
 NPC_API void npc_log(const char *text) { npc_host_log(NPC_PASS_TEXT_(text)); }
 
+// ---- Lists and text in memory ----
+
+// NPC_LIST_OF(npc_vec3, 8) is the type of a list with room for 8 points, which lie in its member items.
+#define NPC_LIST_OF(type, room) struct { uint32_t length_; type items[room]; }
+// An earlier version may have had room for more.
+#define NPC_LENGTH(list) ((list).length_ < NPC_COUNT((list).items) ? (size_t)(list).length_ : NPC_COUNT((list).items))
+// NPC_AT is an item, or a fault if there is none at the index.
+#define NPC_AT(list, index) ((list).items[npc_checked_(NPC_PLACE_(__LINE__), index, NPC_LENGTH(list))])
+// NPC_PUSH adds an item at the end, and says whether there was room. NPC_PUSH_EVICTING makes room by dropping the first.
+#define NPC_PUSH(list, ...) NPC_PUSH_(list, false, __VA_ARGS__)
+#define NPC_PUSH_EVICTING(list, ...) (void)NPC_PUSH_(list, true, __VA_ARGS__)
+// NPC_REMOVE takes out the item at an index, and keeps the rest in order.
+#define NPC_REMOVE(list, index) npc_remove_(NPC_OPEN_(list), npc_checked_(NPC_PLACE_(__LINE__), index, NPC_LENGTH(list)))
+#define NPC_CLEAR(list) (void)__builtin_memset(&(list), 0, sizeof(list))
+
+typedef struct { uint32_t *length; char *items; size_t size, room; } npc_open_list_;
+#define NPC_OPEN_(list) ((npc_open_list_){&(list).length_, (char *)(list).items, sizeof *(list).items, NPC_COUNT((list).items)})
+#define NPC_PUSH_(list, evicts, ...) npc_push_(NPC_OPEN_(list), evicts, (__typeof__(*(list).items)[1]){__VA_ARGS__})
+NPC_API size_t npc_checked_(const char *place, size_t index, size_t length) {
+  if (index >= length) npc_fail_at_(place, "the list has no item at this index");
+  return index;
+}
+NPC_API void npc_remove_(npc_open_list_ list, size_t index) {
+  *list.length = (*list.length < list.room ? *list.length : list.room) - 1;
+  __builtin_memmove(list.items + index * list.size, list.items + (index + 1) * list.size, (*list.length - index) * list.size);
+  __builtin_memset(list.items + *list.length * list.size, 0, list.size);
+}
+NPC_API bool npc_push_(npc_open_list_ list, bool evicts, const void *item) {
+  if (*list.length >= list.room && !evicts) return false;
+  if (*list.length >= list.room) npc_remove_(list, 0);
+  __builtin_memcpy(list.items + *list.length * list.size, item, list.size);
+  ++*list.length;
+  return true;
+}
+
+// Text is an array of char, which it may fill with no zero at the end. NPC_GET_TEXT gives it as a string.
+// NPC_SET_TEXT keeps as many whole characters as fit, and says whether that is all.
+#define NPC_GET_TEXT(array) npc_get_text_(array, NPC_COUNT(array))
+#define NPC_SET_TEXT(array, text) npc_set_text_(array, NPC_COUNT(array), text)
+
+// npc_whole_ returns where the last whole character of UTF-8 ends, within some room and before any zero.
+NPC_API size_t npc_whole_(const char *text, size_t room) {
+  size_t end = 0;
+  while (text && end < room && text[end]) end++;
+  size_t start = end ? end - 1 : 0;
+  while (start && (text[start] & 0xc0) == 0x80) start--;
+  // A first byte has a leading one for each byte.
+  return end && start + (size_t)__builtin_clz(~((uint32_t)(uint8_t)text[start] << 24)) > end ? start : end;
+}
+NPC_API const char *npc_get_text_(const char *array, size_t room) {
+  const char *text = (const char *)npc_end_();
+  npc_put_(array, npc_whole_(array, room));
+  *npc_take_(1) = 0;
+  return text;
+}
+NPC_API bool npc_set_text_(char *array, size_t room, const char *text) {
+  size_t length = npc_whole_(text, room);
+  bool is_whole = !text || !text[length];
+  __builtin_memmove(array, text, length);
+  __builtin_memset(array + length, 0, room - length);
+  return is_whole;
+}
+
 // ---- Describing a plugin ----
 
 // A handler returns the index of the next state, NPC_STAY, or NPC_RESTART to leave its state and enter it anew.
 enum { NPC_STAY = -1, NPC_RESTART = -2 };
 typedef int (*npc_handler)(const npc_event *event);
+
+// A state's steps run in turn after enter, as in .steps = NPC_STEPS(NPC_WAIT(1), NPC_SAY("Well?")). They end with
+// the state, and how far each NPC has got is saved with its memory. The state's handlers go on firing, but not
+// for the event that ends a wait.
+typedef enum { NPC_NO_STEP_, NPC_CALL_, NPC_WALK_, NPC_WAIT_, NPC_WAIT_FOR_, NPC_PERFORM_, NPC_GO_TO_ } npc_step_kind_;
+typedef struct {
+  npc_step_kind_ kind_;
+  npc_handler handler_;
+  npc_vec3 (*goal_)(void);
+  double (*seconds_by_)(void), seconds_;
+  const char *text_;
+  npc_event_kind awaited_;
+  int next_; // plus 1, so that zero stays
+  npc_move move;
+} npc_step;
+#define NPC_STEPS(...) ((const npc_step[]){__VA_ARGS__, {.kind_ = NPC_NO_STEP_}})
+// NPC_CALL runs a handler, which gets the event that ended the last wait. A state that it names ends the steps.
+#define NPC_CALL(handler) {NPC_CALL_, .handler_ = handler}
+#define NPC_SAY(text) {NPC_CALL_, .text_ = text}
+// NPC_WALK moves to the point that a function gives, with options such as .move.speed = 3. It fails if
+// it is blocked, or if a handler gives another move.
+#define NPC_WALK(goal, ...) {NPC_WALK_, .goal_ = goal, __VA_ARGS__}
+#define NPC_WAIT(seconds) {NPC_WAIT_, .seconds_ = seconds}
+#define NPC_WAIT_BY(function) {NPC_WAIT_, .seconds_by_ = function}
+// NPC_WAIT_FOR waits for an event with a name, or with any if that is "". It fails after a timeout, unless that is 0.
+#define NPC_WAIT_FOR(kind, name, timeout, ...) {NPC_WAIT_FOR_, .awaited_ = kind, .text_ = name, .seconds_ = timeout, __VA_ARGS__}
+// NPC_PERFORM starts an action, and waits for its end. It fails if the action does.
+#define NPC_PERFORM(name, seconds, ...) {NPC_PERFORM_, .text_ = name, .seconds_ = seconds, __VA_ARGS__}
+// NPC_ELSE, as the last argument of a step that can fail, changes to a state if it does. Without it the steps go on.
+#define NPC_ELSE(state) .next_ = (state) + 1
+// NPC_GO_TO changes to a state. With NPC_RESTART the steps begin again.
+#define NPC_GO_TO(state) {NPC_GO_TO_, NPC_ELSE(state)}
 
 typedef struct {
   const char *name;
@@ -529,7 +635,99 @@ typedef struct {
     struct { npc_handler NPC_HANDLERS_; };
     npc_handler handlers_[NPC_EVENT_KINDS];
   };
+  const npc_step *steps;
 } npc_state;
+
+// npc_on, in the function that describes the plugin, gives the handlers for events that the current state does not handle.
+__attribute__((weak)) npc_state npc_everywhere_;
+NPC_API void npc_on(npc_state handlers) { npc_everywhere_ = handlers; }
+NPC_API npc_handler npc_handler_of_(const npc_state *state, int kind) {
+  return state->handlers_[kind] ? state->handlers_[kind] : npc_everywhere_.handlers_[kind];
+}
+
+#define NPC_STEP_TIMER_ "(steps)"
+// list is the shape of the steps that an NPC is in, and waiting the number from 1 of the one that waits, or 0.
+typedef struct { uint32_t list, waiting; } npc_progress_;
+
+NPC_API uint32_t npc_hash_(uint32_t hash, uint32_t kind, const char *name) {
+  for (; name && *name; name++) hash = (hash ^ (uint8_t)*name) * 16777619;
+  return (hash ^ kind) * 16777619;
+}
+// The shape is a hash, the same in each SDK, that changes when progress would no longer fit.
+NPC_API uint32_t npc_shape_(const npc_state *state) {
+  uint32_t hash = npc_hash_(2166136261, 0, state->name);
+  for (const npc_step *step = state->steps; step && step->kind_; step++) {
+    if (step->kind_ == NPC_WAIT_FOR_) hash = npc_hash_(hash, step->awaited_, NULL);
+    hash = npc_hash_(hash, step->kind_ - NPC_CALL_, step->kind_ == NPC_CALL_ ? NULL : step->text_);
+  }
+  return hash;
+}
+NPC_API bool npc_step_needs_(const npc_step *step, npc_event_kind kind) {
+  switch (step->kind_) {
+  case NPC_WALK_: return kind == NPC_ARRIVED || kind == NPC_BLOCKED;
+  case NPC_WAIT_: return kind == NPC_TIMER;
+  case NPC_WAIT_FOR_: return kind == NPC_TIMER || kind == step->awaited_;
+  case NPC_PERFORM_: return kind == NPC_ACTED;
+  default: return false;
+  }
+}
+NPC_API bool npc_steps_need_(const npc_step *steps, npc_event_kind kind) {
+  for (const npc_step *step = steps; step && step->kind_; step++) if (npc_step_needs_(step, kind)) return true;
+  return steps && (kind == NPC_ENTER || kind == NPC_RELOADED);
+}
+NPC_API int npc_start_step_(const npc_step *step, const npc_event *event) {
+  if (step->handler_) return step->handler_(event);
+  if (step->kind_ == NPC_GO_TO_) return step->next_ - 1;
+  if (step->kind_ == NPC_CALL_) npc_say(step->text_, 0);
+  else if (step->kind_ == NPC_WALK_) npc_move_to(step->goal_(), step->move);
+  else if (step->kind_ == NPC_PERFORM_) npc_act(step->text_, (npc_act_options){.seconds = step->seconds_, .timed = true}, NPC_NIL);
+  else if (step->seconds_by_) npc_set_timer(NPC_STEP_TIMER_, step->seconds_by_(), NPC_ONCE);
+  else if (step->kind_ == NPC_WAIT_ || step->seconds_ != 0) npc_set_timer(NPC_STEP_TIMER_, step->seconds_, NPC_ONCE);
+  return NPC_STAY;
+}
+// npc_advance_ runs the steps after the one that waited, as far as the next that waits.
+NPC_API int npc_advance_(const npc_step *steps, npc_progress_ *progress, const npc_event *event) {
+  const npc_step *step = steps + progress->waiting;
+  for (progress->waiting = 0; step->kind_ && !progress->waiting; step++) {
+    int next = npc_start_step_(step, event);
+    if (next != NPC_STAY) return next;
+    if (step->kind_ != NPC_CALL_ && step->kind_ != NPC_GO_TO_) progress->waiting = (uint32_t)(step - steps) + 1;
+  }
+  return NPC_STAY;
+}
+NPC_API int npc_resume_(const npc_step *steps, npc_progress_ *progress, bool failed, const npc_event *event) {
+  const npc_step *ended = &steps[progress->waiting - 1];
+  if (ended->kind_ == NPC_WAIT_FOR_ && !failed) npc_cancel_timer(NPC_STEP_TIMER_);
+  if (!failed || !ended->next_) return npc_advance_(steps, progress, event);
+  progress->waiting = 0;
+  return ended->next_ - 1;
+}
+NPC_API bool npc_is_step_timer_(const npc_event *event) { return event->kind == NPC_TIMER && npc_equal(event->name, NPC_STEP_TIMER_); }
+NPC_API bool npc_ends_step_(const npc_step *step, const npc_event *event) {
+  if (!npc_step_needs_(step, event->kind)) return false;
+  if (step->kind_ == NPC_WALK_ || npc_is_step_timer_(event)) return true;
+  if (step->kind_ == NPC_PERFORM_) return npc_equal(event->name, step->text_);
+  return step->kind_ == NPC_WAIT_FOR_ && event->kind == step->awaited_ && (!npc_length_(step->text_) || npc_equal(event->name, step->text_));
+}
+NPC_API bool npc_fails_step_(const npc_step *step, const npc_event *event) {
+  if (step->kind_ == NPC_WAIT_FOR_) return npc_is_step_timer_(event);
+  return event->kind == NPC_BLOCKED || (event->kind == NPC_ACTED && event->reason != NPC_NO_REASON);
+}
+NPC_API int npc_dispatch_(const npc_state *state, uint32_t shape, npc_progress_ *progress, const npc_event *event) {
+  npc_handler own = npc_handler_of_(state, event->kind);
+  const npc_step *steps = event->kind == NPC_EXIT ? NULL : state->steps, *waiting = NULL;
+  if (steps && event->kind == NPC_ENTER) *progress = (npc_progress_){shape, 0};
+  if (steps && progress->list == shape && progress->waiting) waiting = &steps[progress->waiting - 1];
+  if (waiting && npc_ends_step_(waiting, event)) return npc_resume_(steps, progress, npc_fails_step_(waiting, event), event);
+  npc_room_.has_moved = false;
+  int next = own ? own(event) : NPC_STAY;
+  if (!steps || (next != NPC_STAY && next != (int)event->state)) return next;
+  if (event->kind == NPC_ENTER) return npc_advance_(steps, progress, event);
+  if (event->kind == NPC_RELOADED && progress->list != shape) return NPC_RESTART;
+  bool is_replaced = waiting && (waiting->kind_ == NPC_WALK_ ? npc_room_.has_moved : waiting->kind_ == NPC_PERFORM_ && event->kind == NPC_ACTED);
+  return is_replaced ? npc_resume_(steps, progress, true, event) : NPC_STAY;
+}
+
 #define NPC_TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 // latest may list "heard" and "message" and then NULL, if only the last of a tick's matters.
@@ -575,7 +773,9 @@ NPC_API void npc_declare_field_(const char *member, const char *type, size_t off
 NPC_API void npc_declare_state_(const npc_state *state) {
   static const char *const events[] = {NPC_EVENT_NAMES_};
   const char *handles[NPC_EVENT_KINDS + 1] = {0}, **next = handles;
-  for (int kind = 0; kind < NPC_EVENT_KINDS; kind++) if (state->handlers_[kind]) *next++ = events[kind];
+  for (int kind = 0; kind < NPC_EVENT_KINDS; kind++) {
+    if (npc_handler_of_(state, kind) || npc_steps_need_(state->steps, kind)) *next++ = events[kind];
+  }
   npc_room_.used = 0;
   npc_declare_(NPC_TABLE({"state", npc_string(state->name ? state->name : "")}, {"handles", npc_texts_(handles)}, {"lines", npc_texts_(state->lines)}));
 }
@@ -592,6 +792,16 @@ NPC_API void npc_declare_state_(const npc_state *state) {
 //   NPC_ARRAY(memory, marks)                               an array of values
 //   NPC_EACH(memory, bag[0].count, bag)                    a value in each item of up to four arrays
 //   NPC_EACH(memory, grid[0][0], grid, grid[0])
+//   NPC_TEXT_FIELD(memory, name)                           an array of char that holds text
+//   NPC_LIST_FIELD(memory, marks)                          a list of values
+//   NPC_LIST_LENGTH(memory, bag), NPC_LIST_MEMBER(memory, bag, count)   a list of structs, and each of their members
+#define NPC_TEXT_FIELD(memory, member) \
+  npc_declare_field_(#member, "text", offsetof(__typeof__(memory), member), (npc_array_[]){NPC_IN1_(memory, member)}, 1, false)
+#define NPC_LIST_LENGTH(memory, list) NPC_DECLARE_(#list "#", memory, list.length_, NULL, 0)
+#define NPC_LIST_MEMBER(memory, list, member) \
+  NPC_DECLARE_(#list "." #member, memory, list.items[0].member, ((npc_array_[]){NPC_IN1_(memory, list.items)}), 1)
+#define NPC_LIST_FIELD(memory, list) \
+  (NPC_LIST_LENGTH(memory, list), NPC_DECLARE_(#list, memory, list.items[0], ((npc_array_[]){NPC_IN1_(memory, list.items)}), 1))
 #define NPC_FIELD(memory, member) NPC_DECLARE_(#member, memory, member, NULL, 0)
 #define NPC_ARRAY(memory, member) \
   npc_declare_field_(#member, NPC_TYPE_((memory).member[0]), offsetof(__typeof__(memory), member), (npc_array_[]){NPC_IN1_(memory, member)}, 1, false)
@@ -608,25 +818,43 @@ NPC_API void npc_declare_state_(const npc_state *state) {
 #define NPC_IN3_(memory, array, ...) NPC_IN1_(memory, array), NPC_IN2_(memory, __VA_ARGS__)
 #define NPC_IN4_(memory, array, ...) NPC_IN1_(memory, array), NPC_IN3_(memory, __VA_ARGS__)
 
+NPC_API void npc_keep_progress_(npc_frame *frame, void *kept, size_t offset) {
+  npc_declare_field_("(steps).list", "u32", offset, NULL, 0, false);
+  npc_declare_field_("(steps).waiting", "u32", offset + offsetof(npc_progress_, waiting), NULL, 0, false);
+  frame->memory = kept;
+  frame->memory_size = offset + sizeof(npc_progress_);
+}
+
 // NPC_PLUGIN goes once at the end of a plugin. params and memory are static structs that
 // the host fills before each call, states is an array of npc_state, and describe is a
 // function that calls npc_describe, NPC_PARAM and NPC_FIELD.
 #define NPC_PLUGIN(params, memory, states, describe) \
   static npc_event npc_event_; \
+  static uint32_t npc_shapes_[NPC_COUNT(states)]; \
+  /* With steps, the host keeps this in place of the memory. */ \
+  static bool npc_has_steps_; \
+  static struct { __typeof__(memory) own; npc_progress_ progress; } npc_kept_; \
   __attribute__((export_name("npchost_abi_1"))) void npchost_abi_1(void) {} \
   __attribute__((export_name("npchost_describe"))) const void *npchost_describe(void) { \
-    static const npc_frame frame = { \
+    static npc_frame frame = { \
       sizeof frame, &npc_event_, &npc_event_.entity, npc_room_.data, &(memory), sizeof(memory), &(params), sizeof(params)}; \
     npc_event_.size_ = offsetof(npc_event, entity); \
     npc_event_.entity.size_ = sizeof(npc_entity); \
     describe(); \
-    for (size_t i = 0; i < NPC_COUNT(states); i++) npc_declare_state_(&(states)[i]); \
+    for (size_t i = 0; i < NPC_COUNT(states); i++) { \
+      npc_declare_state_(&(states)[i]); \
+      npc_shapes_[i] = npc_shape_(&(states)[i]); \
+      npc_has_steps_ |= (states)[i].steps != NULL; \
+    } \
+    if (npc_has_steps_) npc_keep_progress_(&frame, &npc_kept_, offsetof(__typeof__(npc_kept_), progress)); \
     return &frame; \
   } \
   __attribute__((export_name("npchost_handle"))) int npchost_handle(void) { \
-    npc_handler handler = (states)[npc_event_.state].handlers_[npc_event_.kind]; \
     npc_room_.used = 0; \
-    return handler ? handler(&npc_event_) + 1 : 0; \
+    if (npc_has_steps_) __builtin_memcpy(&(memory), &npc_kept_.own, sizeof(memory)); \
+    int npc_next_ = npc_dispatch_(&(states)[npc_event_.state], npc_shapes_[npc_event_.state], &npc_kept_.progress, &npc_event_); \
+    if (npc_has_steps_) __builtin_memcpy(&npc_kept_.own, &(memory), sizeof(memory)); \
+    return npc_next_ + 1; \
   }
 
 #endif

@@ -9,6 +9,7 @@ package npc
 
 import (
 	"reflect"
+	"runtime"
 	"unsafe"
 )
 
@@ -21,7 +22,7 @@ import (
 // are help, default, min, max, required:"true" and choices:"a,b", and for Data
 // also type and of. A default is JSON, except for Text and markers.
 //
-// Memory holds numbers, booleans, and arrays and structs of those. It starts as zero, and
+// Memory holds numbers, booleans, [ShortText], and arrays, [BoundedList]s and structs of those. It starts as zero, and
 // passes from one version of the plugin to another by the names of its fields.
 type Behaviour[T any] struct {
 	Help    string
@@ -33,6 +34,8 @@ type Behaviour[T any] struct {
 	// Initial names the state that an NPC starts in. The default is the first.
 	Initial string
 	States  []State[T]
+	// On has the handlers for events that the current state does not handle.
+	On State[T]
 }
 
 // Handler answers an event with the name of the next state, [Stay] or [Restart].
@@ -49,6 +52,9 @@ var plugin struct {
 	describe func()
 	handle   func() int32
 
+	// hasMoved means that this call has given a move, or stopped one.
+	hasMoved bool
+
 	frame    frameRecord
 	event    Event
 	data     [maxDataBytes]byte
@@ -61,15 +67,32 @@ func address(p unsafe.Pointer) uint32 { return uint32(uintptr(p)) }
 // Register makes a behaviour the module's plugin.
 func Register[T any](b Behaviour[T]) {
 	npc := new(T)
-	handlers := make([][eventKindCount]Handler[T], len(b.States))
+	runtime.Callers(2, registeredAt[:])
+	handlers, hasSteps := make([][eventKindCount]Handler[T], len(b.States)), false
 	for i := range handlers {
-		handlers[i] = b.States[i].handlers()
+		state := &b.States[i]
+		handlers[i] = state.handlers()
+		for kind, everywhere := range b.On.handlers() {
+			if handlers[i][kind] == nil {
+				handlers[i][kind] = everywhere
+			}
+		}
+		state.Steps.attach(state.Name, &handlers[i])
+		hasSteps = hasSteps || len(state.Steps.list) > 0
 	}
 	plugin.describe = func() {
-		b.declare()
-		placeRecords(reflect.TypeFor[T](), unsafe.Pointer(npc))
+		var handled [][]string
+		for i := range handlers {
+			handled = append(handled, namesOf(&handlers[i]))
+		}
+		b.declare(handled)
+		memory := placeRecords(reflect.TypeFor[T](), unsafe.Pointer(npc))
+		if hasSteps {
+			keepProgressAfter(memory)
+		}
 	}
 	plugin.handle = func() int32 {
+		defer reportPanic()
 		event := &plugin.event
 		handler := handlers[event.state][event.Kind]
 		if handler == nil {
@@ -95,8 +118,8 @@ func (b *Behaviour[T]) stateNumber(name string) int32 {
 	return 0
 }
 
-// placeRecords tells the host where to write, and declares the parameters and the memory.
-func placeRecords(t reflect.Type, npc unsafe.Pointer) {
+// placeRecords tells the host where to write, and declares the parameters and the memory. It returns the memory.
+func placeRecords(t reflect.Type, npc unsafe.Pointer) (memory []byte) {
 	frame, event := &plugin.frame, &plugin.event
 	frame.size = uint32(unsafe.Sizeof(*frame))
 	frame.Event, event.size = address(unsafe.Pointer(event)), uint32(unsafe.Offsetof(event.Entity))
@@ -110,9 +133,11 @@ func placeRecords(t reflect.Type, npc unsafe.Pointer) {
 			declareParams(field.Type)
 		case "Memory":
 			frame.Memory, frame.MemorySize = at, size
+			memory = unsafe.Slice((*byte)(unsafe.Add(npc, field.Offset)), size)
 			declareMemory(field.Type)
 		default:
 			hostFail("the field " + field.Name + " would be shared by all NPCs and lost by a save; move it into Memory")
 		}
 	}
+	return memory
 }

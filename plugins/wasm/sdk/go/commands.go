@@ -5,17 +5,22 @@ import "unsafe"
 // MoveTo replaces the current move. It ends with Arrived or Blocked.
 func MoveTo(to Vec3, move Move) {
 	move.size = uint32(unsafe.Sizeof(move))
+	plugin.hasMoved = true
 	hostMoveTo(to.X, to.Y, to.Z, unsafe.Pointer(&move))
 }
 
 // Follow keeps up with an entity while the NPC perceives it.
 func Follow(id EntityID, move Move) {
 	move.size = uint32(unsafe.Sizeof(move))
+	plugin.hasMoved = true
 	hostFollow(uint32(id), unsafe.Pointer(&move))
 }
 
 // Stop ends the current move and turn.
-func Stop() { hostStop() }
+func Stop() {
+	plugin.hasMoved = true
+	hostStop()
+}
 
 // Face turns to a facing once the NPC stands still.
 func Face(degrees float64) { hostFace(degrees) }

@@ -40,18 +40,25 @@ func quoteAll(texts []string) string {
 	return "[" + strings.Join(quoted, ",") + "]"
 }
 
-func (b *Behaviour[T]) declare() {
+func (b *Behaviour[T]) declare(handled [][]string) {
+	if len(b.On.Steps.list) > 0 || len(b.On.Lines) > 0 {
+		hostFail("On holds only handlers; steps and lines go in a state")
+	}
 	declare("help", quote(b.Help), "profile", quote(b.Profile), "initial", quote(b.Initial),
 		"memory_version", strconv.Itoa(b.MemoryVersion), "latest", quoteAll(b.Latest))
-	for _, state := range b.States {
-		var handles []string
-		for kind, handler := range state.handlers() {
-			if handler != nil {
-				handles = append(handles, eventNames[kind])
-			}
-		}
-		declare("state", quote(state.Name), "handles", quoteAll(handles), "lines", quoteAll(state.Lines))
+	for i, state := range b.States {
+		state.Steps.check(b)
+		declare("state", quote(state.Name), "handles", quoteAll(handled[i]), "lines", quoteAll(state.Lines))
 	}
+}
+
+func namesOf[T any](handlers *[eventKindCount]Handler[T]) (names []string) {
+	for kind, handler := range handlers {
+		if handler != nil {
+			names = append(names, eventNames[kind])
+		}
+	}
+	return names
 }
 
 func structFields(t reflect.Type) iter.Seq[reflect.StructField] {
@@ -156,6 +163,21 @@ type place struct {
 	blank           bool   // it is in a field named _
 }
 
+func (at place) declare(typeName string) {
+	list := func(numbers string) string { return "[" + strings.TrimPrefix(numbers, ",") + "]" }
+	if !at.blank {
+		declare("field", quote(at.name), "type", quote(typeName), "offset", strconv.Itoa(int(at.offset)),
+			"count", list(at.counts), "stride", list(at.strides))
+	}
+}
+
+// inside returns the place of an array's items.
+func (at place) inside(array reflect.Type) place {
+	at.counts += "," + strconv.Itoa(array.Len())
+	at.strides += "," + strconv.Itoa(int(array.Elem().Size()))
+	return at
+}
+
 func declareMemory(t reflect.Type) {
 	for field := range structFields(t) {
 		declareFields(field.Type, place{name: snakeCase(field.Name), offset: field.Offset, blank: field.Name == "_"})
@@ -164,17 +186,15 @@ func declareMemory(t reflect.Type) {
 
 // declareFields checks a part of the memory, and names it for the host.
 func declareFields(t reflect.Type, at place) {
-	list := func(numbers string) string { return "[" + strings.TrimPrefix(numbers, ",") + "]" }
 	switch typeName := plainType(t); {
 	case typeName != "":
-		if !at.blank {
-			declare("field", quote(at.name), "type", quote(typeName), "offset", strconv.Itoa(int(at.offset)),
-				"count", list(at.counts), "stride", list(at.strides))
-		}
+		at.declare(typeName)
 	case t.Kind() == reflect.Array:
-		at.counts += "," + strconv.Itoa(t.Len())
-		at.strides += "," + strconv.Itoa(int(t.Elem().Size()))
-		declareFields(t.Elem(), at)
+		declareFields(t.Elem(), at.inside(t))
+	case isMarked[listMark](t):
+		declareList(t, at)
+	case isMarked[textMark](t):
+		declareText(t, at)
 	case t.Kind() == reflect.Struct:
 		for field := range structFields(t) {
 			inner := at
@@ -184,6 +204,6 @@ func declareFields(t reflect.Type, at place) {
 			declareFields(field.Type, inner)
 		}
 	default:
-		hostFail("the memory field " + at.name + " is a " + t.String() + ", which cannot be saved; use numbers, booleans, arrays and structs")
+		hostFail("the memory field " + at.name + " is a " + t.String() + ", which cannot be saved; use numbers, booleans, arrays, structs, npc.BoundedList and npc.ShortText")
 	}
 }

@@ -121,6 +121,7 @@ var eventNames = [...]string{"enter", "exit", "lost", "seen", "far", "near", "he
 type State[T any] struct {
 	Name  string
 	Lines []string // what it may say on entering when no model gives a line
+	Steps Steps[T] // what it does after Enter
 
 	Enter, Exit, Lost, Seen, Far, Near, Heard, Signal, Message, Arrived, Blocked, Timer, Tick, Reloaded, Changed, Acted Handler[T]
 }

@@ -65,7 +65,7 @@ static int everything(const npc_event *e) {
 static int explode(const npc_event *e) { npc_fail("boom"); }
 
 static const npc_state states[] = {
-  {"first", NPC_TEXTS("One", "\"Two\""), {{echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo}}},
+  {"first", NPC_TEXTS("One", "\"Two\""), {{echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo}}, NULL},
   {"second", .tick = everything, .signal = explode},
 };
 

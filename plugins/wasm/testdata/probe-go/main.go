@@ -124,7 +124,7 @@ func explode(*probe, *Event) string { panic("boom") }
 
 func init() {
 	Register(Behaviour[probe]{Help: "Probes", Initial: "second", MemoryVersion: 7, States: []State[probe]{
-		{"first", []string{"One", `"Two"`}, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo},
+		{"first", []string{"One", `"Two"`}, Steps[probe]{}, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo},
 		{Name: "second", Tick: everything, Signal: explode},
 	}})
 }

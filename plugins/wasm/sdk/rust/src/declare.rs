@@ -38,8 +38,8 @@ pub unsafe trait ParamType {
     const NAME: &'static str;
 }
 
-/// A type that an NPC's memory can hold: a number, a boolean, a point, an array, or a
-/// struct made by [`memory!`](crate::memory).
+/// A type that an NPC's memory can hold: a number, a boolean, a point, an array, a
+/// [`BoundedList`](crate::BoundedList), a [`ShortText`](crate::ShortText), or a struct made by [`memory!`](crate::memory).
 ///
 /// # Safety
 /// It must be plain bytes, with no pointers.

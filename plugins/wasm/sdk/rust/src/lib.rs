@@ -9,6 +9,7 @@
 //! NPCs and lost by a save.
 
 mod behaviour;
+mod bounded;
 mod declare;
 mod facts;
 mod host;
@@ -16,15 +17,18 @@ pub mod maths;
 mod npc;
 mod places;
 mod records;
+mod steps;
 mod value;
 
 pub use behaviour::{Behaviour, Handler, Next, State, RESTART};
+pub use bounded::{BoundedList, ShortText};
 pub use declare::{Data, Field, Memory, Param, ParamType, Params, Text};
 pub use facts::{Act, FactWatch};
 pub use maths::Vec3;
 pub use npc::{Address, EntityId, Move, Npc, Path, Post, Timer, Watch, Zone};
 pub use places::Search;
 pub use records::{Body, Entity, Event, EventKind, Marker, Order, Place, Reason};
+pub use steps::Steps;
 pub use value::Value;
 
 #[doc(hidden)]

@@ -13,6 +13,7 @@ impl EntityId {
 }
 
 /// The NPC that a call is about. The host fills both fields before each call.
+#[repr(C)]
 pub struct Npc<P, M> {
     pub params: P,
     pub memory: M,
@@ -215,14 +216,17 @@ impl<P, M> Npc<P, M> {
 /// Commands, which take effect when the handler returns.
 impl<P, M> Npc<P, M> {
     pub fn move_to(&self, to: Vec3, options: Move) {
+        crate::steps::note_move();
         host::move_to(to.x, to.y, to.z, &options.record());
     }
 
     pub fn follow(&self, id: EntityId, options: Move) {
+        crate::steps::note_move();
         host::follow(id.0, &options.record());
     }
 
     pub fn stop(&self) {
+        crate::steps::note_move();
         host::stop();
     }
 

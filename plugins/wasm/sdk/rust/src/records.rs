@@ -127,54 +127,56 @@ impl Order {
     pub(crate) const COUNT: usize = 4;
 }
 
+pub(crate) const EVENT_NAMES: [&str; EventKind::COUNT] = ["enter", "exit", "lost", "seen", "far", "near", "heard", "signal", "message", "arrived", "blocked", "timer", "tick", "reloaded", "changed", "acted"];
+
 impl<P, M> State<P, M> {
     pub fn enter(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Enter, "enter", handler)
+        self.on(EventKind::Enter, handler)
     }
     pub fn exit(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Exit, "exit", handler)
+        self.on(EventKind::Exit, handler)
     }
     pub fn lost(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Lost, "lost", handler)
+        self.on(EventKind::Lost, handler)
     }
     pub fn seen(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Seen, "seen", handler)
+        self.on(EventKind::Seen, handler)
     }
     pub fn far(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Far, "far", handler)
+        self.on(EventKind::Far, handler)
     }
     pub fn near(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Near, "near", handler)
+        self.on(EventKind::Near, handler)
     }
     pub fn heard(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Heard, "heard", handler)
+        self.on(EventKind::Heard, handler)
     }
     pub fn signal(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Signal, "signal", handler)
+        self.on(EventKind::Signal, handler)
     }
     pub fn message(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Message, "message", handler)
+        self.on(EventKind::Message, handler)
     }
     pub fn arrived(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Arrived, "arrived", handler)
+        self.on(EventKind::Arrived, handler)
     }
     pub fn blocked(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Blocked, "blocked", handler)
+        self.on(EventKind::Blocked, handler)
     }
     pub fn timer(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Timer, "timer", handler)
+        self.on(EventKind::Timer, handler)
     }
     pub fn tick(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Tick, "tick", handler)
+        self.on(EventKind::Tick, handler)
     }
     pub fn reloaded(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Reloaded, "reloaded", handler)
+        self.on(EventKind::Reloaded, handler)
     }
     pub fn changed(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Changed, "changed", handler)
+        self.on(EventKind::Changed, handler)
     }
     pub fn acted(self, handler: Handler<P, M>) -> Self {
-        self.on(EventKind::Acted, "acted", handler)
+        self.on(EventKind::Acted, handler)
     }
 }
 

@@ -1,0 +1,1 @@
+cd "$(dirname "$0")" && asc errand.ts --optimize --debug --outFile "$1"
