@@ -7,12 +7,12 @@ using Npchost;
 
 static class Edges
 {
-    static void Main()
+    public static void Run(Func<Fields, string, Client> open)
     {
         CultureInfo.CurrentCulture = new CultureInfo("sv-SE");
         const string text = "\"quoted\" \\ <ö> 衛兵 \U0001F6E1";
         double[] numbers = { 0.1 + 0.2, -1.5e-9, 1e21, 0.6822871999174, 0.1f, -3 };
-        using (var npcs = new Client("npchost"))
+        using (var npcs = open(null, ""))
         {
             npcs.Added += body => Console.WriteLine("added " + body.Name);
             npcs.Removed += body => Console.WriteLine("removed " + body.Name);
@@ -20,6 +20,7 @@ static class Edges
             npcs.Happened += e =>
             {
                 if (e.Text("event") != "emit") return;
+                npcs.Save(); // a request from inside a frame
                 Fields data = e.Object("data");
                 bool sameNumbers = data.List("numbers").Cast<double>().SequenceEqual(numbers);
                 Console.WriteLine($"same {data.Text("text") == text} {sameNumbers} {data.Flag("flag") && data.Number("whole") == -7}");
@@ -35,6 +36,14 @@ static class Edges
             var sent = new Fields { ["text"] = text, ["numbers"] = numbers, ["flag"] = true, ["whole"] = -7 };
             npcs.Send("signal", new Fields { ["name"] = "ping", ["data"] = sent });
             npcs.Place("nobody", 1, 1);
+            try
+            {
+                npcs.Place("echo", 1, double.NaN);
+            }
+            catch (ArgumentException)
+            {
+                Console.WriteLine("no NaN");
+            }
             npcs.Place("echo", 2.5, 3, 0.5);
             npcs.Step();
             Console.WriteLine($"placed {npcs.Bodies[1].X == 2.5 && npcs.Bodies[1].Z == 0.5 && npcs.Bodies[1].Crossing.Length == 0}");
@@ -52,12 +61,20 @@ static class Edges
             npcs.Step();
             Console.WriteLine($"tick {npcs.Tick}, bodies {npcs.Bodies.Count}");
             npcs.Dispose(); // and again by "using"
+            try
+            {
+                npcs.Step();
+            }
+            catch (ObjectDisposedException)
+            {
+                Console.WriteLine("closed");
+            }
         }
         try
         {
-            new Client("npchost", "missing.toml");
+            open(new Fields { ["missing.toml"] = 1 }, "missing.toml");
         }
-        catch (IOException ended)
+        catch (Exception ended) when (ended is IOException || ended is RefusedException)
         {
             Console.WriteLine("ended " + ended.Message.Contains("missing.toml"));
         }

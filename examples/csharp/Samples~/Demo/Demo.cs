@@ -1,6 +1,8 @@
 // A hero walks past a window, and the guard behind it notices, chases and gives up.
 //
-//   mcs -out:demo.exe *.cs && mono demo.exe npchost
+//   mcs -out:demo.exe Runtime/*.cs Samples~/Demo/Demo.cs
+//   mono demo.exe            # with the C library beside it
+//   mono demo.exe npchost    # or with a child process
 using System;
 using System.Linq;
 using System.Text;
@@ -38,10 +40,10 @@ at = [12.5, 0.5]
         };
     }
 
-    static void Main(string[] args)
+    public static void Main(string[] args)
     {
         Console.OutputEncoding = new UTF8Encoding(false);
-        using (var npcs = new Client(args[0], string.Join(" ", args.Skip(1))))
+        using (var npcs = args.Length == 0 ? Client.InProcess() : new Client(args[0], string.Join(" ", args.Skip(1))))
         {
             npcs.Problem += Console.Error.WriteLine;
             npcs.Happened += e =>
