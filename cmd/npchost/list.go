@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,42 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/cmd/npchost/internal/listing"
 	"github.com/npchost/npchost/host/scene"
 )
-
-type listedBehaviour struct {
-	Name string `json:"name"`
-	// From is "built-in", a mod's name, or a plugin's file.
-	From      string        `json:"from"`
-	Version   string        `json:"version,omitzero"`
-	Overrides []string      `json:"overrides,omitzero"`
-	Chain     []listedLayer `json:"chain,omitzero"`
-	Help      string        `json:"help,omitzero"`
-	States    []string      `json:"states"`
-	Params    []listedParam `json:"params"`
-}
-
-// listedLayer is the built-in, or a mod that overrides what comes before it.
-type listedLayer struct {
-	From      string `json:"from"`
-	Discarded bool   `json:"discarded,omitzero"`
-	Warning   string `json:"warning,omitzero"`
-}
-
-type listedParam struct {
-	Name     string    `json:"name"`
-	Type     string    `json:"type"`
-	Default  abi.Value `json:"default,omitzero"`
-	Required bool      `json:"required,omitzero"`
-	Min      abi.Value `json:"min,omitzero"`
-	Max      abi.Value `json:"max,omitzero"`
-	Choices  []string  `json:"choices,omitzero"`
-	Help     string    `json:"help,omitzero"`
-}
-
-const builtIn = "built-in"
 
 func (a *app) listCommand() *cobra.Command {
 	var mods []string
@@ -78,12 +45,12 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 // describeAll describes what the arguments stand for, or with none all that the library names.
-func (a *app) describeAll(library *scene.Library, args, mods []string) (listed []listedBehaviour, broken bool) {
-	listed = []listedBehaviour{}
+func (a *app) describeAll(library *scene.Library, args, mods []string) (listed []listing.Behaviour, broken bool) {
+	listed = []listing.Behaviour{}
 	add := func(names []string, library *scene.Library, err error) {
 		problems := []error{err}
 		for _, name := range names {
-			b, err := describeBehaviour(library, name)
+			b, err := listing.Describe(library, name)
 			problems = append(problems, err)
 			if err == nil {
 				listed = append(listed, b)
@@ -115,36 +82,7 @@ func (a *app) describeAll(library *scene.Library, args, mods []string) (listed [
 	return listed, broken
 }
 
-func describeBehaviour(library *scene.Library, name string) (listedBehaviour, error) {
-	plugin, err := library.Plugin(name)
-	if err != nil {
-		return listedBehaviour{}, err
-	}
-	b := describeManifest(plugin.Manifest())
-	if origin, err := library.Origin(name); err == nil && diag.Fold(origin.Name) == diag.Fold(name) {
-		b.From, b.Version = cmp.Or(origin.Mod, builtIn), origin.Version
-		for _, mod := range origin.Overrides {
-			b.Overrides = append(b.Overrides, cmp.Or(mod, builtIn))
-		}
-		if len(b.Overrides) > 0 {
-			b.Chain = describeChain(library.Chain(name))
-		}
-	}
-	return b, nil
-}
-
-func describeChain(chain []scene.Layer) (listed []listedLayer) {
-	for _, layer := range chain {
-		described := listedLayer{From: cmp.Or(layer.Mod, builtIn), Discarded: layer.Discarded}
-		if layer.Warning != nil {
-			described.Warning = layer.Warning.Error()
-		}
-		listed = append(listed, described)
-	}
-	return listed
-}
-
-func printChain(out io.Writer, chain []listedLayer) {
+func printChain(out io.Writer, chain []listing.Layer) {
 	var names []string
 	for _, layer := range chain {
 		if layer.Discarded {
@@ -162,25 +100,8 @@ func printChain(out io.Writer, chain []listedLayer) {
 	}
 }
 
-func describeManifest(m *abi.Manifest) listedBehaviour {
-	b := listedBehaviour{Name: m.Name, From: m.File, Help: m.Help, States: []string{m.Initial}, Params: []listedParam{}}
-	for _, state := range m.States {
-		if state.Name != m.Initial {
-			b.States = append(b.States, state.Name)
-		}
-	}
-	for _, p := range m.Params {
-		kind := p.Type.String()
-		if p.Of != abi.AnyParam {
-			kind += " of " + p.Of.String()
-		}
-		b.Params = append(b.Params, listedParam{p.Name, kind, p.Default, p.Required, p.Min, p.Max, p.Choices, p.Help})
-	}
-	return b
-}
-
 // accepts says which values a parameter takes.
-func (p listedParam) accepts() string {
+func accepts(p listing.Param) string {
 	switch {
 	case len(p.Choices) > 0:
 		return p.Type + ": " + strings.Join(p.Choices, ", ")
@@ -194,7 +115,7 @@ func (p listedParam) accepts() string {
 	return p.Type
 }
 
-func (p listedParam) fallback() string {
+func defaultOf(p listing.Param) string {
 	switch {
 	case p.Required:
 		return "required"
@@ -204,7 +125,7 @@ func (p listedParam) fallback() string {
 	return p.Default.String()
 }
 
-func (a *app) printBehaviours(listed []listedBehaviour) error {
+func (a *app) printBehaviours(listed []listing.Behaviour) error {
 	const longestDefault = 32
 	out := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	for i, b := range listed {
@@ -219,11 +140,11 @@ func (a *app) printBehaviours(listed []listedBehaviour) error {
 		printChain(out, b.Chain)
 		fmt.Fprintf(out, "  states: %s\n", strings.Join(b.States, ", "))
 		for _, p := range b.Params {
-			fallback := []rune(p.fallback())
+			fallback := []rune(defaultOf(p))
 			if len(fallback) > longestDefault {
 				fallback = append(fallback[:longestDefault-1], '…')
 			}
-			fmt.Fprintln(out, diag.Printable(fmt.Sprintf("  %s\t%s\t%s\t%s", p.Name, string(fallback), p.accepts(), p.Help)))
+			fmt.Fprintln(out, diag.Printable(fmt.Sprintf("  %s\t%s\t%s\t%s", p.Name, string(fallback), accepts(p), p.Help)))
 		}
 	}
 	return out.Flush()

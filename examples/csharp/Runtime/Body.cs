@@ -7,10 +7,14 @@ namespace Npchost
         public string Name, Behaviour, State, Prompt;
         /// <summary>The kind of the link that it is on, such as "ladder" or "drop", or empty.</summary>
         public string Crossing;
-        public bool IsPlayer;
+        /// <summary>The name of the action that it has under way, or empty.</summary>
+        public string Action;
+        public bool IsPlayer, IsSuspended;
         public double X, Y, Z, Facing;
         /// <summary>How the last tick moved it, in metres a second.</summary>
         public double VelocityX, VelocityY, VelocityZ;
+        /// <summary>What it wants of a game that moves it, once Client.AsksForWishes is set. Distance is how far it has yet to go.</summary>
+        public double WishX, WishY, WishZ, WishFacing, GoalX, GoalY, GoalZ, Distance;
 
         internal void Describe(JsonView description)
         {
@@ -20,6 +24,20 @@ namespace Npchost
             Prompt = description["prompt"].Text;
             Crossing = description["crossing"].Text;
             IsPlayer = description["player"].Flag;
+            Action = description["action"].Text;
+            IsSuspended = description["suspended"].Flag;
+        }
+
+        internal void Wish(JsonView numbers)
+        {
+            WishX = JsonView.TakeNumber(ref numbers);
+            WishY = JsonView.TakeNumber(ref numbers);
+            WishZ = JsonView.TakeNumber(ref numbers);
+            WishFacing = JsonView.TakeNumber(ref numbers);
+            GoalX = JsonView.TakeNumber(ref numbers);
+            GoalY = JsonView.TakeNumber(ref numbers);
+            GoalZ = JsonView.TakeNumber(ref numbers);
+            Distance = JsonView.TakeNumber(ref numbers);
         }
 
         internal void Move(JsonView numbers)

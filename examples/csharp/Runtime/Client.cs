@@ -19,6 +19,8 @@ namespace Npchost
         public readonly Dictionary<int, Body> Bodies = new Dictionary<int, Body>();
         public int Tick { get; private set; }
         public int TickRate { get; private set; }
+        /// <summary>Whether each step fills in the wishes of the bodies.</summary>
+        public bool AsksForWishes { get; set; }
 
         public event Action<Body> Added, Removed;
         /// <summary>Each event of a step, with no allocation: its kind is e["event"].Text.</summary>
@@ -79,16 +81,25 @@ namespace Npchost
         /// <summary>The same by id, which costs far less when a game places many. These apply before the step's other inputs.</summary>
         public void Place(Body body, double x, double y, double z) => inputs.AddPlace(body.Id, x, y, z);
 
+        /// <summary>The same for a game that turns the body too.</summary>
+        public void Place(Body body, double x, double y, double z, double facing) => inputs.Add("place", body.Name, "at", x, y, z, facing);
+
         /// <summary>Queues a player's velocity for the next step, in which it slides along walls.</summary>
         public void Walk(string name, double velocityX, double velocityZ) => inputs.Add("walk", name, "velocity", velocityX, null, velocityZ);
 
         /// <summary>Runs ticks with the queued inputs, brings Bodies up to date and raises the events. With 0 ticks the inputs stay queued.</summary>
-        public void Step(int ticks = 1)
+        public void Step(int ticks = 1) => Run(ticks, ticks > 0);
+
+        /// <summary>Applies the queued inputs with no tick, as before a save from a pause menu.</summary>
+        public void Flush() => Run(0, true);
+
+        void Run(int ticks, bool sendsInputs)
         {
             request.Clear();
             request.Append("{\"type\":\"step\",\"ticks\":");
             request.WriteNumber(ticks);
-            if (ticks > 0) inputs.MoveTo(request);
+            if (sendsInputs) inputs.MoveTo(request);
+            if (AsksForWishes) request.Append(",\"wishes\":true");
             request.Append(transport.StepFields);
             request.Append('}');
             Apply(Exchange());
@@ -152,6 +163,11 @@ namespace Npchost
                 Bodies[id].Describe(description);
             }
             transport.MoveBodies(frame, Bodies);
+            foreach (JsonView wish in frame["wishes"])
+            {
+                JsonView id = wish.Inside('[');
+                Bodies[(int)id.Number].Wish(id.Next);
+            }
             // Handlers come last, so that one that throws cannot leave Bodies out of step.
             Raise(reply);
             Release(reply);

@@ -14,7 +14,7 @@ namespace Npchost
         }
 
         /// <summary>Adds an input that has a name and one point, which may have no y.</summary>
-        public void Add(string type, string name, string key, double x, double? y, double z)
+        public void Add(string type, string name, string key, double x, double? y, double z, double? facing = null)
         {
             Begin(type);
             next.Append("{\"name\":");
@@ -23,7 +23,13 @@ namespace Npchost
             next.WriteText(key);
             next.Append(":[");
             WritePoint(x, y, z);
-            next.Append("]}}");
+            next.Append(']');
+            if (facing.HasValue)
+            {
+                next.Append(",\"facing\":");
+                next.WriteNumber(facing.Value);
+            }
+            next.Append("}}");
             MoveNextTo(inputs);
         }
 

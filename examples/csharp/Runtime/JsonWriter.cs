@@ -24,7 +24,7 @@ namespace Npchost
         /// <summary>Writes enough digits to give the same bits back.</summary>
         public static void WriteNumber(this Message to, double number)
         {
-            RequireFinite(number);
+            if (double.IsNaN(number) || double.IsInfinity(number)) throw new ArgumentException("a number is NaN or infinite");
             double size = Math.Abs(number);
             if (size >= 1e18 || size > 0 && size < 1e-18)
             {
@@ -36,11 +36,6 @@ namespace Npchost
             int start = to.Length;
             to.WriteDigits(whole);
             to.WriteFraction(size - whole, whole == 0 ? 0 : to.Length - start);
-        }
-
-        public static void RequireFinite(double number)
-        {
-            if (double.IsNaN(number) || double.IsInfinity(number)) throw new ArgumentException("a number is NaN or infinite");
         }
 
         static void WriteDigits(this Message to, long whole)

@@ -42,6 +42,7 @@ type Bridge struct {
 	// reloaded is the outcome of a watched reload, until a frame has carried it.
 	reloaded *protocol.Reloaded
 	warnings warnings
+	viewer   *attached
 }
 
 // New returns a bridge with no world yet.
@@ -52,7 +53,7 @@ func New(options Options) *Bridge {
 	}
 	b.Server = protocol.NewServer(map[string]protocol.Handler{
 		"hello": b.hello, "start": b.start, "step": b.step, "hash": b.hash, "save": b.save, "load": b.load, "reload": b.reload,
-		"query": b.query, "export": b.export,
+		"query": b.query, "export": b.export, "list": b.list, "view": b.view,
 	})
 	return b
 }
@@ -60,6 +61,7 @@ func New(options Options) *Bridge {
 // Close frees the world, once the request in hand is answered.
 func (b *Bridge) Close() error {
 	b.Server.Close()
+	b.closeViewer()
 	return b.endWorld()
 }
 

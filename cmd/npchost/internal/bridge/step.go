@@ -36,6 +36,7 @@ func (b *Bridge) step(ctx context.Context, request protocol.Request) (any, error
 		missed, forgotten = b.world.EventsSince(*message.Since)
 	}
 	events, refused := b.world.Run(ctx, served.Step{Ticks: message.Ticks, Places: floats(message.Places), Facings: floats(message.Facings), Inputs: message.Inputs})
+	b.tellViewer(events)
 	frame := b.frame(message.Poses == nil || *message.Poses)
 	frame.Events, frame.Problems = events, append(protocol.Problems(forgotten), problemsOf(refused)...)
 	if missed != nil {

@@ -30,6 +30,7 @@ func (b *Bridge) begin(from source, loaded *scene.Scene, save []byte, playing se
 	_ = b.endWorld() // the new world is sound however the old one ends
 	b.world, b.source, b.stopWatching, b.reloaded = world, from, stop, nil
 	b.Server.View.Forget()
+	b.tellViewer(nil)
 	return nil
 }
 
@@ -139,5 +140,6 @@ func (b *Bridge) load(_ context.Context, request protocol.Request) (any, error) 
 		return nil, err
 	}
 	b.Server.View.Forget()
+	b.tellViewer(nil)
 	return b.frame(true), nil
 }

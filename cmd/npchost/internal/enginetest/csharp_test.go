@@ -109,6 +109,7 @@ type csharpRun func(env []string, args ...string) string
 func onEachRuntime(t *testing.T, test func(t *testing.T, checks csharpRun)) {
 	for _, runtime := range []string{"mono", "dotnet"} {
 		t.Run(runtime, func(t *testing.T) {
+			t.Parallel()
 			program := csharpChecks(t, runtime)
 			paths := []string{"LD_LIBRARY_PATH=" + library(t), "PATH=" + filepath.Dir(commandLine(t)) + ":" + os.Getenv("PATH")}
 			test(t, func(env []string, args ...string) string {
@@ -135,6 +136,7 @@ same True True True
 problem nobody is called "nobody"
 placed True
 refused bad_message
+suspended True facing 45
 removed echo
 tick 2, bodies 0
 closed

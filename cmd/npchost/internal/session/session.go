@@ -84,6 +84,9 @@ func New(from From, options Options) (*Session, error) {
 	}, nil
 }
 
+// Origin returns the load of the scene that gave the world its level.
+func (s *Session) Origin() *scene.Scene { return s.origin }
+
 // NeedRestart names what only a restart can show of a newer load of the scene. Its error is
 // the one that a reload would give.
 func (s *Session) NeedRestart(next *scene.Scene) ([]string, error) {

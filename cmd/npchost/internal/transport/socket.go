@@ -53,18 +53,21 @@ type Listener struct {
 // Listen opens a port on 127.0.0.1, or with 0 any that is free.
 func Listen(port int) (*Listener, error) {
 	if port < 0 || port > 65535 {
-		return nil, errors.New("--port must be from 0 to 65535")
+		return nil, errors.New("the port must be from 0 to 65535")
 	}
 	listener, err := net.Listen("tcp4", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	const windowsInUse = syscall.Errno(10048)
 	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsInUse) {
-		return nil, fmt.Errorf("port %d is in use by another program; choose another with --port, or leave it out for any free one", port)
+		return nil, fmt.Errorf("port %d is in use by another program; choose another port, or leave it out for any free one", port)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return &Listener{listener: listener, port: strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), token: rand.Text()}, nil
 }
+
+// Close frees the port at once.
+func (l *Listener) Close() { _ = l.listener.Close() } // Serve may have closed it
 
 // SocketURL returns the WebSocket's address, with the token.
 func (l *Listener) SocketURL() string {

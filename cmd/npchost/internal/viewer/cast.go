@@ -126,6 +126,17 @@ func (c *cast) forgetBefore(tick int) {
 	c.edit(func(r *role) { r.changes, r.clues = r.changes.from(tick), r.clues.from(tick) })
 }
 
+// forgetTheRemoved drops those who had gone by a tick. That changes indices, so the history must have no samples.
+func (c *cast) forgetTheRemoved(tick int) {
+	c.roles = slices.DeleteFunc(c.roles, func(r *role) bool {
+		return len(r.changes) == 1 && r.changes[0].Tick <= tick && r.changes[0].Value.State == ""
+	})
+	clear(c.byName)
+	for i, r := range c.roles {
+		c.byName[r.name] = int32(i)
+	}
+}
+
 func (c *cast) edit(edit func(*role)) {
 	c.entries = 0
 	for _, r := range c.roles {

@@ -181,10 +181,14 @@ func (h *history) trim() {
 	}
 	for tick := h.start + max(len(h.moments)/4, 1); tick <= h.end(); tick++ {
 		if h.at(tick).checkpoint.scene != nil {
-			h.drop(0, tick-h.start)
-			h.start = tick
-			h.cast.forgetBefore(tick)
+			h.startAt(tick)
 			return
 		}
 	}
+}
+
+func (h *history) startAt(tick int) {
+	h.drop(0, tick-h.start)
+	h.start = tick
+	h.cast.forgetBefore(tick)
 }

@@ -29,6 +29,7 @@ type levelReply struct {
 	TickRate     int    `json:"tick_rate"`
 	Recorded     bool   `json:"recorded"`
 	PlaybackOnly bool   `json:"playback_only"`
+	Live         bool   `json:"live"`
 
 	Columns  int       `json:"columns"`
 	Rows     int       `json:"rows"`
@@ -56,7 +57,7 @@ func (v *Viewer) level(_ context.Context, request protocol.Request) (any, error)
 	}
 	r := v.run
 	reply := &levelReply{
-		Run: v.runs, Title: r.title, TickRate: r.past.rate, Recorded: r.recorded, PlaybackOnly: r.world == nil,
+		Run: v.runs, Title: r.title, TickRate: r.past.rate, Recorded: r.recorded, PlaybackOnly: r.world == nil || v.isLive, Live: v.isLive,
 		Warnings: protocol.Problems(errors.Join(r.warnings...)),
 	}
 	b, err := v.building()

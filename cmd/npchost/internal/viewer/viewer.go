@@ -49,6 +49,8 @@ type Viewer struct {
 	sent     sent
 	// surveyed is the latest level of triangles that the page has asked about.
 	surveyed *building
+	// isLive means that the world is a game's. See [Live].
+	isLive bool
 }
 
 // New starts the scene or opens the recording.

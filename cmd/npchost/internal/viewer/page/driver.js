@@ -32,6 +32,7 @@ let reveal = false;
 
 /** @param {boolean} playing */
 export function setPlaying(playing) {
+  if (store.level?.info.live) return;
   if (playing && store.level?.info.playback_only && store.tick >= store.end) seekTo = store.start;
   store.playing = playing;
   owedSeconds = 0;
@@ -62,6 +63,7 @@ export function seek(tick) {
 export const seekBy = (ticks) => seek((seekTo ?? store.tick) + ticks);
 
 export function restart() {
+  if (store.level?.info.live) return;
   ask("restart").then(() => setPlaying(true), complain);
 }
 
@@ -132,6 +134,8 @@ async function setLevel(info, { bodies, poses }) {
   setText("title", info.recorded ? `${info.title} · recording` : info.title);
   document.title = `${info.title} · npchost`;
   document.body.classList.toggle("playback-only", info.playback_only);
+  document.body.classList.toggle("in-game", info.live);
+  byId("settings").inert = info.live;
   byId("save").toggleAttribute("disabled", info.playback_only);
   dismiss("warnings");
   if (info.warnings) notify("warnings", "warning", "Warning", { detail: listed(info.warnings), button: "Close" });

@@ -66,6 +66,7 @@
  * @property {number} tick_rate
  * @property {boolean} recorded
  * @property {boolean} playback_only
+ * @property {boolean} live whether a game runs the world, and the page only watches
  * @property {number} columns
  * @property {number} rows
  * @property {number} cell_size

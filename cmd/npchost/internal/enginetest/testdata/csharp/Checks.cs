@@ -50,21 +50,24 @@ static class Checks
         npcs.Traced += e => chases += e["event"].Text == "state" && e["state"].Text == "chase" ? 1 : 0;
         npcs.Start();
         Body hero = npcs.Bodies[2];
-        long before = 0;
-        for (int tick = 0; tick < 9000; tick++)
+        npcs.AsksForWishes = true;
+        long least = long.MaxValue;
+        // The first round meets each text for the first time, and a runtime has set-up of its own to do once.
+        for (int round = 0; round < 4; round++)
         {
-            if (tick == 6000)
+            chases = 0;
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            for (int tick = 0; tick < 1200; tick++)
             {
-                chases = 0;
-                before = GC.GetAllocatedBytesForCurrentThread();
+                npcs.Place(hero, 12.1, 0, 0.7);
+                npcs.Place(hero, 12.1, 0, 0.7, 33.3);
+                npcs.Place("hero", 12.1, tick % 600 < 250 ? 5.1 : 0.7);
+                npcs.Walk("hero", 0.1, 0);
+                npcs.Step();
             }
-            npcs.Place(hero, 12.1, 0, 0.7);
-            npcs.Place("hero", 12.1, tick % 600 < 250 ? 5.1 : 0.7);
-            npcs.Walk("hero", 0.1, 0);
-            npcs.Step();
+            if (chases > 0) least = Math.Min(least, GC.GetAllocatedBytesForCurrentThread() - before);
         }
-        long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
-        Console.WriteLine($"chased {chases > 0}: {allocated} bytes");
+        Console.WriteLine($"wished {npcs.Bodies[1].GoalZ > 0}: {least} bytes");
         npcs.Dispose();
     }
 

@@ -19,7 +19,7 @@ static class Edges
             npcs.Problem += message => Console.WriteLine("problem " + message);
             npcs.Happened += e =>
             {
-                if (e.Text("event") != "emit") return;
+                if (e.Text("event") != "emit" || e.Number("tick") > 1) return;
                 npcs.Save(); // a request from inside a frame
                 Fields data = e.Object("data");
                 bool sameNumbers = data.List("numbers").Cast<double>().SequenceEqual(numbers);
@@ -56,6 +56,10 @@ static class Edges
             {
                 Console.WriteLine("refused " + refused.Reply.Text("code"));
             }
+            npcs.Send("suspend", new Fields { ["name"] = "echo" });
+            npcs.Place(npcs.Bodies[1], 1.5, 0, 0.5, 45);
+            npcs.Flush();
+            Console.WriteLine($"suspended {npcs.Bodies[1].IsSuspended} facing {npcs.Bodies[1].Facing}");
             npcs.Send("remove", new Fields { ["name"] = "echo" });
             npcs.Step(0); // leaves the input queued
             npcs.Step();
