@@ -16,8 +16,8 @@ func (l *loader) claimSpawn(cue *table) {
 
 func (l *loader) spawnCue(cue *table, n node) host.Input {
 	t := &table{node: cue.node, values: map[string]any{}, base: l.places[subject{"template", diag.Fold(l.refer("template", n))}]}
-	for _, key := range []string{"name", "at", "facing", "params"} {
-		if given := cue.get(key); given.present() {
+	for _, key := range []string{"name", "at", "facing", "params", "facts"} {
+		if given := cue.get(key); given.present() && (key != "facts" || givesFactsToSpawn(cue)) {
 			t.values[key] = given.value
 		}
 	}

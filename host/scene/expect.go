@@ -19,6 +19,8 @@ type expectation struct {
 	key, text string
 	// name narrows an event to one noise, signal, message or target.
 	name string
+	// outcome narrows it to one reason, outcome or state.
+	outcome string
 	// pattern is what the event's data, the memory or the facts must contain.
 	pattern abi.Value
 	place   geom.Vec3
@@ -48,13 +50,13 @@ const (
 
 // A condition holds or not on each tick, and an event happens.
 var (
-	conditionKeys = []string{"state", "at", "near", "memory"}
+	conditionKeys = []string{"state", "at", "near", "memory", "fact"}
 	eventKeys     = []string{"say", "prompt", "emit", "log", "event"}
 )
 
 var expectedEvents = []string{
 	"seen", "lost", "heard", "contact", "signal", "arrived", "blocked", "say", "prompt", "send", "emit", "log", "noise",
-	"rest", "wake", "drop", "spawn", "remove", "door", "claim", "action", "action_end", "fact",
+	"rest", "wake", "drop", "spawn", "remove", "door", "action", "action_end", "claim", "fact",
 }
 
 func (l *loader) readExpect(t *table) {
@@ -71,7 +73,7 @@ func (l *loader) readExpect(t *table) {
 	if count := t.get("count"); count.present() {
 		e.count = new(count.whole(0, math.MaxInt32))
 	}
-	e.name, e.pattern = t.get("name").text(), t.get("data").data()
+	e.name, e.outcome, e.pattern = t.get("name").text(), t.get("outcome").text(), t.get("data").data()
 	keys, given := slices.Concat(conditionKeys, eventKeys), 0
 	for _, key := range keys {
 		if n := t.get(key); n.present() {
@@ -118,7 +120,7 @@ func (l *loader) readExpected(e *expectation, key string, n node) {
 		}
 	case "near":
 		e.text = l.refer(bodyKind, n)
-	case "memory":
+	case "memory", "fact":
 		if n.table().values != nil {
 			e.pattern = n.data()
 		}
@@ -147,6 +149,7 @@ func checkKeysFit(e *expectation, t *table) {
 		problem string
 	}{
 		{"name", e.key == "event", `"name" goes with "event"; "npc" says who`},
+		{"outcome", e.key == "event", `"outcome" goes with "event"`},
 		{"data", e.key == "event" || e.key == "emit", `"data" goes with "emit" or "event"`},
 		{"count", isEvent || e.key == "state", `"count" goes with an event, or with "state" for how often it is entered`},
 		{"count", !e.never && !e.always, `"count" cannot go with "never" or "always"`},
@@ -226,13 +229,16 @@ func (e *expectation) predicate() string {
 			return "be beside " + e.text
 		}
 		return fmt.Sprintf("be within %g m of %s", *e.within, e.text)
-	case "memory":
+	case "memory", "fact":
 		return fmt.Sprintf("have the %s %s", e.key, brief(e.pattern))
 	case "event":
 		what = "have the " + what
 	}
 	if e.name != "" {
 		what += fmt.Sprintf(" of %q", e.name)
+	}
+	if e.outcome != "" {
+		what += " (" + e.outcome + ")"
 	}
 	if !e.pattern.IsNil() {
 		what += " with " + brief(e.pattern)

@@ -28,15 +28,18 @@ type knownNames struct {
 // Which events carry what, apart from those whose names are a script's or the game's own.
 var (
 	namelessEvents = []string{"say", "prompt", "log", "rest", "wake", "spawn", "remove"}
-	datalessEvents = slices.Concat(namelessEvents, []string{"seen", "lost", "heard", "contact", "arrived", "blocked", "noise", "drop", "door", "claim"})
+	datalessEvents = slices.Concat(namelessEvents, []string{"seen", "lost", "heard", "contact", "arrived", "blocked", "noise", "drop", "door", "action_end", "claim"})
 	eventsOfBodies = []string{"seen", "lost", "contact"}
-	eventReasons   = map[string][]string{
-		"lost":    reasons(abi.ReasonRange, abi.ReasonAngle, abi.ReasonHidden, abi.ReasonGone),
-		"arrived": reasons(abi.ReasonNearest),
-		"blocked": reasons(abi.ReasonUnreachable, abi.ReasonStuck, abi.ReasonNoReturn),
+	eventOutcomes  = map[string][]string{
+		"lost":       reasons(abi.ReasonRange, abi.ReasonAngle, abi.ReasonHidden, abi.ReasonGone),
+		"arrived":    reasons(abi.ReasonNearest),
+		"blocked":    reasons(abi.ReasonUnreachable, abi.ReasonStuck, abi.ReasonNoReturn),
+		"drop":       {"fault", "flood", "gone"},
+		"door":       {"open", "closed", "removed"},
+		"claim":      {"taken", "released", "refused"},
+		"action_end": {"done", "failed", "cancelled"},
 	}
-	hostWords = []string{abi.SignalInteract, abi.SignalShoved, "fault", "flood", "gone", "open", "closed", "removed", "done", "failed", "cancelled", "door", "drop", "jump",
-		"taken", "released", "refused", "full", "unknown"}
+	hostWords = []string{abi.SignalInteract, abi.SignalShoved, "full", "unknown", "door", "drop", "jump"}
 )
 
 func reasons(all ...abi.Reason) (names []string) {
@@ -64,7 +67,7 @@ func (l *loader) checkCanFail(e *expectation, t *table) {
 	}
 	holder := l.places[subject{bodyKind, diag.Fold(e.who.name)}]
 	switch {
-	case e.who.key == "npc" && holder != nil && holder.name == "player" && e.key != "at" && e.key != "near":
+	case e.who.key == "npc" && holder != nil && holder.name == "player" && !slices.Contains([]string{"at", "near", "fact"}, e.key):
 		t.get("npc").fail("npc: %q is a player, which %q says nothing of", e.who.name, e.key)
 	case e.who.key == "npc" && e.key == "near" && diag.Fold(e.text) == diag.Fold(e.who.name):
 		n.fail("near: %q is always near itself", e.text)
@@ -81,6 +84,9 @@ func (l *loader) checkCanFail(e *expectation, t *table) {
 	case e.key == "emit" && e.isNegative():
 		l.checkWord(n, e.text)
 	}
+	if outcomes := eventOutcomes[e.text]; e.key == "event" && e.outcome != "" && !slices.Contains(outcomes, e.outcome) {
+		t.get("outcome").fail("the event %q never has the outcome %.128q%s", e.text, e.outcome, diag.DidYouMean(e.outcome, outcomes))
+	}
 	if e.who.isGroup() {
 		l.checkGroup(t.get(e.who.key), e.who)
 	}
@@ -96,15 +102,15 @@ func checkAmong(n node, known []string) {
 }
 
 func (l *loader) checkEventName(e *expectation, n node) {
-	reasons, isOfBodies := eventReasons[e.text], slices.Contains(eventsOfBodies, e.text)
+	reasons, isOfBodies := eventOutcomes[e.text], slices.Contains(eventsOfBodies, e.text)
 	switch {
 	case slices.Contains(reasons, e.name):
 	case slices.Contains(namelessEvents, e.text):
 		n.fail("the event %q has no name", e.text)
-	case !isOfBodies && reasons != nil:
+	case e.text == "arrived" || e.text == "blocked":
 		n.fail("name: the reason of %q is one of %s, and not %.128q%s", e.text, strings.Join(reasons, ", "), e.name, diag.DidYouMean(e.name, reasons))
 	case l.places[subject{bodyKind, diag.Fold(e.name)}] != nil:
-	case isOfBodies && diag.DidYouMean(e.name, reasons) != "":
+	case diag.DidYouMean(e.name, reasons) != "" && (isOfBodies || !l.knownNames().mayMake(e.name)):
 		checkAmong(n, reasons)
 	case isOfBodies:
 		l.refer(bodyKind, n)

@@ -58,7 +58,7 @@ func factsOf(t *table, plugin abi.Plugin) abi.Value {
 // factCues returns a cue's inputs that set facts. They come first, so that its signal finds them set.
 func (l *loader) factCues(cue *table) (inputs []host.Input) {
 	n := cue.get("facts")
-	if !n.present() {
+	if !n.present() || givesFactsToSpawn(cue) {
 		return nil
 	}
 	of := l.refer(bodyKind, cue.get("of"))
@@ -66,6 +66,10 @@ func (l *loader) factCues(cue *table) (inputs []host.Input) {
 		inputs = append(inputs, host.SetFact{Key: key, Value: value, Of: of})
 	}
 	return inputs
+}
+
+func givesFactsToSpawn(cue *table) bool {
+	return cue.child("spawn").present() && !cue.child("of").present()
 }
 
 // factChanges sets the facts that differ between two loads of the scene. The rest stay as they

@@ -122,7 +122,7 @@ func (k *look) describe(t *trial, p *poll, index int) string {
 	switch {
 	case t.key == "state":
 		return fmt.Sprintf("%s was in %q %s", name, answer, k.now(t))
-	case answer == "{}":
+	case answer == "{}" || answer == "null":
 		return fmt.Sprintf("%s had none of those keys %s", name, k.now(t))
 	}
 	return fmt.Sprintf("%s had %.200s %s", name, answer, k.now(t))
@@ -136,7 +136,7 @@ func (k *look) poll(t *trial) *poll {
 	for i, body := range slices.Backward(k.members) {
 		p.answers[i] = body.State
 		if t.key != "state" {
-			p.answers[i] = project(k.tableOf(body), t.pattern).String()
+			p.answers[i] = project(k.tableOf(t.key, body), t.pattern).String()
 		}
 		p.first[p.answers[i]] = i
 	}
@@ -148,9 +148,14 @@ func (k *look) poll(t *trial) *poll {
 	return p
 }
 
-func (k *look) tableOf(body host.Body) abi.Value {
+func (k *look) tableOf(key string, body host.Body) abi.Value {
 	const bytesForALook = 256
-	mind, _ := k.world.Inspect(body.Name) // a player has none
+	if key == "fact" {
+		facts := k.world.Facts(body.Name)
+		k.bytesRead += bytesForALook + facts.EncodedSize()
+		return facts
+	}
+	mind, _ := k.world.Inspect(body.Name) // it is an NPC that is there
 	k.bytesRead += bytesForALook + mind.MemoryBytes
 	return mind.Memory
 }

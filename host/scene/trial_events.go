@@ -27,8 +27,8 @@ type topic struct {
 	noting []*trial
 }
 
-// match is what an event must have. An empty name, target or shape accepts any.
-type match struct{ text, name, target, shape, data string }
+// match is what an event must have. An empty name, target, outcome or shape accepts any.
+type match struct{ text, name, target, outcome, shape, data string }
 
 // tally counts the events that some trials look for.
 type tally struct {
@@ -53,7 +53,7 @@ func (t *trial) subscribe() {
 		return
 	}
 	key := topicKey{key: t.key}
-	if t.key == "event" && (t.name != "" || !t.pattern.IsNil()) {
+	if t.key == "event" && (t.name != "" || t.outcome != "" || !t.pattern.IsNil()) {
 		key.kind = t.text
 	}
 	if t.cast.topics[key] == nil {
@@ -66,7 +66,7 @@ func (t *trial) subscribe() {
 }
 
 func (p *topic) tallyFor(e *expectation) *tally {
-	m := match{text: e.text, name: e.name, shape: shapeOf(e.pattern), data: project(e.pattern, e.pattern).String()}
+	m := match{text: e.text, name: e.name, outcome: e.outcome, shape: shapeOf(e.pattern), data: project(e.pattern, e.pattern).String()}
 	if known := p.tallies[m]; known != nil {
 		return known[0]
 	}
@@ -156,13 +156,18 @@ func (p *topic) observe(event *host.Event, text string, number int) {
 
 // count adds an event to the tallies that ask for its text and data, and for none or one of its names.
 func (p *topic) count(m match, event *host.Event, number int) {
-	for _, names := range [...][2]string{{}, {event.Name}, {event.Reason}, {event.State}, {"", diag.Fold(event.Target)}} {
+	outcome := outcomeOf(event)
+	for _, names := range [...][2]string{{}, {event.Name}, {event.Reason}, {outcome}, {"", diag.Fold(event.Target)}} {
 		m.name, m.target = names[0], names[1]
-		for _, found := range p.tallies[m] {
-			found.add(event, number)
+		for _, m.outcome = range [...]string{"", outcome} {
+			for _, found := range p.tallies[m] {
+				found.add(event, number)
+			}
 		}
 	}
 }
+
+func outcomeOf(event *host.Event) string { return cmp.Or(event.Outcome, event.State, event.Reason) }
 
 func (y *tally) add(event *host.Event, number int) {
 	if y.lastEvent == number {
@@ -191,11 +196,11 @@ func (t *trial) note(event *host.Event) {
 	if t.key == "event" {
 		happened = fmt.Sprintf("%q", event.Kind)
 	}
-	if t.name != "" {
-		happened += fmt.Sprintf(" of %q", cmp.Or(event.Name, event.Target, event.Reason))
-		if event.Reason != "" && event.Name+event.Target != "" {
-			happened += " (" + event.Reason + ")"
-		}
+	if name := cmp.Or(event.Name, event.Target); t.name+t.outcome != "" && name != "" {
+		happened += fmt.Sprintf(" of %q", name)
+	}
+	if outcome := outcomeOf(event); t.name+t.outcome != "" && outcome != "" {
+		happened += " (" + outcome + ")"
 	}
 	switch {
 	case t.pattern.IsNil():

@@ -29,7 +29,7 @@ type inspection struct {
 	Sequence []string           `json:"sequence,omitempty"`
 }
 
-// PrintInside prints an NPC's state, move, memory, timers and watches as they are now.
+// PrintInside prints an NPC's state, move, memory, facts, timers and watches as they are now.
 func (p *Printer) PrintInside(world *host.World, name string) error {
 	mind, err := world.Inspect(name)
 	if err != nil {
@@ -63,6 +63,7 @@ func (p *Printer) PrintInside(world *host.World, name string) error {
 		{"place", fmt.Sprintf("(%.2f, %.2f) at height %.2f, facing %.0f", body.Position.X, body.Position.Z, body.Position.Y, body.Facing)},
 		{"move", mind.Doing},
 		{"memory", mind.Memory.String()},
+		{"facts", abi.Table(maps.Collect(mind.Facts.Fields())).String()},
 		{"timers", listOrNone(timers)},
 		{"watches", listOrNone(watches)},
 	}
