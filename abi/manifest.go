@@ -37,6 +37,8 @@ type Manifest struct {
 	// MemoryVersion is the author's number for the shape of its memory. Reloaded
 	// carries the old one, so that a plugin can migrate.
 	MemoryVersion int
+	// OpensDoors is the default for an NPC that is given this behaviour.
+	OpensDoors bool
 	// Initial names the state that an NPC starts in.
 	Initial string
 	States  []State

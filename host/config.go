@@ -104,7 +104,8 @@ type NPC struct {
 	Avoid *bool `json:"avoid,omitzero"`
 
 	// OpensDoors lets it open the doors that have no key, and walk through any that it can open.
-	OpensDoors bool `json:"opens_doors,omitzero"`
+	// Nil means what its behaviour declares.
+	OpensDoors *bool `json:"opens_doors,omitzero"`
 	// Keys lets it open the doors with those keys, in any letter case.
 	Keys []string `json:"keys,omitzero"`
 

@@ -16,7 +16,24 @@ import (
 const doorAction = "door"
 
 func (n NPC) keyring() space.Keyring {
-	return space.Keyring{OpensDoors: n.OpensDoors, Keys: bodies.FoldAll(n.Keys)}
+	return space.Keyring{OpensDoors: orDefault(n.OpensDoors, false), Keys: bodies.FoldAll(n.Keys)}
+}
+
+// withDefaults fills in what a description leaves to its behaviour. One that cannot be found is refused later.
+func (w *World) withDefaults(n NPC) NPC {
+	if n.OpensDoors != nil {
+		return n
+	}
+	manifest := w.Manifest(n.Behaviour)
+	if manifest == nil {
+		if plugin, err := w.library.Plugin(n.Behaviour); err == nil && plugin != nil {
+			manifest = plugin.Manifest()
+		}
+	}
+	if manifest != nil {
+		n.OpensDoors = new(manifest.OpensDoors)
+	}
+	return n
 }
 
 func doorOrder(id string, open bool) actions.Order {

@@ -196,7 +196,7 @@ func (w *World) Inspect(name string) (Mind, error) {
 			SightRange: new(sensed.Gaze.Range), FOV: new(sensed.Gaze.FOV), EyeHeight: new(sensed.Gaze.EyeHeight), BodyHeight: new(b.Height),
 			CloseRange: new(sensed.Gaze.CloseRange), Radius: new(agent.Radius), Headroom: new(w.space.Walker(b.Slot).Headroom), TurnRate: new(agent.TurnRate), Avoid: new(w.motion.Pace(b.Slot).Avoids),
 			Squad: b.Squad, Tags: slices.Clone(b.Tags), Notices: slices.Clone(sensed.Notices), Mood: b.Mood,
-			OpensDoors: keyring.OpensDoors, Keys: slices.Clone(keyring.Keys),
+			OpensDoors: new(keyring.OpensDoors), Keys: slices.Clone(keyring.Keys),
 		},
 		Params: mind.Params.Table(), Memory: mind.Inspect(), MemoryBytes: len(memory),
 		Timers: map[string]float64{}, Watches: map[string]abi.Watch{}, Perceived: w.senses.Perceived(nil, b.Slot),

@@ -48,7 +48,7 @@ func shop(t testing.TB, npcs ...host.NPC) host.Config {
 }
 
 func withKey(name string, at geom.Vec3) host.NPC {
-	return host.NPC{Name: name, At: at, OpensDoors: true, Keys: []string{"brass"}}
+	return host.NPC{Name: name, At: at, OpensDoors: new(true), Keys: []string{"brass"}}
 }
 
 func sendTo(name string, goal geom.Vec3) host.Signal {
@@ -108,7 +108,7 @@ func testARouteOpensADoorAndLeavesItAsItWas(t *testing.T) {
 			r.wantPlot(want)
 		}
 	}
-	for name, npc := range map[string]host.NPC{"no key": {OpensDoors: true}, "another key": {OpensDoors: true, Keys: []string{"iron"}}, "opens none": {Keys: []string{"brass"}}} {
+	for name, npc := range map[string]host.NPC{"no key": {OpensDoors: new(true)}, "another key": {OpensDoors: new(true), Keys: []string{"iron"}}, "opens none": {Keys: []string{"brass"}}} {
 		t.Run(name, func(t *testing.T) {
 			npc.Name, npc.At = "a", inYard
 			r := start(t, shop(t, npc))
@@ -144,7 +144,7 @@ func rooms(seed uint64) (rows []string, doors []host.Door) {
 func withShut(rows []string, doors []host.Door, npc host.NPC) []string {
 	rows = slices.Clone(rows)
 	for _, d := range doors {
-		if x, z := int(d.From.X), int(d.From.Z); !d.Open && (!npc.OpensDoors || d.Obstacle || d.Key != "" && !slices.Contains(npc.Keys, d.Key)) {
+		if x, z := int(d.From.X), int(d.From.Z); !d.Open && (!*npc.OpensDoors || d.Obstacle || d.Key != "" && !slices.Contains(npc.Keys, d.Key)) {
 			rows[z] = rows[z][:x] + "#" + rows[z][x+1:]
 		}
 	}
@@ -154,7 +154,7 @@ func withShut(rows []string, doors []host.Door, npc host.NPC) []string {
 // keyHolders gives each of 64 NPCs its own ring of keys, which is more than a world has classes.
 func keyHolders(at func(i int) geom.Vec3) (npcs []host.NPC) {
 	for ring := range 64 {
-		npc := host.NPC{Name: fmt.Sprint("n", ring), Behaviour: "test", At: at(ring), OpensDoors: ring != 63, Avoid: new(false)}
+		npc := host.NPC{Name: fmt.Sprint("n", ring), Behaviour: "test", At: at(ring), OpensDoors: new(ring != 63), Avoid: new(false)}
 		for key := range 6 {
 			if ring>>key&1 != 0 {
 				npc.Keys = append(npc.Keys, fmt.Sprint("k", key))
@@ -335,7 +335,7 @@ func testADoorThatIsAjarServesPlayersButNoOtherRoute(t *testing.T) {
 }
 
 func testAFollowerComesThroughItsDoors(t *testing.T) {
-	config := shop(t, withKey("a", inYard), host.NPC{Name: "b", At: geom.XZ(1.5, 0.5), OpensDoors: true})
+	config := shop(t, withKey("a", inYard), host.NPC{Name: "b", At: geom.XZ(1.5, 0.5), OpensDoors: new(true)})
 	config.Players = []host.Player{{Name: "hero", At: geom.XZ(11.5, 5.5)}}
 	r := start(t, config).until(2)
 	r.step(host.Signal{Name: "follow", From: "hero"})
@@ -346,7 +346,7 @@ func testAFollowerComesThroughItsDoors(t *testing.T) {
 }
 
 func testSetDoorNeedsReachAndTheKey(t *testing.T) {
-	config := shop(t, withKey("a", geom.XZ(5.5, 3.5)), withKey("far", inYard), host.NPC{Name: "thief", At: geom.XZ(7.5, 3.5), OpensDoors: true})
+	config := shop(t, withKey("a", geom.XZ(5.5, 3.5)), withKey("far", inYard), host.NPC{Name: "thief", At: geom.XZ(7.5, 3.5), OpensDoors: new(true)})
 	config.Doors = append(config.Doors, doorAt("crate", 5, 2, ""))
 	config.Doors[1].Obstacle = true
 	r := start(t, config)

@@ -111,6 +111,7 @@ func (u Update) apply(w *World) error {
 	if n.Behaviour == "" {
 		return about("npc", b.Name, errors.New(`an update needs the whole description, and this one has no "behaviour"; what it leaves out would return to its default`))
 	}
+	n = w.withDefaults(n)
 	altering, given := alterations{&w.parts}, facts.SetOf(n.Facts)
 	before := altering.alterableOf(b.Slot)
 	err = firstError(n.Validate(), w.space.CheckWalker(n.walker()), checkRoomForFacts(w.facts, b.Slot, given...))

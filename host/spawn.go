@@ -87,6 +87,7 @@ func (w *World) startOf(at geom.Vec3, airborne bool, walker space.Walker, from o
 func (n NPC) apply(w *World) error { return n.spawn(w, anInput) }
 
 func (n NPC) spawn(w *World, from origin) error {
+	n = w.withDefaults(n)
 	if err := firstError(n.Validate(), w.checkRoomFor(n.Name, n.walker())); err != nil {
 		return about("npc", n.Name, err)
 	}

@@ -75,7 +75,14 @@ func readLaterKeys(t *table, plugin abi.Plugin, npc *host.NPC) {
 	npc.Headroom = numberUnlessParam(t, plugin, "headroom")
 	npc.CloseRange = numberUnlessParam(t, plugin, "close_range")
 	npc.Facts = factsOf(t, plugin)
-	holderOf(t, plugin, "opens_doors").readLater("opens_doors", func(n node) { npc.OpensDoors = n.flag() })
+	if plugin != nil && plugin.Manifest().OpensDoors {
+		npc.OpensDoors = new(true) // so that a reload sees the default change
+	}
+	holderOf(t, plugin, "opens_doors").readLater("opens_doors", func(n node) {
+		if opens := n.flag(); n.value == opens {
+			npc.OpensDoors = new(opens)
+		}
+	})
 	holderOf(t, plugin, "keys").readLater("keys", func(n node) { npc.Keys = n.ids() })
 }
 

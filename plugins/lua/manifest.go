@@ -194,7 +194,7 @@ func (d *describer) texts(t *vm.Table, name string) (texts []string) {
 }
 
 func behaviourKeys() []string {
-	return append(namedKeys(), "params", "initial", "states", "on", "help", "profile", "memory_version", "abi")
+	return append(namedKeys(), "params", "initial", "states", "on", "help", "profile", "memory_version", "opens_doors", "abi")
 }
 
 func (d *describer) behaviour() {
@@ -211,6 +211,7 @@ func (d *describer) behaviour() {
 	}
 	manifest.Help, manifest.Profile = d.text(script, "help"), d.text(script, "profile")
 	manifest.MemoryVersion, manifest.Initial = d.whole(script, "memory_version"), d.text(script, "initial")
+	manifest.OpensDoors = bool(field[vm.Bool](d, script, "opens_doors", "true or false"))
 	manifest.States, manifest.Latest = d.readStates(script), d.latestEvents()
 	params := d.table(script, "params")
 	for _, name := range d.names(params, "params") {

@@ -82,6 +82,7 @@
 ---@field help? string
 ---@field profile? "guard"|"none"
 ---@field memory_version? integer
+---@field opens_doors? boolean The default for its NPCs
 ---@field abi? integer
 
 ---@class npchost.Replacement: npchost.Named
@@ -96,6 +97,7 @@
 ---@field help? string
 ---@field profile? "guard"|"none"
 ---@field memory_version? integer
+---@field opens_doors? boolean The default for its NPCs
 ---@field abi? integer
 
 ---@class npchost.NPC

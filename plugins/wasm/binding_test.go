@@ -37,7 +37,7 @@ func entityValue(e abi.Entity) abi.Value {
 }
 
 var probeManifest = abi.Manifest{
-	Help: "Probes", Initial: "second", MemoryVersion: 7,
+	Help: "Probes", Initial: "second", MemoryVersion: 7, OpensDoors: true,
 	States: []abi.State{
 		{Name: "first", Handles: 1<<abi.EventKindCount - 1, Lines: []string{"One", `"Two"`}},
 		{Name: "second", Handles: abi.Events(abi.Tick, abi.Signal)},

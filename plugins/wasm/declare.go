@@ -77,6 +77,7 @@ func (p *plugin) declareItself(d *declaration) {
 	m := &p.manifest
 	m.Help, m.Profile, m.Initial = d.text("help"), d.text("profile"), d.text("initial")
 	m.MemoryVersion, m.Latest = d.count("memory_version", 0), d.events("latest")
+	m.OpensDoors = d.ofKind("opens_doors", abi.BoolKind).Bool()
 	d.read["state"], d.read["param"], d.read["field"] = true, true, true // to suggest for a misspelt one
 	d.require(!p.declaredItself || d.finish() != nil, "it is declared twice")
 	p.declaredItself = true

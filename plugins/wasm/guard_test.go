@@ -105,7 +105,7 @@ func randomStory(p abi.Plugin, seed uint64) []string {
 }
 
 func describeManifest(m *abi.Manifest) string {
-	return fmt.Sprintf("%q %q %d %q\n%+v\n%+v", m.Help, m.Profile, m.MemoryVersion, m.Initial, m.States, m.Params)
+	return fmt.Sprintf("%q %q %d %v %q\n%+v\n%+v", m.Help, m.Profile, m.MemoryVersion, m.OpensDoors, m.Initial, m.States, m.Params)
 }
 
 // For C this shows that the committed module is up to date with its source.

@@ -12,7 +12,7 @@ local NAMED_IN = {
   signal = "signals", message = "messages", timer = "timers", near = "watches", far = "watches", changed = "watches",
 }
 local STARTED_BY = { timer = "set_timer", near = "watch", far = "watch", changed = "watch_fact" }
-local SETTINGS = { "help", "initial", "profile", "abi" }
+local SETTINGS = { "help", "initial", "profile", "opens_doors", "abi" }
 local NONE = {}
 
 -- Values of the wrong type are passed over here, since the runtime reports them with their lines.

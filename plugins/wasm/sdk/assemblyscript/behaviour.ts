@@ -29,11 +29,14 @@ export class Behaviour {
   memoryVersion: i32 = 0;
   /** May list "heard" and "message", if only the last of a tick's matters. */
   latest: string[] = [];
+  /** The default for its NPCs. */
+  opensDoors: bool = false;
 }
 
 export function behaviour(about: Behaviour): void {
   sendDeclaration(Value.table().set("help", Value.string(about.help)).set("profile", Value.string(about.profile))
-    .set("initial", Value.string(about.initial)).set("memory_version", Value.number(about.memoryVersion)).set("latest", Value.strings(about.latest)));
+    .set("initial", Value.string(about.initial)).set("memory_version", Value.number(about.memoryVersion))
+    .set("latest", Value.strings(about.latest)).set("opens_doors", Value.bool(about.opensDoors)));
 }
 
 const stateNames: string[] = [];

@@ -731,7 +731,7 @@ NPC_API int npc_dispatch_(const npc_state *state, uint32_t shape, npc_progress_ 
 #define NPC_TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 // latest may list "heard" and "message" and then NULL, if only the last of a tick's matters.
-typedef struct { const char *help, *profile, *initial; int memory_version; const char *const *latest; } npc_about;
+typedef struct { const char *help, *profile, *initial; int memory_version; const char *const *latest; bool opens_doors; } npc_about;
 typedef struct { const char *help, *type, *of, *const *choices; npc_value fallback, min, max; bool required; } npc_param;
 
 NPC_API npc_value npc_texts_(const char *const *texts) {
@@ -745,7 +745,8 @@ NPC_API npc_value npc_texts_(const char *const *texts) {
 NPC_API void npc_declare_(npc_value table) { npc_host_declare(table.bytes_, table.size_); }
 NPC_API void npc_describe(npc_about about) {
   npc_declare_(NPC_TABLE({"help", npc_string(about.help)}, {"profile", npc_string(about.profile)},
-    {"initial", npc_string(about.initial)}, {"memory_version", npc_number(about.memory_version)}, {"latest", npc_texts_(about.latest)}));
+    {"initial", npc_string(about.initial)}, {"memory_version", npc_number(about.memory_version)}, {"latest", npc_texts_(about.latest)},
+    {"opens_doors", npc_bool(about.opens_doors)}));
 }
 NPC_API void npc_declare_param_(const char *name, const char *type, size_t offset, const npc_param *p) {
   size_t used = npc_room_.used;

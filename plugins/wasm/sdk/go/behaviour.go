@@ -31,6 +31,8 @@ type Behaviour[T any] struct {
 	MemoryVersion int
 	// Latest may list "heard" and "message", if only the last of a tick's matters.
 	Latest []string
+	// OpensDoors is the default for its NPCs.
+	OpensDoors bool
 	// Initial names the state that an NPC starts in. The default is the first.
 	Initial string
 	States  []State[T]

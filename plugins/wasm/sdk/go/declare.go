@@ -45,7 +45,7 @@ func (b *Behaviour[T]) declare(handled [][]string) {
 		hostFail("On holds only handlers; steps and lines go in a state")
 	}
 	declare("help", quote(b.Help), "profile", quote(b.Profile), "initial", quote(b.Initial),
-		"memory_version", strconv.Itoa(b.MemoryVersion), "latest", quoteAll(b.Latest))
+		"memory_version", strconv.Itoa(b.MemoryVersion), "opens_doors", strconv.FormatBool(b.OpensDoors), "latest", quoteAll(b.Latest))
 	for i, state := range b.States {
 		state.Steps.check(b)
 		declare("state", quote(state.Name), "handles", quoteAll(handled[i]), "lines", quoteAll(state.Lines))

@@ -8,7 +8,7 @@ function S(s: string): Value { return Value.string(s); }
 function P(p: Vec3 | null): Value { return p ? Value.point(p) : Value.nil(); }
 function emit(name: string, items: Value[]): void { npc.emit(name, Value.list(items)); }
 
-behaviour({ help: "Probes", initial: "second", memoryVersion: 7 });
+behaviour({ help: "Probes", initial: "second", memoryVersion: 7, opensDoors: true });
 const flag = param.boolean("flag", { fallback: B(true), help: "A flag" });
 const count = param.integer("count", { fallback: N(3), min: -5, max: 10 });
 const rate = param.number("rate", { fallback: N(1.5) });

@@ -70,7 +70,7 @@ static const npc_state states[] = {
 };
 
 static void describe(void) {
-  npc_describe((npc_about){.help = "Probes", .initial = "second", .memory_version = 7});
+  npc_describe((npc_about){.help = "Probes", .initial = "second", .memory_version = 7, .opens_doors = true});
   NPC_PARAM(params, flag, .fallback = npc_bool(true), .help = "A flag");
   NPC_PARAM(params, count, .fallback = N(3), .min = N(-5), .max = N(10));
   NPC_PARAM(params, rate, .fallback = N(1.5));

@@ -123,7 +123,7 @@ func everything(probe *probe, _ *Event) string {
 func explode(*probe, *Event) string { panic("boom") }
 
 func init() {
-	Register(Behaviour[probe]{Help: "Probes", Initial: "second", MemoryVersion: 7, States: []State[probe]{
+	Register(Behaviour[probe]{Help: "Probes", Initial: "second", MemoryVersion: 7, OpensDoors: true, States: []State[probe]{
 		{"first", []string{"One", `"Two"`}, Steps[probe]{}, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo, echo},
 		{Name: "second", Tick: everything, Signal: explode},
 	}})

@@ -63,6 +63,8 @@ pub struct Behaviour<P, M> {
     pub memory_version: u32,
     /// May list "heard" and "message", if only the last of a tick's matters.
     pub latest: &'static [&'static str],
+    /// The default for its NPCs.
+    pub opens_doors: bool,
     /// The state that an NPC starts in. The default is the first.
     pub initial: &'static str,
     pub states: Vec<State<P, M>>,
@@ -70,7 +72,7 @@ pub struct Behaviour<P, M> {
 
 impl<P, M> Default for Behaviour<P, M> {
     fn default() -> Self {
-        Self { help: "", profile: "", memory_version: 0, latest: &[], initial: "", states: Vec::new() }
+        Self { help: "", profile: "", memory_version: 0, latest: &[], opens_doors: false, initial: "", states: Vec::new() }
     }
 }
 
@@ -113,9 +115,14 @@ impl<P: Params, M: Memory> Plugin<P, M> {
     pub fn start(describe: fn() -> Behaviour<P, M>) -> *mut Self {
         std::panic::set_hook(Box::new(report));
         let b = describe();
-        let version = b.memory_version.into();
-        let latest = b.latest.iter().copied().collect();
-        declare([("help", b.help.into()), ("profile", b.profile.into()), ("initial", b.initial.into()), ("memory_version", version), ("latest", latest)]);
+        declare([
+            ("help", b.help.into()),
+            ("profile", b.profile.into()),
+            ("initial", b.initial.into()),
+            ("memory_version", b.memory_version.into()),
+            ("latest", b.latest.iter().copied().collect()),
+            ("opens_doors", b.opens_doors.into()),
+        ]);
         for state in &b.states {
             for next in state.steps.iter().flat_map(Steps::states) {
                 state_number(&b.states, next);

@@ -85,6 +85,6 @@ fn probe() -> Behaviour<Given, Kept> {
         .heard(echo).signal(echo).message(echo).arrived(echo).blocked(echo).timer(echo).tick(echo).reloaded(echo)
         .changed(echo).acted(echo);
     let states = vec![first, State::new("second").tick(everything).signal(explode)];
-    Behaviour { help: "Probes", initial: "second", memory_version: 7, states, ..Behaviour::default() }
+    Behaviour { help: "Probes", initial: "second", memory_version: 7, opens_doors: true, states, ..Behaviour::default() }
 }
 plugin!(probe: Behaviour<Given, Kept>);
