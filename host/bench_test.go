@@ -213,6 +213,22 @@ func BenchmarkRuntimes(b *testing.B) {
 		garrison(l, cGuard(b), 10_000, 32, false))
 }
 
+// BenchmarkWardens has them alone, and then in a squad for each square of 8 m.
+func BenchmarkWardens(b *testing.B) {
+	l := aftershock(b, 1, 1)
+	for _, inSquads := range []bool{false, true} {
+		b.Run(fmt.Sprint("squads=", inSquads), func(b *testing.B) {
+			guards, wardens := garrison(l, builtin("guard"), 10_000, 32, false), garrison(l, builtin("warden"), 10_000, 32, false)
+			for i := 0; inSquads && i < len(guards.NPCs); i++ {
+				square := guards.NPCs[i].At.Scale(1.0 / 8)
+				guards.NPCs[i].Squad = fmt.Sprint(int(square.X), " ", int(square.Z))
+				wardens.NPCs[i].Squad = guards.NPCs[i].Squad
+			}
+			compare(b, []string{"guard", "warden"}, guards, wardens)
+		})
+	}
+}
+
 func BenchmarkAvoidance(b *testing.B) {
 	l := aftershock(b, 1, 1)
 	compare(b, []string{"off", "on"}, garrison(l, builtin("guard"), 10_000, 32, false), garrison(l, builtin("guard"), 10_000, 32, true))

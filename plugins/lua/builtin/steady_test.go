@@ -140,7 +140,7 @@ func (c *conduct) fault(a *arena, behaviour, calm, kind string, hero geom.Vec3) 
 		return fmt.Sprintf("it shakes at %.1f s", at)
 	}
 	here, isCalm, rests := c.body.Position, c.body.State == calm, c.lastMoved < steadySeconds-60
-	isRestless := slices.Contains([]string{"emote", "guard", "orbit", "patrol", "prowl", "roam", "shuttle", "wander"}, behaviour)
+	isRestless := slices.Contains([]string{"emote", "guard", "orbit", "patrol", "prowl", "roam", "shuttle", "wander", "warden"}, behaviour)
 	switch {
 	case behaviour != "shuttle" && !a.isRoundTrip(here):
 		return "it cannot get home"
@@ -176,7 +176,7 @@ func TestNoBuiltInFlickersShakesOrEndsStuck(t *testing.T) {
 			for _, kind := range []string{"still", "fleeing", "unreachable"} {
 				text, params := a.text+a.hero(kind), ""
 				switch manifest.Name {
-				case "guard", "patrol":
+				case "guard", "patrol", "warden":
 					text, params = text+fmt.Sprintf("[[path]]\nid = \"round\"\npoints = [%s, %s, %s]\n", a.place(5), a.place(30), a.place(30)), `path = "round"`
 				case "chase", "defend", "flee", "prowl":
 					params = fmt.Sprintf("needs_sight = %v, radius = %d", a.random.IntN(2) == 0, 5+a.random.IntN(8))

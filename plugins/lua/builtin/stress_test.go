@@ -49,7 +49,7 @@ func (w *town) scene(seed uint64) string {
 	}
 	text := fmt.Sprintf("seed = %d\n", seed) + level(w.rows...) + zone(14, 14, 10) +
 		fmt.Sprintf("[[path]]\nid = \"round\"\npoints = [%s, %s, %s]\n[[post]]\nid = \"gate\"\nat = %s\n", w.point(), w.point(), w.point(), w.point())
-	params := map[string]string{"guard": `path = "round"`, "patrol": `path = "round"`, "roam": `zone = "yard"`, "stand": `post = "gate"`}
+	params := map[string]string{"guard": `path = "round"`, "patrol": `path = "round"`, "warden": `path = "round"`, "roam": `zone = "yard"`, "stand": `post = "gate"`}
 	for _, m := range manifests() {
 		at := w.floor()
 		text += npc(m.Name, m.Name, at.X, at.Z, params[m.Name]) + "squad = \"all\"\n"
@@ -136,7 +136,7 @@ func TestAThousandInACrushKeepWithinTheirBudgets(t *testing.T) {
 		t.Run(m.Name, func(t *testing.T) {
 			t.Parallel()
 			text := field(24) + zone(12, 12, 10) + fmt.Sprintf("[[npc]]\nbehaviour = %q\ncount = 1000\nzone = \"yard\"\n", m.Name)
-			if m.Name == "guard" { // the others share its reports, which are slow to deliver to so many
+			if m.Name == "guard" || m.Name == "warden" { // the others share its reports, which are slow to deliver to so many
 				text += "squad = \"all\"\n"
 			}
 			for i := range 4 {
@@ -203,7 +203,7 @@ func TestSavingOnEveryTickChangesNothing(t *testing.T) {
 		behaviours = append(behaviours, m.Name)
 	}
 	const path = `path = "round"`
-	params := map[string]string{"script.lua": path, "guard": path, "patrol": path, "emote": everyReaction, "shuttle": "pause = 1"}
+	params := map[string]string{"script.lua": path, "guard": path, "patrol": path, "warden": path, "emote": everyReaction, "shuttle": "pause = 1"}
 	for _, name := range behaviours {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -4,6 +4,8 @@ package scaffold
 type demo struct {
 	// Params is the NPC's, and Markers the tables that they name.
 	Params, Markers string
+	// Mate is where a second of them stands, in one squad with the first, if there is one.
+	Mate string
 	// Visit is the steps of the player's script between leaving cover and running back.
 	Visit string
 	// Expect holds the keys of each expectation.
@@ -32,6 +34,8 @@ func demoOf(builtin string) demo {
 			Params: `path = "beat"`, Markers: "[[path]]\nid = \"beat\"\npoints = [[6.5, 4.5], [1.5, 4.5]]",
 			Visit: showSelf, Expect: append([]string{"at = [6.5, 4.5]\nwithin = 1.5\nby = 2"}, alert...),
 		}
+	case "warden":
+		return demo{Mate: "[1.5, 1.5]", Visit: showSelf, Expect: append(alert, "event = \"send\"\nname = \"sighting\"", "near = \"bo\"\nwithin = 2\nafter = 4")}
 	case "roam":
 		return demo{
 			Params: `zone = "yard"`, Markers: "[[zone]]\nid = \"yard\"\ncenter = [8.5, 4.5]\nradius = 3",

@@ -26,12 +26,11 @@ local function pick(npc)
   end
 end
 
----Returns the place in a squad's report, or nil for any other message.
----@param name string
+---Returns the place in a message's data, or nil if it is none.
 ---@param data any
 ---@return npchost.Point?
-local function reported(name, data)
-  if name == "sighting" and type(data) == "table" then
+function alert.place_in(data)
+  if type(data) == "table" then
     local x, y, z = data.x, data.y, data.z
     if #data == 2 then x, z = data[1], data[2] elseif #data == 3 then x, y, z = data[1], data[2], data[3] end
     if type(x) == "number" and type(z) == "number" and (y == nil or type(y) == "number") then
@@ -46,7 +45,7 @@ end
 local function on_report(handler, unless)
   return npchost.latest(function(npc, name, data)
     if unless and npc.memory[unless] then return end
-    local place = reported(name, data)
+    local place = name == "sighting" and alert.place_in(data)
     if place then return handler(npc, place) end
   end)
 end
