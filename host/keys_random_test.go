@@ -19,7 +19,7 @@ func busyHouse(t *testing.T, seed uint64) (host.Config, []string) {
 	rows, doors := rooms(seed)
 	random := geom.NewRand(seed, "house")
 	npcs := keyHolders(func(int) geom.Vec3 { return middleOfRoom(random.IntN(16)) })
-	npcs = slices.DeleteFunc(npcs, func(n host.NPC) bool { return n.OpensDoors && random.IntN(4) > 0 })
+	npcs = slices.DeleteFunc(npcs, func(n host.NPC) bool { return *n.OpensDoors && random.IntN(4) > 0 })
 	for i := range npcs {
 		npcs[i].Avoid = nil
 	}

@@ -405,7 +405,7 @@ func TestDoorsAndPlacesBelongToOneFloor(t *testing.T) {
 func withDoors(config host.Config, doors int, hasKeys bool) host.Config {
 	config.NPCs = slices.Clone(config.NPCs)
 	for i := range config.NPCs {
-		config.NPCs[i].OpensDoors = true
+		config.NPCs[i].OpensDoors = new(true)
 	}
 	for i, path := range config.Markers[:doors] {
 		middle := path.Points[0].Lerp(path.Points[1], 0.5)

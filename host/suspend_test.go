@@ -123,7 +123,7 @@ func TestASuspensionOnALinkOrAtADoorOnlyDelaysAWalk(t *testing.T) {
 		config := host.Config{
 			Level: level, Library: host.Plugins{"test": walker(geom.XZ(9.5, 0.5), abi.Move{})}, TickRate: 20,
 			Doors: []host.Door{{ID: "gate", From: geom.XZ(3, 0), To: geom.XZ(4, 1)}},
-			NPCs:  []host.NPC{{Name: "npc", Behaviour: "test", At: geom.XZ(0.5, 0.5), OpensDoors: true}},
+			NPCs:  []host.NPC{{Name: "npc", Behaviour: "test", At: geom.XZ(0.5, 0.5), OpensDoors: new(true)}},
 		}
 		for tick := 3; tick < 120; tick += 4 {
 			r := start(t, config).until(tick)

@@ -39,7 +39,7 @@ func (l *linter) keysOf(t *table, npc *host.NPC, locks []string) {
 			l.warn(t.get("keys"), "npc %q has the key %q, which no door has%s", npc.Name, key, diag.DidYouMean(key, locks))
 		}
 	}
-	if !npc.OpensDoors && !t.get("opens_doors").present() {
+	if npc.OpensDoors == nil {
 		l.warn(t.get("keys"), "npc %q has keys, but walks through no shut door; add opens_doors = true, or false if that is meant", npc.Name)
 	}
 }

@@ -22,7 +22,7 @@ func TestAnEditorsObjectsHavePostsAndKeysUnlessTheyAreTheGamesOwn(t *testing.T) 
 	}}
 	c := must(scene.Load("s.toml", o)).Config()
 	got := fmt.Sprintln(c.Markers[0].Tags, c.Markers[0].Capacity, c.Markers[0].Data, c.Markers[1].Capacity, c.Doors[0].Key,
-		c.NPCs[0].OpensDoors, c.NPCs[0].Keys, c.NPCs[1].Keys, c.NPCs[1].Params)
+		*c.NPCs[0].OpensDoors, c.NPCs[0].Keys, c.NPCs[1].Keys, c.NPCs[1].Params)
 	if want := `[seat wood] 2 {"comfort":3} 0 brass true [brass iron] [] {"keys":61}` + "\n"; got != want {
 		t.Errorf(" got %swant %s", got, want)
 	}

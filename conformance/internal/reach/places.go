@@ -23,7 +23,7 @@ func (w *wardrobe) learnPlaces(act spy.Act, madeUp bool) {
 func (c *cast) addDoor(id string) {
 	c.config.Doors = append(slices.Clip(c.config.Doors), scenario.DoorBeside(id, c.npcs[0].At))
 	for i := range c.npcs {
-		c.npcs[i].OpensDoors, c.npcs[i].Keys = true, []string{scenario.StockKey}
+		c.npcs[i].OpensDoors, c.npcs[i].Keys = new(true), []string{scenario.StockKey}
 	}
 }
 

@@ -66,7 +66,7 @@ func lockedGate() part {
 	return func(s *Scenario) {
 		s.World.Doors = append(s.World.Doors, host.Door{ID: "gate", From: geom.XZ(22, 11), To: geom.XZ(23, 13), Key: StockKey, Transparent: true})
 		for i := range s.World.NPCs {
-			s.World.NPCs[i].OpensDoors = true
+			s.World.NPCs[i].OpensDoors = new(true)
 		}
 		s.World.NPCs[0].Keys = []string{StockKey}
 	}

@@ -36,7 +36,7 @@ func (r *run) placesOf(inside *host.Mind) (p places) {
 	if len(inside.NPC.Keys) > 0 {
 		keys = "with the keys " + strings.Join(inside.NPC.Keys, ", ")
 	}
-	if inside.NPC.OpensDoors {
+	if *inside.NPC.OpensDoors {
 		p.Notes = append(p.Notes, [2]string{"opens doors", keys})
 	} else if len(inside.NPC.Keys) > 0 {
 		p.Notes = append(p.Notes, [2]string{"walks through no shut door", "even " + keys})
