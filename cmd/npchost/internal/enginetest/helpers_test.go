@@ -92,7 +92,9 @@ func built(t testing.TB, name string, build func(dir string)) string {
 }
 
 func library(t testing.TB) string {
-	return built(t, "library", func(dir string) { run(t, []string{"CFLAGS=-Werror"}, "sh", inRoot("cmd/npchost/libnpchost/build.sh"), dir) })
+	return built(t, "library", func(dir string) {
+		run(t, []string{"CFLAGS=-Werror"}, "sh", inRoot("cmd/npchost/libnpchost/build.sh"), dir)
+	})
 }
 
 // flushToZero is the environment of a process whose threads flush tiny floats to zero.
