@@ -1,10 +1,12 @@
 package main
 
 import (
+	"io/fs"
 	"os"
-	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -77,33 +79,35 @@ func TestTheREADMEShowsWhatTheDemoPrints(t *testing.T) {
 	}
 }
 
-func TestTheEmbeddingExampleRuns(t *testing.T) {
-	imports := `"fmt"; "log"`
-	for _, name := range []string{"abi", "abi/geom", "host", "host/scene", "plugins/lua", "plugins/wasm"} {
-		imports += `; "` + module + name + `"`
+func proseOf(t *testing.T, page string) string {
+	return regexp.MustCompile("(?ms)^```.*?^```").ReplaceAllString(readPage(t, page), "")
+}
+
+// anchorsOf returns the names that GitHub gives to a page's headings.
+func anchorsOf(prose string) (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(prose, -1) {
+		anchors = append(anchors, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
 	}
-	dir := t.TempDir()
-	code := strings.Replace(firstBlock(t, "docs/embedding.md", "go"), "keep.toml", "examples/keep/keep.toml", 1)
-	writeFiles(t, dir, map[string]string{"main.go": "package main\nimport (" + imports + ")\nfunc main() {\n" + code + "}"})
-	run := exec.CommandContext(t.Context(), "go", "run", filepath.Join(dir, "main.go"))
-	run.Dir = "../.."
-	if out, err := run.CombinedOutput(); err != nil || string(out) != "ada caught the hero\n" {
-		t.Errorf("%v\n%s", err, out)
-	}
+	return anchors
 }
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
-	pages, _ := filepath.Glob("../../docs/*.md")
-	readme := readPage(t, "README.md")
-	for _, page := range append(pages, "../../README.md") {
-		name := strings.TrimPrefix(filepath.ToSlash(page), "../../")
-		if name != "README.md" && !strings.Contains(readme, "("+name+")") {
-			t.Errorf("the README does not list %s", name)
+	pages, _ := fs.Glob(os.DirFS("../.."), "docs/*.md")
+	index := readPage(t, "docs/README.md")
+	for _, page := range append(pages, "README.md") {
+		if name := path.Base(page); name != "README.md" && !strings.Contains(index, "("+name+")") {
+			t.Errorf("docs/README.md does not list %s", name)
 		}
-		prose := regexp.MustCompile("(?s)```.*?```").ReplaceAllString(readPage(t, name), "")
-		for _, link := range regexp.MustCompile(`\]\(([^)#:]+)[)#]`).FindAllStringSubmatch(prose, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
-				t.Errorf("%s links to %s, which is not there", name, link[1])
+		for _, link := range regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(proseOf(t, page), -1) {
+			target, anchor := page, link[2]
+			if link[1] != "" {
+				target = path.Join(path.Dir(page), link[1])
+			}
+			if _, err := os.Stat(filepath.Join("../..", target)); err != nil {
+				t.Errorf("%s links to %s, which is not there", page, target)
+			} else if anchor != "" && !slices.Contains(anchorsOf(proseOf(t, target)), anchor) {
+				t.Errorf("%s links to #%s, which %s lacks", page, anchor, target)
 			}
 		}
 	}

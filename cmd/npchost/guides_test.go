@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,7 +18,7 @@ var (
 	tutorialCount = regexp.MustCompile(`\s*[\d.]+`)
 )
 
-// tutorialReader does what docs/modding.md says, in the current folder.
+// tutorialReader does what a guide says, in the current folder.
 type tutorialReader struct {
 	*testing.T
 	watching *liveRun
@@ -25,9 +26,21 @@ type tutorialReader struct {
 	hashes map[string]string
 }
 
-func TestTheModdingTutorial(t *testing.T) {
+func TestTheModdingGuide(t *testing.T) {
 	skipIfShort(t)
-	page := scaffoldText(t, "../../docs/modding.md")
+	followGuide(t, "modding.md", "sentry.zip")
+}
+
+func TestTheDesignersGuide(t *testing.T) { followGuide(t, "designing.md", "town/smith.lua") }
+
+func TestTheVettingGuide(t *testing.T) {
+	skipIfShort(t)
+	followGuide(t, "vetting.md", "queue.html")
+}
+
+// followGuide does each block of a page in an empty folder, which must then hold the last file.
+func followGuide(t *testing.T, name, lastFile string) {
+	page := readPage(t, "docs/"+name)
 	t.Chdir(t.TempDir())
 	r := tutorialReader{T: t, hashes: map[string]string{}}
 	for _, block := range tutorialBlock.FindAllStringSubmatch(page, -1) {
@@ -44,8 +57,8 @@ func TestTheModdingTutorial(t *testing.T) {
 			t.Fatalf("nothing runs this block:\n%s", block[0])
 		}
 	}
-	if _, err := os.Stat("sentry.zip"); err != nil || r.watching != nil {
-		t.Errorf("the tutorial did not reach its end: %v", err)
+	if _, err := os.Stat(lastFile); err != nil || r.watching != nil {
+		t.Errorf("the guide did not reach its end: %v", err)
 	}
 }
 
@@ -121,6 +134,8 @@ func (r *tutorialReader) compare(command, output, shown string) {
 	for line := range strings.Lines(shown) {
 		if line = strings.TrimSuffix(line, "\n"); line == "..." {
 			pattern += `(?:.*\n)*`
+		} else if start, isCut := strings.CutSuffix(line, " ..."); isCut {
+			pattern += regexp.QuoteMeta(start) + ` .*\n`
 		} else {
 			pattern += tutorialHash.ReplaceAllString(regexp.QuoteMeta(line), `(\w{16})`) + `\n`
 		}
@@ -134,6 +149,21 @@ func (r *tutorialReader) compare(command, output, shown string) {
 			r.Errorf("$ %s\nthe page shows the same hash for %s and %s", command, earlier, match[i+1])
 		}
 		r.hashes[hash] = match[i+1]
+	}
+}
+
+// The guide's first Go block is its imports, and the rest are the body of main.
+func TestTheEmbeddingGuide(t *testing.T) {
+	var code []string
+	for _, block := range tutorialBlock.FindAllStringSubmatch(readPage(t, "docs/embedding.md"), -1) {
+		if block[1] == "go" {
+			code = append(code, block[2])
+		}
+	}
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{"main.go": "package main\n" + code[0] + "func main() {\n" + strings.Join(code[1:], "") + "}"})
+	if out, want := goTool(t, nil, "run", filepath.Join(dir, "main.go")), firstBlock(t, "docs/embedding.md", "text"); out != want {
+		t.Errorf("the page shows\n%s\nand it printed\n%s", want, out)
 	}
 }
 
