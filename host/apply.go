@@ -184,8 +184,16 @@ const reach = 1.2
 const promptReach = 1
 
 func (s stage) Interact(player *bodies.Body) {
-	w := s.world
-	var chosen *bodies.Body
+	switch npc, door := s.world.atHand(player); {
+	case npc != nil:
+		s.world.mail.Signal(npc, abi.SignalInteract, player, abi.Value{})
+	case door != nil:
+		s.world.tryDoor(player, door)
+	}
+}
+
+// atHand returns the NPC or the door that a player would use, or neither.
+func (w *World) atHand(player *bodies.Body) (chosen *bodies.Body, _ *space.Door) {
 	at, best := w.bodies.Agent(player.Slot).Position, math.Inf(1)
 	for slot := range bodies.Slot(w.bodies.Len()) {
 		agent := w.bodies.Agent(slot)
@@ -208,7 +216,8 @@ func (s stage) Interact(player *bodies.Body) {
 			chosen, best = b, gap
 		}
 	}
-	if chosen != nil {
-		w.mail.Signal(chosen, abi.SignalInteract, player, abi.Value{})
+	if door, gap := w.doorNear(player); gap < best {
+		return nil, door
 	}
+	return chosen, nil
 }

@@ -76,6 +76,9 @@ func TestBothBackEnds(t *testing.T) {
 		testADoorThatIsAjarServesPlayersButNoOtherRoute,
 		testAFollowerComesThroughItsDoors,
 		testSetDoorNeedsReachAndTheKey,
+		testAPlayerWorksDoorsOnlyWithAListOfKeys,
+		testAPlayerWorksNoDoorThroughAWall,
+		testLightComesFromTheWorldAndFromWhatGlows,
 
 		testAPathChainsLinksAndMindsTheirWay,
 		testALinkIsTakenOnlyIfItIsCheaper,

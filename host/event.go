@@ -29,6 +29,7 @@ const (
 	EventLog     EventKind = "log"     // Text; Plugin in place of NPC while a plugin loads
 	EventNoise   EventKind = "noise"   // Name, At, Range; NPC only if one made it
 	EventDoor    EventKind = "door"    // Name, and State "open", "closed" or "removed"; no NPC
+	EventLocked  EventKind = "locked"  // Name of a door, and Target, the player who lacks its key; no NPC
 	EventClaim   EventKind = "claim"   // Name of a post, and State "taken", "released" or "refused", with the Reason "full" or "unknown"
 	EventSpawn   EventKind = "spawn"   // At; Target in place of NPC for a player
 	EventRemove  EventKind = "remove"  // Target in place of NPC for a player

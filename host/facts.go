@@ -115,11 +115,14 @@ func (t *trace) fact(setter *bodies.Body, fact facts.Fact, isWorlds bool) {
 func factWork(value abi.Value) int { return 1 + value.EncodedSize()/64 }
 
 func (c *call) Fact(key string, id abi.EntityID) abi.Value {
-	var value abi.Value
+	value, work := abi.Value{}, 0
 	if slot, mayKnow := c.holderOf(id); mayKnow {
 		value = c.facts.Of(slot).Find(key).Value
+		if key == lightFact && value.IsNil() && slot != facts.World {
+			value, work = c.lightOn(slot)
+		}
 	}
-	if !c.allow("fact", prices.Query+factWork(value), nil) {
+	if !c.allow("fact", prices.Query+factWork(value)+work, nil) {
 		return abi.Value{}
 	}
 	return value

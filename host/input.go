@@ -84,6 +84,7 @@ type Signal struct {
 
 // Interact has a player use the nearest NPC in reach, which gets the signal
 // "interact". One that offers a prompt comes first. With none in reach nothing happens.
+// A player who has the fact "keys", or whose world has, works doors in the same way.
 type Interact struct {
 	Player string `json:"player"`
 }

@@ -56,7 +56,7 @@ var (
 
 var expectedEvents = []string{
 	"seen", "lost", "heard", "contact", "signal", "arrived", "blocked", "say", "prompt", "send", "emit", "log", "noise",
-	"rest", "wake", "drop", "spawn", "remove", "door", "action", "action_end", "claim", "fact",
+	"rest", "wake", "drop", "spawn", "remove", "door", "locked", "action", "action_end", "claim", "fact",
 }
 
 func (l *loader) readExpect(t *table) {

@@ -28,7 +28,7 @@ type knownNames struct {
 // Which events carry what, apart from those whose names are a script's or the game's own.
 var (
 	namelessEvents = []string{"say", "prompt", "log", "rest", "wake", "spawn", "remove"}
-	datalessEvents = slices.Concat(namelessEvents, []string{"seen", "lost", "heard", "contact", "arrived", "blocked", "noise", "drop", "door", "action_end", "claim"})
+	datalessEvents = slices.Concat(namelessEvents, []string{"seen", "lost", "heard", "contact", "arrived", "blocked", "noise", "drop", "door", "locked", "action_end", "claim"})
 	eventsOfBodies = []string{"seen", "lost", "contact"}
 	eventOutcomes  = map[string][]string{
 		"lost":       reasons(abi.ReasonRange, abi.ReasonAngle, abi.ReasonHidden, abi.ReasonGone),
@@ -172,9 +172,11 @@ func (l *loader) knownNames() *knownNames {
 	}
 	known.states, known.words, known.groups, known.checked = map[string][]string{}, map[string]bool{}, map[who]bool{}, map[string]bool{}
 	known.addWords(hostWords...)
-	for key, value := range known.scene.values {
-		if key != "expect" && key != "level" {
-			known.addValue(value)
+	for top := known.scene; top != nil; top = top.under {
+		for key, value := range top.values {
+			if key != "expect" && key != "level" {
+				known.addValue(value)
+			}
 		}
 	}
 	for _, objects := range l.objects {

@@ -13,11 +13,12 @@ import (
 // factsIn reads a table of facts, and gives nil for none.
 func factsIn(n node) abi.Value {
 	t, fields := n.table(), map[string]abi.Value{}
-	if len(t.values) > facts.Most {
-		n.fail("%s: %d are more than the limit of %d", n.name, len(t.values), facts.Most)
+	keys := t.keys()
+	if len(keys) > facts.Most {
+		n.fail("%s: %d are more than the limit of %d", n.name, len(keys), facts.Most)
 		return abi.Value{}
 	}
-	for _, key := range t.keys() {
+	for _, key := range keys {
 		value, err := t.child(key).data(), abi.CheckName(key)
 		if err == nil {
 			err = value.Check()

@@ -285,6 +285,6 @@ func mayBeScene(file, own location) bool {
 			return slices.ContainsFunc(keys, func(key string) bool { return t.table().child(key).present() })
 		})
 	}
-	return top.child("expect").present() || hasAny(top.child("level"), "rows", "file", "height_map", "navmesh") ||
+	return top.child("expect").present() || hasEnding(top.child("include").id(), ".toml") || hasAny(top.child("level"), "rows", "file", "height_map", "navmesh") ||
 		hasAny(top.child("npc"), "at", "zone", "behaviour", "behavior") || hasAny(top.child("player"), "at")
 }

@@ -55,7 +55,7 @@ func (l *loader) load() {
 	} else if !top.hasTypoOf("level") {
 		top.fail(`the scene needs a [level] with "rows" or a "file"`)
 	}
-	for _, t := range append(l.objects["link"], top.get("link").tables()...) {
+	for _, t := range append(l.objects["link"], tablesOfKind(top, "link")...) {
 		if !l.found.isFull() {
 			l.readLink(t)
 		}
@@ -73,12 +73,15 @@ func (l *loader) load() {
 		{"path", l.readPath}, {"zone", l.readZone}, {"post", l.readPost}, {"door", l.readDoor}, {"obstacle", l.readDoor},
 		{"template", l.readTemplate}, {"npc", l.readNPC}, {"player", l.readPlayer}, {"cue", l.claimSpawn}, {"cue", l.readCue}, {"expect", l.readExpect},
 	} {
-		for _, t := range append(l.objects[step.kind], top.get(step.kind).tables()...) {
+		for _, t := range append(l.objects[step.kind], tablesOfKind(top, step.kind)...) {
 			if l.found.isFull() {
 				l.found.isCutShort = true
 				return
 			}
 			step.read(t)
+		}
+		if step.kind == "npc" {
+			l.readModNPCs()
 		}
 	}
 	l.readDialogue(top.get("dialogue").table())
@@ -106,7 +109,7 @@ func (l *loader) topTable(name string) *table {
 		l.found.add(diag.Errorf(shown, 0, `this is a behaviour, not a scene; name it in a scene's [[npc]] as behaviour = %q`, name))
 		return nil
 	}
-	return readTOML(l.loaded.home, name, l.found)
+	return l.readScene(name, nil)
 }
 
 func readSeed(n node) uint64 {

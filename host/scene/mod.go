@@ -23,8 +23,8 @@ type mod struct {
 	// defining lists the files and folders that say what the mod is.
 	defining          []string
 	depends, optional []node
-	// templates holds its [[template]] tables, which the catalogue reads.
-	templates []*table
+	// templates and npcs hold its [[template]] and [[npc]] tables, which the catalogue reads.
+	templates, npcs []*table
 	// needs holds the loaded mods that those two name, once they are in order.
 	needs map[string]*mod
 	// isTrial marks a mod that is tried on a packed scene.
@@ -136,6 +136,9 @@ func (m *mod) readKeys(top *table) {
 	m.depends = top.get("depends").items("a list of mods' names")
 	m.optional = top.get("optional_depends").items("a list of mods' names")
 	m.templates = top.get("template").tables()
+	if npcs := top.get("npc"); isListOfTables(npcs) { // anything else of that name is the game's
+		m.npcs = npcs.tables()
+	}
 	top.get("description").text()
 	// Other keys, such as author, are for people and for the game.
 	before := len(top.found.list)

@@ -21,6 +21,8 @@ type node struct {
 	file  string
 	place *tomlpos.Place
 	found *problems
+	// covered is the same key's value in an included scene. Two tables are merged, key by key.
+	covered *node
 }
 
 func (n node) present() bool { return n.value != nil }

@@ -92,7 +92,7 @@ func (r request) open(shared cache, found *problems) *opening {
 	case r.scene != nil:
 		o.openScene(places, found)
 	default:
-		o.home, o.mods = o.addRoot(o.start), o.readMods(places, found)
+		o.home, o.mods = o.addRoot(o.start), o.withGames(o.readMods(places, found), found)
 	}
 	o.mods = inOrder(o.mods, found)
 	if o.file != "" {
@@ -147,7 +147,7 @@ func (o *opening) openScene(mods []location, found *problems) {
 	if isInMod && !slices.ContainsFunc(mods, own.is) {
 		mods = slices.Insert(mods, 0, own)
 	}
-	o.home, o.file, o.mods = o.addRoot(at.parent()), path.Base(at.path), o.readMods(mods, found)
+	o.home, o.file, o.mods = o.addRoot(at.parent()), path.Base(at.path), o.withGames(o.readMods(mods, found), found)
 	switch {
 	case isInMod:
 		o.home.closeIn(append([]bound{{location: own}}, o.modBounds(false)...)...)

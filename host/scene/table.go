@@ -19,6 +19,8 @@ type table struct {
 	asked  []string
 	// base supplies the keys that this one lacks.
 	base *table
+	// under is the included table that this one changes. Its keys count as this one's own.
+	under *table
 	// fromEditor marks a level's object, which may have a game's own properties too.
 	fromEditor bool
 }
@@ -28,7 +30,11 @@ func (n node) table() *table {
 	if !ok {
 		n.wrongType("a table")
 	}
-	return &table{node: n, values: values}
+	t := &table{node: n, values: values}
+	if n.covered != nil {
+		t.under = n.covered.table()
+	}
+	return t
 }
 
 // tables reads [[name]] tables.
@@ -47,6 +53,21 @@ func (n node) tables() []*table {
 }
 
 func (t *table) child(key string) node {
+	own := t.ownChild(key)
+	if t.under == nil {
+		return own
+	}
+	switch below := t.under.child(key); {
+	case !below.present():
+	case own.present():
+		own.covered = &below
+	default:
+		return below
+	}
+	return own
+}
+
+func (t *table) ownChild(key string) node {
 	return node{value: t.values[key], name: key, file: t.file, place: t.place.Key(key), found: t.found}
 }
 
@@ -91,7 +112,14 @@ func (t *table) hasTypoOf(key string) bool {
 // commonKeys are real keys that look like slips for each other.
 var commonKeys = []string{"name", "time", "tags", "from", "mood", "zone", "open", "noise", "close", "count"}
 
-func (t *table) keys() []string { return slices.Sorted(maps.Keys(t.values)) }
+func (t *table) keys() []string {
+	keys := slices.Collect(maps.Keys(t.values))
+	if t.under != nil {
+		keys = append(keys, t.under.keys()...)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
 
 func (t *table) unknown() []string {
 	return slices.DeleteFunc(t.keys(), func(key string) bool { return slices.Contains(t.asked, key) })
@@ -123,7 +151,7 @@ func (t *table) refuseKey(key string) {
 	hint := diag.DidYouMean(key, t.asked)
 	switch {
 	case hint != "":
-	case t.name != "" && slices.Contains([]string{"seed", "tick_rate", "performs", "shared_facts"}, key):
+	case t.name != "" && slices.Contains([]string{"seed", "tick_rate", "performs", "shared_facts", "include"}, key):
 		hint = "; it belongs above the first table"
 	default:
 		hint = "; the keys here are " + strings.Join(t.asked, ", ")

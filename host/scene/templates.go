@@ -55,6 +55,7 @@ func (c *catalogue) readModTemplates() {
 			own[key], c.modTemplates[key] = true, c.readModTemplate(t)
 		}
 	}
+	c.checkModNPCs()
 }
 
 func (c *catalogue) readModTemplate(t *table) template {
@@ -64,11 +65,11 @@ func (c *catalogue) readModTemplate(t *table) template {
 		}
 	}
 	if at := t.get("at"); at.present() {
-		at.fail("at: a mod's template serves any level, so it has no place")
+		at.fail("at: a mod's %s serves any level, so it has no place", t.name)
 	}
 	npc := readBodyKeys(t)
 	if c.isPluginFile(npc.Behaviour) {
-		t.get("behaviour", "behavior").fail("behaviour: a mod's template takes a behaviour's name, such as %q, and not a file", stem(npc.Behaviour))
+		t.get("behaviour", "behavior").fail("behaviour: a mod's %s takes a behaviour's name, such as %q, and not a file", t.name, stem(npc.Behaviour))
 	}
 	return c.readTemplateKeys(t, npc)
 }

@@ -139,11 +139,7 @@ func (l *loader) addObjects(objects []level.Object, dir string) {
 	l.objects = map[string][]*table{}
 	for _, object := range objects {
 		object.Keys = plainKeys(object.Keys)
-		for _, key := range []string{"behaviour", "behavior"} {
-			if file, _ := object.Keys[key].(string); l.loaded.isPluginFile(file) {
-				object.Keys[key] = joinPath(dir, cleanPath(file))
-			}
-		}
+		l.rebaseBehaviour(object.Keys, dir)
 		n := node{value: object.Keys, name: object.Kind, file: object.File, place: &tomlpos.Place{Line: object.Line}, found: l.found}
 		t := n.table()
 		t.fromEditor = true

@@ -104,7 +104,7 @@ func (t *trial) stopCounting() {
 }
 
 func (j *judge) observeEvent(event *host.Event) {
-	if event.NPC == "" && event.Kind != host.EventDoor {
+	if event.NPC == "" && event.Kind != host.EventDoor && event.Kind != host.EventLocked {
 		return
 	}
 	j.eventsSeen++

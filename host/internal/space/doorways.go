@@ -136,8 +136,10 @@ func entry(box geom.Rect, from, to geom.Vec3) (share float64, meets bool) {
 
 func (d *doorway) isAtHeight(y float64) bool { return y >= d.box.From.Y && y <= d.box.To.Y }
 
-func (d *doorway) distance(p geom.Vec3) float64 {
-	return p.Distance(geom.XZ(min(max(p.X, d.box.From.X), d.box.To.X), min(max(p.Z, d.box.From.Z), d.box.To.Z)))
+func (d *doorway) distance(p geom.Vec3) float64 { return p.Distance(d.nearest(p)) }
+
+func (d *doorway) nearest(p geom.Vec3) geom.Vec3 {
+	return geom.XZ(min(max(p.X, d.box.From.X), d.box.To.X), min(max(p.Z, d.box.From.Z), d.box.To.Z))
 }
 
 // firstDoor returns the first door that counts and that a walk meets, or nil. Each is grown by its margin.

@@ -162,6 +162,8 @@ func describe(e *host.Event) (colour, text string) {
 		return plain, fmt.Sprintf("a noise%s at %s carries %g m", with(" (", e.Name, ")"), at, e.Range)
 	case host.EventDoor:
 		return plain, e.Name + " is " + e.State
+	case host.EventLocked:
+		return plain, e.Target + " has no key to " + e.Name
 	case host.EventClaim:
 		return plain, claimWords[e.State] + e.Name + with(", which is ", e.Reason, "")
 	case host.EventSpawn:

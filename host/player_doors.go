@@ -1,0 +1,63 @@
+package host
+
+import (
+	"math"
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/facts"
+	"github.com/npchost/npchost/host/internal/space"
+)
+
+// This file lets a player work doors by interacting.
+
+const keysFact = "keys"
+
+// keyringOf returns the keys in a player's fact, or else in the world's. With no such list it is empty.
+func (w *World) keyringOf(player *bodies.Body) space.Keyring {
+	keys := w.facts.Of(player.Slot).Find(keysFact).Value
+	if keys.IsNil() {
+		keys = w.facts.Of(facts.World).Find(keysFact).Value
+	}
+	isList := keys.Kind() == abi.ListKind || keys.Kind() == abi.TableKind && keys.Len() == 0 // Lua's {} is a table
+	if !isList {
+		return space.Keyring{}
+	}
+	ring := space.Keyring{OpensDoors: true}
+	for i := range keys.Len() {
+		ring.Keys = append(ring.Keys, diag.Fold(keys.Index(i).Text()))
+	}
+	slices.Sort(ring.Keys)
+	return ring
+}
+
+// doorNear returns the nearest door in reach of a player who works doors. With none its distance is infinite.
+func (w *World) doorNear(player *bodies.Body) (*space.Door, float64) {
+	if w.keyringOf(player).IsEmpty() {
+		return nil, math.Inf(1)
+	}
+	return w.space.DoorAtHand(w.bodies.Agent(player.Slot).Position, player.Height, reach)
+}
+
+func (w *World) tryDoor(player *bodies.Body, door *space.Door) {
+	if w.keyringOf(player).Opens(door) {
+		w.setDoor(door, !door.Open)
+	} else {
+		w.trace.add(EventLocked, player).Name = door.ID
+	}
+}
+
+// DoorAtHand returns the id of the door that an [Interact] of a player's would try, or "", and
+// whether the player lacks its key.
+func (w *World) DoorAtHand(player string) (id string, isLocked bool) {
+	b, err := w.bodies.FindPlayer(player)
+	if err != nil || w.keyringOf(b).IsEmpty() {
+		return "", false
+	}
+	if _, door := w.atHand(b); door != nil {
+		return door.ID, !w.keyringOf(b).Opens(door)
+	}
+	return "", false
+}
