@@ -116,7 +116,8 @@ func (d dice) length() float64 { return pick(d, 0, 5e-324, 0.5, 3, 8, geom.MaxCo
 
 func (d dice) command(npc abi.NPC, event *abi.Event, moving bool) bool {
 	move := abi.Move{Returnable: d.flag(), Speed: pick(d, 0, 1, 6, 1e4), ArriveRadius: pick(d, 0, 0, d.length())}
-	switch d.below(20) {
+	move.Face, move.Faces, move.FaceEntity = d.point(), d.below(6) == 0, pick(d, 0, 0, 0, event.Entity.ID)
+	switch d.below(23) {
 	case 0, 1, 2:
 		npc.MoveTo(d.point(), move)
 		return true
@@ -157,6 +158,8 @@ func (d dice) command(npc abi.NPC, event *abi.Event, moving bool) bool {
 		point, _ := npc.RandomPoint(d.point(), d.length())
 		npc.Log(fmt.Sprint(length, point, npc.LineOfSight(d.point()), npc.Nearby(d.point(), d.length())))
 		npc.Log(fmt.Sprint(npc.Perceived()))
+	case 16, 17, 18:
+		d.placeOrDoor(npc)
 	default:
 		d.factOrAction(npc, event)
 	}
@@ -182,6 +185,20 @@ func (d dice) factOrAction(npc abi.NPC, event *abi.Event) {
 	}
 }
 
+func (d dice) placeOrDoor(npc abi.NPC) {
+	switch d.below(3) {
+	case 0:
+		npc.Claim(pick(d, "", d.name(), d.name()))
+	case 1:
+		npc.SetDoor(fmt.Sprint("door", d.below(4)), d.flag())
+	case 2:
+		npc.Log(fmt.Sprint(npc.FindPoints(abi.Search{
+			Radius: pick(d, 0, 0.5, 3), Center: d.point(), HasCenter: d.flag(), HiddenFrom: d.point(), HasHiddenFrom: d.flag(),
+			Tag: pick(d, "", d.name()), Order: abi.Order(d.below(int(abi.OrderCount))), Count: d.below(3),
+		})))
+	}
+}
+
 func (d dice) behaviour() string { return pick(d, "one", "one", "one", "two", "two", "three") }
 
 func (d dice) library() host.Plugins {
@@ -193,7 +210,7 @@ func (d dice) npc(name string) host.NPC {
 		Name: name, Behaviour: d.behaviour(), At: d.point(), Airborne: d.below(8) == 0, Facing: pick(d, -1e-20, 200),
 		Params: pick(d, abi.Value{}, abi.Table(nil), abi.Table(map[string]abi.Value{pick(d, "p", "q"): abi.Number(1)})),
 		Radius: pick(d, nil, nil, new(0.0), new(0.9)), FOV: pick(d, nil, new(360.0)), Avoid: new(d.below(5) > 0),
-		Facts: abi.Table(map[string]abi.Value{d.name(): d.value()}),
+		Facts: abi.Table(map[string]abi.Value{d.name(): d.value()}), OpensDoors: new(d.below(3) > 0), Keys: []string{d.name()}[d.below(2):],
 		Squad: d.name(), Tags: []string{d.name(), d.name()}[d.below(3):], Notices: pick(d, nil, []string{d.name()}),
 	}
 }
@@ -210,7 +227,7 @@ func (d dice) input() host.Input {
 	return pick[host.Input](d,
 		d.npc(npc), d.npc(npc), d.player(player), host.Update{NPC: d.npc(npc), Keep: d.flag()}, host.Remove{Name: body, Keep: d.flag()},
 		host.Place{Name: body, At: at, Airborne: d.below(4) == 0}, host.Shove{Name: body, By: by}, host.Walk{Name: player, Velocity: by},
-		host.Door{ID: door, From: at, To: at.Add(by), Passable: d.below(4) == 0}, host.SetDoor{ID: door, Open: d.flag()}, host.RemoveDoor{ID: door},
+		host.Door{ID: door, From: at, To: at.Add(by), Passable: d.below(4) == 0, Key: pick(d, "", "", d.name())}, host.SetDoor{ID: door, Open: d.flag()}, host.RemoveDoor{ID: door},
 		host.Noise{At: at, Range: d.length()}, host.Signal{Name: "s", Tag: d.name(), From: body}, host.Interact{Player: player},
 		host.Reload{Behaviour: d.behaviour(), Plugin: newMonkey(d.below(6))}, host.SetLibrary{Library: d.library()},
 		pick[host.Input](d, host.Path{ID: d.name(), Points: []geom.Vec3{at, d.point()}}, host.Post{ID: d.name(), At: at, Tags: []string{d.name()}}, host.RemoveMarker{ID: d.name()}),
@@ -228,7 +245,7 @@ func (d dice) config() host.Config {
 		}
 	}
 	config.NPCs = []host.NPC{{Name: "npc0", Behaviour: "one"}, {Name: "npc1", Behaviour: "two"}}
-	config.SharedFacts, config.Performs = []string{"*"}, []string{"x", "ladder"}
+	config.SharedFacts, config.Performs = []string{"*"}, []string{"x", "ladder", "door"}[:2+d.below(2)]
 	hills := pick(d, 0, 0.4)
 	config.Level = must(host.NewLevel(host.Terrain{
 		Layout: geom.Layout{Columns: monkeySide, Rows: monkeySide, CellSize: 1},
