@@ -70,7 +70,8 @@ func (s *sorter) visit(m *mod) {
 		other := s.byName[name]
 		switch start := slices.Index(s.visiting, other); {
 		case other == nil:
-			hint := diag.DidYouMean(name, slices.Collect(maps.Keys(s.byName)))
+			others := slices.DeleteFunc(slices.Collect(maps.Keys(s.byName)), func(loaded string) bool { return loaded == m.name })
+			hint := diag.DidYouMean(name, others)
 			dependency.fail("%s depends on the mod %.64q, which is not loaded%s", m.name, name, hint)
 		case other == m:
 			dependency.fail("%s depends on itself", m.name)

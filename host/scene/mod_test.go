@@ -127,6 +127,9 @@ func TestBadModsAreRefused(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", mods, err, want)
 		}
 	}
+	if _, err := scene.NewLibrary(options(files, "a")); strings.Contains(err.Error(), "did you mean") {
+		t.Errorf("it suggests that a mod depend on itself: %v", err)
+	}
 }
 
 func TestModReadsNothingOutsideItself(t *testing.T) {
