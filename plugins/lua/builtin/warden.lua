@@ -59,6 +59,14 @@ local function sensing(answers, state)
     if name == "searching" and npc.state ~= "patrol" then recall.note(npc, "searched", place) end
   end)
 
+  -- Its parameters have changed, or it has come from another world, or it was a guard until now.
+  state.reloaded = function(npc)
+    local memory = npc.memory
+    memory.reach, memory.stood, memory.next_report = nil, nil, nil
+    if npc.state ~= "patrol" then memory.suspicion = memory.suspicion or (npc.state == "notice" and 0 or 1) end
+    suspect.keep_looking(npc)
+  end
+
   local other_signal = state.signal
   state.signal = function(npc, name, data, from)
     if name ~= "hit" and name ~= "contact" then return other_signal and other_signal(npc, name, data, from) end
@@ -128,7 +136,8 @@ local patrol = sensing({
   end,
   exit = function(npc)
     local pause = npc.memory.pause
-    if pause and pause.ends then pause.left, pause.ends = math.max(pause.ends - npc:time(), 0), nil end
+    if not pause or not pause.ends then return end
+    pause.left, pause.ends = math.max(0, math.min(pause.ends - npc:time(), pause.left)), nil
   end,
   signal = rounds.signal,
 })
@@ -261,7 +270,6 @@ local chase = sensing({
   near = own.watch("catch", function(npc, target)
     if target.distance <= reach_for(npc, target.radius) + 1e-6 then npc:emit("caught", { target = target.name }) end
   end),
-  reloaded = function(npc) npc.memory.reach = nil end, -- its next look takes up the new parameters
   exit = function(npc)
     local memory = npc.memory
     memory.reach, memory.stood, memory.stood_at, memory.next_report = nil, nil, nil, nil

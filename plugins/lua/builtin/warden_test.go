@@ -420,3 +420,42 @@ func TestTheWardenFindsOneWhoHidesRoundACorner(t *testing.T) {
 		}
 	})
 }
+
+func TestAModMayMakeAGuardAWardenAndBackAtAnyMoment(t *testing.T) {
+	for from, to := range map[string]string{"guard": "warden", "warden": "guard"} {
+		for _, moment := range []float64{0.2, 0.7, 1.2} {
+			h := setting{tickRate: 30}.start(t, open(16, 5), npc("ada", from, 1.5, 2.5, "")+"facing = 0\n"+player("hero", 10.5, 2.5))
+			h.runTo(moment)
+			h.step(host.Reload{Behaviour: from, Plugin: compile(`return require("npchost.` + to + `")`)})
+			between(t, fmt.Sprint("the catch by a ", to, " from ", moment, " s"), h.until(5, h.caught("hero")), 1, 3)
+		}
+	}
+}
+
+func TestAWardenGrowsNoMoreSuspiciousWhileItIsSuspended(t *testing.T) {
+	everySetting(t, func(t *testing.T, s setting) {
+		h := s.start(t, open(8, 5), warden("ada", 1.5, 2.5, "notice_time = 3")+player("hero", 5.5, 2.5))
+		h.runTo(1)
+		h.step(host.Suspend{Name: "ada"})
+		h.runTo(10)
+		h.step(host.Resume{Name: "ada"})
+		about(t, "the time of the chase", h.until(15, h.in("ada", "chase")), 12, 0.3)
+	})
+}
+
+func TestAnImportedWardenKeepsNoTimeOfTheWorldThatItLeft(t *testing.T) {
+	const route = "[[path]]\nid = 'p'\npoints = [[4.5, 4.5], [14.5, 0.5]]\n"
+	old := setting{tickRate: 10}.start(t, open(16, 9), warden("ada", 1.5, 4.5, "path = 'p', move_delay = 20")+route)
+	old.runTo(200)
+	old.noise(4.5, 8.5)
+	old.until(260, old.in("ada", "patrol"))
+	old.until(260, func() bool { return !must(old.Inspect("ada")).Moving })
+
+	h := setting{tickRate: 30}.start(t, open(16, 9), route)
+	h.step(host.Import{NPC: must(old.Export("ada")), At: old.body("ada").Position})
+	h.noise(4.5, 8.5)
+	h.wantState("notice")
+	h.until(30, h.in("ada", "patrol"))
+	back := h.until(40, func() bool { return !must(h.Inspect("ada")).Moving })
+	between(t, "the rest of the pause", h.until(70, func() bool { return must(h.Inspect("ada")).Moving })-back, 0, 20.1)
+}

@@ -88,7 +88,7 @@ local notice = {
   heard = npchost.latest(turn_to_lead),
   message = on_report(turn_to_lead),
   timer = own.timer(function(npc)
-    return npc.memory.sighted and "chase" or "give_up"
+    return (npc.memory.sighted or npc.memory.quarry) and "chase" or "give_up"
   end),
 }
 

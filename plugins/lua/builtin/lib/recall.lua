@@ -33,9 +33,10 @@ end
 function recall.find(npc, list, place, label)
   local entries = npc.memory[list]
   if not entries then return end
-  local oldest = npc:time() - SECONDS
+  local now = npc:time()
   for _, entry in ipairs(entries) do
-    if entry.label == label and entry.time > oldest and recall.same(entry, place) then return entry end
+    local is_recent = entry.time > now - SECONDS and entry.time <= now -- a later one is from another world
+    if entry.label == label and is_recent and recall.same(entry, place) then return entry end
   end
 end
 

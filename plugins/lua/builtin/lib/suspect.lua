@@ -78,7 +78,9 @@ end
 local function grow_suspicious(npc, clarity)
   local memory, now = npc.memory, npc:time()
   if memory.quarry and memory.clarity then
-    local suspicion = (memory.suspicion or 0) + memory.clarity * (now - memory.looked_at) / math.max(npc.params.notice_time, 1e-6)
+    local seconds = now - memory.looked_at
+    if seconds < 0 or seconds > 2 * GLANCE then seconds = GLANCE end -- it was suspended, or in another world
+    local suspicion = (memory.suspicion or 0) + memory.clarity * seconds / math.max(npc.params.notice_time, 1e-6)
     memory.suspicion = suspicion > 0.999 and 1 or suspicion
   end
   memory.clarity, memory.looked_at = clarity, now
