@@ -1,5 +1,5 @@
 // Package embedded is a bridge that lives in an engine's process: all of the C library
-// that is not C. docs/engines.md describes it.
+// that is not C. docs/c-library.md describes it.
 package embedded
 
 import (
@@ -37,7 +37,7 @@ func Open(text []byte) (_ *Host, refusal []byte) {
 	h := &Host{options: bridge.Options{
 		Scene: o.Scene, Watch: o.Watch, RepliesWarn: true,
 		Loading: scene.Options{Runtimes: runtimes, Mods: o.Mods, Bake: session.BakeOptions(o.Cache)},
-		Session: session.Options{Workers: o.workers(runtime.GOMAXPROCS(0)), Limits: o.Limits.host},
+		Session: session.Options{Workers: o.workers(runtime.GOMAXPROCS(0)), Limits: o.Limits.host, Model: o.model()},
 	}}
 	if o.Scene != "" {
 		h.options.Loading.Mods = session.WithOwnMod(o.Scene, h.options.Loading)

@@ -3,6 +3,9 @@ package embedded
 import (
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"strconv"
 	"strings"
 	"testing"
@@ -46,6 +49,7 @@ func TestWrongOptionsAreRefused(t *testing.T) {
 		`[]`:                                    "expected an object",
 		`{"mods": "a"}`:                         "expected a list",
 		`{} {}`:                                 "after the object",
+		`{"llm_model": "m"}`:                    "need",
 		`{"workers": -1}`:                       "must be from 1 to",
 		`{"limits": {"querywork": 1}}`:          `did you mean \"query_work\"`,
 		`{"limits": {"lua": {"files": 0.5}}}`:   "must be a whole number",
@@ -76,6 +80,23 @@ func TestLimitsHoldAfterALoadToo(t *testing.T) {
 	h = open(t, `{"limits": {"lua": {"instructions": 500}}}`)
 	want(t, h, startWith(1, "enter = function() for i = 1, 1000 do end end"))
 	want(t, h, step, `"event":"fault"`, "500")
+}
+
+func TestTheGameChoosesALanguageModel(t *testing.T) {
+	asked := make(chan string, 1)
+	model := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		select {
+		case asked <- r.Header.Get("Authorization") + " " + string(body):
+		default:
+		}
+	}))
+	defer model.Close()
+	h := open(t, fmt.Sprintf(`{"llm_url": %q, "llm_model": "small", "llm_key": "secret"}`, model.URL))
+	want(t, h, startWith(1, ""), `"full":true`)
+	if got := <-asked; !strings.HasPrefix(got, "Bearer secret ") || !strings.Contains(got, `"model":"small"`) {
+		t.Errorf("the model was sent %s", got)
+	}
 }
 
 func TestAWarningComesInOneFrame(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/dialogue"
 	"github.com/npchost/npchost/plugins/lua"
 	"github.com/npchost/npchost/plugins/wasm"
 )
@@ -21,6 +22,9 @@ type options struct {
 	Cache       string   `json:"cache"`
 	Interpreter bool     `json:"interpreter"`
 	Limits      limits   `json:"limits"`
+	LLMURL      string   `json:"llm_url"`
+	LLMModel    string   `json:"llm_model"`
+	LLMKey      string   `json:"llm_key"`
 }
 
 func readOptions(text []byte) (o options, err error) {
@@ -36,7 +40,17 @@ func readOptions(text []byte) (o options, err error) {
 	if o.Workers < 0 || o.Workers > host.MaxWorkers {
 		return o, protocol.BadMessage(`options: "workers" must be from 1 to %d`, host.MaxWorkers)
 	}
+	if o.LLMURL == "" && o.LLMModel+o.LLMKey != "" {
+		return o, protocol.BadMessage(`options: "llm_model" and "llm_key" need "llm_url"`)
+	}
 	return o, nil
+}
+
+func (o *options) model() *dialogue.Model {
+	if o.LLMURL == "" {
+		return nil
+	}
+	return &dialogue.Model{URL: o.LLMURL, Name: o.LLMModel, Key: o.LLMKey}
 }
 
 // limits has the fields of the host's limits, and those of each runtime under its name, all in snake case.
