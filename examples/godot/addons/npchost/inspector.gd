@@ -67,6 +67,12 @@ static func warnings(behaviour: String, given: Dictionary) -> PackedStringArray:
 	return found
 
 
+static func export_warnings() -> PackedStringArray:
+	if Mods.own() and "res://addons/npchost/plugin.cfg" not in ProjectSettings.get_setting("editor_plugins/enabled", []):
+		return ["Enable the plugin npchost in the project's settings, or an exported game will lack %s." % Mods.OWN]
+	return []
+
+
 static func _property(param: Dictionary) -> Dictionary:
 	var property := {"name": PREFIX + param.name, "type": _type_of(param), "usage": PROPERTY_USAGE_EDITOR}
 	if property.type == TYPE_NIL:

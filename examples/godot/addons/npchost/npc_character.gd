@@ -35,6 +35,7 @@ const Inspector := preload("inspector.gd")
 @export var squad := ""
 ## The tags of the NPCs that it senses as it does players.
 @export var notices: PackedStringArray = []
+## Without this, its behaviour decides.
 @export var opens_doors := false
 @export var keys: PackedStringArray = []
 ## Whether it steps round other NPCs.
@@ -95,7 +96,7 @@ func _kind() -> String:
 func _fields() -> Dictionary:
 	return more_keys.merged(super()).merged({
 		"behaviour": behaviour, "params": params, "squad": squad if squad else null, "notices": notices, "avoid": avoid,
-		"opens_doors": opens_doors, "keys": keys, "sight_range": sight_range, "fov": fov,
+		"opens_doors": true if opens_doors else null, "keys": keys, "sight_range": sight_range, "fov": fov,
 	})
 
 
@@ -173,4 +174,4 @@ func _property_get_revert(property: StringName) -> Variant:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	return Inspector.warnings(behaviour, params)
+	return Inspector.warnings(behaviour, params) + Inspector.export_warnings()

@@ -13,6 +13,8 @@ func _initialize() -> void:
 	guard.set("params/give_up_time", guard.get("params/give_up_time"))
 	guard.set("params/sped", 1)
 	print(guard.params, guard._get_configuration_warnings())
+	ProjectSettings.set_setting("editor_plugins/enabled", null)
+	print(guard._get_configuration_warnings()[-1])
 	demo.free()
 	print("done")
 	quit()

@@ -44,10 +44,10 @@ func expect_problem(part: String) -> void:
 	problems = []
 
 
-func write_mod(behaviour: String, handlers: String) -> void:
+func write_mod(behaviour: String, handlers: String, more_keys := "") -> void:
 	DirAccess.make_dir_recursive_absolute(MOD + "/behaviours")
 	FileAccess.open(MOD + "/mod.toml", FileAccess.WRITE).store_string("name = 'test'\nversion = '1'")
-	FileAccess.open("%s/behaviours/%s.lua" % [MOD, behaviour], FileAccess.WRITE).store_string("return { initial = 'a', states = { a = { %s } } }" % handlers)
+	FileAccess.open("%s/behaviours/%s.lua" % [MOD, behaviour], FileAccess.WRITE).store_string("return { initial = 'a', states = { a = { %s } }, %s }" % [handlers, more_keys])
 
 
 func add(node: Node3D, node_name: String, at: Vector3, properties := {}, parent: Node = stage) -> Node3D:
@@ -312,6 +312,14 @@ func test_a_key_opens_a_door() -> void:
 	world.start()
 	world.step(900)
 	expect([toggles, keeper.position.x > 14, thief.position.x < 10], [[true, false], true, true])
+
+
+func test_a_behaviour_opens_doors_unless_the_game_says_no() -> void:
+	write_mod("probe", "", "opens_doors = true")
+	var npcs := [add_npc("A", Vector3(5, 0, 5)), add_npc("B", Vector3(9, 0, 5), {"more_keys": {"opens_doors": false}})]
+	world.start()
+	var opens := func(npc: NpcCharacter) -> bool: return world.request({"type": "query", "inspect": {"npc": npc}}).inspect.npc.opens_doors
+	expect(npcs.map(opens), [true, false])
 
 
 func test_markers_come_at_the_start_and_later() -> void:
