@@ -1,15 +1,40 @@
 package enginetest
 
 import (
+	"context"
 	"fmt"
-	"os/exec"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/npchost/npchost/abi/testenv"
 )
 
 const mingw = "x86_64-w64-mingw32-gcc"
+
+// ownWine is the environment of a new Wine prefix in which Go's programs can start.
+func ownWine(t *testing.T) []string {
+	prefix := t.TempDir()
+	system := filepath.Join(prefix, "drive_c/windows/system32")
+	must(0, os.MkdirAll(system, 0o777))
+	run(t, nil, mingw, slices.Concat(strictC, []string{"-shared", "-o", system + "/bcryptprimitives.dll", testdata("bcryptprimitives.c")})...)
+	env := []string{"WINEPREFIX=" + prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe="}
+	// The prefix's server and services outlive each program, so they must not start with its pipes.
+	detached := func(program string, args ...string) {
+		if err := command(context.Background(), env, testenv.Tool(t, program), args...).Run(); err != nil {
+			t.Fatalf("%s %v: %v", program, args, err)
+		}
+	}
+	detached("wineserver", "--persistent")
+	t.Cleanup(func() {
+		detached("wineserver", "--kill")
+		detached("wineserver", "--wait")
+	})
+	detached("wine", "wineboot")
+	return env
+}
 
 func TestWindowsUnderWine(t *testing.T) {
 	dir := built(t, "windows", func(dir string) {
@@ -18,12 +43,7 @@ func TestWindowsUnderWine(t *testing.T) {
 		run(t, append(cross, "CGO_ENABLED=0"), "go", "build", "-trimpath", "-o", dir, inRoot("cmd/npchost"))
 		run(t, nil, mingw, slices.Concat(strictC, []string{"-static", "-I" + dir, "-o", dir + "/lines.exe", testdata("lines.c"), testdata("flush.c"), dir + "/npchost.lib", "-lpthread"})...)
 	})
-	env := []string{"WINEPREFIX=" + t.TempDir(), "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="}
-	defer func() {
-		wait := exec.Command("wineserver", "--wait") // for this prefix's server, which holds its files
-		wait.Env = append(wait.Environ(), env...)
-		must(0, wait.Run())
-	}()
+	env := ownWine(t)
 	onDrive := func(path string) string { return "Z:" + strings.ReplaceAll(path, "/", `\`) }
 
 	file := inRoot("examples/keep/keep.toml")

@@ -32,10 +32,14 @@ static void time_steps(uint64_t host, int steps) {
     printf("%.9f %g\n", seconds(CLOCK_MONOTONIC) - began, sum);
 }
 
-static void print_idle_share(void) {
-    const double began = seconds(CLOCK_PROCESS_CPUTIME_ID);
-    nanosleep(&(struct timespec){.tv_sec = 1}, NULL);
-    printf("%f\n", seconds(CLOCK_PROCESS_CPUTIME_ID) - began);
+/* Waits for a fifth of a second in which the process hardly runs. The collector may have work left at first. */
+static const char *await_rest(void) {
+    for (int tries = 0; tries < 300; tries++) {
+        const double began = seconds(CLOCK_PROCESS_CPUTIME_ID);
+        nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+        if (seconds(CLOCK_PROCESS_CPUTIME_ID) - began < 0.005) return "rests";
+    }
+    return "spins";
 }
 
 int main(void) {
@@ -49,7 +53,7 @@ int main(void) {
         if (!strcmp(line, "poses\n")) print_poses(host);
         else if (!strcmp(line, "mode\n")) puts(tiny / 1e10 == 0 ? "flushes" : "keeps");
         else if (!strcmp(line, "close\n")) npchost_close(host);
-        else if (!strcmp(line, "idle\n")) print_idle_share();
+        else if (!strcmp(line, "idle\n")) puts(await_rest());
         else if (sscanf(line, "time %d", &steps) == 1) time_steps(host, steps);
         else {
             const char *reply = npchost_request(host, line, strlen(line) - 1, &length);

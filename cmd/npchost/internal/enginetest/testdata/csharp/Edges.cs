@@ -30,7 +30,7 @@ static class Edges
                 ["scene"] = "[level]\r\nrows = '...'\r\n[[npc]]\r\nname = 'echo'\r\nbehaviour = 'echo.lua'\r\nat = [1, 0.5]",
                 ["files"] = new Fields
                 {
-                    ["echo.lua"] = "return { initial = 'a', states = { a = { signal = function(npc, name, data) npc:emit('echo', data) end } } }",
+                    ["echo.lua"] = "return { initial = 'a', states = { a = { signal = function(npc, name, data) if name == 'ping' then npc:emit('echo', data) end end } } }",
                 },
             });
             var sent = new Fields { ["text"] = text, ["numbers"] = numbers, ["flag"] = true, ["whole"] = -7 };

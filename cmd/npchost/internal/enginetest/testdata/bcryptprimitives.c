@@ -1,0 +1,6 @@
+/* Go takes random bytes from this library of Windows 10, which Debian 12's Wine lacks. */
+#include <windows.h>
+
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T count) { return RtlGenRandom(bytes, (ULONG)count); }
