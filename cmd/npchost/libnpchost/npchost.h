@@ -1,4 +1,4 @@
-/* npchost inside a game's process. docs/engines.md is the manual, and docs/bridge.md has the requests.
+/* npchost inside a game's process. docs/c-library.md is the manual, and docs/bridge.md has the requests.
  *
  * Any thread may call any function. Calls with one handle take turns, and calls with
  * different handles run side by side. */

@@ -129,6 +129,15 @@ func TestTheCSharpDemoEndsOnTheHashOfTheGoAPI(t *testing.T) {
 	})
 }
 
+func TestTheManualsCSharp(t *testing.T) {
+	dir := built(t, "manual", func(dir string) {
+		source := "using System; using Npchost; class Manual { static void Main(string[] args) { Environment.CurrentDirectory = args[0];\n%s} }"
+		must(0, os.WriteFile(dir+"/Manual.cs", fmt.Appendf(nil, source, manualBlocks("docs/csharp.md", "csharp")[0]), 0o666))
+		run(t, nil, "mcs", append(must(filepath.Glob(inRoot("examples/csharp/Runtime/*.cs"))), dir+"/Manual.cs", "-out:"+dir+"/Manual.exe")...)
+	})
+	wantAll(t, run(t, []string{"LD_LIBRARY_PATH=" + library(t)}, "mono", dir+"/Manual.exe", root), "Zoë enters chase\n", "hero is at 12.5, 5\n")
+}
+
 func TestCSharpWithOddValuesAndErrors(t *testing.T) {
 	const want = `added echo
 no NaN

@@ -151,6 +151,13 @@ func TestGodotsNodes(t *testing.T) {
 	})
 }
 
+func TestTheGodotGuide(t *testing.T) {
+	const page = "docs/godot.md"
+	blocks := slices.Concat(manualBlocks(page, "gdscript"), manualBlocks(page, "toml"), manualBlocks(page, "lua"))
+	out := drive(t, nil, fromProject(t), "guide", base64.StdEncoding.EncodeToString(must(json.Marshal(blocks))))
+	wantAll(t, out, "The guard says: For the keep!\n", "The guard has caught you.\n", "saved true, loaded true\n", "the body walked true\n")
+}
+
 func TestGodotsClientEndsOnTheHashOfTheGoAPI(t *testing.T) {
 	out := drive(t, flushToZero(t), fromProject(t), "client", base64.StdEncoding.EncodeToString([]byte(windowOptions(""))))
 	wantAll(t, out, "flushes true\nhash "+windowWorld(t).Hash(), `bad_message options: unknown field "worker"`, "no_handle 0", `"code":"no_handle"`)
@@ -160,7 +167,7 @@ func TestGodotsInspectorShowsTheParameters(t *testing.T) {
 	// The editor complains of being ended so early.
 	out := run(t, ownHome(t), "godot", "--headless", "--path", godotProject(t), "--editor", "--script", "tests/inspector.gd")
 	wantAll(t, out, ",sentry,", "params/path NodePath (NpcPath) = ../Round", "params/notice_time float (0.0,3600.0,0.001) = 0.5",
-		`{ "path": ^"../Round", "notice_time": 2.0, "sped": 1 }["sentry has no parameter sped. Revert it."]`)
+		`{ "path": ^"../Round", "notice_time": 2.0, "sped": 1 }["sentry has no parameter sped. Revert it."]`, "Enable the plugin npchost")
 }
 
 // The project's settings make an untyped declaration an error, in the add-on too.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -49,7 +50,7 @@ func testdata(path string) string { return must(filepath.Abs(filepath.Join("test
 
 func command(ctx context.Context, env []string, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env, cmd.WaitDelay = append(append(os.Environ(), "LC_ALL=C.UTF-8"), env...), time.Second
+	cmd.Env, cmd.WaitDelay = append(append(os.Environ(), "LC_ALL=C.UTF-8"), env...), time.Minute
 	return cmd
 }
 
@@ -138,4 +139,12 @@ func wantAll(t testing.TB, printed string, parts ...string) {
 			t.Errorf("%q is not in:\n%.6000s", part, printed)
 		}
 	}
+}
+
+// manualBlocks returns a page's fenced blocks in a language.
+func manualBlocks(page, language string) (blocks []string) {
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile(inRoot(page)))), -1) {
+		blocks = append(blocks, match[1])
+	}
+	return blocks
 }
