@@ -13,6 +13,7 @@ import (
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
+	"github.com/npchost/npchost/cmd/npchost/internal/scaffold"
 	"github.com/npchost/npchost/examples"
 	"github.com/npchost/npchost/host/scene"
 	"github.com/npchost/npchost/plugins/lua"
@@ -57,19 +58,36 @@ func (a *app) close() {
 	}
 }
 
-// loadScene loads the scene that the arguments name, or with none the demo, and
-// prints its warnings. A scene that lies in a mod is loaded with that mod.
+// loadScene loads the scene that the arguments name, and prints its warnings. A scene that
+// lies in a mod is loaded with that mod.
 func (a *app) loadScene(args []string, options scene.Options) (*scene.Scene, error) {
-	name := examples.Demo
-	if len(args) > 0 {
-		if err := refuseOtherKinds(args[0]); err != nil {
-			return nil, err
-		}
-		name = args[0]
-	} else {
+	name, isBuiltIn := sceneNamedBy(args)
+	if isBuiltIn {
 		options.FS, options.ModsOnDisk = examples.Files(), true
+	} else if err := refuseOtherKinds(name); err != nil {
+		return nil, err
 	}
 	return a.withWarnings(scene.Load(name, options))
+}
+
+// sceneNamedBy returns the file of a scene. A folder stands for its scene.toml. No argument means
+// the demo, and "manor" the game, unless the user has a scene of that name.
+func sceneNamedBy(args []string) (name string, isBuiltIn bool) {
+	if len(args) == 0 {
+		return examples.Demo, true
+	}
+	if inside := filepath.Join(args[0], scaffold.SceneFile); args[0] != "" && isFile(inside) {
+		return inside, false
+	}
+	if args[0] == "manor" && !isFile(args[0]) {
+		return examples.Manor, true
+	}
+	return args[0], false
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.IsDir()
 }
 
 // refuseOtherKinds says what to do with a file that is plainly not a scene.

@@ -26,7 +26,7 @@ func (a *app) viewCommand() *cobra.Command {
 		Short: "Play a scene in a browser and ask its NPCs why; with no scene, the demo",
 		Long: "Play a scene or a recording in a browser, inspect and tune its NPCs, and scrub back in time.\n" +
 			"Saving one of the scene's files reloads it at once.",
-		Example: "  npchost view\n  npchost view keep.toml --mod braver\n  npchost view bug.rec",
+		Example: "  npchost view\n  npchost view manor\n  npchost view keep.toml --mod braver\n  npchost view bug.rec",
 		Args:    needsArgs(0, 1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.view(cmd, args, &f) },
 	}
