@@ -61,3 +61,12 @@ func (w *World) DoorAtHand(player string) (id string, isLocked bool) {
 	}
 	return "", false
 }
+
+// Keys returns the keys with which a player opens doors, folded to lower case and sorted.
+func (w *World) Keys(player string) []string {
+	b, err := w.bodies.FindPlayer(player)
+	if err != nil {
+		return nil
+	}
+	return w.keyringOf(b).Keys
+}

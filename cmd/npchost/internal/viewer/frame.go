@@ -57,6 +57,7 @@ type extra struct {
 	Status       *status           `json:"status,omitzero"`
 	Plans        []plan            `json:"plans,omitzero"`
 	Claims       map[string][2]int `json:"claims,omitempty"`
+	Game         *gameState        `json:"game,omitzero"`
 }
 
 // frame returns what the lens shows, with the events after a tick.
@@ -79,6 +80,7 @@ func (v *Viewer) frame(through lens, since int) *protocol.Frame {
 		Run: v.runs, Start: r.past.start, End: r.past.end(), Queued: r.past.end() + len(r.queued),
 		Branches: r.branches, Plans: r.plans(inView, through.Chosen), Claims: r.claims(),
 	}
+	more.Game = r.gameState(through, inView)
 	if frame.Full || !slices.Equal(doors, v.sent.doors) {
 		frame.Doors, more.DoorsChanged = doors, true
 	}

@@ -46,8 +46,11 @@ export function drawCones(level) {
   }
 }
 
-/** @param {Level} level @param {Body} body @param {boolean} fine */
-function traceCone(level, body, fine) {
+/**
+ * Starts a path round what can be seen from a place.
+ * @param {Level} level @param {Omit<Body, "about" | "goal"> & {about: {sight_range?: number, fov?: number}}} body @param {boolean} fine
+ */
+export function traceCone(level, body, fine) {
   const { x, z } = body;
   const { sight_range: range = 0, fov = 0 } = body.about;
   const [left, top, skyline, spread] = [screenX(x), screenY(z), level.skyline(body.y), fov * RADIANS];

@@ -3,6 +3,7 @@
 import { area, camera, centreOn, fit, inView } from "./camera.js";
 import { byId, clamp, setText } from "./dom.js";
 import { enterBuilding, follow } from "./floors.js";
+import { showGame } from "./goal.js";
 import { Level } from "./level.js";
 import { ask, isOnline } from "./link.js";
 import { complain, dismiss, listed, notify, showStatus } from "./notices.js";
@@ -113,6 +114,7 @@ async function take(frame, jumped) {
   if (fresh) await setLevel(await ask("level"), frame);
   if (fresh || jumped) leaveLink();
   applyFrame(frame, jumped || fresh);
+  if (showGame(frame.game)) setPlaying(false);
   if (fresh && !store.named.has(store.chosen)) store.chosen = [...store.bodies.values()].find((body) => !body.about.player)?.about.name ?? "";
   if (frame.status) showStatus(frame.status, restart);
   if (frame.problems) notify("refused", "warning", "The world refused something", { detail: listed(frame.problems), seconds: 8 });

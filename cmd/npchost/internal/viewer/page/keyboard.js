@@ -102,7 +102,7 @@ export function listenToKeys() {
     if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || isTaken(event)) return;
     const key = event.key.toLowerCase();
     if (Object.hasOwn(DIRECTIONS, event.code)) {
-      if (!event.repeat) {
+      if (!event.repeat && !store.game?.ending) {
         join();
         follow("hero");
         setPlaying(true);

@@ -2,6 +2,7 @@
 
 import { camera, inView, screenX, screenY } from "./camera.js";
 import { clamp } from "./dom.js";
+import { doorNote, needsName } from "./goal.js";
 import { ACTION, AMBER, INK, RED, TEXT, WAY, colourOf, faded, font, lookOf } from "./palette.js";
 import { circle, fill, isClose, pen, sizeOf, stroke } from "./pen.js";
 import { ageOf, hero, standsHere, stateShown, store } from "./store.js";
@@ -77,6 +78,7 @@ export function drawLabels() {
   labelled.forEach(drawIcon);
   for (const body of labelled) {
     if (body.about.prompt) drawPill(body, shorten(body.about.prompt, 60), AMBER);
+    if (body.about.player && body === hero() && doorNote()) drawPill(body, shorten(doorNote(), 60), AMBER);
     const note = linkNote(body);
     if (note) drawPill(body, note, WAY);
     else if (body.about.action) drawPill(body, shorten(body.about.action, 30), ACTION);
@@ -85,7 +87,7 @@ export function drawLabels() {
     const body = store.named.get(npc);
     if (event === "emit" && body && name !== "interact" && labelled.includes(body)) drawPill(body, shorten(name, 30), RED);
   }
-  if (store.layers.names) labelled.slice(0, FEW).forEach(drawName);
+  if (store.layers.names) labelled.filter(needsName).slice(0, FEW).forEach(drawName);
   if (store.layers.speech) drawSpeech(labelled);
   for (const asked of captions.reverse()) drawCaption(...asked);
   captions = [];

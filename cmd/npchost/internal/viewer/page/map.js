@@ -3,6 +3,7 @@
 import { drawBodies, drawGhosts, drawLastKnown, drawNoises, drawRoutes, drawSightLines } from "./actors.js";
 import { camera } from "./camera.js";
 import { drawCones } from "./cones.js";
+import { drawDarkness } from "./darkness.js";
 import { wipe } from "./dom.js";
 import { drawLabels } from "./labels.js";
 import { pen } from "./pen.js";
@@ -17,6 +18,7 @@ export function drawMap() {
   if (!level) return;
   drawTerrain(level);
   wipe(pen, camera.width, camera.height);
+  if (layers.darkness) drawDarkness(level);
   if (layers.markers) drawMarkers(store.markers);
   if (layers.cones) drawCones(level);
   drawDoors();

@@ -41,13 +41,15 @@ export const store = {
   timeline: { first: 0, total: 0, lanes: [] },
   /** @type {Inspection | null} */
   inspection: null,
+  /** @type {import("./goal.js").GameState | undefined} */
+  game: undefined,
 
   chosen: "",
   /** @type {Body | Door | undefined} */
   hovered: undefined,
   playing: true,
   speed: 1,
-  layers: { cones: true, routes: true, last: true, markers: true, names: true, speech: true, noises: true, ghosts: true, heights: true, links: true, navmesh: false },
+  layers: { cones: true, routes: true, last: true, markers: true, names: true, speech: true, noises: true, ghosts: true, heights: true, links: true, darkness: true, navmesh: false },
   /** The canvases rest after this time, until something changes. */
   awakeUntil: 0,
 };

@@ -18,7 +18,7 @@ const SPEEDS = [[0.25, "¼×"], [0.5, "½×"], [1, "1×"], [2, "2×"], [4, "4×"
 const LAYERS = [
   ["cones", "View cones"], ["routes", "Routes"], ["last", "Last known positions"], ["markers", "Paths, zones and posts"],
   ["names", "Names"], ["speech", "Speech"], ["noises", "Noises"], ["ghosts", "Ghosts of the last run"], ["heights", "Heights"],
-  ["links", "Links, drops and jumps"], ["navmesh", "Navigation mesh"],
+  ["links", "Links, drops and jumps"], ["darkness", "Light and dark"], ["navmesh", "Navigation mesh"],
 ];
 
 export function buildToolbar() {

@@ -42,6 +42,7 @@
  * @property {number} branches
  * @property {number[][]} poses
  * @property {boolean} [full]
+ * @property {import("./goal.js").GameState} [game]
  * @property {Description[]} [bodies]
  * @property {number[]} [removed]
  * @property {Door[]} [doors]
