@@ -25,9 +25,9 @@ type NPC interface {
 	Nearby(center geom.Vec3, radius float64) []Entity
 	// HasTag reports whether an entity has a tag.
 	HasTag(entity EntityID, tag string) bool
-	// Fact returns a fact of the world, or with an entity that one's. The entity must be the NPC itself, someone
-	// whom it perceives, or the sender of this signal or message. Otherwise it gives nil, as it does for a fact
-	// that is not set.
+	// Fact returns a fact of the world, or of an entity. The entity must be the NPC itself, someone whom it
+	// perceives, or the sender of this signal or message. Anyone else's fact is nil, and so is one that is not
+	// set.
 	Fact(key string, entity EntityID) Value
 	// Random returns the next number of the NPC's own stream, from 0 up to 1.
 	Random() float64
@@ -41,16 +41,16 @@ type NPC interface {
 	// FindPoints returns places that the NPC can walk to and back from, best first: points on the ground, or with
 	// a tag the posts that have a free place.
 	FindPoints(search Search) []Place
-	// MoveTo replaces the current move and turn, and drops the old move's queued arrival. It walks by path to
-	// within the arrival radius, never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again
-	// for the same goal changes only the options. A glide goes straight in three dimensions, ignores the level,
-	// and does not turn. If the game places or shoves the NPC, it glides on from there and ends when it would
-	// have.
+	// MoveTo walks to a goal, and ends with exactly one `arrived` or `blocked`. It goes by path to within the
+	// arrival radius, and never overshoots. It replaces the current move and turn, and drops the old move's queued
+	// arrival. Asking again for the same goal changes only the options. A glide goes straight in three dimensions,
+	// ignores the level, and does not turn. If the game places or shoves a gliding NPC, it glides on from there
+	// and ends when it would have.
 	MoveTo(goal geom.Vec3, move Move)
-	// Follow keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks
-	// straight when it can, and otherwise plans twice a second, or less often from far off. It does not end while
-	// the entity is perceived, even with no way there. After that it is a move to the last known place. Following
-	// one that is not perceived is `blocked`.
+	// Follow keeps up with an entity that the NPC perceives. It waits at the arrival radius, facing the entity. It
+	// walks straight when it can, and otherwise plans twice a second, or less often from far off. It does not end
+	// while the entity is perceived, even with no way there. Once the entity is not perceived, it becomes a move
+	// to the last known place. Following one that is not perceived at the start is `blocked`.
 	Follow(entity EntityID, move Move)
 	// Stop ends the move and any turn, with no event.
 	Stop()
@@ -62,26 +62,27 @@ type NPC interface {
 	// Turn turns by an angle, spread evenly over some seconds, or at the body's own rate if that is 0. It waits
 	// for a move to end, and a new move cancels it.
 	Turn(degrees float64, seconds float64)
-	// Watch starts or replaces the watch with a name. It senses by distance, round the NPC or a fixed point, from
-	// the next tick. `near` comes at the radius and `far` beyond the release distance. It can ask for a tag, for
-	// sight, or for a clear line in any direction. Replacing a watch keeps who is inside it.
+	// Watch starts or replaces the watch with a name, which tells the NPC who comes near. It senses by distance,
+	// round the NPC or a fixed point, from the next tick. `near` comes at the radius, and `far` beyond the release
+	// distance. It can ask for a tag, for sight, or for a clear line in any direction. Replacing a watch keeps who
+	// is inside it.
 	Watch(name string, watch Watch)
 	// Unwatch ends a watch, with no event.
 	Unwatch(name string)
-	// SetTimer starts or restarts the timer with a name. It counts whole ticks, rounded to the nearest and at
-	// least one: one of n ticks set on tick T fires on T+n. What rounding leaves over passes to its next round,
-	// and to what its handler starts.
+	// SetTimer starts or restarts the timer with a name. Its time is rounded to the nearest whole tick, and is at
+	// least one. A timer of n ticks that is set on tick T fires on tick T+n. What rounding leaves over passes to
+	// its next round, and to what its handler starts.
 	SetTimer(name string, seconds float64, timer TimerOptions)
 	// CancelTimer ends a timer, with no event, even if it is due on this tick. A restart does so too.
 	CancelTimer(name string)
 	// Act starts an action, which ends with one `acted` after its seconds, or when the game says if the game
 	// performs it. Another action or a change of state cancels it, with no event.
 	Act(name string, options ActOptions, data Value)
-	// SetDoor starts the action `door`, at whose end the door with an id is open or closed. It fails unless the
-	// door is within 1.5 m and the NPC has its key, or opens doors if it has none. It fails on an obstacle.
+	// SetDoor opens or closes the door with an id. It starts the action `door`, and the door changes when that
+	// ends. It fails unless the door is within 1.5 m and the NPC can open it. It fails on an obstacle.
 	SetDoor(id string, open bool)
-	// Claim gives up the place that the NPC has at a post, and takes one at the post with an id if one is free.
-	// With no id it only gives up. A claim outlives states.
+	// Claim takes a place at the post with an id, if one is free. The NPC gives up the place that it had, and with
+	// no id does only that. A claim outlives states.
 	Claim(post string)
 	// SetFact sets one of the NPC's own facts, or one of the world's that the game shares. Nil takes the fact
 	// away.

@@ -127,9 +127,8 @@ function NPC:perceived() end
 ---@return boolean
 function NPC:has_tag(entity, tag) end
 
---- Returns a fact of the world, or with an entity that one's. The entity must be the NPC itself, someone whom
---- it perceives, or the sender of this signal or message. Otherwise it gives nil, as it does for a fact that
---- is not set.
+--- Returns a fact of the world, or of an entity. The entity must be the NPC itself, someone whom it perceives,
+--- or the sender of this signal or message. Anyone else's fact is nil, and so is one that is not set.
 ---@param key string
 ---@param entity? npchost.Entity|integer
 ---@return any
@@ -176,7 +175,8 @@ function NPC:target() end
 ---@return npchost.Entity[]
 function NPC:nearby(radius, center) end
 
---- Returns how many NPCs `nearby` would give, which in a crowd is many times cheaper.
+--- Returns how many NPCs `nearby` would give, and stops counting at `most`. In a crowd it costs far less than
+--- `nearby`.
 ---@param radius number
 ---@param center? npchost.Point
 ---@param most? integer Where to stop counting
@@ -229,10 +229,11 @@ function NPC:find_points(options) end
 ---@field returnable? boolean Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
 ---@field face? npchost.Point|npchost.Entity|integer What to look at on the way, in place of where it walks
 
---- Replaces the current move and turn, and drops the old move's queued arrival. It walks by path to within the
---- arrival radius, never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again for the
---- same goal changes only the options. A glide goes straight in three dimensions, ignores the level, and does
---- not turn. If the game places or shoves the NPC, it glides on from there and ends when it would have.
+--- Walks to a goal, and ends with exactly one `arrived` or `blocked`. It goes by path to within the arrival
+--- radius, and never overshoots. It replaces the current move and turn, and drops the old move's queued
+--- arrival. Asking again for the same goal changes only the options. A glide goes straight in three
+--- dimensions, ignores the level, and does not turn. If the game places or shoves a gliding NPC, it glides on
+--- from there and ends when it would have.
 ---@param goal npchost.Point
 ---@param options? npchost.MoveOptions
 function NPC:move_to(goal, options) end
@@ -243,10 +244,10 @@ function NPC:move_to(goal, options) end
 ---@field returnable? boolean Take no drop or link that it could not come back from. A move then ends as `blocked`, for `no_return`, and a follower waits
 ---@field face? npchost.Point|npchost.Entity|integer What to look at on the way, in place of where it walks
 
---- Keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks
+--- Keeps up with an entity that the NPC perceives. It waits at the arrival radius, facing the entity. It walks
 --- straight when it can, and otherwise plans twice a second, or less often from far off. It does not end while
---- the entity is perceived, even with no way there. After that it is a move to the last known place. Following
---- one that is not perceived is `blocked`.
+--- the entity is perceived, even with no way there. Once the entity is not perceived, it becomes a move to the
+--- last known place. Following one that is not perceived at the start is `blocked`.
 ---@param entity npchost.Entity|integer
 ---@param options? npchost.FollowOptions
 function NPC:follow(entity, options) end
@@ -279,8 +280,8 @@ function NPC:cancel_timer(name) end
 ---@param options? npchost.ActOptions
 function NPC:act(name, options) end
 
---- Starts the action `door`, at whose end the door with an id is open or closed. It fails unless the door is
---- within 1.5 m and the NPC has its key, or opens doors if it has none. It fails on an obstacle.
+--- Opens or closes the door with an id. It starts the action `door`, and the door changes when that ends. It
+--- fails unless the door is within 1.5 m and the NPC can open it. It fails on an obstacle.
 ---@param id string
 ---@param open boolean
 function NPC:set_door(id, open) end
@@ -336,9 +337,10 @@ function NPC:face(toward) end
 ---@field needs_line? boolean Count only entities that nothing hides, in any direction
 ---@field outlive? boolean Keep the watch when the state changes
 
---- Starts or replaces the watch with a name. It senses by distance, round the NPC or a fixed point, from the
---- next tick. `near` comes at the radius and `far` beyond the release distance. It can ask for a tag, for
---- sight, or for a clear line in any direction. Replacing a watch keeps who is inside it.
+--- Starts or replaces the watch with a name, which tells the NPC who comes near. It senses by distance, round
+--- the NPC or a fixed point, from the next tick. `near` comes at the radius, and `far` beyond the release
+--- distance. It can ask for a tag, for sight, or for a clear line in any direction. Replacing a watch keeps
+--- who is inside it.
 ---@param radius number
 ---@param options? npchost.WatchOptions
 function NPC:watch(radius, options) end
@@ -348,15 +350,15 @@ function NPC:watch(radius, options) end
 ---@field outlive? boolean Keep the timer when the state changes
 ---@field repeating? boolean Start the timer again each time that it fires
 
---- Starts or restarts the timer with a name. It counts whole ticks, rounded to the nearest and at least one:
---- one of n ticks set on tick T fires on T+n. What rounding leaves over passes to its next round, and to what
---- its handler starts. A string in place of the options is the name.
+--- Starts or restarts the timer with a name. Its time is rounded to the nearest whole tick, and is at least
+--- one. A timer of n ticks that is set on tick T fires on tick T+n. What rounding leaves over passes to its
+--- next round, and to what its handler starts. A string in place of the options is the name.
 ---@param seconds number
 ---@param options npchost.TimerOptions|string|nil
 function NPC:set_timer(seconds, options) end
 
---- Gives up the place that the NPC has at a post, and takes one at the post with an id if one is free. With no
---- id it only gives up. A claim outlives states.
+--- Takes a place at the post with an id, if one is free. The NPC gives up the place that it had, and with no
+--- id does only that. A claim outlives states.
 ---@param post string|npchost.Post|npchost.Place|nil A post or its id
 function NPC:claim(post) end
 

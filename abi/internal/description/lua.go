@@ -8,7 +8,7 @@ var LuaMethods = []LuaMethod{
 	{Name: "Target", Returns: "npchost.Entity?", Doc: "Returns the nearest entity in sight, if there is one. Of two equally near it gives the one with the lower id"},
 	{Name: "Nearby", Returns: "npchost.Entity[]", Doc: docOf("Nearby"),
 		Args: []LuaValue{{Name: "radius", Type: "number"}, {Name: "center", Type: point, Optional: true, Doc: "Where it stands, if left out"}}},
-	{Name: "CountNearby", Returns: "integer", Doc: "Returns how many NPCs `nearby` would give, which in a crowd is many times cheaper", Args: []LuaValue{
+	{Name: "CountNearby", Returns: "integer", Doc: "Returns how many NPCs `nearby` would give, and stops counting at `most`. In a crowd it costs far less than `nearby`", Args: []LuaValue{
 		{Name: "radius", Type: "number"}, {Name: "center", Type: point, Optional: true}, {Name: "most", Type: "integer", Optional: true, Doc: "Where to stop counting"},
 	}},
 	{Name: "Path", Args: markerID, Returns: point + "[]?", Doc: "Returns a path as a read-only list of points, or nil for a nil or unknown id"},

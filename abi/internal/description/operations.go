@@ -16,8 +16,8 @@ var Operations = []Operation{
 	{Name: "HasTag", Params: []Param{p("entity", EntityID), p("tag", Name)}, Result: Is(Bool),
 		Doc: "Reports whether an entity has a tag"},
 	{Name: "Fact", Params: []Param{p("key", Name), optional("entity", EntityID)}, Result: Is(Data),
-		Doc: "Returns a fact of the world, or with an entity that one's. The entity must be the NPC itself, someone whom it perceives, " +
-			"or the sender of this signal or message. Otherwise it gives nil, as it does for a fact that is not set"},
+		Doc: "Returns a fact of the world, or of an entity. The entity must be the NPC itself, someone whom it perceives, " +
+			"or the sender of this signal or message. Anyone else's fact is nil, and so is one that is not set"},
 	{Name: "Random", Result: Is(Number),
 		Doc: "Returns the next number of the NPC's own stream, from 0 up to 1"},
 	{Name: "RandomPoint", Params: []Param{p("center", Point), p("radius", Number)}, Result: Is(MaybePoint),
@@ -31,14 +31,14 @@ var Operations = []Operation{
 		Doc: "Returns places that the NPC can walk to and back from, best first: points on the ground, or with a tag the posts that have a free place"},
 
 	{Name: "MoveTo", Role: Command, Params: []Param{p("goal", Point), of("move", Move.As(Struct))}, LuaOptions: "Move",
-		Doc: "Replaces the current move and turn, and drops the old move's queued arrival. It walks by path to within the arrival radius, " +
-			"never overshoots, and ends with exactly one `arrived` or `blocked`. Asking again for the same goal changes only the " +
+		Doc: "Walks to a goal, and ends with exactly one `arrived` or `blocked`. It goes by path to within the arrival radius, and never overshoots. " +
+			"It replaces the current move and turn, and drops the old move's queued arrival. Asking again for the same goal changes only the " +
 			"options. A glide goes straight in three dimensions, ignores the level, and does not turn. If the game " +
-			"places or shoves the NPC, it glides on from there and ends when it would have"},
+			"places or shoves a gliding NPC, it glides on from there and ends when it would have"},
 	{Name: "Follow", Role: Command, Params: []Param{p("entity", EntityID), {Name: "move", Type: Move.As(Struct), Only: []string{"Speed", "ArriveRadius", "Returnable", "Face"}}},
-		Doc: "Keeps up with an entity that the NPC perceives, and waits at the arrival radius, facing it. It walks straight when it can, and " +
-			"otherwise plans twice a second, or less often from far off. It does not end while the entity is perceived, even with no way there. After that it is a move " +
-			"to the last known place. Following one that is not perceived is `blocked`"},
+		Doc: "Keeps up with an entity that the NPC perceives. It waits at the arrival radius, facing the entity. It walks straight when it can, and " +
+			"otherwise plans twice a second, or less often from far off. It does not end while the entity is perceived, even with no way there. " +
+			"Once the entity is not perceived, it becomes a move to the last known place. Following one that is not perceived at the start is `blocked`"},
 	{Name: "Stop", Role: Command,
 		Doc: "Ends the move and any turn, with no event"},
 	{Name: "Face", Role: Command, Params: []Param{p("degrees", Number)}, Lua: Absent,
@@ -49,24 +49,24 @@ var Operations = []Operation{
 		Doc: "Turns by an angle, spread evenly over some seconds, or at the body's own rate if that is 0. It waits for a move to end, " +
 			"and a new move cancels it"},
 	{Name: "Watch", Role: Command, Params: []Param{p("name", Name), of("watch", Watch.As(Struct))}, Lua: Absent,
-		Doc: "Starts or replaces the watch with a name. It senses by distance, round the NPC or a fixed point, from the next tick. `near` comes " +
-			"at the radius and `far` beyond the release distance. It can ask for a tag, for sight, or for a clear line in any direction. " +
-			"Replacing a watch keeps who is inside it"},
+		Doc: "Starts or replaces the watch with a name, which tells the NPC who comes near. It senses by distance, round the NPC or a fixed point, " +
+			"from the next tick. `near` comes at the radius, and `far` beyond the release distance. It can ask for a tag, for sight, " +
+			"or for a clear line in any direction. Replacing a watch keeps who is inside it"},
 	{Name: "Unwatch", Role: Command, Params: []Param{optional("name", Name)},
 		Doc: "Ends a watch, with no event"},
 	{Name: "SetTimer", Role: Command, Params: []Param{p("name", Name), p("seconds", Number), of("timer", TimerOptions.As(Flags))}, Lua: Absent,
-		Doc: "Starts or restarts the timer with a name. It counts whole ticks, rounded to the nearest and at least one: one of n ticks " +
-			"set on tick T fires on T+n. What rounding leaves over passes to its next round, and to what its handler starts"},
+		Doc: "Starts or restarts the timer with a name. Its time is rounded to the nearest whole tick, and is at least one. A timer of n ticks " +
+			"that is set on tick T fires on tick T+n. What rounding leaves over passes to its next round, and to what its handler starts"},
 	{Name: "CancelTimer", Role: Command, Params: []Param{optional("name", Name)},
 		Doc: "Ends a timer, with no event, even if it is due on this tick. A restart does so too"},
 	{Name: "Act", Role: Command, Params: []Param{p("name", Name), of("options", ActOptions.As(Struct)), {Name: "data", Type: Is(Data), Option: true}},
 		Doc: "Starts an action, which ends with one `acted` after its seconds, or when the game says if the game performs it. " +
 			"Another action or a change of state cancels it, with no event"},
 	{Name: "SetDoor", Role: Command, Params: []Param{p("id", Name), p("open", Bool)},
-		Doc: "Starts the action `door`, at whose end the door with an id is open or closed. It fails unless the door is within 1.5 m and the NPC " +
-			"has its key, or opens doors if it has none. It fails on an obstacle"},
+		Doc: "Opens or closes the door with an id. It starts the action `door`, and the door changes when that ends. It fails unless the door is " +
+			"within 1.5 m and the NPC can open it. It fails on an obstacle"},
 	{Name: "Claim", Role: Command, Params: []Param{p("post", Name)}, Lua: Absent,
-		Doc: "Gives up the place that the NPC has at a post, and takes one at the post with an id if one is free. With no id it only gives up. " +
+		Doc: "Takes a place at the post with an id, if one is free. The NPC gives up the place that it had, and with no id does only that. " +
 			"A claim outlives states"},
 	{Name: "SetFact", Role: Command, Params: []Param{p("key", Name), optional("value", Data), of("options", FactOptions.As(Flags))}, LuaOptions: "Fact",
 		Doc: "Sets one of the NPC's own facts, or one of the world's that the game shares. Nil takes the fact away"},

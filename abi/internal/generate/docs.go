@@ -29,10 +29,27 @@ func commandTable(p *printer) { p.operationTable("Command", false) }
 
 func queryTable(p *printer) { p.operationTable("Query", true) }
 
+// inBrief returns a doc as a table's cell. One of more than two sentences is cut to the first,
+// with a link to a section on a page, and the other sentences are the rules for that section.
+func inBrief(name, doc, page string) (cell string, rules []string) {
+	sentences := strings.Split(doc, ". ")
+	if len(sentences) <= 2 {
+		return doc, nil
+	}
+	return fmt.Sprintf("%s; see [its rules](%s#%s)", sentences[0], page, strings.ReplaceAll(words(name), " ", "-")), sentences[1:]
+}
+
 func (p *printer) operationTable(heading string, queries bool) {
+	operations := where(goOperations(), func(o d.Operation) bool { return (o.Role == d.Query) == queries })
 	p.table(heading, "Does")
-	for _, o := range where(goOperations(), func(o d.Operation) bool { return (o.Role == d.Query) == queries }) {
-		p.row(words(o.Name), o.Doc)
+	for _, o := range operations {
+		cell, _ := inBrief(o.Name, o.Doc, "")
+		p.row(words(o.Name), cell)
+	}
+	for _, o := range operations {
+		if _, rules := inBrief(o.Name, o.Doc, ""); rules != nil {
+			p.line("\n### %s\n\n- %s.", upperFirst(words(o.Name)), strings.Join(rules, ".\n- "))
+		}
 	}
 }
 
@@ -107,10 +124,10 @@ func importTable(p *printer) {
 }
 
 func referencePage(p *printer) {
-	p.line(`# Reference for Lua and Go
+	p.line(`# Handlers and methods
 
-This page spells every handler, query and command. [abi.md](abi.md) says what they mean, [lua.md](lua.md) how to write a
-script, and [wasm.md](wasm.md#imports) how a module imports them.
+This page spells every handler, query and command in Lua and in Go. [The ABI](abi.md) has their rules, [Behaviours in Lua](lua.md)
+says how to write a script, and [WASM plugins](wasm.md#imports) says how a module imports them.
 
 ## Lua handlers
 `)
@@ -145,7 +162,8 @@ func (p *printer) luaMethodTables() {
 				}
 				return a.Name
 			})
-			p.row(code("npc:"+snake(method.Name)+"("+arguments+")"), method.Doc)
+			cell, _ := inBrief(method.Name, method.Doc, "abi.md")
+			p.row(code("npc:"+snake(method.Name)+"("+arguments+")"), cell)
 		}
 	}
 	p.line("\n## Lua options\n\nOptions go in a table, as in `npc:move_to(goal, { speed = 3 })`, and each can be left out.\n")
