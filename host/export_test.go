@@ -1,7 +1,6 @@
 package host_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -62,8 +61,6 @@ func dogLevels(t testing.TB) scene.Options {
 	return scene.Options{FS: tree, Runtimes: []abi.Runtime{lua.New(lua.Options{})}}
 }
 
-var writeExport = flag.String("write-export", "", "a file for the dog as it leaves the second level, to keep as a fixture")
-
 func TestADogFollowsThroughThreeLevelsWithASaveInEach(t *testing.T) {
 	options := dogLevels(t)
 	var dog []byte
@@ -97,8 +94,8 @@ func TestADogFollowsThroughThreeLevelsWithASaveInEach(t *testing.T) {
 			t.Errorf("level %d: %+v, %+v", i+1, rex, hero)
 		}
 		dog = must(world.Export("rex"))
-		if *writeExport != "" && i == 1 {
-			must(0, os.WriteFile(*writeExport, dog, 0o644))
+		if *writeFixtures && i == 1 {
+			must(0, os.WriteFile(storedDog, dog, 0o644))
 		}
 	}
 	if want := []string{"5.0 sit 1 4", "15.0 sit beg 2 4", "25.0 hungry", "25.1 sit beg roll 3 4"}; !slices.Equal(slices.Sorted(slices.Values(said)), slices.Sorted(slices.Values(want))) {

@@ -116,6 +116,9 @@ func runsAgain(t *testing.T, recording *replay.Recording) {
 			t.Errorf("%s ends at %v, and ended at %v", body.Name, body.Position, places[body.Name])
 		}
 	}
+	if recording.Info().Revision == host.Revision {
+		return
+	}
 	if _, err := recording.Verify(t.Context(), bothRuntimes(t)); !errors.Is(err, replay.ErrOtherRevision) {
 		t.Errorf("verifying gives %v", err)
 	}
