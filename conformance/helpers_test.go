@@ -80,7 +80,7 @@ func luaVariant(t testing.TB, name string, edits ...string) abi.Plugin {
 	t.Helper()
 	files := map[string]string{}
 	local := strings.NewReplacer(`require("npchost.`, `require("`)
-	for _, file := range []string{name + ".lua", "lib/alert.lua", "lib/pause.lua"} {
+	for _, file := range []string{name + ".lua", "lib/alert.lua", "lib/own.lua", "lib/pause.lua"} {
 		files[path.Base(file)] = local.Replace(string(must(fs.ReadFile(os.DirFS("../plugins/lua/builtin"), file))))
 	}
 	patch(t, files, edits)

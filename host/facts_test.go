@@ -201,7 +201,7 @@ func TestASharedFactCannotSpendAnotherPluginsShare(t *testing.T) {
 		return ""
 	}, abi.Tick)
 	config := crowdOfWatchers(60, watcher)
-	config.Limits, config.NPCs[0].Behaviour, config.Library = abi.Limits{QueryWork: 8000}, "flipper", host.Plugins{"test": watcher, "flipper": flipper}
+	config.Limits, config.NPCs[0].Behaviour, config.Library = abi.Limits{QueryWork: 8000, TickCalls: 8}, "flipper", host.Plugins{"test": watcher, "flipper": flipper}
 	r := start(t, config).until(60)
 	for id, times := range told {
 		if times < 5 || times > 20 {

@@ -66,7 +66,7 @@ func tryBusyHouse(t *testing.T, seed uint64) {
 		}
 		for _, npc := range config.NPCs {
 			at := r.at(npc.Name)
-			if withShut(rows, doors, npc)[int(at.Z)][int(at.X)] == '#' || withShut(rows, r.Doors(), host.NPC{})[int(at.Z)][int(at.X)] == '#' {
+			if withShut(rows, doors, npc)[int(at.Z)][int(at.X)] == '#' || withShut(rows, r.Doors(), host.NPC{OpensDoors: new(false)})[int(at.Z)][int(at.X)] == '#' {
 				t.Fatalf("on tick %d %s is at %v, in a wall or a door, after %v", r.Tick(), npc.Name, at, inputs)
 			}
 		}

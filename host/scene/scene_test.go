@@ -214,7 +214,7 @@ func TestMistakesAreRefusedWithTheirLine(t *testing.T) {
 		{"[[player]]\nat = [1, 1]\nscript = [\n{ wait = 1 },\n{ wiat = 1 },\n]", `s.toml:13: unknown key "wiat"; did you mean "wait"?`},
 		{"[[player]]\nat = [1, 1]\nscript = [{ wait = 1, interact = true }]", `s.toml:11: a step takes only one of wait, move_to, teleport and interact`},
 		{"[[cue]]\ntime = 1\nclose = \"gate\"", `s.toml:11: close: there is no door "gate"`},
-		{"[[cue]]\ntime = 1", `s.toml:9: this cue needs one of close, open, noise, signal, shove, remove and spawn`},
+		{"[[cue]]\ntime = 1", `s.toml:9: this cue needs one of facts, close, open, noise, signal, shove, suspend, resume, remove, spawn and finish`},
 		{npc + "[[expect]]\nstate = \"chasse\"\nnever = true", `s.toml:14: unknown state "chasse"; did you mean "chase"?`},
 		{"[dialogue]\nurl = \"http://127.0.0.1\"", `s.toml:10: a scene cannot set "url"; use --llm-url, --llm-model and NPCHOST_LLM_KEY`},
 		{"cell_size = 0", `s.toml:9: cell_size: 0 is not between 0.01 and 1000`},

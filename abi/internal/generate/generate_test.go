@@ -63,7 +63,7 @@ func grow(t *testing.T) {
 			d.Field{Name: "Extra", Type: d.Is(d.Number), At: sizeOf(r)},
 			d.Field{Name: "Label", Type: d.Is(d.Name), At: sizeOf(r) + 12, LengthAt: sizeOf(r) + 8})
 	}
-	search := &d.Record{Name: "Search", Doc: "is a test's", Least: 48, FromGuest: true, Fields: []d.Field{
+	search := &d.Record{Name: "TestSearch", Doc: "is a test's", Least: 48, FromGuest: true, Fields: []d.Field{
 		{Name: "Most", Type: d.Is(d.Count), At: 4},
 		{Name: "Near", Type: d.MarkerKind.Type(), At: 8},
 		{Name: "HasThreat", Type: d.Is(d.Bool), At: 12},

@@ -8,7 +8,7 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 )
 
-func (f *fakeNPC) TestPoints(from geom.Vec3, search abi.Search) []geom.Vec3 {
+func (f *fakeNPC) TestPoints(from geom.Vec3, search abi.TestSearch) []geom.Vec3 {
 	f.note(from, search)
 	return []geom.Vec3{from, search.Threat}
 }

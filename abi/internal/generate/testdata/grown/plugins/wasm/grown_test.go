@@ -67,7 +67,7 @@ func TestGrownFieldsAreUsedAsFarAsTheGuestKnowsThem(t *testing.T) {
 	}
 }
 
-func (n *fakeNPC) TestPoints(from geom.Vec3, search abi.Search) []geom.Vec3 {
+func (n *fakeNPC) TestPoints(from geom.Vec3, search abi.TestSearch) []geom.Vec3 {
 	note(n, "points", 2, from, search, 0)
 	return []geom.Vec3{vec(1, 2, 3), vec(4, 5, 6), vec(7, 8, 9)}
 }
