@@ -16,9 +16,9 @@ from_debian() {
 apt_options=()
 from_debian zip clang lld wabt lua5.1 lua-check shellcheck qemu-user chromium assimp-utils assimp-testmodels
 
-lint=v2.15.0
-if [ ! -x "$tools/golangci-lint-$lint/golangci-lint" ]; then
-  GOBIN="$tools/golangci-lint-$lint" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$lint"
+lint=2.12.2
+if [ ! -x "$tools/golangci-lint-$lint/bin/golangci-lint" ]; then
+  micromamba create -q -y -p "$tools/golangci-lint-$lint" -c conda-forge "golangci-lint=$lint"
 fi
 
 rust=1.96.0
@@ -69,4 +69,4 @@ install_engine_tools() {
 }
 
 export PATH="$tools/godot-4/bin:$tools/dotnet-10/lib/dotnet:$PATH"
-export PATH="$tools/golangci-lint-$lint:$tools/rust-$rust/bin:$tools/lua-language-server-$luals/bin:$tools/node/node_modules/.bin:$PATH"
+export PATH="$tools/golangci-lint-$lint/bin:$tools/rust-$rust/bin:$tools/lua-language-server-$luals/bin:$tools/node/node_modules/.bin:$PATH"

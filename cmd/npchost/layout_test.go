@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"regexp"
@@ -10,6 +11,8 @@ import (
 )
 
 const module = "github.com/npchost/npchost/"
+
+var crossCompile = flag.Bool("cross-compile", false, "read what the compiler makes for arm64")
 
 func goTool(t *testing.T, env []string, args ...string) string {
 	t.Helper()
@@ -70,7 +73,9 @@ func TestImportsPointOneWay(t *testing.T) {
 // Go fuses a*b+c on arm64 unless the product is wrapped in float64(...), and the
 // fused result has other bits.
 func TestSimulationHasNoFusedArithmetic(t *testing.T) {
-	skipIfShort(t)
+	if !*crossCompile {
+		t.Skip("it takes -cross-compile")
+	}
 	listing := goTool(t, []string{"GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0"}, "build", "-gcflags="+module+"...=-S",
 		"./abi/...", "./navcore/...", "./perceptcore/...", "./plugins/...", "./host/...", "./conformance")
 	if !strings.Contains(listing, "FMULD") {

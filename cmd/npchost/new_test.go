@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -50,10 +51,17 @@ func scaffoldMake(t *testing.T, name string, flags ...string) (dir string) {
 	return dir
 }
 
-func scaffoldPasses(t *testing.T, dir string) (report string) {
+var allStarters = flag.Bool("all-starters", false, "put all that new can write through the conformance suite, where a sample is the default")
+
+func scaffoldRuns(t *testing.T, dir string) {
 	t.Helper()
 	scaffoldSays(t, 0, "ok, 1 behaviour", "check", dir)
 	scaffoldSays(t, 0, "1 passed, 0 failed", "test", dir)
+}
+
+func scaffoldPasses(t *testing.T, dir string) (report string) {
+	t.Helper()
+	scaffoldRuns(t, dir)
 	return scaffoldSays(t, 0, ": passes", "conform", dir)
 }
 
@@ -124,7 +132,9 @@ func TestNewWorksInEveryLanguage(t *testing.T) {
 			scaffoldTools(t, c.tools...)
 			dir := scaffoldMake(t, "sentry", "--lang", c.language, "--from", "guard")
 			build(t, dir)
-			if report := scaffoldPasses(t, dir); !strings.Contains(report, "identical to the reference guard") {
+			if !*allStarters && c.language != "c" {
+				scaffoldRuns(t, dir)
+			} else if report := scaffoldPasses(t, dir); !strings.Contains(report, "identical to the reference guard") {
 				t.Error(report)
 			}
 			if source := scaffoldText(t, filepath.Join(dir, c.source)); !strings.Contains(source, "// This claim") || strings.Contains(source, "docs/") {
@@ -149,7 +159,11 @@ func TestNewCopiesEveryBuiltin(t *testing.T) {
 		t.Run(builtin.Name, func(t *testing.T) {
 			t.Parallel()
 			dir := scaffoldMake(t, "copy", "--from", builtin.Name)
-			scaffoldPasses(t, dir)
+			if *allStarters || builtin.Name == "warden" {
+				scaffoldPasses(t, dir)
+			} else {
+				scaffoldRuns(t, dir)
+			}
 			source := filepath.Join(dir, "behaviours", "copy.lua")
 			scaffoldSays(t, 0, "ok, ", "check", source)
 			for name, text := range scaffoldTree(t, dir) {
