@@ -53,6 +53,8 @@ func summariseRobustness(t *tally) Result {
 	switch {
 	case len(list.findings) > 0:
 		return Result{Status: Warned, Detail: "made-up signals or messages break it in " + count(len(list.findings), "place"), Findings: list.findings}
+	case len(list.ignored) > 0:
+		return Result{Status: Passed, Detail: "made-up signals and messages break nothing more than real ones do"}
 	case searched == nil:
 		return Result{Status: Passed, Detail: "nothing made up in this scenario breaks it"}
 	case len(searched.search.Names) == 0:

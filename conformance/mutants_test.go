@@ -63,7 +63,7 @@ var luaMutants = []mutant{
 	mutate("does not turn in notice", "guard", "noise-then-sight", "enters chase on tick 90|enters give_up on tick 90",
 		"npc:stop()\n    npc:face(npc.memory.last)", "npc:stop()"),
 	mutate("needs sight at the end of notice", "guard", "glimpse", "if it saw anyone|enters give_up on tick 90",
-		`npc.memory.sighted and "chase"`, `npc.memory.quarry and "chase"`),
+		`npc.memory.sighted or npc.memory.quarry`, `npc.memory.quarry`),
 	mutate("remembers an old sighting", "guard", "second-alert", "enters give_up on tick 330|enters chase on tick 330",
 		"npc.memory.sighted = nil", ""),
 	mutate("a noise outweighs a sighting", "guard", "noise-after-sighting", "last known position",
