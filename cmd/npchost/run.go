@@ -36,7 +36,7 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [SCENE]",
 		Short: "Simulate a scene and print what happens; with no scene, the demo",
-		Example: "  npchost run\n  npchost run keep.toml --ticks 1200 --json\n  npchost run keep.toml --mod braver --watch\n" +
+		Example: "  npchost run\n  npchost run manor\n  npchost run keep.toml --ticks 1200 --json\n  npchost run keep.toml --mod braver --watch\n" +
 			"  npchost run keep.toml --save keep.save && npchost run keep.toml --load keep.save",
 		Args: needsArgs(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, args, &f) },

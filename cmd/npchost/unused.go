@@ -34,7 +34,7 @@ func (a *app) warnIfUnused(mods, used []string) {
 	}
 	if len(supplied) > 0 {
 		fmt.Fprintln(a.stderr, diag.Printable(fmt.Sprintf(
-			"warning: no NPC has a behaviour from --mod (%.200s); a mod's file replaces the behaviour of its own name", strings.Join(supplied, ", "))))
+			"warning: no NPC has a behaviour from --mod (%.200s); a mod's file replaces the behaviour of its own name, and its [[npc]] needs a zone that the scene has", strings.Join(supplied, ", "))))
 	}
 }
 

@@ -22,6 +22,7 @@ func TestViewInChromium(t *testing.T) {
 	for name, test := range map[string]func(context.Context, *testing.T){
 		"demo": viewDemo, "edit": viewEdit, "markup": viewMarkup, "play": viewPlay, "reconnect": viewReconnect, "cones": viewCones,
 		"typing": viewTyping, "ticket": viewTicket, "trouble": viewTrouble, "floors": viewFloors, "climb": viewClimb, "game": viewGame,
+		"goal": viewGoal,
 	} {
 		t.Run(name, func(t *testing.T) { test(chromium, t) })
 	}

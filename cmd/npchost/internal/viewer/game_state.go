@@ -1,6 +1,8 @@
 package viewer
 
 import (
+	"fmt"
+
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host"
 )
@@ -65,6 +67,14 @@ func (r *run) glows(through lens) (glows []glow) {
 		}
 	}
 	return glows
+}
+
+// inWhatLight tells why a warden may ignore someone whom it sees.
+func (r *run) inWhatLight(name string) string {
+	if light := numberIn(r.world.Light(name)); light != nil {
+		return fmt.Sprintf(", in a light of %.2f", *light)
+	}
+	return ""
 }
 
 func firstPlayer(bodies []host.Body) string {

@@ -126,7 +126,7 @@ func (r *run) answers(inside *host.Mind) (answers []answer) {
 		a := answer{Target: target.Name, Verdict: "does not see " + target.Name, Why: whyUnseen(r.world, sighting)}
 		if a.Sees = sighting.Verdict == perceptcore.Visible; a.Sees {
 			a.Verdict = "sees " + target.Name
-			a.Why = fmt.Sprintf("%.1f m away, %.0f° off its facing", sighting.Distance, sighting.Angle)
+			a.Why = fmt.Sprintf("%.1f m away, %.0f° off its facing", sighting.Distance, sighting.Angle) + r.inWhatLight(target.Name)
 		} else if sighting.Hit.Blocked {
 			a.Hit = flatten(sighting.Hit.At)
 		}

@@ -22,6 +22,7 @@ for (const [names, colour, icon] of [
   ["patrol", CALM[0]],
   ["roam wander", CALM[1]],
   ["stand still", CALM[2]],
+  ["lit", "#ffe9b0"],
   ["notice suspicious curious", AMBER, "?"],
   ["give_up search searching investigate", VIOLET, "?"],
   ["chase chasing alarm alert attack angry", RED, "!"],
