@@ -1,12 +1,20 @@
 -- An archer keeps its distance, backs away without turning its back, and reloads behind cover.
 
 ---@param npc npchost.NPC
-local function shoot_or_back_away(npc)
-  local foe, range = npc:target(), npc.params.range
+---@param foe npchost.Entity
+local function back_away(npc, foe)
+  local spot = npc:find_points({ visible_from = foe, min_distance = npc.params.range + 1 })[1]
+  if spot then npc:move_to(spot, { speed = 3, face = foe }) end
+end
+
+---@param npc npchost.NPC
+local function shoot(npc)
+  local foe = npc:target()
   if not foe then return "watch" end
   npc.memory.foe = foe
-  local spot = foe.distance < range and npc:find_points({ visible_from = foe, min_distance = range + 1 })[1]
-  if spot then npc:move_to(spot, { speed = 3, face = foe }) else npc:face(foe) end
+  npc:face(foe)
+  npc:watch(npc.params.range, { needs_sight = true })
+  if foe.distance < npc.params.range then back_away(npc, foe) end
   npc:act("shoot", { seconds = 0.8, target = foe })
 end
 
@@ -27,11 +35,11 @@ return {
       seen = function() return "fight" end,
     },
     fight = {
-      enter = shoot_or_back_away,
+      enter = shoot,
+      near = back_away,
       acted = function(npc)
         npc.memory.shot = (npc.memory.shot or 0) + 1
-        if npc.memory.shot >= npc.params.arrows then return "hide" end
-        return shoot_or_back_away(npc)
+        return npc.memory.shot % npc.params.arrows == 0 and "hide" or shoot(npc)
       end,
     },
     hide = {
@@ -42,10 +50,8 @@ return {
       arrived = reload,
       blocked = reload,
       acted = function(npc)
-        local foe = npc.memory.foe
-        local spot = npc:find_points({ visible_from = foe, min_distance = npc.params.range })[1]
-        npc:move_to(spot or npc.home, { face = foe })
-        npc.memory.shot = 0
+        local spot = npc:find_points({ visible_from = npc.memory.foe, min_distance = npc.params.range })[1]
+        npc:move_to(spot or npc.home, { face = npc.memory.foe })
         return "watch"
       end,
     },
