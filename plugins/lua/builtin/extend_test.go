@@ -292,3 +292,26 @@ func TestAnExtensionsRunFollowsTheBases(t *testing.T) {
 	p.step(host.SetFact{Key: "hour", Value: abi.Number(7)})
 	p.wantTexts(host.EventSay, "base hour7")
 }
+
+func TestAnExtensionMayStartAnAlertWithNoLead(t *testing.T) {
+	for _, base := range []string{"guard", "warden", "stand"} {
+		for _, state := range []string{"notice", "chase", "give_up"} {
+			script := `return npchost.extend(require("npchost.` + base + `"), {
+				params = { hostile = false }, signals = { alarm = function() return "` + state + `" end } })`
+			for _, isAlone := range []bool{true, false} {
+				p := start(t, field(12)+npc("ada", "script.lua", 2.5, 5.5, "")+"facing = 0\n"+player("hero", 6.5, 5.5), script)
+				calm := p.run(0.1)[0].State
+				if isAlone {
+					p.step(host.Remove{Name: "hero"})
+				}
+				p.signal("alarm")
+				p.wantState(state)
+				if p.run(12); isAlone {
+					p.wantState(calm)
+				} else if state != "give_up" {
+					p.wantState("chase")
+				}
+			}
+		}
+	}
+}

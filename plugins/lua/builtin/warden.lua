@@ -88,6 +88,14 @@ local function take_lead(npc, place, is_sure)
   if is_sure then npc.memory.suspicion = 1 end
 end
 
+---A mod may start an alert with no lead. It is then about the place where it stands.
+---@param npc npchost.NPC
+---@param suspicion number unless it has some
+local function begin_alert(npc, suspicion)
+  npc.memory.suspicion = npc.memory.suspicion or suspicion
+  if not npc.memory.last then suspect.remember(npc, npc:position()) end
+end
+
 -- Patrol: the guard's rounds, but a point counts as passed only once the pause there is over.
 -- So after an alert it comes back for the rest of the pause.
 
@@ -169,7 +177,7 @@ local notice = sensing({
 }, {
   lines = { "Who's there?" },
   enter = function(npc)
-    npc.memory.suspicion = npc.memory.suspicion or 0
+    begin_alert(npc, 0)
     npc:stop()
     npc:face(npc.memory.last)
     npc:set_timer(npc.params.notice_time)
@@ -261,6 +269,7 @@ local chase = sensing({
 }, {
   lines = { "Stop right there!" },
   enter = function(npc)
+    begin_alert(npc, 1)
     npc.memory.reach = nil
     local target = suspect.look(npc)
     if target then return pursue(npc, target, true) end
@@ -293,6 +302,7 @@ local give_up = sensing({
 }, {
   lines = { "I know that someone is here." },
   enter = function(npc)
+    begin_alert(npc, 0)
     suspect.keep_looking(npc)
     search.start(npc)
   end,

@@ -26,6 +26,14 @@ local function pick(npc)
   end
 end
 
+---A mod may start an alert with no lead. It is then about whoever is in sight, or the place where it stands.
+---@param npc npchost.NPC
+local function ensure_lead(npc)
+  if npc.memory.last then return end
+  remember(npc, npc:position())
+  pick(npc)
+end
+
 ---Returns the place in a message's data, or nil if it is none.
 ---@param data any
 ---@return npchost.Point?
@@ -70,6 +78,7 @@ end
 local notice = {
   lines = { "Who's there?" },
   enter = function(npc)
+    ensure_lead(npc)
     npc:stop()
     npc:face(npc.memory.last)
     npc:set_timer(npc.params.notice_time)
@@ -106,19 +115,20 @@ local function pursue(npc)
   end
 end
 
----Notes where the quarry is now. It is out of sight only if a fault has cost its `lost`.
+---Notes where the quarry is now, or picks another if it has none in sight.
 ---@param npc npchost.NPC
 local function find_quarry(npc)
   for _, other in ipairs(npc:perceived()) do
     if other.id == npc.memory.quarry and other.seen then return remember(npc, other) end
   end
-  if npc.memory.quarry then pick(npc) end
+  pick(npc)
 end
 
 ---@type npchost.State
 local chase = {
   lines = { "Stop right there!" },
   enter = function(npc)
+    ensure_lead(npc)
     find_quarry(npc)
     local reach = npc.params.catch_distance
     npc:watch(reach, { name = "catch", release = reach + 0.5, needs_line = true })
@@ -168,7 +178,10 @@ end
 local function give_up(calm_name)
   return {
     lines = { "Must have been the wind." },
-    enter = function(npc) go_to_last(npc, npc.params.speed) end,
+    enter = function(npc)
+      ensure_lead(npc)
+      go_to_last(npc, npc.params.speed)
+    end,
     arrived = look_around,
     blocked = look_around,
     heard = npchost.latest(follow_lead),
