@@ -19,6 +19,7 @@ type serveFlags struct {
 	playFlags
 	listen, watch, wait bool
 	port                int
+	record              string
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -37,16 +38,29 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.BoolVar(&f.listen, "listen", false, "serve a WebSocket on 127.0.0.1, and print its URL")
 	flags.IntVar(&f.port, "port", 0, "listen on port `N`; implies --listen (default: any that is free)")
 	flags.BoolVar(&f.watch, "watch", false, "reload behaviours and parameters when their files change")
+	flags.StringVar(&f.record, "record", "", "record the game in `FILE`, for replay; after a start or a load the name gets a number")
 	flags.BoolVar(&f.wait, "wait", false, "load the scene only when the engine sends start, so that it needs no [level] of its own")
 	return cmd
 }
 
 func (a *app) serve(cmd *cobra.Command, args []string, f *serveFlags) error {
-	b, err := a.newBridge(cmd, args, f)
+	if err := a.prepareOutputs(output{"--record", f.record, recordingFile()}); err != nil {
+		return err
+	}
+	recorder := &gameRecorder{firstFile: f.record, warn: a.warnOnce}
+	b, err := a.newBridge(cmd, args, f, recorder)
 	if err != nil {
 		return err
 	}
-	defer b.Close()
+	err = a.answer(cmd, b, f)
+	_ = b.Close() // the recorder has told of its own errors, and no other matters now
+	if err == nil && recorder.hasFailed {
+		return exitStatus(statusBadInput)
+	}
+	return err
+}
+
+func (a *app) answer(cmd *cobra.Command, b *bridge.Bridge, f *serveFlags) error {
 	if !f.listen && !cmd.Flags().Changed("port") {
 		return transport.ServeLines(cmd.Context(), b.Server, a.stdin, a.stdout)
 	}
@@ -69,7 +83,7 @@ func (a *app) serve(cmd *cobra.Command, args []string, f *serveFlags) error {
 	return cmd.Context().Err()
 }
 
-func (a *app) newBridge(cmd *cobra.Command, args []string, f *serveFlags) (*bridge.Bridge, error) {
+func (a *app) newBridge(cmd *cobra.Command, args []string, f *serveFlags, recorder *gameRecorder) (*bridge.Bridge, error) {
 	starts := len(args) > 0 && !f.wait
 	if f.load != "" && !starts {
 		return nil, errors.New(`--load needs a scene that starts at once; otherwise the engine sends "load"`)
@@ -79,6 +93,9 @@ func (a *app) newBridge(cmd *cobra.Command, args []string, f *serveFlags) (*brid
 		return nil, err
 	}
 	options := bridge.Options{Loading: loading, Session: playing, Watch: f.watch, OnReload: a.reportReload}
+	if f.record != "" {
+		options.Record = recorder.record
+	}
 	if len(args) > 0 {
 		options.Scene, options.Loading.Mods = args[0], session.WithOwnMod(args[0], loading)
 	}

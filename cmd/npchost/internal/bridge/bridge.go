@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/cmd/npchost/internal/served"
 	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/driver"
 	"github.com/npchost/npchost/host/scene"
 )
 
@@ -26,6 +27,9 @@ type Options struct {
 	Watch bool
 	// OnReload, if set, is called after each reload of the scene, with why it failed or nil.
 	OnReload func(error)
+	// Record, if set, is given each world that is started or loaded. What it returns, unless
+	// nil, is called before that world is closed.
+	Record func(*driver.Driver) (end func())
 	// RepliesWarn puts warnings in frames, in place of Session.Warn.
 	RepliesWarn bool
 }

@@ -29,9 +29,16 @@ func (b *Bridge) begin(from source, loaded *scene.Scene, save []byte, playing se
 	}
 	_ = b.endWorld() // the new world is sound however the old one ends
 	b.world, b.source, b.stopWatching, b.reloaded = world, from, stop, nil
+	b.noteNewWorld()
+	return nil
+}
+
+func (b *Bridge) noteNewWorld() {
+	if b.options.Record != nil {
+		b.world.BeforeClose = b.options.Record(b.world.Driver)
+	}
 	b.Server.View.Forget()
 	b.tellViewer(nil)
-	return nil
 }
 
 func (b *Bridge) start(_ context.Context, request protocol.Request) (any, error) {
@@ -139,7 +146,6 @@ func (b *Bridge) load(_ context.Context, request protocol.Request) (any, error) 
 	if err := b.world.Load(message.Save, host.RestoreOptions{AnyLevel: message.AnyLevel}); err != nil {
 		return nil, err
 	}
-	b.Server.View.Forget()
-	b.tellViewer(nil)
+	b.noteNewWorld()
 	return b.frame(true), nil
 }

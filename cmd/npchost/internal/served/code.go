@@ -34,7 +34,6 @@ func (w *World) Reload(next *scene.Scene) (needRestart []string, err error) {
 		return nil, err
 	}
 	*w.code, w.swaps = code{scene: next}, nil
-	w.Driver.Queue(host.SetLibrary{Library: w.code})
 	return needRestart, nil
 }
 
@@ -43,11 +42,15 @@ func (w *World) catchUp(restored *session.Session) error {
 	if _, err := restored.Driver.Reload(w.code.scene); err != nil {
 		return err
 	}
-	restored.Driver.Queue(host.SetLibrary{Library: w.code})
 	for _, name := range slices.Sorted(maps.Keys(w.code.swapped)) {
-		restored.Driver.Queue(host.Reload{Behaviour: name, Plugin: w.code.swapped[name]})
+		w.queueSwap(restored.Driver, host.Reload{Behaviour: name, Plugin: w.code.swapped[name]})
 	}
 	return nil
+}
+
+// queueSwap also has the world look among the swaps again, since a reload gives it the scene's own library.
+func (w *World) queueSwap(d *driver.Driver, swap host.Reload) {
+	d.Queue(host.SetLibrary{Library: w.code}, swap)
 }
 
 // Swap has the next tick put code in place of a behaviour's, until the scene is next reloaded.

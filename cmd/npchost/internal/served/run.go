@@ -65,7 +65,7 @@ func (w *World) Run(ctx context.Context, step Step) ([]host.Event, []*host.Input
 
 func (w *World) runTicks(ctx context.Context, step Step, places []host.Input, o *outcome) {
 	for _, swap := range w.swaps {
-		w.Driver.Queue(swap)
+		w.queueSwap(w.Driver, swap)
 	}
 	w.swaps = nil
 	w.Driver.Queue(places...)

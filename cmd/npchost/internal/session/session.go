@@ -58,6 +58,8 @@ func (from From) World(workers int) (*host.World, error) {
 type Session struct {
 	World  *host.World
 	Driver *driver.Driver
+	// BeforeClose, if set, is called by Close while the world is still whole.
+	BeforeClose func()
 
 	origin  *scene.Scene
 	speaker *dialogue.Speaker
@@ -129,7 +131,12 @@ func (s *Session) LastLines() []host.Event {
 }
 
 // Close frees the world and ends any requests to a model.
-func (s *Session) Close() error { return errors.Join(s.speaker.Close(), s.World.Close()) }
+func (s *Session) Close() error {
+	if s.BeforeClose != nil {
+		s.BeforeClose()
+	}
+	return errors.Join(s.speaker.Close(), s.World.Close())
+}
 
 // Walks returns the inputs that a step of several ticks repeats on the later ones.
 func Walks(inputs []host.Input) (walks []host.Input) {
