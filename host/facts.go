@@ -67,7 +67,7 @@ func (w *World) Facts(of string) abi.Value {
 }
 
 func checkFact(key string, value abi.Value) error {
-	return firstError(checkName("key", key), inField("value", value.Check()))
+	return firstError(checkName("key", key), checkSentData("value", value))
 }
 
 func checkFacts(table abi.Value) error {

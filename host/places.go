@@ -105,5 +105,5 @@ func checkPost(m abi.Marker) error {
 	if m.Kind != abi.Post && (len(m.Tags) > 0 || !m.Data.IsNil() || m.Capacity != 0) {
 		return errors.New("only a post has tags, data and a capacity")
 	}
-	return errors.Join(checkNames("tags", m.Tags), inField("data", m.Data.Check()), checkRange("capacity", float64(m.Capacity), 0, MaxEntities))
+	return errors.Join(checkNames("tags", m.Tags), checkSentData("data", m.Data), checkRange("capacity", float64(m.Capacity), 0, MaxEntities))
 }

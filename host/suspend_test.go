@@ -95,6 +95,9 @@ func TestWhatAnEngineSendsAmissIsRefusedByItsCause(t *testing.T) {
 		"needs the whole description":      host.Update{NPC: host.NPC{Name: "npc", Tags: []string{"down"}}},
 		"data: item 2 of a list is null":   host.Signal{Name: "found", Data: holed},
 		"params: item 2 of a list is null": host.NPC{Name: "other", Behaviour: "test", Params: holed},
+		"value: item 2 of a list is null":  host.SetFact{Key: "bag", Value: holed},
+		`"bag": value: item 2`:             host.Player{Name: "thief", Facts: abi.Table(map[string]abi.Value{"bag": holed})},
+		`"chest": data: item 2`:            host.Post{ID: "chest", Data: holed},
 		"is a player":                      host.Suspend{Name: "hero"},
 	} {
 		if _, err := r.Step(input); err == nil || !strings.Contains(err.Error(), want) {
