@@ -64,6 +64,7 @@ func BenchmarkGuardArrivesOnStockLua(b *testing.B) {
 	l.Register("path", func(l *glua.LState) int { l.Push(wall); return 1 })
 	must(0, l.DoString(`
 		npchost = { param = setmetatable({}, { __index = function() return function(default) return default end end }) }
+		function npchost.latest(handler) return handler end
 		local guard, npcs = require("npchost.guard"), {}
 		for i = 1, 1000 do
 			npcs[i] = { params = guard.params, memory = {}, path = path, move_to = move_to }
