@@ -36,6 +36,14 @@ local function follow_the_hour(npc)
   if duty_now(npc) ~= npc.memory.duty then return npc.state == "work" and npchost.restart or "work" end
 end
 
+---@param npc npchost.NPC
+---@param thief npchost.Entity?
+local function take_fright(npc, thief)
+  if not thief then return end
+  npc.memory.thief = { x = thief.x, y = thief.y, z = thief.z }
+  return "scared"
+end
+
 ---Light and distance change with no event, so it looks again for as long as it sees anyone.
 ---@param npc npchost.NPC
 local function glance(npc)
@@ -45,8 +53,7 @@ local function glance(npc)
   if stranger.distance > TOO_NEAR and type(light) == "number" and light < ENOUGH_LIGHT then
     return npc:set_timer(GLANCE_SECONDS, "glance")
   end
-  npc.memory.thief = { x = stranger.x, y = stranger.y, z = stranger.z }
-  return "scared"
+  return take_fright(npc, stranger)
 end
 
 ---@type npchost.Behaviour
@@ -59,6 +66,7 @@ return {
   },
   opens_doors = true,
   initial = "work",
+  signals = { contact = function(npc, _, _, from) return take_fright(npc, from) end },
   states = {
     work = {
       enter = function(npc)
