@@ -26,6 +26,8 @@ type loader struct {
 	names knownNames
 	// removed holds the folded names of those whom the cues so far take away.
 	removed map[string]bool
+	// tunings holds the [[tuning]] tables, by the folded name of their NPC.
+	tunings map[string][]*table
 	spots   spots
 	links   []host.Link
 	// baked holds the meshes that the sizes stand for.
@@ -71,7 +73,8 @@ func (l *loader) load() {
 		read func(*table)
 	}{
 		{"path", l.readPath}, {"zone", l.readZone}, {"post", l.readPost}, {"door", l.readDoor}, {"obstacle", l.readDoor},
-		{"template", l.readTemplate}, {"npc", l.readNPC}, {"player", l.readPlayer}, {"cue", l.claimSpawn}, {"cue", l.readCue}, {"expect", l.readExpect},
+		{"template", l.readTemplate}, {"tuning", l.noteTuning}, {"npc", l.readNPC}, {"player", l.readPlayer},
+		{"cue", l.claimSpawn}, {"cue", l.readCue}, {"expect", l.readExpect},
 	} {
 		for _, t := range append(l.objects[step.kind], tablesOfKind(top, step.kind)...) {
 			if l.found.isFull() {
@@ -84,6 +87,7 @@ func (l *loader) load() {
 			l.readModNPCs()
 		}
 	}
+	l.checkTunings()
 	l.readDialogue(top.get("dialogue").table())
 	top.finish()
 }

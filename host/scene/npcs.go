@@ -183,6 +183,7 @@ func (l *loader) addNPC(t *table, npc host.NPC, zone string) bool {
 	if !t.get("at").present() && !l.scatter(t, &npc, zone) || !l.claim(bodyKind, npc.Name, t, t.get("name")) {
 		return false
 	}
+	l.tune(&npc)
 	l.config.NPCs = append(l.config.NPCs, npc)
 	return true
 }
@@ -212,7 +213,11 @@ func (l *loader) readParams(t *table, manifest *abi.Manifest, nodes map[string]n
 	if _, given := nodes["zone"]; !given && declares(manifest, "zone", abi.ZoneParam) && l.places[subject{"zone", diag.Fold(zone.id())}] != nil {
 		nodes["zone"] = zone
 	}
-	values := map[string]abi.Value{}
+	return l.bindParams(t, manifest, map[string]abi.Value{}, nodes)
+}
+
+// bindParams puts what a table has written among some values, and checks them all.
+func (l *loader) bindParams(t *table, manifest *abi.Manifest, values map[string]abi.Value, nodes map[string]node) abi.Value {
 	for name, n := range nodes {
 		values[name] = n.data()
 	}

@@ -135,6 +135,7 @@ func (s *Scene) fixedChanges(old *Scene) (changed []string) {
 		{"the tick rate", a.TickRate == b.TickRate},
 		{"markers", reflect.DeepEqual(a.Markers, b.Markers)},
 		{"doors", reflect.DeepEqual(a.Doors, b.Doors)},
+		{"where NPCs start", sameStarts(a.NPCs, b.NPCs)},
 		{"players", slices.EqualFunc(a.Players, b.Players, samePlayer)},
 		{"cues", reflect.DeepEqual(a.Cues, b.Cues)},
 		{"dialogue", reflect.DeepEqual(old.Dialogue, s.Dialogue)},

@@ -22,6 +22,21 @@ func sameNPC(a, b host.NPC) bool {
 	return sameParams && reflect.DeepEqual(a, b)
 }
 
+// sameStarts reports whether the NPCs that are in both lists start in the same place, facing the same way.
+func sameStarts(old, next []host.NPC) bool {
+	before := make(map[string]*host.NPC, len(old))
+	for i := range old {
+		before[diag.Fold(old[i].Name)] = &old[i]
+	}
+	for i := range next {
+		is := &next[i]
+		if was := before[diag.Fold(is.Name)]; was != nil && (was.At != is.At || was.Facing != is.Facing) {
+			return false
+		}
+	}
+	return true
+}
+
 // removedFrom returns the folded names of the scene's NPCs that the game has removed for good.
 // A save is where a world says whom it has had. A closed one has none, and takes no inputs either.
 func removedFrom(world *host.World) map[string]bool {
