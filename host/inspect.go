@@ -135,8 +135,8 @@ func (w *World) Route(dst []geom.Vec3, name string) []geom.Vec3 {
 	return dst
 }
 
-// Explain says whether an NPC sees a body now, and if not, which test fails and by
-// how much.
+// Explain says whether an NPC sees a body now, and if not, which tests fail and by how
+// much. It casts the ray even at a body that is out of range or outside the cone.
 func (w *World) Explain(npc, target string) (perceptcore.Sighting, error) {
 	b, err := w.bodies.FindNPC(npc)
 	if err != nil {

@@ -76,12 +76,16 @@ func (e *Eye) judge(target *geom.Vec3) (verdict Verdict, needsRay bool) {
 	case rough > roughError && squared > 1e-9:
 		return OutOfCone, false
 	}
-	// The cone is widened by a length, as it is positions that get rounded.
-	excess := e.angleTo(target) - float64(e.FOV/2)
-	if excess <= 0 || excess*math.Sqrt(squared) <= slack*180/math.Pi {
+	if isWithinCone(e.angleTo(target)-float64(e.FOV/2), math.Sqrt(squared)) {
 		return Visible, true
 	}
 	return OutOfCone, false
+}
+
+// isWithinCone takes the degrees by which a body is past the cone's edge. The cone is widened by a
+// length, as it is positions that get rounded.
+func isWithinCone(excess, distance float64) bool {
+	return excess <= 0 || excess*distance <= slack*180/math.Pi
 }
 
 // roughError is twice the most that roughBearing is out by, in degrees.
@@ -119,7 +123,7 @@ type Sighting struct {
 	Angle, HalfFOV float64
 	// CloseRange is set by a caller that waived the cone, for a body in sight within that distance.
 	CloseRange float64
-	// Hit is zero if the verdict needed no ray.
+	// Hit is zero if the verdict needed no ray, unless a caller has cast one all the same.
 	Hit Hit
 	// HasHeight is set by a [Scenery], where x and z alone do not tell a place.
 	HasHeight bool
@@ -151,25 +155,36 @@ func (s *Sighting) note(hit Hit) {
 	}
 }
 
-// String says which test failed and by how much, or what stopped the ray.
+// String says what stopped the ray, and then each other test that fails and by how much.
 func (s Sighting) String() string {
 	switch {
-	case s.Verdict == OutOfRange:
-		distance, limit := toldApart(s.Distance, s.Range)
-		return fmt.Sprintf("%s m away, limit %s m", distance, limit)
-	case s.Verdict == OutOfCone:
-		angle, limit := toldApart(s.Angle, s.HalfFOV)
-		return fmt.Sprintf("%s° off its facing, limit %s°", angle, limit)
-	case s.Verdict == Hidden && s.Hit.By == ByNothing:
-		return "a position or height is out of range"
-	case s.Verdict == Hidden && s.HasHeight:
-		return fmt.Sprintf("blocked by the %s at (%s, %s, %s)", s.Hit.By, decimal(s.Hit.At.X, 2), decimal(s.Hit.At.Y, 2), decimal(s.Hit.At.Z, 2))
-	case s.Verdict == Hidden:
-		return fmt.Sprintf("blocked by the %s at (%s, %s)", s.Hit.By, decimal(s.Hit.At.X, 2), decimal(s.Hit.At.Z, 2))
+	case s.Verdict != Visible:
+		return strings.Join(s.failures(), "; ")
 	case s.CloseRange > 0:
 		return fmt.Sprintf("kept in sight, %s m away, within its close range of %s m", decimal(s.Distance, 1), decimal(s.CloseRange, 2))
 	}
 	return fmt.Sprintf("in sight, %s m away and %s° off its facing", decimal(s.Distance, 1), decimal(s.Angle, 1))
+}
+
+func (s Sighting) failures() (all []string) {
+	switch at := s.Hit.At; {
+	case s.Verdict != Hidden && !s.Hit.Blocked:
+	case s.Hit.By == ByNothing:
+		all = append(all, "a position or height is out of range")
+	case s.HasHeight:
+		all = append(all, fmt.Sprintf("blocked by the %s at (%s, %s, %s)", s.Hit.By, decimal(at.X, 2), decimal(at.Y, 2), decimal(at.Z, 2)))
+	default:
+		all = append(all, fmt.Sprintf("blocked by the %s at (%s, %s)", s.Hit.By, decimal(at.X, 2), decimal(at.Z, 2)))
+	}
+	if s.Verdict == OutOfRange {
+		distance, limit := toldApart(s.Distance, s.Range)
+		all = append(all, fmt.Sprintf("%s m away, limit %s m", distance, limit))
+	}
+	if s.Verdict == OutOfCone || s.Verdict == OutOfRange && !isWithinCone(s.Angle-s.HalfFOV, s.Distance) {
+		angle, limit := toldApart(s.Angle, s.HalfFOV)
+		all = append(all, fmt.Sprintf("%s° off its facing, limit %s°", angle, limit))
+	}
+	return all
 }
 
 // toldApart writes two numbers with the fewest decimals that show them to differ.

@@ -226,5 +226,9 @@ func (s *Senses) Explain(slot bodies.Slot, other *bodies.Body) perceptcore.Sight
 		sighting = s.terrain.Explain(allRound(eye), body)
 		sighting.HalfFOV, sighting.CloseRange = halfFOV, gaze.CloseRange
 	}
+	if sighting.Verdict == perceptcore.OutOfRange || sighting.Verdict == perceptcore.OutOfCone {
+		eye.Range = sighting.Distance + 1
+		sighting.Hit = s.terrain.Explain(allRound(eye), body).Hit
+	}
 	return sighting
 }
