@@ -11,6 +11,8 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 	"github.com/npchost/npchost/cmd/npchost/internal/viewer"
+	"github.com/npchost/npchost/host"
+	"github.com/npchost/npchost/host/scene"
 )
 
 type viewFlags struct {
@@ -63,7 +65,8 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 		return nil, err
 	}
 	options := viewer.Options{
-		Title: "demo", Save: f.saved, Loading: a.sceneOptions(f.mods), Session: playing, OnReload: a.reportReload,
+		Title: "demo", Save: f.saved, Loading: a.sceneOptions(f.mods), Session: playing,
+		OnRefusal: a.reportReload, OnFaults: a.faultPrinter(),
 	}
 	if len(args) > 0 {
 		options.Title = filepath.Base(args[0])
@@ -85,6 +88,18 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 	}
 	v, err := viewer.New(options)
 	return v, diag.In(blamed, 0, err)
+}
+
+// faultPrinter prints a message once for each load of the scene.
+func (a *app) faultPrinter() func([]host.Event, *scene.Scene) {
+	var log faultLog
+	var code *scene.Scene
+	return func(faults []host.Event, in *scene.Scene) {
+		if in != code {
+			log, code = faultLog{app: a}, in
+		}
+		log.print(log.note(faults), in)
+	}
 }
 
 // openBrowser may fail, as where there is no desktop, since the address has been printed.

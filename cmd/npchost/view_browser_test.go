@@ -3,9 +3,12 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,14 +20,25 @@ import (
 	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 )
 
+var wholeViewer = flag.Bool("whole-viewer", false, "run every test of the viewer in a browser, and not only a few")
+
 func TestViewInChromium(t *testing.T) {
+	type tests = map[string]func(context.Context, *testing.T)
+	chosen := tests{
+		"edit": viewEdit, "markup": viewMarkup, "play": viewPlay, "game": viewGame, "copy": viewCopy, "undo": viewUndo,
+	}
+	if *wholeViewer {
+		maps.Copy(chosen, tests{
+			"demo": viewDemo, "reconnect": viewReconnect, "cones": viewCones, "typing": viewTyping, "ticket": viewTicket, "trouble": viewTrouble,
+			"floors": viewFloors, "climb": viewClimb, "pace": viewPace, "moved": viewMoved, "faults": viewFaults, "hidden": viewHidden,
+			"loaded": viewLoaded, "leaving": viewLeaving, "recall": viewRecall, "recorded": viewRecorded, "modded": viewModded,
+			"ghost": viewGhost, "crowd": viewCrowd, "village": viewVillage, "obstacles": viewObstacles, "heist": viewHeist,
+			"causes": viewCauses, "tabs": viewTabs, "narrow": viewNarrow, "places": viewPlaces, "goal": viewGoal,
+		})
+	}
 	chromium := startChromium(t)
-	for name, test := range map[string]func(context.Context, *testing.T){
-		"demo": viewDemo, "edit": viewEdit, "markup": viewMarkup, "play": viewPlay, "reconnect": viewReconnect, "cones": viewCones,
-		"typing": viewTyping, "ticket": viewTicket, "trouble": viewTrouble, "floors": viewFloors, "climb": viewClimb, "game": viewGame,
-		"goal": viewGoal,
-	} {
-		t.Run(name, func(t *testing.T) { test(chromium, t) })
+	for _, name := range slices.Sorted(maps.Keys(chosen)) {
+		t.Run(name, func(t *testing.T) { chosen[name](chromium, t) })
 	}
 }
 
@@ -50,10 +64,7 @@ func viewDemo(chromium context.Context, t *testing.T) {
 	b.await(`text("#npc-state") === "patrol" && /^does not see hero .*limit/.test(text("#why")) && !text("#transitions").includes("chase")`)
 
 	// A blind guard lets the same hero by, and the ghost shows the chase that was.
-	b.eval(`document.querySelector("[type=number][name=sight_range]").focus()`)
-	b.eval(`document.activeElement.select()`)
-	b.do(chromedp.KeyEvent("1" + kb.Enter))
-	b.awaitText("#toml", "sight_range = 1\n")
+	b.tune("sight_range", "1")
 	b.click("#speeds :last-child")
 	b.click("#play")
 	b.await(`store.tick > 240 && drawn.has("ada before")`)
@@ -62,16 +73,7 @@ func viewDemo(chromium context.Context, t *testing.T) {
 		t.Errorf("blind, ada went through %s", states)
 	}
 
-	dir := t.TempDir()
-	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
-	b.must(err)
-	b.click("#save")
-	file := filepath.Join(dir, "demo.rec")
-	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); time.Sleep(10 * time.Millisecond) {
-		if info, err := os.Stat(file); err == nil && info.Size() > 0 {
-			break
-		}
-	}
+	file := b.saveRecording("demo.rec")
 	end := b.eval("store.end")
 	if out, said, _ := npchost(t, "replay", "-q", file); !strings.HasPrefix(out, "verified: "+end+" ticks") {
 		t.Fatalf("replay says %s%s", out, said)
@@ -81,6 +83,22 @@ func viewDemo(chromium context.Context, t *testing.T) {
 
 	fromFile := openTab(chromium, t, startView(t, file))
 	fromFile.await(`store.level.info.recorded && store.end === ` + end)
+}
+
+// saveRecording returns the file that the browser has downloaded.
+func (b tab) saveRecording(name string) string {
+	b.Helper()
+	dir := b.TempDir()
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
+	b.must(err)
+	b.click("#save")
+	file := filepath.Join(dir, name)
+	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); time.Sleep(10 * time.Millisecond) {
+		if info, err := os.Stat(file); err == nil && info.Size() > 0 {
+			break
+		}
+	}
+	return file
 }
 
 const viewRoom = `
@@ -198,9 +216,7 @@ func viewGame(chromium context.Context, t *testing.T) {
 func viewTyping(chromium context.Context, t *testing.T) {
 	b, _ := viewScene(chromium, t, viewRoom+"[[npc]]\nname = 'bo'\nbehaviour = 'a.lua'\nat = [2.5, 1.5]", "return { states = { a = {} } }")
 	b.await(`text("#npc-name") === "ada" && store.timeline.lanes.length === 2`)
-	b.eval(`document.querySelector("[type=number][name=fov]").focus()`)
-	b.eval(`document.activeElement.select()`)
-	b.do(chromedp.KeyEvent("90"))
+	b.typeIn(`box("fov")`, "90")
 	b.clickIn("timeline", "20", "54")
 	b.await(`store.chosen === "bo" && [...store.bodies.values()].some((body) => body.about.fov === 90)`)
 	if got := b.eval(`["ada", "bo"].map((name) => store.named.get(name).about.fov)`); got != "90,60" {

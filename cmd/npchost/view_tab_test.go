@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/npchost/npchost/abi/testenv"
 )
@@ -39,10 +40,12 @@ func startChromium(t *testing.T) context.Context {
 // browser's own notes on a cut socket, refused markup and a used ticket, which the tests provoke.
 type tab struct {
 	*testing.T
-	ctx context.Context
+	ctx   context.Context
+	close func()
 }
 
-// spies runs before the page. It notes the text that canvases draw, and the sockets.
+// spies runs before the page. It notes the text that canvases draw, and the sockets. While
+// window.hidden is set the page gets no frames, as in a hidden tab.
 const spies = `
 window.drawn = new Set();
 const { fillText } = CanvasRenderingContext2D.prototype;
@@ -53,13 +56,16 @@ CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
 window.WebSocket = class extends WebSocket {
   constructor(url) { super(window.cut ? url + "x" : url); window.socket = this; }
 };
+const { requestAnimationFrame: nextFrame } = window;
+window.requestAnimationFrame = (draw) => nextFrame((now) => (window.hidden ? requestAnimationFrame(draw) : draw(now)));
+window.box = (name) => document.querySelector("#settings [name=" + name + "]:not([type=range])");
 window.text = (selector) => document.querySelector(selector).textContent;`
 
 func openTab(browser context.Context, t *testing.T, url string) tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(browser)
-	b, console, done := tab{t, ctx}, chromedp.Console(ctx), make(chan struct{})
-	provoked := regexp.MustCompile(`WebSocket connection|TrustedHTML|status of 401`)
+	b, console, done := tab{t, ctx, closeTab}, chromedp.Console(ctx), make(chan struct{})
+	provoked := regexp.MustCompile(`WebSocket connection|TrustedHTML|status of 401|ERR_CONNECTION_`)
 	go func() {
 		defer close(done)
 		for message, err := range console {
@@ -78,9 +84,15 @@ func openTab(browser context.Context, t *testing.T, url string) tab {
 	_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: spies})
 	b.must(err)
 	b.do(chromedp.EmulateViewport(1280, 720), chromedp.Navigate(url))
-	b.eval(`Promise.all(["store", "camera"].map((name) => import("/" + name + ".js"))).then((all) => void Object.assign(window, ...all))`)
-	b.await(`store.level && store.tick > 0`)
+	b.attach()
 	return b
+}
+
+// attach gives conditions the exports of some of the page's modules, and waits for the world.
+func (b tab) attach() {
+	b.Helper()
+	b.eval(`Promise.all(["store", "camera", "driver"].map((name) => import("/" + name + ".js"))).then((all) => void Object.assign(window, ...all))`)
+	b.await(`store.level && store.tick > 0`)
 }
 
 func (b tab) must(err error) {
@@ -118,18 +130,64 @@ func (b tab) awaitText(selector, want string) {
 	b.await(fmt.Sprintf("text(%q).includes(%q)", selector, want))
 }
 
+// expect compares what some JavaScript gives now.
+func (b tab) expect(script, want string) {
+	b.Helper()
+	if got := b.eval(script); got != want {
+		b.Errorf("%s\n got %s\nwant %s", script, got, want)
+	}
+}
+
+func (b tab) press(keys string) {
+	b.Helper()
+	b.do(chromedp.KeyEvent(keys))
+}
+
+// typeIn replaces what a box holds, which is given as JavaScript.
+func (b tab) typeIn(box, keys string) {
+	b.Helper()
+	b.await(box)
+	b.eval(fmt.Sprintf("((box) => [box.focus(), box.select()])(%s)", box))
+	b.press(keys)
+}
+
+func (b tab) tune(name, value string) {
+	b.Helper()
+	b.typeIn(fmt.Sprintf("box(%q)", name), value+kb.Enter)
+	b.awaitText("#toml", name+" = "+value)
+}
+
 func (b tab) click(selector string) {
 	b.Helper()
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
-// clickIn clicks at offsets from an element's corner, which are JavaScript.
+// clickButton clicks the button of a notice.
+func (b tab) clickButton(label string) {
+	b.Helper()
+	button := fmt.Sprintf(`[...document.querySelectorAll(".notice button")].find((button) => button.textContent === %q)`, label)
+	b.await(button)
+	b.eval(button + ".click()")
+}
+
+// placeIn takes offsets from an element's corner, which are JavaScript.
+func (b tab) placeIn(id, left, top string) (x, y float64) {
+	b.Helper()
+	_, err := fmt.Sscanf(b.eval(fmt.Sprintf("(({x, y, width, height}) => [x + %s, y + %s])(document.getElementById(%q).getBoundingClientRect())", left, top, id)), "%g,%g", &x, &y)
+	b.must(err)
+	return x, y
+}
+
 func (b tab) clickIn(id, left, top string) {
 	b.Helper()
-	var x, y float64
-	_, err := fmt.Sscanf(b.eval(fmt.Sprintf("(({x, y}) => [x + %s, y + %s])(document.getElementById(%q).getBoundingClientRect())", left, top, id)), "%g,%g", &x, &y)
+	b.do(chromedp.MouseClickXY(b.placeIn(id, left, top)))
+}
+
+// mouse presses, moves or releases the left button.
+func (b tab) mouse(kind input.DispatchMouseEventType, x, y float64) {
+	b.Helper()
+	_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: x, Y: y, Button: "left", ClickCount: 1})
 	b.must(err)
-	b.do(chromedp.MouseClickXY(x, y))
 }
 
 func (b tab) clickPlace(x, z float64) {
@@ -153,7 +211,32 @@ func (b tab) hold(letter, until string) {
 func (b tab) pause() {
 	b.Helper()
 	b.click("#step")
-	b.await(`!store.playing && performance.now() > store.awakeUntil`)
+	b.settle()
+}
+
+// settle waits until the page has had the answers to all that it has been made to ask, and has drawn them.
+func (b tab) settle() {
+	b.Helper()
+	b.eval(`import("/link.js").then(async ({ ask }) => {
+  for (let i = 0; i < 3; i++) await ask("hash").catch(() => {}).then(() => new Promise(requestAnimationFrame));
+})`)
+}
+
+// seek pauses on a tick.
+func (b tab) seek(tick int) {
+	b.Helper()
+	b.eval(fmt.Sprintf("seek(%d)", tick))
+	b.await(fmt.Sprintf("store.tick === %d", tick))
+}
+
+// playTo plays fast, and pauses on a tick.
+func (b tab) playTo(tick int) {
+	b.Helper()
+	b.eval("(store.speed = 16, setPlaying(true))")
+	b.await(fmt.Sprintf("store.tick >= %d", tick))
+	b.eval("(store.speed = 1, setPlaying(false))")
+	b.settle()
+	b.seek(tick)
 }
 
 // scrubTo clicks the timeline at a time.

@@ -12,6 +12,13 @@ import (
 // startView serves until the test ends, and returns the page's URL.
 func startView(t *testing.T, args ...string) string {
 	t.Helper()
+	url, _ := startViewRun(t, args...)
+	return url
+}
+
+// startViewRun returns the command too, for what it prints.
+func startViewRun(t *testing.T, args ...string) (url string, _ *liveRun) {
+	t.Helper()
 	run := startLive(t, append([]string{"view"}, args...)...)
 	t.Cleanup(func() {
 		run.stop()
@@ -19,7 +26,7 @@ func startView(t *testing.T, args ...string) string {
 			t.Errorf("exit status %d", status)
 		}
 	})
-	return run.await("http://127.0.0.1:")
+	return run.await("http://127.0.0.1:"), run
 }
 
 func TestViewRefusesWhatRunAndCheckDo(t *testing.T) {
@@ -64,6 +71,7 @@ func TestViewIsGuarded(t *testing.T) {
 		want               int
 	}{
 		{"", "", "", 200}, {"main.js", "", "", 200}, {"tsconfig.json", "", "", 404}, {"bridge?token=wrong", "", "", 401},
+		{"turn?token=wrong", "", "", 401},
 		{"", "other.test", "", 403}, {"", "", "http://other.test", 403},
 	} {
 		request, _ := http.NewRequestWithContext(t.Context(), "GET", root+test.path, nil)

@@ -24,6 +24,8 @@ import (
 // socketPath is where the WebSocket is served.
 const socketPath = "/bridge"
 
+const wrongToken = "the token is wrong; use the whole URL that npchost printed"
+
 // statusReplaced closes the socket of a client that another has taken over from.
 const statusReplaced websocket.StatusCode = 4000
 
@@ -97,6 +99,25 @@ func (l *Listener) tradeTicket(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprint(w, l.token)
 }
 
+// tellTurn says "taken" or "free", so that a page which was replaced can know without taking the turn back.
+func (l *Listener) tellTurn(w http.ResponseWriter, r *http.Request) {
+	if !hasSecret(r, "token", l.token) {
+		http.Error(w, wrongToken, http.StatusUnauthorized)
+		return
+	}
+	l.mutex.Lock()
+	ended := l.ended
+	l.mutex.Unlock()
+	turn := "taken"
+	select {
+	case <-ended:
+		turn = "free"
+	default:
+	}
+	w.Header().Set("Cache-Control", "no-store")
+	fmt.Fprint(w, turn)
+}
+
 func hasSecret(r *http.Request, key, secret string) bool {
 	return subtle.ConstantTimeCompare([]byte(r.URL.Query().Get(key)), []byte(secret)) == 1
 }
@@ -110,6 +131,7 @@ func (l *Listener) Serve(ctx context.Context, server *protocol.Server, page http
 	if page != nil {
 		mux.Handle("GET /", page)
 		mux.HandleFunc("POST /token", l.tradeTicket)
+		mux.HandleFunc("GET /turn", l.tellTurn)
 	}
 	web := &http.Server{Handler: l.guard(mux), MaxHeaderBytes: 64 << 10, ReadTimeout: headerTimeout, WriteTimeout: sendTimeout}
 	defer context.AfterFunc(ctx, func() { _ = web.Close() })()
@@ -140,7 +162,7 @@ func (l *Listener) guard(next http.Handler) http.Handler {
 
 func (l *Listener) socket(ctx context.Context, server *protocol.Server, w http.ResponseWriter, r *http.Request) {
 	if !hasSecret(r, "token", l.token) {
-		http.Error(w, "the token is wrong; use the whole URL that npchost printed", http.StatusUnauthorized)
+		http.Error(w, wrongToken, http.StatusUnauthorized)
 		return
 	}
 	conn, err := websocket.Accept(w, r, nil)

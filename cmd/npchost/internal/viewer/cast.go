@@ -2,8 +2,9 @@ package viewer
 
 import (
 	"cmp"
+	"math"
 	"slices"
-	"sort"
+	"strings"
 	"unsafe"
 
 	"github.com/npchost/npchost/abi"
@@ -15,8 +16,10 @@ import (
 type cast struct {
 	roles  []*role
 	byName map[string]int32
-	// entries counts the changes and clues of all roles.
-	entries int
+	// printed holds what each behaviour printed as it loaded.
+	printed map[string]*track[string]
+	// entries counts those of all tracks, and logged the bytes of their text.
+	entries, logged int
 }
 
 type role struct {
@@ -24,52 +27,31 @@ type role struct {
 	changes track[change]
 	// clues holds where it lost sight of someone or heard something.
 	clues track[geom.Vec3]
+	// happenings holds the events that the trace says it was given.
+	happenings track[happening]
+	failures   track[failure]
+	// log holds each tick's lines.
+	log track[string]
+}
+
+// happening is an event that an NPC was given, and whom or what that concerned.
+type happening struct {
+	Cause string `json:"cause,omitzero"`
+	About string `json:"about,omitzero"`
+}
+
+func (h happening) endsMove() bool {
+	return h.Cause == string(host.EventArrived) || h.Cause == string(host.EventBlocked)
 }
 
 // change is the entering of a state. An NPC that has been removed has the state "".
 type change struct {
 	State string `json:"state"`
-	// Cause is the event that led to it, and About whom or what that event concerned.
-	Cause string `json:"cause,omitzero"`
-	About string `json:"about,omitzero"`
+	// happening is what led to it.
+	happening
 }
 
-// track is values in order of their ticks.
-type track[T any] []dated[T]
-
-type dated[T any] struct {
-	Tick  int `json:"tick"`
-	Value T   `json:"value"`
-}
-
-// until returns the part that is not after a tick.
-func (t track[T]) until(tick int) track[T] {
-	return t[:sort.Search(len(t), func(i int) bool { return t[i].Tick > tick })]
-}
-
-// latest returns what held on a tick, or zero.
-func (t track[T]) latest(tick int) (entry dated[T]) {
-	if known := t.until(tick); len(known) > 0 {
-		entry = known[len(known)-1]
-	}
-	return entry
-}
-
-// set makes a value the last word on its tick, and returns by how much the track grew.
-func (t *track[T]) set(tick int, value T) int {
-	i := len(t.until(tick))
-	if i > 0 && (*t)[i-1].Tick == tick {
-		(*t)[i-1].Value = value
-		return 0
-	}
-	*t = slices.Insert(*t, i, dated[T]{tick, value})
-	return 1
-}
-
-// from drops what no longer held on a tick.
-func (t track[T]) from(tick int) track[T] { return slices.Clone(t[max(len(t.until(tick))-1, 0):]) }
-
-func (c *cast) bytes() int { return c.entries * int(unsafe.Sizeof(dated[change]{})) }
+func (c *cast) bytes() int { return c.entries*int(unsafe.Sizeof(dated[change]{})) + c.logged }
 
 // index returns a name's place among the roles, adding one if it is new.
 func (c *cast) index(name string) int32 {
@@ -92,39 +74,42 @@ func (c *cast) role(name string) *role {
 	return &role{}
 }
 
-// note takes one tick's events.
+// note takes one tick's events. They replace any that it has had for that tick.
 func (c *cast) note(events []host.Event) {
-	type happening struct{ npc, kind string }
-	about := map[happening]string{}
+	type key struct{ npc, kind string }
+	about := map[key]string{}
 	for i := range events {
 		e := &events[i]
 		if e.NPC == "" {
 			continue
 		}
 		r := c.roles[c.index(e.NPC)]
-		about[happening{e.NPC, string(e.Kind)}] = cmp.Or(e.Name, e.Target, e.Reason)
+		given := happening{string(e.Kind), cmp.Or(e.Name, e.Target, e.Reason)}
+		about[key{e.NPC, given.Cause}] = given.About
 		switch e.Kind {
 		case host.EventActionEnd:
-			about[happening{e.NPC, abi.Acted.String()}] = e.Name
+			about[key{e.NPC, abi.Acted.String()}] = e.Name
 		case host.EventState:
-			c.entries += r.changes.set(e.Tick, change{e.State, e.Cause, about[happening{e.NPC, e.Cause}]})
+			c.entries += r.changes.set(e.Tick, change{e.State, happening{e.Cause, about[key{e.NPC, e.Cause}]}})
 		case host.EventRemove:
 			c.entries += r.changes.set(e.Tick, change{})
-		case host.EventLost, host.EventHeard:
-			if e.At != (geom.Vec3{}) {
+		case host.EventFault:
+			c.entries += r.failures.set(e.Tick, failure{e.Message, e.Traceback})
+		case host.EventRest:
+			c.entries += r.failures.set(e.Tick, failure{Message: "a burst of faults rests all of " + e.Plugin})
+		case host.EventSeen, host.EventLost, host.EventHeard, host.EventSignal, host.EventContact, host.EventArrived, host.EventBlocked:
+			c.entries += r.happenings.set(e.Tick, given)
+			if (e.Kind == host.EventLost || e.Kind == host.EventHeard) && e.At != (geom.Vec3{}) {
 				c.entries += r.clues.set(e.Tick, e.At)
 			}
 		}
 	}
+	c.noteLogs(events)
 }
 
-func (c *cast) forgetAfter(tick int) {
-	c.edit(func(r *role) { r.changes, r.clues = r.changes.until(tick), r.clues.until(tick) })
-}
+func (c *cast) forgetAfter(tick int) { c.keep(span{math.MinInt, tick}) }
 
-func (c *cast) forgetBefore(tick int) {
-	c.edit(func(r *role) { r.changes, r.clues = r.changes.from(tick), r.clues.from(tick) })
-}
+func (c *cast) forgetBefore(tick int) { c.keep(span{tick, math.MaxInt}) }
 
 // forgetTheRemoved drops those who had gone by a tick. That changes indices, so the history must have no samples.
 func (c *cast) forgetTheRemoved(tick int) {
@@ -137,19 +122,32 @@ func (c *cast) forgetTheRemoved(tick int) {
 	}
 }
 
-func (c *cast) edit(edit func(*role)) {
-	c.entries = 0
+func (c *cast) keep(ticks span) {
+	c.entries, c.logged = 0, 0
 	for _, r := range c.roles {
-		edit(r)
-		c.entries += len(r.changes) + len(r.clues)
+		c.entries += r.changes.keep(ticks) + r.clues.keep(ticks) + r.happenings.keep(ticks) + r.failures.keep(ticks)
+		c.keepLog(&r.log, ticks)
+	}
+	for _, log := range c.printed {
+		c.keepLog(log, ticks)
 	}
 }
 
-// introduce notes the states of a world that starts from a save.
+// introduce notes the states and the faults of a world that starts from a save.
 func (c *cast) introduce(world *host.World) {
+	if world.Tick() == 0 {
+		return
+	}
 	for body := range world.Bodies() {
-		if !body.Player && world.Tick() > 0 {
-			c.entries += c.roles[c.index(body.Name)].changes.set(world.Tick(), change{State: body.State})
+		if body.Player {
+			continue
+		}
+		r := c.roles[c.index(body.Name)]
+		c.entries += r.changes.set(world.Tick(), change{State: body.State})
+		if body.Parked {
+			inside, _ := world.Inspect(body.Name) // it is an NPC of this world
+			_, why, _ := strings.Cut(inside.Doing, ": ")
+			c.entries += r.failures.set(world.Tick(), failure{Message: why})
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // It imports nothing, so that it needs no node_modules beside it. tsc finds unknown names.
-const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "createContextualFragment", "srcdoc", "write"];
+const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "createContextualFragment", "srcdoc"];
 
 const errors = [
   "array-callback-return", "consistent-return", "eqeqeq", "no-cond-assign", "no-console", "no-constant-condition",
@@ -19,6 +19,7 @@ export default [
       "no-restricted-properties": [
         "error",
         ...markup.map((property) => ({ property, message: "Text from scenes and plugins must stay text: use textContent." })),
+        { object: "document", property: "write" },
       ],
     },
   },

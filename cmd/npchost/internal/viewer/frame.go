@@ -13,6 +13,9 @@ import (
 // maxEvents is as many as the map can show at once.
 const maxEvents = 200
 
+// earshot is in metres. page/speech.js has the same.
+const earshot = 5
+
 // lens is what the page is looking at.
 type lens struct {
 	// Area is [left, top, right, bottom] in metres. Without it, everything is sent.
@@ -31,13 +34,18 @@ type status struct {
 	// Errors says why the latest reload failed, and Reloads counts those that did not.
 	Errors      []protocol.Problem `json:"errors,omitzero"`
 	Reloads     int                `json:"reloads"`
-	NeedRestart []string           `json:"need_restart,omitzero"`
-	Faults      []fault            `json:"faults,omitzero"`
-	Warnings    []string           `json:"warnings,omitzero"`
+	NeedRestart *needs             `json:"need_restart,omitzero"`
+	// Faults has those after which an NPC is resting on the tick that shows.
+	Faults   []fault  `json:"faults,omitzero"`
+	Warnings []string `json:"warnings,omitzero"`
+	// Code and Ghost name what runs, and what the ghosts are of.
+	Code  string `json:"code,omitzero"`
+	Ghost string `json:"ghost,omitzero"`
 }
 
 // sent is what the page has been told, of the things that are sent only when they change.
 type sent struct {
+	run     int
 	status  status
 	doors   []host.Door
 	markers []*abi.Marker
@@ -64,8 +72,15 @@ type extra struct {
 func (v *Viewer) frame(through lens, since int) *protocol.Frame {
 	r := v.run
 	var inView []host.Body
+	var resting []string
+	var players []geom.Vec3
 	bodies, doors := r.picture()
 	for body := range bodies {
+		if body.Parked {
+			resting = append(resting, body.Name)
+		} else if body.Player {
+			players = append(players, body.Position)
+		}
 		if through.shows(&body) {
 			if !body.Player && body.Name != through.Chosen && !r.isWatchful(body.Behaviour) {
 				body.SightRange = 0 // a cone that changes nothing is clutter
@@ -75,7 +90,10 @@ func (v *Viewer) frame(through lens, since int) *protocol.Frame {
 		}
 	}
 	frame := v.server.View.Frame(r.tick, slices.Values(inView))
-	frame.Events = r.eventsAfter(since, through)
+	if frame.Full || v.runs != v.sent.run {
+		since = r.tick - echoSeconds*r.past.rate
+	}
+	frame.Events = r.eventsAfter(since, through, players)
 	more := extra{
 		Run: v.runs, Start: r.past.start, End: r.past.end(), Queued: r.past.end() + len(r.queued),
 		Branches: r.branches, Plans: r.plans(inView, through.Chosen), Claims: r.claims(),
@@ -89,24 +107,31 @@ func (v *Viewer) frame(through lens, since int) *protocol.Frame {
 		more.Markers = r.drawn(markers)
 	}
 	now := v.status
-	now.Faults, now.Warnings = slices.Clone(r.faults), v.warnings.list()
-	if frame.Full || !reflect.DeepEqual(now, v.sent.status) {
+	now.Faults, now.Warnings = r.faultsOf(resting), v.warnings.list()
+	now.NeedRestart, now.Code, now.Ghost = r.needs, r.codeInForce(), r.ghostName()
+	if frame.Full || v.runs != v.sent.run || !reflect.DeepEqual(now, v.sent.status) {
 		more.Status = &now
 	}
-	v.sent, frame.Extra = sent{now, doors, markers}, more
+	v.sent, frame.Extra = sent{v.runs, now, doors, markers}, more
 	return frame
 }
 
-// eventsAfter returns the newest of the events to draw, oldest first.
-func (r *run) eventsAfter(since int, through lens) (events []host.Event) {
+// eventsAfter returns the newest of the events to draw, oldest first. A crowd cannot push out
+// those of the chosen NPC, or of one within earshot of a player.
+func (r *run) eventsAfter(since int, through lens, players []geom.Vec3) (events []host.Event) {
+	room := map[bool]int{true: maxEvents, false: maxEvents}
 	for tick := r.tick; tick > max(since, r.past.start); tick-- {
 		for _, event := range slices.Backward(r.past.at(tick).shown) {
+			leads := event.NPC == through.Chosen
 			if r.world != nil && event.Kind != host.EventNoise {
-				if body, _ := r.world.Body(event.NPC); !through.shows(&body) {
+				body, _ := r.world.Body(event.NPC)
+				if !through.shows(&body) {
 					continue
 				}
+				leads = leads || slices.ContainsFunc(players, func(p geom.Vec3) bool { return p.Distance(body.Position) <= earshot })
 			}
-			if len(events) < maxEvents {
+			if room[leads] > 0 {
+				room[leads]--
 				events = append(events, event)
 			}
 		}

@@ -160,6 +160,14 @@ func (c *client) hash() string { return ask[struct{ Hash string }](c, "hash", fi
 
 func (c *client) inspect() inspection { return ask[inspection](c, "inspect", fields{"name": "ada"}) }
 
+// values lists the senses and parameters that ada has.
+func (c *client) values() (text string) {
+	for _, s := range c.inspect().Mind.Settings {
+		text += fmt.Sprintf("%s = %s\n", s.Name, s.Value)
+	}
+	return text
+}
+
 func (c *client) tune(request fields) {
 	request["name"] = "ada"
 	ask[fields](c, "tune", request)

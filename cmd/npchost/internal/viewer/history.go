@@ -83,6 +83,8 @@ func newHistory(start, rate int, first checkpoint, budget int) *history {
 func (h *history) end() int            { return h.start + len(h.moments) - 1 }
 func (h *history) at(tick int) *moment { return &h.moments[tick-h.start] }
 
+func (h *history) seconds(tick int) float64 { return float64(tick) / float64(h.rate) }
+
 func (h *history) add(m moment) {
 	h.moments = append(h.moments, m)
 	h.weigh(&m, 1)

@@ -12,11 +12,12 @@ import (
 	"github.com/npchost/npchost/perceptcore"
 )
 
-const maxTransitions, maxAnswers = 6, 4
+const maxAnswers = 4
 
 type inspection struct {
 	Name        string        `json:"name"`
-	Transitions track[change] `json:"transitions,omitempty"`
+	Transitions []transition  `json:"transitions,omitempty"`
+	Log         track[string] `json:"log,omitempty"`
 	// Mind is nil for an NPC that is not there, and in a recording that only plays back.
 	Mind *mind `json:"mind,omitzero"`
 }
@@ -35,7 +36,9 @@ type mind struct {
 	Budget   int64              `json:"budget"`
 	Settings []setting          `json:"settings"`
 	Places   places             `json:"places"`
-	TOML     string             `json:"toml"`
+	Unheeded *unheeded          `json:"unheeded,omitzero"`
+	// Tuning is nil for an NPC that has none.
+	Tuning *tuningText `json:"tuning,omitzero"`
 }
 
 // factSheet is the facts of a body, or with no name those of the world.
@@ -50,7 +53,7 @@ type answer struct {
 	Sees    bool   `json:"sees"`
 	Verdict string `json:"verdict"`
 	Why     string `json:"why"`
-	// Hit is where the ray stopped, if something hides the target.
+	// Hit is where the ray stopped, if something hides a target that is in range.
 	Hit []float64 `json:"hit,omitzero"`
 }
 
@@ -63,11 +66,13 @@ func (v *Viewer) inspect(_ context.Context, request protocol.Request) (any, erro
 		return nil, err
 	}
 	r := v.run
-	changes := r.past.cast.role(message.Name).changes.until(r.tick)
-	reply := inspection{Name: message.Name, Transitions: changes[max(len(changes)-maxTransitions, 0):]}
+	reply := inspection{Name: message.Name, Transitions: r.past.cast.role(message.Name).transitions(r.tick)}
+	var body host.Body
 	if r.world != nil {
 		reply.Mind = r.mind(message.Name)
+		body, _ = r.world.Body(message.Name)
 	}
+	reply.Log = r.past.cast.logUntil(r.tick, message.Name, body.Behaviour)
 	return reply, nil
 }
 
@@ -79,7 +84,8 @@ func (r *run) mind(name string) *mind {
 	manifest := r.world.Manifest(inside.NPC.Behaviour)
 	m := &mind{
 		File: manifest.File, Doing: inside.Doing, Sequence: inside.Sequence, Answers: r.answers(&inside), Memory: inside.Memory, Timers: inside.Timers,
-		Spent: inside.Spent, Settings: r.settings(&inside, manifest), TOML: r.tomlOf(&inside), Places: r.placesOf(&inside),
+		Spent: inside.Spent, Settings: r.settings(&inside, manifest), Places: r.placesOf(&inside),
+		Unheeded: r.unheededBy(&inside, manifest), Tuning: r.textOfTuning(inside.NPC.Name),
 	}
 	m.Action, m.Facts = inside.Action, []factSheet{{"", r.world.Facts("")}, {inside.NPC.Name, inside.Facts}}
 	for _, answer := range m.Answers {
@@ -123,11 +129,11 @@ func (r *run) answers(inside *host.Mind) (answers []answer) {
 	})
 	for _, target := range targets[:min(len(targets), maxAnswers)] {
 		sighting, _ := r.world.Explain(self.Name, target.Name) // both are in this world
-		a := answer{Target: target.Name, Verdict: "does not see " + target.Name, Why: whyUnseen(r.world, sighting)}
+		a := answer{Target: target.Name, Verdict: "does not see " + target.Name, Why: whyUnseen(r.world, self, target, sighting)}
 		if a.Sees = sighting.Verdict == perceptcore.Visible; a.Sees {
 			a.Verdict = "sees " + target.Name
 			a.Why = fmt.Sprintf("%.1f m away, %.0f° off its facing", sighting.Distance, sighting.Angle) + r.inWhatLight(target.Name)
-		} else if sighting.Hit.Blocked {
+		} else if sighting.Hit.Blocked && sighting.Verdict != perceptcore.OutOfRange {
 			a.Hit = flatten(sighting.Hit.At)
 		}
 		answers = append(answers, a)

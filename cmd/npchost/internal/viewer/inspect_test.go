@@ -15,12 +15,13 @@ func TestAnswersArePlain(t *testing.T) {
 	for _, test := range []struct{ hero, want string }{
 		{"[3.5, 4.5]", "does not see hero: 33.7° off its facing, limit 30°"},
 		{"[8.5, 2.5]", "does not see hero: blocked by the wall at (5, 2.5)"},
-		{"[11.5, 2.5]", "does not see hero: 11 m away, limit 10 m"},
+		{"[11.5, 2.5]", "does not see hero: blocked by the wall at (5, 2.5); 11 m away, limit 10 m"},
+		{"[11.5, 0.5]", "does not see hero: 11.2 m away, limit 10 m"},
 		{"[3.5, 2.5]", "sees hero: 3.0 m away, 0° off its facing"},
 	} {
 		text := strings.NewReplacer("[11.5, 3.5]", test.hero, "at = [0.5, 0.5]", "at = [0.5, 2.5]").Replace(yard)
 		a := show(t, text, plainGuard, Options{}).inspect().Mind.Answers[0]
-		if got := a.Verdict + ": " + a.Why; got != test.want || (a.Hit != nil) != strings.Contains(got, "blocked") {
+		if got := a.Verdict + ": " + a.Why; got != test.want || (a.Hit != nil) != strings.HasSuffix(got, "2.5)") {
 			t.Errorf("got %q and the hit %v, want %q", got, a.Hit, test.want)
 		}
 	}
@@ -49,7 +50,7 @@ func TestTransitionsHaveCausesAndAnyPluginHasALastKnownPosition(t *testing.T) {
 		if last := lastKnown(c.step(80, walk(0, 3))); len(last) != 3 || last[0] != 4.5 || last[2] < 2.7 || last[2] > 3 {
 			t.Errorf("the last known position is %v", last)
 		}
-		if got := c.inspect().Transitions; got[len(got)-1].Value.Cause != "seen" || got[len(got)-1].Value.About != "hero" {
+		if got := c.inspect().Transitions; got[len(got)-1].Cause != "seen" || got[len(got)-1].About != "hero" {
 			t.Errorf("transitions %+v", got)
 		}
 		if last := lastKnown(c.step(120)); script == keepsNothing && last != nil {
@@ -62,34 +63,33 @@ func TestTuningOutlastsGoingBackAndIsCopiedAsTOML(t *testing.T) {
 	const script = `return { params = { path = "", speed = 1, text = "", to = npchost.param.point({ x = 1, z = 2 }), odds = npchost.param.table({}) },
   states = { a = {} } }`
 	c := show(t, yard, script, Options{})
-	untuned := c.inspect().Mind.TOML
+	untuned := c.values()
 	c.step(30)
 	c.tune(fields{"senses": fields{"fov": 75.5}, "params": fields{"speed": 1e-7, "text": "a \"<b>\"\\\n\x7f é", "to": []int{3, 4}, "odds": fields{"a b": 1, "c": []any{true}}}})
 	c.step(1)
-	tuned := c.inspect().Mind
-	if c.seek(5); c.inspect().Mind.TOML != untuned {
+	tuned, toml := c.values(), c.inspect().Mind.Tuning.TOML
+	if c.seek(5); c.values() != untuned {
 		t.Error("the tuning changed the past")
 	}
-	if c.step(1); c.inspect().Mind.TOML != tuned.TOML || tuned.TOML == untuned {
-		t.Errorf("running on, it has\n%s", c.inspect().Mind.TOML)
+	if c.step(1); c.values() != tuned || tuned == untuned {
+		t.Errorf("running on, it has\n%s", c.values())
 	}
-	if ask[fields](c, "restart", fields{}); c.step(1).Tick != 1 || c.inspect().Mind.TOML != tuned.TOML {
+	if ask[fields](c, "restart", fields{}); c.step(1).Tick != 1 || c.values() != tuned {
 		t.Error("a restart lost the tuning")
 	}
 
-	pasted := show(t, strings.Replace(yard, `params = { path = "round" }`, tuned.TOML, 1), script, Options{})
-	if !slices.EqualFunc(pasted.inspect().Mind.Settings, tuned.Settings, func(a, b setting) bool { return a.Value.Equal(b.Value) }) {
-		t.Errorf("a scene with these lines gives other values:\n%s", tuned.TOML)
+	if pasted := show(t, yard+toml, script, Options{}); pasted.values() != tuned {
+		t.Errorf("a scene with these lines gives other values:\n%s", toml)
 	}
 
 	c.edit("yard.toml", yard+"fov = 10")
-	if c.step(1); !strings.Contains(c.inspect().Mind.TOML, "fov = 10\n") {
-		t.Errorf("the tuning hid a change to the file:\n%s", c.inspect().Mind.TOML)
+	if c.step(1); !strings.Contains(c.values(), "fov = 10\n") {
+		t.Errorf("the tuning hid a change to the file:\n%s", c.values())
 	}
 	c.tune(fields{"senses": fields{"fov": 20}})
 	c.tune(fields{"reset": true})
-	if c.step(1); !strings.Contains(c.inspect().Mind.TOML, "fov = 10\n") {
-		t.Errorf("after a reset:\n%s", c.inspect().Mind.TOML)
+	if c.step(1); !strings.Contains(c.values(), "fov = 10\n") {
+		t.Errorf("after a reset:\n%s", c.values())
 	}
 }
 
@@ -99,8 +99,8 @@ func TestATuningThatNewCodeRefusesIsDropped(t *testing.T) {
 	c.step(1)
 	c.edit("ada.lua", `return { params = { path = "" }, states = { b = {} } }`)
 	frame := ask[struct{ Problems []fields }](c, "step", fields{})
-	if toml := c.inspect().Mind.TOML; frame.Problems != nil || strings.Contains(toml, "gone") || !strings.Contains(toml, "fov = 20") {
-		t.Errorf("problems %v with\n%s", frame.Problems, toml)
+	if values := c.values(); frame.Problems != nil || strings.Contains(values, "gone") || !strings.Contains(values, "fov = 20") {
+		t.Errorf("problems %v with\n%s", frame.Problems, values)
 	}
 	c.tune(fields{"senses": fields{"fov": 30}})
 }
@@ -145,8 +145,8 @@ func TestATuningMustSuitTheCodeThatWillRunIt(t *testing.T) {
 	c.seek(5)
 	c.refuses("tune", fields{"name": "ada", "params": fields{"old": 2}}, "old")
 	c.tune(fields{"senses": fields{"fov": 20}})
-	if c.step(1); !strings.Contains(c.inspect().Mind.TOML, "fov = 20") {
-		t.Errorf("it has\n%s", c.inspect().Mind.TOML)
+	if c.step(1); !strings.Contains(c.values(), "fov = 20") {
+		t.Errorf("it has\n%s", c.values())
 	}
 }
 
@@ -157,8 +157,8 @@ func TestATuningOfAMarkerThatHasGoneIsDroppedByARestart(t *testing.T) {
 	c.edit("yard.toml", yard)
 	ask[fields](c, "restart", fields{})
 	frame := ask[struct{ Problems []fields }](c, "step", fields{})
-	if toml := c.inspect().Mind.TOML; frame.Problems != nil || !strings.Contains(toml, "fov = 20") {
-		t.Errorf("problems %v with\n%s", frame.Problems, toml)
+	if values := c.values(); frame.Problems != nil || !strings.Contains(values, "fov = 20") {
+		t.Errorf("problems %v with\n%s", frame.Problems, values)
 	}
 }
 
@@ -186,5 +186,31 @@ func TestGoingBackShowsWhereASequenceWaitedThen(t *testing.T) {
 		if got := c.inspect().Mind.Sequence; len(got) != 1 || !strings.HasSuffix(got[0], fmt.Sprintf("ada.lua:%d: in function 'run'", test[1])) {
 			t.Errorf("on tick %d it waits at %q", test[0], got)
 		}
+	}
+}
+
+func TestATuningAndAnEditOnOneTickBothApply(t *testing.T) {
+	c := show(t, yard, plainGuard, Options{})
+	c.step(1)
+	c.tune(fields{"senses": fields{"fov": 20}, "params": fields{"speed": 1, "look_time": 9}})
+	c.edit("yard.toml", strings.Replace(yard, `path = "round"`, `path = "round", speed = 3, notice_time = 4`, 1)+"sight_range = 5\nsquad = 'red'")
+	c.step(1)
+	for _, want := range []string{"fov = 20\n", "sight_range = 5\n", "\nspeed = 3\n", "look_time = 9\n", "notice_time = 4\n"} {
+		if !strings.Contains(c.values(), want) {
+			t.Errorf("no %q in\n%s", want, c.values())
+		}
+	}
+	if squad, _ := c.viewer.run.world.Groups("ada"); squad != "red" {
+		t.Errorf("its squad is %q", squad)
+	}
+}
+
+func TestATuningWaitsForAnNPCThatACueBringsIn(t *testing.T) {
+	c := show(t, "level.rows = '...'\ntemplate = [{ id = 't' }]\ncue = [{ time = 0.5, spawn = 't', name = 'ada', at = [1, 0.5] }]", "", Options{})
+	c.step(40)
+	c.tune(fields{"senses": fields{"fov": 20}})
+	ask[fields](c, "restart", fields{})
+	if c.step(40); !strings.Contains(c.values(), "fov = 20\n") {
+		t.Errorf("it has\n%s", c.values())
 	}
 }

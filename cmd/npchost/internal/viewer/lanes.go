@@ -3,7 +3,9 @@ package viewer
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 )
 
@@ -30,12 +32,15 @@ func (v *Viewer) lanes(_ context.Context, request protocol.Request) (any, error)
 		Count int `json:"count"`
 		// Reveal moves First so that this NPC's lane is among them.
 		Reveal string `json:"reveal"`
+		// Find holds words that must each be in an NPC's name, state or behaviour.
+		Find string `json:"find"`
 	}
 	if err := request.Decode(&message); err != nil {
 		return nil, err
 	}
 	past := v.run.past
 	npcs := slices.DeleteFunc(slices.Clone(past.cast.roles), func(r *role) bool { return len(r.changes) == 0 })
+	npcs = v.run.matching(npcs, strings.Fields(diag.Fold(message.Find)))
 	first, count := message.First, min(max(message.Count, 0), maxLanes, len(npcs))
 	if i := slices.IndexFunc(npcs, func(r *role) bool { return r.name == message.Reveal }); i >= 0 && (i < first || i >= first+count) {
 		first = i - count/2
@@ -46,6 +51,30 @@ func (v *Viewer) lanes(_ context.Context, request protocol.Request) (any, error)
 		lanes[i] = npcs[first+i].lane(len(past.moments) / laneDetail)
 	}
 	return map[string]any{"first": first, "total": len(npcs), "lanes": lanes}, nil
+}
+
+// matching goes by the tick that is showing. An NPC that is not there then has only its name.
+func (r *run) matching(npcs []*role, words []string) []*role {
+	if len(words) == 0 {
+		return npcs
+	}
+	traits := map[string]string{}
+	bodies, _ := r.picture()
+	for body := range bodies {
+		traits[body.Name] = body.State + " " + body.Behaviour
+		switch {
+		case body.Suspended:
+			traits[body.Name] += " suspended"
+		case body.Parked:
+			traits[body.Name] += " resting"
+		case body.Waiting:
+			traits[body.Name] += " waiting"
+		}
+	}
+	return slices.DeleteFunc(npcs, func(npc *role) bool {
+		text := diag.Fold(npc.name + " " + traits[npc.name])
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	})
 }
 
 // lane keeps at most two changes in any span of ticks that is too short to see.

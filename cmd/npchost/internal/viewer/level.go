@@ -30,6 +30,11 @@ type levelReply struct {
 	Recorded     bool   `json:"recorded"`
 	PlaybackOnly bool   `json:"playback_only"`
 	Live         bool   `json:"live"`
+	RecordedEnd  int    `json:"recorded_end"`
+	// CanLeave means that there is a scene behind the recording, and CanUndo that an earlier run is kept.
+	CanLeave  bool   `json:"can_leave"`
+	CanUndo   bool   `json:"can_undo"`
+	HowToMend string `json:"how_to_mend"`
 
 	Columns  int       `json:"columns"`
 	Rows     int       `json:"rows"`
@@ -57,7 +62,8 @@ func (v *Viewer) level(_ context.Context, request protocol.Request) (any, error)
 	}
 	r := v.run
 	reply := &levelReply{
-		Run: v.runs, Title: r.title, TickRate: r.past.rate, Recorded: r.recorded, PlaybackOnly: r.world == nil || v.isLive, Live: v.isLive,
+		Run: v.runs, Title: r.title, TickRate: r.past.rate, Recorded: r.recording != nil, PlaybackOnly: r.world == nil || v.isLive, Live: v.isLive,
+		RecordedEnd: r.recordedEnd, CanLeave: r.recording != nil && v.latest != nil, CanUndo: v.left != nil, HowToMend: v.howToMend(),
 		Warnings: protocol.Problems(errors.Join(r.warnings...)),
 	}
 	b, err := v.building()

@@ -18,6 +18,8 @@ type Live struct {
 	viewer *Viewer
 	// shown is the tick of the page's latest frame.
 	shown int
+	// events holds those of the game's latest tick.
+	events []host.Event
 }
 
 // NewLive makes a viewer that reads the world only inside between, which must keep the game out
@@ -50,22 +52,24 @@ func (l *Live) Serve(ctx context.Context, listener *transport.Listener) error {
 func (l *Live) Follow(play *session.Session, events []host.Event) {
 	v, now := l.viewer, play.World.Tick()
 	if v.run == nil || v.run.play != play {
-		v.run = &run{title: "the game", origin: play.Origin(), play: play, world: play.World, tick: now}
+		v.run = &run{options: &v.options, title: "the game", origin: play.Origin(), play: play, world: play.World, tick: now}
 		v.run.past = newHistory(now, play.World.TickRate(), checkpoint{}, 0)
 		v.run.past.cast.introduce(play.World)
-		v.runs, l.shown = v.runs+1, now
+		v.runs, l.shown, l.events = v.runs+1, now, nil
 	}
 	r := v.run
 	for ; ; r.tick++ {
 		if r.tick > r.past.end() {
 			r.past.add(moment{})
+			l.events = nil
 		}
 		count := 0
 		for count < len(events) && events[count].Tick <= r.tick {
 			count++
 		}
 		if count > 0 {
-			r.noteLive(events[:count])
+			l.events = append(l.events, events[:count]...) // inputs may add to a tick after it has run
+			r.note(slices.Clone(l.events))
 		}
 		if events = events[count:]; r.tick >= now {
 			break
@@ -75,14 +79,6 @@ func (l *Live) Follow(play *session.Session, events []host.Event) {
 		r.past.startAt(now - kept)
 		r.past.cast.forgetTheRemoved(now - kept)
 	}
-}
-
-// noteLive adds to the events of the latest tick, which inputs may do after it has run.
-func (r *run) noteLive(events []host.Event) {
-	if slices.ContainsFunc(events, func(e host.Event) bool { return e.Kind == host.EventReload }) {
-		r.faults = nil
-	}
-	r.note(slices.Concat(r.past.at(r.tick).shown, events))
 }
 
 // frame answers whatever the page asks of time with the present.

@@ -112,8 +112,8 @@ func TestTunedHeadroomGetsUnderABeam(t *testing.T) {
 		t.Fatalf("at its full height it got to %g", x())
 	}
 	c.tune(fields{"senses": fields{"headroom": 1}})
-	if c.step(180); x() > 2 || !strings.Contains(c.inspect().Mind.TOML, "headroom = 1\n") {
-		t.Errorf("crouching, it got to %g with\n%s", x(), c.inspect().Mind.TOML)
+	if c.step(180); x() > 2 || !strings.Contains(c.values(), "headroom = 1\n") {
+		t.Errorf("crouching, it got to %g with\n%s", x(), c.values())
 	}
 	show(t, yard, plainGuard, Options{}).refuses("tune", fields{"name": "ada", "senses": fields{"headroom": 1}}, "not a sense")
 }

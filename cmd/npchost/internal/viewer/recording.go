@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/npchost/npchost/abi/diag"
@@ -31,7 +32,7 @@ func (v *Viewer) open(_ context.Context, request protocol.Request) (any, error) 
 
 // play puts a recording in place of the run, at its start.
 func (v *Viewer) play(title string, recording *replay.Recording) error {
-	r := &run{options: &v.options, title: title, recorded: true, tunings: tunings{}}
+	r := &run{options: &v.options, title: title, recording: recording, tunings: tunings{}}
 	if err := r.load(recording); err != nil {
 		return errors.Join(err, r.close())
 	}
@@ -46,7 +47,7 @@ func (r *run) load(recording *replay.Recording) error {
 	if err != nil {
 		return err
 	}
-	r.origin, r.tick = first.scene, info.Start
+	r.origin, r.tick, r.sceneFile = first.scene, info.Start, bundles[0].Scene
 	r.past = newHistory(info.Start, info.TickRate, first, r.options.HistoryBytes)
 	film := newFilm(r.origin, r.past)
 	if info.Revision != host.Revision {
@@ -58,6 +59,9 @@ func (r *run) load(recording *replay.Recording) error {
 	}
 	if info.Unfinished {
 		r.warnings = append(r.warnings, fmt.Errorf("the recording stops at tick %d, before its run did", info.End))
+	}
+	if err := r.addRecordedCode(info.Start, r.origin, bundles[0]); err != nil {
+		return err
 	}
 	for frame := range recording.Frames() {
 		if r.past.size() > r.past.budget/2 {
@@ -71,15 +75,38 @@ func (r *run) load(recording *replay.Recording) error {
 			if next.reload, err = bundles[0].Load(asRecorded); err != nil {
 				return err
 			}
+			if err := r.addRecordedCode(r.past.end()+1, next.reload, bundles[0]); err != nil {
+				return err
+			}
 		}
 		r.past.add(next)
 		film.shoot(frame)
 	}
-	if r.world != nil && len(r.options.Loading.Mods) > 0 {
-		r.edited = true
-		r.wanted, err = bundles[0].Load(r.options.Loading)
+	r.recordedEnd = r.past.end()
+	if r.edited = r.triesMods(); r.edited {
+		mods := strings.Join(r.nextCode().Bundle().Trials, ", ")
+		r.warnings = append(r.warnings, fmt.Errorf("playing tries --mod %s on the recorded input, and shows the recording as ghosts", mods))
 	}
-	return err
+	return nil
+}
+
+func (r *run) triesMods() bool { return r.world != nil && len(r.options.Loading.Mods) > 0 }
+
+// addRecordedCode notes the load of the scene that a recording has from a tick.
+func (r *run) addRecordedCode(tick int, code *scene.Scene, bundle scene.Bundle) (err error) {
+	name := "the recording's code"
+	if edit := len(r.recordedCode); edit > 0 {
+		name = fmt.Sprintf("the recording's edit %d", edit)
+	}
+	r.nameCode(code, name)
+	if r.triesMods() {
+		if code, err = bundle.Load(r.options.Loading); err != nil {
+			return err
+		}
+		r.nameCode(code, name)
+	}
+	r.recordedCode.set(tick, code)
+	return nil
 }
 
 // firstCheckpoint also gives the run the recording's limits.
@@ -117,7 +144,9 @@ func (v *Viewer) record(ctx context.Context, request protocol.Request) (any, err
 	}
 	defer world.Close()
 	// A recording starts from one scene's files, and these are not the ones that are running.
-	if _, unused, _ := first.scene.Changes(v.run.origin, world); len(unused) > 0 {
+	_, unused, _ := first.scene.Changes(v.run.origin, world)
+	unused = slices.DeleteFunc(unused, func(part string) bool { return part == npcStarts }) // its save says where they are
+	if len(unused) > 0 {
 		return nil, fmt.Errorf("start again before saving: the history is newer than an edit to %s, which it does not have", strings.Join(unused, ", "))
 	}
 	recorder, err := replay.NewRecorder(first.scene, world)

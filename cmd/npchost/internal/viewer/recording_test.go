@@ -206,8 +206,8 @@ func TestARecordingsUpdatesOutlastABranchUnlessTuned(t *testing.T) {
 		if ask[fields](c, "open", fields{"name": "a.rec", "recording": file}); test.tuning != nil {
 			c.tune(test.tuning)
 		}
-		if frame := c.step(90, fields{"noise": fields{"at": []int{1, 1}, "range": 1}}); frame.Branches != 1 || !strings.Contains(c.inspect().Mind.TOML, test.want) {
-			t.Errorf("after %d branches it has\n%swant %s", frame.Branches, c.inspect().Mind.TOML, test.want)
+		if frame := c.step(90, fields{"noise": fields{"at": []int{1, 1}, "range": 1}}); frame.Branches != 1 || !strings.Contains(c.values(), test.want) {
+			t.Errorf("after %d branches it has\n%swant %s", frame.Branches, c.values(), test.want)
 		}
 	}
 }

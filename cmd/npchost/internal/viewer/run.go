@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
+	"weak"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/cmd/npchost/internal/session"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/driver"
+	"github.com/npchost/npchost/host/replay"
 	"github.com/npchost/npchost/host/scene"
 )
 
@@ -24,11 +25,16 @@ type run struct {
 	limits abi.Limits
 	past   *history
 	tick   int
-	// recorded means that it came from a recording.
-	recorded bool
-	warnings []error
-	faults   []fault
-	usage    map[string]host.Usage
+	// sceneFile is the name of the file that describes its NPCs.
+	sceneFile string
+	// recording is what it came from, or nil. That ends on recordedEnd, and recordedCode has
+	// its loads of the scene, with any mods that are being tried.
+	recording    *replay.Recording
+	recordedEnd  int
+	recordedCode track[*scene.Scene]
+	codeNames    map[weak.Pointer[scene.Scene]]string
+	warnings     []error
+	usage        map[string]host.Usage
 	// early holds the events of the inputs that were applied before the coming tick.
 	early []host.Event
 
@@ -44,16 +50,27 @@ type run struct {
 	tunings  tunings
 	edited   bool
 	editedAt int
+	// hasWork means that the user has played, tuned or edited in it, so that starting again would not bring it back.
+	hasWork bool
+	// files is the latest load of the served scene that it has been offered. needs is what it cannot
+	// show of that, and added holds the NPCs that edits have brought in, as they first were.
+	files *scene.Scene
+	needs *needs
+	added map[string]host.NPC
 
 	// queued holds the inputs of an abandoned future, for the ticks after the last.
 	queued [][]host.Input
-	// ghost holds where everyone was in that future, and branches counts such futures.
-	ghost    []sample
-	branches int
+	// isQueueOnlyUpdates means that the keys have taken over from those.
+	isQueueOnlyUpdates bool
+	// ghost holds where everyone was in the future that was left on branchedAt, and branches counts such futures.
+	ghost      []sample
+	branchedAt int
+	branches   int
 }
 
 func startRun(s *scene.Scene, options *Options) (*run, error) {
-	r := &run{options: options, title: options.Title, origin: s, warnings: s.Warnings, tunings: tunings{}}
+	r := &run{options: options, title: options.Title, origin: s, sceneFile: s.Bundle().Scene, warnings: s.Warnings, tunings: tunings{}}
+	r.nameCode(s, "the scene's files")
 	first := checkpoint{scene: s, save: options.Save, isLoaded: true}
 	if err := r.restore(first); err != nil {
 		return nil, err
@@ -68,7 +85,10 @@ func (r *run) from(c checkpoint) (session.From, error) {
 	if c.err != nil {
 		return session.From{}, fmt.Errorf("there is no going back, because the world cannot be saved: %w", c.err)
 	}
-	return session.From{Origin: r.origin, Scene: c.scene, Save: c.save, Limits: r.limits, Exact: !c.isLoaded}, nil
+	from := session.From{Origin: r.origin, Scene: c.scene, Save: c.save, Limits: r.limits, Exact: !c.isLoaded}
+	// The user's save fitted the scene at first, so another level is an edit of theirs.
+	from.Restore.AnyLevel = c.isLoaded && r.origin != r.options.Scene
+	return from, nil
 }
 
 // restore goes to a checkpoint. On an error the old world goes on.
@@ -91,7 +111,7 @@ func (r *run) restore(c checkpoint) error {
 }
 
 func (r *run) close() error {
-	if r.world == nil {
+	if r == nil || r.world == nil {
 		return nil
 	}
 	return r.play.Close()
@@ -115,40 +135,6 @@ func (r *run) seek(ctx context.Context, tick int) error {
 	return ctx.Err()
 }
 
-// advance runs on by a tick. In the past, it keeps to what happened for as long as
-// nothing is new. The error lists the inputs that the world refused.
-func (r *run) advance(inputs []host.Input) error {
-	switch inPast := r.tick < r.past.end(); {
-	case r.world == nil:
-		r.tick = min(r.tick+1, r.past.end())
-		return nil
-	case inPast && len(inputs) == 0 && !r.edited && r.tick >= r.editedAt:
-		_ = r.simulate() // as in seek
-		return nil
-	case inPast:
-		r.branch()
-	}
-	if slices.ContainsFunc(inputs, takesControl) {
-		r.queued = nil
-	}
-	var next moment
-	if r.edited {
-		next.inputs, r.edited, r.editedAt = r.updates(), false, r.tick+1
-		next.tunings = len(next.inputs)
-		if r.wanted != r.play.Driver.Scene() {
-			next.reload = r.wanted
-		}
-	}
-	if len(r.queued) > 0 {
-		next.inputs, r.queued = append(next.inputs, slices.DeleteFunc(r.queued[0], r.tunings.override)...), r.queued[1:]
-	}
-	next.inputs = append(next.inputs, inputs...)
-	r.past.add(next)
-	err := r.simulate()
-	r.bound()
-	return err
-}
-
 // bound keeps the history within its budget, even for a world that cannot be saved.
 func (r *run) bound() {
 	if r.past.trim(); r.past.size() > r.past.budget {
@@ -161,29 +147,6 @@ func (r *run) bound() {
 func (r *run) checkpoint() checkpoint {
 	save, err := r.world.Save()
 	return checkpoint{scene: r.play.Driver.Scene(), save: save, err: cmp.Or(err, r.world.Unsaved())}
-}
-
-func takesControl(input host.Input) bool {
-	switch input.(type) {
-	case host.Walk, host.Place:
-		return true
-	}
-	return false
-}
-
-// branch gives up the future, and keeps its inputs to use again and its routes as ghosts.
-func (r *run) branch() {
-	var queued [][]host.Input
-	r.ghost = nil
-	for _, m := range r.past.cutAfter(r.tick) {
-		queued = append(queued, append(slices.Concat(m.applied...), m.inputs[m.tunings:]...))
-		if m.sample.places != nil {
-			r.ghost = append(r.ghost, m.sample)
-		}
-	}
-	r.queued, r.faults = append(queued, r.queued...), nil
-	r.edited = r.edited || r.tick < r.editedAt
-	r.branches++
 }
 
 // simulate gives the world the history's next moment.
@@ -231,14 +194,20 @@ func (r *run) observe(tick driver.Tick) {
 
 // note keeps a tick's events.
 func (r *run) note(events []host.Event) {
+	code := r.play.Driver.Scene()
+	var faults []host.Event
 	for i := range events {
 		switch event := &events[i]; event.Kind {
 		case host.EventLost:
 			target, _ := r.world.Body(event.Target)
 			event.At = target.Position
 		case host.EventFault:
-			r.noteFault(r.play.Driver.Scene().Locate(*event))
+			faults = append(faults, *event)
+			*event = code.Locate(*event)
 		}
+	}
+	if faults != nil && r.options.OnFaults != nil {
+		r.options.OnFaults(faults, code)
 	}
 	r.past.setEvents(r.tick, events)
 }

@@ -158,15 +158,16 @@ func TestABrokenEditLeavesTheOldCodeAndAFaultIsShown(t *testing.T) {
 	if s := c.step(1).Status; s == nil || len(s.Faults) != 1 || !strings.Contains(s.Faults[0].Message, "ada.lua:2: ") {
 		t.Fatalf("status %+v", s)
 	}
-	if s := c.edit("ada.lua", plainGuard); s.Faults != nil {
+	c.edit("ada.lua", plainGuard)
+	if s := c.step(1).Status; s == nil || s.Faults != nil {
 		t.Errorf("the fault outlasts its mend: %+v", s)
 	}
-	if s := c.edit("yard.toml", strings.Replace(yard, "##", "..", 1)); !slices.Equal(s.NeedRestart, []string{"the level"}) {
+	if s := c.edit("yard.toml", strings.Replace(yard, "##", "..", 1)); !slices.Equal(s.NeedRestart.Parts, []string{"the level"}) {
 		t.Fatalf("status %+v", s)
 	}
 	c.step(130)
 	hash := c.hash()
-	if c.seek(0); c.seek(151).Tick != 151 || c.hash() != hash {
+	if c.seek(0); c.seek(152).Tick != 152 || c.hash() != hash {
 		t.Error("a level that waits for a restart changed the past")
 	}
 	ask[fields](c, "restart", fields{})

@@ -1,10 +1,6 @@
 package viewer
 
 import (
-	"encoding/json"
-	"regexp"
-	"strings"
-
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host"
 )
@@ -51,43 +47,4 @@ func (r *run) settings(inside *host.Mind, manifest *abi.Manifest) (settings []se
 		settings = append(settings, s)
 	}
 	return settings
-}
-
-// tomlOf returns the lines of an [[npc]] table that give its senses and parameters.
-func (r *run) tomlOf(inside *host.Mind) string {
-	var lines []string
-	for _, s := range r.senses() {
-		lines = append(lines, s.name+" = "+tomlValue(abi.Number(**s.field(&inside.NPC))))
-	}
-	if inside.NPC.Params.Len() > 0 {
-		lines = append(lines, "params = "+tomlValue(inside.NPC.Params))
-	}
-	return strings.Join(lines, "\n") + "\n"
-}
-
-var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
-
-func tomlValue(v abi.Value) string {
-	var parts []string
-	switch v.Any().(type) {
-	case []any:
-		for i := range v.Len() {
-			parts = append(parts, tomlValue(v.Index(i)))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	case map[string]any:
-		for key, field := range v.Fields() {
-			if !bareKey.MatchString(key) {
-				key = tomlValue(abi.String(key))
-			}
-			parts = append(parts, key+" = "+tomlValue(field))
-		}
-		return "{ " + strings.Join(parts, ", ") + " }"
-	}
-	// TOML writes the rest as JSON does, except that it needs DEL escaped.
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(v.Any()) // a parameter is finite
-	return strings.ReplaceAll(strings.TrimSpace(text.String()), "\x7f", `\u007f`)
 }

@@ -1,38 +1,39 @@
 package viewer
 
 import (
+	"cmp"
 	"slices"
 	"sync"
-
-	"github.com/npchost/npchost/host"
 )
 
 // maxTrouble is how many faults, and how many warnings, the page is told of.
 const maxTrouble = 20
 
-// fault is a plugin's error, with the first NPC that had it and how many have.
-type fault struct {
+// failure is a plugin's error.
+type failure struct {
 	Message   string   `json:"message"`
 	Traceback []string `json:"traceback,omitzero"`
-	NPC       string   `json:"npc,omitzero"`
-	Tick      int      `json:"tick"`
-	Count     int      `json:"count"`
-
-	npcs map[string]bool
 }
 
-func (r *run) noteFault(event host.Event) {
-	i := slices.IndexFunc(r.faults, func(f fault) bool { return f.Message == event.Message })
-	if i < 0 {
-		if len(r.faults) == maxTrouble {
-			return
+// fault is a failure, with the first NPC that rests after it and how many do.
+type fault struct {
+	failure
+	NPC   string `json:"npc"`
+	Count int    `json:"count"`
+}
+
+// faultsOf says why some NPCs are resting.
+func (r *run) faultsOf(resting []string) (faults []fault) {
+	for _, name := range resting {
+		why := r.past.cast.role(name).failures.latest(r.tick).Value
+		why.Message = cmp.Or(why.Message, "its plugin had a fault")
+		if i := slices.IndexFunc(faults, func(f fault) bool { return f.Message == why.Message }); i >= 0 {
+			faults[i].Count++
+		} else if len(faults) < maxTrouble {
+			faults = append(faults, fault{why, name, 1})
 		}
-		i = len(r.faults)
-		r.faults = append(r.faults, fault{Message: event.Message, Traceback: event.Traceback, NPC: event.NPC, Tick: event.Tick, npcs: map[string]bool{}})
 	}
-	f := &r.faults[i]
-	f.npcs[event.NPC] = true
-	f.Count = len(f.npcs)
+	return faults
 }
 
 // warnings holds what the page shows of [session.Options.Warn]. Any goroutine may use it.

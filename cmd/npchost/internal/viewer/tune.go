@@ -1,11 +1,10 @@
 package viewer
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"reflect"
+	"math"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
@@ -15,108 +14,87 @@ import (
 	"github.com/npchost/npchost/host/scene"
 )
 
-// tunings holds what the user has set in the page, by NPC. Like code, they apply from
-// wherever the run goes on.
-type tunings map[string]*tuning
-
-type tuning struct {
-	// base is the NPC before any tuning.
-	base           host.NPC
-	senses, params map[string]abi.Value
-	// touched lists every sense that has been tuned, even if it has been reset since.
-	touched []string
-}
-
-// sense is a number of an NPC's own that the page can set.
-type sense struct {
-	name, help string
-	min, max   float64 // of its slider
-	field      func(*host.NPC) **float64
-}
-
-func senses() []sense {
-	return []sense{
-		{"sight_range", "How far it sees, in metres", 0, 30, func(n *host.NPC) **float64 { return &n.SightRange }},
-		{"fov", "The width of its view, in degrees", 0, 360, func(n *host.NPC) **float64 { return &n.FOV }},
-		{"close_range", "How near someone in sight must be for its view not to lose them, in metres", 0, 5, func(n *host.NPC) **float64 { return &n.CloseRange }},
-		{"turn_rate", "How fast it turns, in degrees a second", 0, 720, func(n *host.NPC) **float64 { return &n.TurnRate }},
-		{headroom, "The height that it needs, in metres. The level is baked for each new one", 0.5, 4, func(n *host.NPC) **float64 { return &n.Headroom }},
-	}
-}
-
-const headroom = "headroom"
-
-// senses leaves out headroom on a grid, which has no ceilings.
-func (r *run) senses() []sense {
-	return slices.DeleteFunc(senses(), func(s sense) bool { return s.name == headroom && r.world.Level().Grid() != nil })
-}
-
-func (t *tuning) npc() host.NPC {
-	npc := t.base
-	for _, s := range senses() {
-		if value, set := t.senses[s.name]; set {
-			*s.field(&npc) = new(value.Number())
-		}
-	}
-	if len(t.params) > 0 {
-		params := maps.Collect(npc.Params.Fields())
-		maps.Copy(params, t.params)
-		npc.Params = abi.Table(params)
-	}
-	return npc
-}
-
-// update leaves as they are now the parts that the NPC's plugin or a cue may have changed.
-func (t *tuning) update(running host.NPC) host.Update {
-	npc := t.npc()
-	npc.Facts, npc.Tags, npc.Notices, npc.Squad = abi.Value{}, running.Tags, running.Notices, running.Squad
-	if !slices.Contains(t.touched, "sight_range") {
-		npc.SightRange = running.SightRange
-	}
-	if !slices.Contains(t.touched, "fov") {
-		npc.FOV = running.FOV
-	}
-	return host.Update{NPC: npc}
-}
-
-// override reports whether an input, as from a recording, would undo a tuning.
-func (t tunings) override(input host.Input) bool {
-	update, updates := input.(host.Update)
-	return updates && t[update.NPC.Name] != nil
-}
-
-// fitTunings forgets the tuning of each NPC that the scene's file has since changed, and
-// each parameter that the run would refuse with the new code.
+// fitTunings forgets what the scene's file has since changed of each tuned NPC, and each
+// parameter that the run would refuse with the new code.
 func (r *run) fitTunings(old, next *scene.Scene) {
 	for name, tuned := range r.tunings {
-		was, _ := npcIn(old, name)
-		is, _ := npcIn(next, name)
-		if _, err := next.Config().Library.Plugin(tuned.base.Behaviour); err != nil || !reflect.DeepEqual(was, is) {
+		was, wasThere := npcIn(old, name)
+		is, isThere := npcIn(next, name)
+		if wasThere && isThere {
+			tuned.yieldTo(was, is)
+		}
+		if _, err := next.Config().Library.Plugin(tuned.base.Behaviour); err != nil || wasThere && !isThere {
 			delete(r.tunings, name)
 			continue
 		}
+		if r.check(tuned.base, next) != nil {
+			continue // the edit itself waits for a restart
+		}
 		maps.DeleteFunc(tuned.params, func(key string, value abi.Value) bool {
-			alone := tuning{base: tuned.base, params: map[string]abi.Value{key: value}}
-			return r.check(alone.npc(), next) != nil
+			alone := tuned.base
+			alone.Params = withField(alone.Params, key, value)
+			return r.check(alone, next) != nil
 		})
 	}
 }
 
+// npcIn also finds one that a cue brings in.
 func npcIn(s *scene.Scene, name string) (host.NPC, bool) {
-	if i := slices.IndexFunc(s.Config().NPCs, func(npc host.NPC) bool { return npc.Name == name }); i >= 0 {
-		return s.Config().NPCs[i], true
+	config := s.Config()
+	if i := slices.IndexFunc(config.NPCs, func(npc host.NPC) bool { return npc.Name == name }); i >= 0 {
+		return config.NPCs[i], true
+	}
+	for _, cue := range config.Cues {
+		if npc, spawns := cue.Input.(host.NPC); spawns && npc.Name == name {
+			return npc, true
+		}
 	}
 	return host.NPC{}, false
 }
 
-// updates returns the inputs that give the world every tuning.
-func (r *run) updates() (inputs []host.Input) {
+// updates returns the inputs that give the world the tunings that it lacks, after a reload that may be nil.
+func (r *run) updates(reload *scene.Scene) (inputs []host.Input) {
+	if len(r.tunings) == 0 {
+		return nil
+	}
+	reloaded := r.describedBy(reload)
 	for _, name := range slices.Sorted(maps.Keys(r.tunings)) {
-		if inside, err := r.world.Inspect(name); err == nil {
-			inputs = append(inputs, r.tunings[name].update(inside.NPC))
+		npc, isKnown := reloaded[name]
+		if !isKnown && (r.edited || r.hasJustArrived(name)) {
+			inside, err := r.world.Inspect(name)
+			npc, isKnown = inside.NPC, err == nil
+		}
+		if isKnown {
+			npc.Facts = abi.Value{}
+			inputs = append(inputs, host.Update{NPC: r.tunings[name].over(npc)})
 		}
 	}
 	return inputs
+}
+
+// describedBy returns the NPCs that a reload will change or bring in, as it will leave them.
+func (r *run) describedBy(reload *scene.Scene) map[string]host.NPC {
+	if reload == nil {
+		return nil
+	}
+	npcs := map[string]host.NPC{}
+	changes, _, _ := reload.Changes(r.play.Driver.Scene(), r.world) // the reload itself reports an error
+	for _, change := range changes {
+		switch change := change.(type) {
+		case host.Update:
+			npcs[change.NPC.Name] = change.NPC
+		case host.NPC:
+			npcs[change.Name] = change
+		}
+	}
+	return npcs
+}
+
+// hasJustArrived reports whether an NPC came in on the tick that is showing, too late for its tuning.
+func (r *run) hasJustArrived(name string) bool {
+	changes, m := r.past.cast.role(name).changes, r.past.at(r.tick)
+	isNew := changes.latest(r.tick).Value.State != "" && changes.latest(r.tick-1).Value.State == ""
+	return isNew && !slices.ContainsFunc(m.inputs[:m.tunings], func(input host.Input) bool { return input.(host.Update).NPC.Name == name })
 }
 
 // tune sets an NPC's senses and parameters from the next tick. A wrong one changes nothing.
@@ -139,39 +117,55 @@ func (v *Viewer) tune(_ context.Context, request protocol.Request) (any, error) 
 	}
 	r, name := v.run, inside.NPC.Name
 	next := &tuning{base: r.untuned(&inside), senses: map[string]abi.Value{}, params: map[string]abi.Value{}}
-	old := cmp.Or(r.tunings[name], &tuning{})
-	next.touched = slices.Clone(old.touched)
-	if !message.Reset {
-		maps.Copy(next.senses, old.senses)
-		maps.Copy(next.params, old.params)
+	if old := r.tunings[name]; old != nil {
+		next = old.clone()
+		next.pending = old.pending
+	}
+	if len(message.Params) > 0 || message.Reset && len(next.params) > 0 {
+		next.pending = r.underWay(&inside)
+	}
+	if message.Reset {
+		clear(next.senses)
+		clear(next.params)
 	}
 	for key, number := range message.Senses {
 		if !slices.ContainsFunc(r.senses(), func(s sense) bool { return s.name == key }) {
 			return nil, fmt.Errorf("%.64q is not a sense that can be tuned", key)
 		}
-		next.senses[key] = abi.Number(number)
-		if !slices.Contains(next.touched, key) {
-			next.touched = append(next.touched, key)
-		}
+		next.senses[key], next.touchedSenses = abi.Number(number), including(next.touchedSenses, key)
 	}
-	maps.Copy(next.params, message.Params)
-	if err := r.check(next.npc(), r.nextCode()); err != nil {
+	for key, value := range message.Params {
+		next.params[key], next.touchedParams = value, including(next.touchedParams, key)
+	}
+	if err := r.check(next.over(next.base), r.nextCode()); err != nil {
 		return nil, err
 	}
-	r.tunings[name], r.edited = next, true
+	r.tunings[name], r.edited, r.hasWork = next, true, true
 	return nil, nil
 }
 
-// nextCode returns the scene whose code a tuning will run with, even from the past.
-func (r *run) nextCode() *scene.Scene { return cmp.Or(r.wanted, r.play.Driver.Scene()) }
+func including(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+func (r *run) underWay(inside *host.Mind) *underWay {
+	switch {
+	case inside.Moving:
+		return &underWay{"move", span{r.tick, math.MaxInt}}
+	case len(inside.Timers) > 0:
+		seconds := slices.Min(slices.Collect(maps.Values(inside.Timers)))
+		return &underWay{"wait", span{r.tick, r.tick + int(seconds*float64(r.past.rate))}}
+	}
+	return nil
+}
 
 // untuned returns an NPC as its scene or its spawning described it.
 func (r *run) untuned(inside *host.Mind) host.NPC {
-	if t := r.tunings[inside.NPC.Name]; t != nil {
-		return t.base
-	}
-	// A recording may hold tunings, which are then its starting point.
-	if npc, known := npcIn(r.nextCode(), inside.NPC.Name); known && !r.recorded {
+	// A recording or a save may hold tunings, which are then its starting point.
+	if npc, known := npcIn(r.nextCode(), inside.NPC.Name); known && r.recording == nil && r.options.Save == nil {
 		return npc
 	}
 	return inside.NPC

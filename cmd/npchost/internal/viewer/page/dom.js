@@ -61,3 +61,9 @@ export function decode(base64) {
 
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+
+/** Whether an element takes what is typed. @param {EventTarget | null} element @returns {element is HTMLInputElement} */
+export const isTextBox = (element) => element instanceof HTMLInputElement && ["text", "number", "search"].includes(element.type);
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

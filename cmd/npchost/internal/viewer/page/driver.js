@@ -6,7 +6,8 @@ import { enterBuilding, follow } from "./floors.js";
 import { showGame } from "./goal.js";
 import { Level } from "./level.js";
 import { ask, isOnline } from "./link.js";
-import { complain, dismiss, listed, notify, showStatus } from "./notices.js";
+import { complain, dismiss, listed, notify } from "./notices.js";
+import { showStatus } from "./status.js";
 import { applyFrame, store, wake } from "./store.js";
 import { leaveLink } from "./ways.js";
 
@@ -30,6 +31,12 @@ let seekTo = null;
 /** @type {object[]} */
 let inputs = [];
 let reveal = false;
+/** No tick is asked for until the page knows where the world stands. */
+let isBehind = true;
+
+export function catchUp() {
+  isBehind = true;
+}
 
 /** @param {boolean} playing */
 export function setPlaying(playing) {
@@ -63,9 +70,29 @@ export function seek(tick) {
 /** @param {number} ticks */
 export const seekBy = (ticks) => seek((seekTo ?? store.tick) + ticks);
 
-export function restart() {
-  if (store.level?.info.live) return;
-  ask("restart").then(() => setPlaying(true), complain);
+/**
+ * Has the server put another run in place of this one, which it keeps.
+ * @param {"restart" | "open"} type @param {object} fields @param {string} done
+ */
+export async function replaceRun(type, fields, done) {
+  const answered = ask(type, fields);
+  catchUp();
+  await answered;
+  setPlaying(true);
+  notify("undo", "news", `${done} The earlier run is kept.`, { button: "Undo (U)", action: undo, seconds: 8 });
+}
+
+/** @param {import("./types.js").Start} how */
+export function restart(how = "") {
+  if (!store.level?.info.live) replaceRun("restart", { how }, "Started again.").catch(complain);
+}
+
+export function undo() {
+  if (!store.level?.info.can_undo) return;
+  setPlaying(false);
+  dismiss("undo");
+  ask("undo").catch(complain);
+  catchUp();
 }
 
 /** @param {string} name @param {boolean} show whether to pan to it if it is out of view */
@@ -85,9 +112,10 @@ export function drive(now, elapsed, held) {
   if (busy || !isOnline() || (store.bodies.size > CROWD && now - askedAt < CROWD_MS)) return;
   const lens = store.level ? { area: area(), chosen: store.chosen } : {};
   const due = Math.floor(owedSeconds * store.rate + 0.25); // a frame that comes a shade early still gets its tick
-  const ticks = store.level ? Math.max(due, owedTicks) : 0;
-  if (seekTo === null && ticks === 0 && now - askedAt < POLL_MS && askedLens === JSON.stringify(lens)) return;
+  const ticks = isBehind ? 0 : Math.max(due, owedTicks);
+  if (!isBehind && seekTo === null && ticks === 0 && now - askedAt < POLL_MS && askedLens === JSON.stringify(lens)) return;
   [busy, askedAt, askedLens, owedSeconds] = [true, now, JSON.stringify(lens), owedSeconds - due / store.rate];
+  isBehind = !store.level;
   const answered = seekTo === null ? step(ticks, lens, held) : jump(seekTo, lens);
   answered.catch(complain).finally(() => (busy = false));
 }
@@ -111,13 +139,21 @@ async function step(ticks, lens, held) {
 /** @param {Frame} frame @param {boolean} jumped */
 async function take(frame, jumped) {
   const fresh = frame.run !== store.level?.info.run;
+  const isNews = frame.full && !store.isRecalled && (!store.level || frame.tick !== store.tick);
   if (fresh) await setLevel(await ask("level"), frame);
+  // A page that comes to a world in its past must not play on, which might cut off the future.
+  const isUnplayed = store.level?.info.recorded && frame.tick === frame.start && frame.branches === 0;
+  if (isNews && frame.tick < frame.end && !isUnplayed) setPlaying(false);
   if (fresh || jumped) leaveLink();
   applyFrame(frame, jumped || fresh);
   if (showGame(frame.game)) setPlaying(false);
-  if (fresh && !store.named.has(store.chosen)) store.chosen = [...store.bodies.values()].find((body) => !body.about.player)?.about.name ?? "";
+  if (fresh && !store.isRecalled && !store.named.has(store.chosen)) store.chosen = [...store.bodies.values()].find((body) => !body.about.player)?.about.name ?? "";
+  store.isRecalled = false;
   if (frame.status) showStatus(frame.status, restart);
-  if (frame.problems) notify("refused", "warning", "The world refused something", { detail: listed(frame.problems), seconds: 8 });
+  if (frame.problems) {
+    dismiss("reload");
+    notify("refused", "warning", "The world refused something", { detail: listed(frame.problems), seconds: 8 });
+  }
   const chosen = store.named.get(store.chosen);
   if (reveal && chosen) {
     if (!inView(chosen.x, chosen.z, -40)) centreOn(chosen.x, chosen.z);
@@ -132,13 +168,15 @@ async function setLevel(info, { bodies, poses }) {
   const [old, level] = [store.level, (await enterBuilding(info, height)) ?? new Level(info)];
   Object.assign(store, { level, rate: info.tick_rate, ghosts: [] });
   level.setDoors(store.doors);
-  if (camera.fitted || old?.width !== level.width || old.depth !== level.depth || old.left !== level.left || old.top !== level.top) fit();
+  const isOtherShape = old && (old.width !== level.width || old.depth !== level.depth || old.left !== level.left || old.top !== level.top);
+  if (camera.fitted || isOtherShape || (!old && !store.isRecalled)) fit();
   setText("title", info.recorded ? `${info.title} · recording` : info.title);
   document.title = `${info.title} · npchost`;
   document.body.classList.toggle("playback-only", info.playback_only);
   document.body.classList.toggle("in-game", info.live);
+  byId("leave").hidden = !info.can_leave;
   byId("settings").inert = info.live;
   byId("save").toggleAttribute("disabled", info.playback_only);
   dismiss("warnings");
-  if (info.warnings) notify("warnings", "warning", "Warning", { detail: listed(info.warnings), button: "Close" });
+  if (info.warnings) notify("warnings", "warning", "Warning", { detail: listed(info.warnings), closable: true });
 }

@@ -20,6 +20,16 @@ let leader = /** @type {"chosen" | "hero"} */ ("chosen");
 /** It is false while the user looks at another floor than the leader's. */
 let following = true;
 
+/** The height that showed before the page was reloaded. @type {number | undefined} */
+let resumed;
+
+export const floorChoice = () => ({ height: storeys[wanted]?.height, leader, following });
+
+/** @param {ReturnType<typeof floorChoice>} choice */
+export function resumeFloor(choice) {
+  ({ height: resumed, leader, following } = choice);
+}
+
 const leadingBody = () => (leader === "chosen" && store.named.get(store.chosen)) || hero();
 
 /** @param {number} y */
@@ -38,7 +48,7 @@ function floorOf(info, index) {
  * @param {LevelInfo} info @param {number} otherwise the height to show if none was
  */
 export function enterBuilding(info, otherwise) {
-  const height = storeys[wanted]?.height ?? otherwise;
+  const height = storeys[wanted]?.height ?? resumed ?? otherwise;
   [building, storeys] = [info, info.floors ?? []];
   asked.clear();
   wanted = storeyAt(height);
@@ -64,8 +74,7 @@ function show(index) {
   floorOf(info, index).then((floor) => {
     if (info !== building || index !== wanted) return;
     floor.setDoors(store.doors);
-    Object.assign(store, { level: floor, hovered: undefined });
-    setText("pointer", "");
+    store.level = floor;
     wake();
   }, complain);
 }

@@ -1,7 +1,7 @@
 // The panel in which the user stands in for the game: facts, signals and the ends of actions.
 
 import { typed, written } from "./data.js";
-import { byId, make, setChildren, setText } from "./dom.js";
+import { byId, make, messageOf, setChildren, setText } from "./dom.js";
 import { send } from "./driver.js";
 import { hero, store } from "./store.js";
 
@@ -53,7 +53,7 @@ function onSubmit(id, input) {
       setText("game-error", "");
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur(); // so that the keys play again
     } catch (error) {
-      setText("game-error", error instanceof Error ? error.message : String(error));
+      setText("game-error", messageOf(error));
     }
   };
 }

@@ -42,7 +42,7 @@ export function showGame(game) {
 
 function begin() {
   hasBegun = true;
-  if (store.tick > store.rate) return; // the page was reloaded, or has joined late
+  if (store.isRecalled || store.tick > store.rate) return; // the page was reloaded, or has joined late
   follow("hero");
   for (const name of CLUTTER) /** @type {HTMLElement | null} */ (document.querySelector(`#layers [name="${name}"]:checked`))?.click();
 }

@@ -6,9 +6,9 @@ import { showAction, showFacts } from "./game.js";
 import { ask } from "./link.js";
 import { RED, colourOf, lookOf } from "./palette.js";
 import { showSettings } from "./settings.js";
-import { stateShown, store, wake } from "./store.js";
+import { stateShown, store, timeOf, wake } from "./store.js";
 
-/** @import { Inspection, Mind, Transition } from "./types.js" */
+/** @import { Cause, Inspection, Mind, Transition } from "./types.js" */
 
 const MAX_ROWS = 60;
 const MAX_CHARACTERS = 300;
@@ -16,7 +16,7 @@ const MAX_CHARACTERS = 300;
 /** The words for the event that changed a state. A % stands for whom or what it concerned. */
 const CAUSES = new Map(Object.entries({
   seen: "saw %", lost: "lost sight of %", heard: "heard a noise", near: "someone came near", far: "someone left",
-  timer: "its timer ran out", arrived: "it arrived", blocked: "blocked: %", signal: "signal: %",
+  contact: "touched %", timer: "its timer ran out", arrived: "it arrived", blocked: "blocked: %", signal: "signal: %",
   message: "it got a message", enter: "passed straight on", reloaded: "after a reload", tick: "on a tick",
   changed: "a fact changed", acted: "% ended",
 }));
@@ -29,7 +29,7 @@ export async function refreshInspector() {
   byId("nobody").hidden = Boolean(inspection);
   byId("somebody").hidden = !inspection;
   if (!inspection) return;
-  const { name, mind, transitions = [] } = inspection;
+  const { name, mind, transitions = [], log = [] } = inspection;
   const about = store.named.get(name)?.about;
   const said = store.speech.get(name)?.text;
   setText("npc-name", name);
@@ -39,18 +39,28 @@ export async function refreshInspector() {
   setText("npc-about", !mind || /\.\w+$/.test(behaviour) ? behaviour : `${behaviour} · ${mind.file}`);
   setText("npc-line", said ? `“${said}”` : "");
   setChildren("transitions", transitions.map(transitionRow).reverse());
+  showLog(log);
   byId("inspector").classList.toggle("mindless", !mind);
   if (mind) showMind(name, mind);
 }
 
+/** @param {Cause} event */
+const inWords = ({ cause = "", about = "" }) => CAUSES.get(cause)?.replace("%", () => about) ?? cause;
+
 /** @param {Transition} transition */
-function transitionRow({ tick, value: { state, cause = "", about = "" } }) {
-  const why = CAUSES.get(cause)?.replace("%", () => about) ?? cause;
+function transitionRow(transition) {
+  const { tick, state, after } = transition;
   return make("div", "transition",
-    make("span", "quiet", `${(tick / store.rate).toFixed(2)} s`),
+    make("span", "quiet", timeOf(tick)),
     toned(make("i", ""), lookOf(state).colour),
     make("span", "clipped", state || "removed"),
-    make("span", "quiet clipped", why));
+    make("span", "quiet", after ? `${inWords(after)}, then ${inWords(transition)}` : inWords(transition)));
+}
+
+/** @param {NonNullable<Inspection["log"]>} log */
+function showLog(log) {
+  byId("log-section").hidden = log.length === 0;
+  setChildren("log", log.map(({ tick, value }) => make("div", "", make("span", "quiet", timeOf(tick)), make("span", "", value))).reverse());
 }
 
 /** @param {string} name @param {Mind} mind */
@@ -62,7 +72,10 @@ function showMind(name, mind) {
   const [, doing, why] = /^(standing still|resting|waiting for its turn|held up by others|walking|gliding):? (.*)$/s.exec(mind.doing) ?? ["", mind.doing, ""];
   const waits = (mind.sequence ?? []).map((line, depth) => answerRow(depth === 0 ? "waits at" : "called from", line));
   const notes = (mind.places.notes ?? []).map(([statement, detail]) => answerRow(statement, detail));
-  setChildren("why", [...(sights.length > 0 ? sights : [answerRow("has nobody to see", "press W, A, S or D to join in")]), answerRow(doing, why), ...waits, ...notes]);
+  if (sights.length === 0) sights.push(answerRow("has nobody to see", store.level?.info.live ? "the game has no player" : "press W, A, S or D to join in"));
+  const { unheeded } = mind;
+  if (unheeded) sights.push(answerRow(`${inWords(unheeded)} at ${timeOf(unheeded.tick)}, and ${unheeded.outcome}`, unheeded.why));
+  setChildren("why", [...sights, answerRow(doing, why), ...waits, ...notes]);
 
   const timers = Object.entries(mind.timers).flatMap(([key, left]) => [make("dt", "timer", key ? `timer ${key}` : "timer"), make("dd", "timer", `${left.toFixed(2)} s left`)]);
   const { memory } = mind;

@@ -1,9 +1,11 @@
 // Playing and steering time with the keyboard.
 
 import { closeIn, fit, inView, keepInView, middle, zoom } from "./camera.js";
-import { nudge, restart, seekBy, send, setPlaying } from "./driver.js";
+import { isTextBox } from "./dom.js";
+import { nudge, restart, seekBy, send, setPlaying, undo } from "./driver.js";
 import { changeFloor, chooseFloor, follow } from "./floors.js";
 import { RADIANS, isClose } from "./pen.js";
+import { beginSearch } from "./search.js";
 import { hero, standsHere, store } from "./store.js";
 import { carry, takeLink } from "./ways.js";
 
@@ -35,6 +37,8 @@ const ACTIONS = {
   "-": () => zoom(1 / 1.4),
   f: fit,
   r: restart,
+  u: undo,
+  "/": beginSearch,
   pageup: () => changeFloor(1),
   pagedown: () => changeFloor(-1),
   "]": () => changeFloor(1),
@@ -91,7 +95,7 @@ function join() {
 /** Whether the element that has the focus uses a key itself. @param {KeyboardEvent} event */
 function isTaken({ target, key }) {
   if (!(target instanceof HTMLElement)) return false;
-  if (target.matches("select, input[type=text], input[type=number]")) return true;
+  if (target.matches("select") || isTextBox(target)) return true;
   if (/^(Arrow|Page)/.test(key)) return target.matches("input[type=range]");
   return key === " " && target.matches("button:focus-visible, summary:focus-visible, input[type=checkbox]:focus-visible");
 }

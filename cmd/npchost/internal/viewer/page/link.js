@@ -3,6 +3,8 @@
 const RETRY_MS = 1000;
 const REPLACED = 4000;
 
+/** Another page has the viewer while it is "taken", and has let go of it when it is "free". @typedef {"open" | "lost" | "taken" | "free"} LinkState */
+
 /** The failure of every request while there is no connection. */
 export class Offline extends Error {}
 
@@ -20,13 +22,27 @@ export async function tradeTicket() {
   history.replaceState(null, "", `#token=${await reply.text()}`);
 }
 
+const token = () => encodeURIComponent(new URLSearchParams(location.hash.slice(1)).get("token") ?? "");
+
+/**
+ * While another page has the viewer, asks whether that is still so.
+ * @param {WebSocket} replaced @param {(state: LinkState) => void} onState
+ */
+async function watchTurn(replaced, onState) {
+  const turn = await fetch(`/turn?token=${token()}`).then((reply) => reply.text()).catch(() => "");
+  if (socket !== replaced) return;
+  onState(turn === "taken" || turn === "free" ? turn : "lost");
+  setTimeout(watchTurn, RETRY_MS, replaced, onState);
+}
+
 /**
  * Connects, and again after a loss. It gives way to another page, or the two would fight.
- * @param {(state: "open" | "lost" | "replaced") => void} onState
+ * @param {(state: LinkState) => void} onState
  */
 export function connect(onState) {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
-  socket = new WebSocket(`ws://${location.host}/bridge?token=${encodeURIComponent(token)}`);
+  if (socket && socket.readyState !== WebSocket.CLOSED) return;
+  const own = new WebSocket(`ws://${location.host}/bridge?token=${token()}`);
+  socket = own;
   socket.onopen = () => onState("open");
   socket.onmessage = (message) => {
     const reply = JSON.parse(message.data);
@@ -36,8 +52,9 @@ export function connect(onState) {
   };
   socket.onclose = (closing) => {
     for (const asker of waiting.splice(0)) asker.reject(new Offline("There is no connection to npchost."));
-    onState(closing.code === REPLACED ? "replaced" : "lost");
-    if (closing.code !== REPLACED) setTimeout(connect, RETRY_MS, onState);
+    onState(closing.code === REPLACED ? "taken" : "lost");
+    if (closing.code === REPLACED) setTimeout(watchTurn, RETRY_MS, own, onState);
+    else setTimeout(connect, RETRY_MS, onState);
   };
 }
 

@@ -2,15 +2,18 @@
 
 import { inView, resize } from "./camera.js";
 import { byId } from "./dom.js";
-import { drive, setPlaying } from "./driver.js";
+import { catchUp, drive, setPlaying } from "./driver.js";
 import { updateFloors } from "./floors.js";
 import { listenToGamePanel } from "./game.js";
 import { refreshInspector } from "./inspector.js";
 import { followHero, heldInputs, listenToKeys } from "./keyboard.js";
+import { listenToLeaving } from "./leaving.js";
 import { ask, connect, isOnline, tradeTicket } from "./link.js";
 import { drawMap } from "./map.js";
-import { complain, dismiss, notify } from "./notices.js";
-import { listenToPointer } from "./pointer.js";
+import { complain, dismiss, notify, notifyOnce } from "./notices.js";
+import { listenToPointer, updatePointer } from "./pointer.js";
+import { recall } from "./recall.js";
+import { listenToSearch } from "./search.js";
 import { listenToSettings } from "./settings.js";
 import { ease, store, wake } from "./store.js";
 import { drawTimeline, listenToTimeline, refreshTimeline } from "./timeline.js";
@@ -19,16 +22,17 @@ import { buildToolbar, updateToolbar } from "./toolbar.js";
 const PANEL_MS = 90;
 const MAX_GHOSTS = 24;
 
-/** @param {"open" | "lost" | "replaced"} state */
+/** @param {import("./link.js").LinkState} state */
 function showConnection(state) {
-  const wasOffline = document.body.classList.contains("offline");
   document.body.classList.toggle("offline", state !== "open");
   if (state === "open") {
     dismiss("link");
-  } else if (state === "replaced") {
-    notify("link", "warning", "The viewer is now open in another tab.", { button: "Use this one", action: () => connect(showConnection) });
-  } else if (!wasOffline) {
-    notify("link", "error", "No connection to npchost. Trying again…", { detail: "If you have started it anew, open the whole address that it printed." });
+    catchUp();
+  } else if (state === "lost") {
+    notifyOnce("link", "error", "No connection to npchost. Trying again…", { detail: "If you have started it anew, open the whole address that it printed." });
+  } else {
+    const title = state === "taken" ? "The viewer is now open in another tab." : "The other tab has closed.";
+    notifyOnce("link", "warning", title, { button: "Use this one", action: () => connect(showConnection) });
   }
 }
 
@@ -61,19 +65,23 @@ function frame(before, now) {
   drawMap();
   drawTimeline();
   updateToolbar();
+  updatePointer();
 }
 
 const stage = byId("stage");
 new ResizeObserver(() => resize(stage.clientWidth, stage.clientHeight)).observe(stage);
 addEventListener("resize", wake);
 addEventListener("hashchange", () => location.reload()); // a new token on the same port
+setPlaying(true);
+recall();
 buildToolbar();
 listenToGamePanel();
 listenToKeys();
+listenToLeaving();
 listenToPointer();
+listenToSearch();
 listenToSettings();
 listenToTimeline();
-setPlaying(true);
 tradeTicket().then(() => connect(showConnection), (error) => notify("link", "error", error.message));
 refreshPanels();
 requestAnimationFrame((now) => frame(now, now));

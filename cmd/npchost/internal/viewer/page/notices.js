@@ -1,76 +1,58 @@
 // Messages over the map. Each has a key, and replaces the last with that key.
 
-import { byId, make } from "./dom.js";
+import { byId, make, messageOf } from "./dom.js";
 import { Offline } from "./link.js";
 
-/** @import { Problem, Status } from "./types.js" */
+/** @typedef {"news" | "warning" | "error"} Tone */
+/** @typedef {{detail?: string, seconds?: number, button?: string, action?: () => void, closable?: boolean}} More */
 
 const MAX_PROBLEMS = 5;
 
 /** @type {Map<string, HTMLElement>} */
 const showing = new Map();
+/** What each standing notice says, even if the user has closed it. @type {Map<string, string>} */
+const standing = new Map();
 
 /** @param {string} key */
-export function dismiss(key) {
+function close(key) {
   showing.get(key)?.remove();
   showing.delete(key);
 }
 
-/**
- * @param {string} key
- * @param {"news" | "warning" | "error"} tone
- * @param {string} title
- * @param {{detail?: string, seconds?: number, button?: string, action?: () => void}} more
- */
-export function notify(key, tone, title, { detail, seconds, button, action } = {}) {
-  dismiss(key);
+/** @param {string} key */
+export function dismiss(key) {
+  close(key);
+  standing.delete(key);
+}
+
+/** @param {string} key @param {Tone} tone @param {string} title @param {More} more */
+export function notify(key, tone, title, { detail, seconds, button, action, closable } = {}) {
+  close(key);
   const notice = make("div", `notice ${tone}`, make("b", "", title));
-  if (button) notice.append(Object.assign(make("button", "", button), { onclick: action ?? (() => dismiss(key)) }));
+  if (button) notice.append(Object.assign(make("button", "", button), { onclick: action }));
+  if (closable) notice.append(Object.assign(make("button", "", "Close"), { onclick: () => close(key) }));
   if (detail) notice.append(make("pre", "", detail));
-  if (seconds) setTimeout(() => showing.get(key) === notice && dismiss(key), seconds * 1000);
+  if (seconds) setTimeout(() => showing.get(key) === notice && close(key), seconds * 1000);
   showing.set(key, notice);
   byId("notices").append(notice);
+}
+
+/** Tells of something that lasts. Saying the same again changes nothing. @type {typeof notify} */
+export function notifyOnce(key, tone, title, more = {}) {
+  const text = JSON.stringify([title, more]);
+  if (standing.get(key) !== text) notify(key, tone, title, more);
+  standing.set(key, text);
 }
 
 /** Shows why a request failed. A lost connection has its own notice. @param {unknown} error */
 export function complain(error) {
   if (error instanceof Offline) return;
-  notify("request", "error", "That did not work", { detail: error instanceof Error ? error.message : String(error), seconds: 12, button: "Close" });
+  notify("request", "error", "That did not work", { detail: messageOf(error), seconds: 12, closable: true });
 }
 
-/** @param {Problem[]} problems */
+/** @param {import("./types.js").Problem[]} problems */
 export function listed(problems) {
   const lines = problems.slice(0, MAX_PROBLEMS).flatMap(({ message, traceback = [] }) => [message, ...traceback.slice(0, 4).map((call) => `    ${call}`)]);
   if (problems.length > MAX_PROBLEMS) lines.push(`and ${problems.length - MAX_PROBLEMS} more`);
   return lines.join("\n");
-}
-
-/** @type {number | undefined} */
-let reloadsSeen;
-let warningsSeen = "";
-
-/** @param {Status} status @param {() => void} restart */
-export function showStatus({ reloads, errors, need_restart: needRestart, faults, warnings = [] }, restart) {
-  if (reloads > (reloadsSeen ?? reloads)) notify("reload", "news", "Reloaded", { seconds: 2.5 });
-  reloadsSeen = reloads;
-  ["errors", "restart", "faults"].forEach(dismiss);
-  if (errors) {
-    dismiss("reload");
-    notify("errors", "error", "Not reloaded. The old code runs on.", { detail: listed(errors) });
-  }
-  if (needRestart) notify("restart", "warning", `Start again to see the change to ${needRestart.join(", ")}.`, { button: "Start again", action: restart });
-  showWarnings(warnings.join("\n"));
-  if (faults) {
-    const detail = listed(faults.map(({ message, traceback, npc, count }) => ({
-      message: npc ? `${message} (${npc}${count > 1 ? ` and ${count - 1} more` : ""})` : message, traceback,
-    })));
-    notify("faults", "error", "A plugin failed. Its NPC rests, then goes on without that event.", { detail, button: "Close" });
-  }
-}
-
-/** Once closed, they stay so until there is another. @param {string} detail */
-function showWarnings(detail) {
-  if (!detail) dismiss("notes");
-  else if (detail !== warningsSeen) notify("notes", "warning", "The world runs on, but note this.", { detail, button: "Close" });
-  warningsSeen = detail;
 }

@@ -3,6 +3,7 @@
 import { pan, screenX, screenY, worldAt, zoom } from "./camera.js";
 import { byId, setText } from "./dom.js";
 import { choose, send } from "./driver.js";
+import { pressOnlyLeaves } from "./leaving.js";
 import { cornersOf } from "./level.js";
 import { sizeOf } from "./pen.js";
 import { standsHere, store, wake } from "./store.js";
@@ -15,6 +16,8 @@ const DRAG_PIXELS = 4;
 const map = byId("map");
 /** @type {{left: number, top: number, dragged: boolean} | null} */
 let press = null;
+/** Where on the screen the pointer is, while it is over the map. @type {[number, number] | null} */
+let over = null;
 
 /** Returns the NPC or the door under a place on the screen. @param {number} left @param {number} top */
 function thingAt(left, top) {
@@ -25,7 +28,12 @@ function thingAt(left, top) {
     if (gap < least && !body.about.player && standsHere(body)) [nearest, least] = [body, gap];
   }
   const [x, z] = worldAt(left, top);
-  return nearest ?? store.doors.find((door) => {
+  return nearest ?? doorAt(x, z);
+}
+
+/** @param {number} x @param {number} z */
+function doorAt(x, z) {
+  return store.doors.find((door) => {
     const [west, north, east, south] = cornersOf(door);
     return x >= west && x <= east && z >= north && z <= south && store.level?.holdsDoor(door);
   });
@@ -37,6 +45,7 @@ function click({ offsetX, offsetY }) {
   const [x, z] = worldAt(offsetX, offsetY);
   const at = store.level?.groundAt(x, z);
   if (thing && "about" in thing) choose(thing.about.name);
+  else if (pressOnlyLeaves()) return;
   else if (thing) send({ set_door: { id: thing.id, open: !thing.open } });
   else if (at) send({ noise: { at, range: NOISE_RANGE } });
 }
@@ -49,11 +58,27 @@ function move({ offsetX: left, offsetY: top }) {
     map.style.cursor = "grabbing";
     return;
   }
-  const [x, z] = worldAt(left, top);
-  store.hovered = thingAt(left, top);
-  map.style.cursor = store.hovered ? "pointer" : "crosshair";
-  setText("pointer", store.level?.describe(x, z) ?? "");
+  over = [left, top];
   wake();
+}
+
+/** Says what is under the pointer, which may change while that stays still. */
+export function updatePointer() {
+  if (press?.dragged) return;
+  const hovered = over ? thingAt(...over) : undefined;
+  if (hovered !== store.hovered) wake();
+  store.hovered = hovered;
+  map.style.cursor = hovered ? "pointer" : "crosshair";
+  setText("pointer", over ? describe(...over) : "");
+}
+
+/** @param {number} left @param {number} top */
+function describe(left, top) {
+  const [x, z] = worldAt(left, top);
+  const door = doorAt(x, z);
+  if (!door) return store.level?.describe(x, z) ?? "";
+  const kind = door.passable ? "smoke" : door.obstacle ? "obstacle" : "door";
+  return `${kind} "${door.id}", ${door.open ? "open" : "shut"} (${x.toFixed(1)}, ${z.toFixed(1)})`;
 }
 
 export function listenToPointer() {
@@ -69,8 +94,7 @@ export function listenToPointer() {
     move(event);
   };
   map.onpointercancel = map.onpointerleave = () => {
-    [press, store.hovered] = [null, undefined];
-    setText("pointer", "");
+    press = over = null;
     wake();
   };
   map.addEventListener("wheel", (event) => {

@@ -1,32 +1,36 @@
 // The form that tunes the chosen NPC while it runs.
 
-import { byId, make, setText } from "./dom.js";
+import { byId, clamp, isTextBox, make, messageOf, setText } from "./dom.js";
 import { nudge } from "./driver.js";
 import { ask } from "./link.js";
 import { complain, notify } from "./notices.js";
 import { store } from "./store.js";
 
-/** @import { Mind, Setting } from "./types.js" */
+/** @import { Mind, Setting, Tuning } from "./types.js" */
 /** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
 /** The form is built again only when this changes, so that a drag is not cut short. */
 let shape = "";
 /** @type {{row: HTMLElement, controls: Control[]}[]} */
 let fields = [];
+/** Why the latest change was refused, or "". */
+let refusal = Promise.resolve("");
 
 /** @param {string} name @param {Mind} mind */
-export function showSettings(name, { settings, toml }) {
+export function showSettings(name, { settings, tuning }) {
   const next = JSON.stringify([name, settings.map((s) => [s.name, s.type, s.min, s.max, s.choices, s.help])]);
   if (next !== shape) {
     shape = next;
     fields = settings.map((setting) => {
       const controls = controlsFor(name, setting);
+      for (const control of controls) control.ariaLabel = control.type === "range" ? `${setting.name} slider` : setting.name;
       const row = make("label", "setting", make("span", "clipped", setting.name), ...controls);
       row.title = setting.help ? `${setting.name}: ${setting.help}` : setting.name;
       return { row, controls };
     });
     byId("settings").replaceChildren(...fields.map((field) => field.row));
     setText("tune-error", "");
+    refusal = Promise.resolve("");
   }
   settings.forEach((setting, i) => {
     fields[i].row.classList.toggle("tuned", Boolean(setting.tuned));
@@ -34,8 +38,9 @@ export function showSettings(name, { settings, toml }) {
       if (control !== document.activeElement) showValue(control, setting);
     }
   });
-  byId("reset").hidden = !settings.some((setting) => setting.tuned);
-  setText("toml", toml);
+  byId("reset").hidden = !tuning?.toml;
+  setText("toml", tuning?.toml.trim() ?? "");
+  setText("tune-note", tuning?.later ?? "");
 }
 
 /** @param {Control} control @param {Setting} setting */
@@ -51,7 +56,12 @@ function controlsFor(npc, setting) {
   function input(type, read) {
     const control = Object.assign(make("input", ""), { type, name: setting.name, spellcheck: false });
     control.addEventListener(type === "range" && !setting.slow ? "input" : "change", () => set(npc, setting, () => read(control)));
-    control.onkeydown = (event) => void (event.key === "Enter" && control.blur());
+    let before = "";
+    control.onfocus = () => (before = control.value);
+    control.onkeydown = ({ key }) => {
+      if (key === "Escape" && isTextBox(control)) control.value = before;
+      if (key === "Enter") control.blur();
+    };
     return control;
   }
   const { type, choices } = setting;
@@ -79,12 +89,13 @@ function numberIn(box) {
 
 /** A declared range is often far wider than is useful, so a slider covers a few times the value. @param {Setting} setting */
 function sliderRange({ type, value, sense, min = -Infinity, max = Infinity }) {
-  const now = Number(value);
+  const now = value === null ? clamp(0, min, max) : Number(value);
   const span = 2.5 * Math.abs(now) || 5;
   const most = sense ? Math.max(max, now) : Math.min(max, Math.ceil(span));
-  const step = type === "integer" ? 1 : 10 ** Math.floor(Math.log10(Math.abs(most) / 25 || 1));
-  const least = Math.ceil(Math.max(min, now < 0 ? -span : 0) / step) * step;
-  return { min: least.toPrecision(6), max: String(most), step: String(step) };
+  const lowest = Math.max(min, now < 0 ? -span : 0);
+  const step = type === "integer" ? 1 : 10 ** Math.floor(Math.log10((most - lowest) / 25 || 1));
+  const least = Math.min(Math.ceil(lowest / step) * step, most);
+  return { min: least.toPrecision(12), max: String(most), step: String(step) };
 }
 
 /** @param {string} npc @param {Setting} setting @param {() => unknown} read */
@@ -93,20 +104,36 @@ function set(npc, { name, sense }, read) {
 }
 
 /** @param {string} npc @param {() => object} change may throw, for what cannot be read */
-async function tune(npc, change) {
-  try {
+function tune(npc, change) {
+  const send = async () => {
     await ask("tune", { name: npc, ...change() });
-    setText("tune-error", "");
     nudge();
-  } catch (error) {
-    setText("tune-error", error instanceof Error ? error.message : String(error));
-  }
+    return "";
+  };
+  refusal = send().catch(messageOf);
+  refusal.then((why) => setText("tune-error", why));
+}
+
+/** Asks the server, since the click that copies may be the one that ends the typing. */
+async function copy() {
+  const asked = tuningOf(store.chosen);
+  // Safari lets only the click itself write, so the clipboard is given a promise.
+  const text = asked.then(({ toml }) => new Blob([toml], { type: "text/plain" }));
+  const [{ paste }] = await Promise.all([asked, text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
+  notify("copied", "news", `Copied. ${paste}`, { seconds: 6 });
+}
+
+/** @param {string} name @returns {Promise<Tuning>} */
+async function tuningOf(name) {
+  const why = await refusal;
+  refusal = Promise.resolve("");
+  if (why) throw new Error(`Nothing was copied, since the last value was refused: ${why}`);
+  const tuning = (await ask("inspect", { name })).mind?.tuning;
+  if (!tuning?.toml) throw new Error(`Nothing of ${name} has been tuned yet, so there is nothing to copy.`);
+  return tuning;
 }
 
 export function listenToSettings() {
   byId("reset").onclick = () => tune(store.chosen, () => ({ reset: true }));
-  byId("copy").onclick = () => {
-    const done = () => notify("copied", "news", `Copied. Paste it into the [[npc]] table of ${store.chosen}.`, { seconds: 4 });
-    navigator.clipboard.writeText(byId("toml").textContent ?? "").then(done, complain);
-  };
+  byId("copy").onclick = () => copy().catch(complain);
 }

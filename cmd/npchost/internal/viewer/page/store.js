@@ -3,6 +3,9 @@
 /** @import { Body, Description, Door, Frame, Ghost, Happening, Inspection, Lane, Plan } from "./types.js" */
 
 const LINE_SECONDS = 2.5;
+/** A long line stays for as long as it takes to read, up to the most that a seek brings back. */
+const LETTERS_A_SECOND = 20;
+const MAX_READING_SECONDS = 10;
 const EFFECT_SECONDS = 1.2;
 const EASE_MS = 22;
 /** A body that moves further than this between two frames has jumped. */
@@ -45,11 +48,15 @@ export const store = {
   game: undefined,
 
   chosen: "",
+  /** What the timeline's NPCs must match. */
+  search: "",
   /** @type {Body | Door | undefined} */
   hovered: undefined,
   playing: true,
   speed: 1,
   layers: { cones: true, routes: true, last: true, markers: true, names: true, speech: true, noises: true, ghosts: true, heights: true, links: true, darkness: true, navmesh: false },
+  /** Whether these choices are from before the page was reloaded, until the first frame has come. */
+  isRecalled: false,
   /** The canvases rest after this time, until something changes. */
   awakeUntil: 0,
 };
@@ -87,9 +94,13 @@ export function standsHere({ about, x, y, z }) {
 
 /** Runs from 0 when something happens to 1 when it no longer shows. @param {Happening} happening */
 export function ageOf(happening) {
-  const seconds = happening.text === undefined ? EFFECT_SECONDS : (happening.seconds ?? LINE_SECONDS);
-  return (store.tick - happening.tick) / store.rate / seconds;
+  const { text, tick, seconds = LINE_SECONDS } = happening;
+  const lasts = text === undefined ? EFFECT_SECONDS : Math.max(seconds, Math.min(text.length / LETTERS_A_SECOND, MAX_READING_SECONDS));
+  return (store.tick - tick) / store.rate / lasts;
 }
+
+/** @param {number} tick */
+export const timeOf = (tick) => `${(tick / store.rate).toFixed(2)} s`;
 
 /** @param {Frame} frame @param {boolean} jumped whether it is from a seek */
 export function applyFrame(frame, jumped) {

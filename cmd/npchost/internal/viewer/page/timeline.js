@@ -1,10 +1,10 @@
 // A lane of states for each NPC, and the playhead.
 
-import { byId, clamp, contextOf, wipe } from "./dom.js";
+import { byId, clamp, contextOf, setText, wipe } from "./dom.js";
 import { choose, seek, seekBy } from "./driver.js";
 import { ask } from "./link.js";
 import { INK, QUIET, TEXT, faded, font, lookOf } from "./palette.js";
-import { store, wake } from "./store.js";
+import { store, timeOf, wake } from "./store.js";
 
 const NAMES = 104;
 const RULER = 26;
@@ -18,14 +18,16 @@ let width = 1;
 /** The lane that the user has scrolled to. */
 let first = 0;
 let revealed = "";
-let scrubbing = false;
+let searched = "";
+/** What the pointer is dragging. @type {"time" | "lanes" | undefined} */
+let dragging;
 
 const laneCount = () => clamp(Math.floor((innerHeight * 0.15) / LANE), 2, 10);
 
 /** The ticks across the whole width. It grows in leaps, so that the lanes do not creep. */
 function span() {
   const needed = Math.max(store.end, store.queued) - store.start;
-  if (store.level?.info.recorded && store.branches === 0 && store.tick < store.end) return needed;
+  if (needed > 0 && store.start + needed <= (store.level?.info.recorded_end ?? 0)) return needed;
   const least = LEAST_SECONDS * store.rate;
   return least * 1.5 ** Math.max(Math.ceil(Math.log(needed / least) / Math.log(1.5)), 0);
 }
@@ -39,18 +41,20 @@ const tickAt = (left) => store.start + ((left - NAMES) / (width - NAMES - PADDIN
 const laneAt = (top) => store.timeline.lanes[Math.floor((top - RULER) / LANE)];
 
 export async function refreshTimeline() {
+  if (searched !== store.search) [first, searched] = [0, store.search];
   const [asked, chosen] = [first, store.chosen];
-  const reply = await ask("lanes", { first: Math.round(first), count: laneCount(), reveal: chosen === revealed ? "" : chosen });
+  const reply = await ask("lanes", { first: Math.round(first), count: laneCount(), find: searched, reveal: chosen === revealed ? "" : chosen });
   if (first === asked && reply.first !== Math.round(first)) first = reply.first;
   if (JSON.stringify(reply) !== JSON.stringify(store.timeline)) wake();
   [store.timeline, revealed] = [reply, chosen];
+  setText("found", searched.trim() ? `${reply.total} found` : "");
 }
 
 export function drawTimeline() {
   const { lanes, total } = store.timeline;
-  const height = RULER + Math.max(lanes.length, 1) * LANE + 8;
+  const height = RULER + (searched ? laneCount() : Math.max(lanes.length, 1)) * LANE + 8;
   canvas.style.height = `${height}px`;
-  Object.assign(canvas, { ariaValueMin: store.start, ariaValueMax: store.end, ariaValueNow: store.tick });
+  Object.assign(canvas, { ariaValueMin: store.start, ariaValueMax: store.end, ariaValueNow: store.tick, ariaValueText: timeOf(store.tick) });
   wipe(pen, width, height);
   drawRuler(height);
   lanes.forEach((lane, i) => drawLane(lane, RULER + i * LANE));
@@ -128,6 +132,25 @@ function drawScrollBar(height) {
   pen.fill();
 }
 
+/** @param {number} top of the pointer on the scroll bar */
+function scrollTo(top) {
+  const { lanes, total } = store.timeline;
+  first = clamp((top - RULER - LANE / 2) / ((lanes.length - 1) * LANE), 0, 1) * (total - lanes.length);
+}
+
+/** @param {number} left @param {number} top @returns {typeof dragging} */
+function partAt(left, top) {
+  const { lanes, total } = store.timeline;
+  if (total > lanes.length && left > width - PADDING + 2 && top > RULER - 4) return "lanes";
+  return left >= NAMES - 8 ? "time" : undefined;
+}
+
+/** @param {number} left @param {number} top */
+function drag(left, top) {
+  if (dragging === "time") seek(tickAt(left));
+  if (dragging === "lanes") scrollTo(top);
+}
+
 export function listenToTimeline() {
   new ResizeObserver(() => {
     width = canvas.clientWidth;
@@ -135,19 +158,19 @@ export function listenToTimeline() {
   }).observe(canvas);
   canvas.onpointerdown = ({ offsetX, offsetY, pointerId }) => {
     const lane = laneAt(offsetY);
-    scrubbing = offsetX >= NAMES - 8;
+    dragging = partAt(offsetX, offsetY);
     canvas.setPointerCapture(pointerId);
-    if (scrubbing) seek(tickAt(offsetX));
-    else if (lane) choose(lane.name, true);
+    drag(offsetX, offsetY);
+    if (!dragging && lane) choose(lane.name, true);
   };
   canvas.onpointermove = ({ offsetX, offsetY }) => {
     const [lane, tick] = [laneAt(offsetY), tickAt(offsetX)];
-    if (scrubbing) seek(tick);
+    drag(offsetX, offsetY);
     const state = tick <= store.end && lane?.states[lane.ticks.filter((entered) => entered <= tick).length - 1];
     canvas.title = state ? `${lane?.name}: ${state}` : (lane?.name ?? "");
   };
   canvas.onlostpointercapture = () => {
-    scrubbing = false;
+    dragging = undefined;
     canvas.blur(); // the arrows go back to the player
   };
   canvas.onkeydown = (event) => {

@@ -2,11 +2,11 @@
 
 import { fit, zoom } from "./camera.js";
 import { byId, decode, make, setText } from "./dom.js";
-import { restart, seekBy, setPlaying } from "./driver.js";
+import { replaceRun, restart, seekBy, setPlaying } from "./driver.js";
 import { stepOnce } from "./keyboard.js";
 import { ask } from "./link.js";
 import { complain, dismiss, notify } from "./notices.js";
-import { hero, store, wake } from "./store.js";
+import { hero, store, timeOf, wake } from "./store.js";
 
 /** The bridge takes 32 MiB in a request, and base64 adds a third. */
 const MAX_RECORDING_BYTES = 23 << 20;
@@ -25,7 +25,7 @@ export function buildToolbar() {
   const file = /** @type {HTMLInputElement} */ (byId("file"));
   const clicks = {
     restart, fit, save, step: stepOnce, back: () => seekBy(-1), play: () => setPlaying(!store.playing),
-    "zoom-in": () => zoom(1.4), "zoom-out": () => zoom(1 / 1.4), open: () => file.click(),
+    "zoom-in": () => zoom(1.4), "zoom-out": () => zoom(1 / 1.4), open: () => file.click(), leave: () => restart("scene"),
   };
   for (const [id, action] of Object.entries(clicks)) byId(id).onclick = () => action();
   byId("speeds").append(...SPEEDS.map(speedButton));
@@ -41,7 +41,6 @@ export function buildToolbar() {
   });
   addEventListener("click", ({ target, detail }) => {
     if (!(target instanceof Element)) return;
-    if (!target.closest("#layer-menu")) byId("layer-menu").removeAttribute("open");
     // After a click, Space should pause and not press the button again.
     if (detail > 0) /** @type {HTMLElement | null} */ (target.closest("button, summary, [type=checkbox], [type=range]"))?.blur();
   });
@@ -50,6 +49,7 @@ export function buildToolbar() {
 /** @param {[number, string]} choice */
 function speedButton([speed, label]) {
   const button = make("button", "", label);
+  button.ariaLabel = `${speed} times the speed`;
   button.ariaPressed = String(speed === store.speed);
   button.onclick = () => {
     store.speed = speed;
@@ -69,7 +69,7 @@ function layerSwitch([layer, label]) {
 }
 
 export function updateToolbar() {
-  setText("time", `${(store.tick / store.rate).toFixed(2)} s`);
+  setText("time", timeOf(store.tick));
   setText("tick", `tick ${store.tick}`);
   setText("move-hint", hero() ? "move" : "join in");
 }
@@ -97,7 +97,6 @@ function open(file) {
     const bytes = new Uint8Array(await file.arrayBuffer());
     let text = "";
     for (let i = 0; i < bytes.length; i += 8192) text += String.fromCharCode(...bytes.subarray(i, i + 8192));
-    await ask("open", { name: file.name, recording: btoa(text) });
-    setPlaying(true);
+    await replaceRun("open", { name: file.name, recording: btoa(text) }, `Opened ${file.name}.`);
   });
 }

@@ -25,11 +25,23 @@
  * @typedef {Pose & {about: Description, y: number, goal: Pose | null}} Body
  */
 
-/** @typedef {{id: string, from: number[], to: number[], open?: boolean, transparent?: boolean, passable?: boolean, cover?: number, key?: string}} Door */
+/** @typedef {{id: string, from: number[], to: number[], open?: boolean, transparent?: boolean, passable?: boolean, cover?: number, key?: string, obstacle?: boolean}} Door */
 /** @typedef {{tick: number, event: string, npc?: string, name?: string, text?: string, seconds?: number, at?: number[], range?: number}} Happening */
 /** @typedef {{message: string, traceback?: string[]}} Problem */
-/** @typedef {Problem & {npc?: string, count: number}} Fault */
-/** @typedef {{reloads: number, errors?: Problem[], need_restart?: string[], faults?: Fault[], warnings?: string[]}} Status */
+/** @typedef {Problem & {npc: string, count: number}} Fault */
+/** A way to start again. @typedef {"" | "without_save" | "scene"} Start */
+
+/**
+ * @typedef {object} Status
+ * @property {number} reloads
+ * @property {Problem[]} [errors]
+ * @property {{parts: string[], how: Start}} [need_restart]
+ * @property {Fault[]} [faults] those after which an NPC is resting now
+ * @property {string[]} [warnings]
+ * @property {string} [code] the name of what runs
+ * @property {string} [ghost] what the ghosts are of
+ */
+
 /** @typedef {{name: string, route?: number[], last?: number[]}} Plan */
 
 /**
@@ -66,6 +78,10 @@
  * @property {string} title
  * @property {number} tick_rate
  * @property {boolean} recorded
+ * @property {number} recorded_end
+ * @property {boolean} can_leave whether there is a scene behind the recording
+ * @property {boolean} can_undo whether an earlier run is kept
+ * @property {string} how_to_mend
  * @property {boolean} playback_only
  * @property {boolean} live whether a game runs the world, and the page only watches
  * @property {number} columns
@@ -86,7 +102,9 @@
 /** @typedef {{target: string, sees: boolean, verdict: string, why: string, hit?: number[]}} Answer */
 /** @typedef {{npc: string, id: number, name: string, target?: string, seconds: number, elapsed: number, performed?: boolean}} Act */
 /** The facts of a body, or with no name those of the world. @typedef {{of: string, facts: Record<string, unknown> | null}} FactSheet */
-/** @typedef {{tick: number, value: {state: string, cause?: string, about?: string}}} Transition */
+/** An event that an NPC was given, and whom or what it concerned. @typedef {{cause?: string, about?: string}} Cause */
+/** @typedef {Cause & {tick: number, state: string, after?: Cause}} Transition */
+/** @typedef {{toml: string, paste: string, later?: string}} Tuning */
 
 /**
  * @typedef {object} Setting
@@ -116,10 +134,11 @@
  * @property {number} peak
  * @property {number} budget
  * @property {Setting[]} settings
- * @property {string} toml
+ * @property {Tuning} [tuning]
+ * @property {Cause & {tick: number, outcome: string, why: string}} [unheeded] what it last sensed without a change of state
  * @property {{notes?: [string, string][], claim?: number[], found?: number[]}} places
  */
 
-/** @typedef {{name: string, transitions?: Transition[], mind?: Mind}} Inspection */
+/** @typedef {{name: string, transitions?: Transition[], log?: {tick: number, value: string}[], mind?: Mind}} Inspection */
 
 export {};
