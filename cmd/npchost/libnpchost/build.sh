@@ -21,7 +21,7 @@ darwin)
   ;;
 esac
 
-CGO_ENABLED=1 go build -buildmode=c-shared -trimpath -ldflags='-s -w' -o "$out/$core" .
+CGO_ENABLED=1 go build -buildmode=c-shared -trimpath -gcflags=all=-dwarf=false -ldflags='-s -w' -o "$out/$core" .
 rm -f "$out/${core%.*}.h"
 # shellcheck disable=SC2046,SC2086 # CC and CFLAGS may hold several words
 $(go env CC) -std=c11 -O2 -Wall -Wextra ${CFLAGS:-} -shared -fPIC -fvisibility=hidden -o "$out/$front" front/front.c "$@"

@@ -1,8 +1,10 @@
 package enginetest
 
 import (
+	"archive/zip"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,13 +38,19 @@ func ownWine(t *testing.T) []string {
 	return env
 }
 
-func TestWindowsUnderWine(t *testing.T) {
+func TestTheWindowsArchivesUnderWine(t *testing.T) {
 	dir := built(t, "windows", func(dir string) {
-		cross := []string{"GOOS=windows", "GOARCH=amd64", "CC=" + mingw, "CFLAGS=-Werror"}
-		run(t, cross, "sh", inRoot("cmd/npchost/libnpchost/build.sh"), dir)
-		run(t, append(cross, "CGO_ENABLED=0"), "go", "build", "-trimpath", "-o", dir, inRoot("cmd/npchost"))
-		run(t, nil, mingw, slices.Concat(strictC, []string{"-static", "-I" + dir, "-o", dir + "/lines.exe", testdata("lines.c"), testdata("flush.c"), dir + "/npchost.lib", "-lpthread"})...)
+		testenv.Tool(t, mingw)
+		testenv.Tool(t, "zip")
+		run(t, []string{"CFLAGS=-Werror"}, "bash", inRoot(".ci/release"), dir, "windows-amd64")
+		for _, name := range []string{"npchost-windows-amd64", "libnpchost-windows-amd64"} {
+			archive := must(zip.OpenReader(filepath.Join(dir, name+".zip")))
+			must(0, os.CopyFS(filepath.Join(dir, name), must(fs.Sub(archive, name))))
+			must(0, archive.Close())
+		}
 	})
+	lib := filepath.Join(dir, "libnpchost-windows-amd64")
+	run(t, nil, mingw, slices.Concat(strictC, []string{"-static", "-I" + lib, "-o", lib + "/lines.exe", testdata("lines.c"), testdata("flush.c"), lib + "/npchost.lib", "-lpthread"})...)
 	env := ownWine(t)
 	onDrive := func(path string) string { return "Z:" + strings.ReplaceAll(path, "/", `\`) }
 
@@ -52,9 +60,9 @@ func TestWindowsUnderWine(t *testing.T) {
 	for range 300 {
 		must(world.Step())
 	}
-	wantAll(t, run(t, env, "wine", filepath.Join(dir, "npchost.exe"), "run", onDrive(file), "--ticks", "300", "--json"), world.Hash())
+	wantAll(t, run(t, env, "wine", filepath.Join(dir, "npchost-windows-amd64/npchost.exe"), "run", onDrive(file), "--ticks", "300", "--json"), world.Hash())
 
-	program := []string{"wine", filepath.Join(dir, "lines.exe")}
+	program := []string{"wine", filepath.Join(lib, "lines.exe")}
 	checkWindow(t, env, program, fmt.Sprintf(`{"scene": %q, "mods": [%q]}`, onDrive(testdata("window/scene.toml")), onDrive(wasmGuard)), "flushes")
 	wantAll(t, strings.Join(converse(t, env, program, "{}", "{", "close", hash), "\n"), "bad_message", "no_handle")
 }
