@@ -52,8 +52,8 @@ static class Checks
         Body hero = npcs.Bodies[2];
         npcs.AsksForWishes = true;
         long least = long.MaxValue;
-        // The first round meets each text for the first time, and a runtime has set-up of its own to do once.
-        for (int round = 0; round < 4; round++)
+        // The first round meets each text for the first time, and .NET allocates a few times as it optimises, whenever that is.
+        for (int round = 0; round < 30 && least > 0; round++)
         {
             chases = 0;
             long before = GC.GetAllocatedBytesForCurrentThread();
