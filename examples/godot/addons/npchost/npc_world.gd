@@ -19,6 +19,8 @@ const Roster := preload("roster.gd")
 const SceneText := preload("scene_text.gd")
 const Values := preload("values.gd")
 
+const _SOURCE_NAMES: Array[String] = ["static colliders in collision_layers, other than a WorldBoundaryShape3D", "meshes", "baked navigation mesh"]
+
 ## What the level is made from. With a navigation mesh, the colliders still stop sight.
 @export var level_source := Source.COLLIDERS
 @export_flags_3d_physics var collision_layers := 0xFFFFFFFF
@@ -91,7 +93,7 @@ func start() -> bool:
 	_text = _scene_text()
 	var message := {"type": "start", "scene": _text.joined(), "terrain": _terrain()}
 	if message.terrain.get("navmesh", message.terrain).indices.is_empty():
-		_report("there is no level under %s: it has no %s" % [_scope().get_path(), Source.keys()[level_source].capitalize().to_lower()])
+		_report("there is no level under %s: it has no %s" % [_scope().get_path(), _SOURCE_NAMES[level_source]])
 		return false
 	var players_mods := Mods.inside(mods_folder)
 	var frame := _open(Mods.own() + players_mods, message)

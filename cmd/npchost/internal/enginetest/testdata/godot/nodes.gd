@@ -256,6 +256,12 @@ func test_mistakes_name_their_node_and_cost_nothing_else() -> void:
 	expect_problem("probe.lua:1")
 
 
+func test_an_endless_floor_is_no_level() -> void:
+	stage.get_node("Box").get_child(0).shape = WorldBoundaryShape3D.new()
+	expect(world.start(), false)
+	expect_problem("WorldBoundaryShape3D")
+
+
 func test_the_game_moves_a_body_by_its_wishes() -> void:
 	write_mod("probe", "enter = function(npc) npc:move_to({ x = 15, z = 5 }) end")
 	add_box(Vector3(10, 1, 5), Vector3(1, 2, 6))
