@@ -17,6 +17,7 @@ local param = npchost.param
 local REPORT_SECONDS = 1  -- the least between two reports
 local SILENCE_SECONDS = 2 -- with no report for so long, a chase has ended
 local STALL_SECONDS = 1.4 -- standing for so long in a chase means that there is no way to the quarry
+local DETOUR_SECONDS = 30 -- the most that the way to a lead may take beyond a straight run
 local USUAL_RADIUS = 0.35
 
 ---@class npchost.WardenSenses
@@ -216,14 +217,21 @@ local function run_to_last(npc, seconds)
   local params = npc.params
   npc:move_to(npc.memory.last, { speed = params.chase_speed, arrive_radius = params.arrive_radius, returnable = true })
   npc:set_timer(seconds)
+  npc.memory.has_lead = nil
 end
 
----Runs all the way to a lead, and waits there long enough for the next report.
+---Runs all the way to a lead. Stairs and doors may make that far longer than it looks, so its timer is only a last resort.
 ---@param npc npchost.NPC
 local function run_to_lead(npc)
-  local params = npc.params
-  local run = npchost.distance(npc:position(), npc.memory.last) / params.chase_speed
-  run_to_last(npc, math.min(run, 3600) + math.max(params.give_up_time, SILENCE_SECONDS))
+  local run = npchost.distance(npc:position(), npc.memory.last) / npc.params.chase_speed
+  run_to_last(npc, math.min(run, 3600) + DETOUR_SECONDS)
+  npc.memory.has_lead = true
+end
+
+---Waits where its run to a lead has ended, long enough for the next report.
+---@param npc npchost.NPC
+local function await_report(npc)
+  if npc.memory.has_lead then npc:set_timer(math.max(npc.params.give_up_time, SILENCE_SECONDS)) end
 end
 
 ---Follows a target, and notes one that it gets no nearer to, so that any other will be a better one.
@@ -234,7 +242,7 @@ local function pursue(npc, target, is_new)
   local memory, here, now = npc.memory, npc:position(), npc:time()
   if is_new or not memory.reach then
     local params, reach = npc.params, reach_for(npc, target.radius)
-    memory.searched, memory.stood = nil, nil
+    memory.searched, memory.stood, memory.has_lead = nil, nil, nil
     watch_for_catch(npc, reach)
     npc:cancel_timer()
     npc:follow(target, { speed = params.chase_speed, arrive_radius = reach - 0.1 * params.catch_distance, returnable = true })
@@ -276,12 +284,14 @@ local chase = sensing({
     watch_for_catch(npc, reach_for(npc, USUAL_RADIUS))
     run_to_lead(npc)
   end,
+  arrived = await_report,
+  blocked = await_report,
   near = own.watch("catch", function(npc, target)
     if target.distance <= reach_for(npc, target.radius) + 1e-6 then npc:emit("caught", { target = target.name }) end
   end),
   exit = function(npc)
     local memory = npc.memory
-    memory.reach, memory.stood, memory.stood_at, memory.next_report = nil, nil, nil, nil
+    memory.reach, memory.stood, memory.stood_at, memory.next_report, memory.has_lead = nil, nil, nil, nil, nil
   end,
 })
 
