@@ -183,14 +183,15 @@ func (c markerChange) tell(users []*bodies.Body) {
 	}
 }
 
-// rereadMemory has a mind find its markers again, if its memory names one with an id in lower case.
+// rereadMemory has a mind ask again for the markers that it holds, after which only those concern it.
+// A memory that a save would not keep whole is spared, unless it names the id, which is in lower case.
 func rereadMemory(mind *minds.Mind, id []byte) {
-	memory, _ := mind.Memory(nil) // it loses no more than a save would
-	if !bytes.Contains(bytes.ToLower(memory), id) {
+	memory, err := mind.Memory(nil)
+	if isWhole := err == nil && len(memory) > 0; !isWhole && !bytes.Contains(bytes.ToLower(memory), id) {
 		return
 	}
 	if brain, err := mind.Behaviour.Instance.NewBrain(mind.Params, memory); err == nil {
 		mind.Release()
-		mind.Brain.Brain = brain
+		mind.Brain.Brain, mind.MarkersAsked = brain, 0
 	}
 }

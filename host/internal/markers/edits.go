@@ -123,11 +123,11 @@ func (n Name) IsAmong(manifest *abi.Manifest, value func(index int) abi.Value) b
 	return false
 }
 
-// Bit returns one of 32 bits for an id, so that a small mask can say which markers an NPC may hold.
-func Bit(id string) uint32 {
+// Bit returns one of 64 bits for an id, so that a small mask can say which markers an NPC may hold.
+func Bit(id string) uint64 {
 	sum := uint32(0)
 	for _, r := range diag.Fold(id) {
 		sum = 31*sum + uint32(r)
 	}
-	return 1 << (sum * 0x9e3779b1 >> 27)
+	return 1 << (sum * 0x9e3779b1 >> 26)
 }

@@ -96,7 +96,7 @@ type Mind struct {
 	Spent int64
 	Fault string
 	// MarkersAsked has the [markers.Bit] of each marker that its memory may hold. It only saves work.
-	MarkersAsked uint32
+	MarkersAsked uint64
 	// served is the last tick on which it had its turn from the queue.
 	served int
 }

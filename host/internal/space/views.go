@@ -15,10 +15,45 @@ type view struct {
 	Terrain
 	ring     Keyring
 	opensAll bool
+	// missed holds the changes that a keyed view has yet to follow.
+	missed []blocking
 }
 
-// mostKeyedViews bounds what blocking ground costs, since each view has to follow.
-const mostKeyedViews = 4
+// blocking adds a block to an area, or lifts one.
+type blocking struct {
+	area  geom.Rect
+	lifts bool
+}
+
+const (
+	// Each keyed view takes memory, so beyond the first few one is made only where turning another would move many doors.
+	fewKeyedViews, mostKeyedViews, manyDoors = 4, 32, 6
+	mostMissed                               = 64
+)
+
+func (v *view) follow(b blocking) {
+	if b.lifts {
+		v.Unblock(b.area)
+	} else {
+		v.Block(b.area)
+	}
+}
+
+// followLater spares a view that is seldom searched the doors that open and close meanwhile.
+func (v *view) followLater(b blocking) {
+	if i := slices.Index(v.missed, blocking{b.area, !b.lifts}); i >= 0 {
+		v.missed = slices.Delete(v.missed, i, i+1)
+	} else if v.missed = append(v.missed, b); len(v.missed) > mostMissed {
+		v.catchUp()
+	}
+}
+
+func (v *view) catchUp() {
+	for _, b := range v.missed {
+		v.follow(b)
+	}
+	v.missed = v.missed[:0]
+}
 
 func (v *view) opens(d *Door) bool { return v.opensAll && !d.Obstacle || v.ring.Opens(d) }
 
@@ -29,16 +64,20 @@ func (v *view) admit(w Walker) Walker {
 
 // turnTo changes the doors that a view opens to another's.
 func (v *view) turnTo(wanted view, doors []Door) {
-	for i := range doors {
-		switch d := &doors[i]; {
-		case !d.blocks() || v.opens(d) == wanted.opens(d):
-		case wanted.opens(d):
-			v.Unblock(d.area())
-		default:
-			v.Block(d.area())
-		}
+	v.catchUp()
+	for _, b := range v.changesTo(wanted, doors) {
+		v.follow(b)
 	}
 	v.ring, v.opensAll = wanted.ring, wanted.opensAll
+}
+
+func (v *view) changesTo(wanted view, doors []Door) (changes []blocking) {
+	for i := range doors {
+		if d := &doors[i]; d.blocks() && v.opens(d) != wanted.opens(d) {
+			changes = append(changes, blocking{d.area(), wanted.opens(d)})
+		}
+	}
+	return changes
 }
 
 func (s *Space) newView(wanted view) *view {
@@ -58,15 +97,19 @@ func (s *Space) needViews() {
 // keyedView returns a view for a ring: its own, a new one, or the one that has least to change.
 func (s *Space) keyedView(ring Keyring) *view {
 	if i := slices.IndexFunc(s.keyed, func(v *view) bool { return v.ring.equal(ring) }); i >= 0 {
+		s.keyed[i].catchUp()
 		return s.keyed[i]
 	}
-	if len(s.keyed) < mostKeyedViews {
-		s.keyed = append(s.keyed, s.newView(view{ring: ring}))
-		return s.keyed[len(s.keyed)-1]
+	wanted := view{ring: ring}
+	if len(s.keyed) >= fewKeyedViews {
+		v := slices.MinFunc(s.keyed, func(a, b *view) int { return a.ring.differences(ring) - b.ring.differences(ring) })
+		if len(s.keyed) == mostKeyedViews || len(v.changesTo(wanted, s.doors)) < manyDoors {
+			v.turnTo(wanted, s.doors)
+			return v
+		}
 	}
-	v := slices.MinFunc(s.keyed, func(a, b *view) int { return a.ring.differences(ring) - b.ring.differences(ring) })
-	v.turnTo(view{ring: ring}, s.doors)
-	return v
+	s.keyed = append(s.keyed, s.newView(wanted))
+	return s.keyed[len(s.keyed)-1]
 }
 
 func (k Keyring) differences(other Keyring) int {
@@ -162,21 +205,25 @@ func (h *holder) stopBeforeDoor(path *navcore.Path) {
 
 // block closes an area on the terrain, and on each view but those that open its door, if it has one.
 func (s *Space) block(area geom.Rect, door *Door) (box geom.Rect, closes bool) {
-	for _, v := range s.views {
-		if door == nil || !v.opens(door) {
-			v.Block(area)
-		}
-	}
+	s.tellViews(blocking{area: area}, door)
 	return s.Block(area)
 }
 
 func (s *Space) unblock(area geom.Rect, door *Door) {
+	s.tellViews(blocking{area: area, lifts: true}, door)
+	s.Unblock(area)
+}
+
+func (s *Space) tellViews(b blocking, door *Door) {
 	for _, v := range s.views {
-		if door == nil || !v.opens(door) {
-			v.Unblock(area)
+		switch {
+		case door != nil && v.opens(door):
+		case v == s.doorless || v == s.unlocked:
+			v.follow(b)
+		default:
+			v.followLater(b)
 		}
 	}
-	s.Unblock(area)
 }
 
 // Settle must come between a change and any work by several goroutines.
