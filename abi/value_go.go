@@ -152,7 +152,12 @@ func jsonNumber(n float64) any {
 
 // UnmarshalJSON reads any JSON value, but refuses a whole number past 2^53 that is written
 // with no point or exponent.
-func (v *Value) UnmarshalJSON(data []byte) error {
+func (v *Value) UnmarshalJSON(data []byte) (err error) {
+	// Most facts are numbers, and a decoder costs far more than one.
+	if json.Valid(data) && strings.ContainsRune("-0123456789", rune(data[0])) {
+		*v, err = parseNumber(json.Number(bytes.TrimSpace(data)))
+		return err
+	}
 	var x any
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()

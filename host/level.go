@@ -7,6 +7,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"sync/atomic"
+	"weak"
 
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bakery"
@@ -70,6 +72,11 @@ func NewLevel(terrain Terrain) (*Level, error) {
 	if err := l.readCells(terrain.Cell); err != nil {
 		return nil, err
 	}
+	l.digest = l.fingerprint()
+	last, _ := lastLevel.Load().(weak.Pointer[Level])
+	if inUse := last.Value(); inUse != nil && inUse.hasTerrainOf(l) {
+		return inUse, nil
+	}
 	var err error
 	if l.grid, err = l.newGrid(); err != nil {
 		return nil, err
@@ -85,8 +92,16 @@ func NewLevel(terrain Terrain) (*Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.digest = l.fingerprint()
+	lastLevel.Store(weak.Make(l))
 	return l, nil
+}
+
+// lastLevel spares a reload of a scene the preparing of its level, which is most of its time.
+var lastLevel atomic.Value // of weak.Pointer[Level]
+
+func (l *Level) hasTerrainOf(other *Level) bool {
+	return l.digest == other.digest && l.layout == other.layout && l.rules == other.rules &&
+		slices.Equal(l.palette, other.palette) && slices.Equal(l.cells, other.cells)
 }
 
 func (l *Level) newGrid() (*navcore.Grid, error) {
