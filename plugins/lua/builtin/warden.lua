@@ -14,10 +14,12 @@ local search = require("npchost.search")
 local suspect = require("npchost.suspect")
 local param = npchost.param
 
-local REPORT_SECONDS = 1  -- the least between two reports
-local SILENCE_SECONDS = 2 -- with no report for so long, a chase has ended
-local STALL_SECONDS = 1.4 -- standing for so long in a chase means that there is no way to the quarry
-local DETOUR_SECONDS = 30 -- the most that the way to a lead may take beyond a straight run
+local REPORT_SECONDS = 1    -- the least between two reports
+local PLAIN_SECONDS = 2     -- the most between two, and between two looks of the one who reports
+local RELIEVED_SECONDS = 3  -- the most between two looks while another reports
+local SILENCE_SECONDS = 2.5 -- with no report for so long, a chase has ended
+local STALL_SECONDS = 1.4   -- standing for so long in a chase means that there is no way to the quarry
+local DETOUR_SECONDS = 30   -- the most that the way to a lead may take beyond a straight run
 local USUAL_RADIUS = 0.35
 
 ---@class npchost.WardenSenses
@@ -31,7 +33,10 @@ local USUAL_RADIUS = 0.35
 ---@return npchost.State
 local function sensing(answers, state)
   local look, lead, timer = answers.look, answers.lead, own.timer(answers.timer)
-  state.seen = look
+  state.seen = function(npc)
+    npc.memory.is_plain = nil
+    return look(npc)
+  end
   state.lost = function(npc, target)
     if target.id ~= npc.memory.quarry then return end
     if suspect.within_leash(npc, target) then suspect.remember(npc, target) end
@@ -259,8 +264,9 @@ end
 
 local chase = sensing({
   look = function(npc)
-    local before = npc.memory.quarry
-    local target = suspect.look(npc)
+    local memory = npc.memory
+    local before, is_relieved = memory.quarry, (memory.next_report or 0) > npc:time() + REPORT_SECONDS
+    local target = suspect.look(npc, is_relieved and RELIEVED_SECONDS or PLAIN_SECONDS)
     if target then return pursue(npc, target, target.id ~= before) end
     if not before then return end
     report(npc)
@@ -291,7 +297,8 @@ local chase = sensing({
   end),
   exit = function(npc)
     local memory = npc.memory
-    memory.reach, memory.stood, memory.stood_at, memory.next_report, memory.has_lead = nil, nil, nil, nil, nil
+    memory.reach, memory.stood, memory.stood_at = nil, nil, nil
+    memory.next_report, memory.has_lead, memory.is_plain = nil, nil, nil
   end,
 })
 

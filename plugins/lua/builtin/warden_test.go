@@ -459,3 +459,22 @@ func TestAnImportedWardenKeepsNoTimeOfTheWorldThatItLeft(t *testing.T) {
 	back := h.until(40, func() bool { return !must(h.Inspect("ada")).Moving })
 	between(t, "the rest of the pause", h.until(70, func() bool { return must(h.Inspect("ada")).Moving })-back, 0, 20.1)
 }
+
+func TestALongPlainChaseStillTurnsToANewcomerAndEndsInTheDark(t *testing.T) {
+	everySetting(t, func(t *testing.T, s setting) {
+		chasing := func() *heist {
+			h := s.start(t, open(40, 5), warden("ada", 1.5, 2.5, "chase_speed = 0.2")+player("hero", 9.5, 2.5))
+			h.runTo(7.1)
+			return h
+		}
+		h := chasing()
+		h.step(host.Player{Name: "thief", At: h.place(geom.XZ(5, 3))})
+		h.runTo(7.4)
+		if thief := h.body("thief"); must(h.Inspect("ada")).Memory.Get("quarry").Number() != float64(thief.ID) {
+			t.Error("it keeps to the one who is further off")
+		}
+		h = chasing()
+		h.step(host.SetFact{Of: "hero", Key: "light", Value: abi.Number(0)})
+		between(t, "the time that it gives up", h.until(20, h.in("ada", "give_up")), 10, 12.3)
+	})
+}

@@ -11,6 +11,8 @@ local search = {}
 
 local SPACING = 3 -- metres between two hiding places
 local AHEAD = 4   -- how far it supposes that the quarry has run on
+local SPARE = 5   -- how many more places it lists than it will try, since others take some
+local CROWD = 3   -- with so many at a place or on their way, it need not ask who they are
 
 ---Whether a place has been searched, or another is walking to it. A message takes a tick, and
 ---two who choose on the same tick would otherwise choose alike.
@@ -19,6 +21,8 @@ local AHEAD = 4   -- how far it supposes that the quarry has run on
 ---@return boolean
 local function is_taken(npc, place)
   if recall.find(npc, "searched", place) then return true end
+  local others = npc:count_nearby(1, place, CROWD)
+  if others == 0 or others >= CROWD then return others > 0 end
   for _, other in ipairs(npc:nearby(1, place)) do
     if other.goal and recall.same(other.goal, place) then return true end
   end
@@ -43,7 +47,8 @@ end
 local function places_near_last(npc, hidden_from)
   local last, heading = npc.memory.last, npc.memory.heading
   local guess = heading and npchost.offset(last, heading, AHEAD) or last
-  local options = { center = last, radius = npc.params.search_radius, hidden_from = hidden_from, spacing = SPACING, order = "near", count = 12 }
+  local count = math.min(npc.params.search_places + SPARE, 12)
+  local options = { center = last, radius = npc.params.search_radius, hidden_from = hidden_from, spacing = SPACING, order = "near", count = count }
   local places = {}
   for _, place in ipairs(npc:find_points(options)) do
     if suspect.within_leash(npc, place) then places[#places + 1] = recall.point(place) end

@@ -5,6 +5,7 @@
 --   last       the last known position, and heading the way that the quarry faced there
 --   suspicion  from 0 to 1, which means sure
 --   clarity    how well it saw the quarry when it last looked, which was at looked_at
+--   is_plain   that it is sure of its quarry, sees nobody else, and knows nothing of light
 local recall = require("npchost.recall")
 local suspect = {}
 
@@ -101,7 +102,7 @@ end
 local function choose(npc, nearest)
   local memory = npc.memory
   -- Most looks in a chase find nothing changed, and a crowd of wardens cannot afford to weigh them all.
-  if memory.suspicion == 1 and nearest.id == memory.quarry and not memory.out_of_reach and light_on(npc, nearest) == 1 then
+  if memory.is_plain and nearest.id == memory.quarry and npc:fact("light", nearest) == nil then
     local slack = slack_at(npc, nearest)
     if slack >= 0 then return nearest, nil, slack end
   end
@@ -114,14 +115,16 @@ local function choose(npc, nearest)
       if slack >= 0 then best, best_clarity, best_cost, best_slack = other, clarity, cost, slack end
     end
   end
+  memory.is_plain = best and in_sight == 1 and memory.suspicion == 1 and npc:fact("light", best) == nil or nil
   return best, best_clarity, best_slack
 end
 
 ---Chooses the best target in sight, if it can make one out. While anyone is in sight the timer
 ---"glance" asks for another look, since light and distance change with no event.
 ---@param npc npchost.NPC
+---@param plain_seconds? number how long the next look may wait in a plain chase
 ---@return npchost.Entity?
-function suspect.look(npc)
+function suspect.look(npc, plain_seconds)
   local memory, nearest = npc.memory, npc:target()
   local best, clarity, slack
   if nearest then best, clarity, slack = choose(npc, nearest) end
@@ -129,7 +132,9 @@ function suspect.look(npc)
   if nearest then
     local seconds = best and GLANCE or IDLE_GLANCE
     -- It looks again before its quarry could have run past the leash.
-    if best and memory.suspicion == 1 and slack > RUNNING * GLANCE then seconds = math.min(slack / RUNNING, LONG_GLANCE) end
+    if best and memory.suspicion == 1 and slack > RUNNING * GLANCE then
+      seconds = math.min(slack / RUNNING, memory.is_plain and plain_seconds or LONG_GLANCE)
+    end
     npc:set_timer(seconds, "glance")
   end
   memory.quarry = best and best.id
