@@ -122,7 +122,7 @@ function NPC:time() end
 function NPC:perceived() end
 
 --- Reports whether an entity has a tag.
----@param entity npchost.Entity|integer
+---@param entity npchost.Entity|integer|npchost.NPC
 ---@param tag string
 ---@return boolean
 function NPC:has_tag(entity, tag) end
@@ -130,7 +130,7 @@ function NPC:has_tag(entity, tag) end
 --- Returns a fact of the world, or of an entity. The entity must be the NPC itself, someone whom it perceives,
 --- or the sender of this signal or message. Anyone else's fact is nil, and so is one that is not set.
 ---@param key string
----@param entity? npchost.Entity|integer
+---@param entity? npchost.Entity|integer|npchost.NPC
 ---@return any
 function NPC:fact(key, entity) end
 

@@ -189,7 +189,11 @@ func (p *printer) luaMethods() []d.LuaMethod {
 			method.Returns = "integer"
 		}
 		for _, param := range where(o.Params, func(param d.Param) bool { return !isOption(param) }) {
-			method.Args = append(method.Args, d.LuaValue{Name: snake(param.Name), Type: p.spell(luaTypes, param.Type, o.Name), Optional: param.Optional})
+			luaType := p.spell(luaTypes, param.Type, o.Name)
+			if param.Type.Kind == d.EntityID && o.Role == d.Query {
+				luaType += "|npchost.NPC" // it may ask about itself
+			}
+			method.Args = append(method.Args, d.LuaValue{Name: snake(param.Name), Type: luaType, Optional: param.Optional})
 		}
 		for _, option := range luaOptions(o) {
 			luaType := p.spell(luaTypes, option.Type, o.Name)
