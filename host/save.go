@@ -127,11 +127,12 @@ type exportRoom struct {
 
 // view fills in an entity that is good until the world changes or the room is used again.
 func (w *World) view(b *bodies.Body, e *save.Entity, room *exportRoom) {
-	*e = save.Entity{
-		ID: b.ID, Name: b.Name, Traits: b.Traits, Agent: *w.bodies.Agent(b.Slot), Airborne: w.bodies.Airborne(b.Slot), Headroom: save.HeadroomOf(*w.space.Walker(b.Slot)),
-		Pace: w.motion.Pace(b.Slot), Orders: *w.motion.Orders(b.Slot), Footprint: w.space.Footprint(b.Slot), Script: w.players.Script(b.Slot),
-	}
-	e.Facts = w.facts.Of(b.Slot)
+	*e = save.Entity{} // and field by field, since a literal this large is built aside and copied
+	e.ID, e.Name, e.Traits = b.ID, b.Name, b.Traits
+	e.Agent = *w.bodies.Agent(b.Slot)
+	e.Orders = *w.motion.Orders(b.Slot)
+	e.Pace, e.Airborne, e.Headroom = w.motion.Pace(b.Slot), w.bodies.Airborne(b.Slot), save.HeadroomOf(*w.space.Walker(b.Slot))
+	e.Footprint, e.Script, e.Facts = w.space.Footprint(b.Slot), w.players.Script(b.Slot), w.facts.Of(b.Slot)
 	room.manners = e.Agent.SaveManners(room.manners[:0])
 	e.Manners = room.manners
 	if e.Gait.HasRoute() {

@@ -129,21 +129,21 @@ func (s *walk) orders(o *motion.Orders) {
 
 // params codes a table field by field, because only each field's size is limited.
 func (s *walk) params(given *abi.Value) {
-	field := func(name string, value abi.Value) (string, abi.Value) {
-		s.Name(&name)
-		s.Value(&value)
-		return name, value
+	field := func(name *string, value *abi.Value) {
+		s.Name(name)
+		s.Value(value)
 	}
 	count := s.Count(given.Len(), abi.MaxParams)
 	if !s.Reading() {
 		for name, value := range given.Fields() {
-			field(name, value)
+			field(&name, &value)
 		}
 		return
 	}
 	fields := map[string]abi.Value{}
 	for range count {
-		name, value := field("", abi.Value{})
+		name, value := "", abi.Value{}
+		field(&name, &value)
 		fields[name] = value
 	}
 	if count > 0 {
