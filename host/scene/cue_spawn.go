@@ -36,7 +36,7 @@ func (l *loader) spawnCue(cue *table, n node) host.Input {
 	if !t.get("at").present() {
 		l.scatter(t, &npc, zone)
 	}
-	l.tune(&npc)
+	l.tune(t, &npc)
 	l.spawned = append(l.spawned, npc)
 	return npc
 }

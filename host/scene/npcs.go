@@ -183,7 +183,7 @@ func (l *loader) addNPC(t *table, npc host.NPC, zone string) bool {
 	if !t.get("at").present() && !l.scatter(t, &npc, zone) || !l.claim(bodyKind, npc.Name, t, t.get("name")) {
 		return false
 	}
-	l.tune(&npc)
+	l.tune(t, &npc)
 	l.config.NPCs = append(l.config.NPCs, npc)
 	return true
 }

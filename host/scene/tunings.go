@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -21,11 +22,12 @@ func (l *loader) noteTuning(t *table) {
 }
 
 // tune gives an NPC each tuning that names it, in order.
-func (l *loader) tune(npc *host.NPC) {
+func (l *loader) tune(described *table, npc *host.NPC) {
 	if len(l.tunings) == 0 {
 		return
 	}
 	for _, t := range l.tunings[diag.Fold(npc.Name)] {
+		l.yieldToIncluder(t, described)
 		npc.SightRange = cmp.Or(t.get("sight_range").optionalNumber(), npc.SightRange)
 		npc.FOV = cmp.Or(t.get("fov").optionalNumber(), npc.FOV)
 		npc.CloseRange = cmp.Or(t.get("close_range").optionalNumber(), npc.CloseRange)
@@ -36,6 +38,36 @@ func (l *loader) tune(npc *host.NPC) {
 		t.check(npc.Validate())
 		l.bakeFor(t, npc.Size())
 	}
+}
+
+// yieldToIncluder takes from a tuning the keys that a scene which includes its own gives the NPC.
+func (l *loader) yieldToIncluder(tuning, described *table) {
+	for ; described != nil && l.includeDepth(described) < l.includeDepth(tuning); described = described.under {
+		own, _ := described.values["params"].(map[string]any)
+		tuned, _ := tuning.values["params"].(map[string]any)
+		maps.DeleteFunc(tuned, func(name string, _ any) bool { return own[name] != nil })
+		if defaults, isList := tuning.values["defaults"].([]any); isList {
+			tuning.values["defaults"] = slices.DeleteFunc(defaults, func(name any) bool { return own[fmt.Sprint(name)] != nil })
+		}
+		for key := range described.values {
+			switch key {
+			case "params":
+			case "behaviour", "behavior":
+				delete(tuning.values, "params")
+				delete(tuning.values, "defaults")
+			default:
+				delete(tuning.values, key)
+			}
+		}
+	}
+}
+
+// includeDepth is 0 for a table of the scene itself. One of a level is below all scenes.
+func (l *loader) includeDepth(t *table) (depth int) {
+	for top := l.names.scene; top != nil && top.file != t.file; top = top.under {
+		depth++
+	}
+	return depth
 }
 
 func (l *loader) tuneParams(t *table, npc *host.NPC) {
@@ -57,7 +89,10 @@ func (l *loader) tuneParams(t *table, npc *host.NPC) {
 // checkTunings refuses those that no NPC has taken.
 func (l *loader) checkTunings() {
 	for _, name := range slices.Sorted(maps.Keys(l.tunings)) {
-		t := l.tunings[name][0]
+		t := l.tunings[name][len(l.tunings[name])-1]
+		if l.includeDepth(t) > 0 {
+			continue // the including scene may have left its NPC out
+		}
 		npc, isTaken := t.get("npc"), slices.Contains(t.asked, "params")
 		l.refer(bodyKind, npc)
 		if !isTaken && len(l.found.list) == 0 {

@@ -64,3 +64,27 @@ func TestMovingAnNPCsStartNeedsARestart(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIncludingSceneWinsOverAnIncludedTuning(t *testing.T) {
+	onDisk(t, map[string]string{
+		"game.toml": `level.rows = "...."
+			npc = [
+			  { name = "ada", behaviour = "guard", at = [1, 0.5], params = { notice_time = 9 } },
+			  { name = "bo", behaviour = "guard", at = [2, 0.5] }, { name = "cy", at = [3, 0.5] },
+			]
+			tuning = [
+			  { npc = "ada", fov = 10, turn_rate = 20, params = { speed = 1, look_time = 1 }, defaults = ["notice_time"] },
+			  { npc = "bo", fov = 10, params = { speed = 1, hostile = false } }, { npc = "cy", fov = 10 },
+			]`,
+		"test.toml": `include = "game.toml"
+			npc = [{ name = "ada", fov = 30, params = { speed = 2, notice_time = 3 } }, { name = "bo", behaviour = "idle" }, { name = "cy", count = 0 }]
+			tuning = [{ npc = "bo", turn_rate = 5 }]`,
+	})
+	var got []string
+	for _, npc := range must(scene.Load("test.toml", diskOptions())).Config().NPCs {
+		got = append(got, fmt.Sprint(*npc.FOV, *npc.TurnRate, npc.Params.Len(), npc.Params.Get("speed").Number(), npc.Params.Get("notice_time").Number()))
+	}
+	if want := []string{"30 20 3 2 3", "10 5 0 0 0"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
