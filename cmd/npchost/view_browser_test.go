@@ -25,7 +25,7 @@ var wholeViewer = flag.Bool("whole-viewer", false, "run every test of the viewer
 func TestViewInChromium(t *testing.T) {
 	type tests = map[string]func(context.Context, *testing.T)
 	chosen := tests{
-		"edit": viewEdit, "markup": viewMarkup, "play": viewPlay, "game": viewGame, "copy": viewCopy, "undo": viewUndo,
+		"edit": viewEdit, "markup": viewMarkup, "play": viewPlay, "game": viewGame, "inside": viewInsideAGame, "undo": viewUndo,
 	}
 	if *wholeViewer {
 		maps.Copy(chosen, tests{
@@ -33,7 +33,7 @@ func TestViewInChromium(t *testing.T) {
 			"floors": viewFloors, "climb": viewClimb, "pace": viewPace, "moved": viewMoved, "faults": viewFaults, "hidden": viewHidden,
 			"loaded": viewLoaded, "leaving": viewLeaving, "recall": viewRecall, "recorded": viewRecorded, "modded": viewModded,
 			"ghost": viewGhost, "crowd": viewCrowd, "village": viewVillage, "obstacles": viewObstacles, "heist": viewHeist,
-			"causes": viewCauses, "tabs": viewTabs, "narrow": viewNarrow, "places": viewPlaces, "goal": viewGoal,
+			"causes": viewCauses, "tabs": viewTabs, "narrow": viewNarrow, "places": viewPlaces, "goal": viewGoal, "copy": viewCopy,
 		})
 	}
 	chromium := startChromium(t)

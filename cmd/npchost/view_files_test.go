@@ -57,14 +57,16 @@ func viewHidden(chromium context.Context, t *testing.T) {
 	b.awaitText("#npc-state", "kept")
 	b.eval("(window.hidden = true)")
 	save := func(text string) { writeFiles(t, ".", map[string]string{"a.lua": text}) }
-	for i, state := range []string{"renamed", "kept"} {
+	for _, state := range []string{"renamed", "kept"} {
+		save("return {")
+		run.await("not reloaded")
 		save(fmt.Sprintf(script, state))
-		time.Sleep(300 * time.Millisecond) // or the watcher takes the two as one save
-		save(strings.Repeat("\n", i) + "return {")
-		run.await(fmt.Sprintf("a.lua:%d:", i+1))
+		time.Sleep(200 * time.Millisecond) // or the watcher takes it and the next as one save
 	}
-	b.eval("(window.hidden = false)")
-	b.awaitText("#notices", "a.lua:2:")
+	b.eval("(setPlaying(false), window.hidden = false)")
+	b.await(`text("#code").includes("until you play on") && !text("#notices").includes("Not reloaded")`)
+	b.eval("nudge()")
+	b.await(`text("#code").includes("your edit")`)
 	b.playTo(600)
 	b.expect(`store.timeline.lanes[0].states + " " + store.timeline.lanes[0].ticks`, "kept 1")
 

@@ -164,6 +164,9 @@ func viewModded(chromium context.Context, t *testing.T) {
 			"22.2Running the recording's edit 1 with the mod a.lua; Ghosts show the recording1false")
 		b.seek(0)
 	}
+	if out, said, _ := npchost(t, "replay", "-q", b.saveRecording("s.rec")); !strings.HasPrefix(out, "verified") {
+		t.Errorf("replay says %s%s", out, said)
+	}
 }
 
 // Watching a changed run again, even from further back, keeps the ghost of the run before the change.

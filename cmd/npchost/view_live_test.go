@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"net"
 	"net/url"
@@ -27,8 +28,7 @@ func (g *game) ask(t *testing.T, request string) (reply struct{ Type, URL, Hash 
 	return reply
 }
 
-func TestViewInsideAGame(t *testing.T) {
-	browser := startChromium(t)
+func viewInsideAGame(browser context.Context, t *testing.T) {
 	var watched, alone game
 	both := func(request string) {
 		watched.ask(t, request)

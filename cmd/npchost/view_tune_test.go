@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -129,9 +130,9 @@ return guard`
 
 	tree, err := chromedp.Call(b.ctx, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{})
 	b.must(err)
-	controls := 0
+	controls, isControl := 0, regexp.MustCompile(`button|slider|textbox|searchbox|checkbox|combobox`)
 	for _, node := range tree.Nodes {
-		if node.Ignored || !strings.Contains(`"button" "slider" "spinbutton" "textbox" "searchbox" "checkbox" "combobox"`, string(node.Role.Value)) {
+		if node.Ignored || !isControl.Match(node.Role.Value) {
 			continue
 		}
 		if controls++; node.Name == nil || string(node.Name.Value) == `""` {

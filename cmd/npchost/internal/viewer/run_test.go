@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/npchost/npchost/cmd/npchost/internal/session"
 )
 
 const stillGuard = `local guard = require("npchost.guard")
@@ -220,5 +222,28 @@ func TestAnEditThatTheWorldRefusesStillShowsOnARestart(t *testing.T) {
 	ask[fields](c, "restart", fields{})
 	if _, living := c.viewer.run.world.Body("ada"); living || c.viewer.status.Errors != nil {
 		t.Errorf("the restart has the old files, or the errors %+v", c.viewer.status.Errors)
+	}
+}
+
+func TestOfSavesBetweenTwoTicksOnlyTheNewestRuns(t *testing.T) {
+	const script = `return { params = { path = "" }, initial = "a", states = { a = { enter = function() return "kept" end }, kept = {} } }`
+	c := show(t, yard, script, Options{})
+	c.step(5)
+	edits := c.viewer.edits
+	newest := func() *session.Loaded {
+		edits.mutex.Lock()
+		defer edits.mutex.Unlock()
+		return edits.newest
+	}
+	for _, text := range []string{strings.ReplaceAll(script, "kept", "renamed"), script + " -- again", "return {"} {
+		before := newest()
+		c.write("ada.lua", text)
+		for giveUp := time.Now().Add(time.Minute); newest() == before && time.Now().Before(giveUp); {
+			time.Sleep(5 * time.Millisecond)
+		}
+	}
+	s := c.step(5).Status
+	if states := c.inspect().Transitions; len(states) != 1 || states[0].State != "kept" || s.Code != "your edit 1" || len(s.Errors) != 1 {
+		t.Errorf("it went through %+v, with the status %+v", states, s)
 	}
 }
