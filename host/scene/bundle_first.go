@@ -8,10 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/BurntSushi/toml"
+
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/internal/codec"
 	"github.com/npchost/npchost/host/level"
+	"github.com/npchost/npchost/host/scene/internal/tomlpos"
 )
 
 // A bundle in a recording of format 1 is one tree, in which the scene and its mods lie at
@@ -41,6 +44,9 @@ func (o *opening) openFirstBundle(found *problems) {
 	scene := path.Join(".", o.bundle.Scene)
 	for name, data := range files {
 		files[name] = migrateFile(name, data, name == scene && !level.IsLevel(name) || path.Base(name) == modFile)
+		if path.Base(name) == modFile {
+			files[name] = withoutLaterModKeys(files[name])
+		}
 	}
 
 	top := (&givenFS{newMemory(files)}).top()
@@ -56,6 +62,22 @@ func (o *opening) openFirstBundle(found *problems) {
 	home := top.join(path.Dir(scene))
 	home.shown = "."
 	o.home, o.file, o.mods = o.addRoot(home), path.Base(scene), o.readMods(places, found)
+}
+
+// withoutLaterModKeys takes out of a mod.toml the keys that were a game's own in format 1, and have since gained a meaning.
+func withoutLaterModKeys(data []byte) []byte {
+	var keys map[string]any
+	if _, tooDeep := tomlpos.Index(string(data)); tooDeep > 0 || toml.Unmarshal(data, &keys) != nil {
+		return data // reading it will say what is wrong
+	}
+	count := len(keys)
+	for _, key := range []string{"template", "npc", "optional_depends"} {
+		delete(keys, key)
+	}
+	if rest, err := toml.Marshal(keys); err == nil && len(keys) < count {
+		return rest
+	}
+	return data
 }
 
 // expandZip puts a folder in place of a zipped mod. Anything else stays as it is.

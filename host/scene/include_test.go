@@ -102,3 +102,12 @@ func TestAModInsideItsGameBringsTheGame(t *testing.T) {
 		wantError(t, err, "")
 	}
 }
+
+func TestAModInARecordingOfFormat1MayHaveItsOwnKeyNPC(t *testing.T) {
+	old := scene.Bundle{Scene: "s.toml", Mods: []string{"m"}, Files: map[string][]byte{
+		"s.toml":               []byte(room + npcs("cat")),
+		"m/mod.toml":           []byte("name = 'm'\nversion = '1'\nnpc = 'Tibbles'\ntemplate = 3"),
+		"m/behaviours/cat.lua": []byte(says("Mew")),
+	}}
+	wantLines(t, firstTick(must(old.Load(options(nil)))), "Mew")
+}

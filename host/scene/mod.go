@@ -136,9 +136,7 @@ func (m *mod) readKeys(top *table) {
 	m.depends = top.get("depends").items("a list of mods' names")
 	m.optional = top.get("optional_depends").items("a list of mods' names")
 	m.templates = top.get("template").tables()
-	if npcs := top.get("npc"); isListOfTables(npcs) { // anything else of that name is the game's
-		m.npcs = npcs.tables()
-	}
+	m.npcs = top.get("npc").tables()
 	top.get("description").text()
 	// Other keys, such as author, are for people and for the game.
 	before := len(top.found.list)

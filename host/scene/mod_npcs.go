@@ -26,8 +26,3 @@ func (l *loader) readModNPCs() {
 		}
 	}
 }
-
-func isListOfTables(n node) bool {
-	_, is := n.value.([]map[string]any)
-	return is
-}

@@ -110,9 +110,8 @@ return {
         local lamp = npc.memory.lamp
         npc:claim(nil)
         npc:set_timer(GLANCE_SECONDS, "glance")
-        if npc:walk(lamp, { speed = npc.params.speed, arrive_radius = 0.8 }) and npc:perform("light", { seconds = 2 }) then
-          npc:send({ name = lamp.name }, "light")
-        end
+        local is_there = npc:walk(lamp, { speed = npc.params.speed, arrive_radius = 0.8 })
+        if is_there and npc:perform("light", { seconds = 2 }) then npc:send({ name = lamp.name }, "light") end
         return "work"
       end,
       seen = glance,

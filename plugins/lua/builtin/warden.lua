@@ -225,7 +225,7 @@ local function run_to_last(npc, seconds)
   npc.memory.has_lead = nil
 end
 
----Runs all the way to a lead. Stairs and doors may make that far longer than it looks, so its timer is only a last resort.
+---Runs all the way to a lead. Stairs and doors may make that far longer than it looks, so the timer is a last resort.
 ---@param npc npchost.NPC
 local function run_to_lead(npc)
   local run = npchost.distance(npc:position(), npc.memory.last) / npc.params.chase_speed
