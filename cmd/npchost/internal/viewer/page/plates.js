@@ -1,21 +1,25 @@
 // Boxes of text on the map. Each takes the first of its places that is free.
 
 import { camera } from "./camera.js";
-import { clamp } from "./dom.js";
+import { byId, clamp } from "./dom.js";
 import { fill, pen } from "./pen.js";
+import { store } from "./store.js";
 
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
 
 /** @type {Box[]} */
 let taken = [];
+/** How far down a box may reach before the hints, or a game's goal, would cover it. */
+let bottom = 0;
 
 /** Begins a frame, in which only these places are taken. @param {Box[]} boxes */
 export function reserve(boxes) {
   taken = boxes;
+  bottom = store.game?.goal ? byId("goal").offsetTop - 2 : camera.height - 34;
 }
 
-/** Moves a box as little as it takes to show whole, above the hints. @param {Box} box */
-export const onScreen = (box) => ({ ...box, left: clamp(box.left, 4, camera.width - box.width - 4), top: clamp(box.top, 4, camera.height - box.height - 34) });
+/** Moves a box as little as it takes to show whole. @param {Box} box */
+export const onScreen = (box) => ({ ...box, left: clamp(box.left, 4, camera.width - box.width - 4), top: clamp(box.top, 4, bottom - box.height) });
 
 /** Takes a place even if it is not free. @param {Box[]} places */
 export function insist(places) {
