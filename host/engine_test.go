@@ -127,9 +127,9 @@ func (b *rigidBody) keepFrom(point geom.Vec3, distance float64) {
 	}
 }
 
-func (r *run) signals(name string) (count int) {
+func (r *run) shoves() (count int) {
 	for _, event := range r.events {
-		if event.Kind == host.EventSignal && event.Name == name {
+		if event.Kind == host.EventSignal && event.Name == "shoved" {
 			count++
 		}
 	}
@@ -171,8 +171,8 @@ func TestABodyWithInertiaArrivesAndFinishesItsTurn(t *testing.T) {
 				e.play(2.5)
 				faced := b.facing
 				e.play(3)
-				if got := e.story(endings...); len(got) != 1 || !strings.HasSuffix(got[0], "arrived") || atArrival > 0.2 || miss() > 0.05 || e.signals("shoved") > 0 {
-					t.Errorf("%+v at %d Hz: %v, %.2f m off then and %.2f m at rest, shoved %d times", move, rate, got, atArrival, miss(), e.signals("shoved"))
+				if got := e.story(endings...); len(got) != 1 || !strings.HasSuffix(got[0], "arrived") || atArrival > 0.2 || miss() > 0.05 || e.shoves() > 0 {
+					t.Errorf("%+v at %d Hz: %v, %.2f m off then and %.2f m at rest, shoved %d times", move, rate, got, atArrival, miss(), e.shoves())
 				}
 				if math.Abs(faced-45) > 1 || math.Abs(b.facing-165) > 1 {
 					t.Errorf("%+v at %d Hz: it faced %.1f and then %.1f", move, rate, faced, b.facing)
@@ -234,7 +234,7 @@ func TestAGuardGoesBackAfterAKnock(t *testing.T) {
 			e := playEngine(alone(t, field(20), post, builtin("guard")), ticks).play(1)
 			e.bodies[0].velocity = geom.XZ(-speed, 0.2*speed)
 			e.play(8)
-			shoves, rest := e.signals("shoved"), e.bodies[0].at
+			shoves, rest := e.shoves(), e.bodies[0].at
 			if e.play(3); rest.Distance(post) > 0.6 || e.bodies[0].at.Distance(rest) > 0.01 || (shoves > 0) != (speed > 2) || len(e.story(host.EventBlocked)) > 0 {
 				t.Errorf("knocked at %g m/s, it is %.2f m off, with %v", speed, rest.Distance(post), e.story())
 			}
@@ -257,7 +257,7 @@ func TestAClientThatFollowsPosesComesToRest(t *testing.T) {
 		for _, speed := range []float64{2.2, 6} {
 			e := playEngine(alone(t, field(20), geom.XZ(2, 10), walker(geom.XZ(12, 10), abi.Move{Speed: speed})), ticks)
 			e.followsPoses = true
-			if got := e.play(10).story(endings...); len(got) != 1 || !strings.HasSuffix(got[0], "arrived") || e.signals("shoved") > 0 || e.bodies[0].velocity.Length() > 0 {
+			if got := e.play(10).story(endings...); len(got) != 1 || !strings.HasSuffix(got[0], "arrived") || e.shoves() > 0 || e.bodies[0].velocity.Length() > 0 {
 				t.Errorf("at %g m/s: %v", speed, e.story())
 			}
 		}
@@ -319,7 +319,7 @@ func TestAnEnginesWholeGameIsRecordedAndVerifies(t *testing.T) {
 		e.play(2)
 		must(recorder.Apply(host.Resume{Name: "sentry"}, host.Path{ID: "round", Points: []geom.Vec3{geom.XZ(1, 3), geom.XZ(1, 6)}}))
 		must(recorder.Apply(host.Import{NPC: must(e.play(6).Export("guard")), Name: "twin", At: geom.XZ(8, 3)}))
-		if e.count(host.EventBlocked) == 0 || e.signals("shoved") != 1 || e.bodies[1].at.Distance(geom.XZ(2, 8)) > 0.1 {
+		if e.count(host.EventBlocked) == 0 || e.shoves() != 1 || e.bodies[1].at.Distance(geom.XZ(2, 8)) > 0.1 {
 			t.Errorf("the sentry is at %v after %v", e.bodies[1].at, e.story(host.EventBlocked, host.EventSignal))
 		}
 		if difference, err := must(replay.Read(must(recorder.Bytes()))).Verify(t.Context(), options); difference != nil || err != nil {

@@ -121,7 +121,7 @@ func TestAWalkGoesOnOnlyOnItsOwnLevel(t *testing.T) {
 		r := start(t, config)
 		r.step(host.NPC{Name: "npc", Behaviour: "test", At: geom.XZ(1, 1)})
 		npc := must(r.until(60).Export("npc"))
-		kinds := append(endings, host.EventClaim)
+		kinds := append(slices.Clone(endings), host.EventClaim)
 		r.step(host.Remove{Name: "npc"}, host.Import{NPC: npc, At: geom.XZ(5.8, 1)})
 		r.until(200).want(kinds, "1 npc claim bench taken", "61 npc claim bench released", "61 npc claim bench taken", "121 npc arrived")
 		config.Level = field(12)

@@ -172,8 +172,7 @@ func middleOfRoom(room int) geom.Vec3 {
 func testQueriesAgreeWithDijkstraOnWhoseKeysFit(t *testing.T) {
 	rows, doors := rooms(1)
 	npcs, reached := keyHolders(middleOfRoom), 0
-	var r *run
-	r = start(t, host.Config{Level: levelOf(t, strings.Join(rows, " ")), Doors: doors, NPCs: npcs, Limits: abi.Limits{TickCalls: 1000}, Library: host.Plugins{"test": plugin(func(npc abi.NPC, e *abi.Event) string {
+	r := start(t, host.Config{Level: levelOf(t, strings.Join(rows, " ")), Doors: doors, NPCs: npcs, Limits: abi.Limits{TickCalls: 1000}, Library: host.Plugins{"test": plugin(func(npc abi.NPC, e *abi.Event) string {
 		self := npc.Self()
 		if e.Kind != abi.Signal {
 			return ""

@@ -79,6 +79,16 @@ func wallOnLine(rows []string, a, b geom.Vec3) (metres float64) {
 	return metres
 }
 
+func shortestWalkTo(walks map[[2]int]float64, fits func(geom.Vec3) bool) float64 {
+	best := math.Inf(1)
+	for cell, walk := range walks {
+		if walk < best && fits(geom.XZ(float64(cell[0])+0.5, float64(cell[1])+0.5)) {
+			best = walk
+		}
+	}
+	return best
+}
+
 func testFoundPointsAgreeWithDijkstraAndRays(t *testing.T) {
 	const side, radius = 24, 10
 	compared := 0
@@ -93,15 +103,10 @@ func testFoundPointsAgreeWithDijkstraAndRays(t *testing.T) {
 				continue
 			}
 			search := abi.Search{Radius: radius, HiddenFrom: watcher, HasHiddenFrom: wantsCover, VisibleFrom: watcher, HasVisibleFrom: !wantsCover, MinDistance: 3, Count: 8}
-			best := math.Inf(1)
-			for cell, walk := range walks {
-				p := geom.XZ(float64(cell[0])+0.5, float64(cell[1])+0.5)
-				if walk < min(best, radius) && p.Distance(watcher) >= 3 {
-					if wall := wallOnLine(rows, watcher, p); wantsCover && wall > 0.9 || !wantsCover && wall == 0 {
-						best = walk
-					}
-				}
-			}
+			best := shortestWalkTo(walks, func(p geom.Vec3) bool {
+				wall := wallOnLine(rows, watcher, p)
+				return p.Distance(watcher) >= 3 && (wantsCover && wall > 0.9 || !wantsCover && wall == 0)
+			})
 			ask(func(npc abi.NPC) {
 				found, about := slices.Clone(npc.FindPoints(search)), fmt.Sprintf("seed %d, try %d", seed, try)
 				// Open ground is looked at every three metres.

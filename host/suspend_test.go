@@ -48,7 +48,7 @@ func TestAGuardOnTheFloorCatchesNobodyAndGoesBack(t *testing.T) {
 			r.step(host.Place{Name: "npc", At: geom.XZ(8.8, 5)})
 		}
 		r.step(host.Remove{Name: "hero"}, host.Signal{Name: "hit"}, host.Resume{Name: "npc"})
-		if r.until(3000); r.count(host.EventEmit) > 0 || r.signals("shoved") != 1 || r.at("npc").Distance(post) > 0.6 {
+		if r.until(3000); r.count(host.EventEmit) > 0 || r.shoves() != 1 || r.at("npc").Distance(post) > 0.6 {
 			t.Errorf("at %v: %v", r.at("npc"), r.story())
 		}
 	})

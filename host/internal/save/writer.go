@@ -23,7 +23,10 @@ type Bodies struct {
 
 func (w *World) listed() Bodies {
 	return Bodies{len(w.Entities), func(yield func(*Entity) bool) {
-		for i := 0; i < len(w.Entities) && yield(&w.Entities[i]); i++ {
+		for i := range w.Entities {
+			if !yield(&w.Entities[i]) {
+				return
+			}
 		}
 	}}
 }

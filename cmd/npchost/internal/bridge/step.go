@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"slices"
 
 	"github.com/npchost/npchost/cmd/npchost/internal/protocol"
 	"github.com/npchost/npchost/cmd/npchost/internal/served"
@@ -40,7 +41,7 @@ func (b *Bridge) step(ctx context.Context, request protocol.Request) (any, error
 	frame := b.frame(message.Poses == nil || *message.Poses)
 	frame.Events, frame.Problems = events, append(protocol.Problems(forgotten), problemsOf(refused)...)
 	if missed != nil {
-		frame.Events = append(missed, events...)
+		frame.Events = slices.Concat(missed, events)
 	}
 	if message.Wishes {
 		frame.Wishes = b.Server.View.Wishes(b.world.World.Wishes())

@@ -40,7 +40,7 @@ func quoteAll(texts []string) string {
 	return "[" + strings.Join(quoted, ",") + "]"
 }
 
-func (b *Behaviour[T]) declare(handled [][]string) {
+func (b *Behaviour[T]) declare(handled [][]string) { //nolint:unparam // outside WASM the first declare never returns
 	if len(b.On.Steps.list) > 0 || len(b.On.Lines) > 0 {
 		hostFail("On holds only handlers; steps and lines go in a state")
 	}
