@@ -379,7 +379,13 @@ func (r *monkeyRun) settle() {
 	}
 	wasOpen := map[string]bool{}
 	for range 120 * monkeyRate {
-		r.noteDrops(must(world.Step()))
+		var finishes []host.Input
+		for _, act := range world.Acts() {
+			if act.Performed && act.Elapsed >= 1 {
+				finishes = append(finishes, host.Finish{Name: act.NPC, ID: act.ID})
+			}
+		}
+		r.noteDrops(must(world.Step(finishes...)))
 		for body := range world.Bodies() {
 			open := grid.IsOpen(body.Position) && !body.Airborne
 			if wasOpen[body.Name] && !open && !body.Airborne {

@@ -142,3 +142,23 @@ func TestASuspensionOnALinkOrAtADoorOnlyDelaysAWalk(t *testing.T) {
 		}
 	})
 }
+
+func TestOneWhoRestsAndIsTakenOffALinkKeepsNoVelocity(t *testing.T) {
+	level := must(levelOf(t, "...#...").WithLinks([]host.Link{{ID: "ladder", From: geom.XZ(2.5, 0.5), To: geom.XZ(4.5, 0.5), Kind: "ladder", Seconds: 2}}))
+	p := plugin(func(npc abi.NPC, event *abi.Event) string {
+		if event.Kind == abi.Signal {
+			panic("broken")
+		}
+		npc.MoveTo(geom.XZ(6.5, 0.5), abi.Move{})
+		return ""
+	})
+	for _, input := range []host.Input{host.Place{Name: "npc", At: geom.XZ(0.5, 0.5)}, host.Finish{Name: "npc", Failed: true}} {
+		r := alone(t, level, geom.XZ(2.5, 0.5), p).until(5)
+		r.step(host.Signal{Name: "hit"})
+		before, _ := r.until(8).Body("npc")
+		r.step(input)
+		if after, _ := r.Body("npc"); !before.Parked || before.Velocity.X == 0 || after.Velocity.Length() > 0 {
+			t.Errorf("%+v, and after %T %+v", before, input, after)
+		}
+	}
+}
