@@ -87,3 +87,25 @@ func tryBusyHouse(t *testing.T, seed uint64) {
 		}
 	}
 }
+
+func TestOneWhoOpensDoorsWalksOnFromTooNearAWall(t *testing.T) {
+	onBoth(t, func(t *testing.T) {
+		random, level := geom.NewRand(1, "walls"), backEnd(t, field(10))
+		for i := range 60 {
+			corner := random.InCircle(geom.XZ(7, 4), 2)
+			r := start(t, host.Config{
+				Level: level, TickRate: 10, Library: host.Plugins{"test": walker(geom.XZ(1.5, 8.5), abi.Move{})},
+				Doors: []host.Door{{ID: "door", From: corner, To: corner.Add(geom.XZ(0.5, 1.3))}},
+				NPCs: []host.NPC{{
+					Name: "npc", Behaviour: "test", At: geom.XZ(1.5, 1.5), Radius: new([]float64{0.35, 0.9}[i%2]),
+					OpensDoors: new(true), Keys: []string{"brass"}[i/2%2:],
+				}},
+			})
+			at := geom.XZ(10-0.3*random.Float64(), corner.Z+2*random.Float64())
+			r.step(host.Place{Name: "npc", At: at})
+			if r.until(150).count(host.EventArrived) != 1 {
+				t.Errorf("from %v with a door at %v: %v, %s", at, corner, r.story(), must(r.Inspect("npc")).Doing)
+			}
+		}
+	})
+}

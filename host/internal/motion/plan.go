@@ -178,6 +178,11 @@ func (m *Motion) joinRoute(slot bodies.Slot, path *navcore.Path) (first int, joi
 			return i, true
 		}
 	}
+	// One who opens doors is planned on ground without them, where the nearest fit may be another.
+	// If it stands still, asking again would give the same path for ever.
+	if walker.OpensDoors() && !m.paces[slot].Gait.HasRoute() {
+		return 0, true
+	}
 	// It has to get out of the wall somehow.
 	return 0, !m.space.IsOpen(at, walker) || m.space.NearestFit(at, walker) == points[0]
 }
