@@ -134,6 +134,5 @@ npc = [
 	b.eval(`import("/driver.js").then((d) => d.send({ set_fact: { key: "diamond", value: true } }))`)
 	b.hold("d", `!store.playing`)
 	b.awaitText("#ending", "You have wonWick pockets")
-	b.scrubTo(0.5)
-	b.await(`document.querySelector("#ending").hidden && text("#goal-keys") === ""`)
+	b.hold("r", `store.playing && document.querySelector("#ending").hidden && text("#goal-keys") === ""`)
 }
