@@ -184,16 +184,17 @@ const reach = 1.2
 const promptReach = 1
 
 func (s stage) Interact(player *bodies.Body) {
-	switch npc, door := s.world.atHand(player); {
+	switch npc, door := s.atHand(player); {
 	case npc != nil:
 		s.world.mail.Signal(npc, abi.SignalInteract, player, abi.Value{})
 	case door != nil:
-		s.world.tryDoor(player, door)
+		s.tryDoor(player, door)
 	}
 }
 
 // atHand returns the NPC or the door that a player would use, or neither.
-func (w *World) atHand(player *bodies.Body) (chosen *bodies.Body, _ *space.Door) {
+func (s stage) atHand(player *bodies.Body) (chosen *bodies.Body, _ *space.Door) {
+	w := s.world
 	at, best := w.bodies.Agent(player.Slot).Position, math.Inf(1)
 	for slot := range bodies.Slot(w.bodies.Len()) {
 		agent := w.bodies.Agent(slot)
@@ -216,7 +217,7 @@ func (w *World) atHand(player *bodies.Body) (chosen *bodies.Body, _ *space.Door)
 			chosen, best = b, gap
 		}
 	}
-	if door, gap := w.doorNear(player); gap < best {
+	if door, gap := s.doorNear(player); gap < best {
 		return nil, door
 	}
 	return chosen, nil

@@ -8,6 +8,7 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/facts"
+	"github.com/npchost/npchost/host/internal/light"
 	"github.com/npchost/npchost/host/internal/prices"
 )
 
@@ -118,8 +119,8 @@ func (c *call) Fact(key string, id abi.EntityID) abi.Value {
 	value, work := abi.Value{}, 0
 	if slot, mayKnow := c.holderOf(id); mayKnow {
 		value = c.facts.Of(slot).Find(key).Value
-		if key == lightFact && value.IsNil() && slot != facts.World {
-			value, work = c.lightOn(slot)
+		if key == light.Fact && value.IsNil() && slot != facts.World {
+			value, work = lightsOf(&c.parts).On(slot)
 		}
 	}
 	if !c.allow("fact", prices.Query+factWork(value)+work, nil) {

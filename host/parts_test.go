@@ -23,6 +23,7 @@ var partsMayUse = map[string][]string{
 	"scripts": {"bodies", "space", "motion", "clock"},
 	"mail":    {"bodies", "clock"},
 	"facts":   {"bodies"},
+	"light":   {"bodies", "space", "facts", "prices"},
 	"actions": {"bodies", "clock"},
 	"minds":   {"bodies", "mail", "clock", "markers"},
 	"save":    {"actions", "facts", "bodies", "space", "senses", "motion", "scripts", "mail", "minds", "clock", "codec", "markers"},

@@ -16,7 +16,8 @@ import (
 const keysFact = "keys"
 
 // keyringOf returns the keys in a player's fact, or else in the world's. With no such list it is empty.
-func (w *World) keyringOf(player *bodies.Body) space.Keyring {
+func (s stage) keyringOf(player *bodies.Body) space.Keyring {
+	w := s.world
 	keys := w.facts.Of(player.Slot).Find(keysFact).Value
 	if keys.IsNil() {
 		keys = w.facts.Of(facts.World).Find(keysFact).Value
@@ -34,18 +35,18 @@ func (w *World) keyringOf(player *bodies.Body) space.Keyring {
 }
 
 // doorNear returns the nearest door in reach of a player who works doors. With none its distance is infinite.
-func (w *World) doorNear(player *bodies.Body) (*space.Door, float64) {
-	if w.keyringOf(player).IsEmpty() {
+func (s stage) doorNear(player *bodies.Body) (*space.Door, float64) {
+	if s.keyringOf(player).IsEmpty() {
 		return nil, math.Inf(1)
 	}
-	return w.space.DoorAtHand(w.bodies.Agent(player.Slot).Position, player.Height, reach)
+	return s.world.space.DoorAtHand(s.world.bodies.Agent(player.Slot).Position, player.Height, reach)
 }
 
-func (w *World) tryDoor(player *bodies.Body, door *space.Door) {
-	if w.keyringOf(player).Opens(door) {
-		w.setDoor(door, !door.Open)
+func (s stage) tryDoor(player *bodies.Body, door *space.Door) {
+	if s.keyringOf(player).Opens(door) {
+		s.world.setDoor(door, !door.Open)
 	} else {
-		w.trace.add(EventLocked, player).Name = door.ID
+		s.world.trace.add(EventLocked, player).Name = door.ID
 	}
 }
 
@@ -53,11 +54,12 @@ func (w *World) tryDoor(player *bodies.Body, door *space.Door) {
 // whether the player lacks its key.
 func (w *World) DoorAtHand(player string) (id string, isLocked bool) {
 	b, err := w.bodies.FindPlayer(player)
-	if err != nil || w.keyringOf(b).IsEmpty() {
+	s := stage{w}
+	if err != nil || s.keyringOf(b).IsEmpty() {
 		return "", false
 	}
-	if _, door := w.atHand(b); door != nil {
-		return door.ID, !w.keyringOf(b).Opens(door)
+	if _, door := s.atHand(b); door != nil {
+		return door.ID, !s.keyringOf(b).Opens(door)
 	}
 	return "", false
 }
@@ -68,5 +70,5 @@ func (w *World) Keys(player string) []string {
 	if err != nil {
 		return nil
 	}
-	return w.keyringOf(b).Keys
+	return stage{w}.keyringOf(b).Keys
 }
