@@ -248,6 +248,7 @@ func BenchmarkWorkers(b *testing.B) {
 func heapBytes() float64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // which empties pools too
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc)
 }

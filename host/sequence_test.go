@@ -2,7 +2,6 @@ package host_test
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -179,20 +178,14 @@ func TestTenThousandWaitInSequencesForLittleMoreThanOnTimers(t *testing.T) {
 		for i := range crowd {
 			config.NPCs = append(config.NPCs, host.NPC{Name: fmt.Sprint("npc", i), Behaviour: "test", At: geom.XZ(float64(i%100)+0.5, float64(i/100)+0.5)})
 		}
-		heap := func() int {
-			var stats runtime.MemStats
-			runtime.GC()
-			runtime.ReadMemStats(&stats)
-			return int(stats.HeapAlloc)
-		}
-		before := heap()
+		before := heapBytes()
 		r := start(t, config).until(3)
 		r.step(host.Player{Name: "hero", At: geom.XZ(50, 50)}, host.Noise{At: geom.XZ(20, 20), Range: 10}, host.Signal{Name: "news"})
 		if usage := r.until(20).Usage()[0]; usage.Calls != crowd || r.count(host.EventSeen) == 0 {
 			t.Errorf("%d NPCs made %d calls", crowd, usage.Calls)
 		}
 		r.events = nil
-		return (heap() - before) / crowd
+		return int(heapBytes()-before) / crowd
 	}
 	timer := bytesEach(inState(`enter = function(npc) npc:set_timer(100) end, timer = function() end`))
 	sequence := bytesEach(`local function rest(npc, seconds) npc:wait(seconds) end ` +

@@ -12,9 +12,30 @@ import (
 // than that to a cell may move on if it comes no nearer. On a grid from [Grid.Widen]
 // it keeps its whole radius, from ledges too.
 func (g *Grid) CanWalkStraight(from, to geom.Vec3, radius float64) bool {
+	a, b := g.locate(from), g.locate(to)
+	if g.isClearAround(a, b) {
+		return true
+	}
 	var work effort
-	_, ok := g.walkLine(g.locate(from), g.locate(to), g.clearance(radius), &work)
+	_, ok := g.walkLine(a, b, g.clearance(radius), &work)
 	return ok
+}
+
+// isClearAround reports whether flat ground is open in the box round two near points, and a cell beyond it.
+func (g *Grid) isClearAround(a, b gridPoint) bool {
+	if g.wide != nil || g.heights != nil || a.cell == offGrid || b.cell == offGrid {
+		return false
+	}
+	ax, az, bx, bz := int(a.x), int(a.z), int(b.x), int(b.z)
+	columns, rows := max(ax, bx)-min(ax, bx)+3, max(az, bz)-min(az, bz)+3
+	if columns > 64 {
+		return false
+	}
+	at := g.index(min(ax, bx)-1, min(az, bz)-1)
+	for ; rows > 0 && !g.closed.hasAny(at, int32(columns)); rows-- {
+		at += g.stride
+	}
+	return rows == 0
 }
 
 // line is a segment that is being checked, in cells.

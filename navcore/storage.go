@@ -26,6 +26,16 @@ func (b bitset) fill() {
 	}
 }
 
+// hasAny reports whether any of up to 64 bits is set.
+func (b bitset) hasAny(first, count int32) bool {
+	last := first + count - 1
+	head, tail := b[first>>6]>>(first&63), b[last>>6]<<(63-last&63)
+	if first>>6 == last>>6 {
+		return head<<((64-count)&63) != 0
+	}
+	return head|tail != 0
+}
+
 // gap returns the distance from i to the next set bit, which must exist.
 func (b bitset) gap(i int32) int32 {
 	w := (i + 1) >> 6

@@ -69,7 +69,7 @@ func (e *Eye) judge(target *geom.Vec3) (verdict Verdict, needsRay bool) {
 		return Visible, true
 	}
 	// Most bodies are well inside or well outside the cone, and need no exact angle.
-	rough := math.Abs(geom.TurnBetween(e.Facing, roughBearing(target.X-e.At.X, target.Z-e.At.Z))) - float64(e.FOV/2)
+	rough := roughAngle(e.Facing, target.X-e.At.X, target.Z-e.At.Z) - float64(e.FOV/2)
 	switch {
 	case rough < -roughError:
 		return Visible, true
@@ -88,24 +88,18 @@ func isWithinCone(excess, distance float64) bool {
 	return excess <= 0 || excess*distance <= slack*180/math.Pi
 }
 
-// roughError is twice the most that roughBearing is out by, in degrees.
+// roughError is twice the most that roughAngle is out by, in degrees.
 const roughError = 0.5
 
-// roughBearing is close to [geom.Bearing], and several times cheaper.
-func roughBearing(dx, dz float64) float64 {
+// roughAngle is close to the angle between a facing and an offset, and several times cheaper.
+func roughAngle(facing, dx, dz float64) float64 {
 	x, z := math.Abs(dx), math.Abs(dz)
 	t := min(x, z) / max(x, z)
+	// Signs carry the angle from its octant to the whole circle, since branches would be unpredictable.
 	degrees := float64(t * (45 + float64(15.64*(1-t))))
-	if z > x {
-		degrees = 90 - degrees
-	}
-	if dx < 0 {
-		degrees = 180 - degrees
-	}
-	if dz < 0 {
-		degrees = 360 - degrees
-	}
-	return degrees
+	degrees = 45 + math.Copysign(45-degrees, z-x)
+	degrees = math.Copysign(90-math.Copysign(90-degrees, dx), dz)
+	return math.Abs(180 - math.Abs(180-math.Abs(geom.WrapDegrees(facing)-degrees)))
 }
 
 func (e *Eye) angleTo(target *geom.Vec3) float64 {

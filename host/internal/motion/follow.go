@@ -17,15 +17,19 @@ type quarry struct {
 // locateQuarries asks for all of a run's followers at once. In a loop this tight the
 // cache misses overlap, where the steps would meet them one by one.
 func (m *Motion) locateQuarries(first, end bodies.Slot, own *scratch) []quarry {
-	own.quarries = own.quarries[:0]
-	for slot := first; slot < end; slot++ {
-		if pace := m.paces[slot]; (pace.Gait == Following || pace.Gait == Trailing) && !pace.paused && !pace.leaping {
-			own.quarries = append(own.quarries, quarry{follower: slot})
-		}
+	// Writing each and counting only the followers needs no branch, which would be unpredictable.
+	var followers [bodies.RunLength + 1]bodies.Slot
+	count := 0
+	for i, pace := range m.paces[first:end] {
+		followers[count] = first + bodies.Slot(i)
+		count += (1<<Following | 1<<Trailing) >> (pace.Gait & 31) & 1
 	}
-	for i := range own.quarries {
-		q := &own.quarries[i]
-		q.at, q.perceived = m.tracker.Locate(q.follower, m.movers[q.follower].Move.Target)
+	own.quarries = own.quarries[:0]
+	for _, slot := range followers[:count] {
+		if pace := m.paces[slot]; !pace.paused && !pace.leaping {
+			at, perceived := m.tracker.Locate(slot, m.movers[slot].Move.Target)
+			own.quarries = append(own.quarries, quarry{follower: slot, at: at, perceived: perceived})
+		}
 	}
 	return own.quarries
 }

@@ -122,17 +122,18 @@ func (m *Motion) stepRun(worker, index int) {
 }
 
 func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
-	agent, near := m.bodies.Agent(slot), m.neighboursOf(slot, own, r)
+	agent, walker, near := m.bodies.Agent(slot), m.space.Walker(slot), m.neighboursOf(slot, own, r)
+	floor := m.space.Floor(walker)
 	if from, to, found := agent.NextLink(); found && m.paces[slot].Avoids && m.waitsForLink(slot, from, to) {
-		agent.Wait(m.space.Floor(m.space.Walker(slot)), m.clock.Seconds, near)
+		agent.Wait(floor, m.clock.Seconds, near)
 		return crowd.Walking
 	}
-	if walker := m.space.Walker(slot); walker.OpensDoors() && m.doorAhead(slot, 0) != nil {
-		agent.Wait(m.space.Floor(walker), m.clock.Seconds, near)
+	if walker.OpensDoors() && m.doorAhead(slot, 0) != nil {
+		agent.Wait(floor, m.clock.Seconds, near)
 		r.ask(slot, atDoor)
 		return crowd.Walking
 	}
-	status := agent.Step(m.space.Floor(m.space.Walker(slot)), m.clock.Seconds, near)
+	status := agent.Step(floor, m.clock.Seconds, near)
 	if agent.Leap != nil {
 		m.paces[slot].leaping = true
 		r.ask(slot, tookOff)

@@ -63,12 +63,14 @@ func (s *Senses) senseRun(worker, run int) {
 // prefetch reads a little of each alert NPC in a run, to bring it into the cache. In a
 // loop this tight the misses overlap, where the real work meets them one by one.
 func (s *Senses) prefetch(first, end bodies.Slot, own *scratch) {
-	alert := own.found[:0]
+	var all [bodies.RunLength + 1]bodies.Slot
+	count := 0
 	for slot := first; slot < end; slot++ {
-		if s.summaries[slot].alert {
-			alert = append(alert, slot)
+		if all[count] = slot; s.summaries[slot].alert {
+			count++
 		}
 	}
+	alert := all[:count]
 	var sum uint32
 	for _, slot := range alert {
 		n := s.sensors[slot]
@@ -79,7 +81,7 @@ func (s *Senses) prefetch(first, end bodies.Slot, own *scratch) {
 			sum += n.Percepts[0].Inside + uint32(len(n.Watches[0].Tag)) + n.Watches[0].Bit
 		}
 	}
-	own.found, own.fetched = alert, sum
+	own.fetched = sum
 }
 
 // spotsAny reports whether an NPC with no watches that perceives nobody may now see or
