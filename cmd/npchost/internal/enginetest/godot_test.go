@@ -153,9 +153,18 @@ func TestGodotsNodes(t *testing.T) {
 
 func TestTheGodotGuide(t *testing.T) {
 	const page = "docs/godot.md"
-	blocks := slices.Concat(manualBlocks(page, "gdscript"), manualBlocks(page, "toml"), manualBlocks(page, "lua"))
+	blocks := slices.Concat(manualBlocks(page, "gdscript")[:2], manualBlocks(page, "toml"), manualBlocks(page, "lua"))
 	out := drive(t, nil, fromProject(t), "guide", base64.StdEncoding.EncodeToString(must(json.Marshal(blocks))))
 	wantAll(t, out, "The guard says: For the keep!\n", "The guard has caught you.\n", "saved true, loaded true\n", "the body walked true\n")
+}
+
+func TestTheGodotGuideInAnEmptyProject(t *testing.T) {
+	const page = "docs/godot.md"
+	project := t.TempDir()
+	must(0, os.CopyFS(project+"/addons", os.DirFS(godotProject(t)+"/addons")))
+	must(0, os.CopyFS(project, fstest.MapFS{"project.godot": {}, "patrol.gd": {Data: []byte(manualBlocks(page, "gdscript")[2])}}))
+	out := godot(t, nil, "sh", "-ec", "cd \"$0\"\n"+manualBlocks(page, "sh")[0], project)
+	wantAll(t, out, "\npatrol\nnotice\nchase\n")
 }
 
 func TestGodotsClientEndsOnTheHashOfTheGoAPI(t *testing.T) {
