@@ -67,9 +67,6 @@ func (p *Printer) PrintInside(world *host.World, name string) error {
 		{"timers", listOrNone(timers)},
 		{"watches", listOrNone(watches)},
 	}
-	if !mind.Facts.IsNil() {
-		rows = append(rows, [2]string{"facts", mind.Facts.String()})
-	}
 	if act := mind.Action; act != nil {
 		rows = append(rows, [2]string{"action", fmt.Sprintf("%q for %.2f s so far", act.Name, act.Elapsed)})
 	}
