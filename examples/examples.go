@@ -14,7 +14,7 @@ const Demo = "keep/keep.toml"
 const Manor = "manor/scene.toml"
 
 //go:embed keep/keep.toml guard-c/guard.wasm
-//go:embed manor/*.toml manor/manor.obj manor/behaviours
+//go:embed manor/*.toml manor/manor.obj manor/behaviours manor/tests manor/mods
 //go:embed guard-c/guard.c guard-go/*.go guard-rust/src/lib.rs guard-assemblyscript/guard.ts
 var files embed.FS
 

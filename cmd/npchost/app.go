@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/scaffold"
 	"github.com/npchost/npchost/examples"
+	"github.com/npchost/npchost/host"
 	"github.com/npchost/npchost/host/scene"
 	"github.com/npchost/npchost/plugins/lua"
 	"github.com/npchost/npchost/plugins/wasm"
@@ -79,10 +81,29 @@ func sceneNamedBy(args []string) (name string, isBuiltIn bool) {
 	if inside := filepath.Join(args[0], scaffold.SceneFile); args[0] != "" && isFile(inside) {
 		return inside, false
 	}
-	if args[0] == "manor" && !isFile(args[0]) {
+	if args[0] == scaffold.Manor && !isFile(args[0]) {
 		return examples.Manor, true
 	}
 	return args[0], false
+}
+
+// refuseBuiltInManor says how to get the manor's files, for a command that needs them on the disk.
+func refuseBuiltInManor(name string) error {
+	if name != scaffold.Manor {
+		return nil
+	}
+	if _, err := os.Lstat(name); err == nil {
+		return nil
+	}
+	return diag.Errorf(name, 0, `only run and view play the manor in the binary; "npchost new manor --from manor" writes its files`)
+}
+
+// blameSave names the save in why a world did not start, and the demo if that was played for lack of a scene.
+func blameSave(save string, args []string, err error) error {
+	if len(args) == 0 && errors.Is(err, host.ErrOtherLevel) {
+		err = fmt.Errorf("%w than the demo's; name its scene too", err)
+	}
+	return diag.In(save, 0, err)
 }
 
 func isFile(name string) bool {

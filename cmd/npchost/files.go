@@ -14,6 +14,11 @@ import (
 func (a *app) forEach(ctx context.Context, args []string, kinds scene.Kind, mods []string, job func(scene.Found) exitStatus) error {
 	var worst exitStatus
 	for _, arg := range args {
+		if err := refuseBuiltInManor(arg); err != nil {
+			a.report(err)
+			worst = statusBadInput
+			continue
+		}
 		isEmpty := true
 		for found := range scene.Find(arg, kinds, a.sceneOptions(mods)) {
 			if err := ctx.Err(); err != nil {

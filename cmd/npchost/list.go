@@ -72,6 +72,10 @@ func (a *app) describeAll(library *scene.Library, args, mods []string) (listed [
 			add([]string{arg}, library, nil)
 			continue
 		}
+		if err := refuseBuiltInManor(arg); err != nil {
+			add(nil, nil, err)
+			continue
+		}
 		err := diag.In(arg, 0, errors.New("the folder holds no plugin or mod"))
 		for found := range scene.Find(arg, scene.ModKind|scene.PluginKind, a.sceneOptions(mods)) {
 			add(found.Behaviours())

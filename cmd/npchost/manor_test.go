@@ -84,6 +84,29 @@ func TestTheManorsCatWorks(t *testing.T) {
 	printed(t, "conform", "cat", "--scenario", "reach", "--strict")
 }
 
+func TestACopyOfTheManorTestsAMod(t *testing.T) {
+	skipIfShort(t)
+	cat := map[string]string{
+		"cat/mod.toml":           firstBlock(t, manorReadme, "toml"),
+		"cat/behaviours/cat.lua": firstBlock(t, manorReadme, "lua"),
+		"cat/tests/beg.toml":     blockUnder(t, manorReadme, "## Test it in the manor", "toml"),
+	}
+	t.Chdir(t.TempDir())
+	writeFiles(t, ".", cat)
+	for _, command := range []string{"check", "test", "list"} {
+		if _, diagnostics, status := npchost(t, command, "manor"); status != 2 || !strings.Contains(diagnostics, "npchost new manor --from manor") {
+			t.Errorf("%s ends with %d: %s", command, status, diagnostics)
+		}
+	}
+	if _, diagnostics, status := npchost(t, "new", "manor", "--from", "manor", "--lang", "c"); status != 2 || !strings.Contains(diagnostics, "whole game") {
+		t.Errorf("a manor in C ends with %d: %s", status, diagnostics)
+	}
+	printed(t, "new", "manor", "--from", "manor")
+	if out := printed(t, "test", "cat", "manor/tests/lamp.toml", "--mod", "manor"); lastLineOf(out) != "2 passed, 0 failed" {
+		t.Error(out)
+	}
+}
+
 func TestTheManorsDogIsBuiltFromItsSource(t *testing.T) {
 	skipIfShort(t)
 	testenv.Tool(t, "clang")

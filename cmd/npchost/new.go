@@ -20,13 +20,13 @@ func (a *app) newCommand() *cobra.Command {
 		Short: "Write a working behaviour, with a scene and a test",
 		Long: "Write a mod with a working behaviour that is named after DIR, a scene and a test.\n" +
 			"A compiled language also gets a build script and its own copy of the SDK. Nothing is overwritten.",
-		Example: "  npchost new sentry\n  npchost new sentry --from guard --lang rust",
+		Example: "  npchost new sentry\n  npchost new sentry --from guard --lang rust\n  npchost new manor --from manor",
 		Args:    needsArgs(1, 1),
 		RunE:    func(_ *cobra.Command, args []string) error { return a.newMod(args[0], options) },
 	}
 	languages := scaffold.Languages()
 	cmd.Flags().StringVar(&options.Language, "lang", languages[0], "write it in `LANGUAGE`: "+strings.Join(languages, ", "))
-	cmd.Flags().StringVar(&options.From, "from", "", "start from the source of `BUILTIN`: any in Lua, or guard in any language")
+	cmd.Flags().StringVar(&options.From, "from", "", "start from the source of `BUILTIN`: any in Lua, guard in any language, or manor for the whole game")
 	cmd.Flags().StringVar(&options.Behaviour, "name", "", "call the behaviour `NAME`; a built-in's name replaces that built-in (default: after DIR)")
 	return cmd
 }
@@ -58,7 +58,11 @@ func (a *app) printNextSteps(dir string, mod *scaffold.Mod) error {
 		}
 		return diag.Printable(diag.ShellWord(name))
 	}
-	fmt.Fprintf(a.stdout, "Made the behaviour %s in %s\n", mod.Name, typed(mod.Source))
+	if mod.Name == "" {
+		fmt.Fprintf(a.stdout, "Copied the %s to %s\n", mod.ID, typed("."))
+	} else {
+		fmt.Fprintf(a.stdout, "Made the behaviour %s in %s\n", mod.Name, typed(mod.Source))
+	}
 	if mod.Overrides {
 		fmt.Fprintln(a.stdout, "It replaces the built-in of that name wherever the mod is loaded.")
 	}

@@ -73,13 +73,13 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 	from := session.From{Origin: s, Save: f.saved}
 	play, err := session.New(from, options)
 	if err != nil {
-		return diag.In(f.load, 0, err)
+		return blameSave(f.load, args, err)
 	}
 	defer play.Close()
 	if err := f.checkInspected(play.World); err != nil {
 		return err
 	}
-	a.warnIfUnused(f.mods, append(behavioursIn(s), behavioursRunning(play.World)...))
+	a.warnOfUnusedIn(s, f.mods, behavioursRunning(play.World))
 
 	r := runner{app: a, runFlags: f, play: play, faults: faultLog{app: a}}
 	r.printer = a.newPrinter(f.json, play.World.TickRate(), namesIn(play.World))

@@ -34,8 +34,16 @@ func (a *app) warnIfUnused(mods, used []string) {
 	}
 	if len(supplied) > 0 {
 		fmt.Fprintln(a.stderr, diag.Printable(fmt.Sprintf(
-			"warning: no NPC has a behaviour from --mod (%.200s); a mod's file replaces the behaviour of its own name, and its [[npc]] needs a zone that the scene has", strings.Join(supplied, ", "))))
+			"warning: no NPC has a behaviour from --mod (%.200s); a mod's file replaces the behaviour of its own name", strings.Join(supplied, ", "))))
 	}
+}
+
+// warnOfUnusedIn is warnIfUnused for a scene, and names the mods' NPCs that have no place in it.
+func (a *app) warnOfUnusedIn(s *scene.Scene, mods, running []string) {
+	if len(mods) > 0 {
+		a.reportAs("warning: ", s.LintModNPCs())
+	}
+	a.warnIfUnused(mods, append(behavioursIn(s), running...))
 }
 
 func behavioursIn(s *scene.Scene) (names []string) {

@@ -8,7 +8,6 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"github.com/npchost/npchost/abi/diag"
 	"github.com/npchost/npchost/cmd/npchost/internal/transport"
 	"github.com/npchost/npchost/cmd/npchost/internal/viewer"
 	"github.com/npchost/npchost/host"
@@ -75,7 +74,7 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 	switch {
 	case len(args) == 0 || !recordingFile().is(args[0]):
 		if options.Scene, err = a.loadScene(args, loading); err == nil && f.saved == nil { // a save has NPCs of its own
-			a.warnIfUnused(f.mods, behavioursIn(options.Scene))
+			a.warnOfUnusedIn(options.Scene, f.mods, nil)
 		}
 	case loading.Seed != nil || f.load != "":
 		err = errors.New("--seed and --load cannot change a recording, which has its own start")
@@ -87,7 +86,7 @@ func (a *app) newViewer(cmd *cobra.Command, args []string, f *viewFlags) (*viewe
 		return nil, err
 	}
 	v, err := viewer.New(options)
-	return v, diag.In(blamed, 0, err)
+	return v, blameSave(blamed, args, err)
 }
 
 // faultPrinter prints a message once for each load of the scene.

@@ -75,13 +75,13 @@ type Options struct {
 	Name, Behaviour string
 	// Language is one of [Languages].
 	Language string
-	// From names the built-in to copy, or is "" for a small starter.
+	// From names the built-in to copy or the [Manor], or is "" for a small starter.
 	From string
 }
 
 // Mod is a mod that is ready to be written.
 type Mod struct {
-	// ID is the mod's name, and Name its behaviour's.
+	// ID is the mod's name, and Name its behaviour's. A whole game has no Name.
 	ID, Name string
 	// Source is the file to edit.
 	Source string
@@ -104,8 +104,10 @@ func New(options Options) (*Mod, error) {
 	l, from := languages()[index], strings.ToLower(options.From)
 	builtins := builtinNames()
 	switch {
+	case from == Manor:
+		return copyManor(options, l)
 	case from != "" && !slices.Contains(builtins, from):
-		return nil, unknown("built-in", options.From, builtins)
+		return nil, unknown("built-in", options.From, append(builtins, Manor))
 	case from != "" && from != "guard" && l.name != "lua":
 		return nil, fmt.Errorf("%s is written only in Lua; use --lang lua, or --from guard, which comes in every language", from)
 	}
