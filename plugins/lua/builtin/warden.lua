@@ -62,7 +62,7 @@ local function sensing(answers, state)
     local place = alert.place_in(data)
     if not place then return end
     if name == "sighting" and suspect.within_leash(npc, place) then return lead(npc, place, true) end
-    if name == "searching" and npc.state ~= "patrol" then recall.note(npc, "searched", place) end
+    if name == "searching" and npc.state ~= "patrol" then search.note_taken(npc, place) end
   end)
 
   -- Its parameters have changed, or it has come from another world, or it was a guard until now.

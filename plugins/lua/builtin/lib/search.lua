@@ -5,6 +5,7 @@
 --   goal      the place that it is searching
 --   hideouts  those that it may yet try, and searches_left how many of them
 --   searched  the places that it or its squad has taken
+--   has_squad that another has told it of a search
 local recall = require("npchost.recall")
 local suspect = require("npchost.suspect")
 local search = {}
@@ -14,6 +15,18 @@ local AHEAD = 4   -- how far it supposes that the quarry has run on
 local SPARE = 5   -- how many more places it lists than it will try, since others take some
 local CROWD = 3   -- with so many at a place or on their way, it need not ask who they are
 
+---Whether another, with an id below some limit, is walking to a place.
+---@param npc npchost.NPC
+---@param place npchost.Point
+---@param id_limit number
+---@return boolean
+local function is_goal_of_another(npc, place, id_limit)
+  for _, other in ipairs(npc:nearby(1, place)) do
+    if other.id < id_limit and other.goal and recall.same(other.goal, place) then return true end
+  end
+  return false
+end
+
 ---Whether a place has been searched, or another is walking to it. A message takes a tick, and
 ---two who choose on the same tick would otherwise choose alike.
 ---@param npc npchost.NPC
@@ -21,12 +34,9 @@ local CROWD = 3   -- with so many at a place or on their way, it need not ask wh
 ---@return boolean
 local function is_taken(npc, place)
   if recall.find(npc, "searched", place) then return true end
+  if not npc.memory.has_squad then return false end
   local others = npc:count_nearby(1, place, CROWD)
-  if others == 0 or others >= CROWD then return others > 0 end
-  for _, other in ipairs(npc:nearby(1, place)) do
-    if other.goal and recall.same(other.goal, place) then return true end
-  end
-  return false
+  return others >= CROWD or others > 0 and is_goal_of_another(npc, place, math.huge)
 end
 
 ---@param npc npchost.NPC
@@ -90,6 +100,18 @@ function search.start(npc)
   memory.hideouts, memory.searches_left = nil, npc.params.search_places
   if is_taken(npc, memory.last) and (search.next(npc) or go_to_first_free(npc, places_near_last(npc, nil))) then return end
   go_to(npc, memory.last)
+end
+
+---Notes a place that another has taken. Those who have never searched together may have chosen
+---alike, and then all but the one with the lowest id choose again.
+---@param npc npchost.NPC
+---@param place npchost.Point
+function search.note_taken(npc, place)
+  local memory = npc.memory
+  local is_first_news = not memory.has_squad
+  memory.has_squad = true
+  recall.note(npc, "searched", place)
+  if is_first_news and memory.goal and is_goal_of_another(npc, memory.goal, npc.id) then search.start(npc) end
 end
 
 ---Looks around where its walk has ended, and sets the timer for when it has done so.
