@@ -24,7 +24,7 @@ local USUAL_RADIUS = 0.35
 
 ---@class npchost.WardenSenses
 ---@field look fun(npc: npchost.NPC): string? for any change in what it sees
----@field lead fun(npc: npchost.NPC, place: npchost.Point, is_sure: boolean): string? for a noise, a report, a touch or a hit
+---@field lead fun(npc: npchost.NPC, place: npchost.Point, is_sure: boolean): string? for a noise, report or blow
 ---@field timer fun(npc: npchost.NPC): string? for the state's own timer
 
 ---Each state answers the same things in its own way. This turns those answers into its handlers.
@@ -138,7 +138,8 @@ local patrol = sensing({
       memory.pause = nil
       return rounds.arrived(npc, reason)
     end
-    local pause = memory.pause or { left = params.move_delay + params.move_delay_jitter * npc:random(), facing = npc:facing() }
+    local pause = memory.pause
+      or { left = params.move_delay + params.move_delay_jitter * npc:random(), facing = npc:facing() }
     pause.ends = npc:time() + pause.left
     memory.pause, memory.failures = pause, 0
     npc:face(pause.facing)
@@ -250,7 +251,8 @@ local function pursue(npc, target, is_new)
     memory.searched, memory.stood, memory.has_lead = nil, nil, nil
     watch_for_catch(npc, reach)
     npc:cancel_timer()
-    npc:follow(target, { speed = params.chase_speed, arrive_radius = reach - 0.1 * params.catch_distance, returnable = true })
+    local inside_reach = reach - 0.1 * params.catch_distance
+    npc:follow(target, { speed = params.chase_speed, arrive_radius = inside_reach, returnable = true })
   end
   if not memory.stood or target.distance < memory.reach + 1 or npchost.distance(here, memory.stood) > 0.01 then
     memory.stood, memory.stood_at = here, now
@@ -332,7 +334,9 @@ local params = guard.params
 params.notice_time.help = "How long it takes to be sure of someone in plain view, and its pause before it acts"
 params.catch_distance.help = "How near it must come to catch someone; wider bodies add their width"
 params.leash = param.range(40, 0, 1e6, { help = "How far from its path or home it goes after anyone" })
-params.clear_distance = param.range(5, 0, 10000, { help = "How far it sees clearly; suspicion builds more slowly beyond" })
+params.clear_distance = param.range(5, 0, 10000, {
+  help = "How far it sees clearly; suspicion builds more slowly beyond",
+})
 params.search_radius = param.range(8, 1, 20, { help = "How far round the last known position it searches" })
 params.search_places = param.integer(3, { min = 0, max = 12, help = "How many hiding places it tries" })
 

@@ -58,12 +58,17 @@ local function places_near_last(npc, hidden_from)
   local last, heading = npc.memory.last, npc.memory.heading
   local guess = heading and npchost.offset(last, heading, AHEAD) or last
   local count = math.min(npc.params.search_places + SPARE, 12)
-  local options = { center = last, radius = npc.params.search_radius, hidden_from = hidden_from, spacing = SPACING, order = "near", count = count }
+  local options = {
+    center = last, radius = npc.params.search_radius, hidden_from = hidden_from,
+    spacing = SPACING, order = "near", count = count,
+  }
   local places = {}
   for _, place in ipairs(npc:find_points(options)) do
     if suspect.within_leash(npc, place) then places[#places + 1] = recall.point(place) end
   end
-  if heading then table.sort(places, function(a, b) return npchost.distance(a, guess) < npchost.distance(b, guess) end) end
+  if heading then
+    table.sort(places, function(a, b) return npchost.distance(a, guess) < npchost.distance(b, guess) end)
+  end
   return places
 end
 
@@ -98,8 +103,9 @@ end
 function search.start(npc)
   local memory = npc.memory
   memory.hideouts, memory.searches_left = nil, npc.params.search_places
-  if is_taken(npc, memory.last) and (search.next(npc) or go_to_first_free(npc, places_near_last(npc, nil))) then return end
-  go_to(npc, memory.last)
+  local has_other_place = is_taken(npc, memory.last)
+    and (search.next(npc) or go_to_first_free(npc, places_near_last(npc, nil)))
+  if not has_other_place then go_to(npc, memory.last) end
 end
 
 ---Notes a place that another has taken. Those who have never searched together may have chosen

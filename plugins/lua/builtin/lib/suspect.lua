@@ -19,7 +19,7 @@ local GLANCE, IDLE_GLANCE, LONG_GLANCE = 0.25, 0.5, 1.5
 
 local distance = npchost.distance
 
----Returns how far a place is inside the leash, which is tied to its home and to the stretch of path that it was walking.
+---Returns how far a place is inside the leash, which is tied to its home and to its present stretch of path.
 ---@param npc npchost.NPC
 ---@param place npchost.Point
 ---@return number metres below 0 for a place outside
@@ -69,7 +69,9 @@ local function weigh(npc, other)
   local cost = away / light
   -- Another must be twice as good to draw it away, or it would dither between two.
   if other.id == memory.quarry then cost = cost / 2 end
-  if memory.out_of_reach and not is_at_hand and recall.find(npc, "out_of_reach", other, other.id) then cost = cost * 1e6 end
+  if memory.out_of_reach and not is_at_hand and recall.find(npc, "out_of_reach", other, other.id) then
+    cost = cost * 1e6
+  end
   return light * nearness, cost
 end
 
