@@ -136,7 +136,7 @@ func TestProfiles(t *testing.T) {
 	if report := check(t, luaVariant(t, "stand", luaMutants[0].edits...), sighting); with(report, conformance.Failed) != "alert" {
 		t.Errorf("stand may skip notice:\n%s", text(report))
 	}
-	deaf := luaVariant(t, "still", "calm.heard = calm.heard or notice_lead", "")
+	deaf := luaVariant(t, "still", "calm.heard = calm.heard or npchost.latest(notice_lead)", "")
 	if report := check(t, deaf, conformance.Options{Scenario: "noise"}); !report.Passed || with(report, conformance.Warned) != "alert" {
 		t.Errorf("a calm state may not ignore a noise:\n%s", text(report))
 	}

@@ -24,7 +24,7 @@ func TestGrownQueriesReachLua(t *testing.T) {
 		npc:move_to(found[2], { extra = 4, label = "l" })
 		print(#found, npc:test_data("k")[1], npc:test_point(npc.home, npc.home).x, npc:test_owner("four"), npc:test_count(4))`))
 	err := r.tick()
-	const want = "{3 0 3} {2 zone true {7 8 9} 9}|move {7 8 9} {0 0 false 0 false false false 4 l}|2\tk\t6\t4\t5"
+	const want = "{3 0 3} {2 zone true {7 8 9} 9}|move {7 8 9} {0 0 false 0 false false false {0 0 0} false 0 4 l}|2\tk\t6\t4\t5"
 	if got := strings.Join(append(r.calls, r.logs...), "|"); err != nil || got != want {
 		t.Errorf("got %q, %v", got, err)
 	}

@@ -26,7 +26,7 @@ func TestGrownRecordsLeaveTheReleasedGuardAsItWas(t *testing.T) {
 	for _, kind := range []abi.EventKind{abi.Enter, abi.Seen, abi.Timer, abi.Near} {
 		d.send(&abi.Event{Kind: kind, Entity: hero, Extra: -1, Label: hero.Label})
 	}
-	want := `move_to {1 0 1} {2.2 0.5 false 0 false false false 0 }
+	want := `move_to {1 0 1} {2.2 0.5 false 0 false false false {0 0 0} false 0 0 }
 state notice
 stop
 face_toward {4 1 5}
@@ -35,7 +35,7 @@ state chase
 watch catch {0.8 1.3 false {0 0 0}  false true false 0 }
 send {squad } sighting {"x":4,"y":1,"z":5}
 cancel_timer 
-follow 2 {6 0.7200000000000001 false 0 false false false 0 }
+follow 2 {6 0.7200000000000001 false 0 false false false {0 0 0} false 0 0 }
 emit caught {"target":"héro"}`
 	if diff := cmp.Diff(strings.Split(want, "\n"), d.npc.calls); diff != "" {
 		t.Error(diff)
