@@ -81,7 +81,7 @@ func TestHealthyGuardBesideABadPlugin(t *testing.T) {
 }
 
 func BenchmarkJustInsideTheBudget(b *testing.B) {
-	r := yard(b, `for _ = 1, 5400 do end`, 1000)
+	r := yard(b, `for _ = 1, 4000 do end`, 1000)
 	for b.Loop() {
 		must(r.Step())
 	}

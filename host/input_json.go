@@ -115,6 +115,8 @@ type inputForm struct {
 	input, twin reflect.Type
 	// required holds the key of each field that is required, and "" for the others.
 	required []string
+	// noHeight is the index of that field, if it has one.
+	noHeight int
 }
 
 var inputForms = sync.OnceValue(func() map[string]inputForm {
@@ -127,15 +129,16 @@ var inputForms = sync.OnceValue(func() map[string]inputForm {
 
 func formOf(t reflect.Type) inputForm {
 	fields, required := slices.Collect(t.Fields()), make([]string, t.NumField())
+	noHeight := slices.IndexFunc(fields, func(f reflect.StructField) bool { return f.Name == noHeightField })
 	for i, field := range fields {
-		if sent, hasPoint := sentTypes()[field.Type]; hasPoint && slices.ContainsFunc(fields, func(f reflect.StructField) bool { return f.Name == noHeightField }) {
+		if sent, hasPoint := sentTypes()[field.Type]; hasPoint && noHeight >= 0 {
 			field.Type, fields[i].Type = sent, sent
 		}
 		if key, options, _ := strings.Cut(field.Tag.Get("json"), ","); options == "" && key != "-" {
 			fields[i].Type, required[i] = reflect.PointerTo(field.Type), key
 		}
 	}
-	return inputForm{input: t, twin: reflect.StructOf(fields), required: required}
+	return inputForm{input: t, twin: reflect.StructOf(fields), required: required, noHeight: noHeight}
 }
 
 func (f inputForm) decode(decoder *json.Decoder) (Input, error) {
@@ -167,7 +170,7 @@ func (f inputForm) decode(decoder *json.Decoder) (Input, error) {
 		value.Field(i).Set(field)
 	}
 	if noHeight {
-		value.FieldByName(noHeightField).SetBool(true)
+		value.Field(f.noHeight).SetBool(true)
 	}
 	input, _ := reflect.TypeAssert[Input](value)
 	return input, nil

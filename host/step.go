@@ -126,9 +126,13 @@ func isNil(input Input) bool {
 // sense turns changes in what NPCs perceive into mail.
 func (w *World) sense() {
 	reports := w.senses.Sense()
+	count := 0
+	for i := range reports {
+		count += len(reports[i].Changes)
+	}
+	w.mail.Reserve(count)
 	for i := range reports {
 		changes := reports[i].Changes
-		w.mail.Reserve(len(changes))
 		for j := range changes {
 			w.mail.Post(changes[j].Slot, &changes[j].Event)
 		}

@@ -86,6 +86,7 @@ func BenchmarkGarrison(b *testing.B) {
 	defer world.Close()
 	timed(600, stepper(world))
 	bytes := heapBytes() - before
+	runtime.KeepAlive(s)
 	var ticks, saves, hashes []float64
 	for b.Loop() {
 		ticks = append(ticks, timed(300, stepper(world))...)

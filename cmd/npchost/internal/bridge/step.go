@@ -12,12 +12,12 @@ import (
 func (b *Bridge) step(ctx context.Context, request protocol.Request) (any, error) {
 	var message struct {
 		protocol.Step
-		Places  []protocol.Number `json:"places"`
-		Facings []protocol.Number `json:"facings"`
-		Full    bool              `json:"full"`
-		Wishes  bool              `json:"wishes"`
-		Since   *int              `json:"since"`
-		Poses   *bool             `json:"poses"`
+		Places  protocol.Numbers `json:"places"`
+		Facings protocol.Numbers `json:"facings"`
+		Full    bool             `json:"full"`
+		Wishes  bool             `json:"wishes"`
+		Since   *int             `json:"since"`
+		Poses   *bool            `json:"poses"`
 	}
 	switch err := request.DecodeStep(&message); {
 	case err != nil:
@@ -36,7 +36,7 @@ func (b *Bridge) step(ctx context.Context, request protocol.Request) (any, error
 	if message.Since != nil {
 		missed, forgotten = b.world.EventsSince(*message.Since)
 	}
-	events, refused := b.world.Run(ctx, served.Step{Ticks: message.Ticks, Places: floats(message.Places), Facings: floats(message.Facings), Inputs: message.Inputs})
+	events, refused := b.world.Run(ctx, served.Step{Ticks: message.Ticks, Places: message.Places, Facings: message.Facings, Inputs: message.Inputs})
 	b.tellViewer(events)
 	frame := b.frame(message.Poses == nil || *message.Poses)
 	frame.Events, frame.Problems = events, append(protocol.Problems(forgotten), problemsOf(refused)...)
@@ -47,14 +47,6 @@ func (b *Bridge) step(ctx context.Context, request protocol.Request) (any, error
 		frame.Wishes = b.Server.View.Wishes(b.world.World.Wishes())
 	}
 	return frame, nil
-}
-
-func floats(numbers []protocol.Number) []float64 {
-	all := make([]float64, len(numbers))
-	for i, number := range numbers {
-		all[i] = float64(number)
-	}
-	return all
 }
 
 // frame returns what has changed in the world, which there must be.

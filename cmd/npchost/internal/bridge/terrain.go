@@ -18,11 +18,11 @@ type terrain struct {
 	CellSize float64   `json:"cell_size"`
 	Origin   geom.Vec3 `json:"origin"`
 
-	Heights []protocol.Number `json:"heights"`
-	Costs   []protocol.Number `json:"costs"`
-	Cover   []protocol.Number `json:"cover"`
-	Solid   string            `json:"solid"`
-	Opaque  *string           `json:"opaque"`
+	Heights protocol.Numbers `json:"heights"`
+	Costs   protocol.Numbers `json:"costs"`
+	Cover   protocol.Numbers `json:"cover"`
+	Solid   string           `json:"solid"`
+	Opaque  *string          `json:"opaque"`
 
 	WaterLevel *float64 `json:"water_level"`
 	MaxWade    *float64 `json:"max_wade"`
@@ -116,11 +116,11 @@ func (t *terrain) checkLayers() error {
 
 func (t *terrain) cell(column, row int) host.Cell {
 	i := row*t.Columns + column
-	number := func(layer []protocol.Number) float64 {
+	number := func(layer protocol.Numbers) float64 {
 		if len(layer) == 0 {
 			return 0
 		}
-		return float64(layer[i])
+		return layer[i]
 	}
 	flag := func(layer string) bool { return layer != "" && layer[i] == '1' }
 	return host.Cell{Height: number(t.Heights), Cost: number(t.Costs), Cover: number(t.Cover), Solid: flag(t.Solid), Opaque: flag(*t.Opaque)}

@@ -10,8 +10,8 @@ import (
 
 // triangleList is a mesh as engines keep one: x, y and z for each vertex, and three indices for each triangle.
 type triangleList struct {
-	Vertices []protocol.Number `json:"vertices"`
-	Indices  []protocol.Number `json:"indices"`
+	Vertices protocol.Numbers `json:"vertices"`
+	Indices  protocol.Numbers `json:"indices"`
 }
 
 func (t *terrain) isMesh() bool { return t.Vertices != nil || t.Indices != nil || t.NavMesh != nil }
@@ -67,13 +67,12 @@ func (l *triangleList) triangles(name string) ([]geom.Triangle, error) {
 		return nil, protocol.BadMessage(`%s: "indices" has %d numbers, but it needs three for each triangle`, name, len(l.Indices))
 	}
 	triangles, vertices := make([]geom.Triangle, len(l.Indices)/3), len(l.Vertices)/3
-	for i, number := range l.Indices {
-		index := float64(number)
+	for i, index := range l.Indices {
 		if index < 0 || index >= float64(vertices) || index != math.Trunc(index) {
 			return nil, protocol.BadMessage(`%s: "indices" has %g at place %d, but the vertices are numbered from 0 to %d`, name, index, i, vertices-1)
 		}
 		v := l.Vertices[3*int(index):]
-		triangles[i/3][i%3] = geom.Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
+		triangles[i/3][i%3] = geom.Vec3{X: v[0], Y: v[1], Z: v[2]}
 	}
 	return triangles, nil
 }
