@@ -20,7 +20,7 @@ func TestAnEndlessLoopPassesNothingThatItStopped(t *testing.T) {
 	for _, finding := range result(t, report, "faults").Findings {
 		faulted += 1 + len(finding.Also)
 	}
-	wantAll(t, text(report), fmt.Sprintf("FAIL  faults      in %d of 94 scenarios", faulted))
+	wantAll(t, text(report), fmt.Sprintf("FAIL  faults      in %d of 95 scenarios", faulted))
 	if got := strings.Count(text(report), "look for an endless loop"); got != 1 {
 		t.Errorf("the fault is shown %d times", got)
 	}

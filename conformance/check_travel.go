@@ -27,7 +27,7 @@ const suspendedTicks, settlingTicks = 20, 120
 // checkTravel interrupts the subjects midway through the last state that the scenario brings them to.
 func checkTravel(ctx context.Context, c *checkRun) error {
 	ticks := slices.Collect(maps.Values(c.reloadTicks()))
-	if len(ticks) == 0 || c.large {
+	if len(ticks) == 0 {
 		return nil
 	}
 	c.tries++

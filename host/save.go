@@ -22,7 +22,7 @@ const Revision = 2
 // a plugin's share: that is saved, but not hashed.
 func (w *World) Hash() string {
 	used := slices.DeleteFunc(slices.Clone(w.minds.Behaviours()), func(b *minds.Behaviour) bool { return b.NPCs == 0 && b.Burst == minds.Burst{} })
-	return w.saves.Hash(w.gather(used), w.savedBodies(used, nil))
+	return save.Hash(w.gather(used), w.savedBodies(used, nil))
 }
 
 // Save returns all that [Restore] needs beside the config. No plugin can make it fail:
@@ -40,7 +40,7 @@ func (w *World) Snapshot() Snapshot {
 		return Snapshot{func() ([]byte, error) { return nil, errClosed }}
 	}
 	var unsaved unsavedParts
-	draft := w.saves.Take(w.gather(w.minds.Behaviours()), w.savedBodies(w.minds.Behaviours(), &unsaved))
+	draft := save.Take(w.gather(w.minds.Behaviours()), w.savedBodies(w.minds.Behaviours(), &unsaved))
 	w.unsaved = unsaved.warning()
 	return Snapshot{sync.OnceValues(draft.Encode)}
 }

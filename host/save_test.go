@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+	"weak"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
@@ -235,5 +237,16 @@ func TestASaveDoesNotForgiveAPluginsRecentWork(t *testing.T) {
 	}
 	if unbroken, restored := firstWait(false), firstWait(true); unbroken < 2 || restored != unbroken {
 		t.Errorf("the first wait is on tick %d, and with restores on %d", unbroken, restored)
+	}
+}
+
+func TestAWorldThatWasSavedGoesWithTheNextCollection(t *testing.T) {
+	world := must(host.New(host.Config{Level: field(4)}))
+	must(world.Save())
+	must(0, world.Close())
+	gone := weak.Make(world)
+	runtime.GC()
+	if gone.Value() != nil {
+		t.Error("something still holds it")
 	}
 }

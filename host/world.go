@@ -42,7 +42,6 @@ type World struct {
 	game     save.Game
 	unsaved  error // by the last save
 	profiler profiler
-	saves    save.Writer
 
 	parts
 	minds   *minds.Minds

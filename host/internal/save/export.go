@@ -8,7 +8,7 @@ var exportFile = fileKind{mark: "NPCHXPRT", noun: "export"}
 
 // EncodeExport returns the file of an export.
 func (w *World) EncodeExport() ([]byte, error) {
-	return exportFile.encode(new(Writer).Take(w, w.listed()))
+	return exportFile.encode(Take(w, w.listed()))
 }
 
 // DecodeExport is [Decode] for an export, which has at least one sleeper.

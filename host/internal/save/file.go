@@ -26,7 +26,7 @@ type fileKind struct{ mark, noun string }
 var saveFile = fileKind{mark: mark, noun: "save"}
 
 // Encode returns the file of a world that lists its entities.
-func (w *World) Encode() ([]byte, error) { return new(Writer).Take(w, w.listed()).Encode() }
+func (w *World) Encode() ([]byte, error) { return Take(w, w.listed()).Encode() }
 
 // Encode returns the file. It may run on any goroutine, once.
 func (d *Draft) Encode() ([]byte, error) { return saveFile.encode(d) }

@@ -76,4 +76,4 @@ func TestTheHashMindsStateAndNotNames(t *testing.T) {
 	}
 }
 
-func hashOf(w *World) string { return new(Writer).Hash(w, w.listed()) }
+func hashOf(w *World) string { return Hash(w, w.listed()) }

@@ -11,9 +11,8 @@ import (
 	"github.com/npchost/npchost/host/internal/codec"
 )
 
-// Writer writes a world's sections side by side, so that it visits each body once and needs
-// no copy of them all. The zero value is ready, and it reuses its memory.
-type Writer struct{ drafts sync.Pool }
+// spareDrafts belongs to no world, since the runtime would keep that alive through two collections.
+var spareDrafts sync.Pool
 
 // Bodies is a world's entities, in place of its list of them. Each is good until the next.
 type Bodies struct {
@@ -42,7 +41,6 @@ type column struct {
 
 // Draft is a save that shares nothing with its world, and has yet to be put together.
 type Draft struct {
-	writer   *Writer
 	revision uint32
 	sections []*draftSection
 	columns  []*draftSection
@@ -56,12 +54,12 @@ type draftSection struct {
 	isHashed bool
 }
 
-// Take writes a world's sections.
-func (w *Writer) Take(world *World, bodies Bodies) *Draft { return w.write(world, bodies, false) }
+// Take writes a world's sections side by side, so that it visits each body once and needs no copy of them all.
+func Take(world *World, bodies Bodies) *Draft { return write(world, bodies, false) }
 
 // Hash returns a short digest of all that decides how a world goes on.
-func (w *Writer) Hash(world *World, bodies Bodies) string {
-	d := w.write(world, bodies, true)
+func Hash(world *World, bodies Bodies) string {
+	d := write(world, bodies, true)
 	defer d.release()
 	all := xxhash.New()
 	for _, s := range d.sections {
@@ -78,10 +76,10 @@ func (s *draftSection) hashSoFar() {
 	s.Reset()
 }
 
-func (w *Writer) write(world *World, bodies Bodies, hashing bool) *Draft {
-	d, isUsed := w.drafts.Get().(*Draft)
+func write(world *World, bodies Bodies, hashing bool) *Draft {
+	d, isUsed := spareDrafts.Get().(*Draft)
 	if !isUsed {
-		d = &Draft{writer: w}
+		d = &Draft{}
 		for _, each := range sections() {
 			d.sections = append(d.sections, &draftSection{walk: walk{Codec: codec.NewWriter(nil)}, section: each})
 		}
@@ -142,4 +140,4 @@ func (d *Draft) keepRoom(written, count int) {
 	}
 }
 
-func (d *Draft) release() { d.writer.drafts.Put(d) }
+func (d *Draft) release() { spareDrafts.Put(d) }
