@@ -118,7 +118,7 @@ func (p *Param) accept(v Value) (Value, error) {
 			return v, about(fmt.Sprintf("item %d", i+1), err)
 		}
 	}
-	return composite(v.kind, v.parts.keys, items), nil
+	return composite(v.Kind(), v.parts.keys, items), nil
 }
 
 func (p *Param) acceptAs(t ParamType, v Value) (Value, error) {
@@ -141,17 +141,17 @@ func (p *Param) acceptAs(t ParamType, v Value) (Value, error) {
 	case TableParam:
 		want = TableKind
 	}
-	if want >= ListKind && v.kind >= ListKind && v.Len() == 0 {
+	if want >= ListKind && v.Kind() >= ListKind && v.Len() == 0 {
 		return composite(want, nil, nil), nil // Lua cannot tell the two apart
 	}
-	if v.kind != want {
-		return v, fmt.Errorf("expected a %s, got the %s %.60s", want, v.kind, v)
+	if v.Kind() != want {
+		return v, fmt.Errorf("expected a %s, got the %s %.60s", want, v.Kind(), v)
 	}
 	return v, p.checkRange(t, v)
 }
 
 func (p *Param) checkRange(t ParamType, v Value) error {
-	number := v.kind == NumberKind
+	number := v.Kind() == NumberKind
 	switch {
 	case t == IntegerParam && v.number != math.Trunc(v.number):
 		return fmt.Errorf("expected a whole number, got %s", v)

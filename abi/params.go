@@ -25,9 +25,9 @@ type ownValue struct {
 // Bind checks a table of given values, which may be nil, and fills in the
 // defaults. Each problem in the error is a [*ParamError].
 func (m *Manifest) Bind(given Value) (*Params, error) {
-	emptyList := given.kind == ListKind && given.Len() == 0
-	if !given.IsNil() && given.kind != TableKind && !emptyList {
-		message := fmt.Sprintf("expected a table of parameters, got the %s %.60s", given.kind, given)
+	emptyList := given.Kind() == ListKind && given.Len() == 0
+	if !given.IsNil() && given.Kind() != TableKind && !emptyList {
+		message := fmt.Sprintf("expected a table of parameters, got the %s %.60s", given.Kind(), given)
 		return nil, &ParamError{Name: "params", Message: message}
 	}
 	var problems []error

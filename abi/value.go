@@ -32,7 +32,7 @@ func (k Kind) String() string { return nameOf(kindNames[:], k) }
 // never changes. The zero Value is nil, and reading a value as another kind
 // gives that kind's zero.
 type Value struct {
-	kind   Kind
+	// In four words the compiler keeps a value in registers, so the kind is with the parts.
 	number float64
 	text   string
 	parts  *parts
@@ -42,24 +42,32 @@ type Value struct {
 type parts struct {
 	keys  []string
 	items []Value
-	// These make Check cheap however often a part is repeated.
+	// These make Check cheap however often a part is repeated. The size leaves out a string's text.
 	size, depth int
 	notFinite   bool
+	kind        Kind
 }
+
+// All values of a plain kind have the same parts.
+var (
+	boolParts   = parts{kind: BoolKind, size: tagBytes + 1}
+	numberParts = parts{kind: NumberKind, size: tagBytes + 8}
+	stringParts = parts{kind: StringKind, size: tagBytes + countBytes}
+)
 
 // Bool returns a boolean.
 func Bool(b bool) Value {
 	if b {
-		return Value{kind: BoolKind, number: 1}
+		return Value{parts: &boolParts, number: 1}
 	}
-	return Value{kind: BoolKind}
+	return Value{parts: &boolParts}
 }
 
 // Number returns a number.
-func Number(n float64) Value { return Value{kind: NumberKind, number: n} }
+func Number(n float64) Value { return Value{parts: &numberParts, number: n} }
 
 // String returns a string.
-func String(s string) Value { return Value{kind: StringKind, text: s} }
+func String(s string) Value { return Value{parts: &stringParts, text: s} }
 
 // List returns a list.
 func List(items ...Value) Value { return composite(ListKind, nil, slices.Clone(items)) }
@@ -87,7 +95,7 @@ func Point(p geom.Vec3) Value {
 
 func composite(kind Kind, keys []string, items []Value) Value {
 	const saturated = 1 << 30
-	p := &parts{keys: keys, items: items, size: tagBytes + countBytes, depth: 1}
+	p := &parts{keys: keys, items: items, size: tagBytes + countBytes, depth: 1, kind: kind}
 	for _, key := range keys {
 		p.size += countBytes + len(key)
 	}
@@ -98,7 +106,7 @@ func composite(kind Kind, keys []string, items []Value) Value {
 			p.depth = max(p.depth, item.parts.depth+1)
 		}
 	}
-	return Value{kind: kind, parts: p}
+	return Value{parts: p}
 }
 
 func (v Value) notFinite() bool { return !geom.Finite(v.number) || v.parts != nil && v.parts.notFinite }
@@ -123,17 +131,22 @@ var (
 )
 
 // Kind returns the value's type.
-func (v Value) Kind() Kind { return v.kind }
+func (v Value) Kind() Kind {
+	if v.parts == nil {
+		return NilKind
+	}
+	return v.parts.kind
+}
 
 // IsNil reports whether there is no value.
-func (v Value) IsNil() bool { return v.kind == NilKind }
+func (v Value) IsNil() bool { return v.parts == nil }
 
 // Bool returns a boolean's value.
-func (v Value) Bool() bool { return v.kind == BoolKind && v.number != 0 }
+func (v Value) Bool() bool { return v.parts == &boolParts && v.number != 0 }
 
 // Number returns a number's value.
 func (v Value) Number() float64 {
-	if v.kind != NumberKind {
+	if v.parts != &numberParts {
 		return 0
 	}
 	return v.number
@@ -160,7 +173,7 @@ func (v Value) Index(i int) Value {
 
 // Get returns a table's value for a key.
 func (v Value) Get(key string) Value {
-	if v.kind == TableKind {
+	if v.Kind() == TableKind {
 		if i, found := slices.BinarySearch(v.parts.keys, key); found {
 			return v.parts.items[i]
 		}
@@ -171,7 +184,7 @@ func (v Value) Get(key string) Value {
 // Fields yields a table's keys and values in key order.
 func (v Value) Fields() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		if v.kind != TableKind {
+		if v.Kind() != TableKind {
 			return
 		}
 		for i, key := range v.parts.keys {
@@ -186,12 +199,12 @@ func (v Value) Fields() iter.Seq2[string, Value] {
 func (v Value) Point() (geom.Vec3, bool) {
 	x, y, z := v.Get("x"), v.Get("y"), v.Get("z")
 	switch {
-	case v.kind == ListKind && v.Len() == 2:
+	case v.Kind() == ListKind && v.Len() == 2:
 		x, z = v.Index(0), v.Index(1)
-	case v.kind == ListKind && v.Len() == 3:
+	case v.Kind() == ListKind && v.Len() == 3:
 		x, y, z = v.Index(0), v.Index(1), v.Index(2)
 	}
-	if x.kind != NumberKind || z.kind != NumberKind || y.kind != NumberKind && !y.IsNil() {
+	if x.Kind() != NumberKind || z.Kind() != NumberKind || y.Kind() != NumberKind && !y.IsNil() {
 		return geom.Vec3{}, false
 	}
 	return geom.Vec3{X: x.number, Y: y.number, Z: z.number}, true
@@ -199,7 +212,7 @@ func (v Value) Point() (geom.Vec3, bool) {
 
 // Equal reports whether two values hold the same data.
 func (v Value) Equal(w Value) bool {
-	if v.kind != w.kind || v.number != w.number || v.text != w.text {
+	if v.Kind() != w.Kind() || v.number != w.number || v.text != w.text {
 		return false
 	}
 	return v.parts == w.parts ||

@@ -110,7 +110,7 @@ func tableOf(r reflect.Value, depth int) (_ Value, err error) {
 func (v Value) Any() any { return v.plain(func(n float64) any { return n }) }
 
 func (v Value) plain(number func(float64) any) any {
-	switch v.kind {
+	switch v.Kind() {
 	case BoolKind:
 		return v.Bool()
 	case NumberKind:

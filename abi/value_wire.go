@@ -18,23 +18,16 @@ const (
 
 // EncodedSize returns the length of what [Value.Append] appends.
 func (v Value) EncodedSize() int {
-	switch v.kind {
-	case NilKind:
+	if v.parts == nil {
 		return tagBytes
-	case BoolKind:
-		return tagBytes + 1
-	case NumberKind:
-		return tagBytes + 8
-	case StringKind:
-		return tagBytes + countBytes + len(v.text)
 	}
-	return v.parts.size
+	return v.parts.size + len(v.text)
 }
 
 // Append appends the value in the encoding of the WASM binding and of saves.
 func (v Value) Append(dst []byte) []byte {
-	dst = append(dst, byte(v.kind))
-	switch v.kind {
+	dst = append(dst, byte(v.Kind()))
+	switch v.Kind() {
 	case NilKind:
 		return dst
 	case BoolKind:
@@ -46,7 +39,7 @@ func (v Value) Append(dst []byte) []byte {
 	}
 	dst = binary.LittleEndian.AppendUint32(dst, uint32(v.Len()))
 	for i, item := range v.parts.items {
-		if v.kind == TableKind {
+		if v.Kind() == TableKind {
 			dst = appendText(dst, v.parts.keys[i])
 		}
 		dst = item.Append(dst)

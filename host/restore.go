@@ -129,6 +129,7 @@ func (r *restoration) run() error {
 	r.addWhatIsNew()
 	r.addNewFacts()
 	r.carryRoles()
+	w.game.Pack()
 	w.makeWay()
 	return nil
 }

@@ -2,19 +2,23 @@ package perceptcore
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/npchost/npchost/abi/geom"
 )
 
-func TestTheRoughAngleKeepsWithinItsError(t *testing.T) {
-	for step := range 36_000 {
-		degrees := float64(step) / 100
-		sin, cos := math.Sincos(degrees * math.Pi / 180)
-		for _, facing := range []float64{degrees, 0, 47, 180, 359.9, -100, 800} {
-			if off := math.Abs(math.Abs(geom.TurnBetween(facing, degrees)) - roughAngle(facing, 7*cos, 7*sin)); !(off <= roughError/2) {
-				t.Fatalf("from %v° to %v° it is out by %v", facing, degrees, off)
-			}
+func TestTheQuickTestOfTheConeAgreesWithTheExactAngle(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 300_000 {
+		eye := Eye{Facing: random.Float64()*400 - 20, FOV: random.Float64() * 360, Range: 10}
+		excess := random.Float64()*8 - 4 // near the edge, where it could be wrong
+		if eye.FOV/2+excess < 0 || eye.FOV/2+excess > 180 || math.Abs(excess) < 1e-6 {
+			continue
+		}
+		sin, cos := math.Sincos((eye.Facing + math.Copysign(eye.FOV/2+excess, random.Float64()-0.5)) * math.Pi / 180)
+		if verdict, _ := eye.judge(new(geom.XZ(7*cos, 7*sin))); (verdict == Visible) != (excess < 0) {
+			t.Fatalf("%+v gives %v for a body %v° past its edge", eye, verdict, excess)
 		}
 	}
 }

@@ -1,46 +1,75 @@
 package perceptcore
 
-// halo is a bitmap of the places that may be within a radius of some point. With
-// few points most of it is clear, and a query there ends after reading one bit.
+import (
+	"math/bits"
+
+	"github.com/npchost/npchost/abi/geom"
+)
+
+// halo knows which of a few points may be within a radius of a place. For each narrow strip
+// of ground, along x and along z, it has a bit for each point that is in reach of the strip.
 // Like the index's grid it wraps round.
 type halo struct {
-	radius   float64
-	perMetre float64
-	marks    []uint64 // empty when there are too many points for it to help
+	// radius is negative when there are too many points for it to help.
+	radius, perMetre float64
+	words            int // for each strip
+	columns, rows    []uint64
 }
 
 const (
-	haloSide      = 256 // cells, each half a radius wide
+	haloStrips    = 512 // each a quarter of a radius wide
 	haloMaxPoints = 512
 )
 
 func (h *halo) build(entries []entry, radius float64) {
-	h.radius, h.perMetre, h.marks = radius, 2/radius, h.marks[:0]
 	if len(entries) > haloMaxPoints {
+		h.radius, h.words = -1, 0
 		return
 	}
-	h.marks = resized(h.marks, haloSide*haloSide/64)
-	clear(h.marks)
+	h.radius, h.perMetre, h.words = radius, 4/radius, (len(entries)+63)/64
+	h.columns, h.rows = resized(h.columns, haloStrips*h.words), resized(h.rows, haloStrips*h.words)
+	clear(h.columns)
+	clear(h.rows)
 	reach := padded(radius)
-	for _, e := range entries {
-		left, right := h.cell(e.x-reach), h.cell(e.x+reach)
-		for row, bottom := h.cell(e.z-reach), h.cell(e.z+reach); row <= bottom; row++ {
-			for column := left; column <= right; column++ {
-				bit := haloBit(column, row)
-				h.marks[bit/64] |= 1 << (bit % 64)
-			}
+	mark := func(strips []uint64, point int, at float64) {
+		for strip, last := int64(float64(at-reach)*h.perMetre), int64(float64(at+reach)*h.perMetre); strip <= last; strip++ {
+			strips[int(uint(strip)%haloStrips)*h.words+point/64] |= 1 << (point % 64)
 		}
+	}
+	for i, e := range entries {
+		mark(h.columns, i, e.x)
+		mark(h.rows, i, e.z)
 	}
 }
 
-// cell differs between processors for a v that is NaN or huge. No point is near
-// such a place, so either value of its bit leads to the same empty answer.
-func (h *halo) cell(v float64) int64 { return int64(v * h.perMetre) }
+// first returns where a strip's words begin. It differs between processors for a v that is NaN or
+// huge. No point is near such a place, so any strip leads to the same empty answer.
+func (h *halo) first(v float64) int { return int(uint(int64(v*h.perMetre))%haloStrips) * h.words }
 
-func haloBit(column, row int64) uint { return uint(row)%haloSide*haloSide + uint(column)%haloSide }
+// appendNear is [appendNear] for a limit within the halo's radius.
+func (h *halo) appendNear(dst []int32, entries []entry, cx, cz, limit float64) []int32 {
+	column, row := h.first(cx), h.first(cz)
+	for word := range h.words {
+		for near := h.columns[column+word] & h.rows[row+word]; near != 0; near &= near - 1 {
+			e := &entries[64*word+bits.TrailingZeros64(near)]
+			if dx, dz := e.x-cx, e.z-cz; float64(dx*dx)+float64(dz*dz) <= limit {
+				dst = append(dst, e.index)
+			}
+		}
+	}
+	return dst
+}
 
-// misses reports whether it is certain that no point is within the radius of a place.
-func (h *halo) misses(x, z float64) bool {
-	bit := haloBit(h.cell(x), h.cell(z))
-	return bit/64 < uint(len(h.marks)) && h.marks[bit/64]&(1<<(bit%64)) == 0
+// Hint is 0 only if no point is within radius of a place. It has no branch that depends on the
+// place, so a caller can sift many places quickly before it asks [Index.Within] of the rest.
+func (x *Index) Hint(center *geom.Vec3, radius float64) (near uint64) {
+	h := &x.halo
+	if !(radius <= h.radius) {
+		return uint64(len(x.entries))
+	}
+	column, row := h.first(center.X), h.first(center.Z)
+	for word := range h.words {
+		near |= h.columns[column+word] & h.rows[row+word]
+	}
+	return near
 }

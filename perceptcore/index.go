@@ -131,8 +131,8 @@ func (x *Index) sort(points []geom.Vec3) {
 // The limit is inclusive in just the way that [Eye.Range] is. The order depends
 // only on the arguments of this call and of the last Build.
 func (x *Index) Within(dst []int32, center geom.Vec3, radius float64) []int32 {
-	if radius <= x.halo.radius && x.halo.misses(center.X, center.Z) {
-		return dst
+	if radius >= 0 && radius <= x.halo.radius {
+		return x.halo.appendNear(dst, x.entries, center.X, center.Z, squaredLimit(radius))
 	}
 	dst, _ = x.Search(dst, center, radius)
 	return dst

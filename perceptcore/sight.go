@@ -69,12 +69,15 @@ func (e *Eye) judge(target *geom.Vec3) (verdict Verdict, needsRay bool) {
 		return Visible, true
 	}
 	// Most bodies are well inside or well outside the cone, and need no exact angle.
-	rough := roughAngle(e.Facing, target.X-e.At.X, target.Z-e.At.Z) - float64(e.FOV/2)
-	switch {
-	case rough < -roughError:
-		return Visible, true
-	case rough > roughError && squared > 1e-9:
-		return OutOfCone, false
+	if facing, half := uint(e.Facing+0.5), uint(e.FOV/2); e.Facing >= 0 && e.Facing <= 360 && e.FOV >= 2 && half < 178 && squared > 1e-9 {
+		ahead := &compass[facing]
+		along := float64((target.X-e.At.X)*ahead.x) + float64((target.Z-e.At.Z)*ahead.z)
+		switch along *= math.Abs(along); {
+		case along > compass[half-1].cosSquared*squared:
+			return Visible, true
+		case along < compass[half+2].cosSquared*squared:
+			return OutOfCone, false
+		}
 	}
 	if isWithinCone(e.angleTo(target)-float64(e.FOV/2), math.Sqrt(squared)) {
 		return Visible, true
@@ -88,19 +91,14 @@ func isWithinCone(excess, distance float64) bool {
 	return excess <= 0 || excess*distance <= slack*180/math.Pi
 }
 
-// roughError is twice the most that roughAngle is out by, in degrees.
-const roughError = 0.5
-
-// roughAngle is close to the angle between a facing and an offset, and several times cheaper.
-func roughAngle(facing, dx, dz float64) float64 {
-	x, z := math.Abs(dx), math.Abs(dz)
-	t := min(x, z) / max(x, z)
-	// Signs carry the angle from its octant to the whole circle, since branches would be unpredictable.
-	degrees := float64(t * (45 + float64(15.64*(1-t))))
-	degrees = 45 + math.Copysign(45-degrees, z-x)
-	degrees = math.Copysign(90-math.Copysign(90-degrees, dx), dz)
-	return math.Abs(180 - math.Abs(180-math.Abs(geom.WrapDegrees(facing)-degrees)))
-}
+// compass has the direction of each whole degree, and the square of its cosine with the sign kept.
+var compass = func() (all [361]struct{ x, z, cosSquared float64 }) {
+	for degrees := range all {
+		d := geom.Direction(float64(degrees))
+		all[degrees].x, all[degrees].z, all[degrees].cosSquared = d.X, d.Z, d.X*math.Abs(d.X)
+	}
+	return all
+}()
 
 func (e *Eye) angleTo(target *geom.Vec3) float64 {
 	return math.Abs(geom.TurnBetween(e.Facing, geom.Bearing(target.Sub(e.At))))

@@ -48,10 +48,14 @@ type Agent struct {
 	// Leap is the link that it is crossing, or nil.
 	Leap *Leap
 
-	route    route
 	progress progress
+	route    route
 	// Most agents never meet another, and are the smaller for having none.
 	*manners
+	// strayed is set once it has left the leg, whose line alone is known to be free.
+	strayed bool
+	// isReturn marks the way back of a body that has stepped aside.
+	isReturn bool
 	// isEngaged is false only if manners has nothing that a free step need look at.
 	isEngaged bool
 	// isBlank means that manners is there and holds nothing.
@@ -97,7 +101,7 @@ func (a *Agent) shedManners() {
 // Displace puts the agent where something else has moved it, keeping its route.
 func (a *Agent) Displace(to geom.Vec3) {
 	if to.X != a.Position.X || to.Z != a.Position.Z {
-		a.route.strayed = true
+		a.strayed = true
 	}
 	a.Position = to
 }
@@ -139,7 +143,7 @@ func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Stat
 	}
 	from := a.Position
 	var status Status
-	if len(neighbours) == 0 && !a.route.strayed || a.passesBy(neighbours, seconds) {
+	if len(neighbours) == 0 && !a.strayed || a.passesBy(neighbours, seconds) {
 		if a.isEngaged {
 			a.disengage(len(neighbours) == 0)
 		}
@@ -199,7 +203,7 @@ func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour)
 	if len(contacts) > 0 {
 		wish = wish.times(a.boldness(wish != wanted && wish.dot(flatOf(a.Velocity)) < 0, seconds))
 	}
-	if wish == wanted && !r.strayed && allAllow(bounds, wanted) && (len(contacts) == 0 || !a.dithers(wanted, false, 0)) {
+	if wish == wanted && !a.strayed && allAllow(bounds, wanted) && (len(contacts) == 0 || !a.dithers(wanted, false, 0)) {
 		if len(bounds) > 0 { // it must not turn a corner into somebody
 			stride = min(stride, remaining)
 		}
@@ -207,7 +211,7 @@ func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour)
 		return a.followLegs(floor, stride)
 	}
 
-	c := a.chooseOrEscape(floor, wish, stride, seconds, contacts, bounds, apart, !r.isReturn)
+	c := a.chooseOrEscape(floor, wish, stride, seconds, contacts, bounds, apart, !a.isReturn)
 	moved := between(a.Position, c.end)
 	if len(contacts) > 0 && a.dithers(moved, len(contacts) > 2, seconds) {
 		c.end, moved = a.Position, flat{}
@@ -218,7 +222,7 @@ func (a *Agent) stepAmong(floor Ground, seconds float64, neighbours []Neighbour)
 		a.claim.intent = moved // it is getting past, so the other need not back off
 	}
 	a.noteYielding(moved, stride, seconds)
-	a.Position, r.strayed = c.end, true
+	a.Position, a.strayed = c.end, true
 	if !a.claim.yields && moved.dot(wanted) > float64(0.1*float64(stride*stride)) {
 		r.heading = geom.Bearing(moved.vec())
 	}

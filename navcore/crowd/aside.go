@@ -33,7 +33,7 @@ func (a *Agent) MakeRoom(floor Ground, seconds float64, neighbours []Neighbour) 
 	}
 	a.claim = own
 	c := a.chooseOrEscape(floor, wish, stride, seconds, contacts, bounds, apart, false)
-	a.claim.intent, a.Position, a.route.strayed = c.tried, c.end, true
+	a.claim.intent, a.Position, a.strayed = c.tried, c.end, true
 	a.Velocity = a.Position.Sub(from).Scale(1 / seconds)
 	return true
 }
@@ -44,7 +44,7 @@ func sign(x float64) float64 { return float64(cmp.Or(cmp.Compare(x, 0), 1)) }
 func (a *Agent) SetPlace(place geom.Vec3) {
 	a.Forget()
 	a.SetRoute(place)
-	a.route.isReturn, a.route.strayed = true, true
+	a.isReturn, a.strayed = true, true
 }
 
 // returnHaste is how many seconds of waiting each second of going back counts for.

@@ -57,7 +57,7 @@ const (
 
 // ownClaim is that of an agent that wishes to take a step.
 func (a *Agent) ownClaim(wish flat, reach float64) claim {
-	if a.route.isReturn {
+	if a.isReturn {
 		return claim{isMade: true, stood: true, insists: a.patience.insisting > 0, rank: a.patience.boost - 2*rankStep, intent: wish, reach: reach}
 	}
 	goal, p := a.route.goal(), &a.patience

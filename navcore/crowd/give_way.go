@@ -25,7 +25,7 @@ func (a *Agent) giveWay(bounds []bound, own *claim, contacts []contact, seconds 
 	for i := range contacts {
 		other := &contacts[i]
 		theirs := other.claim
-		if !theirs.isMade || theirs.hops > mostHops || stands && !theirs.insists && (!a.route.isReturn || theirs.stood) {
+		if !theirs.isMade || theirs.hops > mostHops || stands && !theirs.insists && (!a.isReturn || theirs.stood) {
 			continue
 		}
 		inQueue, follows := other.inQueue, other.isAhead

@@ -54,7 +54,7 @@ func (a *Agent) Wait(floor Ground, seconds float64, neighbours []Neighbour) {
 	apart := len(bounds)
 	if bounds = a.giveWay(bounds, &a.claim, contacts, seconds, false); a.claim.yields {
 		c := a.choose(floor, flat{}, stride, bounds, apart, false)
-		a.claim.intent, a.Position, a.route.strayed = c.tried, c.end, true
+		a.claim.intent, a.Position, a.strayed = c.tried, c.end, true
 	}
 	a.Velocity = a.Position.Sub(from).Scale(1 / seconds)
 }
@@ -89,7 +89,7 @@ func (a *Agent) Cross(seconds float64) (landed bool) {
 	if landed = l.Elapsed >= l.Seconds-tolerance; landed {
 		a.Position, a.Leap = l.To, nil
 		a.startLeg(a.route.waypoint)
-		a.route.strayed = a.route.strayed || l.To != a.route.waypoint
+		a.strayed = a.strayed || l.To != a.route.waypoint
 	} else {
 		a.Position = l.at(l.Elapsed / l.Seconds)
 	}

@@ -83,7 +83,7 @@ func (a *Agent) Halt() {
 // Forget ends the agent's claim to the way, and renews its patience. Call it when a move is
 // given up or replaced, but not when its route is planned again.
 func (a *Agent) Forget() {
-	if a.route.isReturn = false; a.manners != nil {
+	if a.isReturn = false; a.manners != nil {
 		p := &a.patience
 		a.claim, *p = claim{}, patience{lastStep: p.lastStep, stillFor: p.stillFor, pause: p.pause}
 		a.isEngaged, a.isBlank = *p != patience{}, *p == patience{}
@@ -116,7 +116,7 @@ func (a *Agent) judge(floor Ground, stride, seconds float64, contacts []contact)
 	switch {
 	case isStuck && a.patience.waited >= longestWait:
 		return Stuck
-	case (isStuck || isDue) && !a.route.isReturn && !floor.CanWalkStraight(a.Position, a.route.waypoint, a.Radius):
+	case (isStuck || isDue) && !a.isReturn && !floor.CanWalkStraight(a.Position, a.route.waypoint, a.Radius):
 		return OffRoute
 	case isStuck:
 		return Stuck

@@ -18,10 +18,6 @@ type route struct {
 	leaps    *plannedLeap
 	// heading is the facing that it turns toward.
 	heading float64
-	// strayed is set once it has left the leg, whose line alone is known to be free.
-	strayed bool
-	// isReturn marks the way back of a body that has stepped aside.
-	isReturn bool
 }
 
 func (r *route) isOnLastLeg() bool { return len(r.later) == 0 }
@@ -51,7 +47,7 @@ func (a *Agent) SetRoute(points ...geom.Vec3) {
 	for i := len(points) - 1; i > 0; i-- {
 		later = append(later, points[i])
 	}
-	a.route.later, a.route.leaps, a.route.isReturn = later, nil, false
+	a.route.later, a.route.leaps, a.isReturn = later, nil, false
 	a.startLeg(points[0])
 }
 
@@ -82,7 +78,7 @@ func (a *Agent) Walks() iter.Seq2[geom.Vec3, geom.Vec3] {
 
 func (a *Agent) startLeg(to geom.Vec3) {
 	r, distance := &a.route, a.Position.Distance(to)
-	r.waypoint, r.heading, r.strayed = to, a.Facing, r.isReturn
+	r.waypoint, r.heading, a.strayed = to, a.Facing, a.isReturn
 	a.progress = progress{nearest: distance}
 	if distance > tolerance {
 		r.heading = geom.Bearing(to.Sub(a.Position))
@@ -148,21 +144,21 @@ func (a *Agent) canSkipWaypoint(floor Ground, distance, stride float64) bool {
 		return true
 	}
 	if r.leapsNext() {
-		return r.strayed && distance <= a.Radius+stride
+		return a.strayed && distance <= a.Radius+stride
 	}
 	cutoff := cornerCutoff + stride
 	if a.HeldUp() {
 		cutoff += 2 * cornerCutoff
 	}
-	return r.strayed && distance <= cutoff && floor.CanWalkStraight(a.Position, r.later[len(r.later)-1], a.Radius)
+	return a.strayed && distance <= cutoff && floor.CanWalkStraight(a.Position, r.later[len(r.later)-1], a.Radius)
 }
 
 // rejoin makes the line from here the new leg if it is free, which is the cheap
 // way to walk. Progress is not reset, or a body held by the game would never be Stuck.
 func (a *Agent) rejoin(floor Ground) {
 	r := &a.route
-	if a.progress.stalled == 0 && !r.isReturn && a.Position != r.waypoint && floor.CanWalkStraight(a.Position, r.waypoint, a.Radius) {
-		r.strayed = false
+	if a.progress.stalled == 0 && !a.isReturn && a.Position != r.waypoint && floor.CanWalkStraight(a.Position, r.waypoint, a.Radius) {
+		a.strayed = false
 		r.heading = geom.Bearing(r.waypoint.Sub(a.Position))
 	}
 }

@@ -28,10 +28,10 @@ func (a *Agent) SaveRoute(dst []byte) []byte {
 		put(point)
 	}
 	var flags byte
-	if r.strayed {
+	if a.strayed {
 		flags |= hasStrayed
 	}
-	if r.isReturn {
+	if a.isReturn {
 		flags |= isReturn
 	}
 	if r.leaps != nil {
@@ -103,7 +103,8 @@ func (a *Agent) RestoreRoute(saved []byte) error {
 		}
 		points = append(points, point)
 	}
-	a.route = route{heading: points[0].X, waypoint: points[1], later: points[2:], leaps: leaps, strayed: flags&hasStrayed != 0, isReturn: flags&isReturn != 0}
+	a.route = route{heading: points[0].X, waypoint: points[1], later: points[2:], leaps: leaps}
+	a.strayed, a.isReturn = flags&hasStrayed != 0, flags&isReturn != 0
 	a.progress = progress{nearest: points[0].Y, stalled: points[0].Z}
 	return nil
 }

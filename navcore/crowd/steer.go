@@ -58,7 +58,7 @@ func (a *Agent) contactsWith(dst []contact, neighbours []Neighbour) []contact {
 		offset := between(a.Position, other.Position)
 		distance := offset.length()
 		// One that is on its way out of a pile goes through those that it is inside.
-		if gap := distance - a.Radius - other.Radius; gap > -elbowRoom/5 || !a.route.isReturn {
+		if gap := distance - a.Radius - other.Radius; gap > -elbowRoom/5 || !a.isReturn {
 			dst = append(dst, contact{Neighbour: other, claim: cmp.Or(other.claim, &noClaim), toward: offset.times(1 / max(distance, tolerance)), distance: distance, gap: gap})
 		}
 	}
@@ -69,7 +69,7 @@ func (a *Agent) contactsWith(dst []contact, neighbours []Neighbour) []contact {
 // whom is close, in trouble, or on a course to meet it. Most meetings are like that.
 func (a *Agent) passesBy(neighbours []Neighbour, seconds float64) bool {
 	const few = 2
-	if len(neighbours) > few || a.route.strayed || a.isEngaged && (a.claim.age > 0 || a.patience.shy > 0 || a.patience.insisting > 0) {
+	if len(neighbours) > few || a.strayed || a.isEngaged && (a.claim.age > 0 || a.patience.shy > 0 || a.patience.insisting > 0) {
 		return false
 	}
 	ahead, stride := between(a.Position, a.route.waypoint), float64(a.Speed*seconds)

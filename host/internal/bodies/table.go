@@ -7,6 +7,7 @@ package bodies
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/diag"
@@ -51,13 +52,13 @@ type Hearer struct {
 // Table holds a world's bodies.
 type Table struct {
 	rows     Column[*Body]
+	ids      Column[abi.EntityID]
 	agents   Column[crowd.Agent]
 	airborne Column[bool]
 	columns  []column
 
 	// LastID is the highest id that has ever been given.
 	LastID     abi.EntityID
-	byID       map[abi.EntityID]*Body
 	byName     map[string]*Body
 	groups     map[abi.Address][]*Body
 	hasRemoved bool
@@ -67,8 +68,8 @@ type Table struct {
 
 // NewTable returns an empty table.
 func NewTable() *Table {
-	t := &Table{byID: map[abi.EntityID]*Body{}, byName: map[string]*Body{}, groups: map[abi.Address][]*Body{}}
-	t.Attach(&t.rows, &t.agents, &t.airborne)
+	t := &Table{byName: map[string]*Body{}, groups: map[abi.Address][]*Body{}}
+	t.Attach(&t.rows, &t.ids, &t.agents, &t.airborne)
 	return t
 }
 
@@ -103,7 +104,7 @@ func (t *Table) All() iter.Seq[*Body] {
 
 // After returns the body with the least id above a given one, or nil.
 func (t *Table) After(id abi.EntityID) *Body {
-	place, found := placeAmong(t.rows, id)
+	place, found := slices.BinarySearch(t.ids, id)
 	if found {
 		place++
 	}
@@ -114,7 +115,24 @@ func (t *Table) After(id abi.EntityID) *Body {
 }
 
 // ByID returns a body, or nil.
-func (t *Table) ByID(id abi.EntityID) *Body { return t.byID[id] }
+func (t *Table) ByID(id abi.EntityID) *Body {
+	last := len(t.ids) - 1
+	if last < 0 || id < t.ids[0] || id > t.ids[last] {
+		return nil
+	}
+	// Ids rise by at least one a slot, so with few gaps there is little to search.
+	low, high := last-int(min(t.ids[last]-id, abi.EntityID(last))), int(min(id-t.ids[0], abi.EntityID(last)))
+	if t.ids[high] != id {
+		place, found := slices.BinarySearch(t.ids[low:high], id)
+		if high = low + place; !found {
+			return nil
+		}
+	}
+	if b := t.rows[high]; !b.Removed {
+		return b
+	}
+	return nil
+}
 
 // ByName returns the body with a name in any letter case, or nil.
 func (t *Table) ByName(name string) *Body { return t.byName[diag.Fold(name)] }
@@ -164,8 +182,8 @@ func (t *Table) Add(body Body, agent crowd.Agent) *Body {
 	for _, c := range t.columns {
 		c.extend()
 	}
-	t.rows[b.Slot], t.agents[b.Slot] = b, agent
-	t.byID[b.ID], t.byName[diag.Fold(b.Name)] = b, b
+	t.rows[b.Slot], t.ids[b.Slot], t.agents[b.Slot] = b, b.ID, agent
+	t.byName[diag.Fold(b.Name)] = b
 	t.joinGroups(b)
 	t.changes++
 	return b
@@ -174,7 +192,6 @@ func (t *Table) Add(body Body, agent crowd.Agent) *Body {
 // Remove frees a body's name at once. Its slot stays until [Table.Compact].
 func (t *Table) Remove(b *Body) {
 	t.leaveGroups(b)
-	delete(t.byID, b.ID)
 	delete(t.byName, diag.Fold(b.Name))
 	b.Removed, t.hasRemoved = true, true
 	t.changes++

@@ -41,6 +41,9 @@ func (c *Codec) Reset() { c.data = c.data[:0] }
 // Grow gives a writer room for more bytes.
 func (c *Codec) Grow(bytes int) { c.data = slices.Grow(c.data, bytes) }
 
+// Append gives a writer bytes that another has written.
+func (c *Codec) Append(written []byte) { c.data = append(c.data, written...) }
+
 // Err returns the first failure.
 func (c *Codec) Err() error { return c.err }
 

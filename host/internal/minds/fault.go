@@ -36,7 +36,7 @@ type Rest struct {
 	// Until is the tick on which it wakes, or 0 if it is awake. Woke is when it last did.
 	Until, Woke int
 	// Streak counts its faults in a row.
-	Streak int
+	Streak uint8
 	// Failed means that it rests for its own Event, and not with its whole plugin. Unless
 	// that is enter or tick, it is first in the backlog.
 	Failed bool
@@ -73,7 +73,7 @@ func (m *Minds) fail(slot bodies.Slot, mind *Mind, event *abi.Event, late bool, 
 	b, body, rest := mind.Behaviour, m.bodies.At(slot), &mind.Rest
 	err = diag.In(b.Manifest.File, 0, err)
 	b.Usage.Faults++
-	if ran := m.clock.Tick - rest.Woke; ran >= m.clock.Ticks(forgivenAfter) || rest.Proven && ran >= m.clock.Ticks(restSeconds(rest.Streak)) {
+	if ran := m.clock.Tick - rest.Woke; ran >= m.clock.Ticks(forgivenAfter) || rest.Proven && ran >= m.clock.Ticks(restSeconds(int(rest.Streak))) {
 		rest.Streak = 0
 	}
 	if isOrdinary(event.Kind) && (m.parting || late && rest.Streak > 0) {
@@ -88,8 +88,8 @@ func (m *Minds) fail(slot bodies.Slot, mind *Mind, event *abi.Event, late bool, 
 	if box := m.mail.Box(slot); event.Kind != abi.Enter && event.Kind != abi.Tick {
 		box.Backlog = slices.Insert(box.Backlog, 0, *event)
 	}
-	m.trace.Faulted(body, b.Name, err, restSeconds(rest.Streak))
-	m.rest(slot, mind, m.clock.Tick+m.clock.Ticks(restSeconds(rest.Streak)), diag.Printable(err.Error()))
+	m.trace.Faulted(body, b.Name, err, restSeconds(int(rest.Streak)))
+	m.rest(slot, mind, m.clock.Tick+m.clock.Ticks(restSeconds(int(rest.Streak))), diag.Printable(err.Error()))
 	if isFirst && !m.parting {
 		m.countTowardBurst(b, err)
 	}

@@ -1,6 +1,9 @@
 package motion
 
 import (
+	"math/bits"
+
+	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/host/internal/space"
@@ -34,6 +37,29 @@ func (m *Motion) locateQuarries(first, end bodies.Slot, own *scratch) []quarry {
 	return own.quarries
 }
 
+// approach is where a walker can stand by a target on a tick. All who follow it ask the same.
+type approach struct {
+	tick            int
+	walker          *space.Walker
+	at, ground, fit geom.Vec3
+	isOpen          bool
+}
+
+func (m *Motion) approachTo(target abi.EntityID, at geom.Vec3, walker *space.Walker, own *scratch) *approach {
+	if wanted := 1 << bits.Len(uint(m.bodies.Len()/256)); len(own.approaches) < wanted {
+		own.approaches = make([]approach, wanted)
+	}
+	a := &own.approaches[int(target)&(len(own.approaches)-1)]
+	if a.tick != m.clock.Tick || a.walker != walker || a.at != at {
+		a.tick, a.walker, a.at = m.clock.Tick, walker, at
+		a.ground = m.space.OnGround(at.Add(geom.Vec3{})) // the sum makes 0 of -0, which the test above cannot tell apart
+		if a.isOpen = m.space.IsOpen(a.ground, walker); a.isOpen {
+			a.fit = m.space.NearestFit(a.ground, walker)
+		}
+	}
+	return a
+}
+
 // directGrains is [Motion.directReach] in the level's grain.
 const directGrains = 32
 
@@ -46,7 +72,8 @@ func (m *Motion) stepFollower(q *quarry, own *scratch, r *run) {
 		return
 	}
 	move, agent, pace, walker := &m.movers[slot].Move, m.bodies.Agent(slot), &m.paces[slot], m.space.Walker(slot)
-	move.Goal = m.space.OnGround(q.at)
+	way := m.approachTo(move.Target, q.at, walker, own)
+	move.Goal = way.ground
 	const stirs = 0.25 // metres that a target must move to set a throng going
 	move.Thronged = move.Thronged && move.Goal.Distance(move.ThrongAt) < stirs
 	switch {
@@ -54,7 +81,7 @@ func (m *Motion) stepFollower(q *quarry, own *scratch, r *run) {
 		if m.clock.Tick >= move.Refresh {
 			r.ask(slot, throngLapsed)
 		}
-	case m.headStraight(slot, walker):
+	case way.isOpen && m.headStraight(slot, way.fit, walker):
 	case m.clock.Tick >= move.Refresh:
 		r.ask(slot, refresh)
 	}
@@ -80,12 +107,11 @@ func (m *Motion) stepFollower(q *quarry, own *scratch, r *run) {
 }
 
 // headStraight gives a follower the straight line to its target, if that is free.
-func (m *Motion) headStraight(slot bodies.Slot, walker *space.Walker) bool {
+func (m *Motion) headStraight(slot bodies.Slot, fit geom.Vec3, walker *space.Walker) bool {
 	move, agent, pace := &m.movers[slot].Move, m.bodies.Agent(slot), &m.paces[slot]
-	fit := m.space.NearestFit(move.Goal, walker)
 	distance := agent.Position.Distance(fit)
 	switch {
-	case distance > m.directReach || !m.space.IsOpen(move.Goal, walker) || !m.space.CanWalkStraight(agent.Position, fit, walker):
+	case distance > m.directReach || !m.space.CanWalkStraight(agent.Position, fit, walker):
 		return false
 	case move.Returnable && m.space.HasDrops() && !m.space.CanWalkStraight(fit, agent.Position, walker):
 		return false

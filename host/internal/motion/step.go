@@ -53,6 +53,7 @@ type scratch struct {
 	found, near []bodies.Slot
 	neighbours  []crowd.Neighbour
 	quarries    []quarry
+	approaches  []approach
 	_           [64]byte
 }
 

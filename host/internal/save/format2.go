@@ -156,9 +156,17 @@ func (s *walk) game(w *World) {
 		s.Text(&mod.Name)
 		s.Text(&mod.Version)
 	})
-	codec.List(s.Codec, &w.Game.Bodies, math.MaxInt32, s.Text)
-	codec.List(s.Codec, &w.Game.Doors, math.MaxInt32, s.Text)
-	codec.List(s.Codec, &w.Game.Roles, math.MaxInt32, func(role *Role) {
+	s.gameNames(w.Game)
+}
+
+func (s *walk) gameNames(g *Game) {
+	if g.packed != nil {
+		s.Append(g.packed)
+		return
+	}
+	codec.List(s.Codec, &g.Bodies, math.MaxInt32, s.Text)
+	codec.List(s.Codec, &g.Doors, math.MaxInt32, s.Text)
+	codec.List(s.Codec, &g.Roles, math.MaxInt32, func(role *Role) {
 		s.Text(&role.NPC)
 		s.Text(&role.Behaviour)
 	})

@@ -54,7 +54,7 @@ func roundTrip(t *testing.T, w *World) *World {
 // A field that a part gains fails here until a section holds it.
 func TestEveryFieldIsSaved(t *testing.T) {
 	want := fullWorld()
-	options := cmp.Options{cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(actions.State{}, crowd.Agent{}, motion.Pace{}, senses.Watch{}, mail.Message{}, mail.Reader{}, minds.Account{})}
+	options := cmp.Options{cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(Game{}, actions.State{}, crowd.Agent{}, motion.Pace{}, senses.Watch{}, mail.Message{}, mail.Reader{}, minds.Account{})}
 	if diff := cmp.Diff(want, roundTrip(t, want), options); diff != "" {
 		t.Error(diff)
 	}

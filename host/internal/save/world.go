@@ -9,6 +9,7 @@ import (
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/actions"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/codec"
 	"github.com/npchost/npchost/host/internal/facts"
 	"github.com/npchost/npchost/host/internal/mail"
 	"github.com/npchost/npchost/host/internal/markers"
@@ -70,6 +71,16 @@ type Game struct {
 	Roles []Role
 	// Facts holds all that its configs have ever had.
 	Facts []FactName
+
+	// packed, if not nil, stands for Bodies, Doors and Roles.
+	packed []byte
+}
+
+// Pack leaves a game fit only to be written, which is then quicker, and smaller meanwhile.
+func (g *Game) Pack() {
+	s := walk{Codec: codec.NewWriter(nil)}
+	s.gameNames(g)
+	g.Bodies, g.Doors, g.Roles, g.packed = nil, nil, nil, slices.Clone(s.Data())
 }
 
 // FactName is a key, and the folded name of whose fact it is, or "" for the world's.

@@ -3,6 +3,7 @@
 package senses
 
 import (
+	"math"
 	"slices"
 
 	"github.com/npchost/npchost/abi"
@@ -18,6 +19,14 @@ type Gaze struct {
 	Range, FOV, EyeHeight float64
 	// CloseRange is how near someone in sight must be for the cone not to lose them.
 	CloseRange float64
+}
+
+// isSame tells 0 from -0, as a save does.
+func (g Gaze) isSame(other Gaze) bool {
+	bits := func(g Gaze) [4]uint64 {
+		return [...]uint64{math.Float64bits(g.Range), math.Float64bits(g.FOV), math.Float64bits(g.EyeHeight), math.Float64bits(g.CloseRange)}
+	}
+	return bits(g) == bits(other)
 }
 
 // UsualCloseRange is the default, in metres.
@@ -55,6 +64,28 @@ type sensor struct {
 	suspended bool
 	// perceivesPlayers is true at least while it does.
 	perceivesPlayers bool
+	// isShared marks one that has never sensed anything, and stands for all NPCs that see alike.
+	isShared bool
+}
+
+// own returns an NPC's sensor for changing.
+func (s *Senses) own(slot bodies.Slot) *sensor {
+	if s.sensors[slot].isShared {
+		s.sensors[slot] = new(*s.sensors[slot])
+		s.sensors[slot].isShared = false
+	}
+	return s.sensors[slot]
+}
+
+// shared returns a sensor that has sensed nothing.
+func (s *Senses) shared(gaze Gaze, notices []string) *sensor {
+	place := slices.IndexFunc(s.recent[:], func(n *sensor) bool { return n != nil && n.Gaze.isSame(gaze) && slices.Equal(n.Notices, notices) })
+	if place < 0 {
+		place = 0
+		copy(s.recent[1:], s.recent[:])
+		s.recent[0] = &sensor{State: State{Gaze: gaze, Notices: notices}, perceivesPlayers: true, isShared: true}
+	}
+	return s.recent[place]
 }
 
 // withRoom returns a copy of a sensor that has the percept and the watch of a chase beside it,
@@ -73,7 +104,6 @@ func (n *sensor) withRoom() *sensor {
 type summary struct {
 	// reach is how far away a target may matter, or 0 if none can.
 	reach float64
-	gaze  Gaze
 	// alert means that it must sense even with no target in reach.
 	alert bool
 	// watches means that it has any, and seeks that it looks for NPCs by a tag.
@@ -90,6 +120,7 @@ type Senses struct {
 	widestPlayer float64
 
 	// The rest only makes ticks fast, and may change no result.
+	recent  [8]*sensor // the last to be shared
 	targets targets
 	round   int // counts the calls of Sense
 	pool    *workers.Pool
@@ -108,13 +139,12 @@ func New(table *bodies.Table, terrain space.Terrain, pool *workers.Pool) *Senses
 
 // Set gives an NPC a copy of a state.
 func (s *Senses) Set(slot bodies.Slot, state State) {
-	n := &sensor{State: state, perceivesPlayers: true}
 	if len(state.Percepts)+len(state.Watches) > 0 {
-		n = n.withRoom()
+		s.sensors[slot] = (&sensor{State: state, perceivesPlayers: true}).withRoom()
 	} else {
-		n.Percepts, n.Watches = nil, nil
+		s.sensors[slot] = s.shared(state.Gaze, state.Notices)
 	}
-	s.sensors[slot], s.targets.stale = n, true
+	s.targets.stale = true
 	s.summarise(slot)
 }
 
@@ -125,14 +155,18 @@ func (s *Senses) Of(slot bodies.Slot) *State { return &s.sensors[slot].State }
 func (s *Senses) Describe(slot bodies.Slot, gaze Gaze, notices []string) {
 	n := s.sensors[slot]
 	s.targets.stale = s.targets.stale || !slices.Equal(notices, n.Notices)
-	n.Gaze, n.Notices = gaze, notices
+	if n.isShared {
+		s.sensors[slot] = s.shared(gaze, notices)
+	} else {
+		n.Gaze, n.Notices = gaze, notices
+	}
 	s.summarise(slot)
 }
 
 // Suspend stops or starts an NPC's sensing. What it has perceived stays meanwhile.
 func (s *Senses) Suspend(slot bodies.Slot, suspended bool) {
-	if n := s.sensors[slot]; n.suspended != suspended {
-		n.suspended = suspended
+	if s.sensors[slot].suspended != suspended {
+		s.own(slot).suspended = suspended
 		s.summarise(slot)
 	}
 }
@@ -163,7 +197,7 @@ func (s *Senses) summarise(slot bodies.Slot) {
 		return
 	}
 	*sum = summary{
-		reach: max(n.Gaze.Range, s.bodies.Agent(slot).Radius+s.widestPlayer+contactRelease), gaze: n.Gaze,
+		reach: max(n.Gaze.Range, s.bodies.Agent(slot).Radius+s.widestPlayer+contactRelease),
 		alert: len(n.Percepts) > 0, watches: len(n.Watches) > 0, seeks: len(n.Notices) > 0,
 	}
 	for i := range n.Watches {

@@ -43,41 +43,55 @@ func (s *Senses) Sense() []Report {
 func (s *Senses) senseRun(worker, run int) {
 	own, report := &s.scratch[worker], &s.reports[run]
 	report.Changes, report.Charges = report.Changes[:0], report.Charges[:0]
-	first, end := s.bodies.Run(run)
-	s.prefetch(first, end, own)
-	for slot := first; slot < end; slot++ {
-		sum := &s.summaries[slot]
+	var room [bodies.RunLength + 1]bodies.Slot
+	slots := s.sift(run, &room)
+	s.prefetch(slots, own)
+	for _, slot := range slots {
+		sum, agent := &s.summaries[slot], s.bodies.Agent(slot)
 		if sum.reach == 0 {
 			continue
 		}
-		agent := s.bodies.Agent(slot)
 		own.found = s.targets.players.within(own.found[:0], agent.Position, sum.reach)
-		if sum.alert || len(own.found) > 0 && (sum.watches || s.spotsAny(agent, &sum.gaze, own.found)) ||
+		if sum.alert || len(own.found) > 0 && (sum.watches || s.spotsAny(agent, &s.sensors[slot].Gaze, own.found)) ||
 			sum.seeks && s.targets.mayHaveNPC(agent.Position, sum.reach, own) {
-			l := look{senses: s, slot: slot, npc: s.sensors[slot], agent: agent, eye: sum.gaze.from(agent), scratch: own, report: report}
+			n := s.own(slot)
+			l := look{senses: s, slot: slot, npc: n, agent: agent, eye: n.Gaze.from(agent), scratch: own, report: report}
 			l.run()
 		}
 	}
 }
 
-// prefetch reads a little of each alert NPC in a run, to bring it into the cache. In a
-// loop this tight the misses overlap, where the real work meets them one by one.
-func (s *Senses) prefetch(first, end bodies.Slot, own *scratch) {
-	var all [bodies.RunLength + 1]bodies.Slot
-	count := 0
+// sift returns the slots of a run that may have something to sense. Writing each and counting
+// only those needs no branch, which would be unpredictable.
+func (s *Senses) sift(run int, room *[bodies.RunLength + 1]bodies.Slot) []bodies.Slot {
+	first, end := s.bodies.Run(run)
+	players, count := &s.targets.players.index, 0
 	for slot := first; slot < end; slot++ {
-		if all[count] = slot; s.summaries[slot].alert {
-			count++
+		sum := &s.summaries[slot]
+		room[count] = slot
+		count += int(min(players.Hint(&s.bodies.Agent(slot).Position, sum.reach)|bit(sum.alert)|bit(sum.seeks), 1))
+	}
+	return room[:count]
+}
+
+func bit(is bool) uint64 {
+	if is {
+		return 1
+	}
+	return 0
+}
+
+// prefetch reads a little of some sensors, to bring them into the cache. In a loop this tight
+// the misses overlap, where the real work meets them one by one.
+func (s *Senses) prefetch(slots []bodies.Slot, own *scratch) {
+	var sum uint32
+	for _, slot := range slots {
+		if n := s.sensors[slot]; n != nil {
+			sum += uint32(len(n.Watches)) + uint32(bit(n.isShared))
 		}
 	}
-	alert := all[:count]
-	var sum uint32
-	for _, slot := range alert {
-		n := s.sensors[slot]
-		sum += uint32(len(n.Watches))
-	}
-	for _, slot := range alert {
-		if n := s.sensors[slot]; len(n.Percepts) > 0 && len(n.Watches) > 0 {
+	for _, slot := range slots {
+		if n := s.sensors[slot]; n != nil && len(n.Percepts) > 0 && len(n.Watches) > 0 {
 			sum += n.Percepts[0].Inside + uint32(len(n.Watches[0].Tag)) + n.Watches[0].Bit
 		}
 	}

@@ -31,7 +31,7 @@ func (n *sensor) watchIndex(name string) int {
 
 // Watch starts a watch. One that replaces another keeps who is inside it.
 func (s *Senses) Watch(slot bodies.Slot, name string, options abi.Watch, tick int) {
-	n := s.sensors[slot]
+	n := s.own(slot)
 	options.Release, options.Tag = max(options.Release, options.Radius), diag.Fold(options.Tag)
 	s.countWatch(options.Tag, 1)
 	if index := n.watchIndex(name); index >= 0 {

@@ -28,8 +28,10 @@ type Space struct {
 	keyedTurn  sync.Mutex
 	lastHolder *holder
 
-	walkers bodies.Column[Walker]
-	classes map[Walker]int // how many walkers each has
+	// Bodies that are alike share a walker, if it is among the recent ones.
+	walkers       bodies.Column[*Walker]
+	recentWalkers [8]*Walker
+	classes       map[Walker]int // how many walkers each has
 	// footprints holds the area that each solid body blocks while it stands still.
 	footprints bodies.Column[*geom.Rect]
 	closures   Closures

@@ -2,6 +2,7 @@ package space
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/navcore"
@@ -46,12 +47,18 @@ func (s *Space) CheckWalker(w Walker) error {
 }
 
 // Walker returns how a body walks. Do not change it.
-func (s *Space) Walker(slot bodies.Slot) *Walker { return &s.walkers[slot] }
+func (s *Space) Walker(slot bodies.Slot) *Walker { return s.walkers[slot] }
 
 // Enter gives a new body a walker that has passed [Space.CheckWalker].
 func (s *Space) Enter(slot bodies.Slot, w Walker) {
 	s.joinClass(&w)
-	s.walkers[slot], s.bodies.Agent(slot).Radius = w, w.Radius
+	place := slices.IndexFunc(s.recentWalkers[:], func(recent *Walker) bool { return recent != nil && *recent == w })
+	if place < 0 {
+		place = 0
+		copy(s.recentWalkers[1:], s.recentWalkers[:])
+		s.recentWalkers[0] = new(w)
+	}
+	s.walkers[slot], s.bodies.Agent(slot).Radius = s.recentWalkers[place], w.Radius
 }
 
 func (s *Space) joinClass(w *Walker) {
@@ -71,7 +78,7 @@ func (s *Space) Visit(w *Walker) (leave func()) {
 // SetWalker changes a body's walker to one that has passed [Space.CheckWalker], and
 // reports whether that changes where it can go.
 func (s *Space) SetWalker(slot bodies.Slot, w Walker) (otherClass bool) {
-	before := s.walkers[slot]
+	before := *s.walkers[slot]
 	s.Enter(slot, w)
 	s.leaveClass(before)
 	return s.ClassOf(before) != s.ClassOf(w) || !before.Keyring().equal(w.Keyring())
@@ -80,7 +87,7 @@ func (s *Space) SetWalker(slot bodies.Slot, w Walker) (otherClass bool) {
 // Leave forgets a body that is being removed.
 func (s *Space) Leave(slot bodies.Slot) {
 	s.Vacate(slot)
-	s.leaveClass(s.walkers[slot])
+	s.leaveClass(*s.walkers[slot])
 }
 
 func (s *Space) leaveClass(w Walker) {
