@@ -93,7 +93,8 @@ func randomGroup(seed uint64) *group {
 func (g *group) step() bool {
 	g.before = g.before[:0]
 	for i, a := range g.agents {
-		g.before = append(g.before, a.AsNeighbour(g.statuses[i] == crowd.Walking))
+		g.before = append(g.before, crowd.Neighbour{})
+		a.Show(&g.before[len(g.before)-1], g.statuses[i] == crowd.Walking)
 	}
 	for i, a := range g.agents {
 		if g.statuses[i] != crowd.Walking {

@@ -14,7 +14,7 @@ const Lookahead = 0.8
 // elbowRoom is the gap that a body aims to pass another with, in metres.
 const elbowRoom = 0.05
 
-// Neighbour is another body, as it was before the tick. [Agent.AsNeighbour] makes one.
+// Neighbour is another body, as it was before the tick. [Agent.Show] fills one in.
 type Neighbour struct {
 	Position, Velocity geom.Vec3
 	Radius             float64
@@ -27,19 +27,20 @@ type Neighbour struct {
 	claim           *claim // nil if it made none
 }
 
-// AsNeighbour returns the agent as others see it, which is good until it is next called.
-// Say whether the agent has a route.
-func (a *Agent) AsNeighbour(walks bool) Neighbour {
+// Show fills in the agent as others see it, which is good until it is next called. Say whether
+// the agent has a route.
+func (a *Agent) Show(n *Neighbour, walks bool) {
 	a.shedManners()
 	if a.Leap != nil { // it keeps the place where it will land
-		return Neighbour{Position: a.Leap.To, Radius: a.Radius, walks: true}
+		*n = Neighbour{Position: a.Leap.To, Radius: a.Radius, walks: true}
+		return
 	}
-	n := Neighbour{Position: a.Position, Velocity: a.Velocity, Radius: a.Radius, walks: walks}
+	// A literal would be built aside and copied, which takes several times as long.
+	n.Position, n.Velocity, n.Radius, n.GoesFirst, n.walks, n.claim = a.Position, a.Velocity, a.Radius, false, walks, nil
 	n.HeldUp, n.isJammed = walks && a.HeldUp(), walks && a.progress.stalled > jammedAfter
 	if a.HasCompany() {
 		a.shown, n.claim = a.claim, &a.shown
 	}
-	return n
 }
 
 // Stands reports whether the body is going nowhere.

@@ -110,13 +110,15 @@ func (m *Motion) poseRun(_, index int) {
 	first, end := m.bodies.Run(index)
 	for slot := first; slot < end; slot++ {
 		agent, p := m.bodies.Agent(slot), &m.paces[slot]
-		at := agent.Footing()
-		n.poses[slot] = pose{at.X, at.Z, absent, float32(at.Y), float32(at.Y + m.space.Walker(slot).Headroom - 0.01)}
-		if p.Avoids && !p.paused {
+		at, pose := agent.Footing(), &n.poses[slot]
+		pose.x, pose.z, pose.radius = at.X, at.Z, absent
+		pose.feet, pose.head = float32(at.Y), float32(at.Y+m.space.Walker(slot).Headroom-0.01)
+		if _, _, isAtLink := agent.NextLink(); p.Avoids && !p.paused && (isAtLink || agent.Leap != nil) {
 			m.noteLinkUse(slot, &m.runs[index])
 		}
 		if p.Avoids && !m.bodies.Airborne(slot) {
-			n.poses[slot].radius, n.shown[slot] = agent.Radius, agent.AsNeighbour(p.Gait.HasRoute() && !p.paused)
+			pose.radius = agent.Radius
+			agent.Show(&n.shown[slot], p.Gait.HasRoute() && !p.paused)
 		}
 		const most = 0.499 * listMargin
 		strayed = strayed || p.Avoids && at.DistanceSquared(n.anchors[slot]) > most*most
