@@ -72,18 +72,24 @@ func (u *unsavedParts) warning() error {
 	return errors.Join(u.named...)
 }
 
-// savedBodies gives each body in turn in the same memory. Unsaved may be nil.
+// savedBodies gives each batch of bodies in the same memory. Unsaved may be nil.
 func (w *World) savedBodies(behaviours []*minds.Behaviour, unsaved *unsavedParts) save.Bodies {
-	return save.Bodies{Count: w.bodies.Len(), All: func(yield func(*save.Entity) bool) {
-		e, room := new(save.Entity), new(exportRoom)
-		for b := range w.bodies.All() {
-			if w.view(b, e, room); !b.Player {
+	return save.Bodies{Count: w.bodies.Len(), Batches: func(yield func([]save.Entity) bool) {
+		entities, rooms := make([]save.Entity, save.Batch), make([]exportRoom, save.Batch)
+		for first := 0; first < w.bodies.Len(); first += save.Batch {
+			batch := entities[:min(save.Batch, w.bodies.Len()-first)]
+			w.minds.Prefetch(bodies.Slot(first), bodies.Slot(first+len(batch)))
+			for i := range batch {
+				e, b := &batch[i], w.bodies.At(bodies.Slot(first+i))
+				if w.view(b, e, &rooms[i]); b.Player {
+					continue
+				}
 				e.Mind.Behaviour = slices.Index(behaviours, w.minds.Of(b.Slot).Behaviour)
+				if unsaved != nil && e.Mind.Unsaved != "" {
+					unsaved.add(e)
+				}
 			}
-			if unsaved != nil && !b.Player && e.Mind.Unsaved != "" {
-				unsaved.add(e)
-			}
-			if !yield(e) {
+			if !yield(batch) {
 				return
 			}
 		}
@@ -128,7 +134,8 @@ type exportRoom struct {
 // view fills in an entity that is good until the world changes or the room is used again.
 func (w *World) view(b *bodies.Body, e *save.Entity, room *exportRoom) {
 	*e = save.Entity{} // and field by field, since a literal this large is built aside and copied
-	e.ID, e.Name, e.Traits = b.ID, b.Name, b.Traits
+	e.ID, e.Name = b.ID, b.Name
+	e.Traits = b.Traits
 	e.Agent = *w.bodies.Agent(b.Slot)
 	e.Orders = *w.motion.Orders(b.Slot)
 	e.Pace, e.Airborne, e.Headroom = w.motion.Pace(b.Slot), w.bodies.Airborne(b.Slot), save.HeadroomOf(*w.space.Walker(b.Slot))
@@ -144,15 +151,18 @@ func (w *World) view(b *bodies.Body, e *save.Entity, room *exportRoom) {
 	}
 	mind := w.minds.Of(b.Slot)
 	e.Keyring = w.space.Walker(b.Slot).Keyring()
-	e.Senses, e.Box = *w.senses.Of(b.Slot), *w.mail.Box(b.Slot)
+	e.Senses = *w.senses.Of(b.Slot)
+	e.Box = *w.mail.Box(b.Slot)
 	e.Acting, e.FactWatches = w.actions.Export(b.Slot), w.facts.Watches(b.Slot)
 	e.Signals, e.Placing = w.mail.Signals(b.Slot), w.motion.Placing(b.Slot)
 	memory, unsaved := mind.Memory(room.memory[:0])
 	if len(memory) > cap(room.memory) { // the result itself is not kept, since a native plugin may give its own bytes
 		room.memory = make([]byte, 0, 2*len(memory))
 	}
-	e.Mind = &room.mind
-	room.mind = save.Mind{State: mind.StateName(), Given: mind.Given, Withheld: mind.Withheld, Memory: memory, Progress: mind.Progress, Self: mind.Self}
+	m := &room.mind
+	e.Mind, m.State, m.Given, m.Withheld, m.Memory, m.Unsaved = m, mind.StateName(), mind.Given, mind.Withheld, memory, ""
+	m.Progress = mind.Progress
+	m.Self = mind.Self
 	if unsaved != nil {
 		e.Mind.Unsaved = printableLine(unsaved.Error())
 	}

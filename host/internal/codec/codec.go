@@ -21,6 +21,7 @@ type Codec struct {
 	data    []byte
 	reading bool
 	err     error
+	record  record
 }
 
 // NewWriter returns a codec that appends to data.
@@ -36,7 +37,7 @@ func (c *Codec) Reading() bool { return c.reading }
 func (c *Codec) Data() []byte { return c.data }
 
 // Reset empties a writer.
-func (c *Codec) Reset() { c.data = c.data[:0] }
+func (c *Codec) Reset() { c.data, c.record = c.data[:0], record{} }
 
 // Grow gives a writer room for more bytes.
 func (c *Codec) Grow(bytes int) { c.data = slices.Grow(c.data, bytes) }
@@ -153,10 +154,10 @@ func (c *Codec) Bool(values ...*bool) {
 // Float codes a number from low to high.
 func (c *Codec) Float(value *float64, low, high float64) {
 	if !c.reading {
-		c.data = binary.LittleEndian.AppendUint64(c.data, math.Float64bits(*value))
+		c.writeFloats(*value)
 		return
 	}
-	*value = math.Float64frombits(binary.LittleEndian.Uint64(c.take(8)))
+	*value = c.readFloat()
 	c.Require(*value >= low && *value <= high, "a number")
 }
 
@@ -167,8 +168,7 @@ const Far = 1e12
 func (c *Codec) Point(points ...*geom.Vec3) {
 	for _, p := range points {
 		if !c.reading {
-			order := binary.LittleEndian
-			c.data = order.AppendUint64(order.AppendUint64(order.AppendUint64(c.data, math.Float64bits(p.X)), math.Float64bits(p.Y)), math.Float64bits(p.Z))
+			c.writeFloats(p.X, p.Y, p.Z)
 			continue
 		}
 		c.Float(&p.X, -Far, Far)
@@ -179,19 +179,22 @@ func (c *Codec) Point(points ...*geom.Vec3) {
 
 // Bytes codes bytes. What it reads is part of the input, not a copy.
 func (c *Codec) Bytes(value *[]byte) {
-	if count := c.Count(len(*value), math.MaxInt32); c.reading {
-		*value = c.take(count)
+	if c.reading {
+		*value = c.take(c.Count(0, math.MaxInt32))
 	} else {
-		c.data = append(c.data, *value...)
+		c.data = append(binary.AppendUvarint(c.data, uint64(len(*value))), *value...)
 	}
 }
 
 // Text codes any string.
 func (c *Codec) Text(value *string) {
-	if count := c.Count(len(*value), math.MaxInt32); c.reading {
-		*value = string(c.take(count))
-	} else {
-		c.data = append(c.data, *value...)
+	switch {
+	case c.reading:
+		*value = string(c.take(c.Count(0, math.MaxInt32)))
+	case *value == "":
+		c.data = append(c.data, 0)
+	default:
+		c.data = append(binary.AppendUvarint(c.data, uint64(len(*value))), *value...)
 	}
 }
 

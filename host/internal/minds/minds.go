@@ -150,6 +150,7 @@ type Minds struct {
 	payer *Account
 	// parting means that the NPC is about to go, so that nothing can be put off.
 	parting bool
+	fetched int // keeps the reads of Prefetch from being optimised away
 }
 
 // New returns the minds of a world with no bodies yet.
@@ -192,4 +193,26 @@ func (m *Minds) Leave(slot bodies.Slot) {
 // NewMind returns a mind that has yet to enter its behaviour's initial state.
 func NewMind(b *Behaviour, brain Brain) *Mind {
 	return &Mind{Behaviour: b, Brain: brain, State: b.Manifest.StateIndex(b.Manifest.Initial)}
+}
+
+// Prefetch reads a little of what some minds point to, to bring it into the cache. In a loop
+// this tight the misses overlap, where saving each in turn would meet them one by one.
+func (m *Minds) Prefetch(first, end bodies.Slot) {
+	minds, sum := m.minds[first:end], 0
+	for _, mind := range minds {
+		if mind != nil {
+			sum += mind.Behaviour.NPCs + mind.Given.Len() + mind.State + len(mind.Prompt) + mind.Wait.Since + mind.served
+		}
+	}
+	for _, mind := range minds {
+		if mind == nil {
+			continue
+		}
+		for name, value := range mind.Given.Fields() {
+			if text := value.Text(); name != "" && text != "" {
+				sum += int(name[0] + text[0])
+			}
+		}
+	}
+	m.fetched = sum
 }

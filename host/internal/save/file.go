@@ -33,26 +33,26 @@ func (d *Draft) Encode() ([]byte, error) { return saveFile.encode(d) }
 
 func (k fileKind) encode(d *Draft) ([]byte, error) {
 	defer d.release()
-	size := 0
-	for _, s := range d.sections {
-		size += len(s.tag) + len(s.Data()) + 2*binary.MaxVarintLen32
-	}
-	if uint64(size) > math.MaxInt32 {
-		return nil, fmt.Errorf("the %s would have %d bytes, and the limit is %d", k.noun, size, math.MaxInt32)
-	}
-	file := codec.NewWriter(make([]byte, headerBytes, headerBytes+size+trailerBytes))
+	header, size := make([]byte, headerBytes), uint64(0)
+	pieces := [][]byte{header}
 	for _, s := range d.sections {
 		if content := s.Data(); len(content) > 0 {
-			file.Text(&s.tag)
-			file.Bytes(&content)
+			label := codec.NewWriter(nil)
+			label.Text(&s.tag)
+			label.Count(len(content), math.MaxInt32)
+			pieces, size = append(pieces, label.Data(), content), size+uint64(len(label.Data()))+uint64(len(content))
 		}
 	}
-	data := file.Data()
-	header := data[:copy(data, k.mark)]
-	for _, field := range []uint32{version, d.revision, uint32(len(data) - headerBytes)} {
-		header = binary.LittleEndian.AppendUint32(header, field)
+	if most := uint64(math.MaxInt32 - headerBytes - trailerBytes); size > most {
+		return nil, fmt.Errorf("the %s would have %d bytes, and the limit is %d", k.noun, size, most)
 	}
-	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
+	for i, field := range []uint32{version, d.revision, uint32(size)} {
+		binary.LittleEndian.PutUint32(header[copy(header, k.mark)+4*i:], field)
+	}
+	data := bytes.Join(append(pieces, make([]byte, trailerBytes)), nil)
+	end := len(data) - trailerBytes
+	binary.LittleEndian.PutUint32(data[end:], crc32.ChecksumIEEE(data[:end]))
+	return data, nil
 }
 
 // Decode reads an untrusted file of any format. What it returns may share memory with data.

@@ -19,7 +19,6 @@ import (
 // sections lists what a save holds, in the order of reading. To store a new field, add a
 // section, and let zero mean what older saves should get.
 func sections() []section {
-	always := func(*Entity) bool { return true }
 	return []section{
 		{"world", (*walk).header},
 		{"rules", func(s *walk, w *World) { s.Bytes(&w.Rules) }},
@@ -55,7 +54,10 @@ func sections() []section {
 			func(e *Entity) bool {
 				return e.Move.Kind != motion.NoMove || e.Turn.Kind != motion.NoTurn || e.Ending.Pending
 			},
-			func(s *walk, e *Entity) { s.orders(&e.Orders) })},
+			func(s *walk, e *Entity) {
+				s.record()
+				s.orders(&e.Orders)
+			})},
 		{"requests", ofBodies(
 			func(e *Entity) bool { return e.Move.Planner != 0 },
 			func(s *walk, e *Entity) { codec.Uint(s.Codec, &e.Move.Planner, motion.PlannerCount) })},
@@ -144,6 +146,8 @@ func sections() []section {
 	}
 }
 
+func always(*Entity) bool { return true }
+
 func anySearch(all motion.Searches) bool {
 	return slices.ContainsFunc(all[:], func(saved []byte) bool { return len(saved) > 0 })
 }
@@ -190,7 +194,15 @@ func (s *walk) burst(b *Behaviour) {
 	codec.Uint(s.Codec, &b.Burst.Streak, minds.MaxStreak)
 }
 
+// record starts one of many that are alike. A hash has no need to be short.
+func (s *walk) record() {
+	if !s.hashing {
+		s.Record()
+	}
+}
+
 func (s *walk) body(e *Entity) {
+	s.record()
 	codec.Uint(s.Codec, &e.ID, math.MaxUint32)
 	s.Name(&e.Name, &e.Mood)
 	s.Float(&e.Height, 0, geom.MaxCoordinate)
@@ -228,6 +240,7 @@ func (s *walk) sleeper(life *Life) {
 }
 
 func (s *walk) mind(e *Entity) {
+	s.record()
 	m := e.Mind
 	codec.Uint(s.Codec, &m.Behaviour, MaxEntities)
 	s.params(&m.Given)
@@ -239,6 +252,7 @@ func (s *walk) mind(e *Entity) {
 }
 
 func (s *walk) senses(e *Entity) {
+	s.record()
 	state := &e.Senses
 	s.Float(&state.Gaze.Range, 0, geom.MaxCoordinate)
 	s.Float(&state.Gaze.FOV, 0, 360)

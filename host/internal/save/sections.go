@@ -94,13 +94,24 @@ func (w *World) entity(i int) *Entity {
 
 // ofBodies makes a section with a record for each NPC, player and sleeper that needs one.
 func ofBodies(has func(*Entity) bool, code func(*walk, *Entity)) func(*walk, *World) {
-	return func(s *walk, w *World) {
-		if s.Reading() {
-			sparse(s, w.count(), nil, func(i int) { code(s, w.entity(i)) })
-		} else {
-			s.column = column{has: has, code: code}
-		}
+	return column{has: has, code: code}.section
+}
+
+// ofNPCs is ofBodies for what a player lacks.
+func ofNPCs(has func(*Entity) bool, code func(*walk, *Entity)) func(*walk, *World) {
+	return column{has: has, code: code, onlyNPCs: true}.section
+}
+
+func (c column) section(s *walk, w *World) {
+	if !s.Reading() {
+		s.column = c
+		return
 	}
+	sparse(s, w.count(), nil, func(i int) {
+		if s.Require(!c.onlyNPCs || w.entity(i).Mind != nil, "a place in a list"); s.Err() == nil {
+			c.code(s, w.entity(i))
+		}
+	})
 }
 
 // everyBody is the section that lists the entities, which the others then refer to by number.
@@ -109,23 +120,6 @@ func everyBody(s *walk, w *World) {
 		list(s, &w.Entities, MaxEntities, s.body)
 	} else {
 		s.column = column{code: (*walk).body}
-	}
-}
-
-// ofNPCs is ofBodies for what a player lacks.
-func ofNPCs(has func(*Entity) bool, code func(*walk, *Entity)) func(*walk, *World) {
-	read := ofBodies(has, func(s *walk, e *Entity) {
-		s.Require(e.Mind != nil, "a place in a list")
-		if s.Err() == nil {
-			code(s, e)
-		}
-	})
-	return func(s *walk, w *World) {
-		if s.Reading() {
-			read(s, w)
-		} else {
-			s.column = column{has: has, code: code, onlyNPCs: true}
-		}
 	}
 }
 

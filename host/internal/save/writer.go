@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -14,21 +15,16 @@ import (
 // spareDrafts belongs to no world, since the runtime would keep that alive through two collections.
 var spareDrafts sync.Pool
 
-// Bodies is a world's entities, in place of its list of them. Each is good until the next.
+// Batch is how many entities are written at once. They fit in a processor's nearest cache.
+const Batch = 16
+
+// Bodies is a world's entities, in place of its list of them. Each batch is good until the next.
 type Bodies struct {
-	Count int
-	All   iter.Seq[*Entity]
+	Count   int
+	Batches iter.Seq[[]Entity]
 }
 
-func (w *World) listed() Bodies {
-	return Bodies{len(w.Entities), func(yield func(*Entity) bool) {
-		for i := range w.Entities {
-			if !yield(&w.Entities[i]) {
-				return
-			}
-		}
-	}}
-}
+func (w *World) listed() Bodies { return Bodies{len(w.Entities), slices.Chunk(w.Entities, Batch)} }
 
 // column is a section with a record for some bodies. With no has it is the list of all but the sleepers.
 type column struct {
@@ -98,28 +94,36 @@ func write(world *World, bodies Bodies, hashing bool) *Draft {
 		}
 	}
 	number := 0
-	for e := range bodies.All {
-		d.add(e, number, false)
-		number++
+	for batch := range bodies.Batches {
+		for _, s := range d.columns {
+			s.add(batch, number)
+		}
+		number += len(batch)
 		d.keepRoom(number, bodies.Count)
 	}
 	for i := range world.Sleepers {
-		d.add(&world.Sleepers[i].Entity, number+i, true)
+		sleeper := []Entity{world.Sleepers[i].Entity}
+		for _, s := range d.columns {
+			if s.column.has != nil {
+				s.add(sleeper, number+i)
+			}
+		}
 	}
 	return d
 }
 
-func (d *Draft) add(e *Entity, number int, sleeps bool) {
-	for _, s := range d.columns {
-		switch c := &s.column; {
-		case c.has == nil:
-			if !sleeps {
-				c.code(&s.walk, e)
-			}
-		case (e.Mind != nil || !c.onlyNPCs) && c.has(e):
-			s.Count(number-c.next, math.MaxInt32)
-			c.code(&s.walk, e)
-			c.next = number + 1
+// add writes a column's records for some entities, which are numbered from first.
+func (s *walk) add(batch []Entity, first int) {
+	c := &s.column
+	has, onlyNPCs := c.has, c.onlyNPCs
+	for i := range batch {
+		switch e := &batch[i]; {
+		case has == nil:
+			c.code(s, e)
+		case (e.Mind != nil || !onlyNPCs) && has(e):
+			s.Count(first+i-c.next, math.MaxInt32)
+			c.code(s, e)
+			c.next = first + i + 1
 		}
 	}
 }
@@ -127,7 +131,7 @@ func (d *Draft) add(e *Entity, number int, sleeps bool) {
 // keepRoom empties the columns of a hash while they are still in the cache. Those of a save
 // get room for as much again from each body to come, which spares copying them as they grow.
 func (d *Draft) keepRoom(written, count int) {
-	const batch = 128
+	const batch = 8 * Batch
 	if written%batch != 0 {
 		return
 	}

@@ -40,6 +40,9 @@ type encoder struct {
 // names the first such part.
 func Encode(dst []byte, memory *vm.Table, sequence *vm.Sequence, catalogues Catalogues, script *Script) ([]byte, error) {
 	e := &script.encoder
+	if e.out = append(append(dst, magic...), version); sequence == nil && e.flat(memory) {
+		return e.out, nil
+	}
 	*e = encoder{out: append(append(dst, magic...), version), catalogues: catalogues, script: script, path: e.path[:0], copyRoom: copyBytes}
 	e.object(memory.Value())
 	if len(e.roots) > 0 {
@@ -52,6 +55,23 @@ func Encode(dst []byte, memory *vm.Table, sequence *vm.Sequence, catalogues Cata
 		return e.out, fmt.Errorf("%w (%d values are left out in all)", e.problem, e.leftOut)
 	}
 	return e.out, e.problem
+}
+
+// flat writes a table of plain values under plain keys, as most memories are, and is false for any other.
+func (e *encoder) flat(t *vm.Table) bool {
+	if !t.IsRecord() {
+		return false
+	}
+	e.out = append(e.out, tagTable)
+	for _, entry := range t.Entries() {
+		if !isScalar(entry.Value) {
+			return false
+		}
+		e.value(entry.Key)
+		e.value(entry.Value)
+	}
+	e.out = append(e.out, tagNil, 0, tagNil) // no more keys, no length and no metatable
+	return true
 }
 
 func (e *encoder) censuses() {

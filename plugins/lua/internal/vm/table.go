@@ -233,6 +233,11 @@ func (t *Table) All() iter.Seq2[Value, Value] {
 	}
 }
 
+// IsRecord reports whether a table is writable, and has nothing but its entries.
+func (t *Table) IsRecord() bool {
+	return t.Len() == 0 && t.meta == nil && t.rare == nil && t.access == writable
+}
+
 // HasObjectKeys reports whether a key is a table or a function.
 func (t *Table) HasObjectKeys() bool { return t.rare != nil && len(t.rare.objects) > t.rare.dead }
 
