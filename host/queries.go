@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -46,16 +45,7 @@ func (c *call) Perceived() []abi.Entity {
 	if c.allow("perceived", prices.Query+prices.Entity*len(c.senses.Of(c.slot).Percepts), nil) {
 		c.entities = c.senses.Perceived(c.entities, c.slot)
 	}
-	return c.nearestFirst()
-}
-
-func (c *call) nearestFirst() []abi.Entity {
-	if len(c.entities) > 1 {
-		slices.SortFunc(c.entities, func(a, b abi.Entity) int {
-			return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.ID, b.ID))
-		})
-	}
-	return c.entities[:min(len(c.entities), abi.MaxResults)]
+	return c.entities
 }
 
 // othersNear returns the other NPCs that stand in a circle or are walking to it. It leaves

@@ -134,7 +134,7 @@ func (w *World) sense() {
 	for i := range reports {
 		changes := reports[i].Changes
 		for j := range changes {
-			w.mail.Post(changes[j].Slot, &changes[j].Event)
+			w.mail.Sense(changes[j].Slot, changes[j].Kind, &changes[j])
 		}
 		w.minds.Charge(reports[i].Charges, minds.Sensing)
 	}

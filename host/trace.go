@@ -43,8 +43,9 @@ func (t *trace) reserve(due *mail.Mail) {
 
 // add adds an event about a body, which may be nil, for the caller to fill in.
 func (t *trace) add(kind EventKind, b *bodies.Body) *Event {
-	t.events = append(t.events, Event{Kind: kind})
+	t.events = append(t.events, Event{}) // any other literal is built aside and copied
 	event := &t.events[len(t.events)-1]
+	event.Kind = kind
 	switch {
 	case b == nil:
 	case b.Player:

@@ -1,6 +1,10 @@
 package bodies
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/npchost/npchost/abi"
+)
 
 // Ranked is an index with a distance. Of two at one distance, the lower index is the nearer.
 type Ranked struct {
@@ -14,6 +18,16 @@ func (r Ranked) isNearer(other Ranked) bool {
 
 // SortRanked puts a list in order, nearest first.
 func SortRanked(list []Ranked) {
+	// Most lists are this short, and quicker to sort with no call for each comparison.
+	if len(list) <= abi.MaxResults {
+		for end, each := range list {
+			for ; end > 0 && each.isNearer(list[end-1]); end-- {
+				list[end] = list[end-1]
+			}
+			list[end] = each
+		}
+		return
+	}
 	slices.SortFunc(list, func(a, b Ranked) int {
 		if a.isNearer(b) {
 			return -1

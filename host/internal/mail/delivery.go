@@ -24,6 +24,10 @@ const (
 	noEvent     = 1<<slotShift - 1
 )
 
+func newDelivery(slot bodies.Slot, kind abi.EventKind, event uint32, travelled float64) Delivery {
+	return Delivery{uint64(slot)<<slotShift | uint64(kind)<<kindShift | uint64(event), travelled}
+}
+
 func (d Delivery) slot() bodies.Slot   { return bodies.Slot(d.order >> slotShift) }
 func (d Delivery) kind() abi.EventKind { return abi.EventKind(uint8(d.order >> kindShift)) }
 func (d Delivery) event() int          { return int(d.order & (replacedBit - 1)) }

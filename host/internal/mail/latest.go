@@ -100,7 +100,7 @@ func (m *Mail) markReplacedNoises() {
 		if d.slot() != reader {
 			names, reader = names[:0], d.slot()
 		}
-		if name := m.events[d.event()].Name; slices.Contains(names, name) {
+		if name := m.events[d.event()-len(m.sensed)].Name; slices.Contains(names, name) {
 			d.order |= replacedBit
 		} else if len(names) < mostNames {
 			names = append(names, name)

@@ -45,9 +45,12 @@ type Mail struct {
 	reopened bool
 
 	// The rest lasts for one tick.
-	signals    []signal
-	noises     []Noise
+	signals []signal
+	noises  []Noise
+	// The tick's events are numbered from the first that is sensed, through the rest.
+	sensed     []Sensed
 	events     []abi.Event
+	opened     abi.Event
 	deliveries []Delivery
 	// sent holds the messages behind the last of the events.
 	sent    []Message
@@ -108,7 +111,7 @@ func (m *Mail) Wake(slot bodies.Slot) { m.wakes[slot] = 1 }
 
 // Begin starts a tick. What is sent from now on is for the next.
 func (m *Mail) Begin() {
-	m.events, m.deliveries = Trimmed(m.events), m.deliveries[:0]
+	m.sensed, m.events, m.deliveries = Trimmed(m.sensed), Trimmed(m.events), m.deliveries[:0]
 	m.sent, m.outbox = m.outbox, m.sent
 }
 
@@ -122,11 +125,18 @@ func Trimmed[T any](buffer []T) []T {
 	return buffer[:0]
 }
 
-// Post gives an NPC an event on this tick.
-func (m *Mail) Post(slot bodies.Slot, event *abi.Event) { m.deliver(slot, m.add(event), 0) }
+// Sensed is an event that is written out only when it is opened.
+type Sensed interface{ Fill(event *abi.Event) }
 
-// Reserve makes room for some posts, since growing by steps would copy a burst many times.
-func (m *Mail) Reserve(count int) { m.events = slices.Grow(m.events, count) }
+// Sense gives an NPC an event on this tick, before [Mail.Sort].
+func (m *Mail) Sense(slot bodies.Slot, kind abi.EventKind, event Sensed) {
+	m.deliveries, m.sensed = append(m.deliveries, newDelivery(slot, kind, uint32(len(m.sensed)), 0)), append(m.sensed, event)
+}
+
+// Reserve makes room for what is sensed, since growing by steps would copy a burst many times.
+func (m *Mail) Reserve(count int) {
+	m.sensed, m.deliveries = slices.Grow(m.sensed, count), slices.Grow(m.deliveries, count+min(count, len(m.boxes)))
+}
 
 func (m *Mail) add(event *abi.Event) uint32 {
 	m.events = append(m.events, *event)
@@ -134,8 +144,7 @@ func (m *Mail) add(event *abi.Event) uint32 {
 }
 
 func (m *Mail) deliver(slot bodies.Slot, event uint32, travelled float64) {
-	order := uint64(slot)<<slotShift | uint64(m.events[event].Kind)<<kindShift | uint64(event)
-	m.deliveries = append(m.deliveries, Delivery{order, travelled})
+	m.deliveries = append(m.deliveries, newDelivery(slot, m.events[event].Kind, uint32(len(m.sensed))+event, travelled))
 }
 
 // Sort adds the signals, noises, messages and wakings that are due, and puts all in the
@@ -204,7 +213,11 @@ func split(list []Delivery, slot bodies.Slot) (own, later []Delivery) {
 
 // Open returns a delivery's event, good until the next is opened, and its message if an NPC sent it.
 func (m *Mail) Open(d Delivery) (*abi.Event, *Message) {
-	index := d.event()
+	index := d.event() - len(m.sensed)
+	if index < 0 {
+		m.sensed[d.event()].Fill(&m.opened)
+		return &m.opened, nil
+	}
 	event := &m.events[index]
 	switch event.Kind {
 	case abi.Heard:

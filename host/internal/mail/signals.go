@@ -54,7 +54,7 @@ func (m *Mail) sortSignals() {
 	for i := range m.signals {
 		if s := &m.signals[i]; s.to != nil && !s.to.Removed {
 			m.boxes[s.to.Slot].lastSignal = 0
-			m.Post(s.to.Slot, &s.event)
+			m.deliver(s.to.Slot, m.add(&s.event), 0)
 		}
 	}
 	m.signals = Trimmed(m.signals)

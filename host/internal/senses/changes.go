@@ -4,8 +4,38 @@ import (
 	"slices"
 
 	"github.com/npchost/npchost/abi"
+	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/perceptcore"
 )
+
+// Change is an event for the NPC in a slot. A first sight of a crowd makes a great many, so it is small.
+type Change struct {
+	Slot     bodies.Slot
+	id       abi.EntityID
+	Kind     abi.EventKind
+	reason   abi.Reason
+	seen     bool
+	name     string
+	distance float64
+	about    *Percept
+}
+
+// Fill writes it out in full.
+func (c *Change) Fill(event *abi.Event) {
+	*event = abi.Event{}
+	event.Kind, event.Reason, event.Name = c.Kind, c.reason, c.name
+	c.about.describe(&event.Entity, c.distance)
+	event.Entity.Seen = c.seen
+}
+
+// linkChanges points some of its changes at the percepts that it has now.
+func (n *sensor) linkChanges(changes []Change) {
+	for i := range changes {
+		if c := &changes[i]; c.about == nil {
+			c.about = &n.Percepts[placeOf(n.Percepts, c.id)]
+		}
+	}
+}
 
 // announceChanges sends an event for each difference between two lists that are in order of id.
 func (l *look) announceChanges(before, now []Percept) {
@@ -26,18 +56,22 @@ func (l *look) announceChanges(before, now []Percept) {
 }
 
 func (l *look) announce(old, now *Percept) {
-	send := func(kind abi.EventKind, name string, about *Percept) *abi.Event {
-		event := abi.Event{Kind: kind, Name: name, Entity: about.entity(l.eye.At)}
-		event.Entity.Seen = now.Seen
-		if changes := l.report.Changes; len(changes) == cap(changes) { // append would copy a burst many times over
-			l.report.Changes = slices.Grow(changes, 3*len(changes))
+	send := func(kind abi.EventKind, name string, about *Percept) *Change {
+		r := l.report
+		if len(r.Changes) == cap(r.Changes) { // append would copy a burst many times over
+			r.Changes = slices.Grow(r.Changes, len(r.Changes))
 		}
-		l.report.Changes = append(l.report.Changes, Change{l.slot, event})
-		return &l.report.Changes[len(l.report.Changes)-1].Event
+		r.Changes = append(r.Changes, Change{Slot: l.slot, id: about.ID, Kind: kind, seen: now.Seen, name: name, distance: l.eye.At.Distance(about.At)})
+		change := &r.Changes[len(r.Changes)-1]
+		if about == old {
+			r.former = append(r.former, *old)
+			change.about = &r.former[len(r.former)-1]
+		}
+		return change
 	}
 	switch {
 	case old.Seen && !now.Seen:
-		send(abi.Lost, "", old).Reason = l.whyLost(old.ID)
+		send(abi.Lost, "", old).reason = l.whyLost(old.ID)
 	case now.Seen && !old.Seen:
 		send(abi.Seen, "", now)
 	}

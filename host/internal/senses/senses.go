@@ -46,8 +46,10 @@ type Percept struct {
 
 func (p *Percept) isKnown() bool { return p.Seen || p.Inside != 0 }
 
-func (p *Percept) entity(from geom.Vec3) abi.Entity {
-	return abi.Entity{ID: p.ID, Name: p.Name, Player: p.Player, Seen: p.Seen, Position: p.At, Distance: from.Distance(p.At), Facing: p.Facing, Radius: p.Radius}
+// describe fills in an entity that is zero.
+func (p *Percept) describe(e *abi.Entity, distance float64) {
+	e.ID, e.Name, e.Player, e.Seen = p.ID, p.Name, p.Player, p.Seen
+	e.Position, e.Distance, e.Facing, e.Radius = p.At, distance, p.Facing, p.Radius
 }
 
 // State is all that this part knows of one NPC.
@@ -228,15 +230,22 @@ func (s *Senses) Locate(slot bodies.Slot, id abi.EntityID) (geom.Vec3, bool) {
 	return geom.Vec3{}, false
 }
 
-// Perceived appends the bodies that an NPC sees or has in a watch, in order of id.
-func (s *Senses) Perceived(dst []abi.Entity, slot bodies.Slot) []abi.Entity {
-	percepts := s.sensors[slot].Percepts
+// Perceived returns the nearest bodies that an NPC sees or has in a watch, nearest first and
+// then by id, in the memory of an earlier list.
+func (s *Senses) Perceived(list []abi.Entity, slot bodies.Slot) []abi.Entity {
+	percepts, from, ranked := s.sensors[slot].Percepts, s.bodies.Agent(slot).Position, s.scratch[0].ranked[:0]
 	for i := range percepts {
 		if p := &percepts[i]; p.isKnown() {
-			dst = append(dst, p.entity(s.bodies.Agent(slot).Position))
+			ranked = append(ranked, bodies.Ranked{Distance: from.Distance(p.At), Index: int32(i)})
 		}
 	}
-	return dst
+	s.scratch[0].ranked = ranked
+	bodies.SortRanked(ranked)
+	list = append(list[:0], make([]abi.Entity, min(len(ranked), abi.MaxResults))...)
+	for i := range list {
+		percepts[ranked[i].Index].describe(&list[i], ranked[i].Distance)
+	}
+	return list
 }
 
 // Shape returns a body as sight meets it.

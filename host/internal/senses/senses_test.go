@@ -26,7 +26,9 @@ func TestChangesBecomeEvents(t *testing.T) {
 		table.Agent(hero.Slot).Position = at
 		var got []string
 		for _, change := range s.Sense()[0].Changes {
-			got = append(got, strings.Join(strings.Fields(fmt.Sprintln(change.Event.Kind, change.Event.Name, change.Event.Reason)), " "))
+			var event abi.Event
+			change.Fill(&event)
+			got = append(got, strings.Join(strings.Fields(fmt.Sprintln(event.Kind, event.Name, event.Reason)), " "))
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("at %v: %q, want %q", at, got, want)

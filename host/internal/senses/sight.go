@@ -65,6 +65,7 @@ func (l *look) run() {
 	if npcs > 0 && n.perceivesPlayers {
 		sortByID(now)
 	}
+	announced := len(l.report.Changes)
 	l.announceChanges(n.Percepts, now)
 	changed := (len(now) > 0) != (len(n.Percepts) > 0)
 	if changed && cap(n.Percepts) == 0 {
@@ -72,6 +73,7 @@ func (l *look) run() {
 		l.senses.sensors[l.slot] = n
 	}
 	n.Percepts, l.scratch.percepts = append(n.Percepts[:0], now...), now
+	n.linkChanges(l.report.Changes[announced:])
 	if changed {
 		l.senses.summarise(l.slot)
 	}

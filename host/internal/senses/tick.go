@@ -1,23 +1,17 @@
 package senses
 
 import (
-	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/navcore/crowd"
 	"github.com/npchost/npchost/perceptcore"
 )
 
-// Change is an event for the NPC in a slot.
-type Change struct {
-	Slot  bodies.Slot
-	Event abi.Event
-}
-
 // Report is what one run of NPCs has sensed.
 type Report struct {
 	Changes []Change
 	Charges []bodies.Charge
-	_       [64]byte // keeps workers off each other's cache lines
+	former  []Percept // of the changes that end something
+	_       [64]byte  // keeps workers off each other's cache lines
 }
 
 // scratch is one worker's own.
@@ -42,7 +36,7 @@ func (s *Senses) Sense() []Report {
 
 func (s *Senses) senseRun(worker, run int) {
 	own, report := &s.scratch[worker], &s.reports[run]
-	report.Changes, report.Charges = report.Changes[:0], report.Charges[:0]
+	report.Changes, report.Charges, report.former = report.Changes[:0], report.Charges[:0], report.former[:0]
 	var room [bodies.RunLength + 1]bodies.Slot
 	slots := s.sift(run, &room)
 	s.prefetch(slots, own)
