@@ -22,6 +22,7 @@ func methods() map[string]method {
 		"position":      (*instance).callPosition,
 		"facing":        (*instance).callFacing,
 		"target":        (*instance).callTarget,
+		"in_sight":      (*instance).callInSight,
 		"nearby":        (*instance).callNearby,
 		"count_nearby":  (*instance).callCountNearby,
 		"path":          (*instance).callPath,

@@ -23,9 +23,21 @@ func (in *instance) callPosition(m *vm.VM) vm.Value {
 func (in *instance) callFacing(*vm.VM) vm.Value { return vm.Box(in.npc.Self().Facing) }
 
 func (in *instance) callTarget(m *vm.VM) vm.Value {
+	return in.nearestInSight(m, func(abi.EntityID) bool { return true })
+}
+
+func (in *instance) callInSight(m *vm.VM) vm.Value {
+	if !vm.Truthy(m.Arg(2)) {
+		return glua.LNil
+	}
+	wanted := asEntityID(m, m.Arg(2))
+	return in.nearestInSight(m, func(id abi.EntityID) bool { return id == wanted })
+}
+
+func (in *instance) nearestInSight(m *vm.VM, isWanted func(abi.EntityID) bool) vm.Value {
 	perceived := in.npc.Perceived()
 	for i := range perceived {
-		if perceived[i].Seen {
+		if perceived[i].Seen && isWanted(perceived[i].ID) {
 			return newEntity(m, &perceived[i])
 		}
 	}

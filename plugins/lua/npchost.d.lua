@@ -168,6 +168,12 @@ function NPC:facing() end
 ---@return npchost.Entity?
 function NPC:target() end
 
+--- Returns an entity as it is now, or nil if that one is not in sight. It costs less than a search of
+--- `perceived`.
+---@param entity npchost.Entity|integer|nil An entity or its id. For nil it gives nil
+---@return npchost.Entity?
+function NPC:in_sight(entity) end
+
 --- Returns the other NPCs that stand in a circle or are walking to it, with their goals, nearest first. It
 --- never gives players, or the goal of an NPC that follows someone.
 ---@param radius number

@@ -6,6 +6,8 @@ var LuaMethods = []LuaMethod{
 	{Name: "Position", Returns: point, Doc: "Returns where it stands"},
 	{Name: "Facing", Returns: "number", Doc: "Returns where it looks, in degrees"},
 	{Name: "Target", Returns: "npchost.Entity?", Doc: "Returns the nearest entity in sight, if there is one. Of two equally near it gives the one with the lower id"},
+	{Name: "InSight", Returns: "npchost.Entity?", Doc: "Returns an entity as it is now, or nil if that one is not in sight. It costs less than a search of `perceived`",
+		Args: []LuaValue{{Name: "entity", Type: "npchost.Entity|integer|nil", Doc: "An entity or its id. For nil it gives nil"}}},
 	{Name: "Nearby", Returns: "npchost.Entity[]", Doc: docOf("Nearby"),
 		Args: []LuaValue{{Name: "radius", Type: "number"}, {Name: "center", Type: point, Optional: true, Doc: "Where it stands, if left out"}}},
 	{Name: "CountNearby", Returns: "integer", Doc: "Returns how many NPCs `nearby` would give, and stops counting at `most`. In a crowd it costs far less than `nearby`", Args: []LuaValue{

@@ -65,7 +65,12 @@ type Hearing interface {
 }
 
 // Send keeps an NPC's message or noise for the next tick.
-func (m *Mail) Send(message Message) { m.outbox = append(m.outbox, message) }
+func (m *Mail) Send(message Message) {
+	if len(m.outbox) == cap(m.outbox) { // append would copy a burst many times over
+		m.outbox = slices.Grow(m.outbox, len(m.outbox))
+	}
+	m.outbox = append(m.outbox, message)
+}
 
 // Outbox returns what has been sent and not yet delivered. Do not change it.
 func (m *Mail) Outbox() []Message { return m.outbox }

@@ -118,9 +118,8 @@ end
 ---Notes where the quarry is now, or picks another if it has none in sight.
 ---@param npc npchost.NPC
 local function find_quarry(npc)
-  for _, other in ipairs(npc:perceived()) do
-    if other.id == npc.memory.quarry and other.seen then return remember(npc, other) end
-  end
+  local quarry = npc:in_sight(npc.memory.quarry)
+  if quarry then return remember(npc, quarry) end
   pick(npc)
 end
 

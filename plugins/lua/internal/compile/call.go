@@ -94,8 +94,12 @@ func (c *compiler) call(op int, e *ast.FuncCallExpr, results int) {
 		object := c.register(e.Receiver)
 		c.line, c.free = e.Line(), base
 		c.reserveMany(2)
-		c.move(base+1, object)
-		c.emitAt(c.operands(e.Receiver), lua.OP_GETTABLE, base, c.constantOperand(vm.String(e.Method))<<9|(base+1))
+		if object == base {
+			c.move(base+1, object)
+			object = base + 1
+		}
+		c.emitAt(c.operands(e.Receiver), lua.OP_GETTABLE, base, c.constantOperand(vm.String(e.Method))<<9|object)
+		c.move(base+1, object) // last, so that it can join the arguments' moves
 		c.free = base + 2
 	}
 	if len(e.Args) > 0 {

@@ -105,9 +105,12 @@ type function struct {
 	upvalues  []*variable
 	free      int // the first unused register
 	line      int
-	breaks    *[]int
-	topLevel  bool
-	under     string // what calls it, if a sequence cannot wait under that
+	joined    int // the last instruction that a jump leads to
+	// moves counts the moves that end the code so far, and run as one.
+	moves    int
+	breaks   *[]int
+	topLevel bool
+	under    string // what calls it, if a sequence cannot wait under that
 	// slots says what each register in use holds, if there are layouts to fill in.
 	slots []Slot
 }
@@ -119,6 +122,7 @@ type variable struct {
 	shadows            *variable
 	captured, assigned bool
 	boxed, changes     bool // as the first pass found
+	startsSmall        bool // see isSmall
 }
 
 func (c *compiler) refuse(format string, args ...any) {

@@ -27,7 +27,7 @@ func (c *compiler) emitAt(site vm.Site, op, a, operands int) {
 	if operands > maxWide || len(c.proto.Code) >= jumpBias {
 		c.refuse("the function is too long; split it")
 	}
-	site.Line = c.line
+	site.Line, c.moves = c.line, 0
 	if last := len(c.info.Sites) - 1; last == 0 || site != c.info.Sites[last] {
 		c.info.Sites = append(c.info.Sites, site)
 	}
@@ -49,7 +49,17 @@ func (c *compiler) aim(target int, jumps ...int) {
 	}
 }
 
-func (c *compiler) land(jumps ...int) { c.aim(c.here(), jumps...) }
+// label returns the next instruction, for a jump to lead to.
+func (c *compiler) label() int {
+	c.joined = c.here()
+	return c.joined
+}
+
+func (c *compiler) land(jumps ...int) {
+	if len(jumps) > 0 {
+		c.aim(c.label(), jumps...)
+	}
+}
 
 func (c *compiler) reserve() int { return c.reserveMany(1) }
 
@@ -65,10 +75,36 @@ func (c *compiler) reserveMany(n int) int {
 	return c.free - n
 }
 
+// move joins up to a few moves of one line, so that the interpreter takes them in one turn.
 func (c *compiler) move(to, from int) {
-	if to != from {
-		c.emit(lua.OP_MOVE, to, from, 0)
+	const mostJoined = 4
+	if to == from {
+		return
 	}
+	before := c.moves
+	if before == mostJoined || c.joined == c.here() || c.info.Sites[len(c.info.Sites)-1].Line != c.line {
+		before = 0
+	}
+	c.emit(lua.OP_MOVE, to, from, 0)
+	if c.moves = before + 1; before > 0 {
+		const opAndC = 0x3f<<26 | 0x1ff<<9
+		first := &c.proto.Code[c.here()-c.moves]
+		*first = *first&^opAndC | uint32(lua.OP_MOVEN)<<26 | uint32(before)<<9
+	}
+}
+
+// store is move for a value that has just been pushed, and is not needed there. Where it can, it
+// has the instruction that made the value write it in its place.
+func (c *compiler) store(to, pushed int) {
+	last := &c.proto.Code[c.here()-1]
+	switch i := instruction(*last); i.op() {
+	case lua.OP_MOVE, lua.OP_LOADK, lua.OP_GETUPVAL, lua.OP_GETTABLE, lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV:
+		if i.a() == pushed && c.joined != c.here() {
+			*last = *last&^(0xff<<18) | uint32(to)<<18
+			return
+		}
+	}
+	c.move(to, pushed)
 }
 
 func (c *compiler) constant(value vm.Value) int {

@@ -73,12 +73,7 @@ func (c *compiler) pushNamed(e ast.Expr, name string) int {
 	case *ast.StringConcatOpExpr:
 		c.concat(e)
 	case *ast.LogicalOpExpr:
-		c.push(e.Lhs)
-		c.emit(lua.OP_TEST, target, 0, bit(e.Operator == "or"))
-		done := c.jump()
-		c.free = target
-		c.push(e.Rhs)
-		c.land(done)
+		c.logical(e)
 	case *ast.RelationalOpExpr:
 		isTrue := c.branch(e, true)
 		c.emit(lua.OP_LOADBOOL, c.reserve(), 0, 1)
@@ -86,6 +81,22 @@ func (c *compiler) pushNamed(e ast.Expr, name string) int {
 		c.emit(lua.OP_LOADBOOL, target, 1, 0)
 	}
 	return target
+}
+
+func (c *compiler) logical(e *ast.LogicalOpExpr) {
+	target, first := c.free, e.Lhs
+	var otherwise []int
+	// In "a and b or c", the value of a is never the result.
+	if choice, ok := first.(*ast.LogicalOpExpr); ok && choice.Operator == "and" && e.Operator == "or" {
+		otherwise, first = c.branch(choice.Lhs, false), choice.Rhs
+	}
+	c.push(first)
+	c.emit(lua.OP_TEST, target, 0, bit(e.Operator == "or"))
+	done := c.jump()
+	c.land(otherwise...)
+	c.free = target
+	c.push(e.Rhs)
+	c.land(done)
 }
 
 func bit(b bool) int {
@@ -250,12 +261,24 @@ func (c *compiler) compare(e *ast.RelationalOpExpr, when bool) {
 // cheapToCompare reports whether a value cannot be a long string that has not
 // been paid for.
 func (c *compiler) cheapToCompare(e ast.Expr) bool {
+	switch e.(type) {
+	case *ast.ArithmeticOpExpr, *ast.UnaryMinusOpExpr:
+		return true
+	}
+	return c.isSmall(e)
+}
+
+// isSmall reports whether a value cannot be a long string at all.
+func (c *compiler) isSmall(e ast.Expr) bool {
 	const shortString = 32
 	switch e := e.(type) {
 	case *ast.StringExpr:
 		return len(e.Value) <= shortString
-	case *ast.ArithmeticOpExpr, *ast.UnaryLenOpExpr, *ast.UnaryMinusOpExpr:
+	case *ast.UnaryLenOpExpr:
 		return true
+	case *ast.IdentExpr:
+		v := c.scope[e.Value]
+		return v != nil && v.startsSmall && !v.changes
 	}
 	_, ok := c.literal(e)
 	return ok

@@ -34,7 +34,7 @@ func (c *compiler) statement(s ast.Stmt) {
 		c.conditional(s)
 	case *ast.WhileStmt:
 		c.loop(func() {
-			start := c.here()
+			start := c.label()
 			done := c.branch(s.Condition, false)
 			c.block(s.Stmts)
 			c.aim(start, c.jump())
@@ -42,7 +42,7 @@ func (c *compiler) statement(s ast.Stmt) {
 		})
 	case *ast.RepeatStmt:
 		c.loop(func() {
-			start := c.here()
+			start := c.label()
 			c.statements(s.Stmts)
 			c.aim(start, c.branch(s.Condition, false)...)
 		})
@@ -74,14 +74,17 @@ func (c *compiler) local(s *ast.LocalAssignStmt) {
 		}
 		return
 	}
-	first := c.free
+	first, isSmall := c.free, make([]bool, len(s.Exprs))
 	if len(s.Names) == 1 && len(s.Exprs) == 1 {
 		c.pushNamed(s.Exprs[0], s.Names[0])
 	} else {
 		c.pushExactly(s.Exprs, len(s.Names))
 	}
+	for i, e := range s.Exprs {
+		isSmall[i] = c.isSmall(e)
+	}
 	for i, name := range s.Names {
-		c.declare(name, first+i)
+		c.declare(name, first+i).startsSmall = i < len(s.Exprs) && isSmall[i]
 	}
 }
 
@@ -157,7 +160,7 @@ func (c *compiler) assignOne(target ast.Expr, pushValue func() int) {
 		c.loadConstant(c.reserve(), vm.String(name))
 	} else {
 		if v.assigned = true; v.owner == c.function && !v.boxed {
-			c.move(v.register, pushValue())
+			c.store(v.register, pushValue())
 			return
 		}
 		c.helper(vm.SetCell)
@@ -212,7 +215,7 @@ func (c *compiler) numericFor(s *ast.NumberForStmt) {
 	}
 	prepare := c.here()
 	c.emitWide(lua.OP_FORPREP, base, 0)
-	c.declare(s.Name, c.reserve())
+	c.declare(s.Name, c.reserve()).startsSmall = true
 	c.statements(s.Stmts)
 	c.land(prepare)
 	c.line = s.Line()

@@ -32,6 +32,7 @@ func (s *Survey) Add(chunk *Chunk, library bool) {
 type instruction uint32
 
 func (i instruction) op() int   { return int(i >> 26) }
+func (i instruction) a() int    { return int(i >> 18 & 0xff) }
 func (i instruction) b() int    { return int(i & 0x1ff) }
 func (i instruction) c() int    { return int(i >> 9 & 0x1ff) }
 func (i instruction) wide() int { return int(i & maxWide) }

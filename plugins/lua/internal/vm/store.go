@@ -125,7 +125,7 @@ func (m *VM) setName(t *Table, name String, key, value Value) {
 	i, found := t.findName(name)
 	if found {
 		old = t.entries[i].Value
-	} else {
+	} else if len(t.entries) <= scanLimit {
 		i, _ = t.searchName(name)
 	}
 	if t.mark != 0 {
@@ -225,6 +225,9 @@ func (m *VM) setEntryAt(t *Table, i int, found bool, key, value Value) {
 	case !IsNil(value):
 		m.Allocate(EntryBytes)
 		m.Charge(keySteps + (len(t.entries)-i)/movesPerStep)
+		if cap(t.entries) == 0 { // few tables stop at one
+			t.entries, t.dropped = make([]Entry, 0, 2), 0
+		}
 		old := t.entries
 		if t.entries = slices.Insert(old, i, Entry{key, value}); cap(old) == len(old) {
 			clear(old) // it may be part of the table's own allocation

@@ -289,7 +289,7 @@ func (t *Table) listIndex(key Number) int {
 	return -1
 }
 
-// findName returns the place of a string key. The place means nothing on a miss.
+// findName returns the place of a string key. On a miss in a short table the place means nothing.
 func (t *Table) findName(name String) (int, bool) {
 	if len(t.entries) > scanLimit {
 		return t.searchName(name)
