@@ -48,8 +48,8 @@ func (c *call) Perceived() []abi.Entity {
 	return c.entities
 }
 
-// othersNear returns the other NPCs that stand in a circle or are walking to it. It leaves
-// out the walkers if enough stand there.
+// othersNear returns the other NPCs that stand in a circle or are walking to it. It may
+// stop when it has enough.
 func (c *call) othersNear(center geom.Vec3, radius float64, enough int) []bodies.Slot {
 	if !c.allow("nearby", prices.Query, firstError(takePoint("center", &center), checkDistance("radius", radius))) {
 		return nil
@@ -59,7 +59,12 @@ func (c *call) othersNear(center geom.Vec3, radius float64, enough int) []bodies
 		return slot == c.slot || other.Player || other.Removed
 	}
 	standing, work := c.bodies.Within(center, radius)
-	c.found = slices.DeleteFunc(append(c.found[:0], standing...), isNoOther)
+	c.found = c.found[:0]
+	for _, slot := range standing {
+		if len(c.found) < enough && !isNoOther(slot) {
+			c.found = append(c.found, slot)
+		}
+	}
 	work += prices.Entity * len(standing)
 	if count := len(c.found); count < enough {
 		var walking int

@@ -1,5 +1,7 @@
 package navcore
 
+import "slices"
+
 // queue holds a planner's requests in the order of their arrival.
 type queue struct {
 	entries []entry
@@ -32,6 +34,9 @@ func (q *queue) push(e entry) {
 	if len(q.entries) >= 2*len(q.places)+16 {
 		q.compact()
 	}
+	if len(q.entries) == cap(q.entries) { // append would copy a burst many times over
+		q.entries = slices.Grow(q.entries, len(q.entries))
+	}
 	q.places[e.ID] = len(q.entries)
 	q.entries = append(q.entries, e)
 	q.tally(&e, 1)
@@ -49,6 +54,11 @@ func (q *queue) remove(id uint32) {
 	q.tally(e, -1)
 	*e = entry{pending{Tried: true}, removed}
 	delete(q.places, id)
+	// What a burst has left huge, as when all NPCs start at once, is given back.
+	const huge = 512
+	if len(q.places) == 0 && cap(q.entries) > huge {
+		*q = queue{}
+	}
 }
 
 func (q *queue) tally(e *entry, change int) {

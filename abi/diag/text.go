@@ -15,7 +15,11 @@ import (
 // characters other than tab, characters that reorder or break a line, and bytes
 // that are not UTF-8 become escapes such as \x1b.
 func Printable(text string) string {
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, unsafeRune) {
+	plain := 0
+	for plain < len(text) && text[plain] >= ' ' && text[plain] <= '~' {
+		plain++
+	}
+	if rest := text[plain:]; utf8.ValidString(rest) && !strings.ContainsFunc(rest, unsafeRune) {
 		return text
 	}
 	var out strings.Builder

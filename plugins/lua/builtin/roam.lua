@@ -18,37 +18,39 @@ local COMPLAINTS = {
 local NOTHING, REACHABLE, FAR_ENOUGH, GOOD = 1, 2, 3, 4
 
 ---@param npc npchost.NPC
+---@param from npchost.Point
 ---@param point npchost.Point?
 ---@return integer grade, number cost
-local function grade(npc, point)
+local function grade(npc, from, point)
   local params = npc.params
   if not point then return NOTHING, MISS end
-  if npchost.distance(npc:position(), point) < params.min_radius then return REACHABLE, 1 end
+  if npchost.distance(from, point) < params.min_radius then return REACHABLE, 1 end
   local others = params.separation > 0 and npc:count_nearby(params.separation, point, CRUSH) or 0
   return others > 0 and FAR_ENOUGH or GOOD, 1 + EFFORT * others * others / (CRUSH * CRUSH)
 end
 
 ---@param npc npchost.NPC
 local function walk(npc)
-  local too_early = (npc.memory.next_pick or 0) - npc:time()
+  local memory, now = npc.memory, npc:time()
+  local too_early = (memory.next_pick or 0) - now
   local is_other_clock = too_early > 2 * LEAST_SECONDS_BETWEEN_PICKS -- that of a world which it has left
   if too_early > 0 and not is_other_clock then return npc:set_timer(too_early) end
-  npc.memory.next_pick = npc:time() + LEAST_SECONDS_BETWEEN_PICKS
+  memory.next_pick = now + LEAST_SECONDS_BETWEEN_PICKS
 
-  local params = npc.params
+  local params, from = npc.params, npc:position()
   local zone = npc:zone(params.zone)
   local center, radius = zone or npc.home, zone and zone.radius or params.max_radius
 
   local best, best_grade, effort = nil, NOTHING, 0.0
   while best_grade < GOOD and effort < EFFORT do
     local point = npc:random_point(center, radius)
-    local point_grade, cost = grade(npc, point)
+    local point_grade, cost = grade(npc, from, point)
     if point_grade > best_grade then best, best_grade = point, point_grade end
     effort = effort + cost
   end
 
-  if best_grade < (npc.memory.worst or GOOD) then
-    npc.memory.worst = best_grade
+  if best_grade < (memory.worst or GOOD) then
+    memory.worst = best_grade
     npc:log(COMPLAINTS[best_grade])
   end
   if best then
