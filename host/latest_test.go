@@ -129,3 +129,30 @@ func TestCountNearbyIsTheLengthOfNearby(t *testing.T) {
 		t.Errorf("%d faults, and %d found some", r.count(host.EventFault), r.count(host.EventEmit))
 	}
 }
+
+func TestInSightGivesOnlyThoseWhoAreSeen(t *testing.T) {
+	npcs := many(150, "test")
+	for i := range npcs {
+		npcs[i].Tags, npcs[i].Notices = []string{"a"}, []string{"a"}
+	}
+	r := start(t, host.Config{Level: field(30), NPCs: npcs, Library: host.Plugins{"test": script(t, `return { states = { a = {
+		enter = function(npc) npc:watch(3) npc:set_timer(0.1) end,
+		timer = function(npc)
+			assert(npc:in_sight(nil) == nil and npc:in_sight(npc.id) == nil and npc:in_sight(9999) == nil)
+			for i, other in ipairs(npc:perceived()) do
+				if i > 6 then break end
+				local found = npc:in_sight(i % 2 == 0 and other or other.id)
+				assert(other.seen and found.id == other.id and found.x == other.x or not other.seen and not found)
+				npc:emit(other.seen and "seen" or "watched")
+			end
+		end } } }`)}}).until(30)
+	emitted := map[string]int{}
+	for _, e := range r.events {
+		if e.Kind == host.EventEmit {
+			emitted[e.Name]++
+		}
+	}
+	if r.count(host.EventFault) > 0 || emitted["seen"] < 50 || emitted["watched"] < 50 {
+		t.Errorf("%d faults, and %v", r.count(host.EventFault), emitted)
+	}
+}

@@ -43,7 +43,7 @@ func (c *call) HasTag(id abi.EntityID, tag string) bool {
 func (c *call) Perceived() []abi.Entity {
 	c.entities = c.entities[:0]
 	if c.allow("perceived", prices.Query+prices.Entity*len(c.senses.Of(c.slot).Percepts), nil) {
-		c.entities = c.senses.Perceived(c.entities, c.slot)
+		c.entities = c.senses.Nearest(c.entities, c.slot)
 	}
 	return c.entities
 }

@@ -27,7 +27,7 @@ var costlyLimits = abi.Limits{QueryWork: 10_000, TickCalls: 1, TickShare: 1e-9}
 func TestNoSizeOfCrowdEndsAPlugin(t *testing.T) {
 	shop := script(t, `return { states = { open = { enter = function(npc)
 		local stock = 0
-		for i = 1, 15000 do stock = stock + i * 2 end
+		for i = 1, 20000 do stock = stock + i * 2 end
 		npc:say("Open")
 	end } } }`)
 	for _, count := range []int{250, 400} {

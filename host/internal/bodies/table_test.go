@@ -59,3 +59,24 @@ func TestNearestAgreesWithSorting(t *testing.T) {
 		}
 	}
 }
+
+func TestByIDFindsJustThoseWhoAreThere(t *testing.T) {
+	random, table, there := geom.NewRand(1, ""), NewTable(), map[abi.EntityID]*Body{}
+	for round := range 600 {
+		switch b := there[abi.EntityID(random.Between(0, float64(table.LastID)+1))]; {
+		case b != nil && round%5 < 3:
+			table.Remove(b)
+			delete(there, b.ID)
+		case round%5 == 3:
+			table.Compact()
+		default:
+			b = table.Add(Body{Name: fmt.Sprint(round)}, crowd.Agent{})
+			there[b.ID] = b
+		}
+		for id := range table.LastID + 3 {
+			if table.ByID(id) != there[id] {
+				t.Fatalf("round %d: the id %d gives %+v", round, id, table.ByID(id))
+			}
+		}
+	}
+}

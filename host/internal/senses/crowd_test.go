@@ -56,7 +56,7 @@ func TestShortCutsChangeNoPerceptAndNoCharge(t *testing.T) {
 				fresh.Set(slot, *kept.Of(slot))
 			}
 			got, want := kept.Sense()[0], fresh.Sense()[0]
-			if fmt.Sprint(got.Changes) != fmt.Sprint(want.Changes) || !slices.Equal(got.Charges, want.Charges) {
+			if !slices.EqualFunc(got.Changes, want.Changes, isSameEvent) || !slices.Equal(got.Charges, want.Charges) {
 				t.Fatalf("seed %d, tick %d: the changes or the charges differ", seed, tick)
 			}
 			for slot := bodies.Slot(1); slot <= 60; slot++ {
@@ -103,4 +103,11 @@ func sensedByALookAtEveryone(s *Senses, slot bodies.Slot) (ids []abi.EntityID) {
 	}
 	slices.Sort(ids)
 	return ids
+}
+
+func isSameEvent(a, b Change) bool {
+	var first, second abi.Event
+	a.Fill(&first)
+	b.Fill(&second)
+	return a.Slot == b.Slot && first == second
 }

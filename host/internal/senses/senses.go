@@ -230,9 +230,19 @@ func (s *Senses) Locate(slot bodies.Slot, id abi.EntityID) (geom.Vec3, bool) {
 	return geom.Vec3{}, false
 }
 
-// Perceived returns the nearest bodies that an NPC sees or has in a watch, nearest first and
-// then by id, in the memory of an earlier list.
-func (s *Senses) Perceived(list []abi.Entity, slot bodies.Slot) []abi.Entity {
+// Perceived appends the bodies that an NPC sees or has in a watch, in order of id.
+func (s *Senses) Perceived(dst []abi.Entity, slot bodies.Slot) []abi.Entity {
+	for _, p := range s.sensors[slot].Percepts {
+		if p.isKnown() {
+			dst = append(dst, abi.Entity{})
+			p.describe(&dst[len(dst)-1], s.bodies.Agent(slot).Position.Distance(p.At))
+		}
+	}
+	return dst
+}
+
+// Nearest returns the nearest of those, nearest first and then by id, in the memory of an earlier list.
+func (s *Senses) Nearest(list []abi.Entity, slot bodies.Slot) []abi.Entity {
 	percepts, from, ranked := s.sensors[slot].Percepts, s.bodies.Agent(slot).Position, s.scratch[0].ranked[:0]
 	for i := range percepts {
 		if p := &percepts[i]; p.isKnown() {

@@ -16,8 +16,8 @@ const PlaceSize = 4
 
 // placed is what the steps have placed.
 type placed struct {
-	// known is room for each body by its id, as the places of a step spell it.
-	known map[float64]identity
+	// known is room for all bodies, in order of id.
+	known []identity
 	// players names those in the places of the step in hand.
 	players []string
 	// velocities has the players that the last step placed on its tick, with nil for one not placed before.
@@ -26,6 +26,7 @@ type placed struct {
 }
 
 type identity struct {
+	id       float64 // as the places of a step spell it
 	name     string
 	isPlayer bool
 }
@@ -37,22 +38,25 @@ func (w *World) placesOf(numbers, facings []float64) (inputs []host.Input, refus
 	if len(numbers) == 0 {
 		return nil, nil
 	}
-	if p.known == nil {
-		p.known = map[float64]identity{}
-	}
-	clear(p.known)
+	p.known = p.known[:0]
 	for body := range w.World.Bodies() {
-		p.known[float64(body.ID)] = identity{body.Name, body.Player}
+		p.known = append(p.known, identity{float64(body.ID), body.Name, body.Player})
 	}
 	places, inputs := make([]host.Place, len(numbers)/PlaceSize), make([]host.Input, 0, len(numbers)/PlaceSize)
+	next := 0 // most engines send them in order
 	for i := range places {
 		n := numbers[i*PlaceSize:]
-		body, isKnown := p.known[n[0]]
+		isKnown := next < len(p.known) && p.known[next].id == n[0]
+		if !isKnown {
+			next, isKnown = slices.BinarySearchFunc(p.known, n[0], func(body identity, id float64) int { return cmp.Compare(body.id, id) })
+		}
 		if !isKnown {
 			refused = append(refused, &host.InputError{Index: -1, Err: fmt.Errorf("places: nobody has the id %v", n[0])})
 			continue
 		}
-		places[i] = host.Place{Name: body.name, At: geom.Vec3{X: n[1], Y: n[2], Z: n[3]}}
+		body := p.known[next]
+		next++
+		places[i].Name, places[i].At = body.name, geom.Vec3{X: n[1], Y: n[2], Z: n[3]}
 		if len(facings) > 0 {
 			places[i].Facing = new(facings[i])
 		}
