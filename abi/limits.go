@@ -55,7 +55,7 @@ func (l Limits) WithDefaults() Limits {
 		Watches:      cmp.Or(l.Watches, 8),
 		StateChanges: cmp.Or(l.StateChanges, 16),
 		Inbox:        cmp.Or(l.Inbox, 32),
-		TickCalls:    cmp.Or(l.TickCalls, 1),
+		TickCalls:    cmp.Or(l.TickCalls, 0.75),
 		BurstCalls:   cmp.Or(l.BurstCalls, 6*l.TickCalls, 48),
 		TickShare:    cmp.Or(l.TickShare, 0.02),
 		PathNodes:    cmp.Or(l.PathNodes, 16_000),

@@ -131,6 +131,7 @@ func (r *restoration) run() error {
 	r.carryRoles()
 	w.game.Pack()
 	w.makeWay()
+	w.space.PrepareViews()
 	return nil
 }
 

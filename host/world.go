@@ -96,6 +96,7 @@ func New(config Config) (*World, error) {
 		return nil, errors.Join(err, w.Close())
 	}
 	w.game.Pack()
+	w.space.PrepareViews()
 	// What the config holds is no news, but what a plugin printed as it loaded is.
 	w.trace.events = slices.Clone(slices.DeleteFunc(w.trace.events, func(e Event) bool { return e.Kind != EventLog }))
 	return w, nil

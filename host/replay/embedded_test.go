@@ -98,8 +98,12 @@ func TestARecordingCannotLiftItsOwnSandbox(t *testing.T) {
 	if d, err := recording.Trusted().Verify(t.Context(), options(nil)); d != nil || err != nil {
 		t.Errorf("trusted: %v, %v", d, err)
 	}
-	if _, err := recording.Verify(t.Context(), options(nil)); err == nil || !strings.Contains(err.Error(), "StateChanges is over 10 times") {
+	if _, err := recording.Verify(t.Context(), options(nil)); err == nil || !strings.Contains(err.Error(), "StateChanges is over 160") {
 		t.Errorf("got %v", err)
+	}
+	config.Limits = abi.Limits{TickCalls: 80} // the most that the first release ran again
+	if d, err := recordWith(t, s, config).Verify(t.Context(), options(nil)); d != nil || err != nil {
+		t.Errorf("with a raised share: %v, %v", d, err)
 	}
 }
 

@@ -27,11 +27,12 @@ type limits struct {
 const mostRaised = 10
 
 func (l limits) check() error {
-	recorded, defaults := reflect.ValueOf(abi.Limits(l)), reflect.ValueOf(abi.Limits{}.WithDefaults())
+	usual := abi.Limits{TickCalls: 8}.WithDefaults() // as it was for the recordings of format 1
+	recorded, defaults := reflect.ValueOf(abi.Limits(l)), reflect.ValueOf(usual)
 	number := func(v reflect.Value) float64 { return v.Convert(reflect.TypeFor[float64]()).Float() }
 	for field, value := range recorded.Fields() {
-		if number(value) > mostRaised*number(defaults.FieldByIndex(field.Index)) {
-			return fmt.Errorf("the recording's limit %s is over %d times the default, so it is not safe to run again", field.Name, mostRaised)
+		if most := mostRaised * number(defaults.FieldByIndex(field.Index)); number(value) > most {
+			return fmt.Errorf("the recording's limit %s is over %.10g, so it is not safe to run again", field.Name, most)
 		}
 	}
 	return nil

@@ -112,6 +112,18 @@ func (s *Space) keyedView(ring Keyring) *view {
 	return s.keyed[len(s.keyed)-1]
 }
 
+// PrepareViews does while a world loads what its first searches would do in a tick.
+func (s *Space) PrepareViews() {
+	var rings []Keyring
+	for _, w := range s.walkers {
+		if len(rings) < mostKeyedViews && len(s.doors) > 0 && w.OpensDoors() && !slices.ContainsFunc(rings, w.Keyring().equal) {
+			rings = append(rings, w.Keyring())
+			s.routing(w)
+		}
+	}
+	s.Settle()
+}
+
 func (k Keyring) differences(other Keyring) int {
 	count := len(k.Keys) + len(other.Keys)
 	for _, key := range k.Keys {

@@ -12,7 +12,7 @@ func TestAGameRaisesAShareAndASceneCannot(t *testing.T) {
 	c.refuses("start", object{"scene": yard, "limits": object{"tick_call": 8}}, `did you mean "tick_calls"`)
 	c.refuses("start", object{"scene": yard, "limits": object{"watches": 99}}, "limit on watches")
 	c.refuses("start", object{"scene": "[limits]\ntick_calls = 8\n" + yard}, "limits")
-	if c.must("start", object{"scene": yard}); c.world.World.Limits().TickCalls != 1 {
+	if c.must("start", object{"scene": yard}); c.world.World.Limits().TickCalls != 0.75 {
 		t.Error("the next world has the limits too")
 	}
 }
