@@ -127,7 +127,7 @@ func alone(t testing.TB, level *host.Level, at geom.Vec3, p abi.Plugin, players 
 func (r *run) step(inputs ...host.Input) {
 	r.t.Helper()
 	events, err := r.Step(inputs...)
-	if err != nil {
+	if err = errors.Join(err, host.CheckSquares(r.World)); err != nil {
 		r.t.Fatal(err)
 	}
 	r.events = append(r.events, events...)

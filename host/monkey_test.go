@@ -301,6 +301,9 @@ func (r *monkeyRun) step(give func(*host.World, ...host.Input) ([]host.Event, er
 		r.Fatalf("tick %d: %v", r.unbroken.Tick(), err)
 	}
 	want, refused := give(r.unbroken, inputs...)
+	if err := host.CheckSquares(r.unbroken); err != nil {
+		r.Fatal(err)
+	}
 	r.noteDrops(want)
 	r.known.check(r.T, r.unbroken)
 	r.checkActions(want)

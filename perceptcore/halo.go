@@ -1,10 +1,6 @@
 package perceptcore
 
-import (
-	"math/bits"
-
-	"github.com/npchost/npchost/abi/geom"
-)
+import "math/bits"
 
 // halo knows which of a few points may be within a radius of a place. For each narrow strip
 // of ground, along x and along z, it has a bit for each point that is in reach of the strip.
@@ -58,18 +54,4 @@ func (h *halo) appendNear(dst []int32, entries []entry, cx, cz, limit float64) [
 		}
 	}
 	return dst
-}
-
-// Hint is 0 only if no point is within radius of a place. It has no branch that depends on the
-// place, so a caller can sift many places quickly before it asks [Index.Within] of the rest.
-func (x *Index) Hint(center *geom.Vec3, radius float64) (near uint64) {
-	h := &x.halo
-	if !(radius <= h.radius) {
-		return uint64(len(x.entries))
-	}
-	column, row := h.first(center.X), h.first(center.Z)
-	for word := range h.words {
-		near |= h.columns[column+word] & h.rows[row+word]
-	}
-	return near
 }

@@ -54,9 +54,6 @@ func TestIndexAgreesWithBruteForce(t *testing.T) {
 			if slices.Sort(got); !slices.Equal(got, want) {
 				t.Fatalf("%d points built for %g, within %g of %v: got %v, want %v", len(points), typical, radius, center, got, want)
 			}
-			if len(got) > 1 && index.Hint(&center, radius) == 0 {
-				t.Fatalf("no hint of %v within %g of %v", got[1:], radius, center)
-			}
 			found += len(got) - 1
 		}
 	}

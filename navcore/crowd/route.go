@@ -32,12 +32,14 @@ func (r *route) goal() geom.Vec3 {
 // Retarget is [Agent.SetRoute] for a goal that moves, and is in a straight line from an agent
 // that is walking. It does not renew the agent's patience.
 func (a *Agent) Retarget(goal geom.Vec3) {
-	before, wasLast := a.progress, a.route.isOnLastLeg()
-	lost := a.Position.Distance(a.route.waypoint) - before.nearest
-	heading := a.route.heading
-	if a.SetRoute(goal); wasLast && before.stalled > 0 {
-		a.progress, a.route.heading = progress{a.progress.nearest - lost, before.stalled}, heading
+	if !a.HeldUp() || !a.route.isOnLastLeg() {
+		a.SetRoute(goal)
+		return
 	}
+	before, heading := a.progress, a.route.heading
+	lost := a.Position.Distance(a.route.waypoint) - before.nearest
+	a.SetRoute(goal)
+	a.progress, a.route.heading = progress{a.progress.nearest - lost, before.stalled}, heading
 }
 
 // SetRoute starts a walk through points, which it copies. There must be at least

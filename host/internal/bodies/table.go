@@ -55,6 +55,7 @@ type Table struct {
 	ids      Column[abi.EntityID]
 	agents   Column[crowd.Agent]
 	airborne Column[bool]
+	squares  Column[Square]
 	columns  []column
 
 	// LastID is the highest id that has ever been given.
@@ -69,7 +70,7 @@ type Table struct {
 // NewTable returns an empty table.
 func NewTable() *Table {
 	t := &Table{byName: map[string]*Body{}, groups: map[abi.Address][]*Body{}}
-	t.Attach(&t.rows, &t.ids, &t.agents, &t.airborne)
+	t.Attach(&t.rows, &t.ids, &t.agents, &t.airborne, &t.squares)
 	return t
 }
 
@@ -80,6 +81,7 @@ func (t *Table) Len() int { return len(t.rows) }
 func (t *Table) At(slot Slot) *Body { return t.rows[slot] }
 
 // Agent returns a body's place, size and pace. It is good until the next [Table.Add].
+// Whoever moves an NPC calls [Table.NoteSquare].
 func (t *Table) Agent(slot Slot) *crowd.Agent { return &t.agents[slot] }
 
 // Airborne reports whether a body ignores the ground.
@@ -184,6 +186,7 @@ func (t *Table) Add(body Body, agent crowd.Agent) *Body {
 	}
 	t.rows[b.Slot], t.ids[b.Slot], t.agents[b.Slot] = b, b.ID, agent
 	t.byName[diag.Fold(b.Name)] = b
+	t.NoteSquare(b.Slot)
 	t.joinGroups(b)
 	t.changes++
 	return b

@@ -47,6 +47,7 @@ func (m *Motion) lowerAloft() {
 		case m.paces[b.Slot].walksAloft():
 			m.lifted = append(m.lifted, lifted{b.Slot, agent.Position})
 			agent.Correct(m.beneath(b.Slot))
+			m.bodies.NoteSquare(b.Slot)
 		}
 	}
 }
@@ -60,6 +61,7 @@ func (m *Motion) liftAloft() {
 	for _, l := range m.lifted {
 		if agent := m.bodies.Agent(l.slot); agent.Leap == nil {
 			agent.Correct(l.at)
+			m.bodies.NoteSquare(l.slot)
 			agent.Velocity = geom.Vec3{}
 		}
 	}

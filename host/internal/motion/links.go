@@ -59,6 +59,7 @@ func (m *Motion) isPlayedTo(slot bodies.Slot, place geom.Vec3) bool {
 func (m *Motion) FinishCrossing(slot bodies.Slot) {
 	if agent := m.bodies.Agent(slot); agent.Leap != nil {
 		agent.Position, agent.Leap.Elapsed = agent.Leap.To, agent.Leap.Seconds
+		m.bodies.NoteSquare(slot)
 		m.alight(slot)
 	}
 }

@@ -198,6 +198,7 @@ func (m *Motion) TakeUp(slot bodies.Slot, orders Orders, speed, arriveRadius flo
 func (m *Motion) Relocate(slot bodies.Slot, to geom.Vec3) {
 	m.endLeap(slot, false)
 	m.bodies.Agent(slot).Position = to
+	m.bodies.NoteSquare(slot)
 	if m.movers[slot].frozen { // it may have been on a link, and takes no step that would end that velocity
 		m.bodies.Agent(slot).Velocity = geom.Vec3{}
 	}

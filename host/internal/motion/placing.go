@@ -135,6 +135,7 @@ func (m *Motion) displace(slot bodies.Slot, to geom.Vec3) {
 		to = m.space.NearestFit(to, walker)
 	}
 	agent.Correct(to)
+	m.bodies.NoteSquare(slot)
 	m.FitFootprint(slot)
 }
 

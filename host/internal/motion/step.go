@@ -4,6 +4,7 @@ import (
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
+	"github.com/npchost/npchost/host/internal/space"
 	"github.com/npchost/npchost/navcore/crowd"
 )
 
@@ -54,7 +55,10 @@ type scratch struct {
 	neighbours  []crowd.Neighbour
 	quarries    []quarry
 	approaches  []approach
-	_           [64]byte
+	// floor is that of the last walker.
+	walker *space.Walker
+	floor  crowd.Ground
+	_      [64]byte
 }
 
 // Step moves every body by one tick, and returns the charges for those in a crush.
@@ -95,13 +99,15 @@ func (m *Motion) stepRun(worker, index int) {
 			if m.cross(slot) {
 				r.ask(slot, landed)
 			}
+			m.bodies.NoteSquare(slot)
 			continue
 		}
 		looks, facing := m.paces[slot].looks, 0.0
 		if looks {
 			facing = m.bodies.Agent(slot).Facing
 		}
-		switch m.paces[slot].Gait {
+		gait := m.paces[slot].Gait
+		switch gait {
 		case Walking:
 			if status := m.walk(slot, own, r); status != crowd.Walking {
 				r.ask(slot, causeOf(status))
@@ -116,6 +122,9 @@ func (m *Motion) stepRun(worker, index int) {
 		case Turning:
 			m.stepTurn(slot)
 		}
+		if gait != Resting {
+			m.bodies.NoteSquare(slot)
+		}
 		if looks {
 			m.turnToLook(slot, facing)
 		}
@@ -123,8 +132,15 @@ func (m *Motion) stepRun(worker, index int) {
 }
 
 func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
-	agent, walker, near := m.bodies.Agent(slot), m.space.Walker(slot), m.neighboursOf(slot, own, r)
-	floor := m.space.Floor(walker)
+	agent, walker := m.bodies.Agent(slot), m.space.Walker(slot)
+	if own.walker != walker {
+		own.walker, own.floor = walker, m.space.Floor(walker)
+	}
+	floor := own.floor
+	var near []crowd.Neighbour
+	if m.paces[slot].Avoids {
+		near = m.neighboursOf(slot, own, r)
+	}
 	if from, to, found := agent.NextLink(); found && m.paces[slot].Avoids && m.waitsForLink(slot, from, to) {
 		agent.Wait(floor, m.clock.Seconds, near)
 		return crowd.Walking

@@ -110,6 +110,8 @@ type summary struct {
 	alert bool
 	// watches means that it has any, and seeks that it looks for NPCs by a tag.
 	watches, seeks bool
+	// isKeen means that it may sense something with no player in the usual reach.
+	isKeen bool
 }
 
 // Senses is the senses of a world's NPCs.
@@ -209,6 +211,7 @@ func (s *Senses) summarise(slot bodies.Slot) {
 			sum.reach, sum.seeks = max(sum.reach, watch.Release), sum.seeks || watch.Tag != ""
 		}
 	}
+	sum.isKeen = sum.alert || sum.seeks || sum.reach > bodies.UsualReach
 }
 
 // Known returns what an NPC perceives now of another body, or nil.

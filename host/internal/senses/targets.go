@@ -14,15 +14,16 @@ import (
 // a tag that someone notices or watches for. Each tag has its own index, so that what
 // an NPC searches, and is charged for, does not depend on what others look for.
 type targets struct {
-	stale   bool
-	changes int            // of the table, when the list was made
-	wanted  map[string]int // how often each tag is noticed or watched for
-	list    []target       // by id
-	players targetGroup
-	tagged  map[string]*targetGroup
-	npcs    targetGroup // of any tag, while they are few
-	points  []geom.Vec3
-	places  []geom.Vec3 // of the list, packed for the cache
+	stale    bool
+	changes  int            // of the table, when the list was made
+	wanted   map[string]int // how often each tag is noticed or watched for
+	list     []target       // by id
+	players  targetGroup
+	vicinity vicinity
+	tagged   map[string]*targetGroup
+	npcs     targetGroup // of any tag, while they are few
+	points   []geom.Vec3
+	places   []geom.Vec3 // of the list, packed for the cache
 
 	// stirred holds where the NPCs that have moved or turned since the last tick were, and now are.
 	stirred []geom.Vec3
@@ -128,6 +129,7 @@ func (s *Senses) indexTargets() {
 		t.places = append(t.places, agent.Position)
 	}
 	t.build(&t.players, bodies.UsualReach)
+	t.vicinity.build(t.points)
 	if len(t.tagged) == 0 {
 		return
 	}

@@ -59,11 +59,10 @@ func (s *Senses) senseRun(worker, run int) {
 // only those needs no branch, which would be unpredictable.
 func (s *Senses) sift(run int, room *[bodies.RunLength + 1]bodies.Slot) []bodies.Slot {
 	first, end := s.bodies.Run(run)
-	players, count := &s.targets.players.index, 0
-	for slot := first; slot < end; slot++ {
-		sum := &s.summaries[slot]
-		room[count] = slot
-		count += int(min(players.Hint(&s.bodies.Agent(slot).Position, sum.reach)|bit(sum.alert)|bit(sum.seeks), 1))
+	players, summaries, count := s.targets.vicinity, s.summaries[first:end], 0
+	for i, square := range s.bodies.Squares(first, end) {
+		room[count] = first + bodies.Slot(i)
+		count += int(players.holds(square) | bit(summaries[i].isKeen))
 	}
 	return room[:count]
 }
@@ -75,13 +74,14 @@ func bit(is bool) uint64 {
 	return 0
 }
 
-// prefetch reads a little of some sensors, to bring them into the cache. In a loop this tight
+// prefetch reads a little of some NPCs, to bring them into the cache. In a loop this tight
 // the misses overlap, where the real work meets them one by one.
 func (s *Senses) prefetch(slots []bodies.Slot, own *scratch) {
 	var sum uint32
 	for _, slot := range slots {
 		if n := s.sensors[slot]; n != nil {
-			sum += uint32(len(n.Watches)) + uint32(bit(n.isShared))
+			agent := s.bodies.Agent(slot)
+			sum += uint32(len(n.Watches)) + uint32(bit(n.isShared)+bit(agent.Position.X > agent.Radius))
 		}
 	}
 	for _, slot := range slots {

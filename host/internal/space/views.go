@@ -255,4 +255,5 @@ func (s *Space) dismiss(class Walker) {
 		v.Dismiss(class)
 	}
 	s.lastHolder = nil
+	clear(s.recentWalkers[:])
 }
