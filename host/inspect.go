@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -233,7 +232,7 @@ func (w *World) doing(slot bodies.Slot) string {
 	case mind.IsSuspended():
 		return "suspended by the game"
 	case mind.IsResting():
-		return fmt.Sprintf("resting %.1f s more: %s", w.clock.Until(mind.Rest.Until), cmp.Or(mind.Fault, "its plugin had a fault"))
+		return fmt.Sprintf("resting %.1f s more: %s", w.clock.Until(mind.Rest.Until), mind.Fault("its plugin had a fault"))
 	case mind.IsWaiting():
 		return "waiting for its turn: its plugin has spent its share of the tick"
 	case w.bodies.Agent(slot).Leap != nil:

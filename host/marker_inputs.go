@@ -145,8 +145,8 @@ func (c markerChange) users() (users []*bodies.Body) {
 			uses = c.name.IsAmong(manifest, mind.Params.At)
 			known[mind.Params] = uses
 		}
-		withheld := func(i int) abi.Value { return mind.Withheld.Get(manifest.Params[i].Name) }
-		if uses || mind.Withheld.Len() > 0 && c.name.IsAmong(manifest, withheld) {
+		withheld := func(i int) abi.Value { return mind.Withheld().Get(manifest.Params[i].Name) }
+		if uses || mind.Withheld().Len() > 0 && c.name.IsAmong(manifest, withheld) {
 			users = append(users, b)
 		}
 	}

@@ -68,7 +68,7 @@ func (r Reload) prepare(w *World, behaviour *minds.Behaviour, code *minds.Code) 
 		if b.Player || mind.Behaviour != behaviour {
 			continue
 		}
-		h := heir{b.Name, r.Behaviour, code, mind.Given, mind.Withheld, w.lifeOf(b), nil}
+		h := heir{b.Name, r.Behaviour, code, mind.Given, mind.Withheld(), w.lifeOf(b), nil}
 		if given, isReplaced := replaced[diag.Fold(b.Name)]; isReplaced {
 			h.given, h.withheld = given, abi.Value{}
 			err = w.checkParamsFit(code, given)
@@ -156,7 +156,7 @@ func (w *World) changeParams(b *bodies.Body, given abi.Value) error {
 func (w *World) rebind(b *bodies.Body, given abi.Value) error {
 	mind := w.minds.Of(b.Slot)
 	behaviour := mind.Behaviour
-	in, err := w.inherit(heir{b.Name, behaviour.Name, behaviour.Code, given, mind.Withheld, w.lifeOf(b), nil})
+	in, err := w.inherit(heir{b.Name, behaviour.Name, behaviour.Code, given, mind.Withheld(), w.lifeOf(b), nil})
 	if err == nil {
 		mind.Release()
 		w.adopt(b, in)

@@ -160,7 +160,7 @@ func (w *World) view(b *bodies.Body, e *save.Entity, room *exportRoom) {
 		room.memory = make([]byte, 0, 2*len(memory))
 	}
 	m := &room.mind
-	e.Mind, m.State, m.Given, m.Withheld, m.Memory, m.Unsaved = m, mind.StateName(), mind.Given, mind.Withheld, memory, ""
+	e.Mind, m.State, m.Given, m.Withheld, m.Memory, m.Unsaved = m, mind.StateName(), mind.Given, mind.Withheld(), memory, ""
 	m.Progress = mind.Progress
 	m.Self = mind.Self
 	if unsaved != nil {

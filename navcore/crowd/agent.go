@@ -84,7 +84,7 @@ func (a *Agent) disengage(isAlone bool) {
 	p := &a.patience
 	p.shy, p.insisting, p.isObstructed = 0, 0, false
 	if isAlone {
-		p.lastStep, p.stillFor, p.pause = flat{}, 0, 0
+		p.lastStep, p.stillFor, p.pause = [2]float32{}, 0, 0
 	}
 	a.claim, a.isEngaged, a.isBlank = claim{}, !isAlone, isAlone && *p == patience{}
 }

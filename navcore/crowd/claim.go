@@ -20,9 +20,9 @@ type claim struct {
 	stood bool
 	// isLent means that it gives way to someone of another queue, whose rank is lent.
 	isLent bool
-	lent   float64
 	// hops counts the bodies between it and the one to whom they all give way.
 	hops uint8
+	lent float64
 	// rank is the best in its queue, which it has from someone who showed it age seconds ago.
 	rank, age float64
 	// intent is the step that it tried to take.
@@ -62,7 +62,7 @@ func (a *Agent) ownClaim(wish flat, reach float64) claim {
 	}
 	goal, p := a.route.goal(), &a.patience
 	distance := a.Position.Distance(goal)
-	steps := float64(2*p.turnabouts) + float64(2*int(p.waited/patientFor))
+	steps := float64(2*int(p.turnabouts)) + float64(2*int(p.waited/patientFor))
 	if a.route.leapsNext() && reach < courseLength { // those who come off a link must get clear of it
 		steps--
 	}

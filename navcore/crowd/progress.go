@@ -35,14 +35,14 @@ type progress struct {
 type patience struct {
 	waited, cornered, escaping, hindered, lingering, insisting float64 // seconds
 	// lastStep was taken stillFor seconds ago, and may not be undone before pause seconds.
-	lastStep        flat
+	lastStep        [2]float32 // only its direction matters
 	stillFor, pause float64
 	// shy is the share of its speed that it holds back, after it has had to back off.
 	shy float64
 	// turnabouts counts how often it has had no room to give way, and boost is the rank that
 	// it took then.
-	turnabouts              int
 	boost                   float64
+	turnabouts              uint8
 	isObstructed, inTraffic bool
 }
 
@@ -180,7 +180,7 @@ func (a *Agent) dithers(step flat, inCrowd bool, seconds float64) bool {
 	const shortest, longest, forgetting = 0.15, 1, 0.2
 	p := &a.patience
 	p.pause = max(p.pause-float64(forgetting*seconds), 0)
-	turnsBack := step.dot(p.lastStep) < 0
+	turnsBack := step.dot(flat{float64(p.lastStep[0]), float64(p.lastStep[1])}) < 0
 	if step == (flat{}) || turnsBack && !(a.claim.yields && inCrowd) && p.stillFor < p.pause {
 		p.stillFor += seconds
 		return true
@@ -188,7 +188,7 @@ func (a *Agent) dithers(step flat, inCrowd bool, seconds float64) bool {
 	if turnsBack {
 		p.pause = min(float64(2*p.pause)+shortest, longest)
 	}
-	p.lastStep, p.stillFor = step, 0
+	p.lastStep, p.stillFor = [2]float32{float32(step.x), float32(step.z)}, 0
 	return false
 }
 

@@ -125,8 +125,8 @@ func (a *Agent) SaveManners(dst []byte) []byte {
 	}
 	c, p := &a.claim, &a.patience
 	dst, _ = binary.Append(dst, binary.LittleEndian, savedManners{ // it has a fixed size
-		c.isMade, c.yields, c.insists, c.stood, c.isLent, p.inTraffic, p.isObstructed, c.hops, uint8(p.turnabouts),
-		c.rank, c.age, c.lent, c.intent.x, c.intent.z, c.ahead.x, c.ahead.z, c.course.x, c.course.z, c.reach, p.lastStep.x, p.lastStep.z, p.stillFor, p.pause, c.quiet, p.waited, p.cornered, p.escaping, p.hindered, p.lingering, p.insisting, p.shy, p.boost,
+		c.isMade, c.yields, c.insists, c.stood, c.isLent, p.inTraffic, p.isObstructed, c.hops, p.turnabouts,
+		c.rank, c.age, c.lent, c.intent.x, c.intent.z, c.ahead.x, c.ahead.z, c.course.x, c.course.z, c.reach, float64(p.lastStep[0]), float64(p.lastStep[1]), p.stillFor, p.pause, c.quiet, p.waited, p.cornered, p.escaping, p.hindered, p.lingering, p.insisting, p.shy, p.boost,
 	})
 	return dst
 }
@@ -151,6 +151,6 @@ func (a *Agent) RestoreManners(saved []byte) error {
 		isMade: m.IsMade, yields: m.Yields, insists: m.Insists, stood: m.Stood, isLent: m.IsLent, lent: m.Lent, hops: m.Hops, rank: m.Rank, age: m.Age,
 		intent: flat{m.IntentX, m.IntentZ}, ahead: flat{m.AheadX, m.AheadZ}, course: flat{m.CourseX, m.CourseZ}, reach: m.Reach, quiet: m.Quiet,
 	}
-	a.patience = patience{m.Waited, m.Cornered, m.Escaping, m.Hindered, m.Lingering, m.Insisting, flat{m.LastX, m.LastZ}, m.StillFor, m.Pause, m.Shy, int(m.Turnabouts), m.Boost, m.IsObstructed, m.InTraffic}
+	a.patience = patience{m.Waited, m.Cornered, m.Escaping, m.Hindered, m.Lingering, m.Insisting, [2]float32{float32(m.LastX), float32(m.LastZ)}, m.StillFor, m.Pause, m.Shy, m.Boost, m.Turnabouts, m.IsObstructed, m.InTraffic}
 	return nil
 }

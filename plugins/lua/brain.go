@@ -19,7 +19,7 @@ type brain struct {
 	memory   *vm.Memory // nil once released
 	// saved is a restored memory, kept until the first call if that call must look up
 	// its markers or log what was not found.
-	saved []byte
+	saved *[]byte
 }
 
 var _ abi.Undoer = (*brain)(nil)
@@ -85,7 +85,7 @@ func (b *brain) restore(saved []byte) *diag.Error {
 			in.npc.Log(note)
 		}
 	} else if needsMarkers || len(restored.Notes) > 0 {
-		b.saved = slices.Clone(saved[:restored.Kept])
+		b.saved = new(slices.Clone(saved[:restored.Kept]))
 	}
 	return nil
 }
@@ -140,7 +140,7 @@ func (t *turn) blamed(in *instance) *vm.Function {
 func (b *brain) call(t *turn, result *abi.Result) *diag.Error {
 	in, m := b.instance, b.instance.m
 	if b.saved != nil {
-		if problem := b.restore(b.saved); problem != nil {
+		if problem := b.restore(*b.saved); problem != nil {
 			return problem
 		}
 		m.Heap.Begin(b.memory)
@@ -198,7 +198,7 @@ func (b *brain) Memory(dst []byte) ([]byte, error) {
 	case b.memory == nil:
 		return dst, errClosed
 	case b.saved != nil:
-		return append(dst, b.saved...), nil
+		return append(dst, *b.saved...), nil
 	}
 	return memory.Encode(dst, b.memory.Root(), b.memory.Sequence(), b.instance.cataloguesOf(b), b.instance.saveScript())
 }

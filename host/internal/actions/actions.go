@@ -28,7 +28,7 @@ type Actions struct {
 	clock     *clock.Clock
 	stage     Stage
 	performed map[string]bool
-	states    bodies.Column[*State] // nil for one that has never acted
+	states    bodies.Sparse[State] // nil for one that has never acted
 
 	// nextDue is a tick before which no action needs a look. It only saves work.
 	nextDue int
@@ -55,7 +55,7 @@ func (a *Actions) IsPerformed(name string) bool { return a.performed[name] }
 
 // Current returns the action that a body has under way, or nil. Do not change it.
 func (a *Actions) Current(slot bodies.Slot) *Action {
-	if s := a.states[slot]; s != nil && s.Now.ID != 0 {
+	if s := a.states.At(slot); s != nil && s.Now.ID != 0 {
 		return &s.Now
 	}
 	return nil
@@ -77,10 +77,10 @@ func (a *Actions) forScript(slot bodies.Slot) *Action {
 }
 
 func (a *Actions) stateOf(slot bodies.Slot) *State {
-	if a.states[slot] == nil {
-		a.states[slot] = &State{}
+	if a.states.At(slot) == nil {
+		a.states.Set(slot, &State{})
 	}
-	return a.states[slot]
+	return a.states.At(slot)
 }
 
 // Start starts a script's action, in place of its last.
@@ -89,13 +89,13 @@ func (a *Actions) Start(slot bodies.Slot, order Order) {
 	if a.Current(slot) == nil {
 		a.begin(slot, order, false)
 	} else {
-		a.states[slot].Next = new(order)
+		a.states.At(slot).Next = new(order)
 	}
 }
 
 // Cancel ends a script's action, with no event.
 func (a *Actions) Cancel(slot bodies.Slot) {
-	if s := a.states[slot]; s != nil {
+	if s := a.states.At(slot); s != nil {
 		s.Next = nil
 		if a.forScript(slot) != nil {
 			a.end(slot, Cancelled)
@@ -142,7 +142,7 @@ func (a *Actions) Delay(slot bodies.Slot) {
 func (a *Actions) Leave(slot bodies.Slot) {
 	a.Cancel(slot)
 	a.EndForRoute(slot, Cancelled)
-	a.states[slot] = nil
+	a.states.Set(slot, nil)
 }
 
 func (a *Actions) begin(slot bodies.Slot, order Order, isForRoute bool) {
@@ -155,7 +155,7 @@ func (a *Actions) begin(slot bodies.Slot, order Order, isForRoute bool) {
 }
 
 func (a *Actions) beginNext(slot bodies.Slot) {
-	if s := a.states[slot]; s.Next != nil && s.Now.ID == 0 {
+	if s := a.states.At(slot); s.Next != nil && s.Now.ID == 0 {
 		order := *s.Next
 		s.Next = nil
 		a.begin(slot, order, false)
@@ -164,7 +164,7 @@ func (a *Actions) beginNext(slot bodies.Slot) {
 
 // end ends the current action. The game's verdict stands, even if a script has since lost interest.
 func (a *Actions) end(slot bodies.Slot, outcome Outcome) {
-	s := a.states[slot]
+	s := a.states.At(slot)
 	if s.Now.Verdict != NoOutcome {
 		outcome = s.Now.Verdict
 	}
@@ -196,7 +196,7 @@ func (a *Actions) Due() []bodies.Slot {
 		return nil
 	}
 	a.nextDue = clock.Never
-	for i, s := range a.states {
+	for i, s := range a.states.Cells() {
 		if s == nil {
 			continue
 		}
@@ -230,21 +230,21 @@ func (a *Actions) endIfDue(slot bodies.Slot) {
 
 // HasReport reports whether an acted is due, which [Actions.TakeReport] returns once.
 func (a *Actions) HasReport(slot bodies.Slot) bool {
-	s := a.states[slot]
+	s := a.states.At(slot)
 	return s != nil && (s.Report.Outcome != NoOutcome || a.isDue(a.forScript(slot)))
 }
 
 // TakeReport returns the acted that is due, and what rounding has left over of its action's time.
 func (a *Actions) TakeReport(slot bodies.Slot) (acted abi.Event, carry float64) {
 	a.endIfDue(slot)
-	report := a.states[slot].Report
-	a.states[slot].Report = Report{}
+	report := a.states.At(slot).Report
+	a.states.At(slot).Report = Report{}
 	reasons := [...]abi.Reason{Failed: abi.ReasonFailed, Cancelled: abi.ReasonCancelled}
 	return abi.Event{Kind: abi.Acted, Name: report.Name, Reason: reasons[report.Outcome]}, report.Carry
 }
 
 // WillReport reports whether an acted is still to come.
 func (a *Actions) WillReport(slot bodies.Slot) bool {
-	s := a.states[slot]
+	s := a.states.At(slot)
 	return s != nil && (s.Next != nil || s.Report.Outcome != NoOutcome || a.forScript(slot) != nil)
 }

@@ -107,7 +107,7 @@ func (s *State) Paused(tick int) *State {
 
 // Export returns a copy of an NPC's state, or nil if it has nothing to keep.
 func (a *Actions) Export(slot bodies.Slot) *State {
-	s := a.states[slot]
+	s := a.states.At(slot)
 	if s.isEmpty() {
 		return nil
 	}
@@ -117,7 +117,8 @@ func (a *Actions) Export(slot bodies.Slot) *State {
 // Enter gives a body that is new to the world a copy of a state, which may be nil.
 func (a *Actions) Enter(slot bodies.Slot, state *State) {
 	if state != nil {
-		a.states[slot], a.nextDue = new(*state), 0
+		a.states.Set(slot, new(*state))
+		a.nextDue = 0
 	}
 }
 

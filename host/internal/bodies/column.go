@@ -27,6 +27,39 @@ func (c *Column[T]) keep(slots []Slot) {
 	*c = (*c)[:len(slots)]
 }
 
+// Sparse is a column of pointers that takes no room while they are all nil.
+type Sparse[T any] struct{ cells Column[*T] }
+
+// At returns a body's cell.
+func (s *Sparse[T]) At(slot Slot) *T {
+	if uint(slot) < uint(len(s.cells)) {
+		return s.cells[slot]
+	}
+	return nil
+}
+
+// Set fills a body's cell.
+func (s *Sparse[T]) Set(slot Slot, value *T) {
+	for value != nil && int(slot) >= len(s.cells) {
+		s.cells.extend()
+	}
+	if int(slot) < len(s.cells) {
+		s.cells[slot] = value
+	}
+}
+
+// Cells returns the cells from the first slot on. Any after those are nil.
+func (s *Sparse[T]) Cells() []*T { return s.cells }
+
+func (s *Sparse[T]) reserve(int) {}
+
+func (s *Sparse[T]) extend() {}
+
+func (s *Sparse[T]) keep(slots []Slot) {
+	count, _ := slices.BinarySearch(slots, Slot(len(s.cells)))
+	s.cells.keep(slots[:count])
+}
+
 // Attach makes columns follow a table that is still empty.
 func (t *Table) Attach(columns ...column) { t.columns = append(t.columns, columns...) }
 

@@ -29,8 +29,8 @@ type sheet struct {
 type Facts struct {
 	bodies *bodies.Table
 	world  holder
-	shared []string              // sorted
-	sheets bodies.Column[*sheet] // nil for one that has never had a fact or a watch
+	shared []string             // sorted
+	sheets bodies.Sparse[sheet] // nil for one that has never had a fact or a watch
 
 	// The rest only makes ticks fast, and may change no result.
 	watchers map[string]*watchers // of the world's facts
@@ -64,8 +64,8 @@ func (f *Facts) holderOf(slot bodies.Slot) holder {
 	switch {
 	case slot == World:
 		return f.world
-	case f.sheets[slot] != nil:
-		return f.sheets[slot].holder
+	case f.sheets.At(slot) != nil:
+		return f.sheets.At(slot).holder
 	}
 	return holder{}
 }
@@ -80,10 +80,10 @@ func (f *Facts) Use(slot bodies.Slot) (weight, given int) {
 }
 
 func (f *Facts) sheetOf(slot bodies.Slot) *sheet {
-	if f.sheets[slot] == nil {
-		f.sheets[slot] = &sheet{}
+	if f.sheets.At(slot) == nil {
+		f.sheets.Set(slot, &sheet{})
 	}
-	return f.sheets[slot]
+	return f.sheets.At(slot)
 }
 
 // Put sets a fact of a body or of the [World], and reports whether that has changed it. A nil
@@ -114,5 +114,5 @@ func (f *Facts) PutAll(slot bodies.Slot, set Set) {
 // Leave forgets a body that is being removed.
 func (f *Facts) Leave(slot bodies.Slot) {
 	f.SetWatches(slot, nil)
-	f.sheets[slot] = nil
+	f.sheets.Set(slot, nil)
 }

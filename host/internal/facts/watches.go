@@ -110,7 +110,7 @@ func (f *Facts) LeaveState(slot bodies.Slot) {
 }
 
 func (f *Facts) dropWatches(slot bodies.Slot, ends func(*watch) bool) {
-	s := f.sheets[slot]
+	s := f.sheets.At(slot)
 	if s == nil {
 		return
 	}
@@ -138,14 +138,14 @@ func (f *Facts) unsubscribe(slot bodies.Slot, key string) {
 // Watches returns a copy of an NPC's watches, in the order set.
 func (f *Facts) Watches(slot bodies.Slot) (watches []Watch) {
 	for i := range f.WatchCount(slot) {
-		watches = append(watches, f.sheets[slot].watches[i].Watch)
+		watches = append(watches, f.sheets.At(slot).watches[i].Watch)
 	}
 	return watches
 }
 
 // WatchCount returns how many watches an NPC has.
 func (f *Facts) WatchCount(slot bodies.Slot) int {
-	if s := f.sheets[slot]; s != nil {
+	if s := f.sheets.At(slot); s != nil {
 		return len(s.watches)
 	}
 	return 0
@@ -170,7 +170,7 @@ func (f *Facts) WatcherCount(key string) int {
 }
 
 func (f *Facts) list(slot bodies.Slot) {
-	if s := f.sheets[slot]; !s.isListed {
+	if s := f.sheets.At(slot); !s.isListed {
 		s.isListed, f.listed = true, append(f.listed, f.bodies.At(slot))
 	}
 }
@@ -183,7 +183,7 @@ func (f *Facts) Collect() []bodies.Slot {
 		all.isListed = false
 		now := f.read(World, all.key)
 		for b := range all.bodies {
-			s := f.sheets[b.Slot]
+			s := f.sheets.At(b.Slot)
 			for i := range s.watches {
 				if s.watches[i].follows(all.key) {
 					f.show(b.Slot, &s.watches[i], now)
@@ -195,7 +195,7 @@ func (f *Facts) Collect() []bodies.Slot {
 		if b.Removed {
 			continue
 		}
-		s := f.sheets[b.Slot]
+		s := f.sheets.At(b.Slot)
 		s.isListed = false
 		for i := range s.watches {
 			f.show(b.Slot, &s.watches[i], f.readFor(b.Slot, &s.watches[i].Watch))
@@ -216,7 +216,7 @@ func (f *Facts) show(slot bodies.Slot, w *watch, now reading) {
 // among the rest. [Facts.TakeNews] returns that news once.
 func (f *Facts) News(slot bodies.Slot, ofShared bool) (key string, found bool) {
 	for i := range f.WatchCount(slot) {
-		if w := &f.sheets[slot].watches[i]; w.isDue() && ofShared == (!w.Own && f.IsShared(w.fact())) {
+		if w := &f.sheets.At(slot).watches[i]; w.isDue() && ofShared == (!w.Own && f.IsShared(w.fact())) {
 			return w.Key, true
 		}
 	}
@@ -226,7 +226,7 @@ func (f *Facts) News(slot bodies.Slot, ofShared bool) (key string, found bool) {
 // HasNews reports whether any of an NPC's watches has news.
 func (f *Facts) HasNews(slot bodies.Slot) bool {
 	for i := range f.WatchCount(slot) {
-		if f.sheets[slot].watches[i].isDue() {
+		if f.sheets.At(slot).watches[i].isDue() {
 			return true
 		}
 	}
@@ -235,7 +235,7 @@ func (f *Facts) HasNews(slot bodies.Slot) bool {
 
 // TakeNews returns the changed of a watch.
 func (f *Facts) TakeNews(slot bodies.Slot, key string) abi.Event {
-	s := f.sheets[slot]
+	s := f.sheets.At(slot)
 	w := &s.watches[s.watchIndex(key)]
 	w.Known = w.now.digest
 	return abi.Event{Kind: abi.Changed, Name: key, Data: w.now.value}

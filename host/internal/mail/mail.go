@@ -22,12 +22,17 @@ type Box struct {
 type box struct {
 	Box
 	// opens is the tick until which it is closed.
-	opens  int
-	plugin string       // the NPC's own
-	latest abi.EventSet // of its manifest
+	opens int
+	*addressee
 	// taken counts what it has taken from the plugin whose mail is sorted in this round.
 	round, taken int32
-	lastSignal   int // see signal.previous
+	lastSignal   int32 // see signal.previous
+}
+
+// addressee is what all NPCs of a behaviour have in common.
+type addressee struct {
+	plugin string
+	latest abi.EventSet // of its manifest
 }
 
 // Mail is the mail of a world's NPCs.
@@ -36,7 +41,8 @@ type Mail struct {
 	clock  *clock.Clock
 	inbox  int
 
-	boxes bodies.Column[box]
+	boxes      bodies.Column[box]
+	addressees map[string]*addressee
 	// wakes holds the next tick on which each has something to handle, or 0 for none.
 	wakes  bodies.Column[int]
 	outbox []Message
@@ -68,7 +74,7 @@ type Mail struct {
 // New returns the mail for a table that is still empty. An NPC takes at most inbox
 // messages and noises from one plugin in a tick.
 func New(table *bodies.Table, time *clock.Clock, inbox int) *Mail {
-	m := &Mail{bodies: table, clock: time, inbox: inbox, newest: map[topic]newest{}, thorough: map[abi.Address][]*bodies.Body{}}
+	m := &Mail{bodies: table, clock: time, inbox: inbox, addressees: map[string]*addressee{}, newest: map[topic]newest{}, thorough: map[abi.Address][]*bodies.Body{}}
 	table.Attach(&m.boxes, &m.wakes)
 	return m
 }
@@ -78,7 +84,10 @@ func (m *Mail) Box(slot bodies.Slot) *Box { return &m.boxes[slot].Box }
 
 // Enter says which plugin reads an NPC's mail, and of which events it wants only the latest.
 func (m *Mail) Enter(slot bodies.Slot, plugin string, latest abi.EventSet) {
-	m.boxes[slot].plugin, m.boxes[slot].latest = plugin, latest
+	if known := m.addressees[plugin]; known == nil || known.latest != latest {
+		m.addressees[plugin] = &addressee{plugin, latest}
+	}
+	m.boxes[slot].addressee = m.addressees[plugin]
 }
 
 // Schedule wakes an NPC on the next tick if it is busy, or else for its first timer.
@@ -111,7 +120,8 @@ func (m *Mail) Wake(slot bodies.Slot) { m.wakes[slot] = 1 }
 
 // Begin starts a tick. What is sent from now on is for the next.
 func (m *Mail) Begin() {
-	m.sensed, m.events, m.deliveries = Trimmed(m.sensed), Trimmed(m.events), m.deliveries[:0]
+	m.sensed, m.events, m.deliveries = Trimmed(m.sensed), Trimmed(m.events), Trimmed(m.deliveries)
+	m.unsorted = Trimmed(m.unsorted[:min(len(m.unsorted), cap(m.deliveries))])
 	m.sent, m.outbox = m.outbox, m.sent
 }
 
@@ -119,7 +129,7 @@ func (m *Mail) Begin() {
 // all NPCs start at once, is given back.
 func Trimmed[T any](buffer []T) []T {
 	const huge = 4096
-	if cap(buffer) > huge && len(buffer) < cap(buffer)/64 {
+	if cap(buffer) > huge && len(buffer) < cap(buffer)/16 {
 		return nil
 	}
 	return buffer[:0]

@@ -12,7 +12,7 @@ type signal struct {
 	to    *bodies.Body // nil once it has been taken
 	event abi.Event
 	// previous numbers, from 1, the same NPC's signal before this one.
-	previous int
+	previous int32
 }
 
 // Signal gives an NPC a signal on this tick. From may be nil.
@@ -28,7 +28,7 @@ func (m *Mail) Signal(to *bodies.Body, name string, from *bodies.Body, data abi.
 func (m *Mail) Repost(to *bodies.Body, event abi.Event) {
 	b := &m.boxes[to.Slot]
 	m.signals = append(m.signals, signal{to, event, b.lastSignal})
-	b.lastSignal = len(m.signals)
+	b.lastSignal = int32(len(m.signals))
 }
 
 // Signals returns in order the signals that an NPC is to get on the next tick.

@@ -131,10 +131,18 @@ func (m *Minds) ForgetBindings() {
 // Brain is an NPC's memory and parameters under some code.
 type Brain struct {
 	abi.Brain
-	// Given holds the parameters as the game gave them, but for those in Withheld, which
-	// this code does not take and later code may.
-	Given, Withheld abi.Value
-	Params          *abi.Params
+	// Given holds the parameters as the game gave them, but for those that are withheld.
+	Given    abi.Value
+	withheld *abi.Value
+	Params   *abi.Params
+}
+
+// Withheld returns the parameters that this code does not take, and later code may.
+func (b *Brain) Withheld() abi.Value {
+	if b.withheld == nil {
+		return abi.Value{}
+	}
+	return *b.withheld
 }
 
 // BindWhatFits binds parameters, and withholds those that the code does not take, so that a
@@ -158,7 +166,7 @@ func (m *Minds) BindWhatFits(c *Code, given, withheld abi.Value) (brain Brain, r
 			}
 		}
 	}
-	brain.Given, brain.Withheld = abi.Table(kept), abi.Table(left)
+	brain.Given, brain.withheld = abi.Table(kept), new(abi.Table(left))
 	brain.Params, err = m.Bind(c, brain.Given)
 	return brain, refusals, err
 }

@@ -1,7 +1,6 @@
 package minds
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -65,7 +64,7 @@ func (m *Mind) IsResting() bool { return m.Rest.Until > 0 }
 
 // Rouse ends a rest for new code, which tries again the event that failed. An NPC that
 // waits keeps its place, or frequent changes would starve it.
-func (m *Mind) Rouse() { m.Rest, m.Fault = Rest{Doubt: m.Rest.Doubt}, "" }
+func (m *Mind) Rouse() { m.Rest, m.fault = Rest{Doubt: m.Rest.Doubt}, nil }
 
 // fail reports that an event has failed, and rests the NPC. An event that is late because
 // of an earlier fault is dropped at once, since a rest for each would keep it down for good.
@@ -97,7 +96,7 @@ func (m *Minds) fail(slot bodies.Slot, mind *Mind, event *abi.Event, late bool, 
 
 // rest freezes an NPC as it is, so that a mended plugin can carry on from there.
 func (m *Minds) rest(slot bodies.Slot, mind *Mind, until int, why string) {
-	mind.Rest.Until, mind.Wait, mind.Fault = until, Wait{}, why
+	mind.Rest.Until, mind.Wait, mind.fault = until, Wait{}, &why
 	m.actors.Settle(slot, mind)
 }
 
@@ -105,7 +104,7 @@ func (m *Minds) rest(slot bodies.Slot, mind *Mind, until int, why string) {
 func (m *Minds) wake(slot bodies.Slot, mind *Mind) {
 	rest, box := &mind.Rest, m.mail.Box(slot)
 	failed, event := rest.Failed, abi.Event{Kind: rest.Event}
-	rest.Until, rest.Failed, rest.Event, mind.Fault = 0, false, 0, ""
+	rest.Until, rest.Failed, rest.Event, mind.fault = 0, false, 0, nil
 	m.trace.Woke(m.bodies.At(slot))
 	m.actors.Settle(slot, mind)
 	if !failed {
@@ -216,7 +215,7 @@ func (m *Minds) countTowardBurst(b *Behaviour, latest error) {
 func (m *Minds) restWithPlugin(slot bodies.Slot, mind *Mind) {
 	until := mind.Behaviour.Burst.RestsUntil
 	if mind.Rest.Until < until {
-		m.rest(slot, mind, until, cmp.Or(mind.Fault, "its plugin had a burst of faults"))
+		m.rest(slot, mind, until, mind.Fault("its plugin had a burst of faults"))
 	}
 }
 

@@ -92,13 +92,21 @@ type Mind struct {
 	Progress
 	Self
 
-	// Spent is the work of its last call, and Fault why it rests. Neither is saved.
+	// Spent is the work of its last call, and fault why it rests. Neither is saved.
 	Spent int64
-	Fault string
+	fault *string
 	// MarkersAsked has the [markers.Bit] of each marker that its memory may hold. It only saves work.
 	MarkersAsked uint64
 	// served is the last tick on which it had its turn from the queue.
 	served int
+}
+
+// Fault returns why it rests, or some other words if that is not known.
+func (m *Mind) Fault(otherwise string) string {
+	if m.fault == nil {
+		return otherwise
+	}
+	return *m.fault
 }
 
 // StateName returns the name of the current state.

@@ -75,7 +75,7 @@ func (m *Motion) stepFollower(q *quarry, own *scratch, r *run) {
 	way := m.approachTo(move.Target, q.at, walker, own)
 	move.Goal = way.ground
 	const stirs = 0.25 // metres that a target must move to set a throng going
-	move.Thronged = move.Thronged && move.Goal.Distance(move.ThrongAt) < stirs
+	move.Thronged = move.Thronged && move.Goal.Distance(move.Past().ThrongAt) < stirs
 	switch {
 	case move.Thronged:
 		if m.clock.Tick >= move.Refresh {

@@ -25,11 +25,10 @@ const goalSquare = 8
 func squareOf(coordinate float64) int64 { return int64(math.Floor(coordinate / goalSquare)) }
 
 func (m *Motion) linkOf(b *bodies.Body) *goalLink {
-	o := &m.movers[b.Slot]
-	if o.goalLink == nil {
-		o.goalLink = &goalLink{}
+	if m.goalLinks.At(b.Slot) == nil {
+		m.goalLinks.Set(b.Slot, &goalLink{})
 	}
-	return o.goalLink
+	return m.goalLinks.At(b.Slot)
 }
 
 // fileGoal files an NPC under its current goal, if it has one.

@@ -3,6 +3,8 @@
 package motion
 
 import (
+	"cmp"
+
 	"github.com/npchost/npchost/abi"
 	"github.com/npchost/npchost/abi/geom"
 	"github.com/npchost/npchost/host/internal/bodies"
@@ -62,13 +64,30 @@ type Move struct {
 	Goal    geom.Vec3
 	Refresh int // the tick on which a follow may plan again
 	// Look is nil for a body that faces the way it goes.
-	Look               *Look
-	DetourAt, ThrongAt geom.Vec3
-	LeastLeft          float64
+	Look *Look
+	// Setbacks is nil until it has had one. Copies of a move share it, so it is replaced and never changed.
+	Setbacks *Setbacks
 
 	// These time a glide. Carry is what rounding has taken from Ticks.
 	Elapsed, Ticks int
 	Carry          float64
+}
+
+// Setbacks holds what only a move that has gone wrong needs.
+type Setbacks struct {
+	DetourAt, ThrongAt geom.Vec3
+	LeastLeft          float64
+}
+
+var noSetbacks Setbacks
+
+// Past returns its setbacks, to read.
+func (m *Move) Past() *Setbacks { return cmp.Or(m.Setbacks, &noSetbacks) }
+
+// Amend returns its setbacks, to change.
+func (m *Move) Amend() *Setbacks {
+	m.Setbacks = new(*m.Past())
+	return m.Setbacks
 }
 
 // HasGoal reports whether others may learn the goal. A follower's would give away a player.
@@ -133,8 +152,7 @@ type mover struct {
 	lastBlocked abi.Reason
 	replaced    uint32
 	team        *team
-	goalLink    *goalLink // nil until goals are first searched
-	placing     *Placing  // nil until the game places it
+	placing     *Placing // nil until the game places it
 }
 
 // Tracker tells a follower where its target is. Workers may ask at once.
@@ -170,6 +188,7 @@ type Motion struct {
 	// The rest only makes ticks fast, and may change no result.
 	neighbours neighbours
 	goals      goalIndex
+	goalLinks  bodies.Sparse[goalLink]
 	busy       []*planner
 	closures   space.Closures
 	openings   []geom.Rect
@@ -206,7 +225,7 @@ func New(setup Setup) *Motion {
 		scratch: make([]scratch, setup.Pool.Size()),
 	}
 	m.planJob, m.poseJob, m.stepJob = m.runPlanner, m.poseRun, m.stepRun
-	m.bodies.Attach(&m.paces, &m.movers)
+	m.bodies.Attach(&m.paces, &m.movers, &m.goalLinks)
 	return m
 }
 

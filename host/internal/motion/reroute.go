@@ -35,8 +35,8 @@ func (m *Motion) countReroute(slot bodies.Slot, left float64, most int) bool {
 	if move.Kind != Walk {
 		return true
 	}
-	if move.Reroutes == 0 || left < move.LeastLeft-worthwhile {
-		move.Reroutes, move.LeastLeft = 0, left
+	if move.Reroutes == 0 || left < move.Past().LeastLeft-worthwhile {
+		move.Reroutes, move.Amend().LeastLeft = 0, left
 	}
 	if int(move.Reroutes) >= most {
 		return false

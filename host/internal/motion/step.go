@@ -265,7 +265,7 @@ func (m *Motion) stopShort(slot bodies.Slot) {
 		return
 	}
 	m.cancelPath(slot)
-	move.Thronged, move.ThrongAt, move.Refresh = true, move.Goal, m.clock.Tick+m.clock.Ticks(refreshSeconds)
+	move.Thronged, move.Amend().ThrongAt, move.Refresh = true, move.Goal, m.clock.Tick+m.clock.Ticks(refreshSeconds)
 	m.setGait(slot, Trailing)
 }
 
@@ -286,8 +286,8 @@ func (m *Motion) detour(slot bodies.Slot) {
 		m.requestPath(slot)
 		return
 	}
-	if move.Detours == 0 || at.Distance(move.DetourAt) > samePlace {
-		move.Detours, move.DetourAt = 0, at
+	if move.Detours == 0 || at.Distance(move.Past().DetourAt) > samePlace {
+		move.Detours, move.Amend().DetourAt = 0, at
 	}
 	move.Detours++
 	if move.Detours > mostDetours {

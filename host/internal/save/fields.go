@@ -104,7 +104,10 @@ func (s *walk) orders(o *motion.Orders) {
 	codec.Uint(s.Codec, &m.Kind, motion.Glide)
 	switch m.Kind {
 	case motion.Walk, motion.Follow:
-		s.Point(&m.Goal, &m.DetourAt)
+		detourAt := m.Past().DetourAt
+		if s.Point(&m.Goal, &detourAt); s.Reading() && detourAt != (geom.Vec3{}) {
+			m.Amend().DetourAt = detourAt
+		}
 		s.Bool(&m.Short)
 		codec.Uint(s.Codec, &m.Detours, math.MaxInt32)
 		codec.Uint(s.Codec, &m.Target, math.MaxUint32)
@@ -125,6 +128,13 @@ func (s *walk) orders(o *motion.Orders) {
 		codec.Uint(s.Codec, &o.Ending.Kind, abi.Blocked)
 		codec.Uint(s.Codec, &o.Ending.Reason, abi.ReasonCount-1)
 	}
+}
+
+func (s *walk) setbacks(m *motion.Move) *motion.Setbacks {
+	if s.Reading() {
+		return m.Amend()
+	}
+	return m.Past()
 }
 
 // params codes a table field by field, because only each field's size is limited.

@@ -67,14 +67,14 @@ func sections() []section {
 		{"throngs", ofBodies(func(e *Entity) bool { return e.Move.WaysRound > 0 || e.Move.Thronged }, func(s *walk, e *Entity) {
 			codec.Uint(s.Codec, &e.Move.WaysRound, math.MaxUint8)
 			if s.Bool(&e.Move.Thronged); e.Move.Thronged {
-				s.Point(&e.Move.ThrongAt)
+				s.Point(&s.setbacks(&e.Move).ThrongAt)
 			}
 		})},
 		{"returns", ofBodies(func(e *Entity) bool { return e.Move.Returnable }, func(s *walk, e *Entity) { s.Bool(&e.Move.Returnable) })},
 		{"looks", ofNPCs(func(e *Entity) bool { return e.Move.Look != nil }, (*walk).look)},
 		{"reroutes", ofBodies(func(e *Entity) bool { return e.Move.Reroutes > 0 }, func(s *walk, e *Entity) {
 			codec.Uint(s.Codec, &e.Move.Reroutes, math.MaxUint8)
-			s.Float(&e.Move.LeastLeft, 0, math.MaxFloat64)
+			s.Float(&s.setbacks(&e.Move).LeastLeft, 0, math.MaxFloat64)
 		})},
 		{"leaps", ofBodies(func(e *Entity) bool { return e.Agent.Leap != nil }, (*walk).leap)},
 		{"headrooms", ofBodies(func(e *Entity) bool { return e.Headroom != 0 }, func(s *walk, e *Entity) { s.Float(&e.Headroom, MinHeadroom, MaxHeadroom) })},

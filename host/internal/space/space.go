@@ -33,7 +33,7 @@ type Space struct {
 	recentWalkers [8]*Walker
 	classes       map[Walker]int // how many walkers each has
 	// footprints holds the area that each solid body blocks while it stands still.
-	footprints bodies.Column[*geom.Rect]
+	footprints bodies.Sparse[geom.Rect]
 	closures   Closures
 	closed     map[geom.Rect]int // how many doors and footprints have each area
 	openings   []geom.Rect
@@ -47,30 +47,30 @@ func New(terrain Terrain, table *bodies.Table) *Space {
 }
 
 // Footprint returns the area that a body blocks, or nil.
-func (s *Space) Footprint(slot bodies.Slot) *geom.Rect { return s.footprints[slot] }
+func (s *Space) Footprint(slot bodies.Slot) *geom.Rect { return s.footprints.At(slot) }
 
 // Occupy makes a body block an area in place of the one that it blocked before.
 func (s *Space) Occupy(slot bodies.Slot, area geom.Rect) {
-	if before := s.footprints[slot]; before == nil || !s.BlocksTheSame(*before, area) {
+	if before := s.footprints.At(slot); before == nil || !s.BlocksTheSame(*before, area) {
 		s.Vacate(slot)
-		s.footprints[slot] = new(area)
+		s.footprints.Set(slot, new(area))
 		s.close(area, nil)
 	}
 }
 
 // Vacate frees the ground that a body blocks, if it blocks any.
 func (s *Space) Vacate(slot bodies.Slot) {
-	if area := s.footprints[slot]; area != nil {
+	if area := s.footprints.At(slot); area != nil {
 		s.open(*area, nil)
-		s.footprints[slot] = nil
+		s.footprints.Set(slot, nil)
 	}
 }
 
 // StepAside frees the ground that a body blocks until [Space.StepBack], so that it can ask its way.
-func (s *Space) StepAside(slot bodies.Slot) { s.unblock(*s.footprints[slot], nil) }
+func (s *Space) StepAside(slot bodies.Slot) { s.unblock(*s.footprints.At(slot), nil) }
 
 // StepBack blocks it again. Nobody has moved meanwhile, so nobody has to make way.
-func (s *Space) StepBack(slot bodies.Slot) { s.block(*s.footprints[slot], nil) }
+func (s *Space) StepBack(slot bodies.Slot) { s.block(*s.footprints.At(slot), nil) }
 
 // Push returns where a body would end if it were pushed along the ground.
 func (s *Space) Push(slot bodies.Slot, by geom.Vec3) geom.Vec3 {
