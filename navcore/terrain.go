@@ -276,7 +276,10 @@ type gridPoint struct {
 // offGrid is a cell of the solid border.
 const offGrid = 0
 
-func (t *terrain) locate(p geom.Vec3) gridPoint { return t.pointAt(t.layout.Local(p)) }
+func (t *terrain) locate(p geom.Vec3) gridPoint {
+	l := &t.layout // Local would copy it
+	return t.pointAt((p.X-l.Origin.X)/l.CellSize, (p.Z-l.Origin.Z)/l.CellSize)
+}
 
 func (t *terrain) pointAt(x, z float64) gridPoint {
 	if x >= 0 && z >= 0 && x < float64(t.layout.Columns) && z < float64(t.layout.Rows) {

@@ -5,39 +5,44 @@ import "math"
 // Bearing returns the facing, from 0 up to 360, that looks along d on the
 // ground. Axes and diagonals are exact, and the zero vector gives 0.
 func Bearing(d Vec3) float64 {
-	x, z := math.Abs(d.X), math.Abs(d.Z)
-	var degrees float64
-	switch {
-	case x == 0 && z == 0:
+	if d.X == 0 && d.Z == 0 {
 		return 0
-	case z <= x:
-		degrees = octantDegrees(z / x)
-	default:
-		degrees = 90 - octantDegrees(x/z)
 	}
-	if d.X < 0 {
-		degrees = 180 - degrees
-	}
-	if d.Z < 0 {
-		degrees = 360 - degrees
-	}
+	// Tables take the place of branches, which would be unpredictable.
+	sides := [2]float64{math.Abs(d.X), math.Abs(d.Z)}
+	steep := index(!(sides[1] <= sides[0]))
+	degrees := mirrors[steep].of(octantDegrees(sides[steep^1] / sides[steep]))
+	degrees = mirrors[2*index(d.X < 0)].of(degrees)
+	degrees = mirrors[3*index(d.Z < 0)].of(degrees)
 	if degrees == 360 {
 		return 0
 	}
 	return degrees
 }
 
+func index(is bool) uint {
+	if is {
+		return 1
+	}
+	return 0
+}
+
+// mirror leaves an angle as it is, or takes it from another.
+type mirror struct{ from, sign float64 }
+
+func (m *mirror) of(degrees float64) float64 { return m.from + float64(m.sign*degrees) }
+
+var (
+	mirrors    = [...]mirror{{0, 1}, {90, -1}, {180, -1}, {360, -1}}
+	sixteenths = [...]struct{ degrees, tangent float64 }{{0, 0}, {22.5, math.Sqrt2 - 1}, {45, 1}}
+)
+
 // octantDegrees returns the angle whose tangent is t, for t from 0 to 1.
 func octantDegrees(t float64) float64 {
 	// Measuring from the nearest multiple of 22.5° keeps the series short.
-	const tan22 = math.Sqrt2 - 1
-	base := 0.0
-	switch {
-	case t > 0.668:
-		base, t = 45, (t-1)/(t+1)
-	case t > 0.199:
-		base, t = 22.5, (t-tan22)/(1+float64(t*tan22))
-	}
+	nearest := &sixteenths[index(t > 0.199)+index(t > 0.668)]
+	base := nearest.degrees
+	t = (t - nearest.tangent) / (1 + float64(t*nearest.tangent))
 	series := horner(float64(t*t),
 		1, -1./3, 1./5, -1./7, 1./9, -1./11, 1./13, -1./15, 1./17, -1./19, 1./21)
 	return base + float64(float64(t*series)*(180/math.Pi))

@@ -37,6 +37,15 @@ type look struct {
 	nothing            Percept
 }
 
+// begin turns to another NPC, field by field, since a literal this large is built aside and copied.
+func (l *look) begin(slot bodies.Slot, agent *crowd.Agent) {
+	l.slot, l.npc, l.agent, l.cone = slot, l.senses.own(slot), agent, cone{}
+	l.findsOnlyNoticed, l.searching, l.looking = false, 0, 0
+	eye, gaze := &l.eye, &l.npc.Gaze
+	eye.At.X, eye.At.Y, eye.At.Z, eye.Facing = agent.Position.X, agent.Position.Y, agent.Position.Z, agent.Facing
+	eye.Height, eye.FOV, eye.Range = gaze.EyeHeight, gaze.FOV, gaze.Range
+}
+
 func (l *look) run() {
 	n, sum := l.npc, &l.senses.summaries[l.slot]
 	players, seeks := l.playersInReach(), len(l.senses.targets.tagged) > 0 && sum.seeks
@@ -104,6 +113,9 @@ func placeOf(percepts []Percept, id abi.EntityID) int {
 // before returns what the NPC perceived of a body on the last tick.
 func (l *look) before(id abi.EntityID) *Percept {
 	percepts := l.npc.Percepts
+	if len(percepts) > 0 && percepts[0].ID == id {
+		return &percepts[0]
+	}
 	if place := placeOf(percepts, id); place < len(percepts) && percepts[place].ID == id {
 		return &percepts[place]
 	}
@@ -115,10 +127,10 @@ func (l *look) perceiveAll(now []Percept, indexes []int32) []Percept {
 	for _, index := range indexes {
 		other := &l.senses.targets.list[index]
 		if seen, inside, touching := l.perceive(other); seen || inside != 0 || touching {
-			now = append(now, Percept{
-				ID: other.id, Inside: inside, Player: other.player, Seen: seen, Touching: touching,
-				Name: other.name, At: other.shape.At, Facing: other.facing, Radius: other.radius,
-			})
+			now = append(now, Percept{})
+			p := &now[len(now)-1]
+			p.ID, p.Inside, p.Player, p.Seen, p.Touching = other.id, inside, other.player, seen, touching
+			p.Name, p.At, p.Facing, p.Radius = other.name, other.shape.At, other.facing, other.radius
 		}
 	}
 	return now
@@ -132,14 +144,12 @@ func (l *look) centerOf(watch *Watch) geom.Vec3 {
 }
 
 func (l *look) perceive(other *target) (seen bool, inside uint32, touching bool) {
-	n, body, eye := l.npc, other.shape, l.eye
-	if l.isWellInCone(body.At) {
+	n, body, eye := l.npc, &other.shape, &l.eye
+	var verdict perceptcore.Verdict
+	if l.isWellInCone(body.At) || n.Gaze.isClose(eye.At, body.At) && l.before(other.id).Seen {
 		eye.FOV = 360
 	}
-	verdict := l.senses.terrain.Look(eye, body)
-	if verdict == perceptcore.OutOfCone && n.Gaze.isClose(eye.At, body.At) && l.before(other.id).Seen {
-		verdict = l.senses.terrain.Look(allRound(eye), body)
-	}
+	verdict, eye.FOV = l.senses.terrain.Look(*eye, *body), n.Gaze.FOV
 	noticed := other.player || l.findsOnlyNoticed || slices.ContainsFunc(n.Notices, other.body.HasTag)
 	for i := range n.Watches {
 		watch := &n.Watches[i]
@@ -166,7 +176,7 @@ func touches(agent *crowd.Agent, other *target, gap float64) bool {
 }
 
 func (l *look) holds(watch *Watch, other *target, verdict perceptcore.Verdict) bool {
-	body := other.shape
+	body := &other.shape
 	distance := l.centerOf(watch).Distance(body.At)
 	isWithin := func(radius float64) bool {
 		return distance <= radius+bodies.Slack && l.isLevelWith(watch, body.At, radius)
@@ -179,7 +189,7 @@ func (l *look) holds(watch *Watch, other *target, verdict perceptcore.Verdict) b
 	case verdict == perceptcore.Hidden || watch.NeedsSight:
 		return false
 	}
-	hit := l.senses.Ray(l.slot, body)
+	hit := l.senses.Ray(l.slot, *body)
 	l.looking += prices.Query + hit.Cells
 	return !hit.Blocked
 }

@@ -40,6 +40,7 @@ func (s *Senses) senseRun(worker, run int) {
 	var room [bodies.RunLength + 1]bodies.Slot
 	slots := s.sift(run, &room)
 	s.prefetch(slots, own)
+	l := look{senses: s, scratch: own, report: report}
 	for _, slot := range slots {
 		sum, agent := &s.summaries[slot], s.bodies.Agent(slot)
 		if sum.reach == 0 {
@@ -48,8 +49,7 @@ func (s *Senses) senseRun(worker, run int) {
 		own.found = s.targets.players.within(own.found[:0], agent.Position, sum.reach)
 		if sum.alert || len(own.found) > 0 && (sum.watches || s.spotsAny(agent, &s.sensors[slot].Gaze, own.found)) ||
 			sum.seeks && s.targets.mayHaveNPC(agent.Position, sum.reach, own) {
-			n := s.own(slot)
-			l := look{senses: s, slot: slot, npc: n, agent: agent, eye: n.Gaze.from(agent), scratch: own, report: report}
+			l.begin(slot, agent)
 			l.run()
 		}
 	}
