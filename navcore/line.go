@@ -31,11 +31,12 @@ func (g *Grid) isClearAround(a, b gridPoint) bool {
 	if columns > 64 {
 		return false
 	}
-	at := g.index(min(ax, bx)-1, min(az, bz)-1)
-	for ; rows > 0 && !g.closed.hasAny(at, int32(columns)); rows-- {
+	at, closed := g.index(min(ax, bx)-1, min(az, bz)-1), uint64(0)
+	for range rows {
+		closed |= g.closed.window(at, int32(columns))
 		at += g.stride
 	}
-	return rows == 0
+	return closed<<((64-columns)&63) == 0
 }
 
 // line is a segment that is being checked, in cells.

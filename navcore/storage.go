@@ -26,14 +26,9 @@ func (b bitset) fill() {
 	}
 }
 
-// hasAny reports whether any of up to 64 bits is set.
-func (b bitset) hasAny(first, count int32) bool {
-	last := first + count - 1
-	head, tail := b[first>>6]>>(first&63), b[last>>6]<<(63-last&63)
-	if first>>6 == last>>6 {
-		return head<<((64-count)&63) != 0
-	}
-	return head|tail != 0
+// window returns up to 64 bits from a first one on, in its lowest. Those above the count mean nothing.
+func (b bitset) window(first, count int32) uint64 {
+	return b[first>>6]>>(first&63) | b[(first+count-1)>>6]<<1<<(63-first&63)
 }
 
 // gap returns the distance from i to the next set bit, which must exist.

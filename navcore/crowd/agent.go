@@ -137,6 +137,22 @@ func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Stat
 	if !(seconds > 0) {
 		return Walking
 	}
+	// Most steps are alone and in the middle of a leg, and take half the time with no further call.
+	stride, distance := float64(a.Speed*seconds), a.Position.Distance(a.route.waypoint)
+	if len(neighbours) > 0 || a.Leap != nil || a.strayed || a.isEngaged || !(a.remaining(distance) > stride+tolerance) {
+		return a.stepAnyhow(floor, seconds, neighbours)
+	}
+	to := a.Position.Lerp(a.route.waypoint, stride/distance)
+	a.progress.nearest = distance
+	to.Y = floor.HeightAfter(a.Position, to)
+	a.Position, a.Velocity = to, to.Sub(a.Position).Scale(1/seconds)
+	if a.Facing != a.route.heading {
+		a.TurnToward(a.route.heading, seconds)
+	}
+	return Walking
+}
+
+func (a *Agent) stepAnyhow(floor Ground, seconds float64, neighbours []Neighbour) Status {
 	if a.Leap != nil {
 		a.Cross(seconds)
 		return Walking

@@ -87,7 +87,7 @@ func (m *Motion) stepFollower(q *quarry, own *scratch, r *run) {
 	}
 
 	if pace.Gait == Following {
-		switch m.walk(slot, own, r) {
+		switch m.walk(slot, agent, own, r) {
 		case crowd.Walking:
 		case crowd.Crowded:
 			r.ask(slot, crowdedOut)

@@ -92,47 +92,40 @@ func (m *Motion) stepRun(worker, index int) {
 	first, end := m.bodies.Run(index)
 	quarries := m.locateQuarries(first, end, own)
 	for slot := first; slot < end; slot++ {
-		if m.paces[slot].paused {
+		pace := m.paces[slot]
+		if pace.paused || pace.Gait == Resting && !pace.leaping && !pace.looks {
 			continue
 		}
-		if m.paces[slot].leaping {
+		agent := m.bodies.Agent(slot)
+		facing := agent.Facing
+		switch {
+		case pace.leaping:
 			if m.cross(slot) {
 				r.ask(slot, landed)
 			}
-			m.bodies.NoteSquare(slot)
-			continue
-		}
-		looks, facing := m.paces[slot].looks, 0.0
-		if looks {
-			facing = m.bodies.Agent(slot).Facing
-		}
-		gait := m.paces[slot].Gait
-		switch gait {
-		case Walking:
-			if status := m.walk(slot, own, r); status != crowd.Walking {
+		case pace.Gait == Walking:
+			if status := m.walk(slot, agent, own, r); status != crowd.Walking {
 				r.ask(slot, causeOf(status))
 			}
-		case Following, Trailing:
+		case pace.Gait == Following || pace.Gait == Trailing:
 			m.stepFollower(&quarries[0], own, r)
 			quarries = quarries[1:]
-		case Aside:
+		case pace.Gait == Aside:
 			m.stepAside(slot, own, r)
-		case Gliding:
+		case pace.Gait == Gliding:
 			m.stepGlide(slot, r)
-		case Turning:
+		case pace.Gait == Turning:
 			m.stepTurn(slot)
 		}
-		if gait != Resting {
-			m.bodies.NoteSquare(slot)
-		}
-		if looks {
+		m.bodies.NoteSquare(slot)
+		if pace.looks && !pace.leaping {
 			m.turnToLook(slot, facing)
 		}
 	}
 }
 
-func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
-	agent, walker := m.bodies.Agent(slot), m.space.Walker(slot)
+func (m *Motion) walk(slot bodies.Slot, agent *crowd.Agent, own *scratch, r *run) crowd.Status {
+	walker := m.space.Walker(slot)
 	if own.walker != walker {
 		own.walker, own.floor = walker, m.space.Floor(walker)
 	}
@@ -140,10 +133,10 @@ func (m *Motion) walk(slot bodies.Slot, own *scratch, r *run) crowd.Status {
 	var near []crowd.Neighbour
 	if m.paces[slot].Avoids {
 		near = m.neighboursOf(slot, own, r)
-	}
-	if from, to, found := agent.NextLink(); found && m.paces[slot].Avoids && m.waitsForLink(slot, from, to) {
-		agent.Wait(floor, m.clock.Seconds, near)
-		return crowd.Walking
+		if from, to, found := agent.NextLink(); found && m.waitsForLink(slot, from, to) {
+			agent.Wait(floor, m.clock.Seconds, near)
+			return crowd.Walking
+		}
 	}
 	if walker.OpensDoors() && m.doorAhead(slot, 0) != nil {
 		agent.Wait(floor, m.clock.Seconds, near)
