@@ -43,8 +43,13 @@ func octantDegrees(t float64) float64 {
 	nearest := &sixteenths[index(t > 0.199)+index(t > 0.668)]
 	base := nearest.degrees
 	t = (t - nearest.tangent) / (1 + float64(t*nearest.tangent))
-	series := horner(float64(t*t),
-		1, -1./3, 1./5, -1./7, 1./9, -1./11, 1./13, -1./15, 1./17, -1./19, 1./21)
+	// Summed in pairs, the terms wait less for each other than in horner. Every follower comes here on every tick.
+	pair := func(a, b, x float64) float64 { return a + float64(b*x) }
+	x := float64(t * t)
+	x2 := float64(x * x)
+	x4 := float64(x2 * x2)
+	low, high := pair(pair(-1./3, 1./5, x), pair(-1./7, 1./9, x), x2), pair(pair(-1./11, 1./13, x), pair(-1./15, 1./17, x), x2)
+	series := pair(1, pair(low, pair(high, pair(-1./19, 1./21, x), x4), x4), x)
 	return base + float64(float64(t*series)*(180/math.Pi))
 }
 

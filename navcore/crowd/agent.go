@@ -139,7 +139,7 @@ func (a *Agent) Step(floor Ground, seconds float64, neighbours []Neighbour) Stat
 	}
 	// Most steps are alone and in the middle of a leg, and take half the time with no further call.
 	stride, distance := float64(a.Speed*seconds), a.Position.Distance(a.route.waypoint)
-	if len(neighbours) > 0 || a.Leap != nil || a.strayed || a.isEngaged || !(a.remaining(distance) > stride+tolerance) {
+	if len(neighbours) > 0 || a.Leap != nil || a.strayed || a.isEngaged || !(distance-math.Abs(a.ArriveRadius) > stride+tolerance) {
 		return a.stepAnyhow(floor, seconds, neighbours)
 	}
 	to := a.Position.Lerp(a.route.waypoint, stride/distance)
