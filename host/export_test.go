@@ -205,8 +205,8 @@ func TestEveryFieldOfAnNPCTravelsOrIsResetOnPurpose(t *testing.T) {
 		"what is left starts as a new one":    {"Acting.Now"},
 		"it is told, by a log or by an event": {"Mind.Unsaved", "Senses.Percepts", "Box.Backlog"},
 		"its route is planned again": {
-			"Route", "Orders.Move.DetourAt", "Orders.Move.Detours", "Orders.Move.LeastLeft", "Orders.Move.Look.Target", "Orders.Move.Planner", "Orders.Move.Refresh",
-			"Orders.Move.Reroutes", "Orders.Move.Short", "Orders.Move.Target", "Orders.Move.ThrongAt", "Orders.Move.Thronged", "Orders.Move.WaysRound",
+			"Route", "Orders.Move.Detours", "Orders.Move.Look.Target", "Orders.Move.Planner", "Orders.Move.Refresh",
+			"Orders.Move.Reroutes", "Orders.Move.Setbacks", "Orders.Move.Short", "Orders.Move.Target", "Orders.Move.Thronged", "Orders.Move.WaysRound",
 		},
 	}
 	p := hoarder{testPlugin: plugin(nil)}

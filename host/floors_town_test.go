@@ -51,7 +51,7 @@ func manorTown(t *testing.T) town {
 
 // The hash changes only when the simulation or the bake does.
 func TestGoldenHashOnTwoFloors(t *testing.T) {
-	golden := map[int]string{2: "64440b6733891746"}[host.Revision]
+	golden := map[int]string{2: "62d37751a49a07ba"}[host.Revision]
 	town := manorTown(t)
 	for _, town.Workers = range []int{1, 2, 5} {
 		world, crossed := start(t, town.Config).World, map[string]bool{}

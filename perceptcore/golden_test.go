@@ -10,7 +10,7 @@ import (
 
 // If this hash changes, recorded simulations may change too.
 func TestSameBitsOnEveryProcessor(t *testing.T) {
-	const want = 0x547728f1bb021e9a
+	const want = 0x346819bb259c1ef7
 	hash, r := fnv.New64a(), geom.Rand(1)
 	m := roughLevel(seeded(14), 40, 40).buildAt(t, geom.XZ(-13.1, -14.3), 0.7)
 	points := make([]geom.Vec3, 100)

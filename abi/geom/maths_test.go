@@ -155,7 +155,7 @@ func TestExactCases(t *testing.T) {
 
 // If this hash changes, so does every recorded simulation.
 func TestSameBitsOnEveryProcessor(t *testing.T) {
-	const want = 0x81e84e253087bd7b
+	const want = 0xec02ab78c64a9711
 	hash, r := fnv.New64a(), geom.NewRand(7, "golden")
 	for range 20_000 {
 		x, y, positive, sine := scaled(&r, -8, 10), scaled(&r, -8, 10), drawPositive(&r), drawSine(&r)

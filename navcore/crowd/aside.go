@@ -33,6 +33,9 @@ func (a *Agent) MakeRoom(floor Ground, seconds float64, neighbours []Neighbour) 
 	}
 	a.claim = own
 	c := a.chooseOrEscape(floor, wish, stride, seconds, contacts, bounds, apart, false)
+	if a.dithers(between(from, c.end), false, seconds) { // between two who insist it would shake
+		c.end = from
+	}
 	a.claim.intent, a.Position, a.strayed = c.tried, c.end, true
 	a.Velocity = a.Position.Sub(from).Scale(1 / seconds)
 	return true

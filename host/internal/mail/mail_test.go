@@ -21,7 +21,9 @@ func (firstHears) Hear(dst []bodies.Hearer, _ geom.Vec3, _ float64, _ abi.Entity
 func newMail(inbox int) (*Mail, *bodies.Body) {
 	table := bodies.NewTable()
 	m := New(table, clock.New(0, 10), inbox)
-	return m, table.Add(bodies.Body{Name: "ada"}, crowd.Agent{})
+	ada := table.Add(bodies.Body{Name: "ada"}, crowd.Agent{})
+	m.Enter(ada.Slot, "", 0)
+	return m, ada
 }
 
 // tick lists what is delivered, woken and dropped on the next tick.

@@ -32,7 +32,7 @@ func TestCrowdsGetThroughPassages(t *testing.T) {
 			t.Run(fmt.Sprint(name, p.passage), func(t *testing.T) {
 				o := p.scene(60).play(t, terrain, 300)
 				t.Logf("%d arrive in %.0f s, and one turns back %d times", o.arrivals(), o.last, o.reversals)
-				if o.arrivals() != p.count || o.last > p.seconds || o.reversals > 3*int(o.last) {
+				if o.arrivals() != p.count || o.last > p.seconds || o.reversals > int(o.last) {
 					t.Errorf("all %d should be through in %.0f s, without shaking", p.count, p.seconds)
 				}
 			})
