@@ -66,6 +66,9 @@ func (m *Motion) mayShorten(slot bodies.Slot, door geom.Rect, left float64) bool
 	if move.Short && middle.Distance(move.Goal) <= across+agent.Radius {
 		return true
 	}
+	if at.Distance(middle)+middle.Distance(move.Goal)-across >= left-worthwhile { // most are too far to need the dearer bound
+		return false
+	}
 	through := m.space.LeastWalk(at, middle) + m.space.LeastWalk(middle, move.Goal) - across
 	return max(through, at.Distance(move.Goal)) < left-worthwhile
 }
