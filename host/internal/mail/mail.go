@@ -120,8 +120,8 @@ func (m *Mail) Wake(slot bodies.Slot) { m.wakes[slot] = 1 }
 
 // Begin starts a tick. What is sent from now on is for the next.
 func (m *Mail) Begin() {
-	m.sensed, m.events, m.deliveries = Trimmed(m.sensed), Trimmed(m.events), Trimmed(m.deliveries)
-	m.unsorted = Trimmed(m.unsorted[:min(len(m.unsorted), cap(m.deliveries))])
+	m.sensed, m.events = Trimmed(m.sensed), Trimmed(m.events)
+	m.deliveries, m.unsorted = Trimmed(m.deliveries), Trimmed(m.unsorted)
 	m.sent, m.outbox = m.outbox, m.sent
 }
 

@@ -145,11 +145,11 @@ func (l *look) centerOf(watch *Watch) geom.Vec3 {
 
 func (l *look) perceive(other *target) (seen bool, inside uint32, touching bool) {
 	n, body, eye := l.npc, &other.shape, &l.eye
-	var verdict perceptcore.Verdict
 	if l.isWellInCone(body.At) || n.Gaze.isClose(eye.At, body.At) && l.before(other.id).Seen {
 		eye.FOV = 360
 	}
-	verdict, eye.FOV = l.senses.terrain.Look(*eye, *body), n.Gaze.FOV
+	verdict := l.senses.terrain.Look(*eye, *body)
+	eye.FOV = n.Gaze.FOV
 	noticed := other.player || l.findsOnlyNoticed || slices.ContainsFunc(n.Notices, other.body.HasTag)
 	for i := range n.Watches {
 		watch := &n.Watches[i]
