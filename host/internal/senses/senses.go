@@ -81,13 +81,9 @@ func (s *Senses) own(slot bodies.Slot) *sensor {
 
 // shared returns a sensor that has sensed nothing.
 func (s *Senses) shared(gaze Gaze, notices []string) *sensor {
-	place := slices.IndexFunc(s.recent[:], func(n *sensor) bool { return n != nil && n.Gaze.isSame(gaze) && slices.Equal(n.Notices, notices) })
-	if place < 0 {
-		place = 0
-		copy(s.recent[1:], s.recent[:])
-		s.recent[0] = &sensor{State: State{Gaze: gaze, Notices: notices}, perceivesPlayers: true, isShared: true}
-	}
-	return s.recent[place]
+	return s.recent.Get(func(n *sensor) bool { return n.Gaze.isSame(gaze) && slices.Equal(n.Notices, notices) }, func() *sensor {
+		return &sensor{State: State{Gaze: gaze, Notices: notices}, perceivesPlayers: true, isShared: true}
+	})
 }
 
 // withRoom returns a copy of a sensor that has the percept and the watch of a chase beside it,
@@ -124,7 +120,7 @@ type Senses struct {
 	widestPlayer float64
 
 	// The rest only makes ticks fast, and may change no result.
-	recent  [8]*sensor // the last to be shared
+	recent  bodies.Shared[sensor]
 	targets targets
 	round   int // counts the calls of Sense
 	pool    *workers.Pool

@@ -30,7 +30,7 @@ type Space struct {
 
 	// Bodies that are alike share a walker, if it is among the recent ones.
 	walkers       bodies.Column[*Walker]
-	recentWalkers [8]*Walker
+	recentWalkers bodies.Shared[Walker]
 	classes       map[Walker]int // how many walkers each has
 	// footprints holds the area that each solid body blocks while it stands still.
 	footprints bodies.Sparse[geom.Rect]

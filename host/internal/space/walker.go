@@ -2,7 +2,6 @@ package space
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/npchost/npchost/host/internal/bodies"
 	"github.com/npchost/npchost/navcore"
@@ -52,13 +51,8 @@ func (s *Space) Walker(slot bodies.Slot) *Walker { return s.walkers[slot] }
 // Enter gives a new body a walker that has passed [Space.CheckWalker].
 func (s *Space) Enter(slot bodies.Slot, w Walker) {
 	s.joinClass(&w)
-	place := slices.IndexFunc(s.recentWalkers[:], func(recent *Walker) bool { return recent != nil && *recent == w })
-	if place < 0 {
-		place = 0
-		copy(s.recentWalkers[1:], s.recentWalkers[:])
-		s.recentWalkers[0] = new(w)
-	}
-	s.walkers[slot], s.bodies.Agent(slot).Radius = s.recentWalkers[place], w.Radius
+	s.walkers[slot] = s.recentWalkers.Get(func(known *Walker) bool { return *known == w }, func() *Walker { return new(w) })
+	s.bodies.Agent(slot).Radius = w.Radius
 }
 
 func (s *Space) joinClass(w *Walker) {
